@@ -1,0 +1,45 @@
+//! A metric's options, and the presets that reproduce outside tools.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result};
+
+/// The one flat struct that holds a metric's options.
+///
+/// Flags, TOML keys, Python keywords, option tables and the signature all derive from its fields
+/// and their doc comments. Give it `#[serde(default, deny_unknown_fields)]`.
+pub trait Config:
+    Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
+{
+    /// The metric's name.
+    const NAME: &'static str;
+    /// Raised whenever the same options and input give another score.
+    const REVISION: u32;
+    /// The outside tools that these options can reproduce.
+    const PRESETS: &'static [Preset<Self>];
+
+    /// The options that reproduce the tool called `name`.
+    fn preset(name: &str) -> Result<Self> {
+        let preset = Self::PRESETS.iter().find(|preset| preset.name == name);
+        preset.map(|preset| (preset.config)()).ok_or_else(|| {
+            let known: Vec<_> = Self::PRESETS.iter().map(|preset| preset.name).collect();
+            let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+            Error::Option(format!("{} has no preset {name}; it has {known}", Self::NAME))
+        })
+    }
+}
+
+/// Option values that reproduce one outside tool.
+#[derive(Debug)]
+pub struct Preset<C> {
+    /// The name that users give, such as `sacrebleu`.
+    pub name: &'static str,
+    /// The tool and version whose numbers it gives.
+    pub matches: &'static str,
+    /// Whether the preset, named without any metric, scores this one.
+    pub by_default: bool,
+    /// The option values.
+    pub config: fn() -> C,
+}

@@ -1,0 +1,105 @@
+//! The error type of every textgauge library, and the limits that all metrics share.
+
+use std::fmt::Display;
+
+/// The highest n-gram order that any metric accepts.
+pub const MAX_ORDER: usize = 32;
+
+/// The longest text, in bytes, that counts as one hypothesis or reference.
+pub const MAX_SEGMENT_BYTES: usize = 64 << 20;
+
+/// A result with textgauge's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why there is no score. Each message names the cause and, where there is one, the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An unknown name, or an option value that makes no sense.
+    #[error("{0}")]
+    Option(String),
+
+    /// Input that cannot be scored.
+    #[error("{0}")]
+    Input(String),
+
+    /// Input or an option past a stated limit.
+    #[error("{what} is {found}, past the limit of {limit}")]
+    Limit {
+        /// What was counted.
+        what: &'static str,
+        /// The count.
+        found: u64,
+        /// The most that is accepted.
+        limit: u64,
+    },
+
+    /// A fault in one segment. Front ends turn the index into a file and a line.
+    #[error("segment at index {index}: {cause}")]
+    Segment {
+        /// The segment's position in the input, from 0.
+        index: usize,
+        /// The fault.
+        cause: Box<Error>,
+    },
+
+    /// A fault in a file's content.
+    #[error("{file}{}: {problem}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    File {
+        /// The file, as the user named it.
+        file: String,
+        /// The line or row, from 1, if the fault lies in one.
+        line: Option<u64>,
+        /// The fault and its remedy.
+        problem: String,
+    },
+
+    /// The operating system could not read or write a file.
+    #[error("{file}: {cause}")]
+    Io {
+        /// The file, as the user named it.
+        file: String,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+
+    /// The caller asked to stop.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// A bad value of `option`; `problem` continues the sentence, as in "must be positive".
+    pub fn option(option: &str, problem: impl Display) -> Self {
+        Self::Option(format!("option {option} {problem}"))
+    }
+
+    /// A fault in the content of `file`, at `line` if it lies in one.
+    pub fn file(file: impl Display, line: impl Into<Option<u64>>, problem: impl Display) -> Self {
+        Self::File { file: file.to_string(), line: line.into(), problem: problem.to_string() }
+    }
+
+    /// A failure to read or write `file`.
+    pub fn io(file: impl Display, cause: std::io::Error) -> Self {
+        Self::Io { file: file.to_string(), cause }
+    }
+
+    /// Input without a single segment.
+    pub fn no_segments() -> Self {
+        Self::Input("there are no segments to score".into())
+    }
+
+    /// Refuses a `found` count of `what` above `limit`.
+    #[inline]
+    pub fn check_limit(what: &'static str, found: usize, limit: usize) -> Result<()> {
+        if found > limit {
+            return Err(Self::Limit { what, found: found as u64, limit: limit as u64 });
+        }
+        Ok(())
+    }
+
+    /// Blames the segment at `index`.
+    pub fn in_segment(self, index: usize) -> Self {
+        Self::Segment { index, cause: Box::new(self) }
+    }
+}

@@ -1,0 +1,31 @@
+//! What every textgauge metric shares.
+//!
+//! A [`Metric`] turns [`Stats`], a few counts that add up, into scores. A [`TextMetric`] also
+//! measures those counts on one segment. Corpus scores, segment scores, streaming, threads and
+//! shards are all sums of them, kept in [`Measurements`]. A metric's options are one [`Config`]
+//! struct, from which its [`Signature`] follows.
+
+mod batch;
+mod config;
+mod error;
+mod measurements;
+mod metric;
+pub mod parallel;
+mod score;
+mod signature;
+mod stats;
+mod text_metric;
+
+pub use batch::{Batch, CHUNK_BYTES, References};
+pub use config::{Config, Preset};
+pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};
+pub use measurements::{Keep, Measurements, Tally};
+pub use metric::{Aggregate, Direction, Metric, Scale, ScoreKind};
+pub use parallel::Threads;
+pub use score::{Details, Score, Scores};
+pub use signature::{ReferenceCount, Signature};
+pub use stats::{Counts, Fixed, Stats};
+pub use text_metric::{BlankReferences, TextConfig, TextMetric, measure_batch, score_batch};
+
+#[doc(hidden)]
+pub use serde_json as __serde_json;

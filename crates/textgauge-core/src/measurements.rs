@@ -1,0 +1,179 @@
+//! Sums of statistics, and the scores that follow from them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Aggregate, Counts, Error, Fixed, Metric, ReferenceCount, Result, Score, Scores, Signature,
+    Stats,
+};
+
+/// The sum of some segments' statistics: all that a corpus score needs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tally<S> {
+    /// The metric's own statistics.
+    pub stats: S,
+    /// How many segments they cover.
+    pub segments: u64,
+    /// How many references those had, if the metric takes any.
+    pub references: Option<ReferenceCount>,
+    /// How many segments had only blank references.
+    pub blank_references: u64,
+    /// Under [`Aggregate::Mean`], the sum of the segments' values for each score.
+    value_sums: Counts<Fixed, 1>,
+}
+
+impl<S: Stats> Tally<S> {
+    /// The tally of `segments` segments whose statistics are already pooled.
+    pub fn pooled(stats: S, segments: u64) -> Self {
+        Self { stats, segments, ..Self::default() }
+    }
+
+    /// Adds one segment, `times` over.
+    #[inline]
+    pub fn add_segment<M: Metric<Stats = S>>(&mut self, metric: &M, stats: &S, times: u64) {
+        self.stats.add(stats, times);
+        self.segments += times;
+        if metric.aggregate() == Aggregate::Mean {
+            let scores = 0..metric.kinds().len();
+            let values = scores.map(|score| metric.segment_value(stats, score).into()).collect();
+            self.value_sums.add(&values, times);
+        }
+    }
+
+    /// The corpus value of a score.
+    pub fn value<M: Metric<Stats = S>>(&self, metric: &M, score: usize) -> f64 {
+        match metric.aggregate() {
+            Aggregate::Pooled => metric.value(&self.stats, score),
+            Aggregate::Mean => self.value_sums.at(score).to_f64() / self.segments as f64,
+        }
+    }
+
+    /// The metric's signature, with the number of references.
+    pub fn signature<M: Metric<Stats = S>>(&self, metric: &M) -> Signature {
+        Signature { references: self.references, ..metric.signature() }
+    }
+
+    /// Reasons to doubt the scores.
+    pub fn warnings<M: Metric<Stats = S>>(&self, metric: &M) -> Vec<String> {
+        let mut warnings = metric.warnings(&self.stats);
+        if self.blank_references > 0 {
+            warnings.push(format!(
+                "{} of {} segments have only blank references, and were scored against empty text",
+                self.blank_references, self.segments
+            ));
+        }
+        warnings
+    }
+
+    #[inline]
+    pub(crate) fn count_references(&mut self, count: ReferenceCount) {
+        self.references = Some(self.references.map_or(count, |known| known.union(count)));
+    }
+}
+
+impl<S: Stats> Stats for Tally<S> {
+    fn add(&mut self, other: &Self, times: u64) {
+        self.stats.add(&other.stats, times);
+        self.segments.add(&other.segments, times);
+        self.blank_references.add(&other.blank_references, times);
+        self.value_sums.add(&other.value_sums, times);
+        if let Some(count) = other.references {
+            self.count_references(count);
+        }
+    }
+}
+
+/// What to keep of each segment. With nothing kept, memory does not grow with the input.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keep {
+    /// Its scores.
+    pub values: bool,
+    /// Its statistics, from which groups and resamples are summed.
+    pub stats: bool,
+}
+
+impl Keep {
+    /// Only the sum.
+    pub const NOTHING: Self = Self { values: false, stats: false };
+    /// Each segment's scores.
+    pub const VALUES: Self = Self { values: true, stats: false };
+}
+
+/// What one metric measured on one system: the sum, and what was kept of each segment.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Measurements<S> {
+    /// The sum.
+    pub tally: Tally<S>,
+    /// The segments' scores, if kept: all those of the first segment, then of the second.
+    pub segment_values: Option<Vec<f64>>,
+    /// The segments' statistics, if kept.
+    pub segment_stats: Option<Vec<S>>,
+}
+
+impl<S: Stats> Measurements<S> {
+    /// Measurements of no segments yet.
+    pub fn new(keep: Keep) -> Self {
+        Self {
+            tally: Tally::default(),
+            segment_values: keep.values.then(Vec::new),
+            segment_stats: keep.stats.then(Vec::new),
+        }
+    }
+
+    /// Adds the next segment.
+    #[inline]
+    pub fn push<M: Metric<Stats = S>>(&mut self, metric: &M, stats: S) {
+        self.tally.add_segment(metric, &stats, 1);
+        if let Some(values) = &mut self.segment_values {
+            let scores = 0..metric.kinds().len();
+            values.extend(scores.map(|score| metric.segment_value(&stats, score)));
+        }
+        if let Some(kept) = &mut self.segment_stats {
+            kept.push(stats);
+        }
+    }
+
+    /// Adds the segments that follow. What only one side kept is dropped, as it is incomplete.
+    pub fn append(&mut self, later: &Self) {
+        fn extend<T: Clone>(kept: &mut Option<Vec<T>>, more: &Option<Vec<T>>) {
+            match (&mut *kept, more) {
+                (Some(kept), Some(more)) => kept.extend_from_slice(more),
+                _ => *kept = None,
+            }
+        }
+        self.tally.add(&later.tally, 1);
+        extend(&mut self.segment_values, &later.segment_values);
+        extend(&mut self.segment_stats, &later.segment_stats);
+    }
+
+    /// Each segment's value of one score, if kept.
+    pub fn per_segment<M: Metric<Stats = S>>(&self, metric: &M, score: usize) -> Option<Vec<f64>> {
+        let values = self.segment_values.as_ref()?;
+        Some(values.iter().skip(score).step_by(metric.kinds().len()).copied().collect())
+    }
+
+    /// The finished scores. It is an error if no segment was measured.
+    pub fn scores<M: Metric<Stats = S>>(&self, metric: &M) -> Result<Scores> {
+        let tally = &self.tally;
+        if tally.segments == 0 {
+            return Err(Error::no_segments());
+        }
+        let (signature, warnings) = (tally.signature(metric), tally.warnings(metric));
+        let scores = metric.kinds().iter().enumerate().map(|(score, kind)| Score {
+            kind: kind.clone(),
+            score: tally.value(metric, score),
+            signature: signature.clone(),
+            segments: tally.segments,
+            details: metric.details(&tally.stats, score),
+            per_segment: self.per_segment(metric, score),
+            warnings: warnings.clone(),
+        });
+        Ok(scores.collect())
+    }
+}
+
+impl<S: Stats> From<Tally<S>> for Measurements<S> {
+    fn from(tally: Tally<S>) -> Self {
+        Self { tally, ..Self::default() }
+    }
+}

@@ -1,0 +1,100 @@
+//! The trait of anything that is scored from statistics, and how a score describes itself.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Details, Signature, Stats};
+
+/// Anything scored from statistics that add up: text metrics, label counts, log probabilities.
+///
+/// A metric gives one or more named scores. Methods take the position of a score in
+/// [`kinds`](Self::kinds).
+pub trait Metric: Send + Sync + 'static {
+    /// What the metric keeps of a segment.
+    type Stats: Stats;
+
+    /// The scores that it gives.
+    fn kinds(&self) -> &[ScoreKind];
+
+    /// Everything that affects those scores.
+    fn signature(&self) -> Signature;
+
+    /// A score from summed statistics; NaN if it is undefined. Resampling calls this in a loop.
+    fn value(&self, stats: &Self::Stats, score: usize) -> f64;
+
+    /// A score from the statistics of one segment, where that follows another rule.
+    fn segment_value(&self, stats: &Self::Stats, score: usize) -> f64 {
+        self.value(stats, score)
+    }
+
+    /// The figures behind a score.
+    fn details(&self, _stats: &Self::Stats, _score: usize) -> Details {
+        Details::new()
+    }
+
+    /// Reasons to doubt the scores, and why one is infinite or undefined.
+    fn warnings(&self, _stats: &Self::Stats) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// How segments make a corpus score.
+    fn aggregate(&self) -> Aggregate {
+        Aggregate::Pooled
+    }
+}
+
+/// How segments make a corpus score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aggregate {
+    /// One score from the summed counts.
+    #[default]
+    Pooled,
+    /// The mean of the segments' scores.
+    Mean,
+}
+
+/// Which way a score improves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// As for BLEU or accuracy.
+    HigherIsBetter,
+    /// As for an error rate or perplexity.
+    LowerIsBetter,
+}
+
+/// How tables show a score. Rust, Python and JSON always give it unscaled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// Multiplied by 100, as papers do.
+    Percent,
+    /// As it is.
+    Plain,
+}
+
+/// A score's name, and how to read its value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScoreKind {
+    /// The name in results, such as `bleu` or `rougeL`.
+    pub name: Cow<'static, str>,
+    /// Which way it improves.
+    pub direction: Direction,
+    /// Its usual lowest and highest value.
+    pub range: (f64, f64),
+    /// How tables show it.
+    pub scale: Scale,
+}
+
+impl ScoreKind {
+    /// A score from 0 to 1, where more is better and tables show a percentage.
+    pub const fn fraction(name: Cow<'static, str>) -> Self {
+        Self {
+            name,
+            direction: Direction::HigherIsBetter,
+            range: (0.0, 1.0),
+            scale: Scale::Percent,
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The one place that starts threads.
+//!
+//! Threads live for one call. A lasting pool would hang in a forked child, and Python's
+//! multiprocessing and data loaders fork.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use crate::Result;
+
+/// How many finished chunks a thread may be ahead of the consumer, which bounds memory.
+const CHUNKS_AHEAD: usize = 16;
+
+/// How many threads a call may use. No choice changes a score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Threads {
+    /// All cores for large input, and only the calling thread for small.
+    #[default]
+    Auto,
+    /// At most this many, the calling thread included.
+    AtMost(NonZeroUsize),
+}
+
+impl Threads {
+    /// Only the calling thread.
+    pub const ONE: Self = Self::AtMost(NonZeroUsize::MIN);
+
+    /// The number of threads for large input. Asking the system takes some microseconds.
+    pub fn count(self) -> usize {
+        const MOST: usize = 256;
+        match self {
+            Self::Auto => thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            Self::AtMost(count) => count.get(),
+        }
+        .min(MOST)
+    }
+}
+
+impl From<Option<NonZeroUsize>> for Threads {
+    fn from(count: Option<NonZeroUsize>) -> Self {
+        count.map_or(Self::Auto, Self::AtMost)
+    }
+}
+
+/// Does `work` on each of `chunks` and hands the outcomes to `consume`, in the chunks' order.
+///
+/// Each thread makes its own `scratch`, and pulls its next chunk itself, so reading overlaps with
+/// work. No more threads start than there are chunks. `consume` runs on the calling thread, so it
+/// can print, show progress and check for an interrupt. The error returned is the earliest in
+/// order, whichever thread met one first.
+pub fn run<Chunk: Send, Scratch, Outcome: Send>(
+    threads: Threads,
+    chunks: impl Iterator<Item = Result<Chunk>> + Send,
+    scratch: impl Fn() -> Scratch + Sync,
+    work: impl Fn(&mut Scratch, Chunk) -> Result<Outcome> + Sync,
+    mut consume: impl FnMut(Outcome) -> Result<()>,
+) -> Result<()> {
+    let mut failed = false;
+    let mut chunks = chunks.fuse();
+    // A source that has failed is not asked again.
+    let mut chunks = std::iter::from_fn(|| {
+        let chunk = if failed { None } else { chunks.next() };
+        failed |= matches!(chunk, Some(Err(_)));
+        chunk
+    });
+    let mut first: Vec<_> = chunks.by_ref().take(2).collect();
+    let threads = if first.len() < 2 { 1 } else { threads.count() };
+    first.extend(chunks.by_ref().take(threads.saturating_sub(2)));
+    let helpers = threads.min(first.len()).saturating_sub(1);
+    let mut chunks = first.into_iter().chain(chunks);
+
+    let mut own_scratch = scratch();
+    if helpers == 0 {
+        return chunks.try_for_each(|chunk| consume(work(&mut own_scratch, chunk?)?));
+    }
+
+    let chunks = Mutex::new(chunks.enumerate());
+    let work_on_next = |scratch: &mut Scratch| {
+        // A poisoned lock means a panic elsewhere, which the scope passes on.
+        let (position, chunk) = chunks.lock().ok()?.next()?;
+        Some((position, chunk.and_then(|chunk| work(scratch, chunk))))
+    };
+    thread::scope(|scope| {
+        // Returning early drops the receiver, which stops the helpers.
+        let (sender, finished) = mpsc::sync_channel(helpers * CHUNKS_AHEAD);
+        for _ in 0..helpers {
+            let (sender, scratch, work_on_next) = (sender.clone(), &scratch, &work_on_next);
+            let help = move || {
+                let mut scratch = scratch();
+                while work_on_next(&mut scratch).is_some_and(|done| sender.send(done).is_ok()) {}
+            };
+            // If the system has no thread to spare, the others do its share.
+            let _ = thread::Builder::new().spawn_scoped(scope, help);
+        }
+        drop(sender);
+
+        let (mut waiting, mut next) = (BTreeMap::new(), 0);
+        while let Some((position, outcome)) = finished
+            .try_recv()
+            .ok()
+            .or_else(|| work_on_next(&mut own_scratch))
+            .or_else(|| finished.recv().ok())
+        {
+            waiting.insert(position, outcome);
+            while let Some(outcome) = waiting.remove(&next) {
+                consume(outcome?)?;
+                next += 1;
+            }
+        }
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    fn four() -> Threads {
+        NonZeroUsize::new(4).into()
+    }
+
+    #[test]
+    fn outcomes_arrive_in_order() {
+        for count in [0, 1, 2, 3, 1000] {
+            let mut seen = Vec::new();
+            let consume = |n| {
+                seen.push(n);
+                Ok(())
+            };
+            run(four(), (0..count).map(Ok), || (), |(), n| Ok(n * 2), consume).unwrap();
+            assert_eq!(seen, (0..count).map(|n| n * 2).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn the_earliest_error_ends_an_endless_source() {
+        let work =
+            |(): &mut (), n: u64| if n < 70 { Ok(n) } else { Err(Error::Input(n.to_string())) };
+        let error = run(four(), (0..).map(Ok), || (), work, |_| Ok(())).unwrap_err();
+        assert_eq!(error.to_string(), "70");
+    }
+
+    #[test]
+    fn one_chunk_stays_on_the_calling_thread() {
+        let caller = thread::current().id();
+        let consume = |worker| {
+            assert_eq!(worker, caller);
+            Ok(())
+        };
+        run(four(), [Ok(())].into_iter(), || (), |(), ()| Ok(thread::current().id()), consume)
+            .unwrap();
+    }
+
+    #[test]
+    fn a_panic_in_any_thread_reaches_the_caller() {
+        let work = |(): &mut (), n: u32| if n == 500 { panic!("on purpose") } else { Ok(n) };
+        let call = || run(four(), (0..1000).map(Ok), || (), work, |_| Ok(()));
+        assert!(std::panic::catch_unwind(call).is_err());
+    }
+}

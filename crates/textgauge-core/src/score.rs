@@ -1,0 +1,90 @@
+//! Finished scores.
+
+use std::ops::{Deref, Index};
+
+use crate::{ScoreKind, Signature};
+
+/// The figures behind a score, by name. Build them with [`details!`](crate::details).
+pub type Details = serde_json::Map<String, serde_json::Value>;
+
+/// Builds [`Details`] from names and anything that serializes.
+///
+/// ```
+/// let details = textgauge_core::details! { "counts": [3, 1], "brevity_penalty": 0.5 };
+/// assert_eq!(details["counts"][0], 3);
+/// ```
+#[macro_export]
+macro_rules! details {
+    ($($name:literal: $value:expr),* $(,)?) => {
+        $crate::Details::from_iter([$(($name.to_owned(), $crate::__serde_json::json!($value))),*])
+    };
+}
+
+/// One named score of one system.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Score {
+    /// The score's name, direction and scale.
+    pub kind: ScoreKind,
+    /// The value, unscaled: BLEU runs from 0 to 1. It is NaN or infinite only with a warning.
+    pub score: f64,
+    /// Everything that affected the value.
+    pub signature: Signature,
+    /// How many segments were scored.
+    pub segments: u64,
+    /// The figures behind the value.
+    pub details: Details,
+    /// Each segment's own score, if that was asked for.
+    pub per_segment: Option<Vec<f64>>,
+    /// Reasons to doubt the value.
+    pub warnings: Vec<String>,
+}
+
+/// The scores of one system, in order. Index it by name: `scores["rouge1"]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scores(pub Vec<Score>);
+
+impl Scores {
+    /// The score called `name`.
+    pub fn get(&self, name: &str) -> Option<&Score> {
+        self.iter().find(|score| score.kind.name == name)
+    }
+
+    /// The first score, which for most metrics is the only one.
+    ///
+    /// # Panics
+    /// If there is none; every metric gives at least one.
+    pub fn into_first(self) -> Score {
+        self.into_iter().next().expect("a metric gives at least one score")
+    }
+}
+
+impl Deref for Scores {
+    type Target = [Score];
+
+    fn deref(&self) -> &[Score] {
+        &self.0
+    }
+}
+
+impl Index<&str> for Scores {
+    type Output = Score;
+
+    fn index(&self, name: &str) -> &Score {
+        self.get(name).unwrap_or_else(|| panic!("there is no score called {name}"))
+    }
+}
+
+impl IntoIterator for Scores {
+    type Item = Score;
+    type IntoIter = std::vec::IntoIter<Score>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
+
+impl FromIterator<Score> for Scores {
+    fn from_iter<I: IntoIterator<Item = Score>>(scores: I) -> Self {
+        Self(scores.into_iter().collect())
+    }
+}

@@ -1,0 +1,158 @@
+//! Metrics that compare a hypothesis with references, and the loop that drives them.
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Batch, CHUNK_BYTES, Config, Error, Keep, MAX_SEGMENT_BYTES, Measurements, Metric,
+    ReferenceCount, References, Result, Scores, Threads, parallel,
+};
+
+/// A metric that compares a hypothesis with its references.
+pub trait TextMetric: Metric + Sized {
+    /// One segment's references, tokenized and indexed, with any scratch space. A thread keeps one
+    /// and reuses its buffers.
+    type Prepared: Default + Send + 'static;
+
+    /// Replaces what `into` holds with `references`, of which there is at least one.
+    fn prepare(&self, references: &[&str], into: &mut Self::Prepared) -> Result<()>;
+
+    /// Measures a hypothesis. It may be called many times for one [`prepare`](Self::prepare).
+    fn measure(&self, hypothesis: &str, references: &mut Self::Prepared) -> Result<Self::Stats>;
+
+    /// What a blank reference means.
+    fn blank_references(&self) -> BlankReferences;
+
+    /// Whether the metric must see all references, through [`fit`](Self::fit), before it measures.
+    fn needs_fit(&self) -> bool {
+        false
+    }
+
+    /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
+    fn fit(&self, _corpus: &Batch, _threads: Threads) -> Result<Option<Self>> {
+        Ok(None)
+    }
+}
+
+/// The options of a [`TextMetric`].
+pub trait TextConfig: Config {
+    /// The metric that these options describe.
+    type Metric: TextMetric;
+
+    /// Checks the options and builds the metric.
+    fn build(&self) -> Result<Self::Metric>;
+
+    /// Scores a corpus, where `references[i]` holds the references of `hypotheses[i]`.
+    /// [`score_batch`] also takes a thread count, and can keep each segment's scores.
+    fn score(
+        &self,
+        hypotheses: &[impl AsRef<str>],
+        references: &[impl References],
+    ) -> Result<Scores> {
+        let batch = Batch::pair(hypotheses, references)?;
+        Ok(score_batch(&self.build()?, &batch, Keep::NOTHING, Threads::Auto)?.remove(0))
+    }
+}
+
+/// What a reference that is empty or all whitespace means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum BlankReferences {
+    /// It is left out if the segment has another reference.
+    #[default]
+    Missing,
+    /// It is a reference like any other.
+    Empty,
+}
+
+impl BlankReferences {
+    /// The `references` that count, which may be copied to `kept`. It is an error if none is given.
+    #[inline]
+    pub fn select<'r, 'a>(
+        self,
+        references: &'r [&'a str],
+        kept: &'r mut Vec<&'a str>,
+    ) -> Result<&'r [&'a str]> {
+        if references.is_empty() {
+            let problem = "there is no reference; add one, or leave the segment out";
+            return Err(Error::Input(problem.into()));
+        }
+        if self == Self::Empty || !references.iter().any(|text| is_blank(text)) {
+            return Ok(references);
+        }
+        kept.clear();
+        kept.extend(references.iter().filter(|text| !is_blank(text)));
+        if kept.is_empty() {
+            kept.push("");
+        }
+        Ok(kept)
+    }
+}
+
+#[inline]
+fn is_blank(text: &str) -> bool {
+    text.trim_start().is_empty()
+}
+
+/// Measures some `segments` of a batch on this thread, adding to one of `systems` per system.
+///
+/// References are prepared once for all systems, and once for a run of segments that share them.
+pub fn measure_batch<M: TextMetric>(
+    metric: &M,
+    batch: &Batch,
+    segments: Range<usize>,
+    prepared: &mut M::Prepared,
+    systems: &mut [Measurements<M::Stats>],
+) -> Result<()> {
+    let mut kept = Vec::new();
+    let mut prepared_for = None;
+    let mut measure = |segment| {
+        for text in batch.texts(segment) {
+            Error::check_limit("the size of a text in bytes", text.len(), MAX_SEGMENT_BYTES)?;
+        }
+        let given = batch.references(segment);
+        let references = metric.blank_references().select(given, &mut kept)?;
+        if prepared_for.replace(given) != Some(given) {
+            metric.prepare(references, prepared)?;
+        }
+        let count = ReferenceCount { fewest: references.len(), most: references.len() };
+        let blank = references.iter().all(|text| is_blank(text));
+        for (system, hypothesis) in systems.iter_mut().zip(batch.hypotheses(segment)) {
+            system.push(metric, metric.measure(hypothesis, prepared)?);
+            system.tally.count_references(count);
+            system.tally.blank_references += u64::from(blank);
+        }
+        Ok(())
+    };
+    segments.into_iter().try_for_each(|at| measure(at).map_err(|e: Error| e.in_segment(at)))
+}
+
+/// Scores each system of a batch, fitting the metric first if it needs that.
+pub fn score_batch<M: TextMetric>(
+    metric: &M,
+    batch: &Batch,
+    keep: Keep,
+    threads: Threads,
+) -> Result<Vec<Scores>> {
+    let fitted = metric.fit(batch, threads)?;
+    let metric = fitted.as_ref().unwrap_or(metric);
+    let nothing_yet = || vec![Measurements::new(keep); batch.systems()];
+    let mut totals = nothing_yet();
+    parallel::run(
+        threads,
+        batch.chunks(CHUNK_BYTES).map(Ok),
+        M::Prepared::default,
+        |prepared, segments| {
+            let mut systems = nothing_yet();
+            measure_batch(metric, batch, segments, prepared, &mut systems)?;
+            Ok(systems)
+        },
+        |systems| {
+            totals.iter_mut().zip(&systems).for_each(|(total, chunk)| total.append(chunk));
+            Ok(())
+        },
+    )?;
+    totals.iter().map(|system| system.scores(metric)).collect()
+}
