@@ -1,0 +1,1 @@
+//! Accuracy, precision, recall, F1, curves and entity scores.

@@ -1,0 +1,1 @@
+//! Edit distances, alignments, WER, CER, TER and dictionary search.

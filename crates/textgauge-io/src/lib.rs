@@ -1,0 +1,1 @@
+//! Reads evaluation files into aligned records for textgauge.

@@ -1,0 +1,1 @@
+//! METEOR, CIDEr and TF-IDF, with no Java and no downloads.

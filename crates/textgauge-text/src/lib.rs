@@ -1,0 +1,43 @@
+//! Text in, integer ids out.
+//!
+//! A [`Normalizer`] applies NFC and lower-casing, a [`Tokenizer`] cuts the text into [`Tokens`],
+//! and a [`Vocabulary`] numbers them ([`Stems`] numbers their stems, an [`Alphabet`] numbers
+//! characters). [`PositionMasks`] then tells where each id occurs, which drives the bit-parallel
+//! kernels. Every step writes into buffers that the caller keeps and reuses.
+//!
+//! ```
+//! use textgauge_text::{Tokenizer, Tokens, Vocabulary};
+//!
+//! let (mut tokens, mut vocabulary, mut ids) = (Tokens::default(), Vocabulary::default(), vec![]);
+//! Tokenizer::Mteval13a.split("to be, or not to be", &mut tokens);
+//! vocabulary.intern(&tokens, &mut ids);
+//! assert_eq!(ids, [1, 2, 3, 4, 5, 1, 2]);
+//! ```
+
+mod alphabet;
+mod char_class;
+mod interner;
+mod masks;
+mod normalize;
+mod porter;
+mod script;
+mod sentences;
+mod sequences;
+mod stems;
+mod tokenize;
+mod tokens;
+mod vocabulary;
+
+pub use alphabet::Alphabet;
+pub use char_class::{CharClass, is_space};
+pub use interner::{Id, Interner, UNKNOWN};
+pub use masks::PositionMasks;
+pub use normalize::Normalizer;
+pub use porter::porter_stem;
+pub use script::ScriptCounts;
+pub use sentences::{SentenceBreaks, for_each_sentence};
+pub use sequences::Sequences;
+pub use stems::Stems;
+pub use tokenize::Tokenizer;
+pub use tokens::Tokens;
+pub use vocabulary::Vocabulary;

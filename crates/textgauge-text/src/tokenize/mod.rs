@@ -1,0 +1,108 @@
+//! The tokenizers.
+
+#[cfg(feature = "jieba")]
+mod jieba;
+mod mteval;
+mod rules;
+mod scan;
+
+use textgauge_core::{Error, Result};
+
+use crate::{Tokens, is_space};
+use scan::scan;
+
+/// A way to cut text into tokens. None changes case; see [`Normalizer`](crate::Normalizer).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tokenizer {
+    /// WMT's mteval-v13a, as in sacreBLEU: ASCII punctuation apart, except inside numbers.
+    Mteval13a,
+    /// mteval-v14's international one: all Unicode punctuation and symbols apart.
+    Intl,
+    /// sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
+    Zh,
+    /// Each character but whitespace.
+    Char,
+    /// Runs between whitespace.
+    Whitespace,
+    /// Runs between whitespace, but each character of an unspaced script (Han, kana, Thai) apart,
+    /// and CJK punctuation too.
+    Mixed,
+    /// chrF++'s words: one ASCII punctuation mark comes off a word's end, or else its start.
+    ChrfWords,
+    /// [`ChrfWords`](Self::ChrfWords) of the pieces that [`Mixed`](Self::Mixed) gives.
+    ChrfMixed,
+    /// ROUGE's: runs of ASCII letters and digits. All else is dropped.
+    AsciiWords,
+    /// Runs of letters, marks and digits of any script, with each character of an unspaced script
+    /// apart. All else is dropped, so on ASCII text this equals [`AsciiWords`](Self::AsciiWords).
+    UnicodeWords,
+    /// Chinese words by jieba's default cut, with punctuation kept. Needs the `jieba` feature.
+    Jieba,
+}
+
+impl Tokenizer {
+    /// Refuses a tokenizer whose cargo feature is off. Call it when a metric is built.
+    pub fn check_available(self) -> Result<()> {
+        if self == Self::Jieba && !cfg!(feature = "jieba") {
+            return Err(Error::Option("the jieba tokenizer needs the cargo feature jieba".into()));
+        }
+        Ok(())
+    }
+
+    /// Replaces `tokens` with those of `text`.
+    ///
+    /// # Panics
+    /// If [`check_available`](Self::check_available) refuses this tokenizer.
+    pub fn split(self, text: &str, tokens: &mut Tokens) {
+        match self {
+            Self::Mteval13a => mteval::split_13a(text.trim_end_matches(is_space), tokens),
+            Self::Intl => scan::<rules::Intl>(text.trim_end_matches(is_space), tokens),
+            Self::Zh => scan::<rules::Zh>(text.trim_matches(is_space), tokens),
+            Self::Char => scan::<rules::Char>(text, tokens),
+            Self::Whitespace => scan::<rules::Whitespace>(text, tokens),
+            Self::Mixed => scan::<rules::Mixed>(text, tokens),
+            Self::ChrfWords | Self::ChrfMixed => {
+                if self == Self::ChrfWords { Self::Whitespace } else { Self::Mixed }
+                    .split(text, tokens);
+                detach_one_mark(tokens);
+            }
+            Self::AsciiWords => scan::<rules::AsciiWords>(text, tokens),
+            Self::UnicodeWords => scan::<rules::UnicodeWords>(text, tokens),
+            #[cfg(feature = "jieba")]
+            Self::Jieba => jieba::split(text, tokens),
+            #[cfg(not(feature = "jieba"))]
+            Self::Jieba => panic!("the jieba tokenizer needs the cargo feature jieba"),
+        }
+    }
+
+    /// The tokens of `text` as new strings, to show them. Metrics use [`split`](Self::split).
+    ///
+    /// ```
+    /// use textgauge_text::Tokenizer;
+    /// assert_eq!(Tokenizer::Mixed.to_strings("我用 Python"), ["我", "用", "Python"]);
+    /// ```
+    pub fn to_strings(self, text: &str) -> Vec<String> {
+        let mut tokens = Tokens::default();
+        self.split(text, &mut tokens);
+        tokens.iter().map(str::to_owned).collect()
+    }
+}
+
+/// Splits one ASCII punctuation mark off each token's end or, failing that, its start.
+fn detach_one_mark(tokens: &mut Tokens) {
+    let words = tokens.len();
+    for word in 0..words {
+        let (start, end) = (tokens.starts[word] as usize, tokens.ends[word] as usize);
+        let cut = match tokens.padded.as_bytes()[start..end] {
+            [_, .., last] if last.is_ascii_punctuation() => end - 1,
+            [first, _, ..] if first.is_ascii_punctuation() => start + 1,
+            _ => end,
+        };
+        tokens.push(start..cut);
+        if cut < end {
+            tokens.push(cut..end);
+        }
+    }
+    tokens.starts.drain(..words);
+    tokens.ends.drain(..words);
+}

@@ -1,0 +1,171 @@
+//! What each scanning tokenizer makes of a character.
+
+use fearless_simd::Simd;
+
+use super::mteval::{ascii_marks, clings_to_number};
+use super::scan::{Block, Marks, Role, Rules};
+use crate::CharClass;
+
+/// A gap for whitespace, else alone or joining.
+#[inline(always)]
+fn spaced_role(class: CharClass, alone: bool) -> Role {
+    match (class.contains(CharClass::SPACE), alone) {
+        (true, _) => Role::Gap,
+        (false, true) => Role::Alone,
+        (false, false) => Role::Joins,
+    }
+}
+
+pub(super) struct Whitespace;
+
+impl Rules for Whitespace {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        Marks { gap: block.ascii_space(), alone: 0 }
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.possible_spaces()
+    }
+
+    #[inline(always)]
+    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
+        spaced_role(class, false)
+    }
+}
+
+pub(super) struct Char;
+
+impl Rules for Char {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        Marks { gap: block.ascii_space(), alone: u64::MAX }
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.possible_spaces()
+    }
+
+    #[inline(always)]
+    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
+        spaced_role(class, true)
+    }
+}
+
+pub(super) struct Mixed;
+
+impl Rules for Mixed {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        Marks { gap: block.ascii_space(), alone: block.common_han() }
+    }
+
+    #[inline(always)]
+    fn role(c: char, class: CharClass, _: &str, _: usize) -> Role {
+        let is_cjk_punctuation = class.contains(CharClass::PUNCTUATION) && c >= '\u{3000}';
+        spaced_role(class, class.intersects(CharClass::UNSPACED) || is_cjk_punctuation)
+    }
+}
+
+pub(super) struct Mteval13a;
+
+impl Rules for Mteval13a {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        ascii_marks(block, true)
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.possible_spaces()
+    }
+
+    #[inline(always)]
+    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
+        spaced_role(class, false)
+    }
+}
+
+pub(super) struct Zh;
+
+impl Rules for Zh {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        let marks = ascii_marks(block, false);
+        Marks { alone: marks.alone | block.common_han(), ..marks }
+    }
+
+    #[inline(always)]
+    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
+        spaced_role(class, class.contains(CharClass::ZH_TOKEN))
+    }
+}
+
+pub(super) struct Intl;
+
+impl Rules for Intl {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        Whitespace::mark(block)
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.ascii_punctuation() | (block.lead_bytes() & !block.common_han())
+    }
+
+    #[inline(always)]
+    fn role(_: char, class: CharClass, text: &str, at: usize) -> Role {
+        let is = |wanted| move |c| CharClass::of(c).contains(wanted);
+        let alone = class.contains(CharClass::SYMBOL)
+            || class.contains(CharClass::PUNCTUATION)
+                && !clings_to_number(
+                    text,
+                    at,
+                    is(CharClass::PUNCTUATION),
+                    is(CharClass::NUMBER),
+                    false,
+                );
+        spaced_role(class, alone)
+    }
+}
+
+pub(super) struct AsciiWords;
+
+impl Rules for AsciiWords {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        Marks { gap: !block.ascii_alphanumeric(), alone: 0 }
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(_: &Block<S>) -> u64 {
+        0
+    }
+
+    #[inline(always)]
+    fn role(_: char, _: CharClass, _: &str, _: usize) -> Role {
+        Role::Gap
+    }
+}
+
+pub(super) struct UnicodeWords;
+
+impl Rules for UnicodeWords {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        let gap = block.between(0, 0x7F) & !block.ascii_alphanumeric();
+        Marks { gap, alone: block.common_han() }
+    }
+
+    #[inline(always)]
+    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
+        match (class.intersects(CharClass::WORD), class.intersects(CharClass::UNSPACED)) {
+            (false, _) => Role::Gap,
+            (true, true) => Role::Alone,
+            (true, false) => Role::Joins,
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! One pass that finds tokens 64 bytes at a time, for any set of [`Rules`].
+//!
+//! Each kind of byte becomes a bit mask, token edges follow from shifts of those masks, and only
+//! characters beyond ASCII are looked at one by one.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+
+use crate::{CharClass, Tokens};
+
+/// What a character is to a tokenizer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It joins its neighbours in a token.
+    Joins,
+    /// It is in no token.
+    Gap,
+    /// It is a token by itself.
+    Alone,
+}
+
+/// The bytes of a block that are not [`Role::Joins`], one bit each.
+pub(super) struct Marks {
+    pub(super) gap: u64,
+    pub(super) alone: u64,
+}
+
+/// A tokenizer. Its methods must be inlined, to be compiled for the processor at hand.
+pub(super) trait Rules {
+    /// Marks the block's ASCII characters, and any others that need no look-up.
+    fn mark<S: Simd>(block: &Block<S>) -> Marks;
+
+    /// The first bytes of the characters that [`role`](Self::role) must decide.
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.lead_bytes() & !block.common_han()
+    }
+
+    /// The role of `c`, which lies at byte `at` of `text`.
+    fn role(c: char, class: CharClass, text: &str, at: usize) -> Role;
+}
+
+/// 64 bytes of a text. Each method gives one bit per byte.
+pub(super) struct Block<'a, S: Simd> {
+    bytes: u8x64<S>,
+    /// The whole text.
+    pub(super) text: &'a str,
+    /// Where in the text the block starts.
+    pub(super) offset: usize,
+}
+
+impl<S: Simd> Block<'_, S> {
+    #[inline(always)]
+    pub(super) fn equal(&self, byte: u8) -> u64 {
+        self.bytes.simd_eq(byte).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub(super) fn between(&self, low: u8, high: u8) -> u64 {
+        (self.bytes - low).simd_le(high - low).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub(super) fn ascii_space(&self) -> u64 {
+        self.between(b'\t', b'\r') | self.between(0x1C, b' ')
+    }
+
+    #[inline(always)]
+    pub(super) fn ascii_alphanumeric(&self) -> u64 {
+        self.between(b'0', b'9') | self.between(b'A', b'Z') | self.between(b'a', b'z')
+    }
+
+    #[inline(always)]
+    pub(super) fn ascii_punctuation(&self) -> u64 {
+        self.between(b'!', b'~') & !self.ascii_alphanumeric()
+    }
+
+    /// The first bytes of characters beyond ASCII.
+    #[inline(always)]
+    pub(super) fn lead_bytes(&self) -> u64 {
+        self.between(0xC0, 0xFF)
+    }
+
+    /// The first bytes that whitespace beyond ASCII can have.
+    #[inline(always)]
+    pub(super) fn possible_spaces(&self) -> u64 {
+        self.equal(0xC2) | self.between(0xE1, 0xE3)
+    }
+
+    /// The first bytes of U+5000 to U+8FFF, which are all ideographs.
+    #[inline(always)]
+    pub(super) fn common_han(&self) -> u64 {
+        self.between(0xE5, 0xE8)
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+pub(super) fn scan<R: Rules>(text: &str, tokens: &mut Tokens) {
+    tokens.reset(text);
+    dispatch!(Level::new(), simd => scan_blocks::<R, _>(simd, text, tokens));
+}
+
+#[inline(always)]
+fn scan_blocks<R: Rules, S: Simd>(simd: S, text: &str, tokens: &mut Tokens) {
+    // The padding is whitespace, so the block that holds the text's end also ends its last token.
+    let (blocks, _) = tokens.padded.as_bytes().as_chunks::<64>();
+    let (mut gap_before, mut alone_before) = (1, 0);
+    for (index, bytes) in blocks.iter().enumerate() {
+        let block = Block { bytes: u8x64::from_slice(simd, bytes), text, offset: index * 64 };
+        let Marks { mut gap, mut alone } = R::mark(&block);
+        for bit in set_bits(R::undecided(&block)) {
+            let at = block.offset + bit;
+            let Some(c) = text[at..].chars().next() else { break };
+            let role = R::role(c, CharClass::of(c), text, at);
+            gap |= u64::from(role == Role::Gap) << bit;
+            alone |= u64::from(role == Role::Alone) << bit;
+        }
+        let inner = block.between(0x80, 0xBF);
+        gap = cover_characters(gap, gap_before, inner);
+        alone = cover_characters(alone, alone_before, inner);
+
+        let after_gap = gap << 1 | gap_before;
+        let cut = (alone | alone << 1 | alone_before) & !inner;
+        push_positions(&mut tokens.starts, !gap & (after_gap | cut), block.offset);
+        push_positions(&mut tokens.ends, !after_gap & (gap | cut), block.offset);
+        (gap_before, alone_before) = (gap >> 63, alone >> 63);
+    }
+}
+
+/// Extends the marks on first bytes over the `inner` bytes of their characters.
+#[inline(always)]
+fn cover_characters(marks: u64, mark_before: u64, inner: u64) -> u64 {
+    // Adding one at the start of a run of inner bytes carries through it and clears it.
+    let runs_to_cover = (marks << 1 | mark_before) & inner;
+    marks | (inner & !inner.wrapping_add(runs_to_cover))
+}
+
+/// Appends the set bits' positions. Writing them 16 at a time, and dropping the surplus, costs
+/// less than a loop whose length the processor cannot predict.
+#[inline(always)]
+fn push_positions(positions: &mut Vec<u32>, mut bits: u64, offset: usize) {
+    let len = positions.len() + bits.count_ones() as usize;
+    while bits != 0 {
+        let mut group = [0; 16];
+        for position in &mut group {
+            *position = offset as u32 + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+        positions.extend_from_slice(&group);
+    }
+    positions.truncate(len);
+}
