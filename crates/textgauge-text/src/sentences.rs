@@ -1,5 +1,8 @@
 //! Cuts a summary into sentences.
 
+use std::ops::Range;
+
+use memchr::{memchr, memchr_iter, memchr3_iter};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,32 +26,36 @@ const BREAK_MARKER: &str = "<n>";
 const TITLES: [&str; 14] =
     ["mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "gen", "gov", "sen", "rep", "lt", "vs"];
 
-/// Hands each sentence of `text` to `visit`. Some may be blank.
-pub fn for_each_sentence(text: &str, breaks: SentenceBreaks, mut visit: impl FnMut(&str)) {
-    // A line break at either end separates nothing, so it does not count as one.
-    let text = if breaks == SentenceBreaks::Auto { text.trim_matches(is_space) } else { text };
-    if breaks == SentenceBreaks::Newline || text.contains('\n') {
-        return text.split('\n').for_each(visit);
-    }
-    if text.contains(BREAK_MARKER) {
-        return text.split(BREAK_MARKER).for_each(visit);
-    }
+/// Hands the byte range of each sentence of `text` to `visit`. Some may be blank.
+pub fn for_each_sentence(text: &str, breaks: SentenceBreaks, mut visit: impl FnMut(Range<usize>)) {
     let mut start = 0;
-    // Every mark ends in one of these bytes or is not ASCII.
-    let marks =
-        text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'.' | b'!' | b'?' | 0xD8..));
-    for (at, _) in marks {
-        if let Some(end) = sentence_end(text, at).filter(|_| at >= start) {
-            visit(&text[start..end]);
-            start = end;
+    let mut cut = |separator: Range<usize>| {
+        // A separator may lie among the closing marks that the one before took.
+        if separator.start >= start {
+            visit(std::mem::replace(&mut start, separator.end)..separator.start);
+        }
+    };
+    let bytes = text.as_bytes();
+    // A line break at either end separates nothing, so it does not count as one.
+    if breaks == SentenceBreaks::Newline || memchr(b'\n', bytes.trim_ascii()).is_some() {
+        memchr_iter(b'\n', bytes).for_each(|at| cut(at..at + 1));
+    } else if memchr(b'<', bytes).is_some() && text.contains(BREAK_MARKER) {
+        text.match_indices(BREAK_MARKER).for_each(|(at, marker)| cut(at..at + marker.len()));
+    } else {
+        let try_mark = |at| sentence_end(text, at).into_iter().for_each(|end| cut(end..end));
+        if text.is_ascii() {
+            memchr3_iter(b'.', b'!', b'?', bytes).for_each(try_mark);
+        } else {
+            text.char_indices().map(|(at, _)| at).for_each(try_mark);
         }
     }
     if start < text.len() {
-        visit(&text[start..]);
+        visit(start..text.len());
     }
 }
 
 /// Where the sentence ends, if the character at `at` closes one.
+#[inline(always)]
 fn sentence_end(text: &str, at: usize) -> Option<usize> {
     let (before, mut after) = (&text[..at], text[at..].chars());
     let mark = after.next()?;
@@ -63,14 +70,13 @@ fn sentence_end(text: &str, at: usize) -> Option<usize> {
     is_end.then_some(text.len() - rest.len())
 }
 
-/// Whether `before` ends in a title, an initial or the last letter of "U.S" or "e.g".
+/// Whether `before` ends in a title, or in the last letter of "U.S" or "e.g".
 fn is_abbreviation(before: &str) -> bool {
     let stem = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let word = &before[stem.len()..];
     let starts_word = !stem.ends_with(|c: char| c.is_alphanumeric() || c == '\'' || c == '’');
-    let is_initial =
-        word.len() == 1 && (stem.ends_with('.') || word.as_bytes()[0].is_ascii_uppercase());
-    starts_word && (is_initial || TITLES.iter().any(|title| title.eq_ignore_ascii_case(word)))
+    let is_dotted = word.len() == 1 && stem.ends_with('.');
+    starts_word && (is_dotted || TITLES.iter().any(|title| title.eq_ignore_ascii_case(word)))
 }
 
 #[cfg(test)]
@@ -79,7 +85,8 @@ mod tests {
 
     fn sentences(text: &str) -> Vec<String> {
         let mut found = Vec::new();
-        for_each_sentence(text, SentenceBreaks::Auto, |s| found.push(s.trim().to_owned()));
+        for_each_sentence(text, SentenceBreaks::Auto, |s| found.push(text[s].trim().to_owned()));
+        found.retain(|sentence| !sentence.is_empty());
         found
     }
 
@@ -93,8 +100,8 @@ mod tests {
     #[test]
     fn punctuation_ends_sentences_but_not_abbreviations() {
         assert_eq!(
-            sentences("Dr. J. Doe paid 3.50 in the U.S. today. \"Why?\" It's Jo's. ok . fine"),
-            ["Dr. J. Doe paid 3.50 in the U.S. today.", "\"Why?\"", "It's Jo's.", "ok .", "fine"]
+            sentences("Dr. Doe paid 3.50 in the U.S. today. \"Why?\" It's Jo's. ok . fine"),
+            ["Dr. Doe paid 3.50 in the U.S. today.", "\"Why?\"", "It's Jo's.", "ok .", "fine"]
         );
         assert_eq!(sentences("他说：“走吧。”我们走了！好"), ["他说：“走吧。”", "我们走了！", "好"]);
     }

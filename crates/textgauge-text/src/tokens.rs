@@ -71,6 +71,13 @@ impl Tokens {
         &self.padded[self.starts[index] as usize..self.ends[index] as usize]
     }
 
+    /// The indices of the tokens that lie at least partly within `bytes` of the text.
+    #[inline]
+    pub fn overlapping(&self, bytes: Range<usize>) -> Range<usize> {
+        let first = self.ends.partition_point(|&end| end as usize <= bytes.start);
+        first..self.starts.partition_point(|&start| (start as usize) < bytes.end)
+    }
+
     /// The byte range of each token.
     #[inline]
     pub fn spans(&self) -> impl ExactSizeIterator<Item = Range<usize>> {

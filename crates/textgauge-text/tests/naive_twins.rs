@@ -89,7 +89,7 @@ fn naive_tokens(tokenizer: Tokenizer, text: &str) -> Vec<String> {
         Tokenizer::UnicodeWords => {
             set_apart(&text.replace(|c| !is(CharClass::WORD)(c), " "), is(CharClass::UNSPACED))
         }
-        Tokenizer::Jieba => unreachable!("it is a library's work"),
+        _ => unreachable!("{tokenizer:?} has no fast kernel"),
     })
 }
 

@@ -3,6 +3,7 @@
 #[cfg(feature = "jieba")]
 mod jieba;
 mod mteval;
+mod ptb;
 mod rules;
 mod scan;
 
@@ -11,7 +12,7 @@ use textgauge_core::{Error, Result};
 use crate::{Tokens, is_space};
 use scan::scan;
 
-/// A way to cut text into tokens. None changes case; see [`Normalizer`](crate::Normalizer).
+/// A way to cut text into tokens. Only the PTB ones change case; see [`Normalizer`](crate::Normalizer).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tokenizer {
     /// WMT's mteval-v13a, as in sacreBLEU: ASCII punctuation apart, except inside numbers.
@@ -38,6 +39,11 @@ pub enum Tokenizer {
     UnicodeWords,
     /// Chinese words by jieba's default cut, with punctuation kept. Needs the `jieba` feature.
     Jieba,
+    /// The COCO caption tool's: Penn Treebank tokens, lower-cased, without most punctuation.
+    Ptb,
+    /// [`Ptb`](Self::Ptb) as that tool's ROUGE-L sees it: `1 1/2` is one token, and an empty text
+    /// is one empty token.
+    PtbJoined,
 }
 
 impl Tokenizer {
@@ -68,6 +74,7 @@ impl Tokenizer {
             }
             Self::AsciiWords => scan::<rules::AsciiWords>(text, tokens),
             Self::UnicodeWords => scan::<rules::UnicodeWords>(text, tokens),
+            Self::Ptb | Self::PtbJoined => ptb::split(text, self == Self::PtbJoined, tokens),
             #[cfg(feature = "jieba")]
             Self::Jieba => jieba::split(text, tokens),
             #[cfg(not(feature = "jieba"))]

@@ -1,0 +1,167 @@
+//! BLEU.
+
+mod config;
+mod formula;
+
+use serde::{Deserialize, Serialize};
+use textgauge_core::{
+    Aggregate, BlankReferences, Counts, Details, Metric, Result, ScoreKind, Signature, TextConfig,
+    TextMetric, details, impl_stats,
+};
+use textgauge_text::{Normalizer, ScriptCounts, Tokenizer};
+
+pub use config::{BleuConfig, EffectiveOrder, Smoothing};
+
+use crate::ngrams::{Clip, NgramMatcher, ngram_count};
+use crate::words::Words;
+
+/// BLEU, built from a [`BleuConfig`].
+#[derive(Clone, Debug)]
+pub struct Bleu {
+    config: BleuConfig,
+    kinds: Vec<ScoreKind>,
+}
+
+impl TextConfig for BleuConfig {
+    type Metric = Bleu;
+
+    fn build(&self) -> Result<Bleu> {
+        self.tokenize.pinned().map_or(Ok(()), Tokenizer::check_available)?;
+        let config = self.settled()?;
+        let kinds = if config.each_order {
+            let name = |order| ScoreKind::fraction(format!("bleu{order}").into());
+            (1..=config.max_order).map(name).collect()
+        } else {
+            vec![ScoreKind::fraction("bleu".into())]
+        };
+        Ok(Bleu { config, kinds })
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BleuStats {
+    /// Clipped matches, by order.
+    matches: Counts<u64, 4>,
+    /// The hypothesis's n-grams, by order.
+    totals: Counts<u64, 4>,
+    /// The length of the reference closest to the hypothesis.
+    reference_length: u64,
+    /// Segments that a pinned tokenizer cannot read.
+    misread: u64,
+}
+impl_stats!(BleuStats { matches, totals, reference_length, misread });
+
+#[derive(Default)]
+pub struct PreparedBleu {
+    buffer: String,
+    words: Words,
+    misread: bool,
+    matcher: NgramMatcher,
+}
+
+impl Bleu {
+    fn normalizer(&self) -> Normalizer {
+        Normalizer { nfc: self.config.nfc, lowercase: self.config.lowercase }
+    }
+
+    fn orders(&self, score: usize) -> usize {
+        if self.config.each_order { score + 1 } else { self.config.max_order }
+    }
+}
+
+impl Metric for Bleu {
+    type Stats = BleuStats;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &self.kinds
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::of(&self.config)
+    }
+
+    fn value(&self, stats: &BleuStats, score: usize) -> f64 {
+        let effective = self.config.effective_order == EffectiveOrder::Always;
+        formula::bleu(&self.config, stats, self.orders(score), effective)
+    }
+
+    fn segment_value(&self, stats: &BleuStats, score: usize) -> f64 {
+        let effective = self.config.effective_order != EffectiveOrder::Never;
+        formula::bleu(&self.config, stats, self.orders(score), effective)
+    }
+
+    fn details(&self, stats: &BleuStats, score: usize) -> Details {
+        let orders = self.orders(score);
+        let by_order =
+            |counts: &Counts<u64, 4>| (0..orders).map(|n| counts.at(n)).collect::<Vec<_>>();
+        // Without any match the score is 0, and no smoothing applies.
+        let any_match = stats.matches.at(0) > 0;
+        let mut precisions: Vec<_> =
+            formula::precisions(&self.config, stats).filter(|_| any_match).collect();
+        precisions.resize(orders, 0.0);
+        details! {
+            "counts": by_order(&stats.matches),
+            "totals": by_order(&stats.totals),
+            "precisions": precisions,
+            "brevity_penalty": formula::brevity_penalty(&self.config, stats),
+            "hypothesis_length": stats.totals.at(0),
+            "reference_length": stats.reference_length,
+        }
+    }
+
+    fn warnings(&self, stats: &BleuStats) -> Vec<String> {
+        let order = self.config.max_order;
+        let is_zero_for_shortness = stats.matches.at(0) > 0
+            && self.config.aggregate == Aggregate::Pooled
+            && self.config.effective_order != EffectiveOrder::Always
+            && formula::precisions(&self.config, stats).count() < order
+            && self.value(stats, 0) == 0.0;
+        let too_short = is_zero_for_shortness.then(|| {
+            format!(
+                "bleu is 0 because no hypothesis has {order} tokens; set effective_order to always"
+            )
+        });
+        self.config.tokenize.warning("bleu", stats.misread).into_iter().chain(too_short).collect()
+    }
+
+    fn aggregate(&self) -> Aggregate {
+        self.config.aggregate
+    }
+}
+
+impl TextMetric for Bleu {
+    type Prepared = PreparedBleu;
+
+    fn prepare(&self, references: &[&str], into: &mut PreparedBleu) -> Result<()> {
+        into.misread = self.config.tokenize.misreads(references);
+        into.words.reset(self.config.tokenize.pinned().unwrap_or_else(|| {
+            let unspaced = ScriptCounts::if_mostly_unspaced(references);
+            unspaced.map_or(Tokenizer::Mteval13a, |counts| counts.bleu_tokenizer())
+        }));
+        for reference in references {
+            into.words.add_reference(self.normalizer().apply(reference, &mut into.buffer));
+        }
+        Ok(())
+    }
+
+    fn measure(&self, hypothesis: &str, prepared: &mut PreparedBleu) -> Result<BleuStats> {
+        let orders = self.config.max_order;
+        let texts = prepared
+            .words
+            .with_hypothesis(self.normalizer().apply(hypothesis, &mut prepared.buffer));
+        let length = texts.hypothesis.len();
+        // The shorter reference wins a tie.
+        let lengths = texts.references.iter().map(<[_]>::len);
+        let closest = lengths.min_by_key(|&other| (other.abs_diff(length), other));
+        Ok(BleuStats {
+            matches: prepared.matcher.count(texts, orders, Clip::ByAny).iter().copied().collect(),
+            totals: (0..orders).map(|shorter| ngram_count(length, shorter + 1)).collect(),
+            reference_length: closest.unwrap_or_default() as u64,
+            misread: prepared.misread.into(),
+        })
+    }
+
+    fn blank_references(&self) -> BlankReferences {
+        self.config.blank_references
+    }
+}

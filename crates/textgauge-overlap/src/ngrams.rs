@@ -1,0 +1,270 @@
+//! Clipped n-gram matches, the kernel of BLEU, chrF and ROUGE-N.
+
+use fearless_simd::{Level, dispatch};
+use textgauge_core::MAX_ORDER;
+use textgauge_text::{Id, Interner, PositionMasks, Sequences};
+
+/// How several references limit the matches of an n-gram.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(crate) enum Clip {
+    /// By its largest count in any of them: one row of matches.
+    ByAny,
+    /// By each on its own: one row of matches per reference.
+    ByEach,
+}
+
+/// One hypothesis and its references, as ids.
+#[derive(Clone, Copy)]
+pub(crate) struct Texts<'a> {
+    pub(crate) hypothesis: &'a [Id],
+    pub(crate) references: &'a Sequences,
+    /// All ids are below this.
+    pub(crate) id_limit: usize,
+}
+
+/// How many n-grams a text of `len` tokens has; `order` counts from 1.
+#[inline]
+pub(crate) fn ngram_count(len: usize, order: usize) -> u64 {
+    (len + 1).saturating_sub(order) as u64
+}
+
+/// Counts matches, with buffers that it reuses.
+#[derive(Default)]
+pub(crate) struct NgramMatcher {
+    masks: PositionMasks,
+    long: LongMatcher,
+    matches: Vec<u64>,
+}
+
+impl NgramMatcher {
+    /// Rows of `orders` counts: how many of the hypothesis's n-grams match, for n from 1.
+    pub(crate) fn count(&mut self, texts: Texts, orders: usize, clip: Clip) -> &[u64] {
+        let Self { masks, long, matches } = self;
+        let rows = if clip == Clip::ByAny { 1 } else { texts.references.iter().len() };
+        matches.clear();
+        matches.resize(rows * orders, 0);
+        match texts.hypothesis.len().div_ceil(64) {
+            _ if orders == 0 => {}
+            0 => {}
+            1 => count_by_masks::<1>(masks, texts, orders, clip, matches),
+            2 => count_by_masks::<2>(masks, texts, orders, clip, matches),
+            3 => count_by_masks::<3>(masks, texts, orders, clip, matches),
+            4 => count_by_masks::<4>(masks, texts, orders, clip, matches),
+            5..=6 => count_by_masks::<6>(masks, texts, orders, clip, matches),
+            7..=8 => count_by_masks::<8>(masks, texts, orders, clip, matches),
+            _ => long.count(texts, orders, clip, matches),
+        }
+        matches
+    }
+}
+
+/// For a hypothesis of up to `64 * W` tokens. No n-gram is hashed.
+///
+/// The places where an n-gram ends in the hypothesis are those of its prefix, shifted by one and
+/// ANDed with those of its last token. Each n-gram of a reference claims the lowest such place
+/// that is still free, which clips it. Claims of several references combine by OR.
+fn count_by_masks<const W: usize>(
+    masks: &mut PositionMasks,
+    texts: Texts,
+    orders: usize,
+    clip: Clip,
+    matches: &mut [u64],
+) {
+    // With the number of orders known, the inner loop unrolls into registers.
+    dispatch!(Level::new(), _simd => match orders {
+        ..=2 => claim_all::<W, 2>(masks, texts, 2, orders, clip, matches),
+        3..=4 if W <= 2 => claim_all::<W, 4>(masks, texts, 4, orders, clip, matches),
+        3..=6 => claim_all::<W, 6>(masks, texts, 6, orders, clip, matches),
+        _ => claim_all::<W, MAX_ORDER>(masks, texts, orders, orders, clip, matches),
+    });
+}
+
+/// Tracks `tracked` orders, at most `N`, and reports the first `orders` of them.
+#[inline(always)]
+fn claim_all<const W: usize, const N: usize>(
+    masks: &mut PositionMasks,
+    texts: Texts,
+    tracked: usize,
+    orders: usize,
+    clip: Clip,
+    matches: &mut [u64],
+) {
+    masks.with::<W, _>(
+        texts.hypothesis,
+        texts.id_limit,
+        #[inline(always)]
+        |places| {
+            let mut free_of_all = [[u64::MAX; W]; N];
+            for (index, reference) in texts.references.iter().enumerate() {
+                let mut free = [[u64::MAX; W]; N];
+                let mut extensible = [[0; W]; N];
+                for &id in reference {
+                    let token = places[id as usize];
+                    let mut ends = token;
+                    for order in 0..tracked {
+                        claim_lowest(&mut free[order], ends);
+                        let longer = and(extensible[order], token);
+                        extensible[order] = shift_up(ends);
+                        ends = longer;
+                    }
+                }
+                let row = if clip == Clip::ByAny { 0 } else { index };
+                for (order, count) in matches[row * orders..][..orders].iter_mut().enumerate() {
+                    if clip == Clip::ByAny {
+                        free_of_all[order] = and(free_of_all[order], free[order]);
+                        free[order] = free_of_all[order];
+                    }
+                    *count = free[order].iter().map(|word| u64::from(word.count_zeros())).sum();
+                }
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn and<const W: usize>(mut left: [u64; W], right: [u64; W]) -> [u64; W] {
+    for word in 0..W {
+        left[word] &= right[word];
+    }
+    left
+}
+
+#[inline(always)]
+fn shift_up<const W: usize>(mut mask: [u64; W]) -> [u64; W] {
+    let mut carry = 0;
+    for word in &mut mask {
+        (*word, carry) = (*word << 1 | carry, *word >> 63);
+    }
+    mask
+}
+
+/// Clears from `free` the lowest bit that it shares with `wanted`.
+#[inline(always)]
+fn claim_lowest<const W: usize>(free: &mut [u64; W], wanted: [u64; W]) {
+    let mut borrow = true;
+    for word in 0..W {
+        let available = free[word] & wanted[word];
+        let below;
+        (below, borrow) = available.overflowing_sub(u64::from(borrow));
+        free[word] ^= available & !below;
+    }
+}
+
+/// For long hypotheses, where masks would cost quadratic time: each order's n-grams are numbered
+/// from the pair of their prefix's number and their last token.
+#[derive(Default)]
+struct LongMatcher {
+    numbers: Interner<u64>,
+    /// The n-grams of the hypothesis and then of each reference, for this order and the last.
+    grams: Sequences,
+    prefixes: Sequences,
+    /// By n-gram number.
+    uses: Vec<Uses>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    in_hypothesis: u32,
+    in_reference: u32,
+    matched: u32,
+}
+
+impl LongMatcher {
+    fn count(&mut self, texts: Texts, orders: usize, clip: Clip, matches: &mut [u64]) {
+        let all_texts = || std::iter::once(texts.hypothesis).chain(texts.references.iter());
+        self.grams.clear();
+        all_texts().for_each(|ids| self.grams.push(|grams| grams.extend(ids)));
+        for order in 0..orders {
+            let mut id_limit = texts.id_limit;
+            if order > 0 {
+                std::mem::swap(&mut self.grams, &mut self.prefixes);
+                self.grams.clear();
+                self.numbers.clear();
+                for (index, (prefixes, ids)) in self.prefixes.iter().zip(all_texts()).enumerate() {
+                    let pairs = prefixes.iter().zip(ids.get(order..).unwrap_or_default());
+                    let pairs =
+                        pairs.map(|(&prefix, &last)| u64::from(prefix) << 32 | u64::from(last));
+                    self.grams.push(|grams| match index {
+                        0 => self.numbers.intern(pairs, grams),
+                        _ => self.numbers.look_up(pairs, grams),
+                    });
+                }
+                id_limit = self.numbers.len() + 1;
+            }
+            self.uses.clear();
+            self.uses.resize(id_limit, Uses::default());
+            let mut grams = self.grams.iter();
+            for &gram in grams.next().unwrap_or_default() {
+                self.uses[gram as usize].in_hypothesis += 1;
+            }
+            for (index, reference) in grams.enumerate() {
+                let row = if clip == Clip::ByAny { 0 } else { index };
+                matches[row * orders + order] += new_matches(&mut self.uses, reference, clip);
+            }
+        }
+    }
+}
+
+fn new_matches(uses: &mut [Uses], reference: &[Id], clip: Clip) -> u64 {
+    let mut matches = 0;
+    for &gram in reference {
+        let uses = &mut uses[gram as usize];
+        uses.in_reference += 1;
+        let is_new = (uses.in_reference <= uses.in_hypothesis) & (uses.in_reference > uses.matched);
+        uses.matched += u32::from(is_new);
+        matches += u64::from(is_new);
+    }
+    for &gram in reference {
+        let uses = &mut uses[gram as usize];
+        uses.in_reference = 0;
+        uses.matched *= u32::from(clip == Clip::ByAny);
+    }
+    matches
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn naive(hypothesis: &[Id], references: &[Vec<Id>], orders: usize) -> Vec<u64> {
+        fn counts(ids: &[Id], n: usize) -> HashMap<&[Id], u64> {
+            let mut counts = HashMap::new();
+            ids.windows(n).for_each(|gram| *counts.entry(gram).or_default() += 1);
+            counts
+        }
+        let clipped = |n| {
+            let references: Vec<_> = references.iter().map(|ids| counts(ids, n)).collect();
+            let most = |gram| references.iter().filter_map(|r| r.get(gram).copied()).max();
+            counts(hypothesis, n)
+                .iter()
+                .map(|(gram, &count)| most(gram).unwrap_or(0).min(count))
+                .sum()
+        };
+        (1..=orders).map(clipped).collect()
+    }
+
+    const EDGES: &[usize] = &[64, 128, 192, 256, 384, 512, 600];
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn matches_equal_those_of_hash_maps(
+            hypothesis in crate::ids_around(EDGES),
+            lists in prop::collection::vec(crate::ids_around(EDGES), 1..4),
+            orders in 1..9usize,
+        ) {
+            let mut references = Sequences::default();
+            lists.iter().for_each(|list| references.push(|ids| ids.extend(list)));
+            let texts = Texts { hypothesis: &hypothesis, references: &references, id_limit: 8 };
+            let mut matcher = NgramMatcher::default();
+            prop_assert_eq!(matcher.count(texts, orders, Clip::ByAny), naive(&hypothesis, &lists, orders));
+            let each: Vec<_> = lists.chunks(1).flat_map(|one| naive(&hypothesis, one, orders)).collect();
+            prop_assert_eq!(matcher.count(texts, orders, Clip::ByEach), each);
+        }
+    }
+}
