@@ -1,1 +1,111 @@
-//! Accuracy, precision, recall, F1, curves and entity scores.
+#![doc = include_str!("../README.md")]
+
+mod averages;
+mod class_scores;
+mod counts;
+mod entities;
+mod input;
+mod keyed;
+mod label;
+mod labels;
+mod report;
+mod view;
+
+use textgauge_core::{Keep, Measurements, Metric, Result, Score, Scores};
+
+pub use averages::{Average, ZeroDivision};
+pub use class_scores::{
+    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, ScoreTable, Ties,
+};
+pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
+pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, Scheme};
+pub use input::{Code, LabelColumn, LabelLists, LabelValue, Labels, Number, Numbers, Run};
+pub use label::Label;
+pub use labels::{Classification, ClassifyConfig, KappaWeights};
+pub use report::{ClassReport, Ratios, Report};
+
+/// Accuracy, precision, recall, F1, balanced accuracy, MCC and kappa of predicted labels.
+///
+/// Precision, recall and F1 are those of the positive class if the labels are 0/1 or true/false,
+/// and otherwise the mean over classes. [`ClassifyConfig`] has the options.
+pub fn classify(gold: &[impl LabelValue], predicted: &[impl LabelValue]) -> Result<Scores> {
+    ClassifyConfig::default().measure(&gold.into(), &predicted.into(), &Run::default())?.scores()
+}
+
+/// The area under the ROC curve, for gold labels that are 0/1 or true/false.
+/// [`ClassScoresConfig`] has the options, and takes more classes.
+pub fn roc_auc(gold: &[impl LabelValue], scores: &[impl Number]) -> Result<Score> {
+    one_measure(Measure::RocAuc, &gold.into(), &scores.into())
+}
+
+/// The average precision, for gold labels that are 0/1 or true/false.
+pub fn average_precision(gold: &[impl LabelValue], scores: &[impl Number]) -> Result<Score> {
+    one_measure(Measure::AveragePrecision, &gold.into(), &scores.into())
+}
+
+/// The log loss of the probabilities of the positive class, in nats.
+pub fn log_loss(gold: &[impl LabelValue], probabilities: &[impl Number]) -> Result<Score> {
+    one_measure(Measure::LogLoss, &gold.into(), &probabilities.into())
+}
+
+/// Precision, recall and F1 of the entities in sentences of tags, as conlleval counts them.
+/// [`EntityConfig`] has the options.
+pub fn entities<Tag: AsRef<str>>(
+    gold: &[impl AsRef<[Tag]>],
+    predicted: &[impl AsRef<[Tag]>],
+) -> Result<Scores> {
+    let (gold, predicted) = (LabelLists::from_texts(gold), LabelLists::from_texts(predicted));
+    EntityConfig::default().measure(&gold, &predicted, Keep::NOTHING)?.scores()
+}
+
+fn one_measure(measure: Measure, gold: &Labels, scores: &ScoreTable) -> Result<Score> {
+    let config = ClassScoresConfig { measures: Some(vec![measure]), ..Default::default() };
+    Ok(config.measure(gold, scores, &Run::default())?.scores()?.into_first())
+}
+
+/// A metric that is settled on some input, and what it measured there.
+#[derive(Clone, Debug)]
+pub struct Measured<M: Metric> {
+    /// The metric, ready to score groups and resamples of the input.
+    pub metric: M,
+    /// The sum of the rows, and what was kept of each.
+    pub measurements: Measurements<M::Stats>,
+}
+
+impl<M: Metric> Measured<M> {
+    /// The finished scores. It is an error if there was no row.
+    pub fn scores(&self) -> Result<Scores> {
+        self.measurements.scores(&self.metric)
+    }
+}
+
+impl Measured<Classification> {
+    /// The per-class figures and the confusion matrix.
+    pub fn report(&self) -> Result<Report> {
+        self.metric.report(&self.measurements.tally.stats)
+    }
+}
+
+impl Measured<Entities> {
+    /// The figures of each entity type.
+    pub fn report(&self) -> Result<Report> {
+        self.metric.report(&self.measurements.tally.stats)
+    }
+}
+
+impl Measured<ClassScores> {
+    /// The curve of the positive class, of each class, or under a micro average of all together.
+    pub fn curves(&self) -> Result<Vec<Curve>> {
+        self.metric.curves(&self.measurements.tally.stats)
+    }
+}
+
+/// Keeps what was asked for of one row. The sum is left to the caller, who has a faster way.
+fn keep_row<M: Metric>(metric: &M, kept: &mut Measurements<M::Stats>, row: M::Stats) {
+    if let Some(values) = &mut kept.segment_values {
+        values.extend((0..metric.kinds().len()).map(|score| metric.segment_value(&row, score)));
+    }
+    if let Some(stats) = &mut kept.segment_stats {
+        stats.push(row);
+    }
+}

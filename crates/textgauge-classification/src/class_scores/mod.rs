@@ -1,0 +1,320 @@
+//! Scores of a classifier's scores: curves, log loss and top-k accuracy.
+
+mod config;
+mod curve;
+mod ranked;
+mod rows;
+mod sort;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use textgauge_core::{
+    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, details,
+    impl_stats,
+};
+
+pub use config::{ClassScoresConfig, Measure, MultiClass, Ties};
+pub use curve::Curve;
+use curve::{Best, Contest};
+use ranked::Ranked;
+pub use rows::ScoreTable;
+
+use crate::label::some_of;
+use crate::view::count;
+use crate::{Average, Label};
+
+/// The most classes that have a column of scores.
+const MAX_COLUMNS: usize = 1_000_000;
+
+/// The metric that a [`ClassScoresConfig`] describes.
+#[derive(Clone, Debug)]
+pub struct ClassScores {
+    /// With nothing left open.
+    config: ClassScoresConfig,
+    kinds: Vec<ScoreKind>,
+    layout: Layout,
+    /// Whether a log loss that cannot be computed is an error, and not just undefined.
+    measures_were_chosen: bool,
+    /// Whether a row that does not add up to 1 is an error.
+    checks_sums: bool,
+}
+
+/// Which list each score goes to. Negative rows have the even lists, and positive ones the odd.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Layout {
+    /// Two lists, for one column.
+    Column(usize),
+    /// Two lists, for all columns together.
+    Pooled,
+    /// Two lists for each column.
+    PerClass,
+    /// For each column, a list for each gold class instead.
+    PerPair,
+}
+
+/// What [`ClassScores`] keeps: every score if it draws curves, and a few sums.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScoreStats {
+    ranked: Ranked,
+    sums: Sums,
+}
+
+impl_stats!(ScoreStats { ranked, sums });
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Sums {
+    weight: Fixed,
+    loss: Fixed,
+    hits: Fixed,
+    /// Rows with a score outside 0..=1.
+    improbable: u64,
+    /// Rows whose probabilities do not add up to 1.
+    unnormalized: u64,
+    /// Rows whose gold class has a probability below epsilon.
+    clipped: u64,
+}
+
+impl_stats!(Sums { weight, loss, hits, improbable, unnormalized, clipped });
+
+impl ClassScores {
+    fn new(config: ClassScoresConfig, measures_were_chosen: bool) -> Self {
+        let layout = match (&config.positive, &config.labels) {
+            (Some(positive), labels) => Layout::Column(
+                labels.iter().flatten().position(|label| label == positive).unwrap_or(0),
+            ),
+            _ if config.one_vs_one() => Layout::PerPair,
+            _ if config.average == Average::Micro => Layout::Pooled,
+            _ => Layout::PerClass,
+        };
+        let measures = config.measures.as_deref().unwrap_or_default();
+        let kind = |measure: &Measure| match measure {
+            Measure::LogLoss => ScoreKind {
+                name: measure.name().into(),
+                direction: Direction::LowerIsBetter,
+                range: (0.0, f64::INFINITY),
+                scale: Scale::Plain,
+            },
+            _ => ScoreKind::fraction(measure.name().into()),
+        };
+        let kinds = measures.iter().map(kind).collect();
+        let checks_sums = config.require_probabilities
+            && !config.multilabel
+            && measures.contains(&Measure::RocAuc);
+        let checks_sums = checks_sums && config.labels.is_some();
+        Self { config, kinds, layout, measures_were_chosen, checks_sums }
+    }
+
+    /// The curve of the positive class, of each class, or under a micro average of all together.
+    pub fn curves(&self, stats: &ScoreStats) -> Result<Vec<Curve>> {
+        if self.layout == Layout::PerPair || !self.measures().iter().any(|measure| measure.ranks())
+        {
+            let problem = "curves need roc_auc, average_precision or best_f1, and multi_class ovr";
+            return Err(Error::Option(problem.into()));
+        }
+        Ok(self.contests(stats).map(|(label, contest)| contest.curve(label.cloned())).collect())
+    }
+
+    fn measures(&self) -> &[Measure] {
+        self.config.measures.as_deref().unwrap_or_default()
+    }
+
+    /// The class of each column.
+    fn classes(&self) -> &[Label] {
+        self.config.labels.as_deref().unwrap_or(self.config.positive.as_slice())
+    }
+
+    /// The contests whose mean is the score, each with its positive class. Not for one-vs-one.
+    fn contests<'a>(
+        &'a self,
+        stats: &'a ScoreStats,
+    ) -> impl Iterator<Item = (Option<&'a Label>, Contest<'a>)> {
+        let per_class = self.layout == Layout::PerClass;
+        (0..if per_class { self.classes().len() } else { 1 }).map(move |at| {
+            let label =
+                if per_class { self.classes().get(at) } else { self.config.positive.as_ref() };
+            let (negatives, positives) = (stats.ranked.list(2 * at), stats.ranked.list(2 * at + 1));
+            (label, Contest { positives, negatives })
+        })
+    }
+
+    fn contest_value(&self, measure: Measure, contest: Contest) -> f64 {
+        match measure {
+            Measure::AveragePrecision => contest.average_precision(),
+            Measure::BestF1 => contest.best_f1().f1,
+            _ => contest.roc_auc(self.config.max_fpr.unwrap_or(1.0)),
+        }
+    }
+
+    /// The mean over pairs of gold classes, each ranked both ways (Hand and Till).
+    fn one_vs_one(&self, stats: &ScoreStats) -> f64 {
+        let classes = self.classes().len();
+        let list = |column, class| stats.ranked.list(column * classes + class);
+        let area = |a, b| {
+            self.contest_value(
+                Measure::RocAuc,
+                Contest { positives: list(a, a), negatives: list(a, b) },
+            )
+        };
+        let support: Vec<_> = (0..classes).map(|class| list(class, class).total()).collect();
+        let pairs = (0..classes).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let pairs = pairs.filter(|&(a, b)| support[a] > 0.0 && support[b] > 0.0);
+        self.mean(pairs.map(|(a, b)| (0.5 * (area(a, b) + area(b, a)), support[a] + support[b])))
+    }
+
+    /// The mean of values with their support. An undefined value spoils it, unless it weighs nothing.
+    fn mean(&self, values: impl Iterator<Item = (f64, f64)>) -> f64 {
+        let (mut sum, mut total) = (0.0, 0.0);
+        for (value, support) in values {
+            let weight = if self.config.average == Average::Weighted { support } else { 1.0 };
+            if weight > 0.0 {
+                (sum, total) = (sum + weight * value, total + weight);
+            }
+        }
+        sum / total
+    }
+
+    fn curve_details(&self, stats: &ScoreStats, measure: Measure) -> Details {
+        let mut details = details! { "average": self.config.average.name() };
+        if self.layout == Layout::PerPair {
+            details.insert("multi_class".into(), "ovo".into());
+            return details;
+        }
+        let contests: Vec<_> = self.contests(stats).map(|(_, contest)| contest).collect();
+        // One value for a single contest, and a list in label order for several.
+        let per_class = self.layout == Layout::PerClass;
+        let mut put = |name: &str, mut values: Vec<Value>| {
+            details.insert(name.into(), if per_class { values.into() } else { values.remove(0) });
+        };
+        if let Some(positive) = &self.config.positive {
+            put("positive", vec![positive.into()]);
+        }
+        if per_class {
+            put("labels", self.classes().iter().map(Value::from).collect());
+            put(
+                "per_class",
+                contests.iter().map(|&one| self.contest_value(measure, one).into()).collect(),
+            );
+        }
+        put("positives", contests.iter().map(|one| count(one.positives.total())).collect());
+        put("negatives", contests.iter().map(|one| count(one.negatives.total())).collect());
+        if measure == Measure::BestF1 {
+            let best: Vec<_> = contests.iter().map(|one| one.best_f1()).collect();
+            let column = |of: fn(&Best) -> f64| best.iter().map(of).map(Value::from).collect();
+            put("threshold", column(|best| best.threshold));
+            put("precision", column(|best| best.precision));
+            put("recall", column(|best| best.recall));
+        }
+        details
+    }
+
+    fn curve_warnings(&self, stats: &ScoreStats) -> Vec<String> {
+        if self.layout == Layout::PerPair {
+            let classes = self.classes().len();
+            let present =
+                (0..classes).filter(|class| stats.ranked.list(class * (classes + 1)).total() > 0.0);
+            let warning = "roc_auc is undefined, as the gold labels are all of one class";
+            return Vec::from_iter((present.count() < 2).then(|| warning.into()));
+        }
+        let effects = |positives: bool| {
+            let effect = |measure: &Measure| match measure {
+                Measure::RocAuc => Some("roc_auc is undefined".to_owned()),
+                _ => (positives && measure.ranks())
+                    .then(|| format!("{} counts as 0", measure.name())),
+            };
+            self.measures().iter().filter_map(effect).collect::<Vec<_>>().join(" and ")
+        };
+        let warning = |(positives, which): (bool, &str)| {
+            let lacks = |one: &Contest| {
+                if positives { one.positives } else { one.negatives }.total() == 0.0
+            };
+            let lacking: Vec<_> = self.contests(stats).filter(|(_, one)| lacks(one)).collect();
+            let effects =
+                (!lacking.is_empty()).then(|| effects(positives)).filter(|all| !all.is_empty())?;
+            let labels = match self.layout {
+                Layout::Pooled => "any label".into(),
+                _ => some_of(lacking.iter().filter_map(|(label, _)| *label)),
+            };
+            Some(format!("{which} gold row has {labels}, so there {effects}"))
+        };
+        [(true, "no"), (false, "every")].into_iter().filter_map(warning).collect()
+    }
+}
+
+impl Metric for ClassScores {
+    type Stats = ScoreStats;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &self.kinds
+    }
+
+    fn signature(&self) -> Signature {
+        let has = |measure| self.measures().contains(&measure);
+        let unused = [
+            ("multi_class", self.config.average == Average::Binary),
+            ("top_k", !has(Measure::TopKAccuracy)),
+            ("ties", !has(Measure::TopKAccuracy)),
+            ("epsilon", !has(Measure::LogLoss)),
+            ("assume_positive", true),
+            ("require_probabilities", true),
+        ];
+        let unused = unused.into_iter().filter(|&(_, unused)| unused);
+        unused.fold(Signature::of(&self.config), |signature, (name, _)| signature.without(name))
+    }
+
+    fn value(&self, stats: &ScoreStats, score: usize) -> f64 {
+        let sums = &stats.sums;
+        match self.measures()[score] {
+            Measure::LogLoss if sums.improbable > 0 => f64::NAN,
+            Measure::LogLoss => sums.loss.to_f64() / sums.weight.to_f64(),
+            Measure::TopKAccuracy => sums.hits.to_f64() / sums.weight.to_f64(),
+            _ if self.layout == Layout::PerPair => self.one_vs_one(stats),
+            measure => self.mean(
+                self.contests(stats)
+                    .map(|(_, one)| (self.contest_value(measure, one), one.positives.total())),
+            ),
+        }
+    }
+
+    /// One row has a log loss and a top-k credit, but no curve.
+    fn segment_value(&self, stats: &ScoreStats, score: usize) -> f64 {
+        if self.measures()[score].ranks() { f64::NAN } else { self.value(stats, score) }
+    }
+
+    fn details(&self, stats: &ScoreStats, score: usize) -> Details {
+        match self.measures()[score] {
+            Measure::LogLoss => details! { "clipped": stats.sums.clipped },
+            Measure::TopKAccuracy => details! { "k": self.config.top_k },
+            measure => self.curve_details(stats, measure),
+        }
+    }
+
+    fn warnings(&self, stats: &ScoreStats) -> Vec<String> {
+        let mut warnings = self.curve_warnings(stats);
+        let Sums { weight, improbable, unnormalized, clipped, .. } = stats.sums;
+        if improbable > 0 {
+            warnings.push(format!(
+                "log_loss is undefined, as {improbable} rows have a score outside 0 to 1"
+            ));
+        } else if unnormalized > 0 {
+            warnings.push(format!(
+                "the probabilities of {unnormalized} rows do not add up to 1; log_loss takes them as they are"
+            ));
+        }
+        if clipped > 0 && improbable == 0 {
+            warnings.push(format!(
+                "{clipped} rows give the gold class a probability below epsilon, so log_loss depends on that option"
+            ));
+        }
+        if self.measures().iter().any(|measure| !measure.ranks()) && weight.to_f64() == 0.0 {
+            warnings.push("the scores are undefined, as every row has weight 0".into());
+        }
+        if self.measures().contains(&Measure::TopKAccuracy)
+            && self.config.top_k >= self.classes().len()
+        {
+            warnings.push("top_k covers every class, so top_k_accuracy is always 1".into());
+        }
+        warnings
+    }
+}

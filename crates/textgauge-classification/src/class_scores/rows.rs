@@ -1,0 +1,235 @@
+//! Turns rows of scores into statistics.
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+use textgauge_core::{Error, Fixed, Keep, Measurements, Result, Stats, Tally};
+
+use super::ranked::{Entry, List, Ranked, key};
+use super::{ClassScores, Layout, Measure, ScoreStats, Sums, Ties};
+use crate::input::{BLOCK, Coded, joint_ids};
+use crate::label::{as_seen, some_of};
+use crate::{Labels, Number, Numbers, Run};
+
+/// The class of a gold label that has no column.
+const OTHER: u32 = u32::MAX;
+
+/// A classifier's scores: for each row one number, or one for each class.
+#[derive(Clone, Copy, Debug)]
+pub struct ScoreTable<'a> {
+    pub(super) values: Numbers<'a>,
+    pub(super) columns: usize,
+}
+
+impl<'a> ScoreTable<'a> {
+    /// A matrix that is stored row by row.
+    pub fn new(values: Numbers<'a>, columns: usize) -> Result<Self> {
+        if columns == 0 || !values.len().is_multiple_of(columns) {
+            let problem = format!("{} scores do not fill rows of {columns}", values.len());
+            return Err(Error::Input(problem));
+        }
+        Ok(Self { values, columns })
+    }
+
+    pub(super) fn rows(&self) -> usize {
+        self.values.len() / self.columns
+    }
+}
+
+/// One score a row.
+impl<'a, T: Number> From<&'a [T]> for ScoreTable<'a> {
+    fn from(values: &'a [T]) -> Self {
+        Self { values: values.into(), columns: 1 }
+    }
+}
+
+impl ClassScores {
+    /// Measures some rows. The statistics of any rows add up, whichever gold labels each saw.
+    pub fn measure(
+        &self,
+        gold: &Labels,
+        scores: &ScoreTable,
+        run: &Run,
+    ) -> Result<Measurements<ScoreStats>> {
+        run.check(gold.rows(), scores.rows(), "score")?;
+        self.measure_coded(gold, &Coded::new(gold, "gold", true)?, scores, run)
+    }
+
+    pub(super) fn measure_coded(
+        &self,
+        gold: &Labels,
+        coded: &Coded,
+        scores: &ScoreTable,
+        run: &Run,
+    ) -> Result<Measurements<ScoreStats>> {
+        let (rows, columns) = (gold.rows(), scores.columns);
+        if rows > 0
+            && (columns != self.classes().len() || gold.is_multilabel() != self.config.multilabel)
+        {
+            let problem = "the scores or the gold labels have another shape than the options say";
+            return Err(Error::Input(problem.into()));
+        }
+        let ids = self.column_of_each_code(gold, coded)?;
+        let ranks = self.measures().iter().any(|measure| measure.ranks());
+        let sums_up = self.checks_sums || self.measures().iter().any(|measure| !measure.ranks());
+
+        let mut kept = Measurements::new(run.keep);
+        let mut lists = vec![List::default(); if ranks { self.layout.lists(columns) } else { 0 }];
+        let mut sums = Sums::default();
+        let block_rows = (BLOCK / columns).max(1);
+        let (mut values, mut classes) = (vec![0.0; block_rows * columns], Vec::new());
+        for first in (0..rows).step_by(block_rows) {
+            let len = block_rows.min(rows - first);
+            let values = &mut values[..len * columns];
+            scores.values.read(first * columns, values);
+            check_finite(values, first, columns)?;
+            let span = |row: usize| match gold {
+                Labels::Sets(sets) => sets.span(row),
+                _ => row..row + 1,
+            };
+            let items = span(first).start..span(first + len - 1).end;
+            classes.resize(items.len(), 0);
+            coded.read(items.start, &ids, &mut classes);
+
+            for (row, scores) in (first..).zip(values.chunks_exact(columns)) {
+                let own = span(row);
+                let gold = &classes[own.start - items.start..own.end - items.start];
+                if ranks {
+                    self.layout.place(scores, gold, |list, score| {
+                        lists[list].keys.push(key(score));
+                        if let Some(weights) = run.weights {
+                            lists[list].weights.push(weights[row]);
+                        }
+                    });
+                }
+                if !sums_up && run.keep == Keep::NOTHING {
+                    continue;
+                }
+                let weight = run.weight(row);
+                let own = match sums_up {
+                    true => self.sums(scores, gold[0], weight).map_err(|e| e.in_segment(row))?,
+                    false => Sums::default(),
+                };
+                sums.add(&own, 1);
+                if run.keep != Keep::NOTHING {
+                    let mut entries = SmallVec::new();
+                    if ranks && run.keep.stats {
+                        self.layout.place(scores, gold, |list, score| {
+                            entries.push(Entry { list: list as u32, key: key(score), weight });
+                        });
+                    }
+                    let stats = ScoreStats { ranked: Ranked::of_entries(entries), sums: own };
+                    crate::keep_row(self, &mut kept, stats);
+                }
+            }
+        }
+        let stats = ScoreStats { ranked: Ranked::of_lists(lists, run.threads)?, sums };
+        Ok(Measurements { tally: Tally::pooled(stats, rows as u64), ..kept })
+    }
+
+    /// With a column for each class, every gold label needs one, unless it is a member of a set.
+    fn column_of_each_code(&self, gold: &Labels, coded: &Coded) -> Result<Vec<u32>> {
+        let classes = as_seen(self.classes(), &joint_ids([coded]).0)?;
+        let columns: HashMap<_, _> = classes.iter().zip(0..).collect();
+        let mut unlisted = None;
+        let ids = coded.ids(|label| {
+            columns.get(label).copied().unwrap_or_else(|| {
+                unlisted.get_or_insert_with(|| label.clone());
+                OTHER
+            })
+        });
+        let Some(unlisted) = unlisted.filter(|_| classes.len() > 1 && !gold.is_multilabel()) else {
+            return Ok(ids);
+        };
+        let (is_it, mut all) =
+            (coded.ids(|label| u32::from(*label == unlisted)), vec![0; gold.rows()]);
+        coded.read(0, &is_it, &mut all);
+        let problem = format!(
+            "the gold label {} has no column of scores; the columns are for {}",
+            unlisted.quoted(),
+            some_of(&classes)
+        );
+        Err(Error::Input(problem).in_segment(all.iter().position(|&is_it| is_it == 1).unwrap_or(0)))
+    }
+
+    /// The share of one row in the scores that are plain means.
+    fn sums(&self, scores: &[f64], gold: u32, weight: f64) -> Result<Sums> {
+        let mut sums = Sums { weight: weight.into(), ..Sums::default() };
+        let total = || scores.iter().sum::<f64>();
+        // NumPy's allclose, which scikit-learn applies.
+        let unnormalized = scores.len() > 1 && (total() - 1.0).abs() > 1e-8 + 1e-5 * total().abs();
+        if unnormalized && self.checks_sums {
+            let problem = format!("the scores add up to {}, but must be probabilities", total());
+            return Err(Error::Input(problem));
+        }
+        if self.measures().contains(&Measure::LogLoss) {
+            match scores.iter().find(|score| !(0.0..=1.0).contains(*score)) {
+                Some(score) if self.measures_were_chosen => {
+                    let problem = format!("log loss needs probabilities from 0 to 1, not {score}");
+                    return Err(Error::Input(problem));
+                }
+                Some(_) => sums.improbable = 1,
+                None => {
+                    let right = scores.get(gold as usize).copied().unwrap_or(1.0 - scores[0]);
+                    let epsilon = self.config.epsilon.unwrap_or(f64::EPSILON);
+                    sums.loss = Fixed::from(-weight * right.clamp(epsilon, 1.0 - epsilon).ln());
+                    sums.clipped = u64::from(right < epsilon);
+                    sums.unnormalized = u64::from(unnormalized);
+                }
+            }
+        }
+        if self.measures().contains(&Measure::TopKAccuracy) {
+            sums.hits = Fixed::from(weight * self.top_k_credit(scores, gold as usize));
+        }
+        Ok(sums)
+    }
+
+    fn top_k_credit(&self, scores: &[f64], gold: usize) -> f64 {
+        let tied = |scores: &[f64], own| scores.iter().filter(|&&score| score == own).count();
+        let own = scores[gold];
+        let places =
+            self.config.top_k.saturating_sub(scores.iter().filter(|&&score| score > own).count());
+        match self.config.ties {
+            Ties::Share => (places as f64 / tied(scores, own) as f64).min(1.0),
+            Ties::Last => f64::from(tied(&scores[gold..], own) <= places),
+        }
+    }
+}
+
+impl Layout {
+    fn lists(self, columns: usize) -> usize {
+        match self {
+            Self::Column(_) | Self::Pooled => 2,
+            Self::PerClass => 2 * columns,
+            Self::PerPair => columns * columns,
+        }
+    }
+
+    /// Visits each score of a row that is ranked, with its list.
+    #[inline(always)]
+    fn place(self, scores: &[f64], gold: &[u32], mut visit: impl FnMut(usize, f64)) {
+        let positive = |column: usize| match gold {
+            [only] => usize::from(*only == column as u32),
+            _ => usize::from(gold.contains(&(column as u32))),
+        };
+        if let Self::Column(column) = self {
+            return visit(positive(column), scores[column]);
+        }
+        for (column, &score) in scores.iter().enumerate() {
+            let list = match self {
+                Self::PerClass => 2 * column + positive(column),
+                Self::PerPair => column * scores.len() + gold[0] as usize,
+                _ => positive(column),
+            };
+            visit(list, score);
+        }
+    }
+}
+
+fn check_finite(values: &[f64], first_row: usize, columns: usize) -> Result<()> {
+    if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        return Ok(());
+    }
+    let at = values.iter().position(|value| !value.is_finite()).unwrap_or(0);
+    let problem = format!("the score is {}, and must be a finite number", values[at]);
+    Err(Error::Input(problem).in_segment(first_row + at / columns))
+}

@@ -1,0 +1,221 @@
+//! The statistics of labels: how often each was given for each other.
+
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{Fixed, Stats};
+
+use crate::Label;
+use crate::averages::Outcomes;
+use crate::keyed::Keyed;
+
+/// The most labels for which there is a confusion matrix. Past it, each label has three counters.
+pub const MAX_MATRIX_LABELS: usize = 1000;
+
+/// Counts of labels, by name, so that any two add up. Each count is a sum of row weights.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LabelCounts {
+    /// Rows by gold and predicted label: the cells of the confusion matrix that are in use.
+    #[serde(skip_serializing_if = "Keyed::is_empty")]
+    pairs: Keyed<(Label, Label), Fixed, 1>,
+    /// What is not in `pairs`: sets, entities, and rows with too many labels for a matrix.
+    #[serde(skip_serializing_if = "Keyed::is_empty")]
+    classes: Keyed<Label, Outcomes<Fixed>, 0>,
+    /// Rows of sets, by how their two sets overlap.
+    #[serde(skip_serializing_if = "Keyed::is_empty")]
+    overlaps: Keyed<Overlap, Fixed, 0>,
+    /// Built on first use, as every score and detail starts from it.
+    #[serde(skip)]
+    table: OnceLock<Arc<Table>>,
+}
+
+/// How the gold and the predicted set of one row compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Overlap {
+    /// Among the labels that are scored.
+    pub(crate) outcomes: Outcomes<u32>,
+    /// Whether the whole sets are equal.
+    pub(crate) exact: bool,
+}
+
+impl LabelCounts {
+    #[inline]
+    pub(crate) fn of_pairs(pairs: impl IntoIterator<Item = ((Label, Label), Fixed)>) -> Self {
+        Self { pairs: pairs.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(crate) fn of_classes(classes: impl IntoIterator<Item = (Label, Outcomes<Fixed>)>) -> Self {
+        Self { classes: classes.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(crate) fn with_overlaps(self, overlaps: Keyed<Overlap, Fixed, 0>) -> Self {
+        Self { overlaps, ..self }
+    }
+
+    pub(crate) fn table(&self) -> &Table {
+        self.table.get_or_init(|| Arc::new(Table::new(self)))
+    }
+
+    /// The outcomes of the one row that these counts hold, whatever its weight, and whether it is
+    /// wholly right. It builds no table, as it runs for every row.
+    pub(crate) fn row(&self) -> (Outcomes, bool) {
+        let mut row = (Outcomes::default(), true);
+        self.pairs.for_each(|(gold, predicted), _| {
+            let wrong = f64::from(gold != predicted);
+            row = (Outcomes { tp: 1.0 - wrong, fp: wrong, fn_: wrong }, gold == predicted);
+        });
+        self.overlaps.for_each(|overlap, _| row = (overlap.outcomes.map(f64::from), overlap.exact));
+        row
+    }
+
+    /// The outcomes of the `scored` entity types together. It builds no table either.
+    pub(crate) fn pooled(&self, scored: impl Fn(&Label) -> bool) -> Outcomes {
+        let mut sum = Outcomes::<Fixed>::default();
+        self.classes.for_each(|label, class| sum.add(class, scored(label).into()));
+        sum.map(Fixed::to_f64)
+    }
+
+    /// Gives up the matrix for three counters a label.
+    #[cold]
+    fn fold_pairs(&mut self) {
+        std::mem::take(&mut self.pairs).for_each(|(gold, predicted), &weight| {
+            let none = Outcomes::default();
+            if gold == predicted {
+                self.classes.add_one(gold, &Outcomes { tp: weight, ..none }, 1);
+            } else {
+                self.classes.add_one(gold, &Outcomes { fn_: weight, ..none }, 1);
+                self.classes.add_one(predicted, &Outcomes { fp: weight, ..none }, 1);
+            }
+        });
+    }
+}
+
+impl Stats for LabelCounts {
+    #[inline]
+    fn add(&mut self, other: &Self, times: u64) {
+        self.table.take();
+        self.pairs.add(&other.pairs, times);
+        self.classes.add(&other.classes, times);
+        self.overlaps.add(&other.overlaps, times);
+        if !other.pairs.is_empty() && self.pairs.len() > MAX_MATRIX_LABELS.pow(2) {
+            self.fold_pairs();
+        }
+    }
+}
+
+/// [`LabelCounts`] in label order, so that sums of floats have the same bits however rows arrived.
+#[derive(Debug)]
+pub(crate) struct Table {
+    /// The labels seen on either side, sorted.
+    pub(crate) labels: Vec<Label>,
+    pub(crate) classes: Vec<Outcomes>,
+    /// The cells in use, in order: gold position, predicted position and count. There are none for
+    /// sets, entities or too many labels.
+    pub(crate) cells: Option<Vec<(u32, u32, f64)>>,
+    pub(crate) overlaps: Vec<(Overlap, f64)>,
+    /// The weight of all rows, and of those that are wholly right.
+    pub(crate) total: f64,
+    pub(crate) correct: f64,
+}
+
+impl Table {
+    fn new(counts: &LabelCounts) -> Self {
+        let mut classes = Classes::with_capacity(counts.classes.len() + counts.pairs.len().min(64));
+        let mut cells = Vec::with_capacity(counts.pairs.len());
+        counts.classes.for_each(|label, outcomes| classes.of(label).1.add(outcomes, 1));
+        counts.pairs.for_each(|(gold, predicted), weight| {
+            let (row, class) = classes.of(gold);
+            let mut column = row;
+            if gold == predicted {
+                class.tp.add(weight, 1);
+                classes.has_ints |= matches!(predicted, Label::Int(_));
+            } else {
+                class.fn_.add(weight, 1);
+                let class;
+                (column, class) = classes.of(predicted);
+                class.fp.add(weight, 1);
+            }
+            cells.push((row, column, *weight));
+        });
+
+        let Classes { mut sums, has_ints, .. } = classes;
+        sums.sort_unstable_by_key(|&(label, ..)| label);
+        let mut positions = vec![0; sums.len()];
+        (0..).zip(&sums).for_each(|(position, &(_, id, _))| positions[id as usize] = position);
+        let has_matrix = counts.classes.is_empty() && sums.len() <= MAX_MATRIX_LABELS;
+
+        let overlaps = counts.overlaps.sorted();
+        let (mut total, mut correct) = (Fixed::default(), Fixed::default());
+        for (overlap, weight) in &overlaps {
+            total.add(weight, 1);
+            correct.add(weight, overlap.exact.into());
+        }
+        for (.., class) in sums.iter().filter(|_| overlaps.is_empty()) {
+            total.add(&class.tp, 1);
+            total.add(&class.fn_, 1);
+            correct.add(&class.tp, 1);
+        }
+
+        // Where one side has 1 and the other true, the spelling must not depend on which came first.
+        let spell = |label: &Label| match label {
+            &Label::Bool(value) if has_ints => Label::Int(value.into()),
+            _ => label.clone(),
+        };
+        Self {
+            labels: sums.iter().map(|(label, ..)| spell(label)).collect(),
+            classes: sums.iter().map(|(.., class)| class.map(Fixed::to_f64)).collect(),
+            cells: has_matrix.then(|| ordered_cells(cells, &positions)),
+            overlaps: overlaps.iter().map(|(overlap, sum)| (**overlap, sum.to_f64())).collect(),
+            total: total.to_f64(),
+            correct: correct.to_f64(),
+        }
+    }
+
+    /// The outcomes of `label`, which are 0 if it was not seen.
+    pub(crate) fn class(&self, label: &Label) -> Outcomes {
+        self.labels.binary_search(label).map(|at| self.classes[at]).unwrap_or_default()
+    }
+}
+
+fn ordered_cells(mut cells: Vec<(u32, u32, Fixed)>, positions: &[u32]) -> Vec<(u32, u32, f64)> {
+    for (row, column, _) in &mut cells {
+        (*row, *column) = (positions[*row as usize], positions[*column as usize]);
+    }
+    cells.sort_unstable_by_key(|&(row, column, _)| (row, column));
+    let sum = |same: &[(u32, u32, Fixed)]| {
+        let (row, column, mut sum) = same[0];
+        same[1..].iter().for_each(|(.., weight)| sum.add(weight, 1));
+        (row, column, sum.to_f64())
+    };
+    cells.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(sum).collect()
+}
+
+/// Sums by label, which are numbered as they appear.
+struct Classes<'a> {
+    ids: HashMap<&'a Label, u32>,
+    sums: Vec<(&'a Label, u32, Outcomes<Fixed>)>,
+    has_ints: bool,
+}
+
+impl<'a> Classes<'a> {
+    fn with_capacity(labels: usize) -> Self {
+        Self {
+            ids: HashMap::with_capacity(labels),
+            sums: Vec::with_capacity(labels),
+            has_ints: false,
+        }
+    }
+
+    #[inline]
+    fn of(&mut self, label: &'a Label) -> (u32, &mut Outcomes<Fixed>) {
+        self.has_ints |= matches!(label, Label::Int(_));
+        let id = *self.ids.entry(label).or_insert_with(|| {
+            let id = self.sums.len() as u32;
+            self.sums.push((label, id, Outcomes::default()));
+            id
+        });
+        (id, &mut self.sums[id as usize].2)
+    }
+}

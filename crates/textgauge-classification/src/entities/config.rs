@@ -1,0 +1,96 @@
+//! The options of entity scores.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{Config, Error, Keep, Preset, Result};
+
+use crate::counts::Table;
+use crate::label::{as_seen, some_of};
+use crate::view::Settled;
+use crate::{Average, Entities, Label, LabelLists, Measured, Scheme, ZeroDivision};
+
+/// Precision, recall and F1 of the entities that tag sequences spell.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct EntityConfig {
+    /// How tags spell entities. Any scheme but lenient is strict, and drops ill-formed runs.
+    pub scheme: Scheme,
+    /// How the entity types make one score.
+    pub average: EntityAverage,
+    /// The entity types to report and average, in order. By default, those on either side, sorted.
+    pub types: Option<Vec<String>>,
+    /// What 0/0 counts as: 0, 1, or nan to leave it out of averages. By default 0, with a warning.
+    pub zero_division: Option<ZeroDivision>,
+    /// The letter follows the type, as in PER-B.
+    pub suffix: bool,
+}
+
+/// How the entity types make one score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum EntityAverage {
+    /// One score from the counts of all types together.
+    #[default]
+    Micro,
+    /// The mean over types.
+    Macro,
+    /// The mean over types, weighted by their numbers of gold entities.
+    Weighted,
+}
+
+impl Config for EntityConfig {
+    const NAME: &'static str = "entities";
+    const REVISION: u32 = 1;
+    const PRESETS: &'static [Preset<Self>] = &[];
+}
+
+impl EntityConfig {
+    /// Checks the options and builds the metric, with the list of types still open.
+    pub fn build(&self) -> Result<Entities> {
+        if self.types.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Error::option("types", "must name at least one entity type"));
+        }
+        Ok(Entities { config: self.clone(), settled: None })
+    }
+
+    /// Counts the entities of some sentences, and settles the list of types on them.
+    pub fn measure(
+        &self,
+        gold: &LabelLists,
+        predicted: &LabelLists,
+        keep: Keep,
+    ) -> Result<Measured<Entities>> {
+        let mut metric = self.build()?;
+        let measurements = metric.measure(gold, predicted, keep)?;
+        metric.settle(&measurements.tally.stats)?;
+        Ok(Measured { metric, measurements })
+    }
+
+    /// Refuses a tag that these options cannot read, so that a reader can name its line.
+    pub fn check_tag(&self, tag: &Label) -> Result<()> {
+        self.scheme.parse(tag, self.suffix).map(drop)
+    }
+
+    pub(super) fn settle(&self, table: &Table) -> Result<Settled> {
+        let seen = &table.labels;
+        let labels = match self.listed_types() {
+            Some(listed) => as_seen(&listed, seen)?,
+            None => seen.clone(),
+        };
+        if !seen.is_empty() && labels.iter().all(|label| seen.binary_search(label).is_err()) {
+            let problem = format!("names no entity type of the input, which has {}", some_of(seen));
+            return Err(Error::option("types", problem));
+        }
+        let average = match self.average {
+            EntityAverage::Micro => Average::Micro,
+            EntityAverage::Macro => Average::Macro,
+            EntityAverage::Weighted => Average::Weighted,
+        };
+        Ok(Settled { labels, average, positive: None })
+    }
+
+    pub(super) fn listed_types(&self) -> Option<Vec<Label>> {
+        let types = self.types.as_ref()?;
+        Some(types.iter().map(|name| Label::from(name.as_str()).composed()).collect())
+    }
+}

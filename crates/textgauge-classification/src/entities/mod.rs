@@ -1,0 +1,262 @@
+//! Scores of the entities that tag sequences spell.
+
+mod config;
+mod tags;
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{
+    Details, Error, Fixed, Keep, Measurements, Metric, Result, ScoreKind, Signature, Stats, Tally,
+    details, impl_stats,
+};
+
+pub use config::{EntityAverage, EntityConfig};
+pub use tags::Scheme;
+use tags::{Span, Tag};
+
+use crate::averages::{Outcomes, Ratio};
+use crate::input::same_rows;
+use crate::view::{Settled, View};
+use crate::{Label, LabelCounts, LabelLists, Report, ZeroDivision};
+
+const RATIOS: [Ratio; 3] = [Ratio::Precision, Ratio::Recall, Ratio::F(1.0)];
+
+static KINDS: [ScoreKind; 4] = [
+    ScoreKind::fraction(Cow::Borrowed("precision")),
+    ScoreKind::fraction(Cow::Borrowed("recall")),
+    ScoreKind::fraction(Cow::Borrowed("f1")),
+    ScoreKind::fraction(Cow::Borrowed("accuracy")),
+];
+
+/// The metric that an [`EntityConfig`] describes. A segment is a sentence, and `accuracy` is the
+/// share of tokens with the right tag.
+///
+/// Until [`settle`](Self::settle) is called, it takes the types from whichever counts it scores,
+/// which suits the sum of all shards. Groups and resamples need it settled.
+#[derive(Clone, Debug)]
+pub struct Entities {
+    config: EntityConfig,
+    settled: Option<Settled>,
+}
+
+/// Counts of entities by type, and of tokens.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct EntityCounts {
+    types: LabelCounts,
+    tokens: u64,
+    right_tokens: u64,
+    ill_formed_gold: u64,
+    ill_formed_predicted: u64,
+}
+
+impl_stats!(EntityCounts { types, tokens, right_tokens, ill_formed_gold, ill_formed_predicted });
+
+impl Entities {
+    /// Counts the entities of some sentences. The counts of any sentences add up.
+    pub fn measure(
+        &self,
+        gold: &LabelLists,
+        predicted: &LabelLists,
+        keep: Keep,
+    ) -> Result<Measurements<EntityCounts>> {
+        same_rows(gold.rows(), predicted.rows(), "prediction")?;
+        let mut types = Types::default();
+        let mut gold = Side::new(gold, "gold", &self.config, &mut types)?;
+        let mut predicted = Side::new(predicted, "prediction", &self.config, &mut types)?;
+        let by_type = |counts: &mut dyn Iterator<Item = (u32, Outcomes<u64>)>| {
+            let named = |(kind, class): (u32, Outcomes<u64>)| {
+                (types.names[kind as usize].clone(), class.map(|count| Fixed::from(count as f64)))
+            };
+            LabelCounts::of_classes(
+                counts.filter(|(_, class)| *class != Outcomes::default()).map(named),
+            )
+        };
+
+        let (mut total, mut kept) = (EntityCounts::default(), Measurements::new(keep));
+        let mut classes = vec![Outcomes::<u64>::default(); types.names.len()];
+        let mut own = Vec::new();
+        for row in 0..gold.lists.rows() {
+            let ill_formed_gold = gold.decode(row, self.config.scheme);
+            let ill_formed_predicted = predicted.decode(row, self.config.scheme);
+            let tokens = gold.tags.len();
+            if tokens != predicted.tags.len() {
+                let problem =
+                    format!("it has {tokens} gold tags but {} predicted", predicted.tags.len());
+                return Err(Error::Input(problem).in_segment(row));
+            }
+            let right = gold.tags.iter().zip(&predicted.tags).filter(|(a, b)| a == b).count();
+            total.tokens += tokens as u64;
+            total.right_tokens += right as u64;
+            total.ill_formed_gold += ill_formed_gold;
+            total.ill_formed_predicted += ill_formed_predicted;
+            compare(&gold.spans, &predicted.spans, |kind, outcome| {
+                classes[kind as usize].add(&outcome, 1);
+                if keep != Keep::NOTHING {
+                    own.push((kind, outcome));
+                }
+            });
+            if keep != Keep::NOTHING {
+                let sentence = EntityCounts {
+                    types: by_type(&mut own.drain(..)),
+                    tokens: tokens as u64,
+                    right_tokens: right as u64,
+                    ill_formed_gold,
+                    ill_formed_predicted,
+                };
+                crate::keep_row(self, &mut kept, sentence);
+            }
+        }
+        total.types = by_type(&mut (0..).zip(classes));
+        Ok(Measurements { tally: Tally::pooled(total, gold.lists.rows() as u64), ..kept })
+    }
+
+    /// Fixes the types to those of the `whole` input. To compare systems, give the sum of their
+    /// counts.
+    pub fn settle(&mut self, whole: &EntityCounts) -> Result<()> {
+        self.settled = Some(self.config.settle(whole.types.table())?);
+        Ok(())
+    }
+
+    /// The figures of each type.
+    pub fn report(&self, counts: &EntityCounts) -> Result<Report> {
+        Ok(Report::new(&self.view(counts)?, false))
+    }
+
+    fn view<'a>(&'a self, counts: &'a EntityCounts) -> Result<View<'a>> {
+        let table = counts.types.table();
+        let settled = match &self.settled {
+            Some(settled) => Cow::Borrowed(settled),
+            None => Cow::Owned(self.config.settle(table)?),
+        };
+        Ok(View::new(table, settled, self.config.zero_division))
+    }
+}
+
+impl Metric for Entities {
+    type Stats = EntityCounts;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &KINDS
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::of(&self.config)
+    }
+
+    fn value(&self, counts: &EntityCounts, score: usize) -> f64 {
+        match RATIOS.get(score) {
+            Some(&ratio) => self.view(counts).map_or(f64::NAN, |view| view.headline(ratio)),
+            None => counts.right_tokens as f64 / counts.tokens as f64,
+        }
+    }
+
+    /// A sentence pools its entities, whatever the average.
+    fn segment_value(&self, counts: &EntityCounts, score: usize) -> f64 {
+        let Some(ratio) = RATIOS.get(score) else { return self.value(counts, score) };
+        let listed = self.config.listed_types();
+        let scored = |kind: &Label| listed.as_ref().is_none_or(|listed| listed.contains(kind));
+        ratio.of(counts.types.pooled(scored), ZeroDivision::value(self.config.zero_division))
+    }
+
+    fn details(&self, counts: &EntityCounts, score: usize) -> Details {
+        let Some(&ratio) = RATIOS.get(score) else {
+            return details! { "correct": counts.right_tokens, "total": counts.tokens };
+        };
+        let mut details =
+            self.view(counts).map(|view| view.details(ratio, false)).unwrap_or_default();
+        details.insert("scheme".into(), self.config.scheme.name().into());
+        details
+    }
+
+    fn warnings(&self, counts: &EntityCounts) -> Vec<String> {
+        let mut warnings = match self.view(counts) {
+            Ok(view) => view.warnings("entity type"),
+            Err(error) => vec![format!("the scores are undefined: {error}")],
+        };
+        if counts.tokens == 0 {
+            warnings.push("accuracy is undefined, as there are no tokens".into());
+        }
+        let (gold, predicted) = (counts.ill_formed_gold, counts.ill_formed_predicted);
+        if gold > 0 || predicted > 0 {
+            warnings.push(format!(
+                "{gold} gold and {predicted} predicted runs of tags are ill-formed under {}, and were \
+                 dropped",
+                self.config.scheme.name()
+            ));
+        }
+        warnings
+    }
+}
+
+/// Numbers the entity types of both sides.
+#[derive(Default)]
+struct Types {
+    names: Vec<Label>,
+    ids: HashMap<Label, u32>,
+}
+
+impl Types {
+    fn id(&mut self, name: &str) -> u32 {
+        *self.ids.entry(Label::from(name).composed()).or_insert_with_key(|name| {
+            self.names.push(name.clone());
+            self.names.len() as u32 - 1
+        })
+    }
+}
+
+/// The gold or the predicted sentences, with buffers for the current one.
+struct Side<'a> {
+    lists: &'a LabelLists,
+    /// The tag of each code, so that each distinct tag is parsed once.
+    by_code: Vec<Tag>,
+    tags: Vec<Tag>,
+    spans: Vec<Span>,
+}
+
+impl<'a> Side<'a> {
+    fn new(
+        lists: &'a LabelLists,
+        side: &str,
+        config: &EntityConfig,
+        types: &mut Types,
+    ) -> Result<Self> {
+        let parse = |(code, tag)| match config.scheme.parse(tag, config.suffix) {
+            Ok(Some((role, kind))) => Ok(Tag { role, kind: types.id(kind) }),
+            Ok(None) => Ok(Tag::OUTSIDE),
+            Err(error) => {
+                let place = |row| Some((row, lists.codes(row).iter().position(|&c| c == code)?));
+                let (row, token) = (0..lists.rows()).find_map(place).unwrap_or_default();
+                Err(Error::Input(format!("{side}, token at index {token}: {error}"))
+                    .in_segment(row))
+            }
+        };
+        let by_code = (0..).zip(&lists.items.distinct).map(parse).collect::<Result<_>>()?;
+        Ok(Self { lists, by_code, tags: Vec::new(), spans: Vec::new() })
+    }
+
+    /// Reads a sentence into the buffers, and counts its ill-formed runs.
+    fn decode(&mut self, row: usize, scheme: Scheme) -> u64 {
+        self.tags.clear();
+        self.tags.extend(self.lists.codes(row).iter().map(|&code| self.by_code[code as usize]));
+        scheme.decode(&self.tags, &mut self.spans)
+    }
+}
+
+/// Visits each entity of two sorted lists with its type and outcome.
+fn compare(gold: &[Span], predicted: &[Span], mut visit: impl FnMut(u32, Outcomes<u64>)) {
+    let none = Outcomes::default();
+    let mut predicted = predicted.iter().peekable();
+    for entity in gold {
+        while let Some(stray) = predicted.next_if(|span| *span < entity) {
+            visit(stray.kind, Outcomes { fp: 1, ..none });
+        }
+        match predicted.next_if_eq(&entity) {
+            Some(_) => visit(entity.kind, Outcomes { tp: 1, ..none }),
+            None => visit(entity.kind, Outcomes { fn_: 1, ..none }),
+        }
+    }
+    predicted.for_each(|stray| visit(stray.kind, Outcomes { fp: 1, ..none }));
+}

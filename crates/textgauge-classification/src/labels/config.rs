@@ -1,0 +1,186 @@
+//! The options of label scores, and how they settle labels and averaging.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{Config, Error, Preset, Result};
+
+use crate::counts::{MAX_MATRIX_LABELS, Table};
+use crate::label::{as_seen, some_of, usual_positive};
+use crate::view::{Settled, nothing_shared, sides};
+use crate::{Average, Classification, Label, Labels, Measured, Run, ZeroDivision};
+
+/// Accuracy, precision, recall, F1, MCC and kappa of predicted labels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ClassifyConfig {
+    /// How the classes make one precision, recall and F1.
+    pub average: Average,
+    /// The label of the positive class.
+    pub positive: Option<Label>,
+    /// The classes to report and average, in order. By default, those on either side, sorted.
+    pub labels: Option<Vec<Label>>,
+    /// Also give `fbeta`, in which recall counts this many times as much as precision.
+    pub beta: Option<f64>,
+    /// What 0/0 counts as: 0, 1, or nan to leave it out of averages. By default 0, with a warning.
+    pub zero_division: Option<ZeroDivision>,
+    /// How kappa weighs a mistake by the distance between its two labels in the label list.
+    pub kappa_weights: KappaWeights,
+    /// Each row holds a set of labels.
+    pub multilabel: bool,
+    /// Compose labels to Unicode normal form C before comparing them.
+    pub nfc: bool,
+}
+
+/// How kappa weighs a mistake.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum KappaWeights {
+    /// All mistakes alike.
+    #[default]
+    Equal,
+    /// By the distance.
+    Linear,
+    /// By the square of the distance.
+    Quadratic,
+}
+
+impl Default for ClassifyConfig {
+    fn default() -> Self {
+        Self {
+            average: Average::Auto,
+            positive: None,
+            labels: None,
+            beta: None,
+            zero_division: None,
+            kappa_weights: KappaWeights::Equal,
+            multilabel: false,
+            nfc: true,
+        }
+    }
+}
+
+impl Config for ClassifyConfig {
+    const NAME: &'static str = "classify";
+    const REVISION: u32 = 1;
+    const PRESETS: &'static [Preset<Self>] = &[Preset {
+        name: "sklearn",
+        matches: "scikit-learn 1.9.1",
+        by_default: true,
+        config: || Self { average: Average::Binary, nfc: false, ..Self::default() },
+    }];
+}
+
+impl ClassifyConfig {
+    /// Checks the options and builds the metric, with labels and averaging still open.
+    pub fn build(&self) -> Result<Classification> {
+        if self.beta.is_some_and(|beta| !(0.0..=1e6).contains(&beta)) {
+            return Err(Error::option("beta", "must be from 0 to 1000000"));
+        }
+        if self.labels.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Error::option("labels", "must name at least one label"));
+        }
+        match (self.average, self.multilabel) {
+            (Average::Samples, false) => {
+                Err(Error::option("average", "is samples, which needs sets of labels"))
+            }
+            (Average::Binary, true) => Err(Error::option(
+                "average",
+                "must be macro, micro, weighted or samples for sets of labels",
+            )),
+            _ => Ok(Classification::new(self.clone())),
+        }
+    }
+
+    /// Counts the rows, and settles labels and averaging on them. Sets switch `multilabel` on.
+    pub fn measure(
+        &self,
+        gold: &Labels,
+        predicted: &Labels,
+        run: &Run,
+    ) -> Result<Measured<Classification>> {
+        let multilabel = self.multilabel || gold.is_multilabel();
+        let mut metric = Self { multilabel, ..self.clone() }.build()?;
+        let measurements = metric.measure(gold, predicted, run)?;
+        metric.settle(&measurements.tally.stats)?;
+        Ok(Measured { metric, measurements })
+    }
+
+    pub(super) fn settle(&self, table: &Table) -> Result<Settled> {
+        let seen = &table.labels;
+        check_kinds(table)?;
+        let labels = match &self.labels {
+            Some(listed) => as_seen(listed, seen)?,
+            None => seen.clone(),
+        };
+        let is_seen = |label: &Label| seen.binary_search(label).is_ok();
+        if self.labels.is_some() && !seen.is_empty() && !labels.iter().any(is_seen) {
+            let problem = format!("names no label of the input, which has {}", some_of(seen));
+            return Err(Error::option("labels", problem));
+        }
+        let needs_matrix = self.kappa_weights != KappaWeights::Equal && !self.multilabel;
+        if needs_matrix {
+            let what = "the number of labels for a weighted kappa";
+            Error::check_limit(what, seen.len().max(labels.len()), MAX_MATRIX_LABELS)?;
+        }
+
+        let given = as_seen(self.positive.as_slice(), seen)?.pop();
+        let usual = || usual_positive(seen.iter().chain(&labels)).filter(|_| !self.multilabel);
+        let positive = match self.average {
+            Average::Auto => given.or_else(usual),
+            Average::Binary if seen.len() > 2 => {
+                return Err(Error::Input(format!(
+                    "binary averaging needs two labels, but there are {}: {}; set average to macro, \
+                     micro or weighted",
+                    seen.len(),
+                    some_of(seen)
+                )));
+            }
+            Average::Binary => given.or_else(usual).or(Some(Label::Int(1))),
+            _ => None,
+        };
+        // One class alone may well be the negative one.
+        if let Some(positive) = positive.as_ref().filter(|_| seen.len() > 1)
+            && !is_seen(positive)
+            && !labels.contains(positive)
+        {
+            return Err(unknown_positive(positive, seen));
+        }
+        let average = match (self.average, &positive) {
+            (_, Some(_)) => Average::Binary,
+            (Average::Auto, None) => Average::Macro,
+            (average, None) => average,
+        };
+        Ok(Settled { labels, average, positive })
+    }
+}
+
+pub(crate) fn unknown_positive(positive: &Label, labels: &[Label]) -> Error {
+    Error::Input(format!(
+        "the positive label {} is not among the labels {}; set positive to one of them",
+        positive.quoted(),
+        some_of(labels)
+    ))
+}
+
+/// Refuses numbers on one side and names on the other, and a label that is both `1` and `"1"`.
+fn check_kinds(table: &Table) -> Result<()> {
+    let (numbers, texts) =
+        table.labels.split_at(table.labels.partition_point(|label| label.as_text().is_none()));
+    if numbers.is_empty() || texts.is_empty() {
+        return Ok(());
+    }
+    let (gold, predicted) = sides(table);
+    let all =
+        |labels: &[&Label], text| labels.iter().all(|label| label.as_text().is_some() == text);
+    if [true, false].into_iter().any(|text| all(&gold, text) && all(&predicted, !text))
+        && let Some(problem) = nothing_shared(table, "label")
+    {
+        return Err(Error::Input(format!("{problem}; give both as numbers or both as strings")));
+    }
+    match texts.iter().find(|text| numbers.binary_search(&text.reread()).is_ok()) {
+        Some(text) => Err(Error::Input(format!(
+            "the label {text} comes both as a number and as a string; give all labels as one type"
+        ))),
+        None => Ok(()),
+    }
+}

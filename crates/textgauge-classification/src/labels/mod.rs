@@ -1,0 +1,223 @@
+//! Scores of predicted labels.
+
+mod agreement;
+mod config;
+mod dense;
+mod rows;
+mod sets;
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use textgauge_core::{
+    Details, Direction, Error, Keep, Measurements, Metric, Result, ScoreKind, Signature, Tally,
+    details,
+};
+
+pub(crate) use config::unknown_positive;
+pub use config::{ClassifyConfig, KappaWeights};
+
+use crate::averages::{Outcomes, Ratio};
+use crate::view::{Settled, View, count};
+use crate::{LabelCounts, Labels, MAX_MATRIX_LABELS, Report, Run, ZeroDivision};
+
+/// The metric that a [`ClassifyConfig`] describes.
+///
+/// Until [`settle`](Self::settle) is called, it takes labels and averaging from whichever counts it
+/// scores, which suits the sum of all shards. Groups and resamples need it settled.
+#[derive(Clone, Debug)]
+pub struct Classification {
+    config: ClassifyConfig,
+    scores: Vec<Formula>,
+    kinds: Vec<ScoreKind>,
+    settled: Option<Settled>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Formula {
+    Accuracy,
+    BalancedAccuracy,
+    Ratio(Ratio),
+    Mcc,
+    Kappa,
+    HammingLoss,
+}
+
+impl Classification {
+    fn new(config: ClassifyConfig) -> Self {
+        let mut named = Vec::with_capacity(8);
+        named.extend([
+            ("accuracy", Formula::Accuracy),
+            ("precision", Formula::Ratio(Ratio::Precision)),
+            ("recall", Formula::Ratio(Ratio::Recall)),
+            ("f1", Formula::Ratio(Ratio::F(1.0))),
+        ]);
+        named.extend(config.beta.map(|beta| ("fbeta", Formula::Ratio(Ratio::F(beta)))));
+        named.extend_from_slice(match config.multilabel {
+            true => &[
+                ("jaccard", Formula::Ratio(Ratio::Jaccard)),
+                ("hamming_loss", Formula::HammingLoss),
+            ],
+            false => &[
+                ("balanced_accuracy", Formula::BalancedAccuracy),
+                ("mcc", Formula::Mcc),
+                ("kappa", Formula::Kappa),
+            ],
+        });
+        let kind = |&(name, formula): &(&'static str, Formula)| {
+            let kind = ScoreKind::fraction(name.into());
+            match formula {
+                Formula::Mcc | Formula::Kappa => ScoreKind { range: (-1.0, 1.0), ..kind },
+                Formula::HammingLoss => ScoreKind { direction: Direction::LowerIsBetter, ..kind },
+                _ => kind,
+            }
+        };
+        let scores = named.iter().map(|&(_, formula)| formula).collect();
+        Self { config, scores, kinds: named.iter().map(kind).collect(), settled: None }
+    }
+
+    /// Counts some rows. The counts of any rows add up, whichever labels each saw.
+    pub fn measure(
+        &self,
+        gold: &Labels,
+        predicted: &Labels,
+        run: &Run,
+    ) -> Result<Measurements<LabelCounts>> {
+        run.check(gold.rows(), predicted.rows(), "prediction")?;
+        let multilabel = self.config.multilabel;
+        if gold.rows() > 0
+            && [gold, predicted].iter().any(|side| side.is_multilabel() != multilabel)
+        {
+            let problem = "either every row holds a set of labels on both sides, or none does";
+            return Err(Error::Input(problem.into()));
+        }
+        let mut kept = Measurements::new(run.keep);
+        let mut keep = |row: LabelCounts| crate::keep_row(self, &mut kept, row);
+        let keep = (run.keep != Keep::NOTHING).then_some(&mut keep as &mut dyn FnMut(_));
+        let counts = match (gold, predicted) {
+            _ if gold.rows() == 0 => LabelCounts::default(),
+            (Labels::Sets(_), _) => sets::count(&self.config, gold, predicted, run, keep)?,
+            _ => {
+                let plain = keep.is_none() && run.weights.is_none();
+                match plain.then(|| dense::count(gold, predicted, self.config.nfc, run.threads)) {
+                    Some(Some(counts)) => counts,
+                    _ => rows::count(gold, predicted, self.config.nfc, run, keep)?,
+                }
+            }
+        };
+        Ok(Measurements { tally: Tally::pooled(counts, gold.rows() as u64), ..kept })
+    }
+
+    /// Fixes labels and averaging to those of the `whole` input. To compare systems, give the sum of
+    /// their counts.
+    pub fn settle(&mut self, whole: &LabelCounts) -> Result<()> {
+        self.settled = Some(self.config.settle(whole.table())?);
+        Ok(())
+    }
+
+    /// The per-class figures and the confusion matrix.
+    pub fn report(&self, counts: &LabelCounts) -> Result<Report> {
+        Ok(Report::new(&self.view(counts)?, true))
+    }
+
+    fn view<'a>(&'a self, counts: &'a LabelCounts) -> Result<View<'a>> {
+        let settled = match &self.settled {
+            Some(settled) => Cow::Borrowed(settled),
+            None => Cow::Owned(self.config.settle(counts.table())?),
+        };
+        Ok(View::new(counts.table(), settled, self.config.zero_division))
+    }
+
+    fn kappa(&self, view: &View) -> Option<f64> {
+        match (self.config.kappa_weights, &self.config.labels) {
+            (KappaWeights::Equal, None) => Some(agreement::kappa(view.table)),
+            (weights, _) => {
+                Some(agreement::kappa_of_cells(view.cells()?, view.classes.len(), weights))
+            }
+        }
+    }
+}
+
+impl Metric for Classification {
+    type Stats = LabelCounts;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &self.kinds
+    }
+
+    fn signature(&self) -> Signature {
+        Signature::of(&self.config)
+    }
+
+    fn value(&self, counts: &LabelCounts, score: usize) -> f64 {
+        let Ok(view) = self.view(counts) else { return f64::NAN };
+        let table = view.table;
+        match self.scores[score] {
+            Formula::Accuracy => table.correct / table.total,
+            Formula::BalancedAccuracy => agreement::balanced_accuracy(table),
+            Formula::Ratio(ratio) => view.headline(ratio),
+            Formula::Mcc => agreement::mcc(table).unwrap_or(0.0),
+            Formula::Kappa => self.kappa(&view).unwrap_or(f64::NAN),
+            Formula::HammingLoss => {
+                let pooled = Outcomes::pooled(&view.classes);
+                (pooled.fp + pooled.fn_) / (table.total * view.classes.len().max(1) as f64)
+            }
+        }
+    }
+
+    /// A row with one label scores 1 if it is right and 0 if not. A set has its own precision,
+    /// recall and so on, and for Hamming loss the number of labels on which it errs.
+    fn segment_value(&self, counts: &LabelCounts, score: usize) -> f64 {
+        let (row, right) = counts.row();
+        match self.scores[score] {
+            Formula::Ratio(ratio) => ratio.of(row, ZeroDivision::value(self.config.zero_division)),
+            Formula::HammingLoss => row.fp + row.fn_,
+            _ => right.into(),
+        }
+    }
+
+    fn details(&self, counts: &LabelCounts, score: usize) -> Details {
+        let Ok(view) = self.view(counts) else { return Details::new() };
+        match self.scores[score] {
+            Formula::Ratio(ratio) => view.details(ratio, true),
+            Formula::Accuracy => {
+                let table = view.table;
+                let mut details =
+                    details! { "correct": count(table.correct), "total": count(table.total) };
+                if let Some(matrix) = view.matrix().filter(|_| !self.config.multilabel) {
+                    let row = |row: Vec<f64>| row.into_iter().map(count).collect::<Value>();
+                    details.insert("labels".into(), view.settled.labels.iter().collect());
+                    details
+                        .insert("confusion_matrix".into(), matrix.into_iter().map(row).collect());
+                }
+                details
+            }
+            _ => Details::new(),
+        }
+    }
+
+    fn warnings(&self, counts: &LabelCounts) -> Vec<String> {
+        let view = match self.view(counts) {
+            Ok(view) => view,
+            Err(error) => return vec![format!("the scores are undefined: {error}")],
+        };
+        if view.table.total == 0.0 {
+            return vec!["the scores are undefined, as every row has weight 0".into()];
+        }
+        let mut warnings = view.warnings("label");
+        if self.config.multilabel {
+            return warnings;
+        }
+        if agreement::mcc(view.table).is_none() {
+            warnings.push("one side has a single label throughout, so mcc counts as 0".into());
+        }
+        match self.kappa(&view) {
+            Some(kappa) if !kappa.is_nan() => {}
+            Some(_) => warnings.push("kappa is undefined, as only one label is in use".into()),
+            None => warnings.push(format!(
+                "kappa of a label list is undefined for input with over {MAX_MATRIX_LABELS} labels"
+            )),
+        }
+        warnings
+    }
+}

@@ -1,0 +1,232 @@
+//! Counts seen through the chosen labels and averaging: what labels and entities share.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use textgauge_core::Details;
+
+use crate::averages::{Outcomes, Ratio, mean};
+use crate::counts::{MAX_MATRIX_LABELS, Table};
+use crate::label::some_of;
+use crate::{Average, Label, ZeroDivision};
+
+/// The labels and the averaging, once they are decided.
+#[derive(Clone, Debug)]
+pub(crate) struct Settled {
+    pub(crate) labels: Vec<Label>,
+    /// Never [`Average::Auto`].
+    pub(crate) average: Average,
+    /// Given exactly when the average is binary.
+    pub(crate) positive: Option<Label>,
+}
+
+pub(crate) struct View<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) settled: Cow<'a, Settled>,
+    /// The outcomes of each settled label.
+    pub(crate) classes: Cow<'a, [Outcomes]>,
+    zero_division: Option<ZeroDivision>,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn new(
+        table: &'a Table,
+        settled: Cow<'a, Settled>,
+        zero_division: Option<ZeroDivision>,
+    ) -> Self {
+        let classes = match settled.labels == table.labels {
+            true => Cow::Borrowed(&table.classes[..]),
+            false => settled.labels.iter().map(|label| table.class(label)).collect(),
+        };
+        Self { table, settled, classes, zero_division }
+    }
+
+    pub(crate) fn ratio(&self, ratio: Ratio, class: Outcomes) -> f64 {
+        ratio.of(class, ZeroDivision::value(self.zero_division))
+    }
+
+    /// The score under the settled average.
+    pub(crate) fn headline(&self, ratio: Ratio) -> f64 {
+        self.average(ratio, self.settled.average)
+    }
+
+    pub(crate) fn average(&self, ratio: Ratio, average: Average) -> f64 {
+        let classes = self.classes.iter().map(|&class| (self.ratio(ratio, class), class.gold()));
+        match average {
+            Average::Binary => self.ratio(ratio, self.positive()),
+            Average::Micro => self.ratio(ratio, Outcomes::pooled(&self.classes)),
+            _ if self.classes.is_empty() => self.ratio(ratio, Outcomes::default()),
+            Average::Auto | Average::Macro => mean(classes.map(|(value, _)| (value, 1.0))),
+            Average::Weighted => mean(classes),
+            Average::Samples => mean(self.rows().map(|(row, sum)| (self.ratio(ratio, row), sum))),
+        }
+    }
+
+    /// The averages over classes or rows that these counts have.
+    pub(crate) fn averages(&self) -> &'static [Average] {
+        let all = &[Average::Macro, Average::Micro, Average::Weighted, Average::Samples];
+        if self.table.overlaps.is_empty() { &all[..3] } else { all }
+    }
+
+    /// The rows that are neither gold nor predicted members of a class.
+    pub(crate) fn true_negatives(&self, class: Outcomes) -> f64 {
+        (self.table.total - class.gold() - class.fp).max(0.0)
+    }
+
+    /// The cells in use, by position among the settled labels; rows with another label drop out.
+    pub(crate) fn cells(&self) -> Option<impl Iterator<Item = (usize, usize, f64)>> {
+        let (table, labels) = (self.table, &self.settled.labels);
+        let cells = table.cells.as_ref().filter(|_| labels.len() <= MAX_MATRIX_LABELS)?;
+        let mut positions = vec![None; table.labels.len()];
+        for (position, label) in labels.iter().enumerate() {
+            if let Ok(seen) = table.labels.binary_search(label) {
+                positions[seen] = Some(position);
+            }
+        }
+        Some(cells.iter().filter_map(move |&(gold, predicted, count)| {
+            Some((positions[gold as usize]?, positions[predicted as usize]?, count))
+        }))
+    }
+
+    /// The confusion matrix: a row for each gold label and a column for each predicted one.
+    pub(crate) fn matrix(&self) -> Option<Vec<Vec<f64>>> {
+        let cells = self.cells()?;
+        let mut matrix = vec![vec![0.0; self.classes.len()]; self.classes.len()];
+        cells.for_each(|(gold, predicted, count)| matrix[gold][predicted] = count);
+        Some(matrix)
+    }
+
+    /// The figures behind one ratio. F1 also carries the counts, which the others would repeat.
+    pub(crate) fn details(&self, ratio: Ratio, has_negatives: bool) -> Details {
+        let mut details = Details::with_capacity(16);
+        let mut put = |name: &str, value: Value| details.insert(name.into(), value);
+        put("average", self.settled.average.name().into());
+        if let Some(positive) = &self.settled.positive {
+            put("positive", positive.into());
+            let class = self.positive();
+            let tn = self.true_negatives(class);
+            for (name, sum) in [("tp", class.tp), ("fp", class.fp), ("fn", class.fn_), ("tn", tn)] {
+                put(name, count(sum));
+            }
+        }
+        for &average in self.averages() {
+            put(average.name(), self.average(ratio, average).into());
+        }
+        put("labels", self.settled.labels.iter().collect());
+        put("per_class", self.classes.iter().map(|&class| self.ratio(ratio, class)).collect());
+        if ratio == Ratio::F(1.0) {
+            let column =
+                |of: &dyn Fn(&Outcomes) -> f64| self.classes.iter().map(of).map(count).collect();
+            put("support", column(&Outcomes::gold));
+            put("true_positives", column(&|class| class.tp));
+            put("false_positives", column(&|class| class.fp));
+            put("false_negatives", column(&|class| class.fn_));
+            if has_negatives {
+                put("true_negatives", column(&|&class| self.true_negatives(class)));
+            }
+        }
+        details
+    }
+
+    /// What is doubtful about the labels, and where 0/0 entered the headline scores.
+    pub(crate) fn warnings(&self, noun: &str) -> Vec<String> {
+        let mut warnings = label_warnings(self.table, noun);
+        for (ratio, name, cause) in [
+            (Ratio::Precision, "precision", "nothing is predicted"),
+            (Ratio::Recall, "recall", "the gold side has nothing"),
+        ] {
+            let outcome = match self.zero_division {
+                None => "counts as 0; set zero_division to choose",
+                Some(ZeroDivision::Nan) if self.headline(ratio).is_nan() => "is undefined",
+                Some(_) => continue,
+            };
+            if let Some(place) = self.where_undefined(ratio, noun) {
+                warnings.push(format!("{cause} {place}, so {name} there {outcome}"));
+            }
+        }
+        warnings
+    }
+
+    fn where_undefined(&self, ratio: Ratio, noun: &str) -> Option<String> {
+        let undefined = |class: Outcomes| ratio.of(class, f64::NAN).is_nan();
+        let everywhere =
+            || undefined(Outcomes::pooled(&self.classes)).then(|| format!("for any {noun}"));
+        let labels: Vec<_> = match self.settled.average {
+            Average::Binary => {
+                self.settled.positive.iter().filter(|_| undefined(self.positive())).collect()
+            }
+            Average::Micro => return everywhere(),
+            Average::Samples => {
+                return self.rows().any(|(row, _)| undefined(row)).then(|| "in some rows".into());
+            }
+            _ if self.classes.is_empty() => return everywhere(),
+            _ => {
+                let classes = self.settled.labels.iter().zip(self.classes.iter());
+                classes.filter(|(_, class)| undefined(**class)).map(|(label, _)| label).collect()
+            }
+        };
+        let plural = if labels.len() > 1 { "s" } else { "" };
+        (!labels.is_empty()).then(|| format!("for the {noun}{plural} {}", some_of(labels)))
+    }
+
+    fn positive(&self) -> Outcomes {
+        self.settled.positive.as_ref().map(|label| self.table.class(label)).unwrap_or_default()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (Outcomes, f64)> {
+        self.table.overlaps.iter().map(|(overlap, sum)| (overlap.outcomes.map(f64::from), *sum))
+    }
+}
+
+/// A count in JSON: an integer, unless weights made it a fraction.
+pub(crate) fn count(sum: f64) -> Value {
+    if sum as u64 as f64 == sum { (sum as u64).into() } else { sum.into() }
+}
+
+/// The labels that are on the gold side, and those that are only predicted.
+pub(crate) fn sides(table: &Table) -> (Vec<&Label>, Vec<&Label>) {
+    let labels = |keep: fn(&Outcomes) -> bool| {
+        let classes = table.labels.iter().zip(&table.classes);
+        classes.filter(|(_, class)| keep(class)).map(|(label, _)| label).collect()
+    };
+    (labels(|class| class.gold() > 0.0), labels(|class| class.gold() == 0.0 && class.fp > 0.0))
+}
+
+/// Says so if both sides have labels and share none.
+pub(crate) fn nothing_shared(table: &Table, noun: &str) -> Option<String> {
+    if table.classes.iter().any(|class| class.gold() > 0.0 && class.predicted() > 0.0) {
+        return None;
+    }
+    let (gold, predicted) = sides(table);
+    (!gold.is_empty() && !predicted.is_empty()).then(|| {
+        let (gold, predicted) = (some_of(gold), some_of(predicted));
+        format!("the two sides share no {noun}: gold has {gold}; the predictions have {predicted}")
+    })
+}
+
+fn label_warnings(table: &Table, noun: &str) -> Vec<String> {
+    let mut warnings = Vec::from_iter(nothing_shared(table, noun));
+    let (gold, strays) = sides(table);
+    if strays.iter().all(|label| label.as_text().is_none()) {
+        return warnings;
+    }
+    let fold = |label: &Label| label.to_string().trim().to_lowercase();
+    let gold: hashbrown::HashMap<_, _> =
+        gold.into_iter().map(|label| (fold(label), label)).collect();
+    let mut alike = strays.into_iter().filter_map(|stray| Some((stray, *gold.get(&fold(stray))?)));
+    if let Some((stray, gold)) = alike.next() {
+        let spaces = stray.to_string().to_lowercase() != gold.to_string().to_lowercase();
+        let others = match alike.count() {
+            0 => String::new(),
+            more => format!("; so it is with {more} more"),
+        };
+        warnings.push(format!(
+            "the predicted {noun} {} differs from the gold {noun} {} only in case{}, and counts as \
+             wrong{others}",
+            stray.quoted(),
+            gold.quoted(),
+            if spaces { " or spaces" } else { "" },
+        ));
+    }
+    warnings
+}

@@ -1,0 +1,52 @@
+//! Each fast path against a naive twin, sums against whole runs, and bad input.
+
+mod class_scores;
+mod entities;
+mod labels;
+
+use proptest::test_runner::{Config, RngSeed};
+use textgauge_core::{Keep, Metric, Scores, Stats};
+
+const KEEP_STATS: Keep = Keep { values: false, stats: true };
+
+fn seeded() -> Config {
+    Config {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(6),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    let close = (found - expected).abs() < 1e-12 || (found.is_nan() && expected.is_nan());
+    assert!(close, "found {found}, expected {expected}");
+}
+
+/// The bits of every score of some statistics.
+fn bits<M: Metric>(metric: &M, stats: &M::Stats) -> Vec<u64> {
+    let value = |score| Some(metric.value(stats, score)).filter(|value| !value.is_nan());
+    (0..metric.kinds().len()).map(|score| value(score).map_or(u64::MAX, f64::to_bits)).collect()
+}
+
+/// The sum of statistics, each of which was saved and loaded first.
+fn sum_of_saved<'a, S: Stats>(parts: impl IntoIterator<Item = &'a S>) -> S {
+    let mut sum = S::default();
+    for part in parts {
+        sum.add(&serde_json::from_str(&serde_json::to_string(part).unwrap()).unwrap(), 1);
+    }
+    sum
+}
+
+#[track_caller]
+fn assert_refused<T>(result: textgauge_core::Result<T>, words: &str) {
+    let message = result.err().expect("an error").to_string();
+    assert!(message.contains(words), "{message}");
+}
+
+#[track_caller]
+fn assert_warns(scores: &Scores, words: &str) {
+    let warnings = &scores.0[0].warnings;
+    assert!(warnings.iter().any(|warning| warning.contains(words)), "{warnings:?}");
+}
