@@ -1,0 +1,91 @@
+//! One value of a record.
+
+use std::borrow::Cow;
+
+/// A field's value. In CSV, TSV and line files every cell is text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Cell {
+    /// Null, NaN in JSON, or a field that this record lacks.
+    #[default]
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// A whole number.
+    Integer(i64),
+    /// Any other number.
+    Float(f64),
+    /// Text, which is empty for a blank cell of a table.
+    Text(String),
+    /// A list.
+    List(Vec<Cell>),
+    /// An object's members, in the file's order.
+    Object(Vec<(String, Cell)>),
+}
+
+impl Cell {
+    /// The text of a single value, with numbers and booleans as JSON writes them.
+    #[inline]
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        match self {
+            Self::Text(text) => Some(text.into()),
+            Self::Bool(value) => Some(if *value { "true" } else { "false" }.into()),
+            Self::Integer(value) => Some(value.to_string().into()),
+            Self::Float(value) => Some(format!("{value:?}").into()),
+            Self::Null | Self::List(_) | Self::Object(_) => None,
+        }
+    }
+
+    /// The number that this is or spells, which may be NaN. Padding is ignored, and a comma is a
+    /// decimal comma.
+    #[inline]
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Float(value) => Some(*value),
+            Self::Integer(value) => Some(*value as f64),
+            Self::Text(text) => text.parse().ok().or_else(|| {
+                text.trim().replacen(',', ".", 1).replace('\u{2212}', "-").parse().ok()
+            }),
+            _ => None,
+        }
+    }
+
+    /// An object's member, or a list's item by its index; `-1` is the last.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        match self {
+            Self::Object(members) => members.iter().find(|(name, _)| name == key).map(|m| &m.1),
+            Self::List(items) => match key.parse::<isize>().ok()? {
+                index @ 0.. => items.get(index.unsigned_abs()),
+                back => items.get(items.len().checked_add_signed(back)?),
+            },
+            _ => None,
+        }
+    }
+
+    /// What kind of value this is, for a message: "a list".
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::Bool(_) => "a boolean",
+            Self::Integer(_) | Self::Float(_) => "a number",
+            Self::Text(_) => "text",
+            Self::List(_) => "a list",
+            Self::Object(_) => "an object",
+        }
+    }
+
+    /// Makes this an empty text, keeping any buffer that it has.
+    #[inline]
+    pub(crate) fn clear_text(&mut self) -> &mut String {
+        if !matches!(self, Self::Text(_)) {
+            *self = Self::Text(String::new());
+        }
+        let Self::Text(text) = self else { unreachable!("just made text") };
+        text.clear();
+        text
+    }
+
+    #[inline]
+    pub(crate) fn set_text(&mut self, text: &str) {
+        self.clear_text().push_str(text);
+    }
+}

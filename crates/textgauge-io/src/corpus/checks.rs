@@ -1,0 +1,130 @@
+//! What every segment must have, however it was paired.
+
+use memchr::memmem;
+use textgauge_core::{Error, Result};
+
+use super::chunk::Chunk;
+use crate::message::counted;
+use crate::{Missing, quoted};
+
+pub(super) const MISSING_REMEDY: &str =
+    "add --missing empty to score such segments as empty, or --missing skip to leave them out";
+
+#[derive(Default)]
+pub(super) struct Checks {
+    missing: Missing,
+    /// For each system, how many hypotheses it lacks.
+    absent: Vec<usize>,
+    skipped: usize,
+    pub(super) segments: usize,
+    hypotheses_think: bool,
+    references_think: bool,
+}
+
+impl Checks {
+    pub(super) fn new(missing: Missing, systems: usize) -> Self {
+        Self { missing, absent: vec![0; systems], ..Self::default() }
+    }
+
+    /// Refuses a faulty segment, and removes those that are to be skipped.
+    pub(super) fn admit(&mut self, chunk: &mut Chunk) -> Result<()> {
+        let (width, mut kept) = (chunk.parts.len(), 0);
+        for segment in 0..chunk.len() {
+            if self.has_hypotheses(chunk, segment)? || self.missing == Missing::Empty {
+                check_references(chunk, segment)?;
+                if kept < segment {
+                    chunk.entries.copy_within(segment * width..(segment + 1) * width, kept * width);
+                }
+                kept += 1;
+            }
+        }
+        self.skipped += chunk.len() - kept;
+        self.segments += kept;
+        chunk.entries.truncate(kept * width);
+        Ok(())
+    }
+
+    #[inline]
+    fn has_hypotheses(&mut self, chunk: &Chunk, segment: usize) -> Result<bool> {
+        let mut has_all = true;
+        for (system, absent) in self.absent.iter_mut().enumerate() {
+            let entry = chunk.entry(segment, system);
+            if entry.is_some_and(|(part, entry)| part.get(entry.hypothesis).is_some()) {
+                continue;
+            }
+            if self.missing == Missing::Error {
+                let problem = format!("the hypothesis is null or absent; {MISSING_REMEDY}");
+                let line = entry.map(|(_, entry)| entry.line);
+                return Err(Error::file(&chunk.layout.files[system], line, problem));
+            }
+            *absent += 1;
+            has_all = false;
+        }
+        Ok(has_all)
+    }
+
+    /// Looks for reasoning in parts that have just been read.
+    pub(super) fn look_for_thinking(&mut self, chunk: &Chunk) {
+        let thinks = |text: &str| text.contains("<think>") || text.contains("</think>");
+        for part in chunk.parts.iter() {
+            if !self.references_think && memmem::find(part.text.as_bytes(), b"think>").is_some() {
+                for entry in &part.entries {
+                    self.hypotheses_think |= part.get(entry.hypothesis).is_some_and(thinks);
+                    self.references_think |= part.references(entry).any(thinks);
+                }
+            }
+        }
+    }
+
+    pub(super) fn notes(&self, systems: &[String]) -> Vec<String> {
+        let fate = if self.missing == Missing::Empty { "scored as empty" } else { "left out" };
+        let lacking = systems.iter().zip(&self.absent).filter(|(_, absent)| **absent > 0);
+        let mut notes: Vec<_> = lacking
+            .map(|(system, &absent)| {
+                format!("{system}: {} without a hypothesis {fate}", counted(absent, "segment"))
+            })
+            .collect();
+        if self.skipped > 0 && systems.len() > 1 {
+            notes.push(format!("{} left out for every system", counted(self.skipped, "segment")));
+        }
+        notes
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        (self.hypotheses_think && !self.references_think).then(|| {
+            "hypotheses hold <think> reasoning, which is scored as part of the answer; add \
+             --strip-think to remove it"
+                .into()
+        })
+    }
+}
+
+#[inline]
+fn check_references(chunk: &Chunk, segment: usize) -> Result<()> {
+    let layout = &chunk.layout;
+    if layout.references.is_empty() {
+        return Ok(());
+    }
+    if chunk.references(segment).next().is_none() {
+        let line = |part| Some((&layout.files[part], chunk.entry(segment, part)?.1.line));
+        let problem = "the segment has no reference: all are null or absent";
+        return Err(match layout.references.clone().find_map(line) {
+            Some((file, line)) => Error::file(file, line, problem),
+            None => chunk.error(segment, problem),
+        });
+    }
+    for system in layout.references.start + 1..layout.systems {
+        if let Some((part, entry)) = chunk.entry(segment, system)
+            && !part.references(entry).eq(chunk.references(segment))
+        {
+            let problem = format!(
+                "the references of segment {} differ from those in {}; systems are compared on the \
+                 same references, so score the files one by one or name a reference file with -r",
+                quoted(&chunk.id(segment)),
+                layout.files[0]
+            );
+            return Err(Error::file(&layout.files[system], entry.line, problem));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! A run of paired segments.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use textgauge_core::{Batch, Error};
+
+use super::part::{Entry, Part};
+
+/// The index of an entry that a part lacks.
+pub(super) const ABSENT: usize = usize::MAX;
+
+/// What each part is. The systems' parts come first.
+#[derive(Debug)]
+pub(super) struct Layout {
+    /// The file of each part.
+    pub(super) files: Vec<String>,
+    pub(super) systems: usize,
+    /// The parts whose references count: those after the systems', or else the systems' own.
+    pub(super) references: std::ops::Range<usize>,
+}
+
+/// Segments that are scored together, with their text.
+#[derive(Debug)]
+pub struct Chunk {
+    pub(super) layout: Arc<Layout>,
+    pub(super) parts: Arc<[Part]>,
+    /// For each segment, the index of its entry in each part.
+    pub(super) entries: Vec<usize>,
+    /// How many records came before the parts' first.
+    pub(super) records_before: usize,
+    pub(super) bytes_read: u64,
+}
+
+impl Chunk {
+    /// The number of segments.
+    pub fn len(&self) -> usize {
+        self.entries.len() / self.parts.len()
+    }
+
+    /// Whether there is no segment, which is never so for a chunk from a corpus.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The texts, lined up for scoring.
+    pub fn batch(&self) -> Batch<'_> {
+        let mut batch = Batch::new(self.layout.systems, self.len());
+        for segment in 0..self.len() {
+            let hypotheses = (0..self.layout.systems).map(|system| {
+                let entry = self.entry(segment, system);
+                entry.and_then(|(part, entry)| part.get(entry.hypothesis)).unwrap_or_default()
+            });
+            batch.push(hypotheses, self.references(segment));
+        }
+        batch
+    }
+
+    /// A segment's id, or without one its position in the files, from 1.
+    pub fn id(&self, segment: usize) -> Cow<'_, str> {
+        let id = self.present(segment).find_map(|(part, entry)| part.get(entry.id));
+        let position = || self.records_before + self.entries[segment * self.parts.len()] + 1;
+        id.map_or_else(|| position().to_string().into(), Cow::Borrowed)
+    }
+
+    /// A segment's group, if a group field was named and this segment has a value in it.
+    pub fn group(&self, segment: usize) -> Option<&str> {
+        // References come first, because all systems share them.
+        self.present(segment).rev().find_map(|(part, entry)| part.get(entry.group))
+    }
+
+    /// How many bytes of the files lie before this chunk's end, roughly.
+    pub fn bytes_read(&self) -> u64 {
+        self.bytes_read
+    }
+
+    /// Turns an error that blames a segment of this chunk into one that names its files and lines.
+    pub fn locate(&self, error: Error) -> Error {
+        match error {
+            Error::Segment { index, cause } if index < self.len() => self.error(index, &*cause),
+            other => other,
+        }
+    }
+
+    /// A fault in a segment, placed in its first file and followed by its places in the others.
+    pub(super) fn error(&self, segment: usize, problem: impl std::fmt::Display) -> Error {
+        let mut places = self.layout.files.iter().enumerate().filter_map(|(part, file)| {
+            self.entry(segment, part).map(|(_, entry)| (file, entry.line))
+        });
+        let Some((file, line)) = places.next() else { return Error::Input(problem.to_string()) };
+        let others: Vec<_> =
+            places.take(4).map(|(file, line)| format!("{file}, line {line}")).collect();
+        if others.is_empty() {
+            return Error::file(file, line, problem);
+        }
+        Error::file(file, line, format!("{problem} (paired with {})", others.join("; ")))
+    }
+
+    #[inline]
+    pub(super) fn entry(&self, segment: usize, part: usize) -> Option<(&Part, &Entry)> {
+        let index = self.entries[segment * self.parts.len() + part];
+        let part = &self.parts[part];
+        part.entries.get(index).map(|entry| (part, entry))
+    }
+
+    #[inline]
+    pub(super) fn references(&self, segment: usize) -> impl Iterator<Item = &str> {
+        let entries =
+            self.layout.references.clone().filter_map(move |part| self.entry(segment, part));
+        // Among systems that each carry the references, any one has them all.
+        let copies =
+            if self.layout.references.start < self.layout.systems { 1 } else { usize::MAX };
+        entries.take(copies).flat_map(|(part, entry)| part.references(entry))
+    }
+
+    fn present(&self, segment: usize) -> impl DoubleEndedIterator<Item = (&Part, &Entry)> {
+        (0..self.parts.len()).filter_map(move |part| self.entry(segment, part))
+    }
+}

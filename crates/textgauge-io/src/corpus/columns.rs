@@ -1,0 +1,217 @@
+//! Which fields of a file hold what.
+
+use textgauge_core::{Error, Result};
+
+use super::names::{EITHER, HYPOTHESIS, ID, REFERENCE, TOOLS, Tool, VAGUE};
+use crate::fields::unnumbered;
+use crate::message::some_of;
+use crate::{Column, ReadOptions, Records, Wanted, quoted};
+
+/// What a file is read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Hypotheses,
+    References,
+    Both,
+}
+
+#[derive(Default)]
+pub(super) struct Columns {
+    pub(super) tool: Option<&'static Tool>,
+    pub(super) hypothesis: Option<Column>,
+    pub(super) references: Vec<Column>,
+    /// The name that the reference fields share apart from a number, unless the user named them.
+    pub(super) reference_stem: Option<String>,
+    pub(super) id: Option<Column>,
+    pub(super) group: Option<Column>,
+    pub(super) system: Option<Column>,
+}
+
+fn hypothesis(options: &ReadOptions, role: Role) -> Wanted<'_> {
+    let usual: &[&[&str]] =
+        if role == Role::Both { &[HYPOTHESIS, EITHER] } else { &[HYPOTHESIS, EITHER, VAGUE] };
+    Wanted { what: "hypothesis", flag: "--hyp-field", given: options.hyp_field.as_deref(), usual }
+}
+
+fn reference(given: Option<&str>, role: Role) -> Wanted<'_> {
+    // A data set's `output` is the reference, and so is one system's for another.
+    let usual: &[&[&str]] = if role == Role::Both {
+        &[REFERENCE, EITHER]
+    } else {
+        &[REFERENCE, EITHER, HYPOTHESIS, VAGUE]
+    };
+    Wanted { what: "reference", flag: "--ref-field", given, usual }
+}
+
+fn id(options: &ReadOptions) -> Wanted<'_> {
+    Wanted { what: "id", flag: "--id-field", given: options.id_field.as_deref(), usual: &[ID] }
+}
+
+/// The columns by which a header is known.
+pub(super) fn wanted(options: &ReadOptions) -> Vec<Wanted<'_>> {
+    let given = options.ref_fields.first().map(String::as_str);
+    vec![hypothesis(options, Role::Hypotheses), reference(given, Role::Both), id(options)]
+}
+
+impl Columns {
+    /// Chooses all but the id, which depends on the other files.
+    pub(super) fn choose(records: &mut Records, role: Role, options: &ReadOptions) -> Result<Self> {
+        let fits = |tool: &&Tool| {
+            let has_surer = |name: &&str| *name != tool.hypothesis && records.has(name);
+            records.has(tool.hypothesis)
+                && tool.marks.iter().all(|mark| records.has(mark))
+                // A caption beside a prediction or a reference is just another column.
+                && !(tool.annotations && HYPOTHESIS.iter().chain(REFERENCE).any(has_surer))
+        };
+        let tool = TOOLS.iter().find(fits);
+        let mut columns = Self { tool, ..Self::default() };
+        if role != Role::References {
+            columns.choose_hypothesis(records, role, options)?;
+        }
+        if role != Role::Hypotheses {
+            columns.choose_references(records, role, options)?;
+        }
+        columns.system = tool.and_then(|tool| records.column(tool.system?));
+        columns.group = options.group_field.as_ref().and_then(|name| records.column(name));
+        Ok(columns)
+    }
+
+    fn choose_hypothesis(
+        &mut self,
+        records: &mut Records,
+        role: Role,
+        options: &ReadOptions,
+    ) -> Result<()> {
+        let mut wanted = hypothesis(options, role);
+        wanted.given = wanted.given.or(self.tool.map(|tool| tool.hypothesis));
+        let taken: Vec<_> = options
+            .ref_fields
+            .iter()
+            .filter(|_| role == Role::Both)
+            .filter_map(|name| records.column(name))
+            .collect();
+        self.hypothesis = match records.bare_column() {
+            Some(bare) => Some(bare),
+            None => Some(
+                records.find_except(&wanted, &taken)?.ok_or_else(|| records.not_found(&wanted))?,
+            ),
+        };
+        Ok(())
+    }
+
+    fn choose_references(
+        &mut self,
+        records: &mut Records,
+        role: Role,
+        options: &ReadOptions,
+    ) -> Result<()> {
+        if let Some(bare) = records.bare_column() {
+            if role == Role::Both {
+                let problem = "there are no references; name their file with -r FILE";
+                return Err(records.error(None, problem));
+            }
+            self.references.push(bare);
+            return Ok(());
+        }
+        for name in &options.ref_fields {
+            self.references.push(records.require(&reference(Some(name), role))?);
+        }
+        if self.references.is_empty() {
+            self.references.extend(self.tool.and_then(|tool| records.column(tool.reference?)));
+        }
+        if self.references.is_empty() {
+            self.choose_usual_references(records, role)?;
+        }
+        if self.hypothesis.as_ref().is_some_and(|column| self.references.contains(column)) {
+            let problem = "the hypothesis and the reference are the same field; name each, with \
+                           --hyp-field and --ref-field";
+            return Err(records.error(None, problem));
+        }
+        Ok(())
+    }
+
+    /// Takes the fields with one usual name, numbered or not.
+    fn choose_usual_references(&mut self, records: &mut Records, role: Role) -> Result<()> {
+        let wanted = reference(None, role);
+        for names in wanted.usual {
+            let fields = records.file.fields.normalized.iter().map(|name| unnumbered(name));
+            let (stems, found): (Vec<_>, Vec<_>) = fields
+                .enumerate()
+                .filter(|(_, stem)| names.contains(stem))
+                .map(|(field, stem)| (stem, records.whole_field(field)))
+                .filter(|(_, column)| self.hypothesis.as_ref() != Some(column))
+                .unzip();
+            let Some(&stem) = stems.first() else { continue };
+            if stems.iter().any(|other| *other != stem)
+                || (stems.len() > 1 && VAGUE.contains(&stem))
+            {
+                return Err(records.ambiguous(&wanted, &found));
+            }
+            self.reference_stem = Some(stem.into());
+            self.references = found.into_iter().map(|column| records.choose(column)).collect();
+            return Ok(());
+        }
+        Err(match records.not_found(&wanted) {
+            Error::File { file, line, problem } if role == Role::Both => {
+                let problem =
+                    problem.replacen(" NAME", " NAME, or name their file with -r FILE", 1);
+                Error::File { file, line, problem }
+            }
+            other => other,
+        })
+    }
+
+    /// `shared` is a usual name for ids that every file has.
+    pub(super) fn choose_id(
+        &mut self,
+        records: &mut Records,
+        options: &ReadOptions,
+        shared: Option<&str>,
+    ) -> Result<()> {
+        let wanted = id(options);
+        let names =
+            [wanted.given, self.tool.and_then(|tool| tool.id), shared].into_iter().flatten();
+        let named = names.chain(ID.iter().copied()).find(|name| records.has(name));
+        self.id = match named {
+            Some(name) => records.find(&Wanted { given: Some(name), ..wanted })?,
+            None => records.key_column(),
+        };
+        match self.id {
+            None if wanted.given.is_some() && records.file.bare.is_none() => {
+                Err(records.not_found(&wanted))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Says which fields are read, unless the file has none to choose from.
+    pub(super) fn describe(&self, records: &Records) -> Option<String> {
+        if records.file.bare.is_some() {
+            return None;
+        }
+        let references = (!self.references.is_empty()).then(|| {
+            format!("references from {}", some_of(self.references.iter().map(Column::name), 12))
+        });
+        let one = |what, column: &Option<Column>| {
+            column.as_ref().map(|column| format!("{what} from {}", quoted(column.name())))
+        };
+        let read = [
+            one("hypotheses", &self.hypothesis),
+            references,
+            one("ids", &self.id),
+            one("groups", &self.group),
+        ];
+        let read: Vec<_> = read.into_iter().flatten().collect();
+        let kind = self.tool.map_or(records.format().name(), |tool| tool.name);
+        Some(format!("{} ({kind}): {}", records.name(), read.join(", ")))
+    }
+}
+
+/// The error for a field that was named but that none of the files has.
+pub(super) fn nowhere(records: &Records, flag: &str, name: &str) -> Error {
+    if records.file.bare.is_some() {
+        let problem = format!("{flag} names {}, but this file has no fields", quoted(name));
+        return records.error(None, problem);
+    }
+    records.not_found(&Wanted { what: "", flag, given: Some(name), usual: &[] })
+}

@@ -1,0 +1,234 @@
+//! Hypothesis and reference files, paired into segments.
+
+mod checks;
+mod chunk;
+mod columns;
+mod ids;
+mod join;
+mod names;
+mod part;
+mod source;
+mod stream;
+mod values;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use textgauge_core::{Error, Result};
+
+use self::checks::Checks;
+use self::chunk::Layout;
+use self::columns::{Role, nowhere};
+use self::join::{Joined, load};
+use self::source::{Source, no_segments};
+use self::stream::Stream;
+use crate::input::is_stdin;
+use crate::message::counted;
+use crate::{Format, ReadOptions};
+
+pub use self::chunk::Chunk;
+
+/// The segments of some hypothesis and reference files, as an iterator over [`Chunk`]s.
+///
+/// Files are paired by id if all have ids, which takes reading them whole. Otherwise they are
+/// paired by position and streamed.
+pub struct Corpus {
+    sources: Vec<Source>,
+    systems: Vec<String>,
+    layout: Arc<Layout>,
+    pairing: Pairing,
+    checks: Checks,
+    finished: bool,
+}
+
+enum Pairing {
+    Stream(Stream),
+    Joined(Joined),
+}
+
+impl Corpus {
+    /// Opens one file per system and any number of reference files; `-` is standard input.
+    ///
+    /// Without reference files, the references are fields of the hypothesis files. Without
+    /// hypothesis files, the segments have references only.
+    pub fn open(
+        hypotheses: &[PathBuf],
+        references: &[PathBuf],
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let carries_references = references.is_empty() && !options.without_references;
+        let mut sources = open_sources(hypotheses, references, carries_references, options)?;
+        let has_ids =
+            !options.by_position && sources.iter().all(|source| source.columns.id.is_some());
+        let reorders = |source: &Source| {
+            let is_annotations = source.columns.tool.is_some_and(|tool| tool.annotations);
+            source.has_row_numbers() || (is_annotations && source.columns.hypothesis.is_none())
+        };
+        let layout = |files: Vec<String>, systems: usize| {
+            let references = if carries_references { 0 } else { systems }..files.len();
+            Arc::new(Layout { files, systems, references })
+        };
+        let mut systems = Vec::new();
+        let (layout, pairing) = if (has_ids && sources.len() > 1) || sources.iter().any(reorders) {
+            let mut loaded = Vec::new();
+            for source in &mut sources {
+                loaded.extend(load(source)?);
+            }
+            for file in loaded.iter().filter(|file| file.source.columns.hypothesis.is_some()) {
+                let name = file.source.records.name();
+                systems.push(
+                    file.system
+                        .as_ref()
+                        .map_or(name.into(), |system| format!("{name}:{}", system.escape_debug())),
+                );
+            }
+            let files = loaded.iter().map(|file| file.source.records.name().into());
+            let layout = layout(files.collect(), systems.len());
+            let joined = Joined::new(loaded, &layout, has_ids, options.missing)?;
+            (layout, Pairing::Joined(joined))
+        } else {
+            let files: Vec<String> =
+                sources.iter().map(|source| source.records.name().into()).collect();
+            systems.extend_from_slice(&files[..hypotheses.len()]);
+            (
+                layout(files, systems.len()),
+                Pairing::Stream(Stream::new(&sources, !options.by_position)),
+            )
+        };
+        let checks = Checks::new(options.missing, systems.len());
+        Ok(Self { sources, systems, layout, pairing, checks, finished: false })
+    }
+
+    /// The systems' names: each file's, followed by the filter where a file has several.
+    pub fn systems(&self) -> &[String] {
+        &self.systems
+    }
+
+    /// The size of all the files on disk, unless one is a pipe.
+    pub fn size_hint_bytes(&self) -> Option<u64> {
+        self.sources.iter().map(|source| source.records.size_hint_bytes()).sum()
+    }
+
+    /// Which fields were read and what was left out. Complete after the last chunk.
+    pub fn notes(&self) -> Vec<String> {
+        let fields =
+            self.sources.iter().filter_map(|source| source.columns.describe(&source.records));
+        let mut notes: Vec<_> = fields.chain(self.checks.notes(&self.systems)).collect();
+        if let Pairing::Joined(Joined { unused_annotations: unused @ 1.., .. }) = self.pairing {
+            notes.push(format!("{} without a result left out", counted(unused, "annotated image")));
+        }
+        for source in self.sources.iter().filter(|source| source.stripped > 0) {
+            let count = counted(source.stripped, "segment");
+            notes.push(format!("{}: reasoning removed from {count}", source.records.name()));
+        }
+        notes
+    }
+
+    /// Doubts about the files. Complete after the last chunk.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::from_iter(self.checks.warning());
+        if let (Pairing::Stream(stream), 2..) = (&self.pairing, self.sources.len()) {
+            warnings.extend(stream.shuffled().map(|source| {
+                format!(
+                    "the ids of {} are out of order, but it was paired by position because another \
+                     file has no ids",
+                    self.sources[source].records.name()
+                )
+            }));
+        }
+        warnings
+    }
+
+    fn next_chunk(&mut self) -> Result<Option<Chunk>> {
+        loop {
+            let size = self.size_hint_bytes().unwrap_or_default();
+            let (chunk, has_new_parts) = match &mut self.pairing {
+                Pairing::Stream(stream) => (stream.next(&mut self.sources, &self.layout)?, true),
+                Pairing::Joined(joined) => {
+                    (joined.next(&self.layout, size), self.checks.segments == 0)
+                }
+            };
+            let Some(mut chunk) = chunk else { break };
+            self.checks.admit(&mut chunk)?;
+            if !chunk.is_empty() {
+                if has_new_parts {
+                    self.checks.look_for_thinking(&chunk);
+                }
+                return Ok(Some(chunk));
+            }
+        }
+        if self.checks.segments == 0 {
+            Err(no_segments(&self.sources[0].records))
+        } else {
+            Ok(None)
+        }
+    }
+}
+
+impl Iterator for Corpus {
+    type Item = Result<Chunk>;
+
+    fn next(&mut self) -> Option<Result<Chunk>> {
+        let next = if self.finished { None } else { self.next_chunk().transpose() };
+        self.finished = !matches!(next, Some(Ok(_)));
+        next
+    }
+}
+
+fn open_sources(
+    hypotheses: &[PathBuf],
+    references: &[PathBuf],
+    carries_references: bool,
+    options: &ReadOptions,
+) -> Result<Vec<Source>> {
+    if hypotheses.is_empty() && references.is_empty() {
+        return Err(Error::no_segments());
+    }
+    if hypotheses.iter().chain(references).filter(|path| is_stdin(path)).count() > 1 {
+        return Err(Error::Input("only one file can be standard input (-)".into()));
+    }
+    let mut sources = Vec::new();
+    for path in hypotheses {
+        let role = if carries_references { Role::Both } else { Role::Hypotheses };
+        sources.push(Source::open(path, role, options)?);
+    }
+    for path in references {
+        // Records on standard input are often scored against a line file, so a format reaches the
+        // references only where their own cannot be told.
+        let applies = |format: &Format| match format {
+            _ if hypotheses.is_empty() => true,
+            Format::Lines => true,
+            Format::Kaldi | Format::Trn => Format::of_path(path).is_none(),
+            _ => false,
+        };
+        let options = ReadOptions { format: options.format.filter(applies), ..options.clone() };
+        sources.push(Source::open(path, Role::References, &options)?);
+    }
+    let in_all = |name: &&str| sources.iter().all(|source| source.records.has(name));
+    let shared = names::ID.iter().copied().find(in_all);
+    for Source { columns, records, .. } in &mut sources {
+        columns.choose_id(records, options, shared)?;
+    }
+    check_named_fields(&sources, hypotheses.len(), options)?;
+    Ok(sources)
+}
+
+/// A field that was named must be in some file that it could be meant for.
+fn check_named_fields(sources: &[Source], systems: usize, options: &ReadOptions) -> Result<()> {
+    let (hypotheses, references) = sources.split_at(systems);
+    let named = [
+        ("--hyp-field", options.hyp_field.as_ref(), hypotheses),
+        ("--ref-field", options.ref_fields.first(), references),
+        ("--id-field", options.id_field.as_ref(), sources),
+        ("--group-by", options.group_field.as_ref(), sources),
+    ];
+    for (flag, name, sources) in named {
+        let fullest = sources.iter().rev().max_by_key(|source| source.records.fields().len());
+        if let (Some(name), Some(fullest)) = (name, fullest)
+            && !sources.iter().any(|source| source.records.has(name))
+        {
+            return Err(nowhere(&fullest.records, flag, name));
+        }
+    }
+    Ok(())
+}

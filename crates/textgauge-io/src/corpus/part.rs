@@ -1,0 +1,82 @@
+//! The texts of one file's records, or of a run of them.
+
+use std::ops::Range;
+
+/// Where a text lies in its part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Span {
+    start: usize,
+    end: usize,
+}
+
+impl Span {
+    /// No text at all. `Option` would make an entry half as large again.
+    pub(super) const NONE: Self = Self { start: usize::MAX, end: 0 };
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub(super) line: u64,
+    pub(super) id: Span,
+    pub(super) group: Span,
+    pub(super) hypothesis: Span,
+    /// Indices into the part's `references`.
+    pub(super) references: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Part {
+    pub(super) text: String,
+    pub(super) entries: Vec<Entry>,
+    pub(super) references: Vec<Span>,
+}
+
+impl Part {
+    /// An empty part with room for what `like` holds, and some more.
+    pub(super) fn sized_like(like: &Self) -> Self {
+        let roomy = |length: usize| length.min(1 << 20) * 5 / 4;
+        Self {
+            text: String::with_capacity(roomy(like.text.len())),
+            entries: Vec::with_capacity(roomy(like.entries.len())),
+            references: Vec::with_capacity(roomy(like.references.len())),
+        }
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, text: &str) -> Span {
+        let start = self.text.len();
+        self.text.push_str(text);
+        Span { start, end: self.text.len() }
+    }
+
+    #[inline]
+    pub(super) fn add_reference(&mut self, text: &str) {
+        let span = self.store(text);
+        self.references.push(span);
+    }
+
+    #[inline]
+    pub(super) fn get(&self, span: Span) -> Option<&str> {
+        self.text.get(span.start..span.end)
+    }
+
+    #[inline]
+    pub(super) fn id(&self, entry: &Entry) -> &str {
+        self.get(entry.id).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn references(&self, entry: &Entry) -> impl Iterator<Item = &str> {
+        self.references[entry.references.clone()].iter().filter_map(|&span| self.get(span))
+    }
+
+    /// Adds a copy of an entry of `other`.
+    pub(super) fn copy(&mut self, other: &Self, entry: &Entry) {
+        let [id, group, hypothesis] = [entry.id, entry.group, entry.hypothesis]
+            .map(|span| other.get(span).map_or(Span::NONE, |text| self.store(text)));
+        let first = self.references.len();
+        other.references(entry).for_each(|reference| self.add_reference(reference));
+        let references = first..self.references.len();
+        self.entries.push(Entry { line: entry.line, id, group, hypothesis, references });
+    }
+}

@@ -1,0 +1,96 @@
+//! Cells as hypotheses, references and ids.
+
+use std::borrow::Cow;
+
+use crate::Cell;
+
+/// The one text in `cell`, which may be wrapped in lists of one. `Err` holds what is there instead.
+#[inline]
+pub(super) fn single_text(cell: &Cell) -> Result<Option<Cow<'_, str>>, &Cell> {
+    match cell {
+        Cell::List(items) => match items.as_slice() {
+            [] => Ok(None),
+            [only] => single_text(only),
+            _ => Err(cell),
+        },
+        Cell::Object(_) => Err(cell),
+        Cell::Float(value) if value.is_nan() => Ok(None),
+        _ => Ok(cell.text()),
+    }
+}
+
+/// An id or a group. `3`, `3.0` and `" 3 "` are the same, as pandas and spreadsheets swap them.
+#[inline]
+pub(super) fn key_text(cell: &Cell) -> Option<Cow<'_, str>> {
+    fn plain(text: &str) -> &str {
+        let text = text.trim();
+        let is_whole =
+            |digits: &&str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
+        text.strip_suffix(".0").filter(is_whole).unwrap_or(text)
+    }
+    let text = match single_text(cell).ok()?? {
+        Cow::Borrowed(text) => Cow::Borrowed(plain(text)),
+        Cow::Owned(text) => Cow::Owned(plain(&text).into()),
+    };
+    Some(text).filter(|text| !text.is_empty())
+}
+
+/// What follows a model's reasoning. Some chat templates open the tag in the prompt, and a model
+/// that runs out of tokens never closes it.
+pub(super) fn after_thinking(text: &str) -> Option<&str> {
+    match text.split_once("</think>") {
+        Some((_, answer)) => Some(answer.trim_start()),
+        None => text.trim_start().starts_with("<think>").then_some(""),
+    }
+}
+
+/// The texts of a list as JSON, Python or NumPy writes it: `["a", "b"]`, `['a' 'b']`.
+pub(super) fn spelled_list(text: &str) -> Option<Vec<String>> {
+    let inside = text.trim().strip_prefix('[')?.strip_suffix(']')?;
+    if let Ok(texts) = serde_json::from_str::<Vec<Option<String>>>(text) {
+        return Some(texts.into_iter().flatten().collect());
+    }
+    let (mut texts, mut rest) = (Vec::new(), inside.trim_start());
+    while !rest.is_empty() {
+        rest = match rest.strip_prefix("None") {
+            Some(after) => after,
+            None => {
+                let (text, after) = python_string(rest)?;
+                texts.push(text);
+                after
+            }
+        };
+        rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+    }
+    Some(texts)
+}
+
+/// The string that Python's `repr` wrote at the start of `source`, and what follows it.
+fn python_string(source: &str) -> Option<(String, &str)> {
+    let mut chars = source.chars();
+    let quote = chars.next().filter(|quote| matches!(quote, '\'' | '"'))?;
+    let mut text = String::new();
+    loop {
+        text.push(match chars.next()? {
+            end if end == quote => return Some((text, chars.as_str())),
+            '\\' => match chars.next()? {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                kind @ ('x' | 'u' | 'U') => {
+                    let digits = if kind == 'x' {
+                        2
+                    } else if kind == 'u' {
+                        4
+                    } else {
+                        8
+                    };
+                    let code: String = chars.by_ref().take(digits).collect();
+                    char::from_u32(u32::from_str_radix(&code, 16).ok()?)?
+                }
+                other => other,
+            },
+            other => other,
+        });
+    }
+}

@@ -1,0 +1,218 @@
+//! Deserializes into cells that exist, so that their buffers serve every record.
+
+use std::fmt;
+
+use foldhash::HashMap;
+use serde::de::value::MapDeserializer;
+use serde::de::{
+    DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
+};
+
+use crate::formats::Fields;
+use crate::{Cell, MAX_FIELDS};
+
+/// Any value, into a cell.
+pub(super) struct Fill<'a>(pub(super) &'a mut Cell);
+
+impl<'de> DeserializeSeed<'de> for Fill<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl Fill<'_> {
+    fn set<E>(self, cell: Cell) -> Result<(), E> {
+        *self.0 = cell;
+        Ok(())
+    }
+}
+
+impl<'de> Visitor<'de> for Fill<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.set(Cell::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+        self.set(Cell::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+        self.set(Cell::Integer(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
+        self.set(value.try_into().map_or_else(|_| Cell::Text(value.to_string()), Cell::Integer))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<(), E> {
+        self.set(Cell::Float(value))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        self.0.set_text(text);
+        Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        let mut items =
+            if let Cell::List(items) = self.0 { std::mem::take(items) } else { Vec::new() };
+        for length in 0.. {
+            if length == items.len() {
+                items.push(Cell::Null);
+            }
+            if list.next_element_seed(Fill(&mut items[length]))?.is_none() {
+                items.truncate(length);
+                break;
+            }
+        }
+        self.set(Cell::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
+        let mut members = Vec::new();
+        while let Some(name) = object.next_key()? {
+            let mut value = Cell::Null;
+            object.next_value_seed(Fill(&mut value))?;
+            members.push((name, value));
+        }
+        self.set(Cell::Object(members))
+    }
+}
+
+/// The fields that a file's records have had so far.
+#[derive(Default)]
+pub(super) struct Keys {
+    fields: HashMap<String, usize>,
+    /// The field for records that are not objects. A file has either that or keys.
+    bare: Option<usize>,
+    /// The fields that the last record filled, and those of the record before.
+    filled: Vec<usize>,
+    stale: Vec<usize>,
+    /// For each field, the number of the last record that had it.
+    last_seen: Vec<u64>,
+    record: u64,
+}
+
+impl Keys {
+    pub(super) fn bare(&self) -> Option<usize> {
+        self.bare
+    }
+
+    /// The field for a whole record, if the file's first record was not an object.
+    pub(super) fn bare_field(&mut self, is_object: bool, fields: &mut Fields) -> Option<usize> {
+        if !is_object && self.bare.is_none() && self.record == 0 {
+            self.bare = Some(self.add("text", fields));
+        }
+        self.bare
+    }
+
+    /// A new field is read until someone has had the chance to choose it.
+    fn add(&mut self, name: &str, fields: &mut Fields) -> usize {
+        let field = fields.add(name);
+        fields.used[field] = true;
+        self.last_seen.resize(field + 1, 0);
+        field
+    }
+}
+
+/// One record, into the cells of the fields that are used.
+pub(super) struct Record<'a> {
+    pub(super) keys: &'a mut Keys,
+    pub(super) fields: &'a mut Fields,
+}
+
+impl<'de> DeserializeSeed<'de> for Record<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        json.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Record<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object like the records before it")
+    }
+
+    /// A failed request, in which every field is missing.
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        self.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>()))
+    }
+
+    fn visit_str<E: Error>(self, _: &str) -> Result<(), E> {
+        Err(E::invalid_type(Unexpected::Other("text"), &self))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
+        let Self { keys, fields } = self;
+        keys.record += 1;
+        keys.stale.append(&mut keys.filled);
+        let mut expected = 0;
+        while let Some(field) = object.next_key_seed(Key { keys, fields, expected })? {
+            if fields.used[field] {
+                keys.last_seen[field] = keys.record;
+                keys.filled.push(field);
+                object.next_value_seed(Fill(&mut fields.cells[field]))?;
+            } else {
+                object.next_value::<IgnoredAny>()?;
+            }
+            expected = field + 1;
+        }
+        for field in keys.stale.drain(..).filter(|&field| keys.last_seen[field] != keys.record) {
+            fields.cells[field] = Cell::Null;
+        }
+        Ok(())
+    }
+}
+
+/// A key, into the index of its field.
+struct Key<'a> {
+    keys: &'a mut Keys,
+    fields: &'a mut Fields,
+    /// Records nearly always have their keys in one order.
+    expected: usize,
+}
+
+impl<'de> DeserializeSeed<'de> for Key<'_> {
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<usize, D::Error> {
+        json.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for Key<'_> {
+    type Value = usize;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a key")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
+        let known = self.expected < self.keys.last_seen.len();
+        if known && self.fields.names[self.expected] == name {
+            return Ok(self.expected);
+        }
+        if let Some(&field) = self.keys.fields.get(name) {
+            return Ok(field);
+        }
+        if self.fields.names.len() == MAX_FIELDS {
+            return Err(E::custom(format!(
+                "the records are past the limit of {MAX_FIELDS} fields"
+            )));
+        }
+        let field = self.keys.add(name, self.fields);
+        self.keys.fields.insert(name.into(), field);
+        Ok(field)
+    }
+}

@@ -1,0 +1,124 @@
+//! One reader per format, all behind [`Rows`].
+
+mod delimited;
+mod fairseq;
+mod header;
+mod json;
+mod plain;
+mod splitter;
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use textgauge_core::{Error, Result};
+
+use crate::fields::normalized;
+use crate::input::Input;
+use crate::window::{BLOCK_BYTES, Window};
+use crate::{Cell, Format, ReadOptions, Wanted};
+
+/// A file's fields, and their values in the current record.
+#[derive(Default)]
+pub(crate) struct Fields {
+    pub(crate) names: Vec<String>,
+    pub(crate) normalized: Vec<String>,
+    /// A reader may leave the cells of the other fields as they are.
+    pub(crate) used: Vec<bool>,
+    pub(crate) cells: Vec<Cell>,
+}
+
+impl Fields {
+    fn add(&mut self, name: &str) -> usize {
+        self.names.push(name.into());
+        self.normalized.push(normalized(name));
+        self.used.push(false);
+        self.cells.push(Cell::Null);
+        self.names.len() - 1
+    }
+}
+
+trait Rows: Send {
+    /// Reads the next record into `fields`, and returns its line.
+    fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>>;
+}
+
+/// A file whose format and fields are known.
+pub(crate) struct Opened {
+    pub(crate) format: Format,
+    pub(crate) fields: Fields,
+    /// The field of values that have no name in the file.
+    pub(crate) bare: Option<usize>,
+    /// The field of ids that the format itself gives.
+    pub(crate) key: Option<usize>,
+    /// The first records with their lines, read whole to see what they hold.
+    pub(crate) ahead: VecDeque<(u64, Vec<Cell>)>,
+    /// The format that a file read as plain lines may really have.
+    pub(crate) resembles: Option<Format>,
+    rest: Option<Box<dyn Rows>>,
+}
+
+impl Opened {
+    fn new(format: Format, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut fields = Fields::default();
+        for name in names {
+            fields.add(name.as_ref());
+        }
+        let ahead = VecDeque::new();
+        Self { format, fields, bare: None, key: None, ahead, resembles: None, rest: None }
+    }
+
+    fn followed_by(self, rows: impl Rows + 'static) -> Self {
+        Self { rest: Some(Box::new(rows)), ..self }
+    }
+
+    /// Moves to the next record, and returns its line.
+    #[inline]
+    pub(crate) fn advance(&mut self) -> Result<Option<u64>> {
+        if let Some((line, cells)) = self.ahead.pop_front() {
+            self.fields.cells = cells;
+            self.fields.cells.resize(self.fields.names.len(), Cell::Null);
+            return Ok(Some(line));
+        }
+        self.rest.as_mut().map_or(Ok(None), |rows| rows.read(&mut self.fields))
+    }
+}
+
+/// The format comes from a binary file's first bytes, else the options, the name or the text.
+pub(crate) fn open(
+    path: &Path,
+    input: Input,
+    options: &ReadOptions,
+    wanted: &[Wanted],
+) -> Result<Opened> {
+    let binary = |format: &Format| matches!(format, Format::Xlsx | Format::Parquet);
+    if let Some(format) = Format::of_magic(&input.magic).or(options.format.filter(binary)) {
+        return Err(Error::file(
+            input.name,
+            None,
+            format!("this build cannot read {format} files"),
+        ));
+    }
+    let mut window = Window::new(input, options.encoding.as_deref())?;
+    window.fill(BLOCK_BYTES)?;
+    // Some programs export text under a workbook's name.
+    let named = Format::of_path(path).filter(|format| !binary(format));
+    let format = options.format.or(named).unwrap_or_else(|| recognize(window.head(), wanted));
+    match format {
+        Format::Json | Format::Jsonl => json::open(window, format, wanted),
+        Format::Csv | Format::Tsv => delimited::open(window, format, options, wanted),
+        Format::Fairseq => fairseq::open(window),
+        _ => Ok(plain::open(window, format, options.format.is_some())),
+    }
+}
+
+fn recognize(head: &str, wanted: &[Wanted]) -> Format {
+    if json::starts(head) {
+        Format::Json
+    } else if fairseq::is_log(head) {
+        Format::Fairseq
+    } else if delimited::is_table(head, wanted) {
+        Format::Csv
+    } else {
+        Format::Lines
+    }
+}

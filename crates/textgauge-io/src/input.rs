@@ -1,0 +1,96 @@
+//! A file or standard input, as bytes.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use flate2::read::MultiGzDecoder;
+use textgauge_core::{Error, Result};
+
+pub(crate) type Bytes = Box<dyn Read + Send>;
+
+/// How far a file has been read, in its own bytes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress {
+    /// Unknown for a pipe.
+    pub(crate) size: Option<u64>,
+    read: Arc<AtomicU64>,
+}
+
+impl Progress {
+    pub(crate) fn bytes_read(&self) -> u64 {
+        self.read.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn advance(&self, bytes: u64) {
+        self.read.fetch_add(bytes, Ordering::Relaxed);
+    }
+}
+
+struct Counting(Bytes, Progress);
+
+impl Read for Counting {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&read| self.1.advance(read as u64))
+    }
+}
+
+/// An open file, unpacked if it is gzip.
+pub(crate) struct Input {
+    pub(crate) name: String,
+    pub(crate) progress: Progress,
+    /// The first few bytes, which say what kind of file this is.
+    pub(crate) magic: Vec<u8>,
+    /// What follows them.
+    rest: Bytes,
+}
+
+impl Input {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let name = display_name(path);
+        Self::try_open(path, &name).map_err(|cause| Error::io(name, cause))
+    }
+
+    fn try_open(path: &Path, name: &str) -> io::Result<Self> {
+        let mut progress = Progress::default();
+        let bytes: Bytes = if is_stdin(path) {
+            Box::new(io::stdin())
+        } else {
+            let file = File::open(path)?;
+            progress.size = Some(file.metadata()?).filter(|m| m.is_file()).map(|m| m.len());
+            Box::new(file)
+        };
+        let (mut magic, mut rest) = split_magic(Box::new(Counting(bytes, progress.clone())))?;
+        if magic.starts_with(&[0x1f, 0x8b]) {
+            (magic, rest) =
+                split_magic(Box::new(MultiGzDecoder::new(Cursor::new(magic).chain(rest))))?;
+        }
+        Ok(Self { name: name.into(), progress, magic, rest })
+    }
+
+    /// The content, without its first `skipped` bytes.
+    pub(crate) fn into_bytes(mut self, skipped: usize) -> Bytes {
+        self.magic.drain(..skipped);
+        Box::new(Cursor::new(self.magic).chain(self.rest))
+    }
+}
+
+fn split_magic(bytes: Bytes) -> io::Result<(Vec<u8>, Bytes)> {
+    const MAGIC_BYTES: u64 = 16;
+    let (mut magic, mut start) =
+        (Vec::new(), BufReader::with_capacity(64, bytes).take(MAGIC_BYTES));
+    // Stopping at a line's end keeps a short line typed at a terminal from waiting for the next.
+    start.read_until(b'\n', &mut magic)?;
+    let ended = start.limit() > 0 && magic.last() != Some(&b'\n');
+    Ok((magic, if ended { Box::new(io::empty()) } else { Box::new(start.into_inner()) }))
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(crate) fn display_name(path: &Path) -> String {
+    if is_stdin(path) { "standard input".into() } else { path.display().to_string() }
+}

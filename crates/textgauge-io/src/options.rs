@@ -1,0 +1,72 @@
+//! How to read.
+
+use std::str::FromStr;
+
+use textgauge_core::{Error, Result};
+
+use crate::{Format, quoted};
+
+/// What the user said about the files. Whatever is left out is worked out from the files.
+///
+/// [`Records`](crate::Records) heeds `format`, `encoding`, `sheet` and `no_header`; the rest is for
+/// [`Corpus`](crate::Corpus).
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The files' format.
+    pub format: Option<Format>,
+    /// The encoding of text files without a byte order mark, such as `gbk`. The default is UTF-8.
+    pub encoding: Option<String>,
+    /// The sheet to read in a workbook.
+    pub sheet: Option<String>,
+    /// Tables have no header, and their columns are called `1`, `2` and so on.
+    pub no_header: bool,
+    /// The field that holds the hypothesis: a name, or a path such as `choices.0.text`.
+    pub hyp_field: Option<String>,
+    /// The fields that hold references, each one reference or a list of them.
+    pub ref_fields: Vec<String>,
+    /// The field that holds a segment's id.
+    pub id_field: Option<String>,
+    /// The field that holds a segment's group, in any of the files.
+    pub group_field: Option<String>,
+    /// What to do about a segment without a hypothesis.
+    pub missing: Missing,
+    /// Pair files by position even if they have ids.
+    pub by_position: bool,
+    /// Remove a model's `<think>…</think>` from the start of each hypothesis.
+    pub strip_think: bool,
+    /// The metrics take no references, so none are looked for in the hypothesis files.
+    pub without_references: bool,
+}
+
+/// What to do about a segment whose hypothesis is absent or null.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Missing {
+    /// Stop with an error.
+    #[default]
+    Error,
+    /// Score it as an empty text.
+    Empty,
+    /// Leave the segment out, for every system.
+    Skip,
+}
+
+impl Missing {
+    /// The names that [`FromStr`] accepts.
+    pub const NAMES: [&str; 3] = ["error", "empty", "skip"];
+}
+
+impl FromStr for Missing {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "error" => Ok(Self::Error),
+            "empty" => Ok(Self::Empty),
+            "skip" => Ok(Self::Skip),
+            _ => Err(Error::option(
+                "missing",
+                format!("must be error, empty or skip, not {}", quoted(name)),
+            )),
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! Chosen columns of a file in any format.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use textgauge_core::{Error, Result};
+
+use crate::fields::{normalized, steps};
+use crate::formats::{self, Opened};
+use crate::input::{Input, Progress};
+use crate::message::some_of;
+use crate::{Cell, Format, ReadOptions, Wanted, quoted};
+
+/// Streams the records of a file.
+///
+/// Choose columns with [`require`](Self::require), [`find`](Self::find) and
+/// [`column`](Self::column) before the first [`next_row`](Self::next_row); no others are read. A
+/// file of bare values, such as a line file or a JSON list of strings, has one field, `text`.
+pub struct Records {
+    name: String,
+    progress: Progress,
+    pub(crate) file: Opened,
+}
+
+/// A field of one [`Records`], or a path into one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    name: String,
+    pub(crate) field: usize,
+    steps: Vec<String>,
+}
+
+/// One record.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The line on which it starts, or its row in a workbook or Parquet file, from 1.
+    pub line: u64,
+    cells: &'a [Cell],
+}
+
+impl Column {
+    /// The field's name as the file spells it, with any path.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    #[inline]
+    fn within<'a>(&self, cells: &'a [Cell]) -> Option<&'a Cell> {
+        self.steps.iter().try_fold(cells.get(self.field)?, |cell, step| cell.get(step))
+    }
+}
+
+impl<'a> Row<'a> {
+    /// The value in `column`, which is null if this record lacks it.
+    #[inline]
+    pub fn get(&self, column: &Column) -> &'a Cell {
+        column.within(self.cells).unwrap_or(&Cell::Null)
+    }
+}
+
+impl Records {
+    /// Opens `path`, or standard input for `-`.
+    ///
+    /// A table's header is the first row that holds the most of the `wanted` columns.
+    pub fn open(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
+        let input = Input::open(path)?;
+        let (name, progress) = (input.name.clone(), input.progress.clone());
+        Ok(Self { name, progress, file: formats::open(path, input, options, wanted)? })
+    }
+
+    /// The file's format.
+    pub fn format(&self) -> Format {
+        self.file.format
+    }
+
+    /// The file's name in messages.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The names of all fields. In JSON, these are the keys that have been met so far.
+    pub fn fields(&self) -> &[String] {
+        &self.file.fields.names
+    }
+
+    /// The values themselves, in a file whose texts have no field name.
+    pub fn bare_column(&mut self) -> Option<Column> {
+        self.file.bare.map(|field| self.choose(self.whole_field(field)))
+    }
+
+    /// The ids that the format itself gives: those of Kaldi and trn lines, or a JSON object's keys.
+    pub fn key_column(&mut self) -> Option<Column> {
+        self.file.key.map(|field| self.choose(self.whole_field(field)))
+    }
+
+    /// The column called `name`, whatever its case and padding, or at a path such as
+    /// `choices.0.text`.
+    pub fn column(&mut self, name: &str) -> Option<Column> {
+        self.matches(name).into_iter().next().map(|column| self.choose(column))
+    }
+
+    /// The `wanted` column if the file has it. A given name that it lacks is an error, and so is a
+    /// choice between usual names.
+    pub fn find(&mut self, wanted: &Wanted) -> Result<Option<Column>> {
+        self.find_except(wanted, &[])
+    }
+
+    /// The `wanted` column, which in a file of bare values is those, whatever name was given.
+    pub fn require(&mut self, wanted: &Wanted) -> Result<Column> {
+        match self.bare_column() {
+            Some(column) => Ok(column),
+            None => self.find(wanted)?.ok_or_else(|| self.not_found(wanted)),
+        }
+    }
+
+    /// The next record. A table's empty rows are not records; a line file's empty lines are.
+    #[inline]
+    pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
+        let line = self.file.advance()?;
+        Ok(line.map(|line| Row { line, cells: &self.file.fields.cells }))
+    }
+
+    /// A fault in this file, at `line` if it lies in one.
+    pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Display) -> Error {
+        Error::file(&self.name, line, problem)
+    }
+
+    /// The size of the file on disk, unless it is a pipe.
+    pub fn size_hint_bytes(&self) -> Option<u64> {
+        self.progress.size
+    }
+
+    /// How much of that has been read.
+    pub fn bytes_read(&self) -> u64 {
+        self.progress.bytes_read()
+    }
+
+    /// The error for a `wanted` column that is not there. It lists the fields that are.
+    pub fn not_found(&self, wanted: &Wanted) -> Error {
+        let Wanted { what, flag, given, .. } = wanted;
+        let fields = some_of(self.paths(), 30);
+        let mut problem = match given {
+            _ if fields.is_empty() => return self.error(None, "the file has no records"),
+            Some(name) => format!("{flag} names {}, but the fields are {fields}", quoted(name)),
+            None => {
+                format!("cannot tell which field holds the {what} among {fields}; add {flag} NAME")
+            }
+        };
+        if self.format().is_table() {
+            problem += ". If the table has no header, add --no-header and name columns by number";
+        }
+        if given.is_none() && matches!(self.format(), Format::Jsonl | Format::Csv | Format::Tsv) {
+            problem += ". To read each line as plain text, add --format lines";
+        }
+        self.error(None, problem)
+    }
+
+    /// The current record again.
+    #[inline]
+    pub(crate) fn row(&self, line: u64) -> Row<'_> {
+        Row { line, cells: &self.file.fields.cells }
+    }
+
+    /// As [`find`](Self::find), but no usual name picks a column that is `taken`.
+    pub(crate) fn find_except(
+        &mut self,
+        wanted: &Wanted,
+        taken: &[Column],
+    ) -> Result<Option<Column>> {
+        let given = wanted.given.map(|name| [name]);
+        let given = given.as_ref().map(|name| [name.as_slice()]);
+        for names in given.as_ref().map_or(wanted.usual, |given| given) {
+            let mut found: Vec<_> = names.iter().flat_map(|name| self.matches(name)).collect();
+            found.retain(|column| given.is_some() || !taken.contains(column));
+            if found.len() > 1 {
+                return Err(self.ambiguous(wanted, &found));
+            }
+            if let Some(column) = found.pop() {
+                return Ok(Some(self.choose(column)));
+            }
+        }
+        if given.is_some() { Err(self.not_found(wanted)) } else { Ok(None) }
+    }
+
+    pub(crate) fn ambiguous(&self, wanted: &Wanted, found: &[Column]) -> Error {
+        let Wanted { what, flag, .. } = wanted;
+        let (names, fields) =
+            (some_of(found.iter().map(Column::name), 10), some_of(self.paths(), 30));
+        let remedy = if found.iter().all(|column| column.name == found[0].name) {
+            "give the columns different names".into()
+        } else {
+            format!("choose with {flag} NAME")
+        };
+        self.error(
+            None,
+            format!("the {what} could be any of {names}; {remedy}. The fields are {fields}"),
+        )
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        !self.matches(name).is_empty()
+    }
+
+    pub(crate) fn choose(&mut self, column: Column) -> Column {
+        self.file.fields.used[column.field] = true;
+        column
+    }
+
+    pub(crate) fn whole_field(&self, field: usize) -> Column {
+        Column { name: self.fields()[field].clone(), field, steps: Vec::new() }
+    }
+
+    /// The fields spelled exactly as `name`, else loosely so, else the path that it spells.
+    fn matches(&self, name: &str) -> Vec<Column> {
+        let among = |names: &[String], name: &str| -> Vec<Column> {
+            let fields = names.iter().enumerate().filter(|(_, other)| *other == name);
+            fields.map(|(field, _)| self.whole_field(field)).collect()
+        };
+        let called = |name: &str| match among(self.fields(), name) {
+            exact if exact.is_empty() => among(&self.file.fields.normalized, &normalized(name)),
+            exact => exact,
+        };
+        let mut found = called(name);
+        let mut steps = steps(name);
+        if let (true, Some(first)) = (found.is_empty(), steps.next()) {
+            let steps: Vec<_> = steps.map(String::from).collect();
+            let path = |root| Column { name: name.into(), steps: steps.clone(), ..root };
+            found.extend(called(first).into_iter().map(path).filter(|column| {
+                self.file.ahead.iter().any(|(_, cells)| column.within(cells).is_some())
+            }));
+        }
+        found
+    }
+
+    /// Every field, with nested ones spelled out as far as the first record shows.
+    fn paths(&self) -> Vec<String> {
+        fn walk(path: String, cell: Option<&Cell>, paths: &mut Vec<String>) {
+            match cell {
+                _ if paths.len() > 1000 => {}
+                Some(Cell::Object(members)) if !members.is_empty() => {
+                    for (name, member) in members.iter().take(10) {
+                        walk(format!("{path}.{name}"), Some(member), paths);
+                    }
+                }
+                Some(Cell::List(items)) if matches!(items.first(), Some(Cell::Object(_))) => {
+                    walk(format!("{path}.0"), items.first(), paths);
+                }
+                _ => paths.push(path),
+            }
+        }
+        let first = self.file.ahead.front().map_or(&[][..], |(_, cells)| cells);
+        let mut paths = Vec::new();
+        for (field, name) in self.fields().iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            walk(name.clone(), first.get(field), &mut paths);
+        }
+        paths
+    }
+}

@@ -1,0 +1,153 @@
+//! Files that are written whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use same_file::Handle;
+use tempfile::TempPath;
+use textgauge_core::{Error, Result};
+
+use crate::input::{display_name, is_stdin};
+
+/// Writes the file at `path` through `write`; see [`Output`].
+pub fn write_whole(
+    path: &Path,
+    inputs: &[impl AsRef<Path>],
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let mut output = Output::create(path, inputs)?;
+    write(&mut output).map_err(|cause| output.error(cause))?;
+    output.finish()
+}
+
+/// A buffered file that appears under its name only when [finished](Self::finish).
+///
+/// A name that ends in `.gz` is compressed. A symbolic link is followed. Standard output (`-`), a
+/// device or a pipe is written to as it is, and never replaced.
+pub struct Output {
+    name: String,
+    writer: BufWriter<Sink>,
+    /// The file being written, and the one that it will become.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+enum Sink {
+    Plain(Box<dyn Write + Send>),
+    Gzip(Box<GzEncoder<Box<dyn Write + Send>>>),
+}
+
+impl Output {
+    /// Starts the file, unless it is one of `inputs` under any name. Do this before long work, so
+    /// that a wrong path fails early.
+    pub fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        let name = if is_stdin(path) { "standard output".into() } else { display_name(path) };
+        if let Some(input) = inputs.iter().find(|input| is_same_file(path, input.as_ref())) {
+            let input = display_name(input.as_ref());
+            let problem = format!("this would overwrite the input {input}; choose another name");
+            return Err(Error::file(name, None, problem));
+        }
+        let (file, rename) = open(path).map_err(|cause| Error::io(&name, cause))?;
+        let sink = if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz")) {
+            Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default())))
+        } else {
+            Sink::Plain(file)
+        };
+        Ok(Self { name, writer: BufWriter::with_capacity(64 << 10, sink), rename })
+    }
+
+    /// A failure to write this file.
+    pub fn error(&self, cause: io::Error) -> Error {
+        Error::io(&self.name, cause)
+    }
+
+    /// Puts the file in place. Dropping it instead leaves whatever was there.
+    pub fn finish(self) -> Result<()> {
+        let finish = || {
+            match self.writer.into_inner()? {
+                Sink::Plain(mut file) => file.flush()?,
+                Sink::Gzip(encoder) => encoder.finish()?.flush()?,
+            }
+            self.rename.map_or(Ok(()), |(written, path)| Ok(written.persist(path)?))
+        };
+        finish().map_err(|cause| Error::io(self.name, cause))
+    }
+}
+
+type Destination = (Box<dyn Write + Send>, Option<(TempPath, PathBuf)>);
+
+fn open(path: &Path) -> io::Result<Destination> {
+    // /dev/stdout leads to a plain file when the shell has sent the output to one.
+    if is_stdin(path) || is_open_as(path, Handle::stdout) {
+        return Ok((Box::new(io::stdout()), None));
+    }
+    if is_open_as(path, Handle::stderr) {
+        return Ok((Box::new(io::stderr()), None));
+    }
+    let existing = fs::metadata(path).ok();
+    if existing.is_some() {
+        // This also refuses a file that is read-only, which a rename would not.
+        let file = File::options().write(true).open(path)?;
+        if !file.metadata()?.is_file() {
+            return Ok((Box::new(file), None));
+        }
+    }
+    let path =
+        if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let folder = path.parent().unwrap_or(&path);
+    // Opening it ourselves gives the usual permissions, and errors without the temporary name.
+    let (file, written) = tempfile::Builder::new()
+        .prefix(".textgauge-")
+        .make_in(folder, |path| File::create_new(path))?
+        .into_parts();
+    if let Some(existing) = existing {
+        file.set_permissions(existing.permissions())?;
+    }
+    Ok((Box::new(file), Some((written, path))))
+}
+
+fn is_same_file(output: &Path, input: &Path) -> bool {
+    if is_stdin(input) {
+        return is_open_as(output, Handle::stdin);
+    }
+    input.is_file() && is_open_as(output, || Handle::from_path(input))
+}
+
+/// Only plain files are compared, because opening a named pipe waits for its other end.
+fn is_open_as(path: &Path, other: impl FnOnce() -> io::Result<Handle>) -> bool {
+    !is_stdin(path)
+        && path.is_file()
+        && matches!((Handle::from_path(path), other()), (Ok(one), Ok(other)) if one == other)
+}
+
+impl Sink {
+    fn writer(&mut self) -> &mut dyn Write {
+        match self {
+            Self::Plain(file) => file,
+            Self::Gzip(encoder) => encoder,
+        }
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
+}
+
+impl Write for Output {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
