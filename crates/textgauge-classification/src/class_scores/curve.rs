@@ -164,7 +164,7 @@ impl<'a> Cursor<'a> {
         self.list.keys.get(self.at).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn pass_equal(&mut self, key: u64) -> f64 {
         let start = self.at;
         while self.peek() == Some(key) {
@@ -174,7 +174,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Counts four keys at a time, as a branch on each would be a coin toss.
-    #[inline]
+    #[inline(always)]
     fn pass_before(&mut self, key: u64) {
         let start = self.at;
         loop {

@@ -73,7 +73,8 @@ impl ClassScores {
         let sums_up = self.checks_sums || self.measures().iter().any(|measure| !measure.ranks());
 
         let mut kept = Measurements::new(run.keep);
-        let mut lists = vec![List::default(); if ranks { self.layout.lists(columns) } else { 0 }];
+        let mut lists = if ranks { self.layout.lists(rows, columns) } else { Vec::new() };
+        let one_plain_column = columns == 1 && run.weights.is_none() && !gold.is_multilabel();
         let mut sums = Sums::default();
         let block_rows = (BLOCK / columns).max(1);
         let (mut values, mut classes) = (vec![0.0; block_rows * columns], Vec::new());
@@ -90,10 +91,16 @@ impl ClassScores {
             classes.resize(items.len(), 0);
             coded.read(items.start, &ids, &mut classes);
 
+            if ranks && one_plain_column {
+                split(values, &classes, &mut lists);
+                if !sums_up && run.keep == Keep::NOTHING {
+                    continue;
+                }
+            }
             for (row, scores) in (first..).zip(values.chunks_exact(columns)) {
                 let own = span(row);
                 let gold = &classes[own.start - items.start..own.end - items.start];
-                if ranks {
+                if ranks && !one_plain_column {
                     self.layout.place(scores, gold, |list, score| {
                         lists[list].keys.push(key(score));
                         if let Some(weights) = run.weights {
@@ -196,11 +203,12 @@ impl ClassScores {
 }
 
 impl Layout {
-    fn lists(self, columns: usize) -> usize {
+    fn lists(self, rows: usize, columns: usize) -> Vec<List> {
         match self {
-            Self::Column(_) | Self::Pooled => 2,
-            Self::PerClass => 2 * columns,
-            Self::PerPair => columns * columns,
+            Self::Column(_) => vec![List::with_capacity(rows), List::with_capacity(rows)],
+            Self::Pooled => vec![List::with_capacity(rows * columns), List::with_capacity(rows)],
+            Self::PerClass => vec![List::default(); 2 * columns],
+            Self::PerPair => vec![List::default(); columns * columns],
         }
     }
 
@@ -223,6 +231,19 @@ impl Layout {
             visit(list, score);
         }
     }
+}
+
+/// Adds a block of one column to the negative and the positive list, without a branch on the class.
+fn split(scores: &[f64], gold: &[u32], lists: &mut [List]) {
+    let (mut keys, mut positives, mut negatives) = ([[0; BLOCK]; 2], 0, 0);
+    for (&score, &class) in scores.iter().zip(gold) {
+        keys[0][negatives % BLOCK] = key(score);
+        keys[1][positives % BLOCK] = key(score);
+        negatives += usize::from(class != 0);
+        positives += usize::from(class == 0);
+    }
+    lists[0].keys.extend_from_slice(&keys[0][..negatives]);
+    lists[1].keys.extend_from_slice(&keys[1][..positives]);
 }
 
 fn check_finite(values: &[f64], first_row: usize, columns: usize) -> Result<()> {

@@ -5,12 +5,14 @@
 
 use std::hint::select_unpredictable;
 
+use fearless_simd::{Level, dispatch};
+
 /// Up to here, the standard sort is as fast.
 const FEW: usize = 96;
 /// The longest list that is spread without being cut first.
 const FITS_CACHE: usize = 1 << 16;
 /// About how many ranges a long list is cut into.
-const RANGES: usize = 1024;
+const RANGES: usize = 256;
 /// A cell with more items is sorted by itself.
 const CROWDED: u32 = 12;
 
@@ -54,8 +56,13 @@ struct Cells {
 impl Cells {
     /// Between half of `2^bits` cells and all, or `None` if there is only one key.
     fn of<T: Item>(items: &[T], bits: u32) -> Option<Self> {
-        let ends = |(low, high): (u64, u64), item: &T| (low.min(item.key()), high.max(item.key()));
-        let (lowest, highest) = items.iter().fold((u64::MAX, 0), ends);
+        let (lowest, highest) = dispatch!(Level::new(), _ => {
+            let (mut lowest, mut highest) = (u64::MAX, 0);
+            for item in items {
+                (lowest, highest) = (lowest.min(item.key()), highest.max(item.key()));
+            }
+            (lowest, highest)
+        });
         let shift = ((highest - lowest).checked_ilog2()? + 1).saturating_sub(bits);
         Some(Self { lowest, shift, count: ((highest - lowest) >> shift) as usize + 1 })
     }

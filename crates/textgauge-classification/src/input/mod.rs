@@ -15,8 +15,8 @@ pub use numbers::{Number, Numbers};
 
 use crate::Label;
 
-/// How many rows are decoded at a time: few enough to stay in the fastest cache.
-pub(crate) const BLOCK: usize = 256;
+/// How many rows are decoded at a time: so few that work on one block hides the wait for the next.
+pub(crate) const BLOCK: usize = 64;
 
 /// The labels of each row, on the gold or the predicted side.
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 //!
 //! Only these small loops are compiled once per type, and no pair of types needs a loop of its own.
 
+use fearless_simd::{Level, dispatch};
 use textgauge_core::{Error, Result};
 
 use crate::Label;
@@ -145,11 +146,7 @@ impl Numbers<'_> {
     /// codes mean nothing unless that is below [`SMALL_CODES`].
     pub(crate) fn read_small(&self, start: usize, out: &mut [u32]) -> u64 {
         with_values!(self, values => {
-            out.iter_mut().zip(&values[start..]).fold(0, |union, (out, value)| {
-                let code = value.small_code();
-                *out = code as u32;
-                union | code
-            })
+            dispatch!(Level::new(), _ => small_codes(&values[start..], out))
         })
     }
 
@@ -165,6 +162,17 @@ impl Numbers<'_> {
     pub(crate) fn label(&self, row: usize) -> Result<Label> {
         with_values!(self, values => values[row].to_label())
     }
+}
+
+#[inline(always)]
+fn small_codes(values: &[impl Element], out: &mut [u32]) -> u64 {
+    let mut union = 0;
+    for (out, value) in out.iter_mut().zip(values) {
+        let code = value.small_code();
+        *out = code as u32;
+        union |= code;
+    }
+    union
 }
 
 impl<'a, T: Number> From<&'a [T]> for Numbers<'a> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use textgauge_core::{Error, Fixed, Result, Stats, Threads, parallel};
 
 use crate::input::{BLOCK, SMALL_CODES};
@@ -59,12 +60,39 @@ fn count_chunk(
         }
         matrix.widen(bits);
         let (bits, counts) = (matrix.bits, &mut matrix.counts[..]);
+        if bits == 2 && count_binary(gold_codes, predicted_codes, counts) {
+            continue;
+        }
         let last = counts.len() - 1;
         for (row, column) in gold_codes.iter().zip(predicted_codes) {
             counts[(row << bits | *column) as usize & last] += 1;
         }
     }
     Ok(matrix)
+}
+
+/// Counts a block into a matrix of side 4, if its labels are all 0 and 1. Three sums do that in
+/// vectors, where adding to the same few cells in turn would wait on each.
+fn count_binary(gold: &[u32], predicted: &[u32], counts: &mut [u64]) -> bool {
+    let [all, golds, predictions, both] = dispatch!(Level::new(), _ => {
+        let mut sums = [0u32; 4];
+        for (gold, predicted) in gold.iter().zip(predicted) {
+            let (gold, predicted) = (gold.wrapping_sub(1), predicted.wrapping_sub(1));
+            sums[0] |= gold | predicted;
+            sums[1] += gold & 1;
+            sums[2] += predicted & 1;
+            sums[3] += gold & predicted & 1;
+        }
+        sums.map(u64::from)
+    });
+    if all <= 1 {
+        let cell = |gold: usize, predicted: usize| (gold + 1) * 4 + predicted + 1;
+        counts[cell(0, 0)] += gold.len() as u64 + both - golds - predictions;
+        counts[cell(0, 1)] += predictions - both;
+        counts[cell(1, 0)] += golds - both;
+        counts[cell(1, 1)] += both;
+    }
+    all <= 1
 }
 
 /// Fills `out` with codes, and returns a number with at least as many bits as the highest.
