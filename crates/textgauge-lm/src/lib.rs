@@ -1,1 +1,30 @@
-//! N-gram language models, ARPA files and perplexity.
+#![doc = include_str!("../README.md")]
+
+mod arpa;
+mod config;
+mod control;
+mod index;
+mod logprobs;
+mod model;
+mod perplexity;
+mod scorer;
+mod segmentation;
+mod sentence;
+mod stats;
+mod train;
+mod vocabulary;
+mod words;
+
+pub use config::{
+    EntropyUnit, LogBase, LogprobConfig, Markers, Padding, PerplexityConfig, Smoothing, TrainConfig,
+};
+pub use control::Control;
+pub use logprobs::perplexity;
+pub use model::NgramModel;
+pub use perplexity::{Perplexity, Source};
+pub use scorer::{Scorer, Scratch};
+pub use segmentation::Tokenize;
+pub use sentence::{Sentence, Token};
+pub use stats::Likelihood;
+pub use textgauge_core::{Config, Error, Keep, Result, Score, Scores, Threads};
+pub use train::{Discounts, Summary};

@@ -1,0 +1,65 @@
+//! The comment line in which our files record what the ARPA format has no place for.
+
+use std::fmt;
+
+use super::LOG_ZERO;
+use crate::words::quote;
+use crate::{Padding, Tokenize};
+
+const PREFIX: &str = "# textgauge format=";
+const FORMAT: &str = "1";
+
+/// The default is what holds for a file from another toolkit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Header {
+    pub(super) tokenize: Option<Tokenize>,
+    pub(super) padding: Padding,
+    /// Whether [`LOG_ZERO`] means zero. KenLM takes it for a very small probability.
+    pub(super) has_zeros: bool,
+}
+
+impl Header {
+    /// Reads a line from before `\data\`, which says nothing unless it is ours.
+    pub(super) fn parse(line: &str) -> Result<Option<Self>, String> {
+        let Some(fields) = line.strip_prefix(PREFIX) else { return Ok(None) };
+        let mut fields = fields.split_ascii_whitespace();
+        let format = fields.next().unwrap_or_default();
+        if format != FORMAT {
+            return Err(format!(
+                "the model has format {}, and this version reads {FORMAT}",
+                quote(format)
+            ));
+        }
+        let mut header = Self::default();
+        for field in fields {
+            let unknown = || format!("the setting {} is not known", quote(field));
+            match field.split_once('=').ok_or_else(unknown)? {
+                ("tokenize", name) => {
+                    let choices = [Tokenize::Whitespace, Tokenize::Jieba, Tokenize::Char];
+                    let chosen = choices.into_iter().find(|choice| choice.name() == name);
+                    header.tokenize = Some(chosen.ok_or_else(unknown)?);
+                }
+                ("padding", "full") => header.padding = Padding::Full,
+                ("zero", value) if value.parse() == Ok(LOG_ZERO) => header.has_zeros = true,
+                _ => return Err(unknown()),
+            }
+        }
+        Ok(Some(header))
+    }
+}
+
+impl fmt::Display for Header {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{PREFIX}{FORMAT}")?;
+        if let Some(tokenize) = self.tokenize {
+            write!(f, " tokenize={}", tokenize.name())?;
+        }
+        if self.padding == Padding::Full {
+            write!(f, " padding=full")?;
+        }
+        if self.has_zeros {
+            write!(f, " zero={LOG_ZERO}")?;
+        }
+        Ok(())
+    }
+}

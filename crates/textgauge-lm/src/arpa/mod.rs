@@ -1,0 +1,82 @@
+//! The ARPA text format, which every n-gram toolkit reads and writes.
+
+mod header;
+mod lines;
+mod read;
+mod section;
+mod write;
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+use textgauge_core::{Error, Result, Threads};
+
+use crate::{Control, NgramModel};
+
+/// The format has no infinity, so by custom this stands for the logarithm of zero.
+const LOG_ZERO: f32 = -99.0;
+
+impl NgramModel {
+    /// Loads an ARPA file, which may be gzipped.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path.as_ref(), Threads::Auto.into())
+    }
+
+    /// As [`load`](Self::load), with a choice of threads.
+    pub fn load_with(path: &Path, control: Control) -> Result<Self> {
+        let name = path.display().to_string();
+        let mut file = File::open(path).map_err(|cause| Error::io(&name, cause))?;
+        Self::read_arpa(&mut file, &name, control)
+    }
+
+    /// Reads ARPA text, which may be gzipped. Errors call it `name`.
+    pub fn read_arpa(input: &mut (dyn Read + Send), name: &str, control: Control) -> Result<Self> {
+        const GZIP: &[u8] = &[0x1F, 0x8B];
+        let mut input = BufReader::new(input);
+        let gzipped = input.fill_buf().map_err(|cause| Error::io(name, cause))?.starts_with(GZIP);
+        let input: Box<dyn Read + Send> =
+            if gzipped { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
+        let mut text =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        read::read(lines::Lines::new(&mut text, name), control)
+    }
+
+    /// Saves the model as an ARPA file, gzipped if `path` ends in `.gz`. The file appears whole or
+    /// not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_with(path.as_ref(), Threads::Auto.into())
+    }
+
+    /// As [`save`](Self::save), with a choice of threads.
+    pub fn save_with(&self, path: &Path, control: Control) -> Result<()> {
+        let name = path.display().to_string();
+        let failed = |cause| Error::io(&name, cause);
+        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+            // A pipe or a device must be written to, not replaced.
+            let mut device = File::create(path).map_err(failed)?;
+            return write::write(self, &mut device, &name, gzip, control);
+        }
+        // A link keeps pointing at the model.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+        let folder = path.parent().ok_or_else(|| failed(io::ErrorKind::IsADirectory.into()))?;
+        let mut draft = tempfile::Builder::new()
+            .suffix(".part")
+            .make_in(folder, |draft| File::create_new(draft))
+            .map_err(failed)?;
+        if let Some(existing) = existing {
+            draft.as_file().set_permissions(existing.permissions()).map_err(failed)?;
+        }
+        write::write(self, draft.as_file_mut(), &name, gzip, control)?;
+        draft.persist(&path).map(drop).map_err(|error| failed(error.error))
+    }
+
+    /// Writes the model as ARPA text. Errors call the output `name`.
+    pub fn write_arpa(&self, output: &mut dyn Write, name: &str, control: Control) -> Result<()> {
+        write::write(self, output, name, false, control)
+    }
+}

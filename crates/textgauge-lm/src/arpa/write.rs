@@ -1,0 +1,102 @@
+//! Writes a model as ARPA text. Threads format, and compress, pieces that are written in order.
+
+use std::io::Write;
+use std::ops::Range;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use textgauge_core::{Error, Result, parallel};
+
+use super::LOG_ZERO;
+use super::header::Header;
+use crate::index::Id;
+use crate::model::words_of;
+use crate::{Control, NgramModel};
+
+const NGRAMS_PER_PIECE: usize = 8192;
+
+enum Piece {
+    Text(String),
+    Ngrams { order: usize, ids: Range<usize> },
+}
+
+pub(super) fn write(
+    model: &NgramModel,
+    output: &mut dyn Write,
+    name: &str,
+    gzip: bool,
+    control: Control,
+) -> Result<()> {
+    let failed = |cause| Error::io(name, cause);
+    let sections = model.levels.iter().zip(1..).flat_map(|(level, order)| {
+        let len = level.ngrams.len();
+        let piece = move |at| Piece::Ngrams { order, ids: at..len.min(at + NGRAMS_PER_PIECE) };
+        let heading = Piece::Text(format!("\n\\{order}-grams:\n"));
+        [heading].into_iter().chain((0..len).step_by(NGRAMS_PER_PIECE).map(piece))
+    });
+    let (first, last) = (Piece::Text(preamble(model)), Piece::Text("\n\\end\\\n".into()));
+    let pieces = [first].into_iter().chain(sections).chain([last]);
+    let format = |(): &mut (), piece| {
+        let text = match piece {
+            Piece::Text(text) => text.into_bytes(),
+            Piece::Ngrams { order, ids } => format_ngrams(model, order, ids),
+        };
+        if gzip { compress(&text).map_err(failed) } else { Ok(text) }
+    };
+    parallel::run(
+        control.threads,
+        pieces.map(Ok),
+        || (),
+        format,
+        |bytes| {
+            output.write_all(&bytes).map_err(failed)?;
+            (control.poll)()
+        },
+    )?;
+    output.flush().map_err(failed)
+}
+
+/// Gzip files may be joined end to end, so each piece is one of its own.
+fn compress(text: &[u8]) -> std::io::Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::with_capacity(text.len() / 2), Compression::new(3));
+    encoder.write_all(text)?;
+    encoder.finish()
+}
+
+fn preamble(model: &NgramModel) -> String {
+    let ngrams = model.levels.iter().flat_map(|level| &level.ngrams);
+    let has_zeros =
+        ngrams.into_iter().any(|ngram| ngram.log10 + ngram.backoff == f32::NEG_INFINITY);
+    let header = Header { tokenize: model.tokenize, padding: model.padding, has_zeros };
+    let counts = model.ngram_counts().into_iter().zip(1..);
+    let counts: String = counts.map(|(count, order)| format!("ngram {order}={count}\n")).collect();
+    format!("{header}\n\\data\\\n{counts}")
+}
+
+fn format_ngrams(model: &NgramModel, order: usize, ids: Range<usize>) -> Vec<u8> {
+    let columns = words_of(&model.levels[..order], (ids.start as Id..ids.end as Id).collect());
+    let mut text = Vec::with_capacity(ids.len() * (24 + 8 * order));
+    for (row, ngram) in model.levels[order - 1].ngrams[ids].iter().enumerate() {
+        push_number(ngram.log10, &mut text);
+        let mut separator = b'\t';
+        for column in &columns {
+            text.push(std::mem::replace(&mut separator, b' '));
+            model.vocabulary.spell(column[row], &mut text);
+        }
+        if order < model.order() {
+            text.push(b'\t');
+            push_number(ngram.backoff, &mut text);
+        }
+        text.push(b'\n');
+    }
+    text
+}
+
+/// Appends the fewest digits that read back as the same number.
+#[inline(always)]
+fn push_number(number: f32, text: &mut Vec<u8>) {
+    let number = if number == f32::NEG_INFINITY { LOG_ZERO } else { number };
+    let mut buffer = zmij::Buffer::new();
+    let digits = buffer.format_finite(number).as_bytes();
+    text.extend_from_slice(digits.strip_suffix(b".0").unwrap_or(digits));
+}

@@ -1,0 +1,219 @@
+//! Perplexity and its relatives, from summed log probabilities.
+
+use std::borrow::Cow;
+use std::f64::consts::{LN_2, LN_10};
+
+use serde::Deserialize;
+use textgauge_core::{
+    Config, Details, Direction, Error, Measurements, Metric, Result, Scale, ScoreKind, Signature,
+    details,
+};
+
+use crate::stats::TokenSum;
+use crate::{EntropyUnit, Likelihood, LogprobConfig, PerplexityConfig};
+
+const fn kind(name: &'static str, lowest: f64) -> ScoreKind {
+    ScoreKind {
+        name: Cow::Borrowed(name),
+        direction: Direction::LowerIsBetter,
+        range: (lowest, f64::INFINITY),
+        scale: Scale::Plain,
+    }
+}
+
+static OF_NGRAMS: [ScoreKind; 4] = [
+    kind("perplexity", 1.0),
+    kind("cross_entropy", 0.0),
+    kind("perplexity_excluding_oov", 1.0),
+    kind("cross_entropy_excluding_oov", 0.0),
+];
+
+static OF_TEXTS: [ScoreKind; 5] = [
+    kind("perplexity", 1.0),
+    kind("cross_entropy", 0.0),
+    kind("word_perplexity", 1.0),
+    kind("byte_perplexity", 1.0),
+    kind("bits_per_byte", 0.0),
+];
+
+/// How many of the scores need no more than the tokens' log probabilities.
+const OF_TOKENS: usize = 2;
+
+/// Where log probabilities come from, which decides the scores that follow from them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// Any model: `perplexity` and `cross_entropy`.
+    Tokens,
+    /// Any model, with the texts: also `word_perplexity`, `byte_perplexity` and `bits_per_byte`.
+    Texts,
+    /// An n-gram model: also `perplexity_excluding_oov` and `cross_entropy_excluding_oov`.
+    Ngrams,
+}
+
+/// The metric that turns a [`Likelihood`] into perplexities and cross-entropies.
+#[derive(Clone, Debug)]
+pub struct Perplexity {
+    signature: Signature,
+    source: Source,
+    unit: EntropyUnit,
+}
+
+impl Perplexity {
+    /// The metric for log probabilities from `source`. The `signature` says how they were made.
+    pub fn new(signature: Signature, source: Source, unit: EntropyUnit) -> Self {
+        let signature = match source {
+            Source::Ngrams => signature,
+            _ => signature.with("texts", source == Source::Texts),
+        };
+        Self { signature, source, unit }
+    }
+
+    /// A metric that serves only to work out values.
+    pub(crate) fn unsigned(source: Source, unit: EntropyUnit) -> Self {
+        let (metric, options) = Default::default();
+        Self {
+            signature: Signature { metric, revision: 0, references: None, options },
+            source,
+            unit,
+        }
+    }
+
+    /// The metric that printed `signature`, for scoring saved statistics. It needs no model.
+    pub fn from_signature(signature: &Signature) -> Result<Self> {
+        let known = [
+            (PerplexityConfig::NAME, PerplexityConfig::REVISION),
+            (LogprobConfig::NAME, LogprobConfig::REVISION),
+        ];
+        let unit =
+            signature.options.get("unit").and_then(|unit| EntropyUnit::deserialize(unit).ok());
+        let unit = unit.filter(|_| known.contains(&(&signature.metric, signature.revision)));
+        let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
+        let source = match signature.options.get("texts") {
+            None => Source::Ngrams,
+            Some(texts) if texts == true => Source::Texts,
+            Some(_) => Source::Tokens,
+        };
+        Ok(Self::new(signature.clone(), source, unit.ok_or_else(refuse)?))
+    }
+
+    /// Leaves out the scores per word and per byte if some log probabilities came without text.
+    pub fn narrow(self, measured: &mut Measurements<Likelihood>) -> Self {
+        if self.source != Source::Texts || measured.tally.stats.without_text == 0 {
+            return self;
+        }
+        if let Some(values) = &mut measured.segment_values {
+            let mut scores = (0..OF_TEXTS.len()).cycle();
+            values.retain(|_| scores.next() < Some(OF_TOKENS));
+        }
+        Self::new(self.signature, Source::Tokens, self.unit)
+    }
+
+    /// The tokens behind a score, and the count that divides their log probability.
+    fn terms(&self, stats: &Likelihood, score: usize) -> (TokenSum, u64) {
+        match (self.source, score) {
+            (_, ..OF_TOKENS) => (stats.all(), stats.tokens()),
+            (Source::Ngrams, _) => (stats.known, stats.known.tokens),
+            _ if stats.without_text > 0 => (stats.all(), 0),
+            (_, 2) => (stats.all(), stats.words),
+            _ => (stats.all(), stats.bytes),
+        }
+    }
+
+    /// Why a score is infinite or undefined.
+    fn explain_non_finite(&self, stats: &Likelihood) -> Option<String> {
+        let (zeros, tokens) = (stats.all().zeros, stats.tokens());
+        if let Some(first) = &stats.first_zero.0 {
+            return Some(format!(
+                "the perplexity is infinite, as {zeros} of {tokens} tokens have probability zero; \
+                 the first is {first}"
+            ));
+        }
+        let mut scores = self.kinds().iter().enumerate();
+        let (score, kind) = scores.find(|(score, _)| !self.value(stats, *score).is_finite())?;
+        Some(match self.terms(stats, score) {
+            (_, 0) => format!("{} is undefined, as there is nothing to divide by", kind.name),
+            _ => format!("{} is too large for a floating-point number", kind.name),
+        })
+    }
+}
+
+impl Metric for Perplexity {
+    type Stats = Likelihood;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        match self.source {
+            Source::Tokens => &OF_TEXTS[..OF_TOKENS],
+            Source::Texts => &OF_TEXTS,
+            Source::Ngrams => &OF_NGRAMS,
+        }
+    }
+
+    fn signature(&self) -> Signature {
+        self.signature.clone()
+    }
+
+    fn value(&self, stats: &Likelihood, score: usize) -> f64 {
+        let (sum, count) = self.terms(stats, score);
+        let nats = sum.surprise_per(count);
+        match (self.source, score) {
+            (_, 1) | (Source::Ngrams, 3) => nats / self.unit.in_nats(),
+            (_, 4) => nats / LN_2,
+            _ => nats.exp(),
+        }
+    }
+
+    fn details(&self, stats: &Likelihood, score: usize) -> Details {
+        let log_probability = self.terms(stats, score).0.log_probability();
+        let mut details = details! { "tokens": stats.tokens() };
+        details.extend(match self.source {
+            Source::Tokens => details! { "log_probability": log_probability },
+            Source::Texts => details! {
+                "words": stats.words, "bytes": stats.bytes, "log_probability": log_probability
+            },
+            Source::Ngrams => details! {
+                "oovs": stats.unknown.tokens, "log10_probability": log_probability / LN_10
+            },
+        });
+        if let Some(first) = &stats.first_zero.0 {
+            details
+                .extend(details! { "zero_probabilities": stats.all().zeros, "first_zero": first });
+        }
+        details
+    }
+
+    fn warnings(&self, stats: &Likelihood) -> Vec<String> {
+        /// An unknown word costs 230 nats in a model that has no entry for it.
+        const NATS_OF_A_STAND_IN: f64 = 200.0;
+        let mut warnings = Vec::from_iter(self.explain_non_finite(stats));
+        let (unknown, tokens) = (stats.unknown.tokens, stats.tokens());
+        if stats.unknown.zeros == 0 && stats.unknown.surprise_per(unknown) > NATS_OF_A_STAND_IN {
+            warnings.push(format!(
+                "the model gives unknown words no real probability, only a stand-in near 1e-100, \
+                 and the text has {unknown}; read perplexity_excluding_oov"
+            ));
+        }
+        if unknown > tokens / 2 {
+            warnings.push(format!(
+                "{unknown} of {tokens} tokens are unknown to the model; check that the text has \
+                 the case and tokenization of the training text"
+            ));
+        }
+        let unsegmented = (100.0 * stats.unsegmented_bytes as f64 / stats.bytes as f64).round();
+        match self.source {
+            Source::Ngrams if unsegmented >= 1.0 => warnings.push(format!(
+                "{unsegmented}% of the text has no spaces between its words, so whole phrases \
+                 count as unknown words; see the option tokenize"
+            )),
+            Source::Texts if unsegmented >= 1.0 => warnings.push(format!(
+                "{unsegmented}% of the text has no spaces between its words, which inflates \
+                 word_perplexity; read bits_per_byte"
+            )),
+            Source::Tokens if stats.bytes > 0 => warnings.push(format!(
+                "there are no scores per word or byte, as the text of {} segments is not known",
+                stats.without_text
+            )),
+            _ => {}
+        }
+        warnings
+    }
+}

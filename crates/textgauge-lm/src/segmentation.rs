@@ -1,0 +1,139 @@
+//! Cuts lines into words: at spaces, or by a tokenizer where the script has none.
+
+use std::ops::Range;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
+use textgauge_text::{ScriptCounts, Tokenizer, Tokens};
+
+use crate::vocabulary::{END, START, UNKNOWN, UNKNOWN_IN_CAPITALS};
+use crate::words::{self, Words};
+
+/// How a line is cut into words. No choice changes case or normalises the text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tokenize {
+    /// In training, whichever suits the text. In scoring, what the model was trained with.
+    #[default]
+    Auto,
+    /// At spaces and tabs: the text is taken as it is.
+    #[serde(alias = "none")]
+    Whitespace,
+    /// Into Chinese words, by jieba.
+    Jieba,
+    /// Into characters.
+    Char,
+}
+
+impl Tokenize {
+    /// The name that options and model files use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Whitespace => "whitespace",
+            Self::Jieba => "jieba",
+            Self::Char => "char",
+        }
+    }
+
+    /// What suits a training text, judged on lines from all over it.
+    pub(crate) fn suiting(lines: &[&str]) -> Self {
+        const SAMPLES: usize = 1000;
+        const SAMPLE_BYTES: usize = 1000;
+        // Steps of the golden ratio never fall in with a pattern, such as every other line blank.
+        let scattered = (0..SAMPLES).map(|n| (n as f64 * 0.618_033_988_749_895).fract());
+        let sample: Vec<_> = if lines.len() <= SAMPLES {
+            let bytes = SAMPLES * SAMPLE_BYTES / lines.len().max(1);
+            lines.iter().map(|line| &line[..line.floor_char_boundary(bytes)]).collect()
+        } else {
+            let lines = scattered.map(|share| lines[(share * lines.len() as f64) as usize]);
+            lines.map(|line| &line[..line.floor_char_boundary(SAMPLE_BYTES)]).collect()
+        };
+        match unsegmented(&sample).map(|counts| counts.bleu_tokenizer()) {
+            None => Self::Whitespace,
+            Some(Tokenizer::Zh) => Self::Jieba,
+            Some(_) => Self::Char,
+        }
+    }
+
+    pub(crate) fn check_available(self) -> Result<()> {
+        self.tokenizer().map_or(Ok(()), Tokenizer::check_available)
+    }
+
+    fn tokenizer(self) -> Option<Tokenizer> {
+        match self {
+            Self::Auto | Self::Whitespace => None,
+            Self::Jieba => Some(Tokenizer::Jieba),
+            Self::Char => Some(Tokenizer::Char),
+        }
+    }
+
+    /// Replaces `words` with those of the lines at `range`.
+    pub(crate) fn cut(self, lines: &[&str], range: Range<usize>, words: &mut Words) -> Result<()> {
+        for at in range.clone() {
+            Error::check_limit("the size of a line in bytes", lines[at].len(), MAX_SEGMENT_BYTES)
+                .map_err(|error| error.in_segment(at))?;
+        }
+        let mut tokens = Tokens::default();
+        words.fill(|text| {
+            for line in &lines[range] {
+                match self.tokenizer() {
+                    Some(tokenizer) => push_tokens(tokenizer, line, &mut tokens, text),
+                    None => push_on_one_line(line, text),
+                }
+                text.push('\n');
+            }
+        });
+        Ok(())
+    }
+}
+
+/// A string is one sentence, even if it has line breaks.
+fn push_on_one_line(mut line: &str, text: &mut String) {
+    while let Some(at) = memchr::memchr(b'\n', line.as_bytes()) {
+        text.extend([&line[..at], " "]);
+        line = &line[at + 1..];
+    }
+    text.push_str(line);
+}
+
+/// Appends the tokens with spaces between them. Symbols such as `<unk>` stay whole.
+fn push_tokens(tokenizer: Tokenizer, mut line: &str, tokens: &mut Tokens, text: &mut String) {
+    while !line.is_empty() {
+        let symbol_at = |(at, _)| {
+            let symbols = [UNKNOWN, UNKNOWN_IN_CAPITALS, START, END];
+            Some((at, symbols.into_iter().find(|symbol| line[at..].starts_with(symbol))?))
+        };
+        let (at, symbol) = line.match_indices('<').find_map(symbol_at).unwrap_or((line.len(), ""));
+        tokenizer.split(&line[..at], tokens);
+        for token in tokens.iter().chain([symbol]) {
+            text.push_str(token);
+            text.push(' ');
+        }
+        line = &line[at + symbol.len()..];
+    }
+}
+
+/// The scripts of `texts`, if splitting them at spaces would give phrases and not words.
+pub(crate) fn unsegmented(texts: &[&str]) -> Option<ScriptCounts> {
+    let mut counts = ScriptCounts::if_mostly_unspaced(texts)?;
+    // Ideographic spaces do not separate words here.
+    counts.spaced_pieces = texts.iter().map(|text| words::split(text).count()).sum();
+    counts.is_unsegmented().then_some(counts)
+}
+
+/// Runs of `lines` that each make one unit of work.
+pub(crate) fn chunks(lines: &[&str]) -> impl Iterator<Item = Range<usize>> + Send {
+    // Even a blank line takes some work.
+    const BYTES_PER_LINE: usize = 8;
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (start, mut size) = (end, 0);
+        while end < lines.len() && size < CHUNK_BYTES {
+            size += lines[end].len() + BYTES_PER_LINE;
+            end += 1;
+        }
+        (start < end).then_some(start..end)
+    })
+}

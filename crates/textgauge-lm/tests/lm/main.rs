@@ -1,0 +1,48 @@
+//! The crate as its users see it.
+
+mod arpa;
+mod chinese;
+mod logprobs;
+mod naive;
+mod training;
+
+use textgauge_lm::{NgramModel, PerplexityConfig, Result, Scorer, Threads, TrainConfig};
+
+fn train(lines: &[impl AsRef<str>], config: &TrainConfig) -> NgramModel {
+    config.train(lines, Threads::ONE).unwrap().0
+}
+
+fn to_arpa(model: &NgramModel) -> String {
+    let mut text = Vec::new();
+    model.write_arpa(&mut text, "model", Threads::ONE.into()).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn from_arpa(text: impl AsRef<[u8]>) -> Result<NgramModel> {
+    NgramModel::read_arpa(&mut text.as_ref(), "model", Threads::Auto.into())
+}
+
+/// Each token of `line` and its probability.
+fn tokens(model: &NgramModel, config: &PerplexityConfig, line: &str) -> Vec<(String, f64)> {
+    let scorer = Scorer::new(model, config).unwrap();
+    let lines = scorer.map(&[line], Threads::ONE, |sentence| {
+        let tokens = sentence.tokens();
+        tokens.map(|t| (t.token.to_owned(), 10f64.powf(t.log10_probability.into()))).collect()
+    });
+    lines.unwrap().remove(0)
+}
+
+fn words(model: &NgramModel, config: &PerplexityConfig, line: &str) -> Vec<String> {
+    tokens(model, config, line).into_iter().map(|(word, _)| word).collect()
+}
+
+/// Enough text for many chunks, and for the tables to grow several times.
+fn long_text() -> Vec<String> {
+    let mut state = 1u64;
+    let mut word = move || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        let rank = 3000f64.powf((state >> 40) as f64 / f64::from(1 << 24)) as usize;
+        format!("{}{rank} ", "字".repeat(rank % 7))
+    };
+    (0..1500).map(|line| (0..line % 23).map(|_| word()).collect()).collect()
+}
