@@ -1,0 +1,349 @@
+//! Word and character error rates.
+
+mod aligned;
+mod alternatives;
+mod config;
+mod reading;
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+use textgauge_core::{
+    BlankReferences, Details, Direction, Error, MAX_SEGMENT_BYTES, Metric, References, Result,
+    Score, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
+};
+use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
+
+use crate::alignment::Rule;
+use crate::kernels::{Pair, Workspace};
+use crate::symbols::{Scratch, symbols};
+use crate::{Alignment, EditCounts, Op};
+pub use aligned::{AlignedSegment, ErrorTally, FrequentError};
+pub use config::{CerConfig, ErrorSplit, Spaces, WerConfig, WerTokenizer};
+use reading::{Reading, Unit};
+
+/// The word error rate with default options, where `references[i]` belongs to `hypotheses[i]`.
+///
+/// ```
+/// let wer = textgauge_edit::wer(&["我用 pytorch 写代码"], &["我用 python 写代码"])?;
+/// assert_eq!(wer.score, 1.0 / 6.0);
+/// assert_eq!(wer.details["substitutions"], 1);
+/// # Ok::<(), textgauge_core::Error>(())
+/// ```
+pub fn wer(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    Ok(WerConfig::default().score(hypotheses, references)?.into_first())
+}
+
+/// The character error rate with default options.
+///
+/// ```
+/// assert_eq!(textgauge_edit::cer(&["sitting"], &["kitten"])?.score, 0.5);
+/// # Ok::<(), textgauge_core::Error>(())
+/// ```
+pub fn cer(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    Ok(CerConfig::default().score(hypotheses, references)?.into_first())
+}
+
+pub(crate) fn error_rate_kind(name: &'static str) -> ScoreKind {
+    ScoreKind { direction: Direction::LowerIsBetter, ..ScoreKind::fraction(Cow::Borrowed(name)) }
+}
+
+/// Whether cutting `references` at whitespace gives whole phrases of Chinese or the like.
+pub(crate) fn are_unsegmented(references: &[&str]) -> bool {
+    ScriptCounts::if_mostly_unspaced(references).is_some_and(|counts| counts.is_unsegmented())
+}
+
+pub(crate) fn unsegmented_warning(segments: u64) -> Option<String> {
+    (segments > 0).then(|| {
+        format!(
+            "{segments} segments are in a script without spaces, so whole phrases counted as \
+             words; set tokenize to mixed to count characters"
+        )
+    })
+}
+
+/// WER or CER, built by [`WerConfig`] or [`CerConfig`]. They agree with jiwer 4.0.0, kaldialign
+/// 0.12.0 and sclite 2.10 under those presets.
+///
+/// The rate is a fraction that can pass 1. Without any reference token it is the number of
+/// insertions. Of several references, the one with the fewest errors counts.
+#[derive(Clone, Debug)]
+pub struct ErrorRate {
+    kinds: [ScoreKind; 1],
+    signature: Signature,
+    reading: Reading,
+    rule: Rule,
+    alternatives: bool,
+    blank_references: BlankReferences,
+}
+
+/// What [`ErrorRate`] keeps of a segment.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ErrorRateStats {
+    /// The steps of the alignment.
+    pub counts: EditCounts,
+    /// Segments with an error.
+    pub wrong_segments: u64,
+    unsegmented: u64,
+    unread_alternatives: u64,
+}
+impl_stats!(ErrorRateStats { counts, wrong_segments, unsegmented, unread_alternatives });
+
+/// A segment's references for [`ErrorRate`], with scratch space.
+#[derive(Default)]
+pub struct PreparedTranscripts {
+    /// Only the first `count` are in use; the rest keep their memory.
+    references: Vec<Reference>,
+    count: usize,
+    /// The counts that lead to warnings.
+    doubts: ErrorRateStats,
+    hypothesis: Tokens,
+    text: reading::Buffers,
+    aligner: Aligner,
+}
+
+#[derive(Default)]
+struct Reference {
+    tokens: Tokens,
+    /// The text as given, if `tokens` depend on the hypothesis.
+    with_alternatives: Option<String>,
+}
+
+#[derive(Default)]
+struct Aligner {
+    vocabulary: Vocabulary,
+    ids: Vec<Id>,
+    work: Workspace,
+    characters: Scratch,
+    ops: Vec<Op>,
+}
+
+impl Aligner {
+    /// Leaves the alignment in `ops`.
+    fn align(&mut self, metric: &ErrorRate, reference: &Tokens, hypothesis: &Tokens) -> Result<()> {
+        let (pair, work) = match metric.reading.unit {
+            Unit::Characters { graphemes, .. } => {
+                self.characters.texts(reference.text(), hypothesis.text(), graphemes)
+            }
+            Unit::Words(_) => {
+                self.vocabulary.clear();
+                self.ids.clear();
+                self.vocabulary.intern(reference, &mut self.ids);
+                self.vocabulary.look_up(hypothesis, &mut self.ids);
+                let (source, target) = self.ids.split_at(reference.len());
+                (Pair { source, target, id_limit: self.vocabulary.id_limit() }, &mut self.work)
+            }
+        };
+        metric.rule.align(pair, work, &mut self.ops)
+    }
+
+    /// The plain reading of `reference` that suits `hypothesis` best. Spaces play no part in that.
+    #[cold]
+    fn choose(&mut self, metric: &ErrorRate, reference: &str, hypothesis: &str) -> Result<String> {
+        let (mut tokens, mut buffers) = (Tokens::default(), reading::Buffers::default());
+        self.vocabulary.clear();
+        let mut number = |text: &str, ids: &mut Vec<Id>| {
+            let text = metric.reading.clean(text, &mut buffers);
+            match metric.reading.unit {
+                Unit::Words(_) => metric.reading.split(text, &mut tokens),
+                Unit::Characters { .. } => Tokenizer::Char.split(text, &mut tokens),
+            }
+            self.vocabulary.intern(&tokens, ids);
+        };
+        self.ids.clear();
+        number(hypothesis, &mut self.ids);
+        alternatives::choose(reference, &self.ids, number, metric.rule, &mut self.work)
+    }
+}
+
+impl ErrorRate {
+    /// The alignment from which a segment's counts come.
+    ///
+    /// ```
+    /// use textgauge_edit::{Op, TextConfig, WerConfig};
+    ///
+    /// let aligned = WerConfig::default().build()?.align("a cat", &["the cat"])?;
+    /// assert_eq!(aligned.steps().next(), Some((Op::Substitute, Some("the"), Some("a"))));
+    /// # Ok::<(), textgauge_core::Error>(())
+    /// ```
+    pub fn align(&self, hypothesis: &str, references: &[&str]) -> Result<AlignedSegment> {
+        self.align_with(hypothesis, references, &mut PreparedTranscripts::default())
+    }
+
+    /// [`align`](Self::align) with buffers that can serve the next segment too.
+    pub fn align_with(
+        &self,
+        hypothesis: &str,
+        references: &[&str],
+        buffers: &mut PreparedTranscripts,
+    ) -> Result<AlignedSegment> {
+        for text in references.iter().chain([&hypothesis]) {
+            Error::check_limit("the size of a text in bytes", text.len(), MAX_SEGMENT_BYTES)?;
+        }
+        self.prepare(self.blank_references.select(references, &mut Vec::new())?, buffers)?;
+        let best = if buffers.count == 1 { 0 } else { self.best_reference(hypothesis, buffers)?.0 };
+        self.choose_alternatives(hypothesis, buffers)?;
+        let PreparedTranscripts { references, hypothesis: tokens, text, aligner, .. } = buffers;
+        self.reading.split(self.reading.clean(hypothesis, text), tokens);
+        let reference = &references[best].tokens;
+        aligner.align(self, reference, tokens)?;
+        let strings = |tokens: &Tokens| match self.reading.unit {
+            Unit::Words(_) => tokens.iter().map(String::from).collect(),
+            Unit::Characters { graphemes, .. } => {
+                symbols(tokens.text(), graphemes).into_iter().map(String::from).collect()
+            }
+        };
+        Ok(AlignedSegment {
+            reference: strings(reference),
+            hypothesis: strings(tokens),
+            alignment: Alignment::new(aligner.ops.clone(), self.rule.weights),
+        })
+    }
+
+    #[inline]
+    fn choose_alternatives(
+        &self,
+        hypothesis: &str,
+        prepared: &mut PreparedTranscripts,
+    ) -> Result<()> {
+        for Reference { tokens, with_alternatives } in &mut prepared.references[..prepared.count] {
+            if let Some(reference) = with_alternatives {
+                let chosen = prepared.aligner.choose(self, reference, hypothesis)?;
+                self.reading.split(self.reading.clean(&chosen, &mut prepared.text), tokens);
+            }
+        }
+        Ok(())
+    }
+
+    /// The position and counts of the reference with the fewest errors; of those, the longest.
+    #[inline]
+    fn best_reference(
+        &self,
+        given: &str,
+        prepared: &mut PreparedTranscripts,
+    ) -> Result<(usize, EditCounts)> {
+        self.choose_alternatives(given, prepared)?;
+        let PreparedTranscripts { references, count, hypothesis, text, aligner, .. } = prepared;
+        let (references, clean) = (&references[..*count], self.reading.clean(given, text));
+        // Most utterances of a good recogniser are right, and need not even be cut into words.
+        if let [only] = references
+            && only.tokens.text() == clean
+        {
+            let hits = match self.reading.unit {
+                Unit::Words(_) => only.tokens.len(),
+                Unit::Characters { graphemes: false, .. } => clean.chars().count(),
+                Unit::Characters { graphemes: true, .. } => symbols(clean, true).len(),
+            };
+            return Ok((0, EditCounts { hits: hits as u64, ..EditCounts::default() }));
+        }
+        self.reading.split(clean, hypothesis);
+        let rank = |counts: &EditCounts| (counts.errors(), Reverse(counts.source_len()));
+        let mut best = (0, EditCounts::default());
+        for (at, reference) in references.iter().enumerate() {
+            aligner.align(self, &reference.tokens, hypothesis)?;
+            let counts = EditCounts::of(&aligner.ops);
+            if at == 0 || rank(&counts) < rank(&best.1) {
+                best = (at, counts);
+            }
+        }
+        Ok(best)
+    }
+}
+
+impl Metric for ErrorRate {
+    type Stats = ErrorRateStats;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &self.kinds
+    }
+
+    fn signature(&self) -> Signature {
+        self.signature.clone()
+    }
+
+    fn value(&self, stats: &ErrorRateStats, _: usize) -> f64 {
+        stats.counts.errors() as f64 / stats.counts.source_len().max(1) as f64
+    }
+
+    fn details(&self, stats: &ErrorRateStats, _: usize) -> Details {
+        let counts = stats.counts;
+        let steps = counts.hits + counts.errors();
+        let hits_among = |tokens: u64| counts.hits as f64 / tokens.max(1) as f64;
+        let wip = if steps == 0 {
+            1.0
+        } else {
+            hits_among(counts.source_len()) * hits_among(counts.target_len())
+        };
+        details! {
+            "hits": counts.hits,
+            "substitutions": counts.substitutions,
+            "deletions": counts.deletions,
+            "insertions": counts.insertions,
+            "reference_length": counts.source_len(),
+            "hypothesis_length": counts.target_len(),
+            "sentence_errors": stats.wrong_segments,
+            "mer": counts.errors() as f64 / steps.max(1) as f64,
+            "wil": 1.0 - wip,
+            "wip": wip,
+        }
+    }
+
+    fn warnings(&self, stats: &ErrorRateStats) -> Vec<String> {
+        let mut warnings = Vec::from_iter(unsegmented_warning(stats.unsegmented));
+        if stats.unread_alternatives > 0 {
+            warnings.push(format!(
+                "{} segments have {{ a / b }} in a reference, which was scored as text; set \
+                 alternatives to true to read it as a choice",
+                stats.unread_alternatives
+            ));
+        }
+        if stats.counts.source_len() == 0 && stats.counts.insertions > 0 {
+            warnings
+                .push("the references are empty, so the rate is the number of insertions".into());
+        }
+        warnings
+    }
+}
+
+impl TextMetric for ErrorRate {
+    type Prepared = PreparedTranscripts;
+
+    fn prepare(&self, references: &[&str], into: &mut PreparedTranscripts) -> Result<()> {
+        into.count = references.len();
+        if into.references.len() < into.count {
+            into.references.resize_with(into.count, Reference::default);
+        }
+        let cuts_at_spaces =
+            matches!(self.reading.unit, Unit::Words(how) if how != WerTokenizer::Mixed);
+        into.doubts.unsegmented = u64::from(cuts_at_spaces && are_unsegmented(references));
+        into.doubts.unread_alternatives = 0;
+        for (&text, reference) in references.iter().zip(&mut into.references) {
+            let has_markup = alternatives::may_occur_in(text);
+            reference.with_alternatives = (has_markup && self.alternatives).then(|| text.into());
+            if reference.with_alternatives.is_none() {
+                into.doubts.unread_alternatives |=
+                    u64::from(has_markup && alternatives::seem_meant_in(text));
+                self.reading.split(self.reading.clean(text, &mut into.text), &mut reference.tokens);
+            }
+        }
+        Ok(())
+    }
+
+    fn measure(
+        &self,
+        hypothesis: &str,
+        references: &mut PreparedTranscripts,
+    ) -> Result<ErrorRateStats> {
+        let (_, counts) = self.best_reference(hypothesis, references)?;
+        Ok(ErrorRateStats {
+            counts,
+            wrong_segments: u64::from(counts.errors() > 0),
+            ..references.doubts
+        })
+    }
+
+    fn blank_references(&self) -> BlankReferences {
+        self.blank_references
+    }
+}

@@ -1,0 +1,62 @@
+//! Distances between ASCII words, held in registers.
+//!
+//! Words take so little arithmetic that mispredicted branches would be most of their cost. So
+//! common ends are found by counting bits, and matches by one vector comparison, with no table.
+
+use std::hint::select_unpredictable;
+use std::num::Wrapping;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16};
+
+use super::bits::{Carry, Column, Kernel};
+
+const LONGEST: usize = 16;
+const NOT_ASCII: u128 = u128::from_le_bytes([0x80; LONGEST]);
+
+/// The distance, if both texts are ASCII and at most 16 bytes long.
+#[inline(always)]
+pub(crate) fn distance<K: Kernel>(a: &[u8], b: &[u8]) -> Option<usize> {
+    let (long, short) = select_unpredictable(a.len() < b.len(), (b, a), (a, b));
+    if long.len() > LONGEST {
+        return None;
+    }
+    let (long_bits, short_bits) = (pack(long), pack(short));
+    if (long_bits | short_bits) & NOT_ASCII != 0 {
+        return None;
+    }
+    let prefix = ((long_bits ^ short_bits).trailing_zeros() as usize / 8).min(short.len());
+    let at_end = |bits: u128, len: usize| bits.wrapping_shl(8 * (LONGEST - len) as u32);
+    let ends = at_end(long_bits, long.len()) ^ at_end(short_bits, short.len());
+    let suffix = (ends.leading_zeros() as usize / 8).min(short.len() - prefix);
+
+    let rows = long.len() - prefix - suffix;
+    let symbols = &short[prefix..short.len() - suffix];
+    // The baseline needs no check at run time, so this is inlined.
+    Some(dispatch!(Level::baseline(), simd => {
+        let long = u8x16::from_slice(simd, &long_bits.to_le_bytes());
+        let (mut column, mut cell) = (Column::FIRST, rows as u64);
+        let last_row = rows.saturating_sub(1);
+        for &symbol in symbols {
+            let matches = Wrapping(long.simd_eq(symbol).to_bitmask() >> prefix);
+            let carry = K::step(&mut column, matches, Carry::TOP);
+            cell = cell + (carry.rises.0 >> last_row & 1) - (carry.falls.0 >> last_row & 1);
+        }
+        cell as usize
+    }))
+}
+
+/// Up to 16 bytes as a little-endian number, from loads that overlap.
+#[inline(always)]
+fn pack(bytes: &[u8]) -> u128 {
+    let Some(last) = bytes.len().checked_sub(4) else {
+        return bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)).into();
+    };
+    let four =
+        |at: usize| u64::from(bytes[at..].first_chunk().map_or(0, |b| u32::from_le_bytes(*b)));
+    let (second, third) = (last.min(4), last.min(8));
+    let low = four(0) | four(second) << (8 * second);
+    let high =
+        (four(third) | four(last) << (8 * (last - third))).unbounded_shr(8 * (8 - third) as u32);
+    u128::from(low) | u128::from(high) << 64
+}

@@ -1,0 +1,172 @@
+use proptest::prelude::*;
+use textgauge_edit::*;
+
+use crate::inputs::{cases, chars, pair, texts};
+use crate::naive;
+
+fn build(config: DistanceConfig) -> Comparer {
+    config.build().unwrap()
+}
+
+/// Checks a distance without a cutoff, and with those just below and at it.
+fn check(config: DistanceConfig, a: &str, b: &str, expected: usize) {
+    for max_distance in [None, Some(expected / 2), expected.checked_sub(1), Some(expected)] {
+        let comparer = build(DistanceConfig { max_distance, ..config });
+        let expected = max_distance.map_or(expected, |limit| expected.min(limit + 1));
+        assert_eq!(comparer.distance(a, b).unwrap(), expected, "{comparer:?}");
+    }
+    assert_eq!(build(config).token_distance(&chars(a), &chars(b)).unwrap(), expected);
+}
+
+fn check_all(a: &str, b: &str) {
+    let (x, y) = (chars(a), chars(b));
+    let indels = naive::distance(&x, &y, [1, 1, 2]);
+    let common = (x.len() + y.len() - indels) / 2;
+    for (measure, plain, expected) in [
+        (Measure::Levenshtein, levenshtein(a, b), strsim::levenshtein(a, b)),
+        (Measure::Osa, osa(a, b), strsim::osa_distance(a, b)),
+        (Measure::Damerau, damerau(a, b), strsim::damerau_levenshtein(a, b)),
+        (Measure::Indel, indel(a, b), indels),
+        (Measure::Lcs, x.len().max(y.len()) - lcs_length(a, b), x.len().max(y.len()) - common),
+    ] {
+        assert_eq!(plain, expected, "{measure:?}");
+        check(DistanceConfig { measure, ..Default::default() }, a, b, expected);
+    }
+    assert_eq!(hamming(a, b).ok(), strsim::hamming(a, b).ok());
+    assert!((jaro(a, b) - strsim::jaro(a, b)).abs() < 1e-15);
+    assert!((jaro_winkler(a, b) - strsim::jaro_winkler(a, b)).abs() < 1e-15);
+    let similarity = Comparer::default().similarity(a, b).unwrap();
+    assert!((similarity - strsim::normalized_levenshtein(a, b)).abs() < 1e-15);
+}
+
+fn check_weighted(a: &str, b: &str, weights: [u16; 3]) {
+    let expected = naive::distance(&chars(a), &chars(b), weights);
+    check(DistanceConfig { weights: weights.into(), ..Default::default() }, a, b, expected);
+}
+
+proptest! {
+    #![proptest_config(cases(1500))]
+
+    #[test]
+    fn words((a, b) in pair(0..20), weights in [0..5u16, 0..5, 0..9]) {
+        check_all(&a, &b);
+        check_weighted(&a, &b, weights);
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(60))]
+
+    #[test]
+    fn sentences((a, b) in pair(50..140)) {
+        check_all(&a, &b);
+    }
+
+    #[test]
+    fn a_similarity_passes_a_cutoff_equal_to_it((a, b) in pair(0..90)) {
+        for measure in [Measure::Levenshtein, Measure::Indel, Measure::Lcs, Measure::JaroWinkler] {
+            let similarity = |min_similarity| {
+                let config = DistanceConfig { measure, min_similarity, ..Default::default() };
+                build(config).similarity(&a, &b).unwrap()
+            };
+            let whole = similarity(None);
+            prop_assert_eq!(similarity(Some(whole)), whole);
+            prop_assert!(whole == 1.0 || similarity(Some(whole.next_up())) == 0.0);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(10))]
+
+    #[test]
+    fn pages((a, b) in pair(250..900), weights in [0..5u16, 1..5, 1..9]) {
+        check_all(&a, &b);
+        check_weighted(&a, &b, weights);
+    }
+
+    #[test]
+    fn batches_equal_single_pairs(
+        words in texts(0..17, 130..140),
+        longer in texts(0..75, 12..20),
+        max_distance in prop::option::of(0..9usize),
+    ) {
+        let queries: Vec<_> = longer[..3].iter().chain(&words[..3]).map(String::as_str).collect();
+        let choices: Vec<_> = words[3..].iter().chain(&longer).chain(&words[..3]).map(String::as_str).collect();
+        let (sources, targets): (Vec<&str>, Vec<&str>) =
+            queries.iter().flat_map(|query| choices.iter().map(move |choice| (query, choice))).unzip();
+        for measure in [Measure::Levenshtein, Measure::Osa, Measure::Damerau, Measure::Indel, Measure::Lcs] {
+            let comparer = build(DistanceConfig { measure, max_distance, ..Default::default() });
+            let pairs = || sources.iter().zip(&targets);
+            let (mut counts, mut shares) = (vec![9; sources.len()], vec![9.0; sources.len()]);
+            let expected: Vec<_> = pairs().map(|(a, b)| comparer.distance(a, b).unwrap() as u32).collect();
+            comparer.distance_matrix(&queries, &choices, &mut counts, Run::default()).unwrap();
+            prop_assert_eq!(&counts, &expected);
+            counts.fill(9);
+            comparer.distances(&sources, &targets, &mut counts, Run::default()).unwrap();
+            prop_assert_eq!(&counts, &expected);
+            let expected: Vec<_> = pairs().map(|(a, b)| comparer.similarity(a, b).unwrap()).collect();
+            comparer.similarity_matrix(&queries, &choices, &mut shares, Run::default()).unwrap();
+            prop_assert_eq!(&shares, &expected);
+        }
+    }
+}
+
+#[test]
+fn a_swap_across_a_word_or_strip_boundary_is_one_edit() {
+    let text: Vec<_> = (0..600).collect();
+    for at in [62, 63, 64, 127, 254, 255, 256, 511] {
+        let mut other = text.clone();
+        other.swap(at, at + 1);
+        (other[0], other[599]) = (-1, -1);
+        let config =
+            DistanceConfig { measure: Measure::Osa, max_distance: Some(3), ..Default::default() };
+        assert_eq!(build(config).token_distance(&text, &other).unwrap(), 3, "{at}");
+    }
+}
+
+#[test]
+fn batches_of_several_chunks_keep_their_order() {
+    let texts: Vec<_> = (0..5000).map(|n| "a".repeat(n % 61)).collect();
+    let lengths: Vec<_> = texts.iter().map(|text| text.len() as u32).collect();
+    assert_eq!(distance_matrix(&texts, &[""]).unwrap(), lengths);
+    let others = vec!["b".repeat(60); texts.len()];
+    let shifted: Vec<_> = texts.iter().map(|text| format!("{text}{}", others[0])).collect();
+    assert_eq!(distances(&shifted, &others).unwrap(), lengths);
+}
+
+#[test]
+fn graphemes_count_once() {
+    let comparer = build(DistanceConfig { graphemes: true, ..Default::default() });
+    assert_eq!((levenshtein("é", "e\u{301}"), comparer.distance("é", "e\u{301}").unwrap()), (2, 1));
+    let mut matrix = [0; 2];
+    comparer.distance_matrix(&["👨‍👩‍👧"], &["", "👨‍👩‍👧a"], &mut matrix, Run::default()).unwrap();
+    assert_eq!(matrix, [1, 1]);
+}
+
+#[test]
+fn senseless_requests_are_refused() {
+    let base = DistanceConfig::default();
+    for config in [
+        DistanceConfig { measure: Measure::Osa, weights: [1, 2, 3].into(), ..base },
+        DistanceConfig { measure: Measure::Jaro, max_distance: Some(1), ..base },
+        DistanceConfig { min_similarity: Some(80.0), ..base },
+        DistanceConfig { measure: Measure::JaroWinkler, prefix_weight: f64::NAN, ..base },
+        DistanceConfig { prefix_weight: 0.2, ..base },
+    ] {
+        assert!(config.build().is_err(), "{config:?}");
+    }
+    assert!(Comparer::from(Measure::Jaro).distance("a", "b").is_err());
+    assert!(distances(&["a"], &["a", "b"]).is_err());
+    assert!(matrix_cells(1 << 16, 1 << 16).is_err());
+    assert!(Comparer::default().table(&"a".repeat(5000), &"b".repeat(5000)).is_err());
+}
+
+#[test]
+fn very_long_pairs_are_refused_only_if_far_apart() {
+    let comparer = Comparer::from(Measure::Damerau);
+    let text = "ab".repeat(1 << 20);
+    assert_eq!(comparer.distance(&text, &format!("{text}c")).unwrap(), 1);
+    let error = comparer.distance(&text, &"c".repeat(1 << 20)).unwrap_err();
+    assert!(error.to_string().contains("differ too much"), "{error}");
+}

@@ -1,0 +1,142 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use textgauge_edit::*;
+
+use crate::inputs::{as_words, cases, chars, pair};
+use crate::naive;
+
+const SPLITS: [ErrorSplit; 3] = [ErrorSplit::Jiwer, ErrorSplit::Kaldi, ErrorSplit::Sclite];
+
+fn counts(config: &impl TextConfig, hypothesis: &str, references: &[&str]) -> [u64; 4] {
+    let score = config.score(&[hypothesis], &[references]).unwrap().into_first();
+    ["hits", "substitutions", "deletions", "insertions"]
+        .map(|name| score.details[name].as_u64().unwrap())
+}
+
+fn tokens(config: &impl TextConfig<Metric = ErrorRate>, text: &str) -> Vec<String> {
+    config.build().unwrap().align("", &[text]).unwrap().reference
+}
+
+fn check_splits(reference: &str, hypothesis: &str) {
+    for split in SPLITS {
+        let ops = naive::align(&chars(reference), &chars(hypothesis), split);
+        let kinds = [Op::Match, Op::Substitute, Op::Delete, Op::Insert];
+        let expected = kinds.map(|kind| ops.iter().filter(|&&op| op == kind).count() as u64);
+        let config = WerConfig { split, ..Default::default() };
+        let words = (as_words(reference), as_words(hypothesis));
+        assert_eq!(
+            config.build().unwrap().align(&words.1, &[&words.0]).unwrap().alignment.ops,
+            ops
+        );
+        assert_eq!(counts(&config, &words.1, &[&words.0]), expected);
+        let config = CerConfig { split, ..Default::default() };
+        assert_eq!(
+            counts(&config, &hypothesis.replace(' ', "_"), &[&reference.replace(' ', "_")]),
+            expected
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn utterances_split_as_each_tool_does((reference, hypothesis) in pair(0..25)) {
+        check_splits(&reference, &hypothesis);
+    }
+
+    #[test]
+    fn the_best_alternatives_are_chosen(
+        choices in vec(vec("[abc]{0,3}", 1..4), 0..5),
+        hypothesis in "[abc]{0,10}",
+        padding in prop::sample::select(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 250][..]),
+    ) {
+        // The padding puts the choices at the border between two strips.
+        let (mut readings, mut reference) = (vec!["p".repeat(padding)], as_words(&"p".repeat(padding)));
+        let hypothesis = "p".repeat(padding) + &hypothesis;
+        for branches in &choices {
+            let written: Vec<_> = branches.iter().map(|b| if b.is_empty() { "@ ".into() } else { as_words(b) }).collect();
+            reference += &format!("{{ {}}} ", written.join("/ "));
+            readings = readings.iter().flat_map(|start| branches.iter().map(move |b| format!("{start}{b}"))).collect();
+        }
+        let cost = |reading: &String| naive::distance(&chars(&reading[padding..]), &chars(&hypothesis[padding..]), [3, 3, 4]);
+        let aligned = WerConfig::preset("sclite").unwrap().build().unwrap().align(&as_words(&hypothesis), &[&reference]).unwrap();
+        prop_assert_eq!(Some(aligned.alignment.cost), readings.iter().map(cost).min());
+        prop_assert!(readings.iter().any(|reading| as_words(reading).split_whitespace().eq(&aligned.reference)));
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(8))]
+
+    #[test]
+    fn transcripts_split_as_each_tool_does((reference, hypothesis) in pair(200..800)) {
+        check_splits(&reference, &hypothesis);
+    }
+}
+
+#[test]
+fn each_preset_cuts_words_as_its_tool_does() {
+    let text = " a\tb\t\tc\u{A0}d 我用e ";
+    let words = |preset| tokens(&WerConfig::preset(preset).unwrap(), text);
+    assert_eq!(words("jiwer"), ["a\tb", "c\u{A0}d", "我用e"]);
+    assert_eq!(words("kaldi"), ["a", "b", "c\u{A0}d", "我用e"]);
+    assert_eq!(tokens(&WerConfig::default(), text), ["a", "b", "c", "d", "我", "用", "e"]);
+    assert_eq!(tokens(&WerConfig::preset("sclite").unwrap(), "ÉCOLE"), ["École"]);
+}
+
+#[test]
+fn spaces_count_as_asked() {
+    let kept = |spaces, text| tokens(&CerConfig { spaces, ..Default::default() }, text).concat();
+    assert_eq!(kept(Spaces::BetweenWords, " a  b\tc 我 用 d ， e"), "a b c我用d，e");
+    assert_eq!(kept(Spaces::BetweenWords, "a  b"), "a b");
+    assert_eq!(kept(Spaces::Keep, " a  b "), "a  b");
+    assert_eq!(kept(Spaces::Ignore, "a\u{3000}b c"), "abc");
+}
+
+#[test]
+fn removing_punctuation_keeps_vowel_signs() {
+    let config = WerConfig { lowercase: true, remove_punctuation: true, ..Default::default() };
+    assert_eq!(tokens(&config, "किताब। Don't, ÉTÉ — 好！"), ["किताब", "dont", "été", "好"]);
+    assert_eq!(
+        tokens(&CerConfig { graphemes: true, ..Default::default() }, "किताब"),
+        ["कि", "ता", "ब"]
+    );
+}
+
+#[test]
+fn alternatives_are_read_only_when_asked_for() {
+    let (plain, sclite) = (WerConfig::default(), WerConfig::preset("sclite").unwrap());
+    assert_eq!(counts(&sclite, "x c d and/or", &["x { a / {b/c} d } @ and/or"]), [4, 0, 0, 0]);
+    assert_eq!(counts(&sclite, "x", &["x { a / }"]), [1, 0, 1, 0]);
+    assert_eq!(
+        counts(&CerConfig::preset("sclite").unwrap(), "colr", &["{ colour / color }"]),
+        [4, 0, 1, 0]
+    );
+    assert!(sclite.score(&["a"], &["{ a / b"]).is_err());
+    let score = plain.score(&["a"], &["{ a / b }"]).unwrap().into_first();
+    assert!(score.score == 0.8 && score.warnings[0].contains("alternatives"));
+}
+
+#[test]
+fn the_nearest_reference_counts() {
+    assert_eq!(
+        counts(&WerConfig::default(), "a b c", &["x y z", "a b", "a b c d", ""]),
+        [3, 0, 1, 0]
+    );
+    let aligned = WerConfig::default().build().unwrap().align("a b", &["x", "a c"]).unwrap();
+    assert_eq!(aligned.reference, ["a", "c"]);
+}
+
+#[test]
+fn errors_are_ranked_by_count_and_then_text() {
+    let (metric, mut tally) = (WerConfig::default().build().unwrap(), ErrorTally::default());
+    for (hypothesis, reference) in [("in x b", "and x a"), ("in x", "and x the")] {
+        tally.add(&metric.align(hypothesis, &[reference]).unwrap());
+    }
+    let list = |op| -> Vec<_> {
+        tally.most_frequent(op).iter().map(|e| (e.reference, e.hypothesis, e.count)).collect()
+    };
+    assert_eq!(list(Op::Substitute), [(Some("and"), Some("in"), 2), (Some("a"), Some("b"), 1)]);
+    assert_eq!(list(Op::Delete), [(Some("the"), None, 1)]);
+}
