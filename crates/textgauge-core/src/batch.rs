@@ -165,7 +165,7 @@ impl<'a> Batch<'a> {
 
     /// A segment's hypotheses, then its references.
     #[inline]
-    pub(crate) fn texts(&self, segment: usize) -> &[&'a str] {
+    pub fn texts(&self, segment: usize) -> &[&'a str] {
         let start = segment.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.texts[start..self.ends[segment]]
     }

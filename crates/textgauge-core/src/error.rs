@@ -98,6 +98,13 @@ impl Error {
         Ok(())
     }
 
+    /// Refuses any of `texts` that is longer than [`MAX_SEGMENT_BYTES`].
+    #[inline]
+    pub fn check_sizes(texts: &[&str]) -> Result<()> {
+        let what = "the size of a text in bytes";
+        texts.iter().try_for_each(|text| Self::check_limit(what, text.len(), MAX_SEGMENT_BYTES))
+    }
+
     /// Blames the segment at `index`.
     pub fn in_segment(self, index: usize) -> Self {
         Self::Segment { index, cause: Box::new(self) }

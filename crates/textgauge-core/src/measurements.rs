@@ -165,6 +165,7 @@ impl<S: Stats> Measurements<S> {
             signature: signature.clone(),
             segments: tally.segments,
             details: metric.details(&tally.stats, score),
+            summary: metric.summary(&tally.stats, score),
             per_segment: self.per_segment(metric, score),
             warnings: warnings.clone(),
         });

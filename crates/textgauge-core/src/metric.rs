@@ -34,6 +34,11 @@ pub trait Metric: Send + Sync + 'static {
         Details::new()
     }
 
+    /// The few of those figures that a table shows beside the score, on one short line.
+    fn summary(&self, _stats: &Self::Stats, _score: usize) -> String {
+        String::new()
+    }
+
     /// Reasons to doubt the scores, and why one is infinite or undefined.
     fn warnings(&self, _stats: &Self::Stats) -> Vec<String> {
         Vec::new()

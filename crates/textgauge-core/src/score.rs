@@ -2,6 +2,8 @@
 
 use std::ops::{Deref, Index};
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 use crate::{ScoreKind, Signature};
 
 /// The figures behind a score, by name. Build them with [`details!`](crate::details).
@@ -33,10 +35,28 @@ pub struct Score {
     pub segments: u64,
     /// The figures behind the value.
     pub details: Details,
+    /// The chief of those figures, as a table shows them.
+    pub summary: String,
     /// Each segment's own score, if that was asked for.
     pub per_segment: Option<Vec<f64>>,
     /// Reasons to doubt the value.
     pub warnings: Vec<String>,
+}
+
+/// The shape that `--json` and Python's `to_dict` give. JSON has `null` for NaN and infinity.
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("metric", &self.kind.name)?;
+        map.serialize_entry("score", &self.score)?;
+        map.serialize_entry("signature", &self.signature.to_string())?;
+        map.serialize_entry("segments", &self.segments)?;
+        map.serialize_entry("details", &self.details)?;
+        if let Some(values) = &self.per_segment {
+            map.serialize_entry("per_segment", values)?;
+        }
+        map.end()
+    }
 }
 
 /// The scores of one system, in order. Index it by name: `scores["rouge1"]`.

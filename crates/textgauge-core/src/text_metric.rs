@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Batch, CHUNK_BYTES, Config, Error, Keep, MAX_SEGMENT_BYTES, Measurements, Metric,
+    Batch, CHUNK_BYTES, Config, Error, Keep, Measurements, Metric,
     ReferenceCount, References, Result, Scores, Threads, parallel,
 };
 
@@ -109,9 +109,7 @@ pub fn measure_batch<M: TextMetric>(
     let mut kept = Vec::new();
     let mut prepared_for = None;
     let mut measure = |segment| {
-        for text in batch.texts(segment) {
-            Error::check_limit("the size of a text in bytes", text.len(), MAX_SEGMENT_BYTES)?;
-        }
+        Error::check_sizes(batch.texts(segment))?;
         let given = batch.references(segment);
         let references = metric.blank_references().select(given, &mut kept)?;
         if prepared_for.replace(given) != Some(given) {

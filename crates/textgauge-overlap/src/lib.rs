@@ -50,6 +50,11 @@ fn f_score(precision: f64, recall: f64, beta: f64) -> f64 {
     if divisor > 0.0 { (1.0 + factor) * precision * recall / divisor } else { 0.0 }
 }
 
+/// How a table shows the two sides of an F-score.
+fn precision_and_recall(precision: f64, recall: f64) -> String {
+    format!("precision {:.2}  recall {:.2}", 100.0 * precision, 100.0 * recall)
+}
+
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);

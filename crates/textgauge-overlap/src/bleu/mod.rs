@@ -64,6 +64,15 @@ impl Bleu {
         Normalizer { nfc: self.config.nfc, lowercase: self.config.lowercase }
     }
 
+    fn precisions(&self, stats: &BleuStats, score: usize) -> Vec<f64> {
+        // Without any match the score is 0, and no smoothing applies.
+        let any_match = stats.matches.at(0) > 0;
+        let mut precisions: Vec<_> =
+            formula::precisions(&self.config, stats).filter(|_| any_match).collect();
+        precisions.resize(self.orders(score), 0.0);
+        precisions
+    }
+
     fn orders(&self, score: usize) -> usize {
         if self.config.each_order { score + 1 } else { self.config.max_order }
     }
@@ -94,19 +103,25 @@ impl Metric for Bleu {
         let orders = self.orders(score);
         let by_order =
             |counts: &Counts<u64, 4>| (0..orders).map(|n| counts.at(n)).collect::<Vec<_>>();
-        // Without any match the score is 0, and no smoothing applies.
-        let any_match = stats.matches.at(0) > 0;
-        let mut precisions: Vec<_> =
-            formula::precisions(&self.config, stats).filter(|_| any_match).collect();
-        precisions.resize(orders, 0.0);
         details! {
             "counts": by_order(&stats.matches),
             "totals": by_order(&stats.totals),
-            "precisions": precisions,
+            "precisions": self.precisions(stats, score),
             "brevity_penalty": formula::brevity_penalty(&self.config, stats),
             "hypothesis_length": stats.totals.at(0),
             "reference_length": stats.reference_length,
         }
+    }
+
+    fn summary(&self, stats: &BleuStats, score: usize) -> String {
+        let precisions = self.precisions(stats, score).into_iter();
+        format!(
+            "{}  brevity {:.3}  length {}/{}",
+            precisions.map(|share| format!("{:.1}", 100.0 * share)).collect::<Vec<_>>().join("/"),
+            formula::brevity_penalty(&self.config, stats),
+            stats.totals.at(0),
+            stats.reference_length
+        )
     }
 
     fn warnings(&self, stats: &BleuStats) -> Vec<String> {

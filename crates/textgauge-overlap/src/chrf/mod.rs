@@ -128,6 +128,11 @@ impl Metric for Chrf {
         }
     }
 
+    fn summary(&self, stats: &ChrfStats, _: usize) -> String {
+        let (precision, recall) = mean_precision_and_recall(stats.by_order());
+        crate::precision_and_recall(precision, recall)
+    }
+
     fn warnings(&self, stats: &ChrfStats) -> Vec<String> {
         let warn = || {
             format!(

@@ -137,6 +137,11 @@ impl Metric for Rouge {
         }
     }
 
+    fn summary(&self, stats: &RougeStats, score: usize) -> String {
+        let mean = |measure| stats.mean(score, measure);
+        crate::precision_and_recall(mean(Measure::Precision), mean(Measure::Recall))
+    }
+
     fn warnings(&self, stats: &RougeStats) -> Vec<String> {
         let wordless = (stats.wordless > 0).then(|| {
             format!(

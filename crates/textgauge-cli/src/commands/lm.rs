@@ -1,0 +1,5 @@
+//! The lm family's commands.
+
+use super::Command;
+
+pub(super) const COMMANDS: &[Command] = &[];

@@ -1,0 +1,43 @@
+//! The `textgauge` program, as a library so that the Python package can ship it too.
+
+mod commands;
+mod export;
+mod input;
+mod option_flags;
+mod output;
+mod progress;
+mod settings;
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+
+use textgauge::Error;
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Done = 0,
+}
+
+const BAD_USAGE_OR_INPUT: u8 = 2;
+
+/// Runs the program on `arguments`, the first of which is its name, and gives its exit code:
+/// 0 when done, 1 when a gate failed, 2 for bad usage or input.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let matches = match commands::program().try_get_matches_from(arguments) {
+        Ok(matches) => matches,
+        Err(usage) => {
+            let _ = usage.print();
+            return if usage.use_stderr() { BAD_USAGE_OR_INPUT } else { 0 };
+        }
+    };
+    match commands::run(&matches) {
+        Ok(outcome) => outcome as u8,
+        // The reader has seen enough, as with `| head`.
+        Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            output::tell("error", &error.to_string());
+            BAD_USAGE_OR_INPUT
+        }
+    }
+}

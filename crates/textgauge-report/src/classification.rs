@@ -1,0 +1,1 @@
+//! The per-class report and the confusion matrix.

@@ -1,0 +1,1 @@
+//! The result table as Markdown or LaTeX.

@@ -1,0 +1,81 @@
+//! Everything that a scoring command has to say.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde::ser::{SerializeMap, Serializer};
+use textgauge_core::{Score, Scores};
+
+/// The outcome of a scoring command. It serializes to the shape of `--json`.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    /// One per system and named score.
+    pub results: Vec<Row>,
+    /// Reasons to doubt the results.
+    pub warnings: Vec<String>,
+    /// How the input was read.
+    pub notes: Vec<String>,
+    /// Each segment's id, if the results hold per-segment scores.
+    pub ids: Vec<String>,
+    /// What a command shows besides scores.
+    pub sections: Vec<Section>,
+}
+
+/// One named score of one system.
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    /// The system's name.
+    pub system: String,
+    /// The score.
+    #[serde(flatten)]
+    pub score: Score,
+}
+
+/// A part of a report that is not a score, such as alignments or a confusion matrix.
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    /// Its key in JSON.
+    pub key: &'static str,
+    /// Its value there. If null, JSON leaves the section out.
+    pub json: serde_json::Value,
+    /// Its lines on a terminal, before the table, with users' text made [`printable`](crate::printable).
+    pub text: String,
+}
+
+impl Report {
+    /// Adds a system's scores, and those of their warnings that are new.
+    pub fn add(&mut self, system: &str, scores: Scores) {
+        for score in scores {
+            for warning in &score.warnings {
+                if !self.warnings.contains(warning) {
+                    self.warnings.push(warning.clone());
+                }
+            }
+            self.results.push(Row { system: system.into(), score });
+        }
+    }
+
+    /// Writes one line of JSON, at full precision.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, self)?;
+        writeln!(out)
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("results", &self.results)?;
+        map.serialize_entry("warnings", &self.warnings)?;
+        if !self.notes.is_empty() {
+            map.serialize_entry("notes", &self.notes)?;
+        }
+        if self.results.iter().any(|row| row.score.per_segment.is_some()) && !self.ids.is_empty() {
+            map.serialize_entry("ids", &self.ids)?;
+        }
+        for section in self.sections.iter().filter(|section| !section.json.is_null()) {
+            map.serialize_entry(section.key, &section.json)?;
+        }
+        map.end()
+    }
+}

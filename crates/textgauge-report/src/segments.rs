@@ -1,0 +1,1 @@
+//! Per-segment scores as CSV, TSV or JSON Lines.

@@ -1,0 +1,102 @@
+//! A text metric of any type. Types are erased per chunk, so no segment pays for it.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use crate::{
+    Batch, Error, Keep, Measured, Measurements, Result, ScoreKind, Signature, TextMetric, Threads,
+    measure_batch, measured,
+};
+
+/// Buffers that a text this long has grown are not kept for later calls.
+const LONG_TEXT_BYTES: usize = 1 << 20;
+
+/// Any [`TextMetric`]. The [`registry`](crate::registry) and [`Settings`](crate::Settings) make them.
+pub trait AnyTextMetric: Send + Sync {
+    /// The scores that it gives.
+    fn kinds(&self) -> &[ScoreKind];
+
+    /// Everything that affects them.
+    fn signature(&self) -> Signature;
+
+    /// Whether it must see all references before it measures.
+    fn needs_fit(&self) -> bool;
+
+    /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
+    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Arc<dyn AnyTextMetric>>>;
+
+    /// The measurements of no segments.
+    fn nothing_yet(&self, keep: Keep) -> Box<dyn Measured>;
+
+    /// Measures some `segments` on this thread, for each system. The metric must need no fitting.
+    fn measure(&self, batch: &Batch, segments: Range<usize>, keep: Keep) -> Result<Vec<Box<dyn Measured>>>;
+
+    /// One score of each hypothesis against the same references, which are prepared once.
+    fn score_each(&self, hypotheses: &[&str], references: &[&str], score: usize) -> Result<Vec<f64>>;
+}
+
+pub(crate) fn erase<M: TextMetric>(metric: M) -> Arc<dyn AnyTextMetric> {
+    Arc::new(Typed { metric: Arc::new(metric), spare: Mutex::default() })
+}
+
+struct Typed<M: TextMetric> {
+    metric: Arc<M>,
+    /// Buffers between uses, so that a call for one short pair does not set them up again.
+    #[allow(clippy::vec_box, reason = "they are large, and move in and out at every call")]
+    spare: Mutex<Vec<Box<M::Prepared>>>,
+}
+
+impl<M: TextMetric> Typed<M> {
+    fn with_buffers<T>(&self, keep: bool, work: impl FnOnce(&mut M::Prepared) -> Result<T>) -> Result<T> {
+        // Never wait: in a forked child, a lock that another thread held stays locked.
+        let mut prepared = self.spare.try_lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
+        let outcome = work(&mut prepared)?;
+        if keep && let Ok(mut spare) = self.spare.try_lock() {
+            spare.push(prepared);
+        }
+        Ok(outcome)
+    }
+}
+
+fn are_short(texts: &[&str]) -> bool {
+    texts.iter().all(|text| text.len() < LONG_TEXT_BYTES)
+}
+
+impl<M: TextMetric> AnyTextMetric for Typed<M> {
+    fn kinds(&self) -> &[ScoreKind] {
+        self.metric.kinds()
+    }
+
+    fn signature(&self) -> Signature {
+        self.metric.signature()
+    }
+
+    fn needs_fit(&self) -> bool {
+        self.metric.needs_fit()
+    }
+
+    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Arc<dyn AnyTextMetric>>> {
+        Ok(self.metric.fit(corpus, threads)?.map(erase))
+    }
+
+    fn nothing_yet(&self, keep: Keep) -> Box<dyn Measured> {
+        measured(self.metric.clone(), Measurements::new(keep))
+    }
+
+    fn measure(&self, batch: &Batch, segments: Range<usize>, keep: Keep) -> Result<Vec<Box<dyn Measured>>> {
+        let mut systems = vec![Measurements::new(keep); batch.systems()];
+        let is_short = segments.clone().all(|segment| are_short(batch.texts(segment)));
+        self.with_buffers(is_short, |prepared| measure_batch(&*self.metric, batch, segments, prepared, &mut systems))?;
+        Ok(systems.into_iter().map(|system| measured(self.metric.clone(), system)).collect())
+    }
+
+    fn score_each(&self, hypotheses: &[&str], references: &[&str], score: usize) -> Result<Vec<f64>> {
+        let metric = &*self.metric;
+        Error::check_sizes(hypotheses).and(Error::check_sizes(references))?;
+        self.with_buffers(are_short(hypotheses) && are_short(references), |prepared| {
+            metric.prepare(metric.blank_references().select(references, &mut Vec::new())?, prepared)?;
+            let value = |hypothesis: &&str| Ok(metric.segment_value(&metric.measure(hypothesis, prepared)?, score));
+            hypotheses.iter().map(value).collect()
+        })
+    }
+}

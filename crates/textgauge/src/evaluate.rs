@@ -1,0 +1,160 @@
+//! Drives several text metrics over several systems, in memory or streamed from files.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::io::{Chunk, Corpus};
+use crate::{
+    AnyTextMetric, Batch, CHUNK_BYTES, Error, Keep, Measured, Result, Scores, Threads, parallel,
+};
+
+/// What every metric measured on one system's output.
+#[derive(Clone, Default)]
+pub struct System {
+    /// The system's name, usually its file's.
+    pub name: String,
+    /// One per metric.
+    pub measured: Vec<Box<dyn Measured>>,
+}
+
+impl System {
+    /// The scores of all metrics.
+    pub fn scores(&self) -> Result<Scores> {
+        let by_metric: Vec<_> = self.measured.iter().map(|metric| metric.scores()).collect::<Result<_>>()?;
+        Ok(by_metric.into_iter().flatten().collect())
+    }
+
+    /// Adds the segments of `later`, which holds the same metrics.
+    pub fn merge(&mut self, later: &Self) -> Result<()> {
+        if self.measured.len() != later.measured.len() {
+            return Err(Error::Input("statistics of different metrics cannot be merged".into()));
+        }
+        self.measured.iter_mut().zip(&later.measured).try_for_each(|(own, more)| own.merge(&**more))
+    }
+}
+
+/// Systems that were measured on the same segments, and what is known of those.
+#[derive(Clone, Default)]
+pub struct Evaluation {
+    /// The systems.
+    pub systems: Vec<System>,
+    /// Each segment's id, if anything was kept of each segment.
+    pub ids: Vec<String>,
+    /// Each segment's group, if a field names one.
+    pub groups: Vec<String>,
+    /// How the input was read.
+    pub notes: Vec<String>,
+    /// Doubts about the input.
+    pub warnings: Vec<String>,
+}
+
+/// Text metrics, and how to run them.
+#[derive(Clone)]
+pub struct Evaluator {
+    /// The metrics.
+    pub metrics: Vec<Arc<dyn AnyTextMetric>>,
+    /// What to keep of each segment.
+    pub keep: Keep,
+    /// How many threads to use.
+    pub threads: Threads,
+}
+
+impl Evaluator {
+    /// Keeps only corpus statistics, and uses all cores for large input.
+    pub fn new(metrics: Vec<Arc<dyn AnyTextMetric>>) -> Self {
+        Self { metrics, keep: Keep::NOTHING, threads: Threads::Auto }
+    }
+
+    /// Measures each system of `batch`. `check` is called now and then on the calling thread, and
+    /// stops the work by returning an error.
+    pub fn measure_batch(&self, batch: &Batch, mut check: impl FnMut() -> Result<()>) -> Result<Vec<System>> {
+        let fitted = self.fit(batch)?;
+        let mut totals = Vec::new();
+        parallel::run(
+            self.threads,
+            batch.chunks(CHUNK_BYTES).map(Ok),
+            || (),
+            |(), segments| fitted.measure(batch, segments),
+            |systems| add_up(&mut totals, systems).and_then(|()| check()),
+        )?;
+        if totals.is_empty() { Err(Error::no_segments()) } else { Ok(totals) }
+    }
+
+    /// Measures each system of `corpus`. Memory stays constant unless segments are kept or a
+    /// metric must first be fitted. `observe` sees each chunk with its measurements, in order.
+    pub fn measure_files(
+        &self,
+        mut corpus: Corpus,
+        mut observe: impl FnMut(&Chunk, &[System]) -> Result<()>,
+    ) -> Result<Evaluation> {
+        let names = corpus.systems().to_vec();
+        let needs_fit = self.metrics.iter().any(|metric| metric.needs_fit());
+        let held: Vec<Chunk> = if needs_fit { corpus.by_ref().collect::<Result<_>>()? } else { Vec::new() };
+        let fitted = self.fit_chunks(names.len(), &held)?;
+
+        let mut evaluation = Evaluation::default();
+        parallel::run(
+            self.threads,
+            held.into_iter().map(Ok).chain(corpus.by_ref().take(if needs_fit { 0 } else { usize::MAX })),
+            || (),
+            |(), chunk: Chunk| {
+                let systems = fitted.measure(&chunk.batch(), 0..chunk.len());
+                Ok((systems.map_err(|error| chunk.locate(error))?, chunk))
+            },
+            |(mut systems, chunk)| {
+                systems.iter_mut().zip(&names).for_each(|(system, name)| system.name.clone_from(name));
+                if self.keep != Keep::NOTHING {
+                    evaluation.ids.extend((0..chunk.len()).map(|at| chunk.id(at).into_owned()));
+                    evaluation.groups.extend((0..chunk.len()).filter_map(|at| chunk.group(at)).map(String::from));
+                }
+                observe(&chunk, &systems)?;
+                add_up(&mut evaluation.systems, systems)
+            },
+        )?;
+        if evaluation.systems.is_empty() {
+            return Err(Error::no_segments());
+        }
+        Ok(Evaluation { notes: corpus.notes(), warnings: corpus.warnings(), ..evaluation })
+    }
+
+    fn fit(&self, corpus: &Batch) -> Result<Self> {
+        let fit = |metric: &Arc<dyn AnyTextMetric>| Ok(metric.fit(corpus, self.threads)?.unwrap_or_else(|| metric.clone()));
+        Ok(Self { metrics: self.metrics.iter().map(fit).collect::<Result<_>>()?, ..*self })
+    }
+
+    fn fit_chunks(&self, systems: usize, chunks: &[Chunk]) -> Result<Self> {
+        let mut corpus = Batch::new(systems, 0);
+        for batch in chunks.iter().map(Chunk::batch) {
+            for at in 0..batch.len() {
+                corpus.push(batch.hypotheses(at).iter().copied(), batch.references(at).iter().copied());
+            }
+        }
+        self.fit(&corpus).map_err(|error| {
+            let Error::Segment { mut index, cause } = error else { return error };
+            for chunk in chunks {
+                match index.checked_sub(chunk.len()) {
+                    Some(later) => index = later,
+                    None => return chunk.locate(cause.in_segment(index)),
+                }
+            }
+            *cause
+        })
+    }
+
+    fn measure(&self, batch: &Batch, segments: Range<usize>) -> Result<Vec<System>> {
+        let mut systems = vec![System::default(); batch.systems()];
+        for metric in &self.metrics {
+            let by_system = metric.measure(batch, segments.clone(), self.keep)?;
+            systems.iter_mut().zip(by_system).for_each(|(system, measured)| system.measured.push(measured));
+        }
+        Ok(systems)
+    }
+}
+
+fn add_up(totals: &mut Vec<System>, chunk: Vec<System>) -> Result<()> {
+    if totals.is_empty() {
+        *totals = chunk;
+        return Ok(());
+    }
+    totals.iter_mut().zip(&chunk).try_for_each(|(total, more)| total.merge(more))
+}

@@ -1,0 +1,5 @@
+//! The lm family's lines of the registry.
+
+use crate::registry::Entry;
+
+pub(super) const ENTRIES: &[Entry] = &[];

@@ -1,0 +1,36 @@
+//! One module per family, whose `ENTRIES` are its lines of the registry.
+
+#[cfg(feature = "classification")]
+mod classification;
+#[cfg(feature = "edit")]
+mod edit;
+#[cfg(feature = "lm")]
+mod lm;
+#[cfg(feature = "overlap")]
+mod overlap;
+#[cfg(feature = "semantic")]
+mod semantic;
+
+use crate::registry::Entry;
+
+pub(crate) const ENTRIES: &[&[Entry]] = &[
+    #[cfg(feature = "overlap")]
+    overlap::ENTRIES,
+    #[cfg(feature = "edit")]
+    edit::ENTRIES,
+    #[cfg(feature = "semantic")]
+    semantic::ENTRIES,
+    #[cfg(feature = "classification")]
+    classification::ENTRIES,
+    #[cfg(feature = "lm")]
+    lm::ENTRIES,
+];
+
+/// The cargo features of the families, and whether this build has each.
+pub(crate) const FEATURES: [(&str, bool); 5] = [
+    ("overlap", cfg!(feature = "overlap")),
+    ("edit", cfg!(feature = "edit")),
+    ("semantic", cfg!(feature = "semantic")),
+    ("classification", cfg!(feature = "classification")),
+    ("lm", cfg!(feature = "lm")),
+];

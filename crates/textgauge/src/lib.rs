@@ -1,0 +1,33 @@
+#![doc = include_str!("../README.md")]
+
+mod any_metric;
+mod config_file;
+mod evaluate;
+mod families;
+mod measured;
+pub mod options;
+mod pairwise;
+pub mod registry;
+mod settings;
+mod suggest;
+
+pub use any_metric::AnyTextMetric;
+pub use config_file::ConfigFile;
+pub use evaluate::{Evaluation, Evaluator, System};
+pub use measured::{Measured, measured};
+pub use pairwise::pairwise;
+pub use settings::Settings;
+pub use suggest::unknown_name;
+pub use textgauge_core::*;
+pub use textgauge_io as io;
+pub use textgauge_text as text;
+#[cfg(feature = "classification")]
+pub use textgauge_classification as classification;
+#[cfg(feature = "edit")]
+pub use textgauge_edit as edit;
+#[cfg(feature = "lm")]
+pub use textgauge_lm as lm;
+#[cfg(feature = "overlap")]
+pub use textgauge_overlap as overlap;
+#[cfg(feature = "semantic")]
+pub use textgauge_semantic as semantic;

@@ -1,0 +1,105 @@
+//! Options by name: what a config struct offers, and how given values fill one in.
+
+mod describe;
+
+use serde_json::Value;
+
+pub use describe::{Choice, Description, Kind, OptionInfo, describe};
+
+use crate::{Config, Error, Result, registry, unknown_name};
+
+/// Option values by name, as they come from flags, TOML or Python keywords.
+pub type Options = serde_json::Map<String, Value>;
+
+/// The config of the last of `presets` that covers `C`, or its default, with `options` on top.
+///
+/// Presets of other metrics may be among them, but it is an error if none covers this one.
+pub fn resolve<C: Config>(presets: &[String], options: &Options) -> Result<C> {
+    presets.iter().try_for_each(|name| registry::check_preset(name))?;
+    let covers = |name: &&String| C::PRESETS.iter().any(|preset| preset.name == *name);
+    let base = match presets.iter().rfind(covers).or(presets.last()) {
+        Some(name) => C::preset(name)?,
+        None => C::default(),
+    };
+    if options.is_empty() {
+        return Ok(base);
+    }
+    let known = describe::<C>().options;
+    let mut fields = serde_json::to_value(&base).expect("a config is a flat struct");
+    let mut config = base;
+    // One at a time, so that an error can name its option.
+    for (name, value) in options {
+        let option = find_option(C::NAME, &known, name)?;
+        fields[&option.name] = coerce(&option.kind, value.clone());
+        config = C::deserialize(&fields).map_err(|cause| bad_value(C::NAME, option, value, &cause))?;
+    }
+    Ok(config)
+}
+
+/// A value as TOML writes it, where a bare word is a string.
+pub fn parse_value(text: &str) -> Value {
+    text.trim().parse().map_or_else(|_| text.into(), from_toml)
+}
+
+/// Dates and non-finite numbers, which JSON lacks, stay text: a null would unset the option.
+pub(crate) fn from_toml(value: toml::Value) -> Value {
+    match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Float(number) if number.is_finite() => number.into(),
+        toml::Value::Boolean(truth) => truth.into(),
+        toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
+        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, from_toml(value))).collect(),
+        other => other.to_string().into(),
+    }
+}
+
+/// A word, words with commas between, or a list of words.
+pub(crate) fn words(key: &str, value: Value) -> Result<Vec<String>> {
+    serde_json::from_value(coerce(&Kind::List(Box::new(Kind::Text)), value))
+        .map_err(|_| Error::Option(format!("{key} takes a name or a list of names")))
+}
+
+fn find_option<'a>(metric: &str, known: &'a [OptionInfo], name: &str) -> Result<&'a OptionInfo> {
+    known.iter().find(|option| option.name == name.replace('-', "_")).ok_or_else(|| {
+        unknown_name(&format!("{metric} option"), name, known.iter().map(|option| &*option.name))
+    })
+}
+
+/// Reads a value in the way that its option needs: `4` typed as text, or a list with commas.
+fn coerce(kind: &Kind, value: Value) -> Value {
+    match (kind, value) {
+        (_, Value::Null) => Value::Null,
+        (Kind::List(item), Value::Array(items)) => items.into_iter().map(|v| coerce(item, v)).collect(),
+        (Kind::List(item), Value::String(text)) => match parse_value(&text) {
+            list @ Value::Array(_) => coerce(kind, list),
+            _ => text.split(',').map(|part| coerce(item, part.trim().into())).collect(),
+        },
+        (Kind::List(item), single) => vec![coerce(item, single)].into(),
+        (Kind::Text | Kind::Choice(_), Value::Number(number)) => number.to_string().into(),
+        (Kind::Switch | Kind::Integer | Kind::Number, Value::String(text)) => {
+            // TOML has no `.5` and no `True`.
+            let number = text.parse().ok().and_then(serde_json::Number::from_f64);
+            match parse_value(&text.to_lowercase()) {
+                Value::String(_) => number.map_or(text.into(), Value::Number),
+                parsed => parsed,
+            }
+        }
+        (_, value) => value,
+    }
+}
+
+fn bad_value(metric: &str, option: &OptionInfo, value: &Value, cause: &serde_json::Error) -> Error {
+    let name = format!("{metric}.{}", option.name);
+    let wanted = match (&option.kind, value) {
+        (Kind::Choice(choices), _) => {
+            let given = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            return unknown_name(&format!("{name} value"), &given, choices.iter().map(|c| &*c.name));
+        }
+        (Kind::Switch, _) => "true or false",
+        (Kind::Integer, _) => "a whole number that is not negative",
+        (Kind::Number, _) => "a finite number",
+        _ => return Error::Option(format!("option {name}: {cause}")),
+    };
+    Error::option(&name, format!("takes {wanted}, not {value}"))
+}

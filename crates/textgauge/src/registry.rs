@@ -1,0 +1,131 @@
+//! Every metric by name, with its options and presets.
+
+use std::sync::Arc;
+
+use crate::options::{self, Description, Options};
+use crate::{
+    AnyTextMetric, Config, Error, Measured, Result, Signature, TextConfig, any_metric, families,
+    unknown_name,
+};
+
+type Build = fn(&[String], &Options) -> Result<Arc<dyn AnyTextMetric>>;
+
+/// Gives the measurements of no segments for the metric that a signature describes.
+pub type Restore = fn(&Signature) -> Result<Box<dyn Measured>>;
+
+/// One line of the registry: a config struct, by name.
+pub struct Entry {
+    /// The metric's name.
+    pub name: &'static str,
+    describe: fn() -> Description,
+    presets: fn() -> Vec<PresetInfo>,
+    check: fn(&Options) -> Result<()>,
+    build: Option<Build>,
+    restore: Option<Restore>,
+}
+
+/// A preset, without its option values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct PresetInfo {
+    /// The name that users give.
+    pub name: &'static str,
+    /// The tool and version whose numbers it gives.
+    pub matches: &'static str,
+    /// Whether the preset, named without any metric, scores this one.
+    pub by_default: bool,
+}
+
+impl Entry {
+    /// A text metric. It gets a command and a Python function from this alone.
+    pub const fn text<C: TextConfig>() -> Self {
+        let build: Build = |presets, given| Ok(any_metric::erase(options::resolve::<C>(presets, given)?.build()?));
+        Self { build: Some(build), ..Self::other::<C>() }
+    }
+
+    /// Options of anything else, so that they are listed and documented with the rest.
+    pub const fn other<C: Config>() -> Self {
+        let presets = || {
+            let info = |p: &crate::Preset<C>| PresetInfo { name: p.name, matches: p.matches, by_default: p.by_default };
+            C::PRESETS.iter().map(info).collect()
+        };
+        let check = |given: &Options| options::resolve::<C>(&[], given).map(drop);
+        Self { name: C::NAME, describe: options::describe::<C>, presets, check, build: None, restore: None }
+    }
+
+    /// Says how saved statistics of this metric are opened, where its signature is not simply
+    /// the options of a text metric.
+    pub const fn restored_by(self, restore: Restore) -> Self {
+        Self { restore: Some(restore), ..self }
+    }
+
+    /// Whether it compares hypotheses with references.
+    pub fn is_text_metric(&self) -> bool {
+        self.build.is_some()
+    }
+
+    /// What it measures, and its options.
+    pub fn describe(&self) -> Description {
+        (self.describe)()
+    }
+
+    /// The outside tools that it can reproduce.
+    pub fn presets(&self) -> Vec<PresetInfo> {
+        (self.presets)()
+    }
+
+    /// Refuses unknown options, and values of the wrong type.
+    pub(crate) fn check(&self, options: &Options) -> Result<()> {
+        (self.check)(options)
+    }
+
+    /// Builds a text metric from the last of `presets` that covers it, and then `options`.
+    pub fn build(&self, presets: &[String], options: &Options) -> Result<Arc<dyn AnyTextMetric>> {
+        let no_text_metric = || Error::Option(format!("{} does not compare texts with references", self.name));
+        self.build.ok_or_else(no_text_metric)?(presets, options)
+    }
+
+    /// The measurements of no segments for `signature`, into which saved ones can be loaded.
+    pub fn restore(&self, signature: &Signature) -> Result<Box<dyn Measured>> {
+        match self.restore {
+            Some(restore) => restore(signature),
+            None => Ok(self.build(&[], &signature.options)?.nothing_yet(crate::Keep::NOTHING)),
+        }
+    }
+}
+
+/// Every entry, family by family.
+pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
+    families::ENTRIES.iter().copied().flatten()
+}
+
+/// The metrics that compare hypotheses with references.
+pub fn text_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
+    entries().filter(|entry| entry.is_text_metric())
+}
+
+/// The entry called `name`, in any case.
+pub fn find(name: &str) -> Result<&'static Entry> {
+    let is_named = |entry: &&Entry| entry.name.eq_ignore_ascii_case(&name.trim().replace('-', "_"));
+    entries().find(is_named).ok_or_else(|| {
+        let unknown = unknown_name("metric", name, entries().map(|entry| entry.name));
+        let off = families::FEATURES.iter().filter(|(_, is_on)| !is_on);
+        match off.map(|(feature, _)| *feature).collect::<Vec<_>>().join(", ") {
+            off if off.is_empty() => unknown,
+            off => Error::Option(format!("{unknown}. This build lacks the cargo features {off}")),
+        }
+    })
+}
+
+/// The name of every preset, once each.
+pub fn preset_names() -> Vec<&'static str> {
+    let mut names: Vec<_> = entries().flat_map(Entry::presets).map(|preset| preset.name).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// Refuses a name that no metric has as a preset.
+pub(crate) fn check_preset(name: &str) -> Result<()> {
+    let known = preset_names();
+    if known.contains(&name) { Ok(()) } else { Err(unknown_name("preset", name, known)) }
+}
