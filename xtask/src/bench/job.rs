@@ -1,0 +1,94 @@
+//! One piece of work that textgauge and its peers all do.
+
+use anyhow::{Result, ensure};
+
+use super::runner::{Run, Runner};
+
+/// A contestant that has used this many seconds is not run again.
+const PATIENCE: f64 = 3.0;
+
+/// A job, the interfaces through which textgauge does it, and its peers.
+pub(super) struct Job {
+    pub(super) name: String,
+    ours: Vec<(String, Runner)>,
+    peers: Vec<Peer>,
+    tolerance: f64,
+    memory: Option<Memory>,
+}
+
+pub(super) struct Peer {
+    pub(super) name: String,
+    runner: Runner,
+    /// How many times faster than it textgauge should be.
+    pub(super) target: f64,
+}
+
+/// How much memory textgauge may use.
+#[derive(Clone, Copy)]
+pub(super) enum Memory {
+    Megabytes(f64),
+    /// So many times the first peer's.
+    #[allow(dead_code)]
+    OfPeer(f64),
+}
+
+/// The best run of each contestant.
+pub(super) struct Outcome<'a> {
+    pub(super) job: &'a str,
+    pub(super) ours: Vec<(&'a str, Run)>,
+    pub(super) peers: Vec<(&'a Peer, Run)>,
+    pub(super) memory: Option<Memory>,
+}
+
+impl Job {
+    pub(super) fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ours: Vec::new(), peers: Vec::new(), tolerance: 1e-9, memory: None }
+    }
+
+    /// Adds textgauge through an `interface`: Rust, Python or the program.
+    pub(super) fn through(mut self, interface: &str, runner: Runner) -> Self {
+        self.ours.push((interface.into(), runner));
+        self
+    }
+
+    pub(super) fn against(mut self, name: &str, runner: Runner, target: f64) -> Self {
+        self.peers.push(Peer { name: name.into(), runner, target });
+        self
+    }
+
+    /// How far results may differ: absolute up to 1, and relative beyond.
+    pub(super) fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    pub(super) fn memory(self, limit: Memory) -> Self {
+        Self { memory: Some(limit), ..self }
+    }
+
+    /// Runs the contestants in turn, so that other load on the machine meets them all alike. It is
+    /// an error if their results differ.
+    pub(super) fn run(&self, rounds: usize) -> Result<Outcome<'_>> {
+        eprintln!("{}", self.name);
+        let ours = self.ours.iter().map(|(interface, runner)| (interface, runner));
+        let contestants: Vec<_> = ours.chain(self.peers.iter().map(|peer| (&peer.name, &peer.runner))).collect();
+        let mut runs: Vec<Vec<Run>> = vec![Vec::new(); contestants.len()];
+        for _ in 0..rounds.max(1) {
+            for (index, (name, runner)) in contestants.iter().enumerate() {
+                if runs[index].iter().map(|run| run.seconds).sum::<f64>() < PATIENCE {
+                    let run = runner.run()?;
+                    let (found, first) = (&run.result, &runs[0].first().unwrap_or(&run).result);
+                    ensure!(self.agree(found, first), "{name} gave {found:?}, but textgauge {first:?}");
+                    runs[index].push(run);
+                }
+            }
+        }
+        let mut best = runs.into_iter().filter_map(|runs| runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)));
+        let ours = self.ours.iter().map(|(interface, _)| &**interface).zip(best.by_ref()).collect();
+        Ok(Outcome { job: &self.name, ours, peers: self.peers.iter().zip(best).collect(), memory: self.memory })
+    }
+
+    fn agree(&self, left: &[f64], right: &[f64]) -> bool {
+        let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= self.tolerance * b.abs().max(1.0);
+        !left.is_empty() && left.len() == right.len() && left.iter().zip(right).all(is_close)
+    }
+}

@@ -1,0 +1,98 @@
+//! The jobs of BLEU, chrF and ROUGE.
+
+use std::fs::{self, File};
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::job::Memory;
+use super::{Job, Runner, Workshop};
+
+/// A name, the files' prefix and the system.
+const TRANSLATIONS: [(&str, &str, &str); 3] = [
+    ("English", "wmt22.zh-en", "Online-G"),
+    ("German", "wmt22.en-de", "Online-W"),
+    ("Chinese", "wmt22.en-zh", "Online-B"),
+];
+
+pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
+    let (rust, python) = (shop.rust_worker()?, shop.python_worker()?);
+    // Workers take the tool, the metric and the files.
+    let by = |worker: &Runner, tool: &str, metric: &str, files: &[String]| worker.args([tool, metric]).args(files);
+    let ours = |name: String, metric: &str, files: &[String]| {
+        let job = Job::new(name).through("Rust", by(&rust, "textgauge", metric, files));
+        job.through("Python", by(&python, "textgauge", metric, files))
+    };
+    let files = |set: &str, parts: &[&str]| -> Vec<String> {
+        parts.iter().map(|part| shop.corpus(&format!("mt/{set}.{part}.txt"))).collect()
+    };
+
+    let mut jobs = Vec::new();
+    for (language, set, system) in TRANSLATIONS {
+        let metric = if language == "Chinese" { "bleu-zh" } else { "bleu" };
+        for (references, parts) in [("1 reference", 2), ("2 references", 3)] {
+            let files = files(set, &[system, "refA", "refB"][..parts]);
+            jobs.push(
+                ours(format!("BLEU, {language}, {references}"), metric, &files)
+                    .against("sacrebleu", by(&python, "sacrebleu", metric, &files), 100.0)
+                    .against("bleuscore", by(&python, "bleuscore", metric, &files), 20.0),
+            );
+        }
+    }
+    for (name, metric) in [("chrF", "chrf"), ("chrF++", "chrf++")] {
+        for (language, set, system) in TRANSLATIONS {
+            let files = files(set, &[system, "refA"]);
+            jobs.push(
+                ours(format!("{name}, {language}"), metric, &files)
+                    .against("sacrebleu", by(&python, "sacrebleu", metric, &files), 50.0)
+                    .against("sacrebleu-rs", by(&rust, "sacrebleu-rs", metric, &files), 15.0),
+            );
+        }
+    }
+    for (name, metric, target) in [("ROUGE-1/2/L", "rouge", 3.0), ("ROUGE-1/2/L/Lsum, stemmed", "rouge-stem", 4.0)] {
+        for (set, file) in [("CNN/DM", "cnndm-simcls-3000"), ("XSum", "xsum-simcls")] {
+            let files = [shop.corpus(&format!("summarization/{file}.jsonl"))];
+            let peer = by(&python, "rouge-score-rs", metric, &files);
+            jobs.push(ours(format!("{name}, {set}"), metric, &files).against("rouge-score-rs", peer, target));
+        }
+    }
+    jobs.extend(whole_processes(shop, &files("wmt22.en-de", &["Online-W", "refA"]))?);
+    Ok(jobs)
+}
+
+fn whole_processes(shop: &Workshop, pair: &[String]) -> Result<Vec<Job>> {
+    let program = shop.program()?;
+    let score = |metric, pair: &[String], threads| {
+        program.args([metric, &pair[0], "-r", &pair[1], "--json", "--threads", threads])
+    };
+    let made_from = |name: &str, make: &dyn Fn(&str, &mut File) -> std::io::Result<()>| {
+        let side = |(index, source): (usize, &String)| {
+            let write = |path: &_| Ok(make(&fs::read_to_string(source)?, &mut File::create(path)?)?);
+            shop.input(&format!("{name}-{index}.txt"), write)
+        };
+        pair.iter().enumerate().map(side).collect::<Result<Vec<_>>>()
+    };
+    let repeated = |lines: usize| {
+        made_from(&format!("lines-{lines}"), &|text, file| {
+            let mut file = std::io::BufWriter::new(file);
+            text.split_inclusive('\n').cycle().take(lines).try_for_each(|line| file.write_all(line.as_bytes()))?;
+            file.flush()
+        })
+    };
+    let document = made_from("document", &|text, file| {
+        writeln!(file, "{}", text.split_whitespace().take(20_000).collect::<Vec<_>>().join(" "))
+    })?;
+
+    let sacrebleu = Runner::process(shop.peers()?.join("sacrebleu"), |output| Ok(vec![output.trim().parse::<f64>()? / 100.0]));
+    let sacrebleu = sacrebleu.args([&pair[1], "-i", &pair[0], "--score-only", "--width", "12"]);
+    let many = repeated(100_000)?;
+    Ok(vec![
+        Job::new("BLEU, German, the whole process").through("program", score("bleu", pair, "1")).against("sacrebleu", sacrebleu, 40.0),
+        Job::new("BLEU, 100,000 segments, two threads")
+            .through("program", score("bleu", &many, "2"))
+            .against("one thread", score("bleu", &many, "1"), 1.7)
+            .tolerance(0.0),
+        Job::new("BLEU, five million lines").through("program", score("bleu", &repeated(5_000_000)?, "2")).memory(Memory::Megabytes(100.0)),
+        Job::new("ROUGE, one pair of 20,000 words a side").through("program", score("rouge", &document, "1")).memory(Memory::Megabytes(100.0)),
+    ])
+}

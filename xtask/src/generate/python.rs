@@ -1,0 +1,9 @@
+//! Generated files: python.
+
+use anyhow::Result;
+
+use super::Generated;
+
+pub(super) fn files() -> Result<Vec<Generated>> {
+    Ok(Vec::new())
+}

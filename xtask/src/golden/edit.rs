@@ -1,0 +1,5 @@
+//! Fixtures of the edit family that are not of a text metric.
+
+use super::Runner;
+
+pub(super) const RUNNERS: &[(&str, Runner)] = &[];

@@ -1,0 +1,93 @@
+//! Runs the fixture of any text metric.
+
+use anyhow::Result;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use textgauge::io::{Corpus, ReadOptions};
+use textgauge::{Batch, Evaluator, Keep, Scores, registry};
+
+use super::Fixture;
+
+/// Texts inline, or the files that hold them.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct TextInput {
+    hypotheses: Vec<String>,
+    /// One list per hypothesis.
+    references: Vec<Vec<String>>,
+    hypothesis_file: Option<String>,
+    reference_files: Vec<String>,
+    hyp_field: Option<String>,
+    ref_field: Option<String>,
+    /// Use only the first so many segments.
+    first_segments: Option<usize>,
+    /// Also give the `sum` of the segments' scores, how many are `zeros`, and so many `first_scores`.
+    per_segment: Option<usize>,
+    /// Also give the details of so many segments, each scored alone, as `first_details`.
+    details_per_segment: usize,
+}
+
+impl TextInput {
+    /// The hypotheses, and the references of each.
+    pub(super) fn texts(&self, fixture: &Fixture) -> Result<(Vec<String>, Vec<Vec<String>>)> {
+        let (mut hypotheses, mut references) = (self.hypotheses.clone(), self.references.clone());
+        if let Some(file) = &self.hypothesis_file {
+            let ref_fields = self.ref_field.iter().cloned().collect();
+            let options = ReadOptions { hyp_field: self.hyp_field.clone(), ref_fields, ..Default::default() };
+            let reference_files: Vec<_> = self.reference_files.iter().map(|file| fixture.path(file)).collect();
+            for chunk in Corpus::open(&[fixture.path(file)], &reference_files, &options)? {
+                let chunk = chunk?;
+                let batch = chunk.batch();
+                for at in 0..batch.len() {
+                    hypotheses.push(batch.hypotheses(at)[0].into());
+                    references.push(batch.references(at).iter().map(|&text| text.into()).collect());
+                }
+            }
+        }
+        hypotheses.truncate(self.first_segments.unwrap_or(usize::MAX));
+        references.truncate(self.first_segments.unwrap_or(usize::MAX));
+        Ok((hypotheses, references))
+    }
+}
+
+pub(super) fn run(fixture: &Fixture) -> Result<Value> {
+    let input: TextInput = fixture.input()?;
+    let (hypotheses, references) = input.texts(fixture)?;
+    let metric = registry::find(&fixture.metric)?.build(fixture.preset.as_slice(), &fixture.options)?;
+    let evaluator = Evaluator { keep: Keep::VALUES, ..Evaluator::new(vec![metric]) };
+    let score = |hypotheses: &[String], references: &[Vec<String>]| {
+        evaluator.measure_batch(&Batch::pair(hypotheses, references)?, || Ok(()))?[0].scores()
+    };
+
+    let scores = score(&hypotheses, &references)?;
+    let mut found = by_name(&scores);
+    let alone = hypotheses.chunks(1).zip(references.chunks(1)).take(input.details_per_segment);
+    let alone: Vec<_> = alone.map(|(hypothesis, references)| score(hypothesis, references)).collect::<Result<_, _>>()?;
+    for (index, score) in scores.iter().enumerate() {
+        let found = &mut found[&*score.kind.name];
+        if let Some((first, values)) = input.per_segment.zip(score.per_segment.as_ref()) {
+            found["sum"] = values.iter().sum::<f64>().into();
+            found["zeros"] = values.iter().filter(|&&value| value == 0.0).count().into();
+            found["first_scores"] = values.iter().copied().take(first).collect();
+        }
+        if !alone.is_empty() {
+            found["first_details"] = alone.iter().map(|scores| scores[index].details.clone()).collect();
+        }
+    }
+    Ok(found)
+}
+
+/// Each score with its details, under its name; then what they share.
+pub(super) fn by_name(scores: &Scores) -> Value {
+    let mut found = json!({});
+    for score in scores.iter() {
+        let fields = [("score".into(), score.score.into())].into_iter().chain(score.details.clone());
+        found[&*score.kind.name] = Value::Object(fields.collect());
+    }
+    if let Some(first) = scores.first() {
+        found["segments"] = first.segments.into();
+        found["signature"] = first.signature.to_string().into();
+        found["warnings"] = first.warnings.clone().into();
+    }
+    found
+}

@@ -1,0 +1,42 @@
+//! Rules of the repository, as tests.
+
+use std::process::Command;
+
+use crate::repository::root;
+
+/// The crates that every family may use, or that stand above the families.
+const NOT_FAMILIES: [&str; 6] = ["core", "text", "io", "report", "cli", "python"];
+
+fn families() -> Vec<String> {
+    let folders = root().join("crates").read_dir().unwrap();
+    let names = folders.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let is_family = |name: &String| name.strip_prefix("textgauge-").is_some_and(|rest| !NOT_FAMILIES.contains(&rest));
+    let families: Vec<_> = names.filter(is_family).collect();
+    assert!(families.iter().any(|name| name == "textgauge-overlap"));
+    families
+}
+
+#[test]
+fn a_family_pulls_in_no_other_family_nor_the_command_line_nor_python() {
+    for family in families() {
+        let tree = ["tree", "--all-features", "--edges=normal,build", "--prefix=none", "--package", &family];
+        let output = Command::new(env!("CARGO")).current_dir(root()).args(tree).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        for name in str::from_utf8(&output.stdout).unwrap().lines().filter_map(|line| line.split(' ').next()) {
+            let is_allowed = [&*family, "textgauge-core", "textgauge-text"].contains(&name)
+                || !["textgauge", "clap", "pyo3"].iter().any(|banned| name.starts_with(banned));
+            assert!(is_allowed, "{family} depends on {name}");
+        }
+    }
+}
+
+#[test]
+fn a_family_has_a_readme_an_example_a_benchmark_and_fixtures() {
+    for family in families() {
+        let fixtures = root().join("tests/golden").join(family.trim_start_matches("textgauge-"));
+        let parts = ["README.md", "examples", "benches"].map(|part| root().join("crates").join(&family).join(part));
+        for path in parts.into_iter().chain([fixtures]) {
+            assert!(path.exists(), "{} is missing", path.display());
+        }
+    }
+}
