@@ -10,7 +10,9 @@ const NOT_FAMILIES: [&str; 6] = ["core", "text", "io", "report", "cli", "python"
 fn families() -> Vec<String> {
     let folders = root().join("crates").read_dir().unwrap();
     let names = folders.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let is_family = |name: &String| name.strip_prefix("textgauge-").is_some_and(|rest| !NOT_FAMILIES.contains(&rest));
+    let is_family = |name: &String| {
+        name.strip_prefix("textgauge-").is_some_and(|rest| !NOT_FAMILIES.contains(&rest))
+    };
     let families: Vec<_> = names.filter(is_family).collect();
     assert!(families.iter().any(|name| name == "textgauge-overlap"));
     families
@@ -19,10 +21,21 @@ fn families() -> Vec<String> {
 #[test]
 fn a_family_pulls_in_no_other_family_nor_the_command_line_nor_python() {
     for family in families() {
-        let tree = ["tree", "--all-features", "--edges=normal,build", "--prefix=none", "--package", &family];
+        let tree = [
+            "tree",
+            "--all-features",
+            "--edges=normal,build",
+            "--prefix=none",
+            "--package",
+            &family,
+        ];
         let output = Command::new(env!("CARGO")).current_dir(root()).args(tree).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        for name in str::from_utf8(&output.stdout).unwrap().lines().filter_map(|line| line.split(' ').next()) {
+        for name in str::from_utf8(&output.stdout)
+            .unwrap()
+            .lines()
+            .filter_map(|line| line.split(' ').next())
+        {
             let is_allowed = [&*family, "textgauge-core", "textgauge-text"].contains(&name)
                 || !["textgauge", "clap", "pyo3"].iter().any(|banned| name.starts_with(banned));
             assert!(is_allowed, "{family} depends on {name}");
@@ -34,7 +47,8 @@ fn a_family_pulls_in_no_other_family_nor_the_command_line_nor_python() {
 fn a_family_has_a_readme_an_example_a_benchmark_and_fixtures() {
     for family in families() {
         let fixtures = root().join("tests/golden").join(family.trim_start_matches("textgauge-"));
-        let parts = ["README.md", "examples", "benches"].map(|part| root().join("crates").join(&family).join(part));
+        let parts = ["README.md", "examples", "benches"]
+            .map(|part| root().join("crates").join(&family).join(part));
         for path in parts.into_iter().chain([fixtures]) {
             assert!(path.exists(), "{} is missing", path.display());
         }

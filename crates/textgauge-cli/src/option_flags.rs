@@ -17,19 +17,26 @@ pub(crate) fn define(description: &Description) -> Vec<Arg> {
     let mut flags = Vec::new();
     for option in &description.options {
         let name = option.name.replace('_', "-");
-        let flag = Arg::new(id(option)).long(&name).help_heading("Metric options").help(help(option, false));
+        let flag = Arg::new(id(option))
+            .long(&name)
+            .help_heading("Metric options")
+            .help(help(option, false));
         let flag = flag.long_help(help(option, true));
-        flags.push(match &option.kind {
+        let flag = match &option.kind {
             Kind::Switch => {
                 let negation = Arg::new(negation_id(option)).long(format!("no-{name}")).hide(true);
                 flags.push(negation.action(ArgAction::SetTrue).overrides_with(id(option)));
-                flag.value_name("BOOL").num_args(0..=1).require_equals(true).default_missing_value("true")
+                flag.value_name("BOOL")
+                    .num_args(0..=1)
+                    .require_equals(true)
+                    .default_missing_value("true")
             }
             Kind::Integer | Kind::Number => flag.value_name("N").allow_negative_numbers(true),
             Kind::List(_) => flag.value_name("A,B,...").action(ArgAction::Append),
             Kind::Choice(_) => flag.value_name("NAME"),
             Kind::Text | Kind::Any => flag.value_name("VALUE").allow_negative_numbers(true),
-        });
+        };
+        flags.push(flag);
     }
     flags
 }
@@ -43,21 +50,28 @@ pub(crate) fn given(description: &Description, matches: &ArgMatches) -> Options 
         let text = matches.get_many::<String>(&id(option))?.cloned().collect::<Vec<_>>().join(",");
         Some(if option.kind == Kind::Any { parse_value(&text) } else { text.into() })
     };
-    description.options.iter().filter_map(|option| Some((option.name.clone(), value_of(option)?))).collect()
+    description
+        .options
+        .iter()
+        .filter_map(|option| Some((option.name.clone(), value_of(option)?)))
+        .collect()
 }
 
 fn help(option: &OptionInfo, long: bool) -> String {
     let mut help = option.help.trim_end_matches('.').to_owned();
     match option.default_text().as_str() {
         "" | "false" => {}
-        "true" => help += &format!(" [default: on; --no-{} turns it off]", option.name.replace('_', "-")),
+        "true" => {
+            help += &format!(" [default: on; --no-{} turns it off]", option.name.replace('_', "-"))
+        }
         default => help += &format!(" [default: {default}]"),
     }
     let choices = option.choices().iter();
     if long {
         help.extend(choices.map(|choice| format!("\n- {}: {}", choice.name, choice.help)));
     } else if choices.len() > 0 {
-        help += &format!(" [{}]", choices.map(|choice| &*choice.name).collect::<Vec<_>>().join(", "));
+        help +=
+            &format!(" [{}]", choices.map(|choice| &*choice.name).collect::<Vec<_>>().join(", "));
     }
     help
 }

@@ -50,7 +50,12 @@ impl OutputArgs {
     }
 
     /// Writes all that the flags ask for. `inputs` are the files that were read.
-    pub(crate) fn present(&self, evaluation: Evaluation, sections: Vec<Section>, inputs: &[PathBuf]) -> Result<Outcome> {
+    pub(crate) fn present(
+        &self,
+        evaluation: Evaluation,
+        sections: Vec<Section>,
+        inputs: &[PathBuf],
+    ) -> Result<Outcome> {
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
         for system in systems {
@@ -61,7 +66,13 @@ impl OutputArgs {
             report.results.iter_mut().for_each(|row| row.score.per_segment = None);
         }
         report.warnings.iter().for_each(|warning| tell("warning", warning));
-        print(|out| if self.run.json { report.write_json(out) } else { self.export.write_table(&report, out) })?;
+        print(|out| {
+            if self.run.json {
+                report.write_json(out)
+            } else {
+                self.export.write_table(&report, out)
+            }
+        })?;
         Ok(Outcome::Done)
     }
 }

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Batch, CHUNK_BYTES, Config, Error, Keep, Measurements, Metric,
-    ReferenceCount, References, Result, Scores, Threads, parallel,
+    Batch, CHUNK_BYTES, Config, Error, Keep, Measurements, Metric, ReferenceCount, References,
+    Result, Scores, Threads, parallel,
 };
 
 /// A metric that compares a hypothesis with its references.

@@ -41,7 +41,11 @@ impl Report {
         let used: Vec<_> = COLUMNS.iter().filter(is_used).collect();
         Cells {
             header: used.iter().map(|&&(title, align, _)| (title, align)).collect(),
-            rows: self.results.iter().map(|row| used.iter().map(|(_, _, cell)| cell(row)).collect()).collect(),
+            rows: self
+                .results
+                .iter()
+                .map(|row| used.iter().map(|(_, _, cell)| cell(row)).collect())
+                .collect(),
         }
     }
 
@@ -57,8 +61,10 @@ impl Report {
             (_, []) => " Scores are ×100.".into(),
             (_, plain) => format!(" Scores are ×100, except {}.", plain.join(", ")),
         };
-        let counts = distinct(self.results.iter().map(|row| row.score.segments.to_string())).join(" or ");
-        let mut lines = vec![format!("{counts} segment{}.{scale}", if counts == "1" { "" } else { "s" })];
+        let counts =
+            distinct(self.results.iter().map(|row| row.score.segments.to_string())).join(" or ");
+        let mut lines =
+            vec![format!("{counts} segment{}.{scale}", if counts == "1" { "" } else { "s" })];
         lines.extend(self.notes.iter().cloned());
         lines.extend(distinct(self.results.iter().map(|row| row.score.signature.to_string())));
         lines
@@ -71,15 +77,22 @@ impl Report {
         }
         self.write_segments(out)?;
         let Cells { header, rows } = self.cells();
-        let (titles, aligns): (Vec<_>, Vec<_>) = header.into_iter().map(|(t, a)| (t.to_owned(), a)).unzip();
+        let (titles, aligns): (Vec<_>, Vec<_>) =
+            header.into_iter().map(|(t, a)| (t.to_owned(), a)).unzip();
         writeln!(out, "{}", columns([titles].into_iter().chain(rows), &aligns))?;
         self.footnotes().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
     }
 
     /// One line per segment, with tabs: there may be millions, to be cut and sorted.
     fn write_segments(&self, out: &mut dyn Write) -> io::Result<()> {
-        let kept: Vec<_> = self.results.iter().filter_map(|row| Some((row, row.score.per_segment.as_ref()?))).collect();
-        let Some(segments) = kept.iter().map(|(_, values)| values.len()).min() else { return Ok(()) };
+        let kept: Vec<_> = self
+            .results
+            .iter()
+            .filter_map(|row| Some((row, row.score.per_segment.as_ref()?)))
+            .collect();
+        let Some(segments) = kept.iter().map(|(_, values)| values.len()).min() else {
+            return Ok(());
+        };
         let several_systems = kept.iter().any(|(row, _)| row.system != kept[0].0.system);
         write!(out, "segment")?;
         for (row, _) in &kept {

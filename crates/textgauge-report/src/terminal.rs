@@ -7,11 +7,14 @@ use comfy_table::{CellAlignment, Table, presets};
 /// `text` with its control characters written as escapes, so that it can neither move the cursor
 /// nor start a line nor reverse the text after it.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_control = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let is_control =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_control) {
         return text.into();
     }
-    text.chars().map(|c| if is_control(c) { c.escape_default().to_string() } else { c.into() }).collect()
+    text.chars()
+        .map(|c| if is_control(c) { c.escape_default().to_string() } else { c.into() })
+        .collect()
 }
 
 /// The side of its column that a cell keeps to.

@@ -29,10 +29,20 @@ pub trait AnyTextMetric: Send + Sync {
     fn nothing_yet(&self, keep: Keep) -> Box<dyn Measured>;
 
     /// Measures some `segments` on this thread, for each system. The metric must need no fitting.
-    fn measure(&self, batch: &Batch, segments: Range<usize>, keep: Keep) -> Result<Vec<Box<dyn Measured>>>;
+    fn measure(
+        &self,
+        batch: &Batch,
+        segments: Range<usize>,
+        keep: Keep,
+    ) -> Result<Vec<Box<dyn Measured>>>;
 
     /// One score of each hypothesis against the same references, which are prepared once.
-    fn score_each(&self, hypotheses: &[&str], references: &[&str], score: usize) -> Result<Vec<f64>>;
+    fn score_each(
+        &self,
+        hypotheses: &[&str],
+        references: &[&str],
+        score: usize,
+    ) -> Result<Vec<f64>>;
 }
 
 pub(crate) fn erase<M: TextMetric>(metric: M) -> Arc<dyn AnyTextMetric> {
@@ -47,9 +57,14 @@ struct Typed<M: TextMetric> {
 }
 
 impl<M: TextMetric> Typed<M> {
-    fn with_buffers<T>(&self, keep: bool, work: impl FnOnce(&mut M::Prepared) -> Result<T>) -> Result<T> {
+    fn with_buffers<T>(
+        &self,
+        keep: bool,
+        work: impl FnOnce(&mut M::Prepared) -> Result<T>,
+    ) -> Result<T> {
         // Never wait: in a forked child, a lock that another thread held stays locked.
-        let mut prepared = self.spare.try_lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
+        let mut prepared =
+            self.spare.try_lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
         let outcome = work(&mut prepared)?;
         if keep && let Ok(mut spare) = self.spare.try_lock() {
             spare.push(prepared);
@@ -83,19 +98,36 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         measured(self.metric.clone(), Measurements::new(keep))
     }
 
-    fn measure(&self, batch: &Batch, segments: Range<usize>, keep: Keep) -> Result<Vec<Box<dyn Measured>>> {
+    fn measure(
+        &self,
+        batch: &Batch,
+        segments: Range<usize>,
+        keep: Keep,
+    ) -> Result<Vec<Box<dyn Measured>>> {
         let mut systems = vec![Measurements::new(keep); batch.systems()];
         let is_short = segments.clone().all(|segment| are_short(batch.texts(segment)));
-        self.with_buffers(is_short, |prepared| measure_batch(&*self.metric, batch, segments, prepared, &mut systems))?;
+        self.with_buffers(is_short, |prepared| {
+            measure_batch(&*self.metric, batch, segments, prepared, &mut systems)
+        })?;
         Ok(systems.into_iter().map(|system| measured(self.metric.clone(), system)).collect())
     }
 
-    fn score_each(&self, hypotheses: &[&str], references: &[&str], score: usize) -> Result<Vec<f64>> {
+    fn score_each(
+        &self,
+        hypotheses: &[&str],
+        references: &[&str],
+        score: usize,
+    ) -> Result<Vec<f64>> {
         let metric = &*self.metric;
         Error::check_sizes(hypotheses).and(Error::check_sizes(references))?;
         self.with_buffers(are_short(hypotheses) && are_short(references), |prepared| {
-            metric.prepare(metric.blank_references().select(references, &mut Vec::new())?, prepared)?;
-            let value = |hypothesis: &&str| Ok(metric.segment_value(&metric.measure(hypothesis, prepared)?, score));
+            metric.prepare(
+                metric.blank_references().select(references, &mut Vec::new())?,
+                prepared,
+            )?;
+            let value = |hypothesis: &&str| {
+                Ok(metric.segment_value(&metric.measure(hypothesis, prepared)?, score))
+            };
             hypotheses.iter().map(value).collect()
         })
     }

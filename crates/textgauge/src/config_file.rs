@@ -39,7 +39,9 @@ impl ConfigFile {
             let line = text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1;
             Error::file(file, line as u64, problem)
         };
-        let malformed = |error: toml::de::Error| blame(error.span().unwrap_or_default().start, &error.message());
+        let malformed = |error: toml::de::Error| {
+            blame(error.span().unwrap_or_default().start, &error.message())
+        };
         // One parse gives the values and the other their places.
         let table: toml::Table = text.parse().map_err(malformed)?;
         let places = DeTable::parse(text).map_err(malformed)?.into_inner();
@@ -57,7 +59,9 @@ impl ConfigFile {
                         set.map_err(|error| blame(place(&key, Some(&option)), &error))?;
                     }
                 }
-                value => config.set(&key, value).map_err(|error| blame(place(&key, None), &error))?,
+                value => {
+                    config.set(&key, value).map_err(|error| blame(place(&key, None), &error))?
+                }
             }
         }
         Ok(config)
@@ -75,7 +79,8 @@ impl ConfigFile {
 
     fn set_option(&mut self, metric: &str, option: &str, value: Value) -> Result<()> {
         // Checked here, so that the error has a line, and even for a metric that is not scored.
-        registry::find(metric)?.check(&[(option.to_owned(), value.clone())].into_iter().collect())?;
+        registry::find(metric)?
+            .check(&[(option.to_owned(), value.clone())].into_iter().collect())?;
         self.settings.set(metric, option, value)
     }
 }

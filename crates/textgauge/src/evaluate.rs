@@ -20,7 +20,8 @@ pub struct System {
 impl System {
     /// The scores of all metrics.
     pub fn scores(&self) -> Result<Scores> {
-        let by_metric: Vec<_> = self.measured.iter().map(|metric| metric.scores()).collect::<Result<_>>()?;
+        let by_metric: Vec<_> =
+            self.measured.iter().map(|metric| metric.scores()).collect::<Result<_>>()?;
         Ok(by_metric.into_iter().flatten().collect())
     }
 
@@ -67,7 +68,11 @@ impl Evaluator {
 
     /// Measures each system of `batch`. `check` is called now and then on the calling thread, and
     /// stops the work by returning an error.
-    pub fn measure_batch(&self, batch: &Batch, mut check: impl FnMut() -> Result<()>) -> Result<Vec<System>> {
+    pub fn measure_batch(
+        &self,
+        batch: &Batch,
+        mut check: impl FnMut() -> Result<()>,
+    ) -> Result<Vec<System>> {
         let fitted = self.fit(batch)?;
         let mut totals = Vec::new();
         parallel::run(
@@ -89,23 +94,33 @@ impl Evaluator {
     ) -> Result<Evaluation> {
         let names = corpus.systems().to_vec();
         let needs_fit = self.metrics.iter().any(|metric| metric.needs_fit());
-        let held: Vec<Chunk> = if needs_fit { corpus.by_ref().collect::<Result<_>>()? } else { Vec::new() };
+        let held: Vec<Chunk> =
+            if needs_fit { corpus.by_ref().collect::<Result<_>>()? } else { Vec::new() };
         let fitted = self.fit_chunks(names.len(), &held)?;
 
         let mut evaluation = Evaluation::default();
         parallel::run(
             self.threads,
-            held.into_iter().map(Ok).chain(corpus.by_ref().take(if needs_fit { 0 } else { usize::MAX })),
+            held.into_iter().map(Ok).chain(corpus.by_ref().take(if needs_fit {
+                0
+            } else {
+                usize::MAX
+            })),
             || (),
             |(), chunk: Chunk| {
                 let systems = fitted.measure(&chunk.batch(), 0..chunk.len());
                 Ok((systems.map_err(|error| chunk.locate(error))?, chunk))
             },
             |(mut systems, chunk)| {
-                systems.iter_mut().zip(&names).for_each(|(system, name)| system.name.clone_from(name));
+                systems
+                    .iter_mut()
+                    .zip(&names)
+                    .for_each(|(system, name)| system.name.clone_from(name));
                 if self.keep != Keep::NOTHING {
                     evaluation.ids.extend((0..chunk.len()).map(|at| chunk.id(at).into_owned()));
-                    evaluation.groups.extend((0..chunk.len()).filter_map(|at| chunk.group(at)).map(String::from));
+                    evaluation.groups.extend(
+                        (0..chunk.len()).filter_map(|at| chunk.group(at)).map(String::from),
+                    );
                 }
                 observe(&chunk, &systems)?;
                 add_up(&mut evaluation.systems, systems)
@@ -118,7 +133,9 @@ impl Evaluator {
     }
 
     fn fit(&self, corpus: &Batch) -> Result<Self> {
-        let fit = |metric: &Arc<dyn AnyTextMetric>| Ok(metric.fit(corpus, self.threads)?.unwrap_or_else(|| metric.clone()));
+        let fit = |metric: &Arc<dyn AnyTextMetric>| {
+            Ok(metric.fit(corpus, self.threads)?.unwrap_or_else(|| metric.clone()))
+        };
         Ok(Self { metrics: self.metrics.iter().map(fit).collect::<Result<_>>()?, ..*self })
     }
 
@@ -126,7 +143,10 @@ impl Evaluator {
         let mut corpus = Batch::new(systems, 0);
         for batch in chunks.iter().map(Chunk::batch) {
             for at in 0..batch.len() {
-                corpus.push(batch.hypotheses(at).iter().copied(), batch.references(at).iter().copied());
+                corpus.push(
+                    batch.hypotheses(at).iter().copied(),
+                    batch.references(at).iter().copied(),
+                );
             }
         }
         self.fit(&corpus).map_err(|error| {
@@ -145,7 +165,10 @@ impl Evaluator {
         let mut systems = vec![System::default(); batch.systems()];
         for metric in &self.metrics {
             let by_system = metric.measure(batch, segments.clone(), self.keep)?;
-            systems.iter_mut().zip(by_system).for_each(|(system, measured)| system.measured.push(measured));
+            systems
+                .iter_mut()
+                .zip(by_system)
+                .for_each(|(system, measured)| system.measured.push(measured));
         }
         Ok(systems)
     }

@@ -18,16 +18,18 @@ pub use measured::{Measured, measured};
 pub use pairwise::pairwise;
 pub use settings::Settings;
 pub use suggest::unknown_name;
-pub use textgauge_core::*;
-pub use textgauge_io as io;
-pub use textgauge_text as text;
 #[cfg(feature = "classification")]
 pub use textgauge_classification as classification;
+pub use textgauge_core::*;
 #[cfg(feature = "edit")]
 pub use textgauge_edit as edit;
+pub use textgauge_io as io;
 #[cfg(feature = "lm")]
 pub use textgauge_lm as lm;
+#[cfg(feature = "neural")]
+pub use textgauge_neural as neural;
 #[cfg(feature = "overlap")]
 pub use textgauge_overlap as overlap;
 #[cfg(feature = "semantic")]
 pub use textgauge_semantic as semantic;
+pub use textgauge_text as text;

@@ -65,7 +65,10 @@ impl Clone for Box<dyn Measured> {
 }
 
 /// Erases the type of `metric`.
-pub fn measured<M: Metric>(metric: Arc<M>, measurements: Measurements<M::Stats>) -> Box<dyn Measured> {
+pub fn measured<M: Metric>(
+    metric: Arc<M>,
+    measurements: Measurements<M::Stats>,
+) -> Box<dyn Measured> {
     Box::new(Typed { metric, measurements })
 }
 
@@ -108,8 +111,11 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn merge(&mut self, later: &dyn Measured) -> Result<()> {
-        let is_alike = |other: &Arc<M>| Arc::ptr_eq(other, &self.metric) || other.signature() == self.metric.signature();
-        let Some((_, measurements)) = later.downcast::<M>().filter(|(other, _)| is_alike(other)) else {
+        let is_alike = |other: &Arc<M>| {
+            Arc::ptr_eq(other, &self.metric) || other.signature() == self.metric.signature()
+        };
+        let Some((_, measurements)) = later.downcast::<M>().filter(|(other, _)| is_alike(other))
+        else {
             return Err(Error::Input(format!(
                 "statistics with different signatures cannot be merged:\n  {}\n  {}",
                 self.signature(),

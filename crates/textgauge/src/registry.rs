@@ -38,18 +38,30 @@ pub struct PresetInfo {
 impl Entry {
     /// A text metric. It gets a command and a Python function from this alone.
     pub const fn text<C: TextConfig>() -> Self {
-        let build: Build = |presets, given| Ok(any_metric::erase(options::resolve::<C>(presets, given)?.build()?));
+        let build: Build =
+            |presets, given| Ok(any_metric::erase(options::resolve::<C>(presets, given)?.build()?));
         Self { build: Some(build), ..Self::other::<C>() }
     }
 
     /// Options of anything else, so that they are listed and documented with the rest.
     pub const fn other<C: Config>() -> Self {
         let presets = || {
-            let info = |p: &crate::Preset<C>| PresetInfo { name: p.name, matches: p.matches, by_default: p.by_default };
+            let info = |p: &crate::Preset<C>| PresetInfo {
+                name: p.name,
+                matches: p.matches,
+                by_default: p.by_default,
+            };
             C::PRESETS.iter().map(info).collect()
         };
         let check = |given: &Options| options::resolve::<C>(&[], given).map(drop);
-        Self { name: C::NAME, describe: options::describe::<C>, presets, check, build: None, restore: None }
+        Self {
+            name: C::NAME,
+            describe: options::describe::<C>,
+            presets,
+            check,
+            build: None,
+            restore: None,
+        }
     }
 
     /// Says how saved statistics of this metric are opened, where its signature is not simply
@@ -80,7 +92,8 @@ impl Entry {
 
     /// Builds a text metric from the last of `presets` that covers it, and then `options`.
     pub fn build(&self, presets: &[String], options: &Options) -> Result<Arc<dyn AnyTextMetric>> {
-        let no_text_metric = || Error::Option(format!("{} does not compare texts with references", self.name));
+        let no_text_metric =
+            || Error::Option(format!("{} does not compare texts with references", self.name));
         self.build.ok_or_else(no_text_metric)?(presets, options)
     }
 

@@ -34,14 +34,18 @@ impl Settings {
     /// Applies `METRIC.OPTION=VALUE`, where the value is TOML and a bare word is a string. The
     /// metric must be among those chosen, since the option would otherwise be lost in silence.
     pub fn assign(&mut self, assignment: &str) -> Result<()> {
-        let parts = assignment.split_once('=').and_then(|(key, value)| Some((key.split_once('.')?, value)));
+        let parts =
+            assignment.split_once('=').and_then(|(key, value)| Some((key.split_once('.')?, value)));
         let Some(((metric, option), value)) = parts else {
-            let problem = format!("{assignment:?} is not METRIC.OPTION=VALUE, as in rouge.stem=true");
+            let problem =
+                format!("{assignment:?} is not METRIC.OPTION=VALUE, as in rouge.stem=true");
             return Err(Error::Option(problem));
         };
         let metric = registry::find(metric)?.name;
         if !self.chosen()?.iter().any(|entry| entry.name == metric) {
-            return Err(Error::Option(format!("{assignment} is for {metric}, which is not among the metrics to score")));
+            return Err(Error::Option(format!(
+                "{assignment} is for {metric}, which is not among the metrics to score"
+            )));
         }
         self.set(metric, option.trim(), parse_value(value))
     }
@@ -50,7 +54,8 @@ impl Settings {
     pub fn chosen(&self) -> Result<Vec<&'static Entry>> {
         self.presets.iter().try_for_each(|name| registry::check_preset(name))?;
         let listed_by = |name: &String| {
-            let lists = |entry: &&Entry| entry.presets().iter().any(|p| p.by_default && p.name == name);
+            let lists =
+                |entry: &&Entry| entry.presets().iter().any(|p| p.by_default && p.name == name);
             registry::text_metrics().filter(lists).map(|entry| entry.name).collect::<Vec<_>>()
         };
         let names: Vec<&str> = match (&self.metrics[..], &self.presets[..]) {
@@ -75,7 +80,9 @@ impl Settings {
     /// Checks the options and builds the metrics.
     pub fn build(&self) -> Result<Vec<Arc<dyn AnyTextMetric>>> {
         let no_options = Options::new();
-        let build = |entry: &Entry| entry.build(&self.presets, self.options.get(entry.name).unwrap_or(&no_options));
+        let build = |entry: &Entry| {
+            entry.build(&self.presets, self.options.get(entry.name).unwrap_or(&no_options))
+        };
         self.chosen()?.into_iter().map(build).collect()
     }
 }

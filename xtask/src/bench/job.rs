@@ -42,7 +42,13 @@ pub(super) struct Outcome<'a> {
 
 impl Job {
     pub(super) fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ours: Vec::new(), peers: Vec::new(), tolerance: 1e-9, memory: None }
+        Self {
+            name: name.into(),
+            ours: Vec::new(),
+            peers: Vec::new(),
+            tolerance: 1e-9,
+            memory: None,
+        }
     }
 
     /// Adds textgauge through an `interface`: Rust, Python or the program.
@@ -70,21 +76,32 @@ impl Job {
     pub(super) fn run(&self, rounds: usize) -> Result<Outcome<'_>> {
         eprintln!("{}", self.name);
         let ours = self.ours.iter().map(|(interface, runner)| (interface, runner));
-        let contestants: Vec<_> = ours.chain(self.peers.iter().map(|peer| (&peer.name, &peer.runner))).collect();
+        let contestants: Vec<_> =
+            ours.chain(self.peers.iter().map(|peer| (&peer.name, &peer.runner))).collect();
         let mut runs: Vec<Vec<Run>> = vec![Vec::new(); contestants.len()];
         for _ in 0..rounds.max(1) {
             for (index, (name, runner)) in contestants.iter().enumerate() {
                 if runs[index].iter().map(|run| run.seconds).sum::<f64>() < PATIENCE {
                     let run = runner.run()?;
                     let (found, first) = (&run.result, &runs[0].first().unwrap_or(&run).result);
-                    ensure!(self.agree(found, first), "{name} gave {found:?}, but textgauge {first:?}");
+                    ensure!(
+                        self.agree(found, first),
+                        "{name} gave {found:?}, but textgauge {first:?}"
+                    );
                     runs[index].push(run);
                 }
             }
         }
-        let mut best = runs.into_iter().filter_map(|runs| runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)));
+        let mut best = runs
+            .into_iter()
+            .filter_map(|runs| runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)));
         let ours = self.ours.iter().map(|(interface, _)| &**interface).zip(best.by_ref()).collect();
-        Ok(Outcome { job: &self.name, ours, peers: self.peers.iter().zip(best).collect(), memory: self.memory })
+        Ok(Outcome {
+            job: &self.name,
+            ours,
+            peers: self.peers.iter().zip(best).collect(),
+            memory: self.memory,
+        })
     }
 
     fn agree(&self, left: &[f64], right: &[f64]) -> bool {

@@ -3,11 +3,14 @@
 //! Every timing is the first call in a fresh process, because some peers cache tokenized lines.
 
 mod classification;
+mod compare;
 mod edit;
 mod io;
 mod job;
 mod lm;
+mod neural;
 mod overlap;
+mod presets;
 mod python;
 mod runner;
 mod semantic;
@@ -31,6 +34,9 @@ const FAMILIES: &[(&str, Jobs)] = &[
     ("classification", classification::jobs),
     ("lm", lm::jobs),
     ("semantic", semantic::jobs),
+    ("compare", compare::jobs),
+    ("presets", presets::jobs),
+    ("neural", neural::jobs),
 ];
 
 #[derive(clap::Args)]
@@ -53,7 +59,8 @@ pub(crate) fn run(args: &BenchArgs) -> Result<()> {
     for family in &args.families {
         ensure!(names.contains(&&**family), "there is no family {family}; choose from {names:?}");
     }
-    let is_chosen = |name: &str| args.families.is_empty() || args.families.iter().any(|f| f == name);
+    let is_chosen =
+        |name: &str| args.families.is_empty() || args.families.iter().any(|f| f == name);
     for (family, jobs) in FAMILIES.iter().filter(|(name, _)| is_chosen(name)) {
         let mut jobs = jobs(&Workshop::new(family)?)?;
         jobs.retain(|job| args.only.as_ref().is_none_or(|text| job.name.contains(text)));
@@ -62,8 +69,15 @@ pub(crate) fn run(args: &BenchArgs) -> Result<()> {
         println!("## {family}\n\n{tables}");
         if args.write {
             let path = repository::root().join("docs/performance.md");
-            let page = repository::replace_block(&repository::read(&path)?, &format!("bench: {family}"), &tables);
-            std::fs::write(&path, page.with_context(|| format!("docs/performance.md has no block for {family}"))?)?;
+            let page = repository::replace_block(
+                &repository::read(&path)?,
+                &format!("bench: {family}"),
+                &tables,
+            );
+            std::fs::write(
+                &path,
+                page.with_context(|| format!("docs/performance.md has no block for {family}"))?,
+            )?;
         }
     }
     Ok(())

@@ -18,7 +18,9 @@ const TRANSLATIONS: [(&str, &str, &str); 3] = [
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let (rust, python) = (shop.rust_worker()?, shop.python_worker()?);
     // Workers take the tool, the metric and the files.
-    let by = |worker: &Runner, tool: &str, metric: &str, files: &[String]| worker.args([tool, metric]).args(files);
+    let by = |worker: &Runner, tool: &str, metric: &str, files: &[String]| {
+        worker.args([tool, metric]).args(files)
+    };
     let ours = |name: String, metric: &str, files: &[String]| {
         let job = Job::new(name).through("Rust", by(&rust, "textgauge", metric, files));
         job.through("Python", by(&python, "textgauge", metric, files))
@@ -49,11 +51,17 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             );
         }
     }
-    for (name, metric, target) in [("ROUGE-1/2/L", "rouge", 3.0), ("ROUGE-1/2/L/Lsum, stemmed", "rouge-stem", 4.0)] {
+    for (name, metric, target) in
+        [("ROUGE-1/2/L", "rouge", 3.0), ("ROUGE-1/2/L/Lsum, stemmed", "rouge-stem", 4.0)]
+    {
         for (set, file) in [("CNN/DM", "cnndm-simcls-3000"), ("XSum", "xsum-simcls")] {
             let files = [shop.corpus(&format!("summarization/{file}.jsonl"))];
             let peer = by(&python, "rouge-score-rs", metric, &files);
-            jobs.push(ours(format!("{name}, {set}"), metric, &files).against("rouge-score-rs", peer, target));
+            jobs.push(ours(format!("{name}, {set}"), metric, &files).against(
+                "rouge-score-rs",
+                peer,
+                target,
+            ));
         }
     }
     jobs.extend(whole_processes(shop, &files("wmt22.en-de", &["Online-W", "refA"]))?);
@@ -62,12 +70,13 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
 
 fn whole_processes(shop: &Workshop, pair: &[String]) -> Result<Vec<Job>> {
     let program = shop.program()?;
-    let score = |metric, pair: &[String], threads| {
+    let score = |metric: &str, pair: &[String], threads: &str| {
         program.args([metric, &pair[0], "-r", &pair[1], "--json", "--threads", threads])
     };
     let made_from = |name: &str, make: &dyn Fn(&str, &mut File) -> std::io::Result<()>| {
         let side = |(index, source): (usize, &String)| {
-            let write = |path: &_| Ok(make(&fs::read_to_string(source)?, &mut File::create(path)?)?);
+            let write =
+                |path: &_| Ok(make(&fs::read_to_string(source)?, &mut File::create(path)?)?);
             shop.input(&format!("{name}-{index}.txt"), write)
         };
         pair.iter().enumerate().map(side).collect::<Result<Vec<_>>>()
@@ -75,7 +84,10 @@ fn whole_processes(shop: &Workshop, pair: &[String]) -> Result<Vec<Job>> {
     let repeated = |lines: usize| {
         made_from(&format!("lines-{lines}"), &|text, file| {
             let mut file = std::io::BufWriter::new(file);
-            text.split_inclusive('\n').cycle().take(lines).try_for_each(|line| file.write_all(line.as_bytes()))?;
+            text.split_inclusive('\n')
+                .cycle()
+                .take(lines)
+                .try_for_each(|line| file.write_all(line.as_bytes()))?;
             file.flush()
         })
     };
@@ -83,16 +95,24 @@ fn whole_processes(shop: &Workshop, pair: &[String]) -> Result<Vec<Job>> {
         writeln!(file, "{}", text.split_whitespace().take(20_000).collect::<Vec<_>>().join(" "))
     })?;
 
-    let sacrebleu = Runner::process(shop.peers()?.join("sacrebleu"), |output| Ok(vec![output.trim().parse::<f64>()? / 100.0]));
+    let sacrebleu = Runner::process(shop.peers()?.join("sacrebleu"), |output| {
+        Ok(vec![output.trim().parse::<f64>()? / 100.0])
+    });
     let sacrebleu = sacrebleu.args([&pair[1], "-i", &pair[0], "--score-only", "--width", "12"]);
     let many = repeated(100_000)?;
     Ok(vec![
-        Job::new("BLEU, German, the whole process").through("program", score("bleu", pair, "1")).against("sacrebleu", sacrebleu, 40.0),
+        Job::new("BLEU, German, the whole process")
+            .through("program", score("bleu", pair, "1"))
+            .against("sacrebleu", sacrebleu, 40.0),
         Job::new("BLEU, 100,000 segments, two threads")
             .through("program", score("bleu", &many, "2"))
             .against("one thread", score("bleu", &many, "1"), 1.7)
             .tolerance(0.0),
-        Job::new("BLEU, five million lines").through("program", score("bleu", &repeated(5_000_000)?, "2")).memory(Memory::Megabytes(100.0)),
-        Job::new("ROUGE, one pair of 20,000 words a side").through("program", score("rouge", &document, "1")).memory(Memory::Megabytes(100.0)),
+        Job::new("BLEU, five million lines")
+            .through("program", score("bleu", &repeated(5_000_000)?, "2"))
+            .memory(Memory::Megabytes(100.0)),
+        Job::new("ROUGE, one pair of 20,000 words a side")
+            .through("program", score("rouge", &document, "1"))
+            .memory(Memory::Megabytes(100.0)),
     ])
 }

@@ -76,7 +76,9 @@ impl Runner {
 
         let run = match self.read_result {
             Some(read) => read(&output).map(|result| Run { seconds, result, megabytes: None }),
-            None => serde_json::from_str(output.lines().last().unwrap_or_default()).map_err(Into::into),
+            None => {
+                serde_json::from_str(output.lines().last().unwrap_or_default()).map_err(Into::into)
+            }
         };
         let run = run.with_context(|| format!("{command:?} printed {output:.300}"))?;
         Ok(Run { megabytes: run.megabytes.or(Some(usage.rusage.maxrss as f64 / 1e6)), ..run })

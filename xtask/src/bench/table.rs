@@ -10,7 +10,12 @@ pub(super) fn markdown(outcomes: &[Outcome]) -> String {
             let versus = peers.iter().map(|(peer, theirs)| {
                 let ratio = theirs.seconds / run.seconds;
                 let verdict = verdict(ratio >= peer.target, format!("{}×", peer.target));
-                format!("**{}×** {} ({}; {verdict})", figure(ratio), peer.name, duration(theirs.seconds))
+                format!(
+                    "**{}×** {} ({}; {verdict})",
+                    figure(ratio),
+                    peer.name,
+                    duration(theirs.seconds)
+                )
             });
             if !peers.is_empty() || limit.is_none() {
                 speed += &format!("{start} | {} |\n", versus.collect::<Vec<_>>().join("<br>"));
@@ -20,11 +25,15 @@ pub(super) fn markdown(outcomes: &[Outcome]) -> String {
                 (Some(Memory::Megabytes(most)), _) => (*most, format!("under {most} MB")),
                 (Some(Memory::OfPeer(factor)), Some((peer, theirs))) => {
                     let theirs = theirs.megabytes.unwrap_or_default();
-                    (factor * theirs, format!("at most {factor}× {}'s {} MB", peer.name, figure(theirs)))
+                    (
+                        factor * theirs,
+                        format!("at most {factor}× {}'s {} MB", peer.name, figure(theirs)),
+                    )
                 }
                 _ => continue,
             };
-            memory += &format!("{start} | **{} MB** ({}) |\n", figure(used), verdict(used <= most, text));
+            memory +=
+                &format!("{start} | **{} MB** ({}) |\n", figure(used), verdict(used <= most, text));
         }
     }
     let table = |last_title, rows: String| {
@@ -41,7 +50,13 @@ fn verdict(is_met: bool, target: String) -> String {
 
 /// About three significant digits.
 fn figure(value: f64) -> String {
-    let decimals = if value >= 100.0 { 0 } else if value >= 10.0 { 1 } else { 2 };
+    let decimals = if value >= 100.0 {
+        0
+    } else if value >= 10.0 {
+        1
+    } else {
+        2
+    };
     format!("{value:.decimals$}")
 }
 

@@ -21,7 +21,8 @@ pub(super) struct Workshop {
 
 impl Workshop {
     pub(super) fn new(family: &'static str) -> Result<Self> {
-        let corpora = repository::corpora().context("set TEXTGAUGE_CORPORA to the folder of public corpora")?;
+        let corpora = repository::corpora()
+            .context("set TEXTGAUGE_CORPORA to the folder of public corpora")?;
         fs::create_dir_all(root().join("target/bench"))?;
         Ok(Self { family, corpora })
     }
@@ -32,7 +33,11 @@ impl Workshop {
     }
 
     /// The path of a large input, which `make` writes to the path that it is given unless it exists.
-    pub(super) fn input(&self, name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<String> {
+    pub(super) fn input(
+        &self,
+        name: &str,
+        make: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<String> {
         let path = root().join("target/bench").join(name);
         if !path.exists() {
             let unfinished = path.with_file_name(format!("unfinished-{name}"));
@@ -54,7 +59,8 @@ impl Workshop {
 
     /// The family's Rust worker, whose package is called `FAMILY-worker`.
     pub(super) fn rust_worker(&self) -> Result<Runner> {
-        let (manifest, target) = (self.sources().join("Cargo.toml"), root().join("target/bench/rust"));
+        let (manifest, target) =
+            (self.sources().join("Cargo.toml"), root().join("target/bench/rust"));
         cargo_build([Path::new("--manifest-path"), &manifest, Path::new("--target-dir"), &target])?;
         Ok(Runner::worker(target.join(format!("release/{}-worker", self.family))))
     }
@@ -69,10 +75,13 @@ impl Workshop {
     /// The `bin` folder of a virtual environment that holds the family's pinned peers.
     pub(super) fn peers(&self) -> Result<PathBuf> {
         let folder = root().join("target/peers").join(self.family);
-        let (wanted, installed) = (self.sources().join("requirements.txt"), folder.join("requirements.txt"));
+        let (wanted, installed) =
+            (self.sources().join("requirements.txt"), folder.join("requirements.txt"));
         if fs::read_to_string(&installed).ok() != Some(repository::read(&wanted)?) {
             repository::run(Command::new("python3").args(["-m", "venv"]).arg(&folder))?;
-            repository::run(pip_install(&folder.join("bin/python")).arg("--requirement").arg(&wanted))?;
+            repository::run(
+                pip_install(&folder.join("bin/python")).arg("--requirement").arg(&wanted),
+            )?;
             fs::copy(wanted, installed)?;
         }
         Ok(folder.join("bin"))

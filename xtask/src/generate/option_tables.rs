@@ -13,7 +13,9 @@ pub(super) fn files() -> Result<Vec<Generated>> {
     for path in repository::files(&repository::root().join("docs"), ".md")? {
         let mut page = repository::read(&path)?;
         for entry in registry::entries() {
-            if let Some(filled) = replace_block(&page, &format!("options: {}", entry.name), &table(entry)) {
+            if let Some(filled) =
+                replace_block(&page, &format!("options: {}", entry.name), &table(entry))
+            {
                 page = filled;
                 undocumented.retain(|name| *name != entry.name);
             }
@@ -34,7 +36,8 @@ fn table(entry: &Entry) -> String {
 fn row(option: &OptionInfo) -> String {
     let default = Some(option.default_text()).filter(|text| !text.is_empty());
     let default = default.map_or("not set".into(), |text| format!("`{text}`"));
-    let choices = option.choices().iter().map(|choice| format!("<br>`{}`: {}", choice.name, choice.help));
+    let choices =
+        option.choices().iter().map(|choice| format!("<br>`{}`: {}", choice.name, choice.help));
     let meaning = option.help.clone() + &choices.collect::<String>();
     format!("| `{}` | {default} | {} |\n", option.name, meaning.replace('|', "\\|"))
 }

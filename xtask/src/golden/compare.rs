@@ -37,7 +37,9 @@ pub(super) fn rounded_lines(value: &Value) -> String {
         match value {
             Value::Object(fields) => {
                 let dot = if path.is_empty() { "" } else { "." };
-                fields.iter().for_each(|(key, field)| write(field, &format!("{path}{dot}{key}"), lines));
+                fields
+                    .iter()
+                    .for_each(|(key, field)| write(field, &format!("{path}{dot}{key}"), lines));
             }
             _ => writeln!(lines, "{path} = {}", rounded(value)).expect("a string takes any text"),
         }
@@ -50,7 +52,9 @@ pub(super) fn rounded_lines(value: &Value) -> String {
 fn rounded(value: &Value) -> Value {
     match value {
         Value::Array(items) => items.iter().map(rounded).collect(),
-        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), rounded(field))).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(key, field)| (key.clone(), rounded(field))).collect()
+        }
         Value::Number(number) if number.is_f64() => {
             format!("{:.11e}", number.as_f64().unwrap_or_default()).parse::<f64>().ok().into()
         }
@@ -63,7 +67,13 @@ fn differences_are_noticed() {
     use serde_json::json;
     let found = json!({ "a": [1, 0.5], "b": null });
     assert!(contains(&found, &json!({ "a": [1, 0.5000001], "b": "null" }), 1e-6).is_ok());
-    for wrong in [json!({ "a": [1] }), json!({ "a": [2, 0.5] }), json!({ "a": [1, 0.51] }), json!({ "b": 0 }), json!({ "c": 1 })] {
+    for wrong in [
+        json!({ "a": [1] }),
+        json!({ "a": [2, 0.5] }),
+        json!({ "a": [1, 0.51] }),
+        json!({ "b": 0 }),
+        json!({ "c": 1 }),
+    ] {
         assert!(contains(&found, &wrong, 1e-6).is_err(), "{wrong}");
     }
 }

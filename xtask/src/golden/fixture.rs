@@ -21,6 +21,9 @@ pub(super) struct Fixture {
     /// Whether the files that it names lie in `TEXTGAUGE_CORPORA`, and not in tests/samples.
     #[serde(default)]
     pub(super) corpus: bool,
+    /// Whether it needs xtask's feature `neural`, and so may download a model.
+    #[serde(default)]
+    pub(super) neural: bool,
     /// Its keys are the runner's.
     input: toml::Table,
     pub(super) reference: Reference,

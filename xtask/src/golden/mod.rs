@@ -5,6 +5,8 @@ mod compare;
 mod edit;
 mod fixture;
 mod lm;
+#[cfg(feature = "neural")]
+mod neural;
 mod overlap;
 mod semantic;
 mod text_metric;
@@ -22,14 +24,23 @@ use fixture::Fixture;
 type Runner = fn(&Fixture) -> Result<Value>;
 
 /// By a fixture's `metric`. Text metrics need no line here.
-const RUNNERS: &[&[(&str, Runner)]] =
-    &[overlap::RUNNERS, edit::RUNNERS, semantic::RUNNERS, classification::RUNNERS, lm::RUNNERS];
+const RUNNERS: &[&[(&str, Runner)]] = &[
+    overlap::RUNNERS,
+    edit::RUNNERS,
+    semantic::RUNNERS,
+    classification::RUNNERS,
+    lm::RUNNERS,
+    #[cfg(feature = "neural")]
+    neural::RUNNERS,
+];
 
 pub(crate) fn run(family: Option<&str>, bless: bool) -> Result<()> {
     // insta takes its mode from the environment only.
     if bless && std::env::var("INSTA_UPDATE").as_deref() != Ok("always") {
         let mut again = Command::new(std::env::current_exe()?);
-        return repository::run(again.args(std::env::args_os().skip(1)).env("INSTA_UPDATE", "always"));
+        return repository::run(
+            again.args(std::env::args_os().skip(1)).env("INSTA_UPDATE", "always"),
+        );
     }
     let folder = repository::root().join("tests/golden").join(family.unwrap_or_default());
     let paths = repository::files(&folder, ".toml")?;
@@ -53,7 +64,9 @@ pub(crate) fn run(family: Option<&str>, bless: bool) -> Result<()> {
         }
     }
     if left_out > 0 {
-        println!("Left out {left_out} fixtures of public corpora; TEXTGAUGE_CORPORA names their folder.");
+        println!(
+            "Left out {left_out} fixtures that need TEXTGAUGE_CORPORA, or xtask's feature neural."
+        );
     }
     println!("golden: {passed} passed, {failed} failed, {left_out} skipped");
     ensure!(failed == 0, "{failed} fixtures failed");
@@ -61,13 +74,18 @@ pub(crate) fn run(family: Option<&str>, bless: bool) -> Result<()> {
 }
 
 fn snapshot_of(fixture: &Path) -> PathBuf {
-    fixture.with_file_name("snapshots").join(fixture.file_name().unwrap_or_default()).with_extension("snap")
+    fixture
+        .with_file_name("snapshots")
+        .join(fixture.file_name().unwrap_or_default())
+        .with_extension("snap")
 }
 
-/// Whether the fixture ran; it does not if it needs corpora that are not at hand.
+/// Whether the fixture ran; it does not if it needs corpora or a feature that is not at hand.
 fn check(path: &Path) -> Result<bool> {
     let fixture: Fixture = toml::from_str(&repository::read(path)?)?;
-    if fixture.corpus && repository::corpora().is_none() {
+    if fixture.corpus && repository::corpora().is_none()
+        || fixture.neural && !cfg!(feature = "neural")
+    {
         return Ok(false);
     }
     let runner = RUNNERS.iter().copied().flatten().find(|(metric, _)| *metric == fixture.metric);
@@ -76,12 +94,18 @@ fn check(path: &Path) -> Result<bool> {
     let found = match (outcome, &reference.error) {
         (Ok(found), None) => {
             ensure!(!reference.values.is_empty(), "it has no reference values");
-            compare::contains(&found, &serde_json::to_value(&reference.values)?, reference.tolerance)
-                .with_context(|| format!("it differs from {}", reference.source))?;
+            compare::contains(
+                &found,
+                &serde_json::to_value(&reference.values)?,
+                reference.tolerance,
+            )
+            .with_context(|| format!("it differs from {}", reference.source))?;
             found
         }
         (Ok(_), Some(wanted)) => return Err(anyhow!("it gave a result, not the error {wanted:?}")),
-        (Err(error), Some(wanted)) if error.to_string().contains(wanted) => json!({ "error": wanted }),
+        (Err(error), Some(wanted)) if error.to_string().contains(wanted) => {
+            json!({ "error": wanted })
+        }
         (Err(error), _) => return Err(error),
     };
     check_snapshot(&snapshot_of(path), &compare::rounded_lines(&found))?;
@@ -89,12 +113,14 @@ fn check(path: &Path) -> Result<bool> {
 }
 
 fn check_snapshot(snapshot: &Path, text: &str) -> Result<()> {
-    let name = snapshot.file_stem().and_then(|name| name.to_str()).context("a fixture needs a name")?;
+    let name =
+        snapshot.file_stem().and_then(|name| name.to_str()).context("a fixture needs a name")?;
     let mut settings = insta::Settings::clone_current();
     settings.set_snapshot_path(snapshot.with_file_name(""));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    let assertion = std::panic::AssertUnwindSafe(|| settings.bind(|| insta::assert_snapshot!(name, text)));
+    let assertion =
+        std::panic::AssertUnwindSafe(|| settings.bind(|| insta::assert_snapshot!(name, text)));
     std::panic::catch_unwind(assertion).map_err(|_| {
         anyhow!("its snapshot differs. If a score changed on purpose, raise the metric's revision and run with --bless")
     })

@@ -33,8 +33,10 @@ impl TextInput {
         let (mut hypotheses, mut references) = (self.hypotheses.clone(), self.references.clone());
         if let Some(file) = &self.hypothesis_file {
             let ref_fields = self.ref_field.iter().cloned().collect();
-            let options = ReadOptions { hyp_field: self.hyp_field.clone(), ref_fields, ..Default::default() };
-            let reference_files: Vec<_> = self.reference_files.iter().map(|file| fixture.path(file)).collect();
+            let options =
+                ReadOptions { hyp_field: self.hyp_field.clone(), ref_fields, ..Default::default() };
+            let reference_files: Vec<_> =
+                self.reference_files.iter().map(|file| fixture.path(file)).collect();
             for chunk in Corpus::open(&[fixture.path(file)], &reference_files, &options)? {
                 let chunk = chunk?;
                 let batch = chunk.batch();
@@ -53,7 +55,8 @@ impl TextInput {
 pub(super) fn run(fixture: &Fixture) -> Result<Value> {
     let input: TextInput = fixture.input()?;
     let (hypotheses, references) = input.texts(fixture)?;
-    let metric = registry::find(&fixture.metric)?.build(fixture.preset.as_slice(), &fixture.options)?;
+    let metric =
+        registry::find(&fixture.metric)?.build(fixture.preset.as_slice(), &fixture.options)?;
     let evaluator = Evaluator { keep: Keep::VALUES, ..Evaluator::new(vec![metric]) };
     let score = |hypotheses: &[String], references: &[Vec<String>]| {
         evaluator.measure_batch(&Batch::pair(hypotheses, references)?, || Ok(()))?[0].scores()
@@ -62,7 +65,9 @@ pub(super) fn run(fixture: &Fixture) -> Result<Value> {
     let scores = score(&hypotheses, &references)?;
     let mut found = by_name(&scores);
     let alone = hypotheses.chunks(1).zip(references.chunks(1)).take(input.details_per_segment);
-    let alone: Vec<_> = alone.map(|(hypothesis, references)| score(hypothesis, references)).collect::<Result<_, _>>()?;
+    let alone: Vec<_> = alone
+        .map(|(hypothesis, references)| score(hypothesis, references))
+        .collect::<Result<_, _>>()?;
     for (index, score) in scores.iter().enumerate() {
         let found = &mut found[&*score.kind.name];
         if let Some((first, values)) = input.per_segment.zip(score.per_segment.as_ref()) {
@@ -71,7 +76,8 @@ pub(super) fn run(fixture: &Fixture) -> Result<Value> {
             found["first_scores"] = values.iter().copied().take(first).collect();
         }
         if !alone.is_empty() {
-            found["first_details"] = alone.iter().map(|scores| scores[index].details.clone()).collect();
+            found["first_details"] =
+                alone.iter().map(|scores| scores.0[index].details.clone()).collect();
         }
     }
     Ok(found)
@@ -81,7 +87,8 @@ pub(super) fn run(fixture: &Fixture) -> Result<Value> {
 pub(super) fn by_name(scores: &Scores) -> Value {
     let mut found = json!({});
     for score in scores.iter() {
-        let fields = [("score".into(), score.score.into())].into_iter().chain(score.details.clone());
+        let fields =
+            [("score".into(), score.score.into())].into_iter().chain(score.details.clone());
         found[&*score.kind.name] = Value::Object(fields.collect());
     }
     if let Some(first) = scores.first() {

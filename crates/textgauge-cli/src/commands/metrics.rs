@@ -48,23 +48,39 @@ fn to_json(entry: &Entry) -> Value {
 }
 
 fn list(out: &mut dyn Write) -> io::Result<()> {
-    let metrics = registry::entries().map(|entry| vec![entry.name.into(), entry.describe().summary]);
+    let metrics =
+        registry::entries().map(|entry| vec![entry.name.into(), entry.describe().summary]);
     let covered_by = |name: &str| {
-        let covered = registry::entries().filter(|entry| entry.presets().iter().any(|p| p.name == name));
+        let covered =
+            registry::entries().filter(|entry| entry.presets().iter().any(|p| p.name == name));
         vec![name.into(), covered.map(|entry| entry.name).collect::<Vec<_>>().join(", ")]
     };
     let presets = registry::preset_names().into_iter().map(covered_by);
     writeln!(out, "Metrics:\n{}", columns(metrics, &[Align::Left]))?;
-    writeln!(out, "Presets, and the metrics that they cover:\n{}", columns(presets, &[Align::Left]))?;
+    writeln!(
+        out,
+        "Presets, and the metrics that they cover:\n{}",
+        columns(presets, &[Align::Left])
+    )?;
     writeln!(out, "`textgauge metrics NAME` gives a metric's options.")
 }
 
 fn describe(entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
     let description = entry.describe();
-    writeln!(out, "{}\n{}\n\nOptions, with their defaults:", description.summary, description.about)?;
+    writeln!(
+        out,
+        "{}\n{}\n\nOptions, with their defaults:",
+        description.summary, description.about
+    )?;
     for option in &description.options {
         let default = Some(option.default_text()).filter(|text| !text.is_empty());
-        writeln!(out, "  {} = {}\n      {}", option.name, default.as_deref().unwrap_or("(not set)"), option.help)?;
+        writeln!(
+            out,
+            "  {} = {}\n      {}",
+            option.name,
+            default.as_deref().unwrap_or("(not set)"),
+            option.help
+        )?;
         for choice in option.choices() {
             writeln!(out, "        {}: {}", choice.name, choice.help)?;
         }
@@ -72,5 +88,8 @@ fn describe(entry: &Entry, out: &mut dyn Write) -> io::Result<()> {
     if !entry.presets().is_empty() {
         writeln!(out, "\nPresets:")?;
     }
-    entry.presets().iter().try_for_each(|preset| writeln!(out, "  {}: equals {}", preset.name, preset.matches))
+    entry
+        .presets()
+        .iter()
+        .try_for_each(|preset| writeln!(out, "  {}: equals {}", preset.name, preset.matches))
 }

@@ -67,7 +67,10 @@ fn explainers(entry: &Entry) -> impl Iterator<Item = &'static Explainer> {
 pub(super) fn define_for_metric(entry: &Entry) -> clap::Command {
     let description = entry.describe();
     let flag = |explainer: &Explainer| {
-        Arg::new(explainer.flag).long(explainer.flag).help(explainer.help).action(ArgAction::SetTrue)
+        Arg::new(explainer.flag)
+            .long(explainer.flag)
+            .help(explainer.help)
+            .action(ArgAction::SetTrue)
     };
     ScoreArgs::augment_args(clap::Command::new(entry.name).args(explainers(entry).map(flag)))
         .about(description.summary.trim_end_matches('.').to_owned())
@@ -85,9 +88,14 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches) -> Result<Outcome>
     score(&args, &settings, asked_for.map(|explainer| (explainer.start)()).collect())
 }
 
-fn score(args: &ScoreArgs, settings: &Settings, mut explanations: Vec<Box<dyn Explain>>) -> Result<Outcome> {
+fn score(
+    args: &ScoreArgs,
+    settings: &Settings,
+    mut explanations: Vec<Box<dyn Explain>>,
+) -> Result<Outcome> {
     let ScoreArgs { input, output, .. } = args;
-    let evaluator = Evaluator { metrics: settings.build()?, keep: output.keep(), threads: output.threads() };
+    let evaluator =
+        Evaluator { metrics: settings.build()?, keep: output.keep(), threads: output.threads() };
     let corpus = input.open()?;
     let mut progress = Progress::new(corpus.size_hint_bytes());
     let evaluation = evaluator.measure_files(corpus, |chunk, systems| {

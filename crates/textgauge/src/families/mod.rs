@@ -6,6 +6,8 @@ mod classification;
 mod edit;
 #[cfg(feature = "lm")]
 mod lm;
+#[cfg(feature = "neural")]
+mod neural;
 #[cfg(feature = "overlap")]
 mod overlap;
 #[cfg(feature = "semantic")]
@@ -24,13 +26,16 @@ pub(crate) const ENTRIES: &[&[Entry]] = &[
     classification::ENTRIES,
     #[cfg(feature = "lm")]
     lm::ENTRIES,
+    #[cfg(feature = "neural")]
+    neural::ENTRIES,
 ];
 
 /// The cargo features of the families, and whether this build has each.
-pub(crate) const FEATURES: [(&str, bool); 5] = [
+pub(crate) const FEATURES: [(&str, bool); 6] = [
     ("overlap", cfg!(feature = "overlap")),
     ("edit", cfg!(feature = "edit")),
     ("semantic", cfg!(feature = "semantic")),
     ("classification", cfg!(feature = "classification")),
     ("lm", cfg!(feature = "lm")),
+    ("neural", cfg!(feature = "neural")),
 ];

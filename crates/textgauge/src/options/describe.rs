@@ -127,7 +127,9 @@ fn kind_of(schema: &Value) -> Kind {
     let words = [one_or_many(&schema["const"]), one_or_many(&schema["enum"])].concat();
     if !words.is_empty() {
         let help = if words.len() == 1 { paragraphs(schema).join(" ") } else { String::new() };
-        return Kind::Choice(words.into_iter().map(|name| Choice { name, help: help.clone() }).collect());
+        return Kind::Choice(
+            words.into_iter().map(|name| Choice { name, help: help.clone() }).collect(),
+        );
     }
     let types = one_or_many(&schema["type"]);
     match types.iter().map(String::as_str).filter(|&name| name != "null").collect::<Vec<_>>()[..] {

@@ -31,7 +31,8 @@ pub fn resolve<C: Config>(presets: &[String], options: &Options) -> Result<C> {
     for (name, value) in options {
         let option = find_option(C::NAME, &known, name)?;
         fields[&option.name] = coerce(&option.kind, value.clone());
-        config = C::deserialize(&fields).map_err(|cause| bad_value(C::NAME, option, value, &cause))?;
+        config =
+            C::deserialize(&fields).map_err(|cause| bad_value(C::NAME, option, value, &cause))?;
     }
     Ok(config)
 }
@@ -49,7 +50,9 @@ pub(crate) fn from_toml(value: toml::Value) -> Value {
         toml::Value::Float(number) if number.is_finite() => number.into(),
         toml::Value::Boolean(truth) => truth.into(),
         toml::Value::Array(items) => items.into_iter().map(from_toml).collect(),
-        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, from_toml(value))).collect(),
+        toml::Value::Table(table) => {
+            table.into_iter().map(|(key, value)| (key, from_toml(value))).collect()
+        }
         other => other.to_string().into(),
     }
 }
@@ -70,7 +73,9 @@ fn find_option<'a>(metric: &str, known: &'a [OptionInfo], name: &str) -> Result<
 fn coerce(kind: &Kind, value: Value) -> Value {
     match (kind, value) {
         (_, Value::Null) => Value::Null,
-        (Kind::List(item), Value::Array(items)) => items.into_iter().map(|v| coerce(item, v)).collect(),
+        (Kind::List(item), Value::Array(items)) => {
+            items.into_iter().map(|v| coerce(item, v)).collect()
+        }
         (Kind::List(item), Value::String(text)) => match parse_value(&text) {
             list @ Value::Array(_) => coerce(kind, list),
             _ => text.split(',').map(|part| coerce(item, part.trim().into())).collect(),
@@ -94,7 +99,11 @@ fn bad_value(metric: &str, option: &OptionInfo, value: &Value, cause: &serde_jso
     let wanted = match (&option.kind, value) {
         (Kind::Choice(choices), _) => {
             let given = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            return unknown_name(&format!("{name} value"), &given, choices.iter().map(|c| &*c.name));
+            return unknown_name(
+                &format!("{name} value"),
+                &given,
+                choices.iter().map(|c| &*c.name),
+            );
         }
         (Kind::Switch, _) => "true or false",
         (Kind::Integer, _) => "a whole number that is not negative",

@@ -1,0 +1,9 @@
+//! The further overlap jobs.
+
+use anyhow::Result;
+
+use super::{Job, Workshop};
+
+pub(super) fn jobs(_shop: &Workshop) -> Result<Vec<Job>> {
+    Ok(Vec::new())
+}
