@@ -8,7 +8,7 @@ use crate::alignment::Rule;
 use crate::kernels::bits::{Indel, Kernel, Levenshtein, Osa};
 use crate::kernels::{Pair, Workspace, band, damerau, jaro, weighted};
 use crate::limits::{BIT_PARALLEL, CELL_BY_CELL, Work, too_far_apart};
-use crate::plain::distance_within;
+use crate::plain::{distance_within, jaro_with_bonus};
 use crate::symbols::Scratch;
 use crate::{Alignment, CostTable, DistanceConfig, Measure, Weights};
 
@@ -67,7 +67,20 @@ impl Comparer {
     /// From 0 to 1: Jaro's similarity, or one less the distance as a share of the highest that
     /// these lengths allow. Two empty texts score 1.
     pub fn similarity(&self, source: &str, target: &str) -> Result<f64> {
-        self.on_texts(source, target, Self::similarity_of)
+        let DistanceConfig { measure, graphemes, prefix_weight, .. } = self.config;
+        match measure {
+            _ if graphemes => self.on_texts(source, target, Self::similarity_of),
+            Measure::Jaro => Ok(self.cut_off(jaro_with_bonus(source, target, 0.0))),
+            Measure::JaroWinkler => {
+                Ok(self.cut_off(jaro_with_bonus(source, target, prefix_weight)))
+            }
+            _ if source.len().max(target.len()) <= 64 => {
+                let highest = self.highest_distance(source.chars().count(), target.chars().count());
+                Ok(self.normalize(self.distance(source, target)?, highest))
+            }
+            // Longer texts gain from turning the least similarity into a cutoff.
+            _ => self.on_texts(source, target, Self::similarity_of),
+        }
     }
 
     /// [`similarity`](Self::similarity) between lists of any tokens.

@@ -99,7 +99,12 @@ pub fn align(source: &str, target: &str) -> Result<Alignment> {
     Comparer::default().align(source, target)
 }
 
-fn jaro_with_bonus(source: &str, target: &str, prefix_weight: f64) -> f64 {
+pub(crate) fn jaro_with_bonus(source: &str, target: &str, prefix_weight: f64) -> f64 {
+    if let Some(similarity) =
+        kernels::jaro::of_words(source.as_bytes(), target.as_bytes(), prefix_weight)
+    {
+        return similarity;
+    }
     Scratch::with(|scratch| {
         let (pair, work) = scratch.texts(source, target, false);
         kernels::jaro::similarity(pair, prefix_weight, work)

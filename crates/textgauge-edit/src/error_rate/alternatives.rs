@@ -80,7 +80,8 @@ pub(super) fn choose(
     let (mut words, mut ids, mut previous) = (Vec::new(), Vec::new(), Piece::Nothing);
     for piece in pieces(reference)? {
         match piece {
-            Piece::Nothing => {}
+            Piece::Nothing if open.is_empty() => {}
+            Piece::Nothing => node = lattice.skip(node),
             Piece::Word(word) => {
                 ids.clear();
                 number(word, &mut ids);

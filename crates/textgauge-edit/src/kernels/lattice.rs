@@ -11,6 +11,8 @@ pub(super) enum Link {
         id: Id,
         from: u32,
     },
+    /// A way past a choice without any symbol. It costs 1, so that it loses a tie.
+    Skip(u32),
     /// The ends of two branches.
     Either(u32, u32),
 }
@@ -44,6 +46,15 @@ impl Lattice {
             let Node { fewest, most, .. } = self.nodes[from as usize];
             let link = Link::Symbol { id, from };
             self.push(Node { link, fewest: fewest + 1, most: most + 1, on_every_path })
+        })
+    }
+
+    /// Adds a [`Link::Skip`] after the node `from`.
+    pub(crate) fn skip(&mut self, from: u32) -> u32 {
+        self.push(Node {
+            link: Link::Skip(from),
+            on_every_path: false,
+            ..self.nodes[from as usize]
         })
     }
 

@@ -18,13 +18,7 @@ const NOT_ASCII: u128 = u128::from_le_bytes([0x80; LONGEST]);
 #[inline(always)]
 pub(crate) fn distance<K: Kernel>(a: &[u8], b: &[u8]) -> Option<usize> {
     let (long, short) = select_unpredictable(a.len() < b.len(), (b, a), (a, b));
-    if long.len() > LONGEST {
-        return None;
-    }
-    let (long_bits, short_bits) = (pack(long), pack(short));
-    if (long_bits | short_bits) & NOT_ASCII != 0 {
-        return None;
-    }
+    let (long_bits, short_bits) = pack_pair(long, short)?;
     let prefix = ((long_bits ^ short_bits).trailing_zeros() as usize / 8).min(short.len());
     let at_end = |bits: u128, len: usize| bits.wrapping_shl(8 * (LONGEST - len) as u32);
     let ends = at_end(long_bits, long.len()) ^ at_end(short_bits, short.len());
@@ -32,18 +26,32 @@ pub(crate) fn distance<K: Kernel>(a: &[u8], b: &[u8]) -> Option<usize> {
 
     let rows = long.len() - prefix - suffix;
     let symbols = &short[prefix..short.len() - suffix];
+    let (mut column, mut cell, last_row) = (Column::FIRST, rows as u64, rows.saturating_sub(1));
+    for &symbol in symbols {
+        let carry =
+            K::step(&mut column, Wrapping(positions(long_bits, symbol) >> prefix), Carry::TOP);
+        cell = cell + (carry.rises.0 >> last_row & 1) - (carry.falls.0 >> last_row & 1);
+    }
+    Some(cell as usize)
+}
+
+/// Both texts as numbers padded with zeros, if both are ASCII and at most 16 bytes long.
+#[inline(always)]
+pub(super) fn pack_pair(a: &[u8], b: &[u8]) -> Option<(u128, u128)> {
+    if a.len().max(b.len()) > LONGEST {
+        return None;
+    }
+    let (a, b) = (pack(a), pack(b));
+    ((a | b) & NOT_ASCII == 0).then_some((a, b))
+}
+
+/// A bit for each byte of `word` that equals `symbol`.
+#[inline(always)]
+pub(super) fn positions(word: u128, symbol: u8) -> u64 {
     // The baseline needs no check at run time, so this is inlined.
-    Some(dispatch!(Level::baseline(), simd => {
-        let long = u8x16::from_slice(simd, &long_bits.to_le_bytes());
-        let (mut column, mut cell) = (Column::FIRST, rows as u64);
-        let last_row = rows.saturating_sub(1);
-        for &symbol in symbols {
-            let matches = Wrapping(long.simd_eq(symbol).to_bitmask() >> prefix);
-            let carry = K::step(&mut column, matches, Carry::TOP);
-            cell = cell + (carry.rises.0 >> last_row & 1) - (carry.falls.0 >> last_row & 1);
-        }
-        cell as usize
-    }))
+    dispatch!(Level::baseline(), simd => {
+        u8x16::from_slice(simd, &word.to_le_bytes()).simd_eq(symbol).to_bitmask()
+    })
 }
 
 /// Up to 16 bytes as a little-endian number, from loads that overlap.

@@ -7,7 +7,7 @@ use textgauge_text::Id;
 
 use super::lattice::{Lattice, Link, Node};
 use super::strips::{self, Goal, Strips, WalkBack};
-use super::{Pair, Workspace};
+use super::{Pair, Workspace, band};
 use crate::limits::{CELL_BY_CELL, too_far_apart};
 use crate::{Op, Weights};
 
@@ -51,12 +51,19 @@ pub(crate) fn align_backwards(
     work: &mut Workspace,
     ops: &mut Vec<Op>,
 ) -> Result<()> {
-    let mut plain = std::mem::take(&mut work.weighted.plain);
+    // The script with the fewest edits is quick to find, and rarely costs much more than the best.
+    let (rows, columns, kept) = (pair.source.len(), pair.target.len(), ops.len());
+    band::align_backwards(pair, preference, CELL_BY_CELL.reach(rows, columns), work, ops)
+        .ok_or_else(|| too_far_apart(rows, columns))?;
+    let both_gaps = weights.of(Op::Delete) + weights.of(Op::Insert);
+    let cost = ops.drain(kept..).map(|op| weights.of(op).min(both_gaps)).sum();
+
+    let Buffers { plain, row, strip } = &mut work.weighted;
     let start = plain.reset();
     plain.extend(start, pair.source, true);
-    let outcome = walk(&plain, pair.target, weights, preference, work, &mut |op, _| ops.push(op));
-    work.weighted.plain = plain;
-    outcome
+    Table::new(plain, pair.target, weights, strip)?
+        .walk(row, cost, preference, &mut |op, _| ops.push(op));
+    Ok(())
 }
 
 /// Shows `visit` each edit of a cheapest script, last first, with the node at which it ends.
@@ -68,14 +75,15 @@ pub(crate) fn walk(
     work: &mut Workspace,
     visit: &mut dyn FnMut(Op, u32),
 ) -> Result<()> {
+    // Edits are scaled up as far as the costs allow, to leave a skip's cost as a tie-breaker.
+    let room = HIGHEST_COST / ((source.nodes.len() + target.len()) * weights.highest());
+    let scale = room.clamp(1, 1000) as u16;
+    let weights = <[u16; 3]>::from(weights).map(|weight| weight.saturating_mul(scale)).into();
     let Buffers { row, strip, .. } = &mut work.weighted;
     let mut table = Table::new(source, target, weights, strip)?;
-    let mut goal = table.goal;
-    if table.count() > 1 {
-        goal.cost = table.cheapest(row, goal.cost)?.unwrap_or(goal.cost);
-    }
-    let column = strips::walk_back(&mut Walk { table, preference, visit }, row, goal);
-    (0..column).for_each(|_| visit(Op::Insert, 0));
+    table.goal.cost += source.nodes.len();
+    let cost = table.cheapest(row, usize::MAX)?.unwrap_or(table.goal.cost);
+    table.walk(row, cost, preference, visit);
     Ok(())
 }
 
@@ -166,6 +174,13 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Walks back along a cheapest path, which is known to cost at most `cost`.
+    fn walk(self, row: &mut Row, cost: usize, preference: [Op; 4], visit: &mut dyn FnMut(Op, u32)) {
+        let goal = Goal { cost, ..self.goal };
+        let column = strips::walk_back(&mut Walk { table: self, preference, visit }, row, goal);
+        (0..column).for_each(|_| visit(Op::Insert, 0));
+    }
+
     /// What the difference in length alone costs, from a cell to `goal`.
     #[inline]
     fn least_rest(&self, node: usize, column: usize, goal: Goal) -> usize {
@@ -228,6 +243,14 @@ impl<'a> Table<'a> {
         start
     }
 
+    /// Appends the cells of the row `from`, each one higher; returns the first column.
+    fn add_skip(&mut self, from: usize) -> usize {
+        let ((start, place), offset) = (self.strip.rows[from].clone(), self.strip.cells.len());
+        self.strip.cells.extend_from_within(place);
+        self.strip.cells[offset..].iter_mut().for_each(|cell| *cell += 1);
+        start
+    }
+
     /// Appends the lower cell of two rows in each column; returns the first column.
     fn add_either(&mut self, rows: [usize; 2]) -> usize {
         let spans = rows.map(|row| self.strip.rows[row].clone());
@@ -264,6 +287,7 @@ impl Strips for Table<'_> {
             let offset = self.strip.cells.len();
             let start = match self.nodes[node].link {
                 Link::Symbol { id, from } => self.add_symbol(id, from as usize - top, goal),
+                Link::Skip(from) => self.add_skip(from as usize - top),
                 Link::Either(first, second) => {
                     self.add_either([first as usize - top, second as usize - top])
                 }
@@ -317,6 +341,7 @@ impl<'a> WalkBack for Walk<'a, '_> {
                     (self.visit)(op, node as u32);
                     (goal.row, goal.column) = origin(op);
                 }
+                Link::Skip(from) => goal.row = from as usize,
                 Link::Either(first, second) => {
                     let is_cheapest = cell(first as usize, column) == cell(node, column);
                     goal.row = if is_cheapest { first } else { second } as usize;
