@@ -24,8 +24,11 @@ impl Progress {
         self.read.load(Ordering::Relaxed)
     }
 
-    pub(crate) fn advance(&self, bytes: u64) {
-        self.read.fetch_add(bytes, Ordering::Relaxed);
+    /// For a format whose rows do not lie in order: `done` of `all` rows have been read.
+    #[cfg(feature = "parquet")]
+    pub(crate) fn set_share(&self, done: u64, all: u64) {
+        let share = done as f64 / all.max(1) as f64;
+        self.read.store((self.size.unwrap_or_default() as f64 * share) as u64, Ordering::Relaxed);
     }
 }
 
@@ -33,7 +36,9 @@ struct Counting(Bytes, Progress);
 
 impl Read for Counting {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&read| self.1.advance(read as u64))
+        self.0
+            .read(buffer)
+            .inspect(|&read| _ = self.1.read.fetch_add(read as u64, Ordering::Relaxed))
     }
 }
 
@@ -43,6 +48,9 @@ pub(crate) struct Input {
     pub(crate) progress: Progress,
     /// The first few bytes, which say what kind of file this is.
     pub(crate) magic: Vec<u8>,
+    /// Whether opening the path again gives these same bytes.
+    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
+    pub(crate) is_seekable: bool,
     /// What follows them.
     rest: Bytes,
 }
@@ -63,11 +71,25 @@ impl Input {
             Box::new(file)
         };
         let (mut magic, mut rest) = split_magic(Box::new(Counting(bytes, progress.clone())))?;
-        if magic.starts_with(&[0x1f, 0x8b]) {
+        let is_gzip = magic.starts_with(&[0x1f, 0x8b]);
+        if is_gzip {
             (magic, rest) =
                 split_magic(Box::new(MultiGzDecoder::new(Cursor::new(magic).chain(rest))))?;
         }
-        Ok(Self { name: name.into(), progress, magic, rest })
+        let is_seekable = progress.size.is_some() && !is_gzip;
+        Ok(Self { name: name.into(), progress, magic, is_seekable, rest })
+    }
+
+    /// All the content, for a format that is not read from start to end.
+    #[cfg(any(feature = "parquet", feature = "xlsx"))]
+    pub(crate) fn read_whole(self) -> Result<Vec<u8>> {
+        let (name, mut content) = (self.name.clone(), Vec::new());
+        let mut bytes = self.into_bytes(0).take(crate::MAX_UNPACKED_BYTES as u64 + 1);
+        bytes.read_to_end(&mut content).map_err(|cause| Error::io(&name, cause))?;
+        if bytes.limit() == 0 {
+            return Err(Error::file(name, None, crate::limits::unpacks_too_large()));
+        }
+        Ok(content)
     }
 
     /// The content, without its first `skipped` bytes.

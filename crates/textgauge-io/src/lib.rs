@@ -51,7 +51,7 @@ pub use cell::Cell;
 pub use corpus::{Chunk, Corpus};
 pub use fields::Wanted;
 pub use format::Format;
-pub use limits::{MAX_FIELDS, MAX_NESTING, MAX_RECORD_BYTES};
+pub use limits::{MAX_FIELDS, MAX_FILTERS, MAX_NESTING, MAX_RECORD_BYTES, MAX_UNPACKED_BYTES};
 pub use lines::{Block, Line, Lines};
 pub use message::quoted;
 pub use options::{Missing, ReadOptions};

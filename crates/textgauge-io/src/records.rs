@@ -226,7 +226,10 @@ impl Records {
             let steps: Vec<_> = steps.map(String::from).collect();
             let path = |root| Column { name: name.into(), steps: steps.clone(), ..root };
             found.extend(called(first).into_iter().map(path).filter(|column| {
-                self.file.ahead.iter().any(|(_, cells)| column.within(cells).is_some())
+                self.file
+                    .samples()
+                    .filter_map(|cells| cells.get(column.field))
+                    .any(|cell| leads_somewhere(&column.steps, cell))
             }));
         }
         found
@@ -248,11 +251,22 @@ impl Records {
                 _ => paths.push(path),
             }
         }
-        let first = self.file.ahead.front().map_or(&[][..], |(_, cells)| cells);
+        let first = self.file.samples().next().unwrap_or_default();
         let mut paths = Vec::new();
         for (field, name) in self.fields().iter().enumerate().filter(|(_, name)| !name.is_empty()) {
             walk(name.clone(), first.get(field), &mut paths);
         }
         paths
+    }
+}
+
+/// Whether records like `sample` may have something at `steps`. Their lists may be longer.
+fn leads_somewhere(steps: &[String], sample: &Cell) -> bool {
+    let Some((step, rest)) = steps.split_first() else { return true };
+    match sample {
+        Cell::List(items) => {
+            step.parse::<isize>().is_ok() && items.iter().any(|item| leads_somewhere(rest, item))
+        }
+        _ => sample.get(step).is_some_and(|member| leads_somewhere(rest, member)),
     }
 }

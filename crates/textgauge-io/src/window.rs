@@ -130,8 +130,7 @@ impl Window {
         self.start = 0;
         let before = self.text.len();
         if before > MAX_RECORD_BYTES {
-            let limit = MAX_RECORD_BYTES >> 20;
-            return Err(self.error(format!("the record is past the size limit of {limit} MiB")));
+            return Err(self.error(crate::limits::record_too_large()));
         }
         // A long record is parsed again after each call, so it has to double.
         let goal = if before < BLOCK_BYTES { before } else { MAX_RECORD_BYTES.min(before * 2) };

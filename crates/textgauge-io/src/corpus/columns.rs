@@ -203,6 +203,11 @@ impl Columns {
         ];
         let read: Vec<_> = read.into_iter().flatten().collect();
         let kind = self.tool.map_or(records.format().name(), |tool| tool.name);
+        let kind = records
+            .file
+            .sheet
+            .as_ref()
+            .map_or(kind.into(), |sheet| format!("sheet {}", quoted(sheet)));
         Some(format!("{} ({kind}): {}", records.name(), read.join(", ")))
     }
 }

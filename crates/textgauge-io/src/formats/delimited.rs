@@ -3,8 +3,9 @@
 use textgauge_core::{Error, Result};
 
 use super::header::{self, Header, SEARCHED_ROWS};
-use super::splitter::{Dialect, Span, Unsplit};
+use super::splitter::{Dialect, Quoting, Span, Unsplit};
 use super::{Fields, Opened, Rows};
+use crate::fields::count_wanted;
 use crate::window::Window;
 use crate::{Cell, Format, MAX_FIELDS, ReadOptions, Wanted};
 
@@ -22,7 +23,7 @@ struct Sample {
 
 impl Sample {
     fn new(head: &str, separator: u8, wanted: &[Wanted]) -> Self {
-        let dialect = Dialect { separator, quoting: true, width: 0 };
+        let dialect = Dialect { separator, quoting: Quoting::Any, width: 0 };
         let (mut rows, mut ends, mut spans, mut start) = (Vec::new(), Vec::new(), Vec::new(), 0);
         while rows.len() < SEARCHED_ROWS
             && let Ok(length @ 1..) = dialect.split(&head[start..], true, &mut spans)
@@ -59,12 +60,12 @@ impl Sample {
 
 /// Whether a file whose name says nothing is a table.
 pub(super) fn is_table(head: &str, wanted: &[Wanted]) -> bool {
-    // Every line file comes this way, so splitting waits for a line as short as a header's cells.
+    // Every line file comes this way, and few pass this quick look.
     let may_be_header = |line: &str| {
         let cells = line.split(SEPARATORS.map(char::from));
         let short = cells.filter(|cell| cell.len() <= 40).map(|cell| cell.replace('"', ""));
         line.contains(SEPARATORS.map(char::from))
-            && crate::fields::count_wanted(&short.collect::<Vec<_>>(), wanted) > 0
+            && count_wanted(&short.collect::<Vec<_>>(), wanted) > 0
     };
     if !head.lines().take(SEARCHED_ROWS).any(may_be_header) {
         return false;
@@ -74,6 +75,7 @@ pub(super) fn is_table(head: &str, wanted: &[Wanted]) -> bool {
     let is_even = width > 1 && sample.rows.len() > row + 1 && sample.is_even();
     match sample.dialect.separator {
         b'\t' => wanted > 1 || (wanted > 0 && is_even),
+        // Prose has commas too.
         _ => {
             (wanted > 1 && (is_even || width == wanted))
                 || (wanted > 0 && is_even && row == 0 && sample.rows.len() > 3)
@@ -91,15 +93,17 @@ pub(super) fn open(
     let usual = if format == Format::Tsv { b'\t' } else { b',' };
     let wanted = if options.no_header { &[] } else { wanted };
     let Sample { mut dialect, mut rows, ends, header } = Sample::best(window.head(), usual, wanted);
-    let mut names = Vec::new();
+    let (mut names, mut has_quoted_header) = (Vec::new(), false);
     if options.no_header {
         names = header::numbers(rows.iter().map(Vec::len).max().unwrap_or_default());
     } else if !rows.is_empty() {
         names = rows.swap_remove(header.row);
-        window.take(ends[header.row]);
+        has_quoted_header = window.take(ends[header.row]).trim_end().ends_with('"');
     }
     dialect.width = names.len();
-    dialect.quoting = dialect.separator != b'\t' || !has_bare_quotes(window.head(), dialect);
+    if dialect.separator == b'\t' && !has_quoted_header {
+        dialect.quoting = quoting_between_tabs(window.head(), dialect);
+    }
     let padded = names.len() > 1 && names[1..].iter().all(|name| name.starts_with(' '));
     let format = if dialect.separator == b'\t' { Format::Tsv } else { Format::Csv };
     let names: Vec<_> = names.iter().map(|name| name.trim().to_owned()).collect();
@@ -108,17 +112,25 @@ pub(super) fn open(
     Ok(Opened::new(format, names).followed_by(table))
 }
 
-/// Whether a quote stands in an unquoted cell, which a writer that quotes would not allow.
-fn has_bare_quotes(mut text: &str, dialect: Dialect) -> bool {
-    let mut spans = Vec::new();
+/// Many scripts join texts with tabs and quote nothing, so the first rows must show the habit.
+fn quoting_between_tabs(mut text: &str, dialect: Dialect) -> Quoting {
+    let (mut spans, mut rows, mut freely_quoted_rows) = (Vec::new(), 0, 0);
     // The last row may be cut inside its quotes, so it is left incomplete.
     while let Ok(length) = dialect.split(text, false, &mut spans) {
         if spans.iter().any(|span| !span.quoted && span.raw(text).contains('"')) {
-            return true;
+            return Quoting::Needed;
         }
+        let is_free =
+            |span: &Span| span.quoted && Quoting::of(span.raw(text).as_bytes()) == Quoting::Any;
+        rows += 1;
+        freely_quoted_rows += usize::from(spans.iter().any(is_free));
         text = &text[length..];
     }
-    false
+    if freely_quoted_rows > 1 && freely_quoted_rows * 2 > rows {
+        Quoting::Any
+    } else {
+        Quoting::Lists
+    }
 }
 
 fn cell_text(text: &str, span: Span) -> String {

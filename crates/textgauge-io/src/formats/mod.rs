@@ -4,8 +4,12 @@ mod delimited;
 mod fairseq;
 mod header;
 mod json;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod plain;
 mod splitter;
+#[cfg(feature = "xlsx")]
+mod workbook;
 
 use std::collections::VecDeque;
 use std::path::Path;
@@ -52,6 +56,10 @@ pub(crate) struct Opened {
     pub(crate) key: Option<usize>,
     /// The first records with their lines, read whole to see what they hold.
     pub(crate) ahead: VecDeque<(u64, Vec<Cell>)>,
+    /// A record with the nesting that all have, where a schema says so.
+    pub(crate) outline: Vec<Cell>,
+    /// The sheet that was chosen among several.
+    pub(crate) sheet: Option<String>,
     /// The format that a file read as plain lines may really have.
     pub(crate) resembles: Option<Format>,
     rest: Option<Box<dyn Rows>>,
@@ -64,11 +72,31 @@ impl Opened {
             fields.add(name.as_ref());
         }
         let ahead = VecDeque::new();
-        Self { format, fields, bare: None, key: None, ahead, resembles: None, rest: None }
+        Self {
+            format,
+            fields,
+            bare: None,
+            key: None,
+            ahead,
+            outline: Vec::new(),
+            sheet: None,
+            resembles: None,
+            rest: None,
+        }
     }
 
     fn followed_by(self, rows: impl Rows + 'static) -> Self {
         Self { rest: Some(Box::new(rows)), ..self }
+    }
+
+    /// Records that show which nested paths exist.
+    pub(crate) fn samples(&self) -> impl Iterator<Item = &[Cell]> {
+        self.ahead
+            .iter()
+            .take(100)
+            .map(|(_, cells)| cells)
+            .chain([&self.outline])
+            .map(Vec::as_slice)
     }
 
     /// Moves to the next record, and returns its line.
@@ -91,12 +119,19 @@ pub(crate) fn open(
     wanted: &[Wanted],
 ) -> Result<Opened> {
     let binary = |format: &Format| matches!(format, Format::Xlsx | Format::Parquet);
-    if let Some(format) = Format::of_magic(&input.magic).or(options.format.filter(binary)) {
-        return Err(Error::file(
-            input.name,
-            None,
-            format!("this build cannot read {format} files"),
-        ));
+    match Format::of_magic(&input.magic).or(options.format.filter(binary)) {
+        #[cfg(feature = "parquet")]
+        Some(Format::Parquet) => return parquet::open(path, input),
+        #[cfg(feature = "xlsx")]
+        Some(Format::Xlsx) => return workbook::open(input, options, wanted),
+        Some(format) => {
+            let problem = format!("this build lacks the cargo feature `{format}`, which reads it");
+            return Err(Error::file(input.name, None, problem));
+        }
+        None => {}
+    }
+    if let Some(kind) = unreadable_kind(&input.magic) {
+        return Err(Error::file(input.name, None, format!("this is {kind}")));
     }
     let mut window = Window::new(input, options.encoding.as_deref())?;
     window.fill(BLOCK_BYTES)?;
@@ -121,4 +156,31 @@ fn recognize(head: &str, wanted: &[Wanted]) -> Format {
     } else {
         Format::Lines
     }
+}
+
+/// Files that people may well bring, whose bytes would otherwise be blamed on their encoding.
+fn unreadable_kind(magic: &[u8]) -> Option<&'static str> {
+    Some(match magic {
+        [0x28, 0xb5, 0x2f, 0xfd, ..] => {
+            "compressed with Zstandard; unpack it, or pipe it from zstdcat"
+        }
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => {
+            "compressed with xz; unpack it, or pipe it from xzcat"
+        }
+        [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..] => {
+            "compressed with bzip2; unpack it, or pipe it from bzcat"
+        }
+        [b'A', b'R', b'R', b'O', b'W', b'1', 0, ..] | [0xff, 0xff, 0xff, 0xff, ..] => {
+            "an Arrow file; save it as Parquet"
+        }
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "UTF-32; save it as UTF-8",
+        _ => return None,
+    })
+}
+
+/// Runs a library's reader of a binary format, which may panic on a damaged file.
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
+fn guarded<T>(name: &str, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(Error::file(name, None, "the file is damaged")))
 }

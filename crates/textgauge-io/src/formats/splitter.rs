@@ -11,10 +11,32 @@ use crate::MAX_FIELDS;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dialect {
     pub(super) separator: u8,
-    /// Off for a file whose writer never quotes.
-    pub(super) quoting: bool,
+    pub(super) quoting: Quoting,
     /// The number of columns, once known.
     pub(super) width: usize,
+}
+
+/// Which cells a file's writer puts in quotes. Quotes around any other belong to its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Quoting {
+    /// At most those with a quote, a tab or a line break, and empty ones.
+    Needed,
+    /// Also those with a comma or a semicolon, as Excel does even between tabs.
+    Lists,
+    Any,
+}
+
+impl Quoting {
+    /// The least that explains quotes around `text`.
+    pub(super) fn of(text: &[u8]) -> Self {
+        if text.is_empty() || text.iter().any(|byte| b"\"\t\n\r".contains(byte)) {
+            Self::Needed
+        } else if memchr2(b',', b';', text).is_some() {
+            Self::Lists
+        } else {
+            Self::Any
+        }
+    }
 }
 
 /// Where a cell's text lies, inside any quotes.
@@ -118,7 +140,7 @@ impl Dialect {
             bytes[from..].iter().take_while(|&&b| b == b'\r' || (b == b' ' && !tabs)).count()
         };
         let open = start + padding(start);
-        if !self.quoting || bytes.get(open) != Some(&b'"') {
+        if bytes.get(open) != Some(&b'"') {
             return Ok(None);
         }
         let mut close = open + 1;
@@ -134,7 +156,10 @@ impl Dialect {
         let end = close + 1 + padding(close + 1);
         let closes_cell =
             bytes.get(end).is_none_or(|&next| next == self.separator || next == b'\n');
-        let is_quoted = closes_cell && !(tabs && self.spans_whole_rows(bytes, open, close));
+        let is_quoted = closes_cell
+            && (self.quoting == Quoting::Any
+                || Quoting::of(&bytes[open + 1..close]) <= self.quoting)
+            && !(tabs && self.spans_whole_rows(bytes, open, close));
         Ok(is_quoted.then_some((Span { start: open + 1, end: close, quoted: true }, end)))
     }
 

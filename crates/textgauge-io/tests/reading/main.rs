@@ -1,4 +1,12 @@
 //! The readers, on the sample files and on files written by each test.
 
+mod binary;
+mod fields;
+mod json;
+mod limits;
+mod lines;
+mod pairing;
 mod samples;
 mod support;
+mod tables;
+mod writing;

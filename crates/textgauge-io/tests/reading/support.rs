@@ -41,3 +41,96 @@ pub(crate) fn read(
 pub(crate) fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/samples/text").join(name)
 }
+
+impl Read {
+    /// Each segment as "hypothesis, hypothesis = reference | reference".
+    pub(crate) fn texts(&self) -> Vec<String> {
+        let text = |(hyps, refs): &(Vec<String>, Vec<String>)| {
+            format!("{} = {}", hyps.join(", "), refs.join(" | "))
+        };
+        self.segments.iter().map(text).collect()
+    }
+}
+
+/// Files given by name and content. Those whose name starts with "ref" are references.
+pub(crate) struct Files {
+    folder: tempfile::TempDir,
+    hypotheses: Vec<PathBuf>,
+    references: Vec<PathBuf>,
+    options: ReadOptions,
+}
+
+pub(crate) fn file(name: &str, content: impl AsRef<[u8]>) -> Files {
+    let folder = tempfile::tempdir().unwrap();
+    let files = Files {
+        folder,
+        hypotheses: Vec::new(),
+        references: Vec::new(),
+        options: ReadOptions::default(),
+    };
+    files.and(name, content)
+}
+
+impl Files {
+    pub(crate) fn and(mut self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        let path = self.path(name);
+        std::fs::write(&path, content).unwrap();
+        if name.starts_with("ref") { &mut self.references } else { &mut self.hypotheses }
+            .push(path);
+        self
+    }
+
+    pub(crate) fn with(mut self, change: impl FnOnce(&mut ReadOptions)) -> Self {
+        change(&mut self.options);
+        self
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// `text` without the folder's name.
+    pub(crate) fn shortened(&self, text: &str) -> String {
+        text.replace(&self.path("").display().to_string(), "")
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self) -> Read {
+        let mut found = read(&self.hypotheses, &self.references, &self.options).unwrap();
+        for text in found.systems.iter_mut().chain(&mut found.notes) {
+            *text = self.shortened(text);
+        }
+        found
+    }
+
+    #[track_caller]
+    pub(crate) fn gives(self, texts: &[&str]) -> Self {
+        assert_eq!(self.read().texts(), texts);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn fails(self, parts: &[&str]) -> Self {
+        let error = read(&self.hypotheses, &self.references, &self.options).unwrap_err();
+        let error = self.shortened(&error.to_string());
+        assert!(parts.iter().all(|part| error.contains(part)), "{error}");
+        self
+    }
+}
+
+pub(crate) fn gzip(content: &[u8]) -> Vec<u8> {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, content).unwrap();
+    packed.finish().unwrap()
+}
+
+/// The same cases on every run.
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(4);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

@@ -1,5 +1,6 @@
 //! JSON and JSON Lines, streamed one record at a time.
 
+mod columns;
 mod fill;
 mod mend;
 mod scan;
@@ -26,7 +27,7 @@ pub(super) fn open(mut window: Window, format: Format, wanted: &[Wanted]) -> Res
     const SAMPLED_BYTES: usize = 256 << 10;
     let shape = shape::find(&mut window, format, wanted)?;
     if shape == Shape::Columns {
-        return shape::read_columns(window);
+        return columns::read(window);
     }
     let format = if shape == Shape::Sequence { Format::Jsonl } else { Format::Json };
     let mut file = Opened::new(format, (shape == Shape::Keyed).then_some(KEY_FIELD));
@@ -36,6 +37,9 @@ pub(super) fn open(mut window: Window, format: Format, wanted: &[Wanted]) -> Res
         let Some(line) = rows.read(&mut file.fields)? else { break };
         let blank = vec![Cell::Null; file.fields.cells.len()];
         file.ahead.push_back((line, std::mem::replace(&mut file.fields.cells, blank)));
+    }
+    if file.ahead.is_empty() {
+        return Ok(Opened::new(format, [""; 0]));
     }
     file.fields.used.fill(false);
     file.bare = rows.keys.bare();

@@ -1,18 +1,15 @@
 //! Where in a JSON file the records are.
 
-use foldhash::HashMap;
 use serde::Deserialize;
-use serde::de::{DeserializeSeed, IgnoredAny};
+use serde::de::IgnoredAny;
 use textgauge_core::{Error, Result};
 
-use super::KEY_FIELD;
-use super::fill::Fill;
 use super::scan::{Json, expect, parse, peek};
 use crate::fields::{count_wanted, steps};
-use crate::formats::Opened;
+
 use crate::message::some_of;
 use crate::window::Window;
-use crate::{Cell, Format, Wanted};
+use crate::{Format, Wanted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -143,9 +140,12 @@ fn shape_of_object(window: &mut Window, format: Format, wanted: &[Wanted]) -> Re
     let is_one_record = format == Format::Jsonl
         || wanted_members.iter().any(|m| !m.is_nested)
         || lists.iter().any(|list| list.name == "choices");
+    let is_split = ["columns", "data"].iter().all(|name| others.iter().any(|m| m.name == *name));
     match (annotations.or(lists.first()), lists.len()) {
         _ if is_one_record && members.len() < MANY_MEMBERS => Ok(Shape::Sequence),
-        _ if !wanted_members.is_empty() && members.len() < MANY_MEMBERS => Ok(Shape::Columns),
+        _ if (is_split || !wanted_members.is_empty()) && members.len() < MANY_MEMBERS => {
+            Ok(Shape::Columns)
+        }
         (Some(list), count) if count == 1 || annotations.is_some() => {
             window.take(list.start + 1);
             Ok(Shape::Member)
@@ -176,54 +176,4 @@ pub(super) fn skip_other_members(window: &mut Window) -> Result<()> {
             return Ok(());
         }
     }
-}
-
-/// Turns an object of columns into rows, whose numbers stand in for lines.
-pub(super) fn read_columns(mut window: Window) -> Result<Opened> {
-    let mut document = Cell::Null;
-    parse(&mut window, 0, |json| Fill(&mut document).deserialize(json))?;
-    let Cell::Object(mut columns) = document else { unreachable!("it starts with a brace") };
-    let length = |column: &Cell| match column {
-        Cell::List(items) => Some(items.len()),
-        Cell::Object(members) => Some(members.len()),
-        _ => None,
-    };
-    columns.retain(|(_, column)| length(column).is_some());
-    if let Some([one, other]) = columns.array_windows().find(|[a, b]| length(&a.1) != length(&b.1))
-    {
-        let names = some_of([&one.0, &other.0], 2);
-        let problem =
-            format!("the columns {names} differ in length; give each one entry per segment");
-        return Err(Error::file(&window.name, None, problem));
-    }
-    let mut file = Opened::new(Format::Json, columns.iter().map(|(name, _)| name));
-    let key = file.fields.add(KEY_FIELD);
-    let count = columns.first().and_then(|(_, column)| length(column)).unwrap_or_default();
-    let mut rows = vec![vec![Cell::Null; key + 1]; count];
-    let mut row_of_key = HashMap::default();
-    for (field, (_, column)) in columns.into_iter().enumerate() {
-        match column {
-            Cell::List(items) => {
-                rows.iter_mut().zip(items).for_each(|(row, item)| row[field] = item)
-            }
-            Cell::Object(members) => {
-                file.key = Some(key);
-                for (name, value) in members {
-                    let next = row_of_key.len();
-                    let Some(row) = rows.get_mut(*row_of_key.entry(name.clone()).or_insert(next))
-                    else {
-                        let problem = format!("only some columns have {}", crate::quoted(&name));
-                        return Err(Error::file(&window.name, None, problem));
-                    };
-                    (row[field], row[key]) = (value, Cell::Text(name));
-                }
-            }
-            _ => {}
-        }
-    }
-    if file.key.is_none() {
-        file.fields.names[key].clear();
-    }
-    file.ahead = (1..).zip(rows).collect();
-    Ok(file)
 }

@@ -1,0 +1,101 @@
+//! JSON in its many shapes.
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::support::{file, seeded};
+
+#[test]
+fn every_shape_gives_one_result_whatever_the_name() {
+    for text in [
+        "{\"hyp\":\"a\",\"ref\":\"b\"}\n\n{\"ref\":2.5,\"hyp\":1}",
+        "{\n \"hyp\": \"a\",\n \"ref\": \"b\"\n}\n\u{feff}{\"hyp\":1,\"ref\":2.5}\r\n",
+        "{\"hyp\":\"a\",\"ref\":\"b\"},\n{\"hyp\":1,\"ref\":2.5},\n",
+        r#"[{"hyp":["a"],"ref":["b",null]}, {"hyp":1,"ref":2.5}]"#,
+        r#"{"x":{"hyp":"a","ref":"b"},"y":{"hyp":1,"ref":2.5}}"#,
+        r#"{"model":"m","data":[{"hyp":"a","ref":"b"},{"hyp":1,"ref":2.5}],"n":2}"#,
+        r#"{"predictions":["a",1],"references":[["b"],[2.5]]}"#,
+        r#"{"hyp":{"0":"a","1":1},"ref":{"1":2.5,"0":"b"}}"#,
+        r#"{"columns":["hyp","ref"],"index":[0,1],"data":[["a","b"],[1,2.5]]}"#,
+    ] {
+        file("a.json", text).gives(&["a = b", "1 = 2.5"]);
+        file("a.txt", text).gives(&["a = b", "1 = 2.5"]);
+    }
+    file("a.jsonl", r#"[{"hyp":"a","ref":"b"}]"#).gives(&["a = b"]);
+    file("a.json", r#"{"hyp":"a","refs":["b","c"]}"#).gives(&["a = b | c"]);
+}
+
+#[test]
+fn records_may_be_bare_texts() {
+    file("hyp.json", r#"["a", "b"]"#)
+        .and("ref.jsonl", "[\"c\",\"d\"]\n[\"e\"]\n")
+        .gives(&["a = c | d", "b = e"]);
+    file("hyp.json", r#"{"y":"b","x":["a"]}"#)
+        .and("ref.json", r#"{"x":["c","d"],"y":"e"}"#)
+        .gives(&["a = c | d", "b = e"]);
+}
+
+#[test]
+fn what_python_writes_is_read() {
+    let text = r#"{"loss":NaN,"hyp":"NaN \ud83d","ref":["\ud83d\ude00",NaN],"p":-Infinity}"#;
+    let read = file("a.jsonl", format!("{text}\n").repeat(2000)).read();
+    assert_eq!(read.texts(), ["NaN \u{fffd} = 😀"; 2000]);
+}
+
+#[test]
+fn broken_json_names_the_line_where_the_record_starts() {
+    let good = "{\"hyp\":\"a\",\"ref\":\"b\"}\n";
+    for broken in [
+        "{\"hyp\":\"a\",\"ref\":\"b\"\n",
+        "{\"hyp\":\"a\n",
+        "Done\n",
+        "\"text\"\n",
+        "{'hyp': 'a'}\n",
+    ] {
+        file("a.jsonl", [&good.repeat(3000), broken, good].concat())
+            .fails(&["a.jsonl, line 3001:"]);
+    }
+    file("a.jsonl", [good, "{\"hyp\":"].concat()).fails(&["line 2:", "cut short"]);
+    file("a.json", ["[", good].concat()).fails(&["cut short"]);
+    file("a.json", ["[", good, "][", good, "]"].concat()).fails(&["line 2:", "more after the end"]);
+    file("a.json", r#"{"hyp":["a","b"],"ref":["c"]}"#).fails(&["differ in length"]);
+    file("a.json", "[]").fails(&["no segments"]);
+    file("a.json", "{}").fails(&["no segments"]);
+}
+
+#[test]
+fn a_reference_field_that_first_appears_far_down_is_read() {
+    let text = "{\"hyp\":\"a\",\"ref1\":\"b\"}\n".repeat(500);
+    let text = format!("{text}{{\"hyp\":\"a\",\"ref1\":\"b\",\"ref2\":\"c\"}}\n{text}");
+    assert_eq!(file("a.jsonl", text).read().texts()[499..502], ["a = b", "a = b | c", "a = b"]);
+}
+
+#[test]
+fn a_field_that_a_record_lacks_does_not_keep_its_last_value() {
+    for count in [1, 100, 101] {
+        let text = "{\"hyp\":\"a\",\"ref\":\"b\"}\n".repeat(count) + "{\"ref\":\"b\"}\n";
+        file("a.jsonl", text).fails(&[&format!("line {}:", count + 1), "--missing"]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    /// The filler moves the block's end through the records.
+    #[test]
+    fn what_serde_json_writes_is_read_back(
+        rows in prop::collection::vec(("[a好😀\\\\\"\n{\\]]{0,6}", any::<i32>()), 1..6),
+        filler in 32_600..32_780usize,
+        shape in 0..3,
+    ) {
+        let rows = [vec![("x".repeat(filler), 0)], rows].concat();
+        let records = rows.iter().map(|(hyp, number)| json!({"hyp": hyp, "other": [true, null, 1e-7], "ref": number}));
+        let text = match shape {
+            0 => records.map(|record| format!("{record}\n")).collect(),
+            1 => format!("{:#}", serde_json::Value::from_iter(records)),
+            _ => serde_json::Value::from_iter((0..).map(|id| format!("q{id}")).zip(records)).to_string(),
+        };
+        let expected: Vec<_> = rows.iter().map(|(hyp, number)| format!("{hyp} = {number}")).collect();
+        prop_assert_eq!(&file("a.json", text).read().texts()[1..], &expected[1..]);
+    }
+}

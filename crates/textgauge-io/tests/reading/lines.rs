@@ -1,0 +1,137 @@
+//! Line files and their encodings.
+
+use proptest::prelude::*;
+use textgauge_io::{Format, Lines};
+
+use crate::support::{file, gzip, seeded};
+
+fn utf16(text: &str) -> Vec<u8> {
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn only_a_line_feed_ends_a_line() {
+    file("hyp", "a\rb\nc\u{2028}d\x0c\n\ne\r\r\n").and("ref", "1\n2\n3\n4").gives(&[
+        "a\rb = 1",
+        "c\u{2028}d\x0c = 2",
+        " = 3",
+        "e = 4",
+    ]);
+    file("hyp", "a\rb\r").and("ref", "1\n2\n").gives(&["a = 1", "b = 2"]);
+}
+
+#[test]
+fn unequal_lengths_give_both_counts() {
+    file("hyp", "a\nb\nc\n").and("ref", "a\n").fails(&["ref has 1 line but hyp has 3 lines"]);
+    file("hyp", "a\n\n").and("ref", "a\n").fails(&["hyp has 2 lines", "extra ones are empty"]);
+    file("hyp", "").and("ref", "a\n").fails(&["hyp: there are no segments"]);
+    file("hyp", "\u{feff}").and("ref", "").fails(&["hyp: there are no segments"]);
+}
+
+#[test]
+fn undecodable_bytes_name_their_line_and_the_flag() {
+    let late = ["é\n".repeat(50_000).as_bytes(), b"caf\xe9\n"].concat();
+    file("hyp", late).and("ref", "a\n".repeat(50_001)).fails(&[
+        "hyp, line 50001:",
+        "UTF-8",
+        "--encoding",
+    ]);
+    file("hyp", b"a\ncut \xe4\xbd").and("ref", "a\nb").fails(&["hyp, line 2:"]);
+    file("hyp", b"a\n\x81 b\n")
+        .and("ref", "a\nb")
+        .with(|o| o.encoding = Some("GBK".into()))
+        .fails(&["hyp, line 2:", "GBK", "--encoding"]);
+    file("hyp", utf16("ab\ncd")).and("ref", "a\nb").fails(&["--encoding utf-16le"]);
+    file("hyp", "a")
+        .and("ref", "a")
+        .with(|o| o.encoding = Some("klingon".into()))
+        .fails(&["klingon"]);
+}
+
+#[test]
+fn a_byte_order_mark_outranks_the_option_and_a_replacement_character_is_text() {
+    file("hyp", utf16("\u{feff}é \u{fffd}\r\n"))
+        .and("ref", b"\xe9")
+        .with(|o| o.encoding = Some("latin-1".into()))
+        .gives(&["é \u{fffd} = é"]);
+}
+
+#[test]
+fn gzip_is_known_by_its_content_and_must_be_whole() {
+    let packed = [gzip(b"a\n"), gzip(b"b\n")].concat();
+    file("hyp", &packed).and("ref", "1\n2\n").gives(&["a = 1", "b = 2"]);
+    file("hyp", &packed[..packed.len() - 5]).and("ref", "1\n2\n").fails(&["hyp", "cut short"]);
+}
+
+#[test]
+fn lines_with_ids_or_records_are_never_scored_whole_unasked() {
+    for (text, offer) in [
+        ("utt1 a b\nutt2 c\n", "kaldi"),
+        ("BAC009S0764W0121 你好\n", "kaldi"),
+        ("1\tgood day\n2\tbye\n", "kaldi"),
+        ("1089-134686-0000 he hoped\n1089-134686-0001\n", "kaldi"),
+        ("a b (spk1-001)\nc (spk1-002)\n", "trn"),
+        ("loading\n{\"a\": 1}\n{\"a\": 2}\n", "jsonl"),
+    ] {
+        let files = file("hyp", text)
+            .and("ref", text)
+            .fails(&[&format!("--format {offer}"), "--format lines"]);
+        assert_eq!(
+            files.with(|o| o.format = Some(Format::Lines)).read().segments.len(),
+            text.lines().count()
+        );
+    }
+}
+
+#[test]
+fn prose_that_resembles_them_is_lines() {
+    for text in [
+        "3 dogs bark\n2019 was dry\n",
+        "COVID-19 spreads\n",
+        "42\n17\n8\n",
+        "1. Stir\n2. Serve\n3. Eat\n",
+        "Well, answer, please\nNo\n",
+        "[music] hello\n{laughs} bye\n",
+        "\"Go,\" he said\n",
+        "answer\ntext\nlabel\n",
+    ] {
+        let read = file("hyp", text).and("ref", text).read();
+        assert_eq!(
+            read.texts(),
+            Vec::from_iter(text.lines().map(|line| format!("{line} = {line}")))
+        );
+    }
+}
+
+#[test]
+fn a_trn_reference_keeps_its_alternatives() {
+    file("hyp.trn", "b (uh) c (u_1)\n")
+        .and("ref.trn", ";; note\n\n{ a / b } (uh) c (u_1)\r\n")
+        .gives(&["b (uh) c = { a / b } (uh) c"]);
+    file("hyp.trn", "a (u_1)\nb\n").and("ref.trn", "a (u_1)\n").fails(&["hyp.trn, line 2:"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// The filler moves the block's end through the text.
+    #[test]
+    fn lines_and_blocks_agree_with_the_standard_library(
+        text in "([aé好😀]|\n|\r\n){0,40}", filler in 32_700..32_800usize, block in 1..40_000usize, wide: bool,
+    ) {
+        let text = format!("\n{}{text}", "x".repeat(filler));
+        let files = file("hyp", if wide { utf16(&format!("\u{feff}{text}")) } else { text.clone().into() });
+        let expected: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();
+        let open = || Lines::open(&files.path("hyp"), None).unwrap();
+        let (mut lines, mut found) = (open(), Vec::new());
+        while let Some(line) = lines.next_line().unwrap() {
+            found.push((line.number, line.text.to_owned()));
+        }
+        prop_assert_eq!(&found, &expected);
+        let (mut lines, mut found) = (open(), Vec::new());
+        while let Some(block) = lines.next_block(block).unwrap() {
+            found.extend(block.lines().map(|line| (line.number, line.text.to_owned())));
+        }
+        prop_assert_eq!(&found, &expected);
+    }
+}

@@ -1,0 +1,171 @@
+//! Pairing by id and by position.
+
+use textgauge_core::{CHUNK_BYTES, Error};
+use textgauge_io::{Corpus, Format, Missing, ReadOptions};
+
+use crate::support::file;
+
+const REFERENCES: &str = "id,ref\n1,x\n2,y\n3,z\n";
+
+#[test]
+fn ids_pair_in_the_order_of_the_references() {
+    let files = file("a.csv", "id,hyp\n3.0,c\n 1 ,a\n2,b\n").and("ref.csv", REFERENCES);
+    assert_eq!(files.read().ids, ["1", "2", "3"]);
+    files
+        .gives(&["a = x", "b = y", "c = z"])
+        .with(|o| o.by_position = true)
+        .gives(&["c = x", "a = y", "b = z"]);
+}
+
+#[test]
+fn the_id_that_both_sides_have_is_preferred() {
+    file("a.csv", "qid,hyp\n1,a\n2,b\n")
+        .and("ref.csv", "id,qid,ref\n1,2,y\n2,1,x\n")
+        .gives(&["b = y", "a = x"]);
+}
+
+#[test]
+fn unmatched_and_repeated_ids_are_errors_that_show_them() {
+    let with_references = |text| file("a.csv", text).and("ref.csv", REFERENCES);
+    with_references("id,hyp\n2,b\n").fails(&["a.csv:", r#"2 ids: "1", "3""#, "--missing"]);
+    with_references("id,hyp\n1,a\n9,b\n")
+        .with(|o| o.missing = Missing::Skip)
+        .fails(&["a.csv, line 3:", "\"9\""]);
+    with_references("id,hyp\n1,a\n2,b\n3,c\n1,d\n").fails(&["a.csv, line 5:", "repeated: \"1\""]);
+    with_references("id,hyp\n1,a\n,b\n").fails(&["a.csv, line 3:", "no id"]);
+    with_references("id,hyp\n1,a\n2,b\n3,c\n")
+        .and("ref2.csv", "id,ref\n1,x\n")
+        .fails(&["ref2.csv:", "\"2\", \"3\""]);
+    file("a.csv", "id,hyp\n1,a\n")
+        .and("ref.csv", "id,ref\n1,x\n1,y\n")
+        .fails(&["ref.csv, line 3:", "repeated"]);
+}
+
+#[test]
+fn repeated_ids_in_a_streamed_file_are_errors_too() {
+    for ids in [["0", "1", "0"], ["5", "2", "2"], ["a", "b", "a"]] {
+        let rows: String = ids.map(|id| format!("{id},a,b\n")).concat();
+        file("a.csv", format!("id,hyp,ref\n{rows}"))
+            .fails(&["line 4:", "repeated", "--by-position"])
+            .with(|o| o.by_position = true)
+            .gives(&["a = b"; 3]);
+    }
+    file("a.csv", "doc_id,hyp,ref\n1,a,b\n1,c,d\n").gives(&["a = b", "c = d"]);
+}
+
+#[test]
+fn a_missing_hypothesis_is_scored_empty_or_skipped_and_counted() {
+    let text = "{\"id\":1,\"hyp\":null}\n{\"id\":2,\"hyp\":\"b\"}\n";
+    let files =
+        file("a.jsonl", text).and("b.csv", "id,hyp\n1,d\n2,e\n3,f\n").and("ref.csv", REFERENCES);
+    let files =
+        files.with(|o| o.missing = Missing::Empty).gives(&[", d = x", "b, e = y", ", f = z"]);
+    assert_eq!(
+        files.read().notes[3..],
+        ["a.jsonl: 2 segments without a hypothesis scored as empty"]
+    );
+    let files = files.with(|o| o.missing = Missing::Skip).gives(&["b, e = y"]);
+    assert_eq!(files.read().notes[3], "a.jsonl: 2 segments without a hypothesis left out");
+
+    let files = file("a.json", r#"[null, "b"]"#)
+        .and("ref", "x\ny\n")
+        .fails(&["a.json, line 1:", "--missing"]);
+    assert_eq!(files.with(|o| o.missing = Missing::Skip).read().ids, ["2"]);
+    file("a.json", "[null]")
+        .and("ref", "x\n")
+        .with(|o| o.missing = Missing::Skip)
+        .fails(&["no segments"]);
+}
+
+#[test]
+fn references_that_are_all_null_are_an_error() {
+    file("a.jsonl", "{\"hyp\":\"a\",\"refs\":[null]}").fails(&["line 1:", "no reference"]);
+}
+
+#[test]
+fn coco_annotations_gather_per_image_and_may_cover_more() {
+    let annotations = r#"{"annotations":[{"id":7,"image_id":2,"caption":"x"},{"id":8,"image_id":1,"caption":"y"},
+        {"id":9,"image_id":2,"caption":"z\r"}],"images":[{"id":1},{"id":2}]}"#;
+    let files =
+        file("a.json", r#"[{"id":8,"image_id":2,"caption":"a"}]"#).and("ref.json", annotations);
+    let files = files.gives(&["a = x | z\r"]);
+    assert_eq!(files.read().notes[2], "1 annotated image without a result left out");
+    files.and("b.json", r#"[{"image_id":1,"caption":"b"}]"#).fails(&[
+        "a.json:",
+        "\"1\"",
+        "--missing",
+    ]);
+    file("ref.json", annotations).gives(&[" = x | z\r", " = y"]);
+}
+
+#[test]
+fn each_filter_of_the_harness_is_a_system() {
+    let record = |id, filter, answer| {
+        format!(
+            r#"{{"doc_id":{id},"target":"t{id}","filtered_resps":["{answer}"],"filter":"{filter}"}}"#
+        )
+    };
+    let log = [
+        record(1, "strict", "b"),
+        record(0, "strict", "a"),
+        record(0, "loose", "c"),
+        record(1, "loose", "d"),
+    ];
+    let files = file("a.jsonl", log.join("\n")).gives(&["a, c = t0", "b, d = t1"]);
+    assert_eq!(files.read().systems, ["a.jsonl:strict", "a.jsonl:loose"]);
+    files.and("ref", "x\ny\n").gives(&["a, c = x", "b, d = y"]);
+    file("a.jsonl", [&*log[0], &log[0]].join("\n")).fails(&["repeated"]);
+}
+
+#[test]
+fn fairseq_takes_the_best_and_detokenized_hypothesis() {
+    file("a", "T-10\tx\nH-10\t-1\ta\nH-10\t-2\tb\nT-9\ty\nH-9\t-1\tc\n").gives(&["c = y", "a = x"]);
+    let without_targets = || file("a", "S-0\ts\nH-0\t-1\ta@@ b\nD-0\t-1\tab\n");
+    without_targets().fails(&["-r FILE"]).and("ref", "x\n").gives(&["ab = x"]);
+    let late = "INFO | loading\n".repeat(5000) + "T-0\tx\nH-0\t-1\ta\n";
+    file("a", late).with(|o| o.format = Some(Format::Fairseq)).gives(&["a = x"]);
+}
+
+#[test]
+fn systems_that_carry_references_must_agree_on_them() {
+    let first = || file("a.csv", "hyp,ref\na,x\nb,y\n");
+    first().and("b.csv", "hyp,ref\nc,x\nd,y\n").gives(&["a, c = x", "b, d = y"]);
+    first().and("b.csv", "hyp,ref\nc,y\nd,x\n").fails(&["b.csv, line 2:", "differ"]);
+}
+
+#[test]
+fn shuffled_ids_against_a_line_file_are_a_doubt() {
+    let read = file("a.csv", "id,hyp\n2,b\n1,a\n").and("ref", "x\ny\n").read();
+    assert!(read.warnings[0].contains("out of order"));
+}
+
+#[test]
+fn a_format_for_the_hypotheses_leaves_a_line_file_of_references_alone() {
+    file("a", "hyp\nb\n")
+        .and("ref", "x\n")
+        .with(|o| o.format = Some(Format::Csv))
+        .gives(&["b = x"]);
+}
+
+#[test]
+fn chunks_are_bounded_and_know_their_places() {
+    let rows: String = (0..20_000).map(|id| format!("{id},some text\n")).collect();
+    let files =
+        file("a.csv", format!("id,hyp\n{rows}")).and("ref.csv", format!("\nid,ref\n{rows}"));
+    for by_position in [false, true] {
+        let options = ReadOptions { by_position, ..ReadOptions::default() };
+        let corpus =
+            Corpus::open(&[files.path("a.csv")], &[files.path("ref.csv")], &options).unwrap();
+        let size = corpus.size_hint_bytes();
+        let chunks: Vec<_> = corpus.map(Result::unwrap).collect();
+        assert!(chunks.iter().all(|chunk| chunk.len() * "some text".len() < CHUNK_BYTES));
+        let last = chunks.last().unwrap();
+        assert_eq!(Some(last.bytes_read()), size);
+        let error =
+            last.locate(Error::Input("fault".into()).in_segment(last.len() - 1)).to_string();
+        assert_eq!(
+            files.shortened(&error),
+            "a.csv, line 20001: fault (paired with ref.csv, line 20002)"
+        );
+    }
+}
