@@ -1,1 +1,59 @@
-//! METEOR, CIDEr and TF-IDF, with no Java and no downloads.
+#![doc = include_str!("../README.md")]
+
+mod cider;
+mod meteor;
+mod recent;
+mod tfidf;
+mod tokenize;
+mod weights;
+mod words;
+
+pub use cider::{Cider, CiderConfig, CiderVariant};
+pub use meteor::{
+    Alignment, Link, Meteor, MeteorConfig, Search, Stage, Stemmer, SynonymLookup, WORDNET_LICENSE,
+};
+pub use textgauge_core::{
+    Aggregate, Batch, BlankReferences, Config, Error, Keep, Metric, References, Result, Score,
+    Scores, TextConfig, TextMetric, Threads, score_batch,
+};
+pub use tfidf::{FitOn, Idf, Tf, Tfidf, TfidfConfig};
+pub use tokenize::Tokenize;
+pub use weights::{Table, Term, Weighing};
+
+/// Corpus METEOR with the default options of [`MeteorConfig`].
+pub fn meteor(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    MeteorConfig::default().score(hypotheses, references).map(Scores::into_first)
+}
+
+/// Mean CIDEr-D with the default options of [`CiderConfig`], fitted on `references`.
+pub fn cider(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    CiderConfig::default().score(hypotheses, references).map(Scores::into_first)
+}
+
+/// Mean TF-IDF cosine with the default options of [`TfidfConfig`], fitted on `references`.
+pub fn tfidf(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    TfidfConfig::default().score(hypotheses, references).map(Scores::into_first)
+}
+
+/// Refuses an option outside `range`, or NaN.
+fn check_range(option: &str, value: f64, range: std::ops::RangeInclusive<f64>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (low, high) = range.into_inner();
+    Err(Error::option(option, format!("must be from {low} to {high}, not {value}")))
+}
+
+/// Refuses a text that is too long to be a segment, where no driver has checked that.
+fn check_sizes<'a>(texts: impl IntoIterator<Item = &'a &'a str>) -> Result<()> {
+    const LIMIT: usize = textgauge_core::MAX_SEGMENT_BYTES;
+    let check = |text: &&str| Error::check_limit("the size of a text in bytes", text.len(), LIMIT);
+    texts.into_iter().try_for_each(check)
+}
+
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    let usual = Default::default();
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..usual }
+}

@@ -1,0 +1,261 @@
+//! CIDEr and CIDEr-D.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{
+    Batch, BlankReferences, Config, Counts, Details, Fixed, Metric, Preset, Result, ScoreKind,
+    Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+};
+
+use crate::tokenize::{Splitter, misread_warning};
+use crate::weights::{self, Counting, Documents, Index, Vectors, Weights};
+use crate::{Table, Tokenize, Weighing, check_range};
+
+/// CIDEr: how far a caption agrees with its references, in n-grams weighted by their rarity.
+///
+/// From Vedantam et al. (2015). It runs from 0 to 10, and an empty hypothesis scores 0. Rarity is
+/// judged over the references of all segments, or by a saved table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CiderConfig {
+    /// CIDEr-D, which papers report as CIDEr, or the plain cosine.
+    pub variant: CiderVariant,
+    /// The length of the longest n-grams.
+    pub max_order: usize,
+    /// For CIDEr-D, the width in words of the penalty on a difference in length.
+    pub sigma: f64,
+    /// A file from `textgauge fit cider`, whose document frequencies replace the references'.
+    pub table: Option<PathBuf>,
+    /// How text is cut into tokens.
+    pub tokenize: Tokenize,
+    /// Ignore case.
+    pub lowercase: bool,
+    /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    pub nfc: bool,
+    /// What a blank reference means.
+    pub blank_references: BlankReferences,
+}
+
+/// A form of CIDEr.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CiderVariant {
+    /// CIDEr-D: repeats count no more than in the reference, and a difference in length costs.
+    D,
+    /// The cosine of the TF-IDF vectors.
+    Plain,
+}
+
+impl Default for CiderConfig {
+    fn default() -> Self {
+        Self {
+            variant: CiderVariant::D,
+            max_order: 4,
+            sigma: 6.0,
+            table: None,
+            tokenize: Tokenize::Auto,
+            lowercase: true,
+            nfc: true,
+            blank_references: BlankReferences::Missing,
+        }
+    }
+}
+
+impl Config for CiderConfig {
+    const NAME: &'static str = "cider";
+    const REVISION: u32 = 1;
+    const PRESETS: &'static [Preset<Self>] = &[Preset {
+        name: "coco",
+        matches: "pycocoevalcap 1.2",
+        by_default: true,
+        config: || Self {
+            tokenize: Tokenize::Ptb,
+            // The tokenizer does it, so tokenize = whitespace alone gives that tool's bare scorer.
+            lowercase: false,
+            nfc: false,
+            blank_references: BlankReferences::Empty,
+            ..Self::default()
+        },
+    }];
+}
+
+impl CiderConfig {
+    /// The document frequencies of the references in `corpus`, where each segment is a document.
+    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<Table> {
+        self.counting().full_table(corpus, threads)
+    }
+
+    /// The metric with a `table` in memory, in place of the option of that name.
+    pub fn build_with(&self, table: &Table) -> Result<Cider> {
+        self.check()?;
+        Ok(self.with_index(self.counting().index(table)?))
+    }
+
+    fn check(&self) -> Result<()> {
+        check_range("sigma", self.sigma, 1e-3..=1e9)?;
+        self.counting().check()
+    }
+
+    fn counting(&self) -> Counting {
+        let Self { tokenize, lowercase, nfc, max_order, blank_references, .. } = *self;
+        Counting {
+            metric: Self::NAME,
+            splitter: Splitter { tokenize, lowercase, nfc },
+            max_order,
+            documents: Documents::ReferenceSets,
+            blank_references,
+            needs_variety: true,
+            least: 2,
+        }
+    }
+
+    fn with_index(&self, index: Arc<Index>) -> Cider {
+        let idf = |df: u32, all: u32| f64::from(all).ln() - f64::from(df.max(1)).ln();
+        Cider { config: self.clone(), weights: Some(Weights::new(&self.counting(), index, idf)) }
+    }
+}
+
+impl TextConfig for CiderConfig {
+    type Metric = Cider;
+
+    fn build(&self) -> Result<Cider> {
+        self.check()?;
+        Ok(match &self.table {
+            Some(path) => self.with_index(self.counting().load(path)?),
+            None => Cider { config: self.clone(), weights: None },
+        })
+    }
+}
+
+/// CIDEr, built from a [`CiderConfig`]. Without a table it must be [fitted](TextMetric::fit).
+#[derive(Clone, Debug)]
+pub struct Cider {
+    config: CiderConfig,
+    weights: Option<Weights>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CiderStats {
+    /// The sum of the segments' scores, for each order alone.
+    sums: Counts<Fixed, 4>,
+    segments: u64,
+    weightless: u64,
+    misread: u64,
+}
+impl_stats!(CiderStats { sums, segments, weightless, misread });
+
+impl CiderStats {
+    fn by_order(&self) -> impl Iterator<Item = f64> {
+        self.sums.iter().map(|sum| sum.to_f64() / self.segments as f64)
+    }
+}
+
+/// The factor that the authors' code applies, and with it every published score.
+const SCALE: f64 = 10.0;
+
+static KINDS: [ScoreKind; 1] = [ScoreKind {
+    name: Cow::Borrowed(CiderConfig::NAME),
+    direction: textgauge_core::Direction::HigherIsBetter,
+    range: (0.0, SCALE),
+    scale: textgauge_core::Scale::Percent,
+}];
+
+impl Cider {
+    /// A segment's score, and the n-gram weights behind it.
+    pub fn weigh(&self, hypothesis: &str, references: &[&str]) -> Result<Weighing> {
+        let weights = self.weights()?;
+        weights::weigh(self, hypothesis, references, |vectors, text| {
+            vectors.terms(weights, text, f64::from)
+        })
+    }
+
+    fn weights(&self) -> Result<&Weights> {
+        weights::fitted(CiderConfig::NAME, &self.weights)
+    }
+}
+
+impl Metric for Cider {
+    type Stats = CiderStats;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &KINDS
+    }
+
+    fn signature(&self) -> Signature {
+        let signature = Signature::of(&CiderConfig { table: None, ..self.config });
+        let signature = weights::sign(signature, &self.weights);
+        if self.config.variant == CiderVariant::D { signature } else { signature.without("sigma") }
+    }
+
+    fn value(&self, stats: &CiderStats, _: usize) -> f64 {
+        stats.by_order().sum::<f64>() / self.config.max_order as f64
+    }
+
+    fn details(&self, stats: &CiderStats, _: usize) -> Details {
+        details! {
+            "by_order": stats.by_order().collect::<Vec<_>>(),
+            "documents": self.weights.as_ref().map(Weights::documents),
+        }
+    }
+
+    fn warnings(&self, stats: &CiderStats) -> Vec<String> {
+        let weightless = weights::weightless_warning(CiderConfig::NAME, stats.weightless);
+        misread_warning(CiderConfig::NAME, stats.misread).into_iter().chain(weightless).collect()
+    }
+}
+
+impl TextMetric for Cider {
+    type Prepared = Vectors;
+
+    fn prepare(&self, references: &[&str], into: &mut Vectors) -> Result<()> {
+        into.set_references(self.weights()?, references, f64::from);
+        Ok(())
+    }
+
+    fn measure(&self, hypothesis: &str, vectors: &mut Vectors) -> Result<CiderStats> {
+        vectors.set_hypothesis(self.weights()?, hypothesis, f64::from);
+        let (hypothesis, references) = (vectors.hypothesis(), vectors.references());
+        let share = SCALE / references.len() as f64;
+        let mut sums = smallvec::SmallVec::<[f64; 4]>::from_elem(0.0, hypothesis.len());
+        for reference in references {
+            let (penalty, is_clipped) = match self.config.variant {
+                CiderVariant::D => {
+                    let gap = hypothesis[0].len().abs_diff(reference[0].len()) as f64;
+                    ((-gap * gap / (2.0 * self.config.sigma.powi(2))).exp(), true)
+                }
+                CiderVariant::Plain => (1.0, false),
+            };
+            for ((sum, ours), theirs) in sums.iter_mut().zip(hypothesis).zip(reference) {
+                let dot = if is_clipped {
+                    vectors.dot(theirs, |ours, theirs| ours.min(theirs) * theirs)
+                } else {
+                    vectors.dot(theirs, |ours, theirs| ours * theirs)
+                };
+                *sum += penalty * weights::cosine(dot, ours.squares, theirs.squares);
+            }
+        }
+        Ok(CiderStats {
+            sums: sums.iter().map(|sum| (sum * share).into()).collect(),
+            segments: 1,
+            weightless: vectors.is_weightless(1).into(),
+            misread: vectors.misread.into(),
+        })
+    }
+
+    fn blank_references(&self) -> BlankReferences {
+        self.config.blank_references
+    }
+
+    fn needs_fit(&self) -> bool {
+        self.weights.is_none()
+    }
+
+    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Self>> {
+        let fit = || Ok(self.config.with_index(self.config.counting().fit(corpus, threads)?));
+        self.needs_fit().then(fit).transpose()
+    }
+}

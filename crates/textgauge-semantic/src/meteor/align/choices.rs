@@ -1,0 +1,133 @@
+//! What a stage has left to decide, and which search decides it.
+
+use std::ops::Range;
+
+use super::assign::Assigner;
+use super::exact::BranchAndBound;
+use super::links::{Links, NONE, Position, Side};
+
+/// How often the fallback goes over all the choices.
+const MOST_ROUNDS: usize = 6;
+
+/// Alike words on one side, the slots, each of which takes one of the candidates on the other.
+///
+/// Both lists rise, and so do the links of a best alignment: undoing a crossing between two alike
+/// words never makes another. So slot `i` takes one of the candidates `i..=i + spare`.
+#[derive(Clone, Copy)]
+pub(super) struct Choice<'a> {
+    pub(super) side: Side,
+    pub(super) slots: &'a [Position],
+    pub(super) candidates: &'a [Position],
+}
+
+impl<'a> Choice<'a> {
+    /// How many candidates stay free.
+    pub(super) fn spare(&self) -> usize {
+        self.candidates.len() - self.slots.len()
+    }
+
+    /// The candidates open to the slot at `index`.
+    pub(super) fn options(&self, index: usize) -> &'a [Position] {
+        &self.candidates[index..=index + self.spare()]
+    }
+}
+
+/// A list of [`Choice`]s.
+#[derive(Default)]
+pub(super) struct ChoiceList {
+    positions: Vec<Position>,
+    spans: Vec<(Side, Range<usize>, Range<usize>)>,
+}
+
+impl ChoiceList {
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = Choice<'_>> {
+        self.spans.iter().map(|(side, slots, candidates)| Choice {
+            side: *side,
+            slots: &self.positions[slots.clone()],
+            candidates: &self.positions[candidates.clone()],
+        })
+    }
+}
+
+/// The choices of one stage, and the searches that make them.
+#[derive(Default)]
+pub(super) struct Choices {
+    list: ChoiceList,
+    /// Where choices compete for candidates, one way to fill all slots, as (hypothesis, reference).
+    pub(super) feasible: Vec<(Position, Position)>,
+    search: BranchAndBound,
+    assigner: Assigner,
+}
+
+impl Choices {
+    pub(super) fn clear(&mut self) {
+        self.list.positions.clear();
+        self.list.spans.clear();
+        self.feasible.clear();
+    }
+
+    /// Adds a choice, whose positions may come in any order.
+    #[inline]
+    pub(super) fn add(
+        &mut self,
+        side: Side,
+        slots: impl Iterator<Item = Position>,
+        candidates: impl Iterator<Item = Position>,
+    ) {
+        let positions = &mut self.list.positions;
+        let start = positions.len();
+        positions.extend(slots);
+        let middle = positions.len();
+        positions.extend(candidates);
+        positions[start..middle].sort_unstable();
+        positions[middle..].sort_unstable();
+        self.list.spans.push((side, start..middle, middle..positions.len()));
+    }
+
+    pub(super) fn slots(&self) -> usize {
+        self.list.iter().map(|choice| choice.slots.len()).sum()
+    }
+
+    /// Links every slot, and says whether no other way is better.
+    pub(super) fn make(&mut self, links: &mut Links) -> bool {
+        if self.list.spans.len() == 1 {
+            return self.list.iter().all(|choice| self.assigner.assign(choice, false, links));
+        }
+        self.search.solve(&self.list, links) || {
+            self.improve(links);
+            false
+        }
+    }
+
+    /// Makes each choice anew given the others, those with the fewest options first.
+    pub(super) fn improve(&mut self, links: &mut Links) {
+        let mut choices: Vec<_> = self.list.iter().collect();
+        choices.sort_by_key(|choice| choice.slots.len() * choice.spare());
+        let is_blank = |choice: &Choice| links.of(choice.side)[choice.slots[0] as usize] == NONE;
+        if choices.iter().all(is_blank) {
+            self.feasible.iter().for_each(|&(at, to)| links.link(Side::Hypothesis, at, to));
+        }
+        let (mut before, mut free) = (Vec::new(), Vec::new());
+        for _ in 0..MOST_ROUNDS {
+            let mut has_changed = false;
+            for &Choice { side, slots, candidates } in &choices {
+                before.clear();
+                before.extend(slots.iter().map(|&at| links.unlink(side, at)));
+                free.clear();
+                free.extend(
+                    candidates.iter().filter(|&&to| links.of(side.other())[to as usize] == NONE),
+                );
+                self.assigner.assign(
+                    Choice { side, slots, candidates: &free },
+                    before[0] == NONE,
+                    links,
+                );
+                has_changed |=
+                    slots.iter().zip(&before).any(|(&at, &to)| links.of(side)[at as usize] != to);
+            }
+            if !has_changed {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! TF-IDF vectors and their cosine.
+
+mod config;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use textgauge_core::{
+    Batch, BlankReferences, Config, Details, Error, Fixed, Metric, References, Result, ScoreKind,
+    Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+};
+
+pub use config::{FitOn, Idf, Tf, TfidfConfig};
+
+use crate::tokenize::misread_warning;
+use crate::weights::{self, Index, Part, Vectors, Weights};
+use crate::{Table, Term, Weighing};
+
+/// TF-IDF, built from a [`TfidfConfig`]. Without a table it must be [fitted](TextMetric::fit).
+#[derive(Clone, Debug)]
+pub struct Tfidf {
+    config: TfidfConfig,
+    weights: Option<Weights>,
+    /// How many systems' hypotheses were among the documents.
+    fitted_systems: usize,
+}
+
+impl TfidfConfig {
+    /// The model of some `documents`, for vectors, top terms and similarities.
+    pub fn fit(&self, documents: &[impl References]) -> Result<Tfidf> {
+        self.build_with(&self.fit_table(&Batch::of_references(documents), Threads::Auto)?)
+    }
+
+    /// The document frequencies of `corpus`, where each text is a document.
+    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<Table> {
+        self.counting().full_table(corpus, threads)
+    }
+
+    /// The metric with a `table` in memory, in place of the option of that name.
+    pub fn build_with(&self, table: &Table) -> Result<Tfidf> {
+        self.check()?;
+        self.with_index(self.counting().index(table)?)
+    }
+
+    fn with_index(&self, index: Arc<Index>) -> Result<Tfidf> {
+        let weights = Weights::new(&self.counting(), index, |df, all| self.idf_of(df, all));
+        if weights.terms(self.min_order) == 0 {
+            let problem = "tfidf has no terms: none is in min_df documents and has min_order words";
+            return Err(Error::Input(problem.into()));
+        }
+        Ok(Tfidf { config: self.clone(), weights: Some(weights), fitted_systems: 0 })
+    }
+}
+
+impl TextConfig for TfidfConfig {
+    type Metric = Tfidf;
+
+    fn build(&self) -> Result<Tfidf> {
+        self.check()?;
+        match &self.table {
+            Some(path) => self.with_index(self.counting().load(path)?),
+            None => Ok(Tfidf { config: self.clone(), weights: None, fitted_systems: 0 }),
+        }
+    }
+}
+
+impl Tfidf {
+    /// The terms of `text` with their weights: by order, then as they first appear.
+    pub fn vector(&self, text: &str) -> Result<Vec<Term>> {
+        Ok(self.vectors(&[text])?.remove(0))
+    }
+
+    /// The [`vector`](Self::vector) of each of `texts`.
+    pub fn vectors(&self, texts: &[&str]) -> Result<Vec<Vec<Term>>> {
+        crate::check_sizes(texts)?;
+        let (weights, mut vectors) = (self.weights()?, Vectors::default());
+        Ok(texts.iter().map(|text| self.terms(weights, &mut vectors, text)).collect())
+    }
+
+    /// Up to `count` terms of `text` that have any weight, the heaviest first.
+    pub fn top_terms(&self, text: &str, count: usize) -> Result<Vec<Term>> {
+        let mut terms = self.vector(text)?;
+        terms.retain(|term| term.weight > 0.0);
+        terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        terms.truncate(count);
+        Ok(terms)
+    }
+
+    /// The cosine of two texts' vectors; 0 if one has no weight.
+    pub fn similarity(&self, a: &str, b: &str) -> Result<f64> {
+        crate::check_sizes(&[a, b])?;
+        let mut vectors = Vectors::default();
+        self.prepare(&[b], &mut vectors)?;
+        Ok(self.value(&self.measure(a, &mut vectors)?, 0))
+    }
+
+    /// A segment's score, and the weights behind it.
+    pub fn weigh(&self, hypothesis: &str, references: &[&str]) -> Result<Weighing> {
+        let weights = self.weights()?;
+        weights::weigh(self, hypothesis, references, |into, text| self.terms(weights, into, text))
+    }
+
+    fn weights(&self) -> Result<&Weights> {
+        weights::fitted(TfidfConfig::NAME, &self.weights)
+    }
+
+    fn terms(&self, weights: &Weights, vectors: &mut Vectors, text: &str) -> Vec<Term> {
+        let TfidfConfig { tf, idf, min_order, unit_length, .. } = self.config;
+        let mut terms = vectors.terms(weights, text, |count| tf.of(count));
+        terms.retain(|term| term.order >= min_order);
+        let divisor = match tf {
+            _ if unit_length => terms.iter().map(|term| term.weight.powi(2)).sum::<f64>().sqrt(),
+            Tf::Relative => terms.iter().map(|term| term.count).sum::<usize>() as f64,
+            Tf::Count | Tf::Log => 1.0,
+        };
+        // With these formulas, only a term that min_df rules out has no idf.
+        terms.retain(|term| idf == Idf::Plain || term.idf > 0.0);
+        terms.iter_mut().for_each(|term| term.weight /= divisor.max(f64::MIN_POSITIVE));
+        terms
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct TfidfStats {
+    /// The sum of the segments' cosines.
+    sum: Fixed,
+    segments: u64,
+    weightless: u64,
+    misread: u64,
+}
+impl_stats!(TfidfStats { sum, segments, weightless, misread });
+
+static KINDS: [ScoreKind; 1] = [ScoreKind::fraction(Cow::Borrowed(TfidfConfig::NAME))];
+
+impl Metric for Tfidf {
+    type Stats = TfidfStats;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &KINDS
+    }
+
+    fn signature(&self) -> Signature {
+        let signature = Signature::of(&TfidfConfig { table: None, ..self.config });
+        weights::sign(signature.without("unit_length"), &self.weights)
+    }
+
+    fn value(&self, stats: &TfidfStats, _: usize) -> f64 {
+        stats.sum.to_f64() / stats.segments as f64
+    }
+
+    fn details(&self, _: &TfidfStats, _: usize) -> Details {
+        let weights = self.weights.as_ref();
+        details! {
+            "documents": weights.map(Weights::documents),
+            "terms": weights.map(|weights| weights.terms(self.config.min_order)),
+        }
+    }
+
+    fn warnings(&self, stats: &TfidfStats) -> Vec<String> {
+        let entangled = (self.fitted_systems > 1).then(|| {
+            format!(
+                "tfidf was fitted on the hypotheses of {} systems, so each one's score depends on \
+                 the others; set fit_on to references",
+                self.fitted_systems
+            )
+        });
+        let weightless = weights::weightless_warning(TfidfConfig::NAME, stats.weightless);
+        let misread = misread_warning(TfidfConfig::NAME, stats.misread);
+        [misread, weightless, entangled].into_iter().flatten().collect()
+    }
+}
+
+impl TextMetric for Tfidf {
+    type Prepared = Vectors;
+
+    fn prepare(&self, references: &[&str], into: &mut Vectors) -> Result<()> {
+        into.set_references(self.weights()?, references, |count| self.config.tf.of(count));
+        Ok(())
+    }
+
+    fn measure(&self, hypothesis: &str, vectors: &mut Vectors) -> Result<TfidfStats> {
+        vectors.set_hypothesis(self.weights()?, hypothesis, |count| self.config.tf.of(count));
+        let shorter = self.config.min_order - 1;
+        let squares = |parts: &[Part]| parts[shorter..].iter().map(|part| part.squares).sum();
+        let ours = squares(vectors.hypothesis());
+        let cosines = vectors.references().map(|parts| {
+            let dots = parts[shorter..].iter().map(|part| vectors.dot(part, |a, b| a * b));
+            weights::cosine(dots.sum(), ours, squares(parts))
+        });
+        Ok(TfidfStats {
+            sum: cosines.fold(0.0, f64::max).into(),
+            segments: 1,
+            weightless: vectors.is_weightless(self.config.min_order).into(),
+            misread: vectors.misread.into(),
+        })
+    }
+
+    fn blank_references(&self) -> BlankReferences {
+        self.config.blank_references
+    }
+
+    fn needs_fit(&self) -> bool {
+        self.weights.is_none()
+    }
+
+    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Self>> {
+        if !self.needs_fit() {
+            return Ok(None);
+        }
+        let fitted = self.config.with_index(self.config.counting().fit(corpus, threads)?)?;
+        let fitted_systems = if self.config.fit_on == FitOn::All { corpus.systems() } else { 0 };
+        Ok(Some(Self { fitted_systems, ..fitted }))
+    }
+}

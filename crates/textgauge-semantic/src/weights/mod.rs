@@ -1,0 +1,199 @@
+//! What CIDEr and TF-IDF share: document frequencies, and texts as vectors of weighted n-grams.
+//!
+//! [`count`] makes a [`Table`] from references, an [`Index`] looks n-grams up in one, and
+//! [`Vectors`] holds a segment's texts with their weights.
+
+mod corpus;
+mod count;
+mod index;
+mod table;
+mod vectors;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Serialize;
+use textgauge_core::{
+    Batch, BlankReferences, Error, MAX_ORDER, Result, Signature, TextMetric, Threads,
+};
+
+pub(crate) use index::Index;
+pub use table::Table;
+pub(crate) use vectors::{Part, Vectors};
+
+use crate::tokenize::Splitter;
+use crate::words::Owner;
+
+/// An n-gram of a text, with its weight.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Term {
+    /// Its tokens, with a space between each two.
+    pub term: String,
+    /// The number of its tokens.
+    pub order: usize,
+    /// How often the text has it.
+    pub count: usize,
+    /// Its inverse document frequency.
+    pub idf: f64,
+    /// Its entry in the text's vector.
+    pub weight: f64,
+}
+
+/// The weights behind one segment's score. Terms come by order, then as they first appear.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Weighing {
+    /// The segment's score.
+    pub score: f64,
+    /// The terms of the hypothesis.
+    pub hypothesis: Vec<Term>,
+    /// The terms of each reference that counts.
+    pub references: Vec<Vec<Term>>,
+}
+
+/// Which texts make one document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Documents {
+    /// All the references of a segment together.
+    ReferenceSets,
+    /// Each reference.
+    References,
+    /// Each reference and each hypothesis.
+    AllTexts,
+}
+
+/// How a metric counts document frequencies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counting {
+    pub(crate) metric: &'static str,
+    pub(crate) splitter: Splitter,
+    pub(crate) max_order: usize,
+    pub(crate) documents: Documents,
+    pub(crate) blank_references: BlankReferences,
+    /// Whether a term that all documents have weighs nothing, so that they must differ.
+    pub(crate) needs_variety: bool,
+    /// An n-gram in fewer documents weighs what an unseen one does, so it need not be kept.
+    pub(crate) least: u32,
+}
+
+impl Counting {
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.max_order == 0 {
+            return Err(Error::option("max_order", "must be at least 1"));
+        }
+        Error::check_limit("the n-gram order", self.max_order, MAX_ORDER)?;
+        self.splitter.tokenize.check_available()
+    }
+
+    /// The frequencies of all n-grams, which serve any options that cut text the same way.
+    pub(crate) fn full_table(&self, corpus: &Batch, threads: Threads) -> Result<Table> {
+        self.check()?;
+        Ok(count::count(&Self { least: 1, ..*self }, corpus, threads)?.with_hash())
+    }
+
+    pub(crate) fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Arc<Index>> {
+        Ok(Arc::new(Index::new(&count::count(self, corpus, threads)?, self.least)))
+    }
+
+    pub(crate) fn index(&self, table: &Table) -> Result<Arc<Index>> {
+        table.header.check_serves(self).map_err(Error::Option)?;
+        Ok(Arc::new(Index::new(table, self.least)))
+    }
+
+    pub(crate) fn load(&self, path: &Path) -> Result<Arc<Index>> {
+        let index = Index::load(path, self.least)?;
+        let unfit = |problem| Error::file(path.display(), None, problem);
+        index.header.check_serves(self).map_err(unfit)?;
+        Ok(index)
+    }
+}
+
+/// The inverse document frequency of every n-gram, and how to find a text's n-grams.
+#[derive(Clone, Debug)]
+pub(crate) struct Weights {
+    index: Arc<Index>,
+    /// By the class of a frequency in the index.
+    idf: Vec<f64>,
+    splitter: Splitter,
+    max_order: usize,
+    owner: Owner,
+}
+
+impl Weights {
+    /// `idf` takes the number of documents with an n-gram, and of all documents.
+    pub(crate) fn new(
+        counting: &Counting,
+        index: Arc<Index>,
+        idf: impl Fn(u32, u32) -> f64,
+    ) -> Self {
+        let idf = index.frequencies.iter().map(|&df| idf(df, index.header.documents)).collect();
+        let Counting { splitter, max_order, .. } = *counting;
+        Self { index, idf, splitter, max_order, owner: Owner::unique() }
+    }
+
+    pub(crate) fn documents(&self) -> u32 {
+        self.index.header.documents
+    }
+
+    /// The number of distinct n-grams that are kept, of `min_order` tokens up to the most in use.
+    pub(crate) fn terms(&self, min_order: usize) -> usize {
+        self.index.kept_by_order.iter().take(self.max_order).skip(min_order - 1).sum()
+    }
+}
+
+/// The `weights` of a metric, if it has been fitted or given a table.
+pub(crate) fn fitted<'a>(metric: &str, weights: &'a Option<Weights>) -> Result<&'a Weights> {
+    weights.as_ref().ok_or_else(|| {
+        Error::Option(format!(
+            "{metric} has no document frequencies yet: fit it on all references, or set table"
+        ))
+    })
+}
+
+/// A config's `signature`, with the table's hash in place of its path.
+pub(crate) fn sign(signature: Signature, weights: &Option<Weights>) -> Signature {
+    match weights.as_ref().and_then(|weights| weights.index.header.hash.clone()) {
+        Some(hash) => signature.with("table", hash),
+        None => signature,
+    }
+}
+
+/// The warning for segments whose references have words, but no weight.
+pub(crate) fn weightless_warning(metric: &str, segments: u64) -> Option<String> {
+    (segments > 0).then(|| {
+        format!(
+            "{metric} is 0 for {segments} of the segments whatever their hypotheses, as no term of \
+             their references has any weight; take the frequencies from more documents"
+        )
+    })
+}
+
+/// The cosine of two vectors from their `dot` product and their sums of squares; 0 if one is empty.
+#[inline]
+pub(crate) fn cosine(dot: f64, squares: f64, other_squares: f64) -> f64 {
+    // Rounding may take it just past 1.
+    (dot / (squares * other_squares).sqrt().max(f64::MIN_POSITIVE)).min(1.0)
+}
+
+/// Scores one segment, and lists the `terms` of its texts.
+pub(crate) fn weigh<M: TextMetric<Prepared = Vectors>>(
+    metric: &M,
+    hypothesis: &str,
+    references: &[&str],
+    terms: impl Fn(&mut Vectors, &str) -> Vec<Term>,
+) -> Result<Weighing> {
+    let (mut vectors, mut kept) = (Vectors::default(), Vec::new());
+    let references = metric.blank_references().select(references, &mut kept)?;
+    crate::check_sizes(references.iter().chain([&hypothesis]))?;
+    metric.prepare(references, &mut vectors)?;
+    Ok(Weighing {
+        score: metric.segment_value(&metric.measure(hypothesis, &mut vectors)?, 0),
+        hypothesis: terms(&mut vectors, hypothesis),
+        references: references.iter().map(|text| terms(&mut vectors, text)).collect(),
+    })
+}
+
+/// The key of an n-gram: the id of all its words but the last, and of that one.
+#[inline(always)]
+fn key(prefix: u32, word: u32) -> u64 {
+    u64::from(prefix) << 32 | u64::from(word)
+}

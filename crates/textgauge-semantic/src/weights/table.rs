@@ -1,0 +1,181 @@
+//! Document frequencies, as they are saved.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use textgauge_core::{Error, MAX_ORDER, Result};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::Counting;
+use crate::tokenize::Splitter;
+
+const FORMAT: &str = "textgauge document frequencies";
+const VERSION: u32 = 1;
+
+/// In how many documents each n-gram occurs.
+///
+/// [`CiderConfig::fit_table`](crate::CiderConfig::fit_table) and
+/// [`TfidfConfig::fit_table`](crate::TfidfConfig::fit_table) make one. Saved, it is what the option
+/// `table` names.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub(super) header: Header,
+    /// Each word and its frequency. Ids count from 1, through these and on through the n-grams.
+    pub(super) words: Vec<(String, u32)>,
+    /// For each longer n-gram: the id of all its words but the last, that word's, and its frequency.
+    pub(super) ngrams: Vec<(u32, u32, u32)>,
+}
+
+/// The JSON of a table.
+#[derive(Serialize, Deserialize)]
+struct Saved<Words, Ngrams> {
+    format: String,
+    version: u32,
+    header: Header,
+    words: Words,
+    ngrams: Ngrams,
+}
+
+/// How a table was made.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Header {
+    /// The hash of all the rest. A table that serves only the run that fitted it has none.
+    pub(super) hash: Option<String>,
+    metric: String,
+    tokens: Splitter,
+    max_order: usize,
+    pub(super) documents: u32,
+}
+
+impl Header {
+    pub(super) fn new(counting: &Counting, documents: u32) -> Self {
+        let Counting { metric, splitter, max_order, .. } = *counting;
+        Self { hash: None, metric: metric.into(), tokens: splitter, max_order, documents }
+    }
+
+    /// Says what keeps a metric that counts in this way from using the table.
+    pub(super) fn check_serves(&self, counting: &Counting) -> Result<(), String> {
+        let (made, wanted) = (self.tokens, counting.splitter);
+        let name = |splitter: Splitter| serde_json::json!(splitter.tokenize);
+        let (option, made, wanted) = if self.metric != counting.metric {
+            let (made, wanted) = (self.metric.escape_debug(), counting.metric);
+            return Err(format!("the table was fitted for {made}, not for {wanted}; fit another"));
+        } else if made.tokenize != wanted.tokenize {
+            ("tokenize", name(made), name(wanted))
+        } else if made.normalizer().lowercase != wanted.normalizer().lowercase {
+            ("lowercase", made.lowercase.into(), wanted.lowercase.into())
+        } else if made.nfc != wanted.nfc {
+            ("nfc", made.nfc.into(), wanted.nfc.into())
+        } else if self.max_order < counting.max_order {
+            ("max_order", self.max_order.into(), counting.max_order.into())
+        } else {
+            return Ok(());
+        };
+        Err(format!(
+            "the table was fitted with {option} = {made}, but this run has {wanted}; give fitting \
+             and scoring the same preset and options"
+        ))
+    }
+}
+
+impl Table {
+    /// The number of documents that it was fitted on.
+    pub fn documents(&self) -> usize {
+        self.header.documents as usize
+    }
+
+    /// The number of distinct n-grams in them.
+    pub fn terms(&self) -> usize {
+        self.words.len() + self.ngrams.len()
+    }
+
+    /// What stands for it in signatures. The order of the documents does not change it.
+    pub fn hash(&self) -> &str {
+        self.header.hash.as_deref().unwrap_or_default()
+    }
+
+    /// Writes it to a file, as JSON with a format version.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let write = || {
+            let mut file = BufWriter::new(File::create(path)?);
+            self.write(&mut file)?;
+            file.flush()
+        };
+        write().map_err(|cause| Error::io(path.display(), cause))
+    }
+
+    /// Writes what [`save`](Self::save) does.
+    pub fn write(&self, mut out: impl Write) -> std::io::Result<()> {
+        let Self { header, words, ngrams } = self;
+        let header = header.clone();
+        let saved = Saved { format: FORMAT.into(), version: VERSION, header, words, ngrams };
+        serde_json::to_writer(&mut out, &saved)?;
+        out.write_all(b"\n")
+    }
+
+    /// Reads a saved table, and checks its version and its hash.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display();
+        Self::from_bytes(&std::fs::read(&path).map_err(|cause| Error::io(&name, cause))?, name)
+    }
+
+    /// As [`load`](Self::load), from the content of a file that errors call `name`.
+    pub fn from_bytes(bytes: &[u8], name: impl std::fmt::Display) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u32,
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let saved = serde_json::from_str::<Saved<_, _>>(&text);
+        let label = match &saved {
+            Ok(saved) => Ok(Label { format: saved.format.clone(), version: saved.version }),
+            Err(_) => serde_json::from_str(&text),
+        };
+        let problem = match (label, saved) {
+            (Ok(Label { format, version }), _) if format == FORMAT && version != VERSION => {
+                format!("the table has format version {version}, but this program reads {VERSION}")
+            }
+            (_, Ok(Saved { format, header, words, ngrams, .. })) if format == FORMAT => {
+                let table = Self { header, words, ngrams };
+                if table.header.hash.is_some() && table.content_hash() == table.header.hash {
+                    return Ok(table);
+                }
+                "the table is damaged, as it does not match its hash".into()
+            }
+            (_, Err(cause)) if text.contains(FORMAT) => format!("the table is damaged ({cause})"),
+            _ => "this is no table of document frequencies".into(),
+        };
+        Err(Error::file(name, None, format!("{problem}; make one with textgauge fit")))
+    }
+
+    pub(super) fn with_hash(mut self) -> Self {
+        self.header.hash = self.content_hash();
+        self
+    }
+
+    /// A sum over the n-grams, so that their numbering does not matter. `None` if they make no sense.
+    fn content_hash(&self) -> Option<String> {
+        let mix = |a: u64, b: u64| xxh3_64_with_seed(&a.to_le_bytes(), b);
+        let mut spellings: Vec<_> = self.words.iter().map(|(w, _)| xxh3_64(w.as_bytes())).collect();
+        let mut orders = vec![1; spellings.len()];
+        for &(prefix, word, _) in &self.ngrams {
+            let (prefix, word) =
+                ((prefix as usize).checked_sub(1)?, (word as usize).checked_sub(1)?);
+            spellings.push(mix(*spellings.get(prefix)?, *spellings[..self.words.len()].get(word)?));
+            orders.push(Some(orders[prefix] + 1).filter(|&order| order <= MAX_ORDER)?);
+        }
+        let frequencies = self.words.iter().map(|w| w.1).chain(self.ngrams.iter().map(|n| n.2));
+        let mut sum = 0u64;
+        for (&spelling, frequency) in spellings.iter().zip(frequencies) {
+            let frequency =
+                Some(frequency).filter(|df| (1..=self.header.documents).contains(df))?;
+            sum = sum.wrapping_add(mix(spelling, frequency.into()));
+        }
+        let header = serde_json::to_vec(&Header { hash: None, ..self.header.clone() }).ok()?;
+        (!self.words.is_empty()).then(|| format!("xxh3-{:016x}", xxh3_64_with_seed(&header, sum)))
+    }
+}

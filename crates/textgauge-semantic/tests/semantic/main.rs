@@ -1,0 +1,47 @@
+//! The crate as its users call it. The golden fixtures hold the numbers of the reference tools.
+
+mod meteor;
+mod synonym_files;
+mod tables;
+mod weights;
+
+use textgauge_semantic::{Batch, Keep, References, Score, TextConfig, Threads, score_batch};
+
+fn score_on(
+    threads: usize,
+    config: &impl TextConfig,
+    hypotheses: &[impl AsRef<str>],
+    references: &[impl References],
+) -> Score {
+    let batch = Batch::pair(hypotheses, references).unwrap();
+    let threads = Threads::from(std::num::NonZero::new(threads));
+    score_batch(&config.build().unwrap(), &batch, Keep::VALUES, threads)
+        .unwrap()
+        .remove(0)
+        .into_first()
+}
+
+#[track_caller]
+fn assert_close(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-12, "{found} is not {expected}");
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(outcome: textgauge_semantic::Result<T>, reason: &str) {
+    let message = outcome.unwrap_err().to_string();
+    assert!(message.contains(reason), "{message}");
+}
+
+/// `count` texts of up to `longest` of the `words`, the same in every run.
+fn random_texts(seed: u64, count: usize, longest: usize, words: &str) -> Vec<String> {
+    let (words, mut state) = (words.split(' ').collect::<Vec<_>>(), seed);
+    let mut below = |limit: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % limit
+    };
+    let mut text = || {
+        let len = below(longest + 1);
+        (0..len).map(|_| words[below(words.len())]).collect::<Vec<_>>().join(" ")
+    };
+    (0..count).map(|_| text()).collect()
+}
