@@ -48,6 +48,13 @@ pub trait Metric: Send + Sync + 'static {
     fn aggregate(&self) -> Aggregate {
         Aggregate::Pooled
     }
+
+    /// Whether a segment's statistics are the same whatever is measured with it. If not, as for
+    /// the variety of a set of texts, only their sum over the whole input means anything: there
+    /// are no intervals, tests, groups or merging.
+    fn is_additive(&self) -> bool {
+        true
+    }
 }
 
 /// How segments make a corpus score.

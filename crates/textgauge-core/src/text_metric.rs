@@ -10,7 +10,8 @@ use crate::{
     Result, Scores, Threads, parallel,
 };
 
-/// A metric that compares a hypothesis with its references.
+/// A metric that compares a hypothesis with its references or, if it is not
+/// [additive](Metric::is_additive), with the other hypotheses. It then takes no references.
 pub trait TextMetric: Metric + Sized {
     /// One segment's references, tokenized and indexed, with any scratch space. A thread keeps one
     /// and reuses its buffers.
@@ -33,6 +34,12 @@ pub trait TextMetric: Metric + Sized {
     /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
     fn fit(&self, _corpus: &Batch, _threads: Threads) -> Result<Option<Self>> {
         Ok(None)
+    }
+
+    /// For a metric that is not additive: each one's statistics among all of a system's
+    /// `hypotheses`. The drivers call this in place of [`measure`](Self::measure).
+    fn measure_together(&self, _hypotheses: &[&str]) -> Result<Vec<Self::Stats>> {
+        Err(Error::Option(format!("{} needs references", self.signature().metric)))
     }
 }
 
@@ -99,6 +106,7 @@ fn is_blank(text: &str) -> bool {
 /// Measures some `segments` of a batch on this thread, adding to one of `systems` per system.
 ///
 /// References are prepared once for all systems, and once for a run of segments that share them.
+/// A metric that is not additive takes `segments` for the whole input.
 pub fn measure_batch<M: TextMetric>(
     metric: &M,
     batch: &Batch,
@@ -106,6 +114,9 @@ pub fn measure_batch<M: TextMetric>(
     prepared: &mut M::Prepared,
     systems: &mut [Measurements<M::Stats>],
 ) -> Result<()> {
+    if !metric.is_additive() {
+        return measure_together(metric, batch, segments, systems);
+    }
     let mut kept = Vec::new();
     let mut prepared_for = None;
     let mut measure = |segment| {
@@ -127,6 +138,24 @@ pub fn measure_batch<M: TextMetric>(
     segments.into_iter().try_for_each(|at| measure(at).map_err(|e: Error| e.in_segment(at)))
 }
 
+fn measure_together<M: TextMetric>(
+    metric: &M,
+    batch: &Batch,
+    segments: Range<usize>,
+    systems: &mut [Measurements<M::Stats>],
+) -> Result<()> {
+    for at in segments.clone() {
+        Error::check_sizes(batch.hypotheses(at)).map_err(|error| error.in_segment(at))?;
+    }
+    for (index, system) in systems.iter_mut().enumerate() {
+        let hypotheses: Vec<_> = segments.clone().map(|at| batch.hypotheses(at)[index]).collect();
+        for stats in metric.measure_together(&hypotheses)? {
+            system.push(metric, stats);
+        }
+    }
+    Ok(())
+}
+
 /// Scores each system of a batch, fitting the metric first if it needs that.
 pub fn score_batch<M: TextMetric>(
     metric: &M,
@@ -140,7 +169,7 @@ pub fn score_batch<M: TextMetric>(
     let mut totals = nothing_yet();
     parallel::run(
         threads,
-        batch.chunks(CHUNK_BYTES).map(Ok),
+        batch.chunks(if metric.is_additive() { CHUNK_BYTES } else { usize::MAX }).map(Ok),
         M::Prepared::default,
         |prepared, segments| {
             let mut systems = nothing_yet();

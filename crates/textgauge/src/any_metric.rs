@@ -19,6 +19,10 @@ pub trait AnyTextMetric: Send + Sync {
     /// Everything that affects them.
     fn signature(&self) -> Signature;
 
+    /// Whether its statistics add up. If not, it takes no references and measures all hypotheses
+    /// at once.
+    fn is_additive(&self) -> bool;
+
     /// Whether it must see all references before it measures.
     fn needs_fit(&self) -> bool;
 
@@ -86,6 +90,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         self.metric.signature()
     }
 
+    fn is_additive(&self) -> bool {
+        self.metric.is_additive()
+    }
+
     fn needs_fit(&self) -> bool {
         self.metric.needs_fit()
     }
@@ -119,6 +127,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         score: usize,
     ) -> Result<Vec<f64>> {
         let metric = &*self.metric;
+        if !metric.is_additive() {
+            let name = metric.signature().metric;
+            return Err(Error::Option(format!("{name} scores a set of texts, not pairs")));
+        }
         Error::check_sizes(hypotheses).and(Error::check_sizes(references))?;
         self.with_buffers(are_short(hypotheses) && are_short(references), |prepared| {
             metric.prepare(

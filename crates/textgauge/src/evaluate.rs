@@ -66,6 +66,11 @@ impl Evaluator {
         Self { metrics, keep: Keep::NOTHING, threads: Threads::Auto }
     }
 
+    /// Whether any of the metrics takes references.
+    pub fn takes_references(&self) -> bool {
+        self.metrics.iter().any(|metric| metric.is_additive())
+    }
+
     /// Measures each system of `batch`. `check` is called now and then on the calling thread, and
     /// stops the work by returning an error.
     pub fn measure_batch(
@@ -82,18 +87,20 @@ impl Evaluator {
             |(), segments| fitted.measure(batch, segments),
             |systems| add_up(&mut totals, systems).and_then(|()| check()),
         )?;
-        if totals.is_empty() { Err(Error::no_segments()) } else { Ok(totals) }
+        fitted.complete(totals)
     }
 
     /// Measures each system of `corpus`. Memory stays constant unless segments are kept or a
-    /// metric must first be fitted. `observe` sees each chunk with its measurements, in order.
+    /// metric must see them all. `observe` sees each chunk in order, with the measurements of the
+    /// additive metrics.
     pub fn measure_files(
         &self,
         mut corpus: Corpus,
         mut observe: impl FnMut(&Chunk, &[System]) -> Result<()>,
     ) -> Result<Evaluation> {
         let names = corpus.systems().to_vec();
-        let needs_fit = self.metrics.iter().any(|metric| metric.needs_fit());
+        let needs_fit =
+            self.metrics.iter().any(|metric| metric.needs_fit() || !metric.is_additive());
         let held: Vec<Chunk> =
             if needs_fit { corpus.by_ref().collect::<Result<_>>()? } else { Vec::new() };
         let fitted = self.fit_chunks(names.len(), &held)?;
@@ -126,20 +133,26 @@ impl Evaluator {
                 add_up(&mut evaluation.systems, systems)
             },
         )?;
-        if evaluation.systems.is_empty() {
-            return Err(Error::no_segments());
-        }
+        evaluation.systems = fitted.complete(evaluation.systems)?;
         Ok(Evaluation { notes: corpus.notes(), warnings: corpus.warnings(), ..evaluation })
     }
 
-    fn fit(&self, corpus: &Batch) -> Result<Self> {
-        let fit = |metric: &Arc<dyn AnyTextMetric>| {
-            Ok(metric.fit(corpus, self.threads)?.unwrap_or_else(|| metric.clone()))
-        };
-        Ok(Self { metrics: self.metrics.iter().map(fit).collect::<Result<_>>()?, ..*self })
+    fn fit(&self, corpus: &Batch) -> Result<Fitted> {
+        let mut fitted = Fitted { keep: self.keep, ..Fitted::default() };
+        for (position, metric) in self.metrics.iter().enumerate() {
+            let metric = metric.fit(corpus, self.threads)?.unwrap_or_else(|| metric.clone());
+            if metric.is_additive() {
+                fitted.additive.push(metric);
+            } else {
+                fitted
+                    .finished
+                    .push((position, metric.measure(corpus, 0..corpus.len(), self.keep)?));
+            }
+        }
+        Ok(fitted)
     }
 
-    fn fit_chunks(&self, systems: usize, chunks: &[Chunk]) -> Result<Self> {
+    fn fit_chunks(&self, systems: usize, chunks: &[Chunk]) -> Result<Fitted> {
         let mut corpus = Batch::new(systems, 0);
         for batch in chunks.iter().map(Chunk::batch) {
             for at in 0..batch.len() {
@@ -160,10 +173,21 @@ impl Evaluator {
             *cause
         })
     }
+}
 
+/// What is left to do, chunk by chunk, once the metrics have seen the whole input.
+#[derive(Default)]
+struct Fitted {
+    additive: Vec<Arc<dyn AnyTextMetric>>,
+    keep: Keep,
+    /// Each other metric's position among all, and what it measured on each system.
+    finished: Vec<(usize, Vec<Box<dyn Measured>>)>,
+}
+
+impl Fitted {
     fn measure(&self, batch: &Batch, segments: Range<usize>) -> Result<Vec<System>> {
         let mut systems = vec![System::default(); batch.systems()];
-        for metric in &self.metrics {
+        for metric in &self.additive {
             let by_system = metric.measure(batch, segments.clone(), self.keep)?;
             systems
                 .iter_mut()
@@ -171,6 +195,16 @@ impl Evaluator {
                 .for_each(|(system, measured)| system.measured.push(measured));
         }
         Ok(systems)
+    }
+
+    /// Puts the finished metrics among the `totals` of the additive ones.
+    fn complete(self, mut totals: Vec<System>) -> Result<Vec<System>> {
+        for (position, by_system) in self.finished {
+            for (system, measured) in totals.iter_mut().zip(by_system) {
+                system.measured.insert(position, measured);
+            }
+        }
+        if totals.is_empty() { Err(Error::no_segments()) } else { Ok(totals) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! `score`, and the command that every text metric has.
 
 use clap::{Arg, ArgAction, ArgMatches, Args};
-use textgauge::io::Chunk;
+use textgauge::io::{Chunk, Corpus, ReadOptions};
 use textgauge::registry::Entry;
 use textgauge::{Evaluator, Result, Settings, System};
 use textgauge_report::Section;
@@ -96,13 +96,22 @@ fn score(
     let ScoreArgs { input, output, .. } = args;
     let evaluator =
         Evaluator { metrics: settings.build()?, keep: output.keep(), threads: output.threads() };
-    let corpus = input.open()?;
+    let without_references = !evaluator.takes_references();
+    let corpus = if without_references {
+        let options = ReadOptions { without_references, ..input.read_options() };
+        Corpus::open(&input.hypotheses, &input.references, &options)?
+    } else {
+        input.open()?
+    };
     let mut progress = Progress::new(corpus.size_hint_bytes());
-    let evaluation = evaluator.measure_files(corpus, |chunk, systems| {
+    let mut evaluation = evaluator.measure_files(corpus, |chunk, systems| {
         progress.advance_to(chunk.bytes_read());
         explanations.iter_mut().try_for_each(|explanation| explanation.observe(chunk, systems))
     })?;
     drop(progress);
+    if without_references && !input.references.is_empty() {
+        evaluation.warnings.push("the references went unused: these metrics take none".into());
+    }
     let sections = explanations.into_iter().map(|explanation| explanation.finish()).collect();
     output.present(evaluation, sections, &input.paths())
 }
