@@ -1,28 +1,73 @@
 //! The flags that write results in other formats.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 use textgauge::Result;
-use textgauge_report::Report;
+use textgauge_io::{Format, write_whole};
+use textgauge_report::segments::{self, SegmentFormat};
+use textgauge_report::{Report, markup};
 
 #[derive(Args, Clone, Debug, Default)]
-pub(crate) struct ExportArgs {}
+pub(crate) struct ExportArgs {
+    /// Write each segment's id and scores to a .csv, .tsv or .jsonl file, which may end in .gz
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(value_parser = PathBufValueParser::new().try_map(SegmentFile::new))]
+    save_segments: Option<SegmentFile>,
+    /// Print the result table as markup
+    #[arg(long, value_name = "NAME", help_heading = "Output", conflicts_with_all = ["json", "per_segment"])]
+    table_format: Option<TableFormat>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum TableFormat {
+    Markdown,
+    Latex,
+}
+
+#[derive(Clone, Debug)]
+struct SegmentFile {
+    path: PathBuf,
+    format: SegmentFormat,
+}
+
+impl SegmentFile {
+    /// Refuses a name that cannot work before any scoring is done.
+    fn new(path: PathBuf) -> Result<Self, &'static str> {
+        let format = match Format::of_path(&path) {
+            Some(Format::Csv) => SegmentFormat::Csv,
+            Some(Format::Jsonl) => SegmentFormat::Jsonl,
+            // A pipe or a device has no ending.
+            Some(Format::Tsv) | None => SegmentFormat::Tsv,
+            Some(_) => return Err("the name must end in .csv, .tsv or .jsonl"),
+        };
+        if path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()) {
+            return Err("its folder does not exist");
+        }
+        Ok(Self { path, format })
+    }
+}
 
 impl ExportArgs {
     /// Whether a file is to hold each segment's scores.
     pub(crate) fn needs_segments(&self) -> bool {
-        false
+        self.save_segments.is_some()
     }
 
     /// Writes the files that were asked for, none of them over one of `inputs`.
-    pub(crate) fn write_files(&self, _report: &Report, _inputs: &[PathBuf]) -> Result<()> {
-        Ok(())
+    pub(crate) fn write_files(&self, report: &Report, inputs: &[PathBuf]) -> Result<()> {
+        let Some(SegmentFile { path, format }) = &self.save_segments else { return Ok(()) };
+        write_whole(path, inputs, |out| segments::write(report, *format, out))
     }
 
     /// Writes the result table in the style that was asked for.
     pub(crate) fn write_table(&self, report: &Report, out: &mut dyn Write) -> io::Result<()> {
-        report.write_text(out)
+        match self.table_format {
+            None => report.write_text(out),
+            Some(TableFormat::Markdown) => markup::write_markdown(report, out),
+            Some(TableFormat::Latex) => markup::write_latex(report, out),
+        }
     }
 }

@@ -3,29 +3,81 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use textgauge::Result;
-use textgauge_io::{Corpus, ReadOptions};
+use textgauge_io::{Corpus, Format, Missing, ReadOptions};
 
+/// The flags of any command that reads records.
+#[derive(Args, Clone, Debug, Default)]
+pub(crate) struct FileArgs {
+    /// The format of the files [default: told from the name and the content]
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name)).try_map(|name| name.parse::<Format>()))]
+    format: Option<Format>,
+    /// The encoding of files without a byte order mark, such as gbk [default: utf-8]
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    encoding: Option<String>,
+    /// The sheet of a workbook [default: the one with the wanted columns]
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    sheet: Option<String>,
+    /// Tables have no header; their columns are called 1, 2 and so on
+    #[arg(long, help_heading = "Input")]
+    no_header: bool,
+}
+
+impl FileArgs {
+    pub(crate) fn read_options(&self) -> ReadOptions {
+        let Self { format, encoding, sheet, no_header } = self.clone();
+        ReadOptions { format, encoding, sheet, no_header, ..ReadOptions::default() }
+    }
+}
+
+/// The flags of a command that pairs hypotheses with references.
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct InputArgs {
     /// The output of each system to score; - is standard input
     #[arg(value_name = "HYP", required = true)]
     pub(crate) hypotheses: Vec<PathBuf>,
-    /// A file of references; give it once for each
+    /// A file of references; give it once for each [default: a field of each HYP]
     #[arg(short, long = "ref", alias = "reference", value_name = "FILE")]
     pub(crate) references: Vec<PathBuf>,
-    /// The field that holds the hypothesis
+    /// The field that holds the hypothesis: a name, or a path such as choices.0.text
     #[arg(long, value_name = "FIELD", help_heading = "Input")]
     hyp_field: Option<String>,
     /// A field that holds a reference or a list of them; give it once for each
     #[arg(long = "ref-field", value_name = "FIELD", help_heading = "Input")]
     ref_fields: Vec<String>,
+    /// The field by which files are paired
+    #[arg(long, value_name = "FIELD", help_heading = "Input")]
+    id_field: Option<String>,
+    /// Pair files by position, and do not check their ids
+    #[arg(long, help_heading = "Input")]
+    by_position: bool,
+    /// What to do where a hypothesis is null or absent: stop, score it as empty, or leave the
+    /// segment out
+    #[arg(long, value_name = "RULE", default_value = "error", help_heading = "Input")]
+    #[arg(value_parser = PossibleValuesParser::new(Missing::NAMES).try_map(|name| name.parse::<Missing>()))]
+    missing: Missing,
+    #[arg(long, help_heading = "Input")]
+    #[arg(help = "Remove a model's <think>...</think> from the start of each hypothesis")]
+    strip_think: bool,
+    #[command(flatten)]
+    files: FileArgs,
 }
 
 impl InputArgs {
     pub(crate) fn read_options(&self) -> ReadOptions {
-        let Self { hyp_field, ref_fields, .. } = self.clone();
-        ReadOptions { hyp_field, ref_fields, ..ReadOptions::default() }
+        let Self { hyp_field, ref_fields, id_field, by_position, missing, strip_think, .. } =
+            self.clone();
+        ReadOptions {
+            hyp_field,
+            ref_fields,
+            id_field,
+            by_position,
+            missing,
+            strip_think,
+            ..self.files.read_options()
+        }
     }
 
     pub(crate) fn open(&self) -> Result<Corpus> {

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 /// A field's value. In CSV, TSV and line files every cell is text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Cell {
-    /// Null, NaN in JSON, or a field that this record lacks.
+    /// Null, or a field that this record lacks.
     #[default]
     Null,
     /// True or false.
     Bool(bool),
     /// A whole number.
     Integer(i64),
-    /// Any other number.
+    /// Any other number, or NaN.
     Float(f64),
     /// Text, which is empty for a blank cell of a table.
     Text(String),
@@ -23,13 +23,15 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// The text of a single value, with numbers and booleans as JSON writes them.
+    /// The text of a single value, with numbers and booleans as JSON writes them. NaN, which
+    /// pandas has for a missing value, is none.
     #[inline]
     pub fn text(&self) -> Option<Cow<'_, str>> {
         match self {
             Self::Text(text) => Some(text.into()),
             Self::Bool(value) => Some(if *value { "true" } else { "false" }.into()),
             Self::Integer(value) => Some(value.to_string().into()),
+            Self::Float(value) if value.is_nan() => None,
             Self::Float(value) => Some(format!("{value:?}").into()),
             Self::Null | Self::List(_) | Self::Object(_) => None,
         }

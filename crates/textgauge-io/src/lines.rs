@@ -54,15 +54,7 @@ impl Lines {
 
     /// The next whole lines, about `bytes` of them and at least one.
     pub fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
-        let window = &mut self.window;
-        window.fill(bytes.min(MAX_RECORD_BYTES))?;
-        let rest = window.rest().as_bytes();
-        let length = match memrchr(b'\n', &rest[..bytes.min(rest.len())]) {
-            Some(end) => end + 1,
-            None => line_length(window)?,
-        };
-        let first_line = window.line();
-        Ok((length > 0).then(|| Block { first_line, text: window.take(length).into() }))
+        next_block(&mut self.window, bytes)
     }
 
     /// The file's name in messages.
@@ -104,6 +96,17 @@ impl Block {
 pub(crate) fn next_line(window: &mut Window) -> Result<Option<Line<'_>>> {
     let (length, number) = (line_length(window)?, window.line());
     Ok((length > 0).then(|| Line { number, text: without_ending(window.take_lines(length, 1)) }))
+}
+
+pub(crate) fn next_block(window: &mut Window, bytes: usize) -> Result<Option<Block>> {
+    window.fill(bytes.min(MAX_RECORD_BYTES))?;
+    let rest = window.rest().as_bytes();
+    let length = match memrchr(b'\n', &rest[..bytes.min(rest.len())]) {
+        Some(end) => end + 1,
+        None => line_length(window)?,
+    };
+    let first_line = window.line();
+    Ok((length > 0).then(|| Block { first_line, text: window.take(length).into() }))
 }
 
 /// The length of the next line with its ending; 0 at the end of the file.

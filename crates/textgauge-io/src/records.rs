@@ -8,8 +8,9 @@ use textgauge_core::{Error, Result};
 use crate::fields::{normalized, steps};
 use crate::formats::{self, Opened};
 use crate::input::{Input, Progress};
+use crate::lines::next_block;
 use crate::message::some_of;
-use crate::{Cell, Format, ReadOptions, Wanted, quoted};
+use crate::{Block, Cell, Format, ReadOptions, Wanted, quoted};
 
 /// Streams the records of a file.
 ///
@@ -118,6 +119,14 @@ impl Records {
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         let line = self.file.advance()?;
         Ok(line.map(|line| Row { line, cells: &self.file.fields.cells }))
+    }
+
+    /// The next lines of a line file, as [`Lines::next_block`](crate::Lines::next_block) gives them.
+    ///
+    /// # Panics
+    /// If the format is not [`Format::Lines`].
+    pub fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
+        next_block(self.file.lines().expect("only a line file has blocks"), bytes)
     }
 
     /// A fault in this file, at `line` if it lies in one.

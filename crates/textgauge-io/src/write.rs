@@ -43,6 +43,19 @@ impl Output {
     /// Starts the file, unless it is one of `inputs` under any name. Do this before long work, so
     /// that a wrong path fails early.
     pub fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        Self::start(
+            path,
+            inputs,
+            path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz")),
+        )
+    }
+
+    /// As [`create`](Self::create), for a caller that does any compressing itself.
+    pub fn create_verbatim(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
+        Self::start(path, inputs, false)
+    }
+
+    fn start(path: &Path, inputs: &[impl AsRef<Path>], compress: bool) -> Result<Self> {
         let name = if is_stdin(path) { "standard output".into() } else { display_name(path) };
         if let Some(input) = inputs.iter().find(|input| is_same_file(path, input.as_ref())) {
             let input = display_name(input.as_ref());
@@ -50,7 +63,7 @@ impl Output {
             return Err(Error::file(name, None, problem));
         }
         let (file, rename) = open(path).map_err(|cause| Error::io(&name, cause))?;
-        let sink = if path.extension().is_some_and(|end| end.eq_ignore_ascii_case("gz")) {
+        let sink = if compress {
             Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default())))
         } else {
             Sink::Plain(file)

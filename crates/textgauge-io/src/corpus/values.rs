@@ -14,7 +14,7 @@ pub(super) fn single_text(cell: &Cell) -> Result<Option<Cow<'_, str>>, &Cell> {
             _ => Err(cell),
         },
         Cell::Object(_) => Err(cell),
-        Cell::Float(value) if value.is_nan() => Ok(None),
+
         _ => Ok(cell.text()),
     }
 }

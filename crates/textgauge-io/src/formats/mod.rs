@@ -44,6 +44,11 @@ impl Fields {
 trait Rows: Send {
     /// Reads the next record into `fields`, and returns its line.
     fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>>;
+
+    /// The text, if each of its lines is a record as it stands.
+    fn lines(&mut self) -> Option<&mut Window> {
+        None
+    }
 }
 
 /// A file whose format and fields are known.
@@ -87,6 +92,10 @@ impl Opened {
 
     fn followed_by(self, rows: impl Rows + 'static) -> Self {
         Self { rest: Some(Box::new(rows)), ..self }
+    }
+
+    pub(crate) fn lines(&mut self) -> Option<&mut Window> {
+        self.rest.as_mut()?.lines()
     }
 
     /// Records that show which nested paths exist.

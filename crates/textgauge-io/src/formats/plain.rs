@@ -28,6 +28,10 @@ pub(super) fn open(window: Window, format: Format, certain: bool) -> Opened {
 struct BareLines(Window);
 
 impl Rows for BareLines {
+    fn lines(&mut self) -> Option<&mut Window> {
+        Some(&mut self.0)
+    }
+
     fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>> {
         Ok(next_line(&mut self.0)?.map(|line| {
             fields.cells[0].set_text(line.text);

@@ -1,7 +1,7 @@
 //! Line files and their encodings.
 
 use proptest::prelude::*;
-use textgauge_io::{Format, Lines};
+use textgauge_io::{Format, Lines, ReadOptions, Records};
 
 use crate::support::{file, gzip, seeded};
 
@@ -128,6 +128,9 @@ proptest! {
             found.push((line.number, line.text.to_owned()));
         }
         prop_assert_eq!(&found, &expected);
+        let options = ReadOptions { format: Some(Format::Lines), ..ReadOptions::default() };
+        let mut records = Records::open(&files.path("hyp"), &options, &[]).unwrap();
+        prop_assert_eq!(records.next_block(1).unwrap().unwrap().text, "\n");
         let (mut lines, mut found) = (open(), Vec::new());
         while let Some(block) = lines.next_block(block).unwrap() {
             found.extend(block.lines().map(|line| (line.number, line.text.to_owned())));

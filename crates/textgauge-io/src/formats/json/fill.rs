@@ -57,6 +57,9 @@ impl<'de> Visitor<'de> for Fill<'_> {
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
+        if text == super::mend::NAN {
+            return self.set(Cell::Float(f64::NAN));
+        }
         self.0.set_text(text);
         Ok(())
     }

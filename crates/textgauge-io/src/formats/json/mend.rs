@@ -1,10 +1,13 @@
 //! What Python's `json.dumps` writes and JSON does not allow.
 
-/// `text` with `NaN` as null, the infinities as text, and each half of a surrogate pair that
+/// The text that stands for NaN until it is in a cell.
+pub(super) const NAN: &str = "\0NaN";
+
+/// `text` with `NaN` as [`NAN`], the infinities as text, and each half of a surrogate pair that
 /// stands alone as U+FFFD; or nothing if it has none of them. It must not start inside a string.
 pub(super) fn mend(text: &str) -> Option<String> {
     const WORDS: [(&str, &str); 3] =
-        [("NaN", "null"), ("-Infinity", "\"-Infinity\""), ("Infinity", "\"Infinity\"")];
+        [("NaN", "\"\\u0000NaN\""), ("-Infinity", "\"-Infinity\""), ("Infinity", "\"Infinity\"")];
     let bytes = text.as_bytes();
     let (mut mended, mut copied, mut at, mut in_string) = (String::new(), 0, 0, false);
     while at < bytes.len() {
