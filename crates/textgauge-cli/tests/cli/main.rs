@@ -1,0 +1,13 @@
+//! Runs the built program as a user would. One module per family, in one test binary.
+
+mod classification;
+mod compare;
+mod edit;
+mod io;
+mod lm;
+#[cfg(feature = "neural")]
+mod neural;
+mod presets;
+mod score;
+mod semantic;
+mod support;
