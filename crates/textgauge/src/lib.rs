@@ -25,7 +25,7 @@ pub use textgauge_core::*;
 pub use textgauge_edit as edit;
 pub use textgauge_io as io;
 #[cfg(feature = "lm")]
-pub use textgauge_lm as lm;
+pub mod lm;
 #[cfg(feature = "neural")]
 pub use textgauge_neural as neural;
 #[cfg(feature = "overlap")]

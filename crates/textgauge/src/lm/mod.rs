@@ -1,0 +1,3 @@
+//! N-gram models and perplexity.
+
+pub use textgauge_lm::*;
