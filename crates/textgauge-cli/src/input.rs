@@ -80,8 +80,13 @@ impl InputArgs {
         }
     }
 
-    pub(crate) fn open(&self) -> Result<Corpus> {
-        Corpus::open(&self.hypotheses, &self.references, &self.read_options())
+    pub(crate) fn open(
+        &self,
+        group_field: Option<String>,
+        without_references: bool,
+    ) -> Result<Corpus> {
+        let options = ReadOptions { group_field, without_references, ..self.read_options() };
+        Corpus::open(&self.hypotheses, &self.references, &options)
     }
 
     /// Every file that is read, which no output may replace.

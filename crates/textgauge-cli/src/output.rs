@@ -35,6 +35,9 @@ pub(crate) struct OutputArgs {
     /// Also give each segment's score
     #[arg(long, help_heading = "Output")]
     per_segment: bool,
+    /// Also give the scores of each group of segments that share a value of this field
+    #[arg(long, value_name = "FIELD", help_heading = "Analysis")]
+    group_by: Option<String>,
     #[command(flatten)]
     export: ExportArgs,
 }
@@ -42,6 +45,17 @@ pub(crate) struct OutputArgs {
 impl OutputArgs {
     pub(crate) fn threads(&self) -> Threads {
         self.run.threads()
+    }
+
+    pub(crate) fn group_field(&self) -> Option<String> {
+        self.group_by.clone()
+    }
+
+    /// Whether `--per-segment` asks for plain rows. If so, the caller prints them as they come, and
+    /// nothing is kept for them.
+    #[allow(dead_code)]
+    pub(crate) fn take_segment_rows(&mut self) -> bool {
+        !self.run.json && std::mem::take(&mut self.per_segment)
     }
 
     /// What the flags need to be kept of each segment.

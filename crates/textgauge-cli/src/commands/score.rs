@@ -1,7 +1,7 @@
 //! `score`, and the command that every text metric has.
 
 use clap::{Arg, ArgAction, ArgMatches, Args};
-use textgauge::io::{Chunk, Corpus, ReadOptions};
+use textgauge::io::Chunk;
 use textgauge::registry::Entry;
 use textgauge::{Evaluator, Result, Settings, System};
 use textgauge_report::Section;
@@ -97,12 +97,7 @@ fn score(
     let evaluator =
         Evaluator { metrics: settings.build()?, keep: output.keep(), threads: output.threads() };
     let without_references = !evaluator.takes_references();
-    let corpus = if without_references {
-        let options = ReadOptions { without_references, ..input.read_options() };
-        Corpus::open(&input.hypotheses, &input.references, &options)?
-    } else {
-        input.open()?
-    };
+    let corpus = input.open(output.group_field(), without_references)?;
     let mut progress = Progress::new(corpus.size_hint_bytes());
     let mut evaluation = evaluator.measure_files(corpus, |chunk, systems| {
         progress.advance_to(chunk.bytes_read());
