@@ -1,0 +1,24 @@
+"""Fast, exact evaluation of translation, summarization, speech and language models.
+
+>>> import textgauge as tg
+>>> tg.bleu("the cat sat on the mat", "the cat sat on the mat").score
+1.0
+"""
+
+# These modules import NumPy, typing and the like only inside functions, to keep this import quick.
+from ._classification import *
+from ._compare import *
+from ._edit import *
+from ._io import *
+from ._lm import *
+from ._metrics import *
+from ._native import Score as Score
+from ._native import Scorer as Scorer
+from ._native import Scores as Scores
+from ._native import ScoreWarning as ScoreWarning
+from ._native import __version__ as __version__
+from ._native import pairwise as pairwise
+from ._native import score as score
+from ._neural import *
+from ._presets import *
+from ._semantic import *

@@ -1,0 +1,3 @@
+"""The classification part of the package."""
+
+__all__: list[str] = []

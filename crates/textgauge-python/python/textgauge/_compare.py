@@ -1,0 +1,3 @@
+"""The compare part of the package."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The edit part of the package."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""The io part of the package."""
+
+__all__: list[str] = []

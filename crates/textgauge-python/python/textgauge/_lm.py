@@ -1,0 +1,3 @@
+"""The lm part of the package."""
+
+__all__: list[str] = []

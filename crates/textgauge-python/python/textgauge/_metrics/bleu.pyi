@@ -1,0 +1,100 @@
+# Written by `cargo xtask generate`.
+from collections.abc import Sequence
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+BleuOptions = TypedDict("BleuOptions", {
+    "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
+    "lowercase": bool,
+    "nfc": bool,
+    "max_order": int,
+    "weights": float | Sequence[float] | None,
+    "smooth": Literal["none", "floor", "add-k", "exp", "epsilon"],
+    "smooth_value": float | None,
+    "effective_order": Literal["always", "segments", "never"],
+    "brevity_penalty": bool,
+    "each_order": bool,
+    "blank_references": Literal["missing", "empty"],
+    "aggregate": Literal["pooled", "mean"],
+}, total=False)
+
+def bleu(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "auto",
+    lowercase: bool = False,
+    nfc: bool = True,
+    max_order: int = 4,
+    weights: float | Sequence[float] | None = None,
+    smooth: Literal["none", "floor", "add-k", "exp", "epsilon"] = "exp",
+    smooth_value: float | None = None,
+    effective_order: Literal["always", "segments", "never"] = "always",
+    brevity_penalty: bool = True,
+    each_order: bool = False,
+    blank_references: Literal["missing", "empty"] = "missing",
+    aggregate: Literal["pooled", "mean"] = "pooled",
+) -> Score:
+    """BLEU: the geometric mean of clipped n-gram precisions, with a penalty for short output.
+
+    From Papineni et al. (2002). It runs from 0 to 1, and an empty hypothesis scores 0.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+            "sacrebleu": sacreBLEU 2.6.0
+            "coco": pycocoevalcap 1.2
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        tokenize: How text is cut into tokens. Default: "auto".
+            "auto": What suits the metric and the script. BLEU picks 13a, zh or char for each
+                segment from its references; ROUGE takes unicode.
+            "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
+            "intl": All Unicode punctuation and symbols apart.
+            "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
+            "char": Each character but whitespace.
+            "whitespace": Only at whitespace, for text that is already tokenized. Also called
+                none.
+            "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
+                is dropped.
+            "ascii": Runs of ASCII letters and digits; all else is dropped.
+            "jieba": Chinese words by jieba, with punctuation.
+            "ptb": The COCO caption tool's: lower-case Penn Treebank tokens, without most
+                punctuation.
+        lowercase: Ignore case. Default: False.
+        nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            Default: True.
+        max_order: The length of the longest n-grams. Default: 4.
+        weights: One weight per order, summing to 1, in place of equal ones. Their number sets
+            max_order. Default: None.
+        smooth: What stands in for the precision of an order without a match. Default: "exp".
+            "none": Nothing, so the score is 0.
+            "floor": smooth_value matches.
+            "add-k": smooth_value is added to the matches and the total of every order from 2.
+            "exp": Half a match for the first such order, a quarter for the next, and so on.
+            "epsilon": 1e-15 is added to every numerator and 1e-9 to every denominator, the
+                length ratio's too.
+        smooth_value: The constant of floor smoothing (0.1 if not set) or of add-k (1). Default:
+            None.
+        effective_order: Where orders longer than every hypothesis are left out of the mean, and
+            do not make it 0. Default: "always".
+            "always": In corpus and segment scores.
+            "segments": In segment scores only.
+            "never": Nowhere.
+        brevity_penalty: Penalise output that is shorter than the references. Default: True.
+        each_order: Give bleu1, bleu2 and so on, each up to that order, in place of one score.
+            Default: False.
+        blank_references: What a blank reference means. Default: "missing".
+            "missing": It is left out if the segment has another reference.
+            "empty": It is a reference like any other.
+        aggregate: How segments make the corpus score. Default: "pooled".
+            "pooled": One score from the summed counts.
+            "mean": The mean of the segments' scores.
+    """

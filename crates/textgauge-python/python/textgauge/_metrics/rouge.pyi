@@ -1,0 +1,104 @@
+# Written by `cargo xtask generate`.
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+RougeOptions = TypedDict("RougeOptions", {
+    "types": str | PathLike[str] | Sequence[str | PathLike[str]],
+    "measure": Literal["f1", "recall", "precision"],
+    "multi_reference": Literal["best", "mean", "best-of-each"],
+    "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
+    "lowercase": bool,
+    "nfc": bool,
+    "stem": bool,
+    "stemmer": Literal["porter"],
+    "sentences": Literal["auto", "newline"],
+    "weight": float,
+    "max_skip": int | None,
+    "beta": float,
+    "blank_references": Literal["missing", "empty"],
+}, total=False)
+
+def rouge(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    types: str | PathLike[str] | Sequence[str | PathLike[str]] = ["rouge1", "rouge2", "rougeL", "rougeLsum"],
+    measure: Literal["f1", "recall", "precision"] = "f1",
+    multi_reference: Literal["best", "mean", "best-of-each"] = "best",
+    tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "unicode",
+    lowercase: bool = True,
+    nfc: bool = True,
+    stem: bool = False,
+    stemmer: Literal["porter"] = "porter",
+    sentences: Literal["auto", "newline"] = "auto",
+    weight: float = 1.2,
+    max_skip: int | None = None,
+    beta: float = 1.0,
+    blank_references: Literal["missing", "empty"] = "missing",
+) -> Scores:
+    """ROUGE: the n-grams, subsequences or word pairs that a summary shares with its references.
+
+    From Lin (2004). Each type has a precision, a recall and an F-score from 0 to 1, which are
+    means over the segments. An empty side scores 0.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+            "rouge-score": rouge-score 0.1.2
+            "coco": pycocoevalcap 1.2
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        types: The scores to give: rouge1, rouge2 and so on, rougeL, rougeLsum, rougeW, rougeS,
+            rougeSU. Default: ["rouge1", "rouge2", "rougeL", "rougeLsum"].
+        measure: Which figure is the score, and picks the best reference. Default: "f1".
+            "f1": The F-score of precision and recall.
+            "recall": The share of the reference that matches.
+            "precision": The share of the hypothesis that matches.
+        multi_reference: How several references make one score. Default: "best".
+            "best": For each type the reference with the highest measure, the first on a tie.
+            "mean": The mean of each figure.
+            "best-of-each": The highest precision and the highest recall, even from two
+                references, and their F-score.
+        tokenize: How text is cut into tokens. Default: "unicode".
+            "auto": What suits the metric and the script. BLEU picks 13a, zh or char for each
+                segment from its references; ROUGE takes unicode.
+            "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
+            "intl": All Unicode punctuation and symbols apart.
+            "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
+            "char": Each character but whitespace.
+            "whitespace": Only at whitespace, for text that is already tokenized. Also called
+                none.
+            "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
+                is dropped.
+            "ascii": Runs of ASCII letters and digits; all else is dropped.
+            "jieba": Chinese words by jieba, with punctuation.
+            "ptb": The COCO caption tool's: lower-case Penn Treebank tokens, without most
+                punctuation.
+        lowercase: Ignore case. Default: True.
+        nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            Default: True.
+        stem: Compare the stems of words with more than three letters, as most papers do.
+            Default: False.
+        stemmer: The algorithm that stem uses. Default: "porter".
+            "porter": Porter's for English, with NLTK's extensions.
+        sentences: Where sentences end, for rougeLsum. Default: "auto".
+            "auto": At line breaks; in a text with none, at `<n>`; failing that, after
+                sentence-final punctuation.
+            "newline": At line feeds only.
+        weight: For rougeW, a run of k words counts k to this power. Default: 1.2.
+        max_skip: For rougeS and rougeSU, the most words between the two of a pair. No limit if
+            not set. Default: None.
+        beta: How many times recall outweighs precision in the F-score. Default: 1.0.
+        blank_references: What a blank reference means. Default: "missing".
+            "missing": It is left out if the segment has another reference.
+            "empty": It is a reference like any other.
+    """

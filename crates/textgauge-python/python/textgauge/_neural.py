@@ -1,0 +1,3 @@
+"""The neural part of the package."""
+
+__all__: list[str] = []

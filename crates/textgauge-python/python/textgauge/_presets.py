@@ -1,0 +1,3 @@
+"""The presets part of the package."""
+
+__all__: list[str] = []

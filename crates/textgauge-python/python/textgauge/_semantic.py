@@ -1,0 +1,3 @@
+"""The semantic part of the package."""
+
+__all__: list[str] = []

@@ -1,0 +1,94 @@
+//! Metrics that were built lately, so that a loop of small calls builds each once.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use pyo3::prelude::*;
+use serde_json::Value;
+use textgauge::options::Options;
+use textgauge::{AnyTextMetric, Error, Settings, registry};
+
+use crate::run::detached;
+
+/// A metric may hold a model, so few are kept.
+const CAPACITY: usize = 16;
+
+/// The latest first. It is locked only under the interpreter lock, so never across a fork.
+static BUILT: Mutex<Vec<Arc<Built>>> = Mutex::new(Vec::new());
+
+/// A choice of text metrics, as a caller made it.
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Choice {
+    pub(crate) metrics: Vec<String>,
+    pub(crate) presets: Vec<String>,
+    /// The options of the only metric, or a table of them under each metric's name.
+    pub(crate) options: Options,
+}
+
+pub(crate) struct Built {
+    pub(crate) choice: Choice,
+    pub(crate) metrics: Vec<Arc<dyn AnyTextMetric>>,
+    /// The metrics' names.
+    pub(crate) names: Vec<&'static str>,
+    /// Option values that name a file, with its state before the build.
+    files: Vec<(String, Stamp)>,
+}
+
+type Stamp = (u64, SystemTime);
+
+fn stamp(path: &str) -> Option<Stamp> {
+    let file = std::fs::metadata(path).ok()?;
+    Some((file.len(), file.modified().ok()?))
+}
+
+impl Choice {
+    /// The metrics, built now unless they were before and their files are unchanged.
+    pub(crate) fn built(self, py: Python<'_>) -> PyResult<Arc<Built>> {
+        let lock = || BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock();
+        if let Some(at) = known.iter().position(|built| built.choice == self) {
+            if known[at].files.iter().all(|(path, then)| stamp(path) == Some(*then)) {
+                known[..=at].rotate_right(1);
+                return Ok(known[0].clone());
+            }
+            known.remove(at);
+        }
+        drop(known);
+        let built = Arc::new(detached(py, |_| self.build())?);
+        let mut known = lock();
+        known.truncate(CAPACITY - 1);
+        known.insert(0, built.clone());
+        Ok(built)
+    }
+
+    fn build(self) -> textgauge::Result<Built> {
+        let (metrics, presets) = (self.metrics.clone(), self.presets.clone());
+        let mut settings = Settings { metrics, presets, ..Settings::default() };
+        let names: Vec<_> = settings.chosen()?.iter().map(|entry| entry.name).collect();
+        for (key, value) in &self.options {
+            match (registry::find(key), value, &names[..]) {
+                (Ok(entry), Value::Object(options), _) => {
+                    if !names.contains(&entry.name) {
+                        let problem = format!("there are options for {key}, which is not scored");
+                        return Err(Error::Option(problem));
+                    }
+                    options.iter().try_for_each(|(name, v)| settings.set(key, name, v.clone()))?;
+                }
+                (_, _, [only]) => settings.set(only, key, value.clone())?,
+                (Err(unknown), Value::Object(_), _) => return Err(unknown),
+                _ => {
+                    return Err(Error::Option(format!(
+                        "with several metrics, say whose option {key} is, as in {}={{{key:?}: ...}}",
+                        names[0]
+                    )));
+                }
+            }
+        }
+        let values = settings.options.values().flat_map(Options::values);
+        let texts =
+            values.flat_map(|v| v.as_array().map_or(std::slice::from_ref(v), Vec::as_slice));
+        let files = texts.filter_map(Value::as_str);
+        let files = files.filter_map(|path| Some((path.to_owned(), stamp(path)?))).collect();
+        Ok(Built { metrics: settings.build()?, names, files, choice: self })
+    }
+}

@@ -1,0 +1,38 @@
+//! One native submodule per family, for what is not a text metric.
+
+mod classification;
+mod compare;
+mod edit;
+mod io;
+mod lm;
+mod neural;
+mod presets;
+mod semantic;
+
+use pyo3::prelude::*;
+
+type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
+
+const FAMILIES: &[(&str, Register)] = &[
+    ("classification", classification::register),
+    ("compare", compare::register),
+    ("edit", edit::register),
+    ("io", io::register),
+    ("lm", lm::register),
+    ("neural", neural::register),
+    ("presets", presets::register),
+    ("semantic", semantic::register),
+];
+
+pub(crate) fn register(native: &Bound<'_, PyModule>) -> PyResult<()> {
+    let imported = native.py().import("sys")?.getattr("modules")?;
+    for (family, register) in FAMILIES {
+        let name = format!("textgauge._native.{family}");
+        let module = PyModule::new(native.py(), &name)?;
+        register(&module)?;
+        native.add(*family, &module)?;
+        // `import` and pickle look for a submodule here.
+        imported.set_item(name, module)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! `textgauge._native.neural`.
+
+use pyo3::prelude::*;
+
+pub(super) fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! `textgauge._native`: converts Python's values, calls the facade, and holds no metric logic.
+#![allow(dead_code, reason = "the families' modules use the rest")]
+
+mod arrays;
+mod cache;
+mod docs;
+mod errors;
+mod families;
+mod options;
+mod results;
+mod run;
+mod scorer;
+mod segments;
+mod text_metrics;
+mod texts;
+mod values;
+
+use std::ffi::OsString;
+use std::io::Write;
+
+use pyo3::prelude::*;
+
+/// Runs the `textgauge` program and gives its exit code.
+#[pyfunction]
+fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
+    run::detached(py, |_| {
+        let code = textgauge_cli::run(arguments);
+        // Only a Rust `main` flushes on exit.
+        let _ = std::io::stdout().flush();
+        Ok(code)
+    })
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("ScoreWarning", module.py().get_type::<errors::ScoreWarning>())?;
+    module.add_class::<results::Score>()?;
+    module.add_class::<results::Scores>()?;
+    module.add_class::<scorer::Scorer>()?;
+    module.add_function(wrap_pyfunction!(run_program, module)?)?;
+    text_metrics::register(module)?;
+    families::register(module)
+}

@@ -1,0 +1,188 @@
+//! `Scorer`: statistics that grow batch by batch.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyType};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use textgauge::{Error, Keep, System, Threads};
+
+use crate::cache::{Built, Choice};
+use crate::errors::OrRaise;
+use crate::options;
+use crate::results::Scores;
+use crate::run::guarded;
+use crate::segments::Segments;
+use crate::text_metrics::{choice, measure};
+
+/// The version of a pickled scorer.
+const FORMAT: u32 = 1;
+
+/// Scores a corpus that arrives in batches, exactly as one call on all of it would.
+///
+/// `metrics` is a name or a list of names. Keywords are the options of the one metric, or a dict
+/// of options under each metric's name. A scorer can be pickled, and shared between threads.
+#[pyclass(frozen, module = "textgauge")]
+pub(crate) struct Scorer {
+    built: Arc<Built>,
+    keep: Keep,
+    threads: Option<i64>,
+    /// Locked only under the interpreter lock, and never while Python code runs.
+    total: Mutex<System>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Pickled {
+    choice: Choice,
+    per_segment: bool,
+    threads: Option<i64>,
+    signatures: Vec<String>,
+    measurements: Vec<Value>,
+}
+
+impl Scorer {
+    fn of(built: Arc<Built>, per_segment: bool, threads: Option<i64>) -> PyResult<Self> {
+        options::threads(threads)?;
+        if let Some(at) = built.metrics.iter().position(|metric| metric.needs_fit()) {
+            return Err(PyValueError::new_err(format!(
+                "{} weighs words by all references, so a Scorer needs a table that was fitted on \
+                 them; pass it as table=",
+                built.names[at]
+            )));
+        }
+        let keep = options::keep(per_segment);
+        let scorer = Self { built, keep, threads, total: Mutex::default() };
+        scorer.reset();
+        Ok(scorer)
+    }
+
+    /// What has been measured so far.
+    pub(crate) fn total(&self) -> MutexGuard<'_, System> {
+        self.total.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn signatures(&self) -> Vec<String> {
+        self.built.metrics.iter().map(|metric| metric.signature().to_string()).collect()
+    }
+}
+
+#[pymethods]
+impl Scorer {
+    #[new]
+    #[pyo3(signature = (metrics=None, *, preset=None, per_segment=false, threads=None, **options))]
+    fn new(
+        py: Python<'_>,
+        metrics: Option<&Bound<'_, PyAny>>,
+        preset: Option<&Bound<'_, PyAny>>,
+        per_segment: bool,
+        threads: Option<i64>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        Self::of(choice(metrics, preset, options)?.built(py)?, per_segment, threads)
+    }
+
+    /// Adds a batch. If that raises, nothing of the batch is added.
+    #[pyo3(signature = (hyps, refs=None, *, reference_sets=None))]
+    fn update(
+        &self,
+        hyps: &Bound<'_, PyAny>,
+        refs: Option<&Bound<'_, PyAny>>,
+        reference_sets: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<()> {
+        let segments = Segments::extract(hyps, refs, reference_sets)?;
+        if segments.hypotheses.is_empty() {
+            return Ok(());
+        }
+        let threads: Threads = options::threads(self.threads)?;
+        let more = measure(hyps.py(), &self.built, &segments, self.keep, threads)?;
+        guarded(|| self.total().merge(&more))
+    }
+
+    /// Adds what `other` has measured. It refuses other metrics or options.
+    fn merge(&self, other: &Self) -> PyResult<()> {
+        let (own, others) = (self.signatures(), other.signatures());
+        if own != others {
+            return Err(PyValueError::new_err(format!(
+                "scorers with different signatures cannot be merged:\n  {}\n  {}",
+                own.join(" "),
+                others.join(" ")
+            )));
+        }
+        if self.keep.values && !other.keep.values {
+            return Err(PyValueError::new_err("the other scorer needs per_segment=True as well"));
+        }
+        let more = other.total().clone();
+        guarded(|| self.total().merge(&more))
+    }
+
+    /// The scores so far, as the metric's function or `score` gives them.
+    fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let total = self.total().clone();
+        Scores::of_system(py, total)?.simplest(py, self.built.names[0])
+    }
+
+    /// Forgets every segment.
+    fn reset(&self) {
+        let metrics = self.built.metrics.iter();
+        self.total().measured = metrics.map(|metric| metric.nothing_yet(self.keep)).collect();
+    }
+
+    /// How many segments have been added.
+    #[getter]
+    fn segments(&self) -> u64 {
+        self.total().measured[0].segments()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Scorer {}, segments={}>", self.built.names.join(" "), self.segments())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, String))> {
+        let pickled = Pickled {
+            choice: self.built.choice.clone(),
+            per_segment: self.keep.values,
+            threads: self.threads,
+            signatures: self.signatures(),
+            measurements: self.total().measured.iter().map(|measured| measured.save()).collect(),
+        };
+        let state = serde_json::json!(pickled).to_string();
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (FORMAT, state)))
+    }
+
+    #[classmethod]
+    fn _unpickle(class: &Bound<'_, PyType>, format: u32, state: &str) -> PyResult<Self> {
+        let pickled: Pickled = unpickled(format, FORMAT, state)?;
+        let built = pickled.choice.built(class.py())?;
+        let scorer = Self::of(built, pickled.per_segment, pickled.threads)?;
+        if scorer.signatures() != pickled.signatures {
+            return Err(PyValueError::new_err(format!(
+                "the scorer was pickled with another signature than its options give now:\n  {}\n  {}",
+                pickled.signatures.join(" "),
+                scorer.signatures().join(" ")
+            )));
+        }
+        for (measured, saved) in scorer.total().measured.iter_mut().zip(&pickled.measurements) {
+            measured.load(saved).or_raise()?;
+        }
+        Ok(scorer)
+    }
+}
+
+/// Reads the JSON in a pickle, if its `format` is the `known` one.
+pub(crate) fn unpickled<T: serde::de::DeserializeOwned>(
+    format: u32,
+    known: u32,
+    state: &str,
+) -> PyResult<T> {
+    let problem = if format == known {
+        match serde_json::from_str(state) {
+            Ok(value) => return Ok(value),
+            Err(cause) => format!("the pickle is damaged: {cause}"),
+        }
+    } else {
+        format!("the pickle has format {format}, and this version of textgauge reads {known}")
+    };
+    Err(Error::Input(problem)).or_raise()
+}

@@ -1,0 +1,145 @@
+//! Hypotheses and references as people hold them, lined up by position.
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyString;
+use textgauge::Batch;
+
+use crate::texts::{is_missing, items, text, texts};
+
+/// The references of some segments.
+#[derive(Default)]
+pub(crate) struct References {
+    texts: Vec<PyBackedStr>,
+    /// Where each segment ends in `texts`.
+    ends: Vec<usize>,
+}
+
+impl References {
+    /// Reads whichever of the arguments `refs` and `reference_sets` is given.
+    pub(crate) fn extract(
+        refs: Option<&Bound<'_, PyAny>>,
+        reference_sets: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Self> {
+        match (refs, reference_sets) {
+            (Some(refs), None) => Self::by_segment(refs),
+            (None, Some(sets)) => Self::by_set(sets),
+            (None, None) => Err(PyTypeError::new_err("give refs or reference_sets")),
+            _ => Err(PyTypeError::new_err("give refs or reference_sets, not both")),
+        }
+    }
+
+    /// For each segment a string or a list of them. A bare string is one segment.
+    pub(crate) fn by_segment(refs: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if refs.is_instance_of::<PyString>() {
+            return Ok(Self { texts: vec![text(refs.clone(), "refs")?], ends: vec![1] });
+        }
+        let segments = items(refs, "refs")?;
+        let mut all = Self::with_capacity(segments.len(), 1);
+        for (at, segment) in segments.iter().enumerate() {
+            if segment.is_instance_of::<PyString>() {
+                all.texts.push(text(segment, "refs")?);
+            } else if !is_missing(&segment) {
+                for (nth, item) in items(&segment, format_args!("refs[{at}]"))?.iter().enumerate() {
+                    all.push(item, format_args!("refs[{at}][{nth}]"))?;
+                }
+            }
+            all.ends.push(all.texts.len());
+        }
+        Ok(all)
+    }
+
+    /// One list per reference file.
+    fn by_set(sets: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let sets = items(sets, "reference_sets")?;
+        let read = |(nth, set)| items(&set, format_args!("reference_sets[{nth}]"));
+        let sets: Vec<_> = sets.iter().enumerate().map(read).collect::<PyResult<_>>()?;
+        let count = sets.first().map_or(0, |set| set.len());
+        if let Some(nth) = sets.iter().position(|set| set.len() != count) {
+            return Err(PyValueError::new_err(format!(
+                "reference_sets[{nth}] has {} references but reference_sets[0] has {count}; put \
+                 None where a set lacks one",
+                sets[nth].len()
+            )));
+        }
+        let mut all = Self::with_capacity(count, sets.len());
+        for at in 0..count {
+            for (nth, set) in sets.iter().enumerate() {
+                all.push(set.get_item(at)?, format_args!("reference_sets[{nth}][{at}]"))?;
+            }
+            all.ends.push(all.texts.len());
+        }
+        Ok(all)
+    }
+
+    fn with_capacity(segments: usize, each: usize) -> Self {
+        Self { texts: Vec::with_capacity(segments * each), ends: Vec::with_capacity(segments) }
+    }
+
+    fn push(&mut self, item: Bound<'_, PyAny>, place: std::fmt::Arguments<'_>) -> PyResult<()> {
+        if item.is_instance_of::<PyString>() || !is_missing(&item) {
+            self.texts.push(text(item, place)?);
+        }
+        Ok(())
+    }
+
+    /// The number of segments.
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Each segment's references.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[PyBackedStr]> + Clone {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.texts[start..end])
+    }
+
+    /// A batch with the hypotheses of `systems`, each of which has one for every segment.
+    pub(crate) fn batch<'a>(&'a self, systems: &'a [Vec<PyBackedStr>]) -> Batch<'a> {
+        let mut batch = Batch::new(systems.len(), self.len());
+        for (at, references) in self.iter().enumerate() {
+            let hypotheses = systems.iter().map(|system| &*system[at]);
+            batch.push(hypotheses, references.iter().map(|text| &**text));
+        }
+        batch
+    }
+
+    /// Refuses the hypotheses in the argument `name` unless there is one for each segment.
+    pub(crate) fn check_count(&self, name: &str, count: usize) -> PyResult<()> {
+        if count == self.len() {
+            return Ok(());
+        }
+        Err(PyValueError::new_err(format!(
+            "{name} has {count} segments but the references have {}",
+            self.len()
+        )))
+    }
+}
+
+/// One system's hypotheses, with their references.
+pub(crate) struct Segments {
+    pub(crate) hypotheses: Vec<PyBackedStr>,
+    pub(crate) references: References,
+}
+
+impl Segments {
+    /// Reads the arguments `hyps`, `refs` and `reference_sets`.
+    pub(crate) fn extract(
+        hyps: &Bound<'_, PyAny>,
+        refs: Option<&Bound<'_, PyAny>>,
+        reference_sets: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Self> {
+        let hypotheses = texts(hyps, "hyps")?;
+        let mut references = References::extract(refs, reference_sets)?;
+        if hyps.is_instance_of::<PyString>() {
+            references.ends = vec![references.texts.len()];
+        }
+        references.check_count("hyps", hypotheses.len())?;
+        Ok(Self { hypotheses, references })
+    }
+
+    pub(crate) fn batch(&self) -> Batch<'_> {
+        self.references.batch(std::slice::from_ref(&self.hypotheses))
+    }
+}

@@ -1,0 +1,164 @@
+//! Every text metric of the registry: its function, `score` and `pairwise`.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use textgauge::{Evaluator, Keep, System, Threads, registry, unknown_name};
+
+use crate::cache::{Built, Choice};
+use crate::errors::{OrRaise, exception};
+use crate::results::Scores;
+use crate::run::{detached, guarded};
+use crate::segments::{References, Segments};
+use crate::texts::texts;
+use crate::{arrays, docs, options};
+
+/// One segment with less text than this takes less time than getting the interpreter lock back.
+const SHORT_BYTES: usize = 4 << 10;
+
+/// Reads the arguments `metrics`, `preset` and `**options`.
+pub(crate) fn choice(
+    metrics: Option<&Bound<'_, PyAny>>,
+    preset: Option<&Bound<'_, PyAny>>,
+    keywords: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Choice> {
+    Ok(Choice {
+        metrics: options::names("metrics", metrics)?,
+        presets: options::names("preset", preset)?,
+        options: options::options(keywords)?,
+    })
+}
+
+pub(crate) fn measure(
+    py: Python<'_>,
+    built: &Built,
+    segments: &Segments,
+    keep: Keep,
+    threads: Threads,
+) -> PyResult<System> {
+    let batch = segments.batch();
+    let is_short = batch.len() == 1
+        && batch.texts(0).iter().map(|text| text.len()).sum::<usize>() < SHORT_BYTES;
+    if is_short
+        && let [metric] = &built.metrics[..]
+        && !metric.needs_fit()
+    {
+        let measured = guarded(|| metric.measure(&batch, 0..1, keep))?;
+        return Ok(System { measured, ..System::default() });
+    }
+    let evaluator = Evaluator { metrics: built.metrics.clone(), keep, threads };
+    detached(py, |check| Ok(evaluator.measure_batch(&batch, check)?.remove(0)))
+}
+
+/// The body of `textgauge.bleu` and its like.
+#[pyfunction]
+#[allow(clippy::too_many_arguments, reason = "positional arguments are the fastest to pass")]
+fn score_metric<'py>(
+    metric: &Bound<'py, PyAny>,
+    hyps: &Bound<'py, PyAny>,
+    refs: Option<&Bound<'py, PyAny>>,
+    reference_sets: Option<&Bound<'py, PyAny>>,
+    preset: Option<&Bound<'py, PyAny>>,
+    per_segment: bool,
+    threads: Option<i64>,
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, threads) = (hyps.py(), options::threads(threads)?);
+    let built = choice(Some(metric), preset, Some(keywords))?.built(py)?;
+    let segments = Segments::extract(hyps, refs, reference_sets)?;
+    let system = measure(py, &built, &segments, options::keep(per_segment), threads)?;
+    Scores::of_system(py, system)?.simplest(py, built.names[0])
+}
+
+/// Scores with several metrics at once, and gives the scores by name.
+///
+/// Without `metrics` it scores those that `preset` lists, or else BLEU, chrF and ROUGE. A metric's
+/// options go in a dict under its name: `score(hyps, refs, rouge={"stem": True})`.
+#[pyfunction]
+#[pyo3(signature = (
+    hyps, refs=None, metrics=None, *,
+    reference_sets=None, preset=None, per_segment=false, threads=None, **options
+))]
+#[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
+fn score(
+    hyps: &Bound<'_, PyAny>,
+    refs: Option<&Bound<'_, PyAny>>,
+    metrics: Option<&Bound<'_, PyAny>>,
+    reference_sets: Option<&Bound<'_, PyAny>>,
+    preset: Option<&Bound<'_, PyAny>>,
+    per_segment: bool,
+    threads: Option<i64>,
+    options: Option<&Bound<'_, PyDict>>,
+) -> PyResult<Scores> {
+    let (py, threads) = (hyps.py(), options::threads(threads)?);
+    let built = choice(metrics, preset, options)?.built(py)?;
+    let segments = Segments::extract(hyps, refs, reference_sets)?;
+    Scores::of_system(py, measure(py, &built, &segments, options::keep(per_segment), threads)?)
+}
+
+/// A NumPy matrix of the segment score of each hypothesis (rows) against each reference (columns).
+///
+/// An item of `refs` may be a list, which is one column with several references. Where the metric
+/// gives several scores, `score` names the one to use. Other keywords are the metric's options.
+#[pyfunction]
+#[pyo3(signature = (metric, hyps, refs, *, score=None, preset=None, threads=None, **options))]
+fn pairwise<'py>(
+    metric: &Bound<'py, PyAny>,
+    hyps: &Bound<'py, PyAny>,
+    refs: &Bound<'py, PyAny>,
+    score: Option<&str>,
+    preset: Option<&Bound<'py, PyAny>>,
+    threads: Option<i64>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, threads) = (hyps.py(), options::threads(threads)?);
+    let built = choice(Some(metric), preset, options)?.built(py)?;
+    let [metric] = &built.metrics[..] else {
+        return Err(PyValueError::new_err("pairwise takes the name of one metric"));
+    };
+    let names: Vec<&str> = metric.kinds().iter().map(|kind| &*kind.name).collect();
+    let score = match score {
+        Some(name) => (names.iter().position(|known| *known == name))
+            .ok_or_else(|| exception(unknown_name("score", name, names.clone())))?,
+        None if names.len() == 1 => 0,
+        None => {
+            let problem = format!("choose one of {} with score=", names.join(", "));
+            return Err(PyValueError::new_err(problem));
+        }
+    };
+    let (hypotheses, references) = (texts(hyps, "hyps")?, References::by_segment(refs)?);
+    let rows: Vec<&str> = hypotheses.iter().map(|text| &**text).collect();
+    let columns = references.batch(&[]);
+    let values = detached(py, |check| {
+        textgauge::pairwise(&**metric, score, &rows, &columns, threads, check)
+    })?;
+    arrays::matrix(py, values, rows.len(), columns.len())
+}
+
+/// The name, parameters and docstring of each text metric's function.
+#[pyfunction]
+fn text_metrics() -> Vec<(&'static str, String, String)> {
+    let describe = |entry: &'static registry::Entry| {
+        let description = entry.describe();
+        let parameters =
+            docs::parameters(&description).map(|p| format!("{}={}", p.name, p.default));
+        let parameters: Vec<_> = parameters.collect();
+        let parameters = format!("(hyps, refs=None, *, {})", parameters.join(", "));
+        (entry.name, parameters, docs::function(entry, &description))
+    };
+    registry::text_metrics().map(describe).collect()
+}
+
+/// The part of a docstring that lists the options of a registry entry.
+#[pyfunction]
+fn options_doc(name: &str) -> PyResult<String> {
+    Ok(docs::options(&registry::find(name).or_raise()?.describe()))
+}
+
+pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(score_metric, module)?)?;
+    module.add_function(wrap_pyfunction!(score, module)?)?;
+    module.add_function(wrap_pyfunction!(pairwise, module)?)?;
+    module.add_function(wrap_pyfunction!(text_metrics, module)?)?;
+    module.add_function(wrap_pyfunction!(options_doc, module)?)
+}
