@@ -102,7 +102,7 @@ impl JsonSchema for ZeroDivision {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "enum": [0, 1, "nan"] })
+        json_schema!({ "type": ["number", "string"] })
     }
 }
 

@@ -109,7 +109,7 @@ impl Stats for LabelCounts {
 #[derive(Debug)]
 pub(crate) struct Table {
     /// The labels seen on either side, sorted.
-    pub(crate) labels: Vec<Label>,
+    pub(crate) labels: Arc<[Label]>,
     pub(crate) classes: Vec<Outcomes>,
     /// The cells in use, in order: gold position, predicted position and count. There are none for
     /// sets, entities or too many labels.

@@ -144,13 +144,14 @@ pub(crate) fn some_of<'a>(labels: impl IntoIterator<Item = &'a Label>) -> String
 /// A flag cannot tell the text `1` from the number, so either finds the other in `seen`, which is
 /// sorted. It is an error to name a label twice.
 pub(crate) fn as_seen(named: &[Label], seen: &[Label]) -> Result<Vec<Label>> {
+    let all_numbers = seen.last().is_some_and(|last| last.as_text().is_none());
     let find = |label: &Label| seen.binary_search(label).ok().map(|at| seen[at].clone());
     let spell = |label: &Label| {
         find(label)
             .or_else(|| find(&label.composed()))
             .or_else(|| find(&label.reread()))
             .or_else(|| find(&label.to_string().as_str().into()))
-            .unwrap_or_else(|| label.clone())
+            .unwrap_or_else(|| if all_numbers { label.reread() } else { label.clone() })
     };
     let labels: Vec<_> = named.iter().map(spell).collect();
     let mut known = hashbrown::HashSet::new();

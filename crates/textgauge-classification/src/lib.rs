@@ -15,7 +15,7 @@ use textgauge_core::{Keep, Measurements, Metric, Result, Score, Scores};
 
 pub use averages::{Average, ZeroDivision};
 pub use class_scores::{
-    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, ScoreTable, Ties,
+    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, ScoreTable, Ties, labels_of_columns,
 };
 pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
 pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, Scheme};
@@ -65,35 +65,35 @@ fn one_measure(measure: Measure, gold: &Labels, scores: &ScoreTable) -> Result<S
 
 /// A metric that is settled on some input, and what it measured there.
 #[derive(Clone, Debug)]
-pub struct Measured<M: Metric> {
+pub struct Evaluated<M: Metric> {
     /// The metric, ready to score groups and resamples of the input.
     pub metric: M,
     /// The sum of the rows, and what was kept of each.
     pub measurements: Measurements<M::Stats>,
 }
 
-impl<M: Metric> Measured<M> {
+impl<M: Metric> Evaluated<M> {
     /// The finished scores. It is an error if there was no row.
     pub fn scores(&self) -> Result<Scores> {
         self.measurements.scores(&self.metric)
     }
 }
 
-impl Measured<Classification> {
+impl Evaluated<Classification> {
     /// The per-class figures and the confusion matrix.
     pub fn report(&self) -> Result<Report> {
         self.metric.report(&self.measurements.tally.stats)
     }
 }
 
-impl Measured<Entities> {
+impl Evaluated<Entities> {
     /// The figures of each entity type.
     pub fn report(&self) -> Result<Report> {
         self.metric.report(&self.measurements.tally.stats)
     }
 }
 
-impl Measured<ClassScores> {
+impl Evaluated<ClassScores> {
     /// The curve of the positive class, of each class, or under a micro average of all together.
     pub fn curves(&self) -> Result<Vec<Curve>> {
         self.metric.curves(&self.measurements.tally.stats)

@@ -1,9 +1,10 @@
 //! Counts seen through the chosen labels and averaging: what labels and entities share.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde_json::Value;
-use textgauge_core::Details;
+use textgauge_core::{Details, Result};
 
 use crate::averages::{Outcomes, Ratio, mean};
 use crate::counts::{MAX_MATRIX_LABELS, Table};
@@ -13,7 +14,10 @@ use crate::{Average, Label, ZeroDivision};
 /// The labels and the averaging, once they are decided.
 #[derive(Clone, Debug)]
 pub(crate) struct Settled {
-    pub(crate) labels: Vec<Label>,
+    /// The labels of the input on which they were decided, sorted.
+    pub(crate) seen: Arc<[Label]>,
+    /// The labels that are reported.
+    pub(crate) labels: Arc<[Label]>,
     /// Never [`Average::Auto`].
     pub(crate) average: Average,
     /// Given exactly when the average is binary.
@@ -29,16 +33,26 @@ pub(crate) struct View<'a> {
 }
 
 impl<'a> View<'a> {
+    /// What is `settled` holds for any part of the input. Counts with a new label are no part of it
+    /// but a merge with more, so `settle` decides anew.
     pub(crate) fn new(
         table: &'a Table,
-        settled: Cow<'a, Settled>,
+        settled: Option<&'a Settled>,
+        settle: impl FnOnce(&Table) -> Result<Settled>,
         zero_division: Option<ZeroDivision>,
-    ) -> Self {
-        let classes = match settled.labels == table.labels {
+    ) -> Result<Self> {
+        let covers = |Settled { seen, .. }: &&Settled| {
+            Arc::ptr_eq(seen, &table.labels) || table.labels.iter().all(|label| seen.binary_search(label).is_ok())
+        };
+        let settled = match settled.filter(covers) {
+            Some(settled) => Cow::Borrowed(settled),
+            None => Cow::Owned(settle(table)?),
+        };
+        let classes = match Arc::ptr_eq(&settled.labels, &table.labels) {
             true => Cow::Borrowed(&table.classes[..]),
             false => settled.labels.iter().map(|label| table.class(label)).collect(),
         };
-        Self { table, settled, classes, zero_division }
+        Ok(Self { table, settled, classes, zero_division })
     }
 
     pub(crate) fn ratio(&self, ratio: Ratio, class: Outcomes) -> f64 {
@@ -126,6 +140,18 @@ impl<'a> View<'a> {
             }
         }
         details
+    }
+
+    /// Which average applies, for a table.
+    pub(crate) fn summary(&self, noun: &str) -> String {
+        let classes = self.classes.len();
+        match (&self.settled.positive, self.settled.average) {
+            (Some(positive), _) => format!("positive {noun} {}", positive.quoted()),
+            (None, Average::Samples) => "average over rows".into(),
+            (None, average) => {
+                format!("{} average of {classes} {noun}{}", average.name(), if classes == 1 { "" } else { "s" })
+            }
+        }
     }
 
     /// What is doubtful about the labels, and where 0/0 entered the headline scores.

@@ -9,7 +9,7 @@ use crate::input::{Coded, joint_ids};
 use crate::label::{as_seen, some_of, usual_positive};
 use crate::labels::unknown_positive;
 use crate::{
-    Average, ClassScores, Label, Labels, MAX_MATRIX_LABELS, Measured, Numbers, Run, ScoreTable,
+    Average, ClassScores, Label, Labels, MAX_MATRIX_LABELS, Evaluated, Numbers, Run, ScoreTable,
 };
 
 /// ROC-AUC, average precision, the best F1, log loss and top-k accuracy of a classifier's scores.
@@ -170,7 +170,7 @@ impl ClassScoresConfig {
         gold: &Labels,
         scores: &ScoreTable,
         run: &Run,
-    ) -> Result<Measured<ClassScores>> {
+    ) -> Result<Evaluated<ClassScores>> {
         run.check(gold.rows(), scores.rows(), "score")?;
         if gold.rows() == 0 {
             return Err(Error::no_segments());
@@ -199,7 +199,7 @@ impl ClassScoresConfig {
         }
         let metric = config.build()?;
         let measurements = metric.measure_coded(gold, &coded, scores, run)?;
-        Ok(Measured { metric, measurements })
+        Ok(Evaluated { metric, measurements })
     }
 
     fn positive_of_one_column(&self, seen: &[Label]) -> Result<Label> {

@@ -1,5 +1,6 @@
 //! Scores of a classifier's scores: curves, log loss and top-k accuracy.
 
+mod column_names;
 mod config;
 mod curve;
 mod ranked;
@@ -13,6 +14,7 @@ use textgauge_core::{
     impl_stats,
 };
 
+pub use column_names::labels_of_columns;
 pub use config::{ClassScoresConfig, Measure, MultiClass, Ties};
 pub use curve::Curve;
 use curve::{Best, Contest};
@@ -287,6 +289,21 @@ impl Metric for ClassScores {
             Measure::LogLoss => details! { "clipped": stats.sums.clipped },
             Measure::TopKAccuracy => details! { "k": self.config.top_k },
             measure => self.curve_details(stats, measure),
+        }
+    }
+
+    fn summary(&self, stats: &ScoreStats, score: usize) -> String {
+        let (average, classes) = (self.config.average.name(), self.classes().len());
+        match (self.measures()[score], &self.config.positive) {
+            (Measure::LogLoss, _) => "nats".into(),
+            (Measure::TopKAccuracy, _) => format!("k = {}", self.config.top_k),
+            (Measure::BestF1, Some(_)) => {
+                let best = self.contests(stats).map(|(_, contest)| contest.best_f1().threshold);
+                best.filter(|best| !best.is_nan()).map(|best| format!("at scores from {best:?}")).collect()
+            }
+            (_, Some(positive)) => format!("positive label {}", positive.quoted()),
+            _ if self.layout == Layout::PerPair => format!("{average} average of {classes} labels, one-vs-one"),
+            _ => format!("{average} average of {classes} labels, one-vs-rest"),
         }
     }
 

@@ -7,7 +7,7 @@ use textgauge_core::{Config, Error, Keep, Preset, Result};
 use crate::counts::Table;
 use crate::label::{as_seen, some_of};
 use crate::view::Settled;
-use crate::{Average, Entities, Label, LabelLists, Measured, Scheme, ZeroDivision};
+use crate::{Average, Entities, Label, LabelLists, Evaluated, Scheme, ZeroDivision};
 
 /// Precision, recall and F1 of the entities that tag sequences spell.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -59,11 +59,11 @@ impl EntityConfig {
         gold: &LabelLists,
         predicted: &LabelLists,
         keep: Keep,
-    ) -> Result<Measured<Entities>> {
+    ) -> Result<Evaluated<Entities>> {
         let mut metric = self.build()?;
         let measurements = metric.measure(gold, predicted, keep)?;
         metric.settle(&measurements.tally.stats)?;
-        Ok(Measured { metric, measurements })
+        Ok(Evaluated { metric, measurements })
     }
 
     /// Refuses a tag that these options cannot read, so that a reader can name its line.
@@ -74,11 +74,11 @@ impl EntityConfig {
     pub(super) fn settle(&self, table: &Table) -> Result<Settled> {
         let seen = &table.labels;
         let labels = match self.listed_types() {
-            Some(listed) => as_seen(&listed, seen)?,
+            Some(listed) => as_seen(&listed, seen)?.into(),
             None => seen.clone(),
         };
         if !seen.is_empty() && labels.iter().all(|label| seen.binary_search(label).is_err()) {
-            let problem = format!("names no entity type of the input, which has {}", some_of(seen));
+            let problem = format!("names no entity type of the input, which has {}", some_of(seen.iter()));
             return Err(Error::option("types", problem));
         }
         let average = match self.average {
@@ -86,7 +86,7 @@ impl EntityConfig {
             EntityAverage::Macro => Average::Macro,
             EntityAverage::Weighted => Average::Weighted,
         };
-        Ok(Settled { labels, average, positive: None })
+        Ok(Settled { seen: seen.clone(), labels, average, positive: None })
     }
 
     pub(super) fn listed_types(&self) -> Option<Vec<Label>> {

@@ -126,12 +126,8 @@ impl Entities {
     }
 
     fn view<'a>(&'a self, counts: &'a EntityCounts) -> Result<View<'a>> {
-        let table = counts.types.table();
-        let settled = match &self.settled {
-            Some(settled) => Cow::Borrowed(settled),
-            None => Cow::Owned(self.config.settle(table)?),
-        };
-        Ok(View::new(table, settled, self.config.zero_division))
+        let settle = |table: &_| self.config.settle(table);
+        View::new(counts.types.table(), self.settled.as_ref(), settle, self.config.zero_division)
     }
 }
 
@@ -169,6 +165,14 @@ impl Metric for Entities {
             self.view(counts).map(|view| view.details(ratio, false)).unwrap_or_default();
         details.insert("scheme".into(), self.config.scheme.name().into());
         details
+    }
+
+    fn summary(&self, counts: &EntityCounts, score: usize) -> String {
+        match (RATIOS.get(score), self.view(counts), self.config.scheme) {
+            (Some(_), Ok(view), Scheme::Lenient) => view.summary("type") + ", lenient",
+            (Some(_), Ok(view), scheme) => view.summary("type") + ", strict " + scheme.name(),
+            _ => format!("of {} tokens", counts.tokens),
+        }
     }
 
     fn warnings(&self, counts: &EntityCounts) -> Vec<String> {

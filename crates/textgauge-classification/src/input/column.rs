@@ -44,9 +44,9 @@ impl LabelColumn {
         &self.distinct
     }
 
-    /// Each row's label.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Label> {
-        self.codes.iter().map(|&code| &self.distinct[code as usize])
+    /// The label of a row.
+    pub fn label(&self, row: usize) -> &Label {
+        &self.distinct[self.codes[row] as usize]
     }
 
     /// Adds a row.
@@ -160,6 +160,22 @@ impl LabelLists {
             sets.end_row();
         }
         Ok(sets)
+    }
+
+    /// These rows as sets. Rows that all hold two or more values, as many each and only 0 and 1, are
+    /// not sets of the labels 0 and 1 but an indicator matrix.
+    pub fn into_sets(self) -> Self {
+        let columns = self.ends.first().copied().unwrap_or(0);
+        let truths: Option<Vec<_>> = self.items.distinct.iter().map(Label::truth).collect();
+        let is_matrix = columns > 1 && (0..self.rows()).all(|row| self.span(row).len() == columns);
+        let Some(truths) = truths.filter(|_| is_matrix && self.columns.is_none()) else { return self };
+        let values: Vec<_> = self.items.codes.iter().map(|&code| truths[code as usize]).collect();
+        Self::from_indicators(values[..].into(), columns).expect("the rows are full of 0 and 1")
+    }
+
+    /// The labels of a row.
+    pub fn labels(&self, row: usize) -> impl ExactSizeIterator<Item = &Label> {
+        self.span(row).map(|item| self.items.label(item))
     }
 
     /// Makes a row of the labels pushed since the last one.

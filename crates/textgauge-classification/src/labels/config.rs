@@ -7,7 +7,7 @@ use textgauge_core::{Config, Error, Preset, Result};
 use crate::counts::{MAX_MATRIX_LABELS, Table};
 use crate::label::{as_seen, some_of, usual_positive};
 use crate::view::{Settled, nothing_shared, sides};
-use crate::{Average, Classification, Label, Labels, Measured, Run, ZeroDivision};
+use crate::{Average, Classification, Label, Labels, Evaluated, Run, ZeroDivision};
 
 /// Accuracy, precision, recall, F1, MCC and kappa of predicted labels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -97,24 +97,24 @@ impl ClassifyConfig {
         gold: &Labels,
         predicted: &Labels,
         run: &Run,
-    ) -> Result<Measured<Classification>> {
+    ) -> Result<Evaluated<Classification>> {
         let multilabel = self.multilabel || gold.is_multilabel();
         let mut metric = Self { multilabel, ..self.clone() }.build()?;
         let measurements = metric.measure(gold, predicted, run)?;
         metric.settle(&measurements.tally.stats)?;
-        Ok(Measured { metric, measurements })
+        Ok(Evaluated { metric, measurements })
     }
 
     pub(super) fn settle(&self, table: &Table) -> Result<Settled> {
         let seen = &table.labels;
         check_kinds(table)?;
         let labels = match &self.labels {
-            Some(listed) => as_seen(listed, seen)?,
+            Some(listed) => as_seen(listed, seen)?.into(),
             None => seen.clone(),
         };
         let is_seen = |label: &Label| seen.binary_search(label).is_ok();
         if self.labels.is_some() && !seen.is_empty() && !labels.iter().any(is_seen) {
-            let problem = format!("names no label of the input, which has {}", some_of(seen));
+            let problem = format!("names no label of the input, which has {}", some_of(seen.iter()));
             return Err(Error::option("labels", problem));
         }
         let needs_matrix = self.kappa_weights != KappaWeights::Equal && !self.multilabel;
@@ -124,7 +124,7 @@ impl ClassifyConfig {
         }
 
         let given = as_seen(self.positive.as_slice(), seen)?.pop();
-        let usual = || usual_positive(seen.iter().chain(&labels)).filter(|_| !self.multilabel);
+        let usual = || usual_positive(seen.iter().chain(labels.iter())).filter(|_| !self.multilabel);
         let positive = match self.average {
             Average::Auto => given.or_else(usual),
             Average::Binary if seen.len() > 2 => {
@@ -132,7 +132,7 @@ impl ClassifyConfig {
                     "binary averaging needs two labels, but there are {}: {}; set average to macro, \
                      micro or weighted",
                     seen.len(),
-                    some_of(seen)
+                    some_of(seen.iter())
                 )));
             }
             Average::Binary => given.or_else(usual).or(Some(Label::Int(1))),
@@ -150,7 +150,7 @@ impl ClassifyConfig {
             (Average::Auto, None) => Average::Macro,
             (average, None) => average,
         };
-        Ok(Settled { labels, average, positive })
+        Ok(Settled { seen: seen.clone(), labels, average, positive })
     }
 }
 

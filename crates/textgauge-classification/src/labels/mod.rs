@@ -6,8 +6,6 @@ mod dense;
 mod rows;
 mod sets;
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 use textgauge_core::{
     Details, Direction, Error, Keep, Measurements, Metric, Result, ScoreKind, Signature, Tally,
@@ -121,11 +119,8 @@ impl Classification {
     }
 
     fn view<'a>(&'a self, counts: &'a LabelCounts) -> Result<View<'a>> {
-        let settled = match &self.settled {
-            Some(settled) => Cow::Borrowed(settled),
-            None => Cow::Owned(self.config.settle(counts.table())?),
-        };
-        Ok(View::new(counts.table(), settled, self.config.zero_division))
+        let settle = |table: &_| self.config.settle(table);
+        View::new(counts.table(), self.settled.as_ref(), settle, self.config.zero_division)
     }
 
     fn kappa(&self, view: &View) -> Option<f64> {
@@ -193,6 +188,15 @@ impl Metric for Classification {
                 details
             }
             _ => Details::new(),
+        }
+    }
+
+    fn summary(&self, counts: &LabelCounts, score: usize) -> String {
+        let Ok(view) = self.view(counts) else { return String::new() };
+        match self.scores[score] {
+            Formula::Ratio(_) => view.summary("label"),
+            Formula::Accuracy if self.config.multilabel => "whole sets".into(),
+            _ => String::new(),
         }
     }
 

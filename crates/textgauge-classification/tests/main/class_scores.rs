@@ -34,7 +34,7 @@ fn above(rows: &[Row], positive: bool, threshold: f64) -> f64 {
     rows.iter().filter(|row| row.0 == positive && row.1 >= threshold).map(|row| row.2).sum()
 }
 
-fn measure(config: &ClassScoresConfig, rows: &[Row]) -> Measured<ClassScores> {
+fn measure(config: &ClassScoresConfig, rows: &[Row]) -> Evaluated<ClassScores> {
     let (gold, scores, weights): (Vec<_>, Vec<_>, Vec<_>) = rows.iter().copied().collect();
     let weights = weights.iter().any(|&weight| weight != 1.0).then_some(&weights[..]);
     let run = Run { weights, keep: KEEP_STATS, ..Default::default() };
@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn rows_add_up_and_resample_by_weight(rows in rows(), times in prop::collection::vec(0..3u64, 120)) {
-        let Measured { metric, measurements } = measure(&Default::default(), &rows);
+        let Evaluated { metric, measurements } = measure(&Default::default(), &rows);
         let (whole, kept) = (&measurements.tally.stats, measurements.segment_stats.unwrap());
         prop_assert_eq!(bits(&metric, &sum_of_saved(kept.iter().rev())), bits(&metric, whole));
         prop_assert_eq!(bits(&metric, &sum_of_saved([whole])), bits(&metric, whole));
@@ -149,6 +149,15 @@ fn two_columns_score_the_positive_one() {
         matrix(&Default::default(), &[0, 1, 0], &[[0.9, 0.1], [0.6, 0.4], [0.5, 0.5]]).unwrap();
     assert_eq!(scores["average_precision"].score, 0.5);
     assert_close(scores["log_loss"].score, log_loss(&[0, 1, 0], &[0.1, 0.4, 0.5]).unwrap().score);
+}
+
+#[test]
+fn column_names_say_whose_scores_they_are() {
+    let of = |names: &[&str], gold: Labels| Some(serde_json::json!(labels_of_columns(names, &gold)?).to_string());
+    assert_eq!(of(&["P(Pos)", "P(Neg)"], ["neg", "pos"][..].into()).unwrap(), r#"["pos","neg"]"#);
+    assert_eq!(of(&["p_cat", "p_cow"], ["cow"][..].into()).unwrap(), r#"["cat","cow"]"#);
+    assert_eq!(of(&["p10", "p2", "p1"], [1, 10][..].into()).unwrap(), "[10,2,1]");
+    assert_eq!(of(&["p1", "p2"], [0, 1][..].into()), None);
 }
 
 #[test]

@@ -74,7 +74,7 @@ proptest! {
         assert_close(scores["f1"].score, 2.0 * right as f64 / all.max(1) as f64);
         prop_assert!(scores.0[0].warnings.iter().all(|warning| !warning.contains("ill-formed")));
 
-        let Measured { metric, measurements } = measured;
+        let Evaluated { metric, measurements } = measured;
         let sum = sum_of_saved(measurements.segment_stats.as_ref().unwrap());
         prop_assert_eq!(bits(&metric, &sum), bits(&metric, &measurements.tally.stats));
     }

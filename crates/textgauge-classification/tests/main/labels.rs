@@ -12,7 +12,7 @@ fn measure<T: LabelValue>(
     gold: &[T],
     predicted: &[T],
     run: Run,
-) -> textgauge_core::Result<Measured<Classification>> {
+) -> textgauge_core::Result<Evaluated<Classification>> {
     config.measure(&gold.into(), &predicted.into(), &run)
 }
 
@@ -71,7 +71,7 @@ proptest! {
         let (gold, predicted, weights) = columns(&rows);
         let config = ClassifyConfig { kappa_weights: KappaWeights::Linear, ..Default::default() };
         let run = Run { weights: Some(&weights), keep: KEEP_STATS, ..Default::default() };
-        let Measured { metric, measurements } = measure(&config, &gold, &predicted, run).unwrap();
+        let Evaluated { metric, measurements } = measure(&config, &gold, &predicted, run).unwrap();
         let whole = bits(&metric, &measurements.tally.stats);
         let kept = measurements.segment_stats.unwrap();
         prop_assert_eq!(&bits(&metric, &sum_of_saved(kept.iter().rev())), &whole);
@@ -98,7 +98,7 @@ proptest! {
         assert_close(scores["jaccard"].score, jaccard.iter().sum::<f64>() / rows.len() as f64);
         assert_close(scores["accuracy"].score, exact as f64 / rows.len() as f64);
         prop_assert_eq!(scores["jaccard"].per_segment.as_ref(), Some(&jaccard));
-        let Measured { metric, measurements } = measured;
+        let Evaluated { metric, measurements } = measured;
         let sum = sum_of_saved(measurements.segment_stats.as_ref().unwrap());
         prop_assert_eq!(bits(&metric, &sum), bits(&metric, &measurements.tally.stats));
     }
@@ -138,6 +138,14 @@ fn a_group_keeps_the_labels_and_the_average_of_the_whole() {
     let f1 = measured.metric.kinds().iter().position(|kind| kind.name == "f1").unwrap();
     assert_close(measured.metric.value(&group, f1), 2.0 / 3.0);
     assert_eq!(measured.metric.details(&group, f1)["average"], "macro");
+}
+
+#[test]
+fn a_merge_with_a_new_label_is_settled_anew() {
+    let mut first = measure(&Default::default(), &[0, 1], &[0, 1], Run::default()).unwrap();
+    let second = measure(&Default::default(), &[2], &[1], Run::default()).unwrap();
+    first.measurements.append(&second.measurements);
+    assert_eq!(first.scores().unwrap(), classify(&[0, 1, 2], &[0, 1, 1]).unwrap());
 }
 
 #[test]
