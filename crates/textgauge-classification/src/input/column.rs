@@ -49,6 +49,15 @@ impl LabelColumn {
         &self.distinct[self.codes[row] as usize]
     }
 
+    /// The column of the given `rows`, in their order.
+    pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
+        let mut selected = Self::default();
+        for row in rows {
+            selected.push(self.label(row));
+        }
+        selected
+    }
+
     /// Adds a row.
     #[inline]
     pub fn push(&mut self, label: &Label) -> Code {
@@ -176,6 +185,19 @@ impl LabelLists {
     /// The labels of a row.
     pub fn labels(&self, row: usize) -> impl ExactSizeIterator<Item = &Label> {
         self.span(row).map(|item| self.items.label(item))
+    }
+
+    /// The lists of the given `rows`, in their order.
+    pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
+        let mut selected = Self { columns: self.columns, ..Self::default() };
+        selected.items.distinct = (0..self.columns.unwrap_or(0) as i64).map(Label::Int).collect();
+        for row in rows {
+            for label in self.labels(row) {
+                selected.items.push(label);
+            }
+            selected.end_row();
+        }
+        selected
     }
 
     /// Makes a row of the labels pushed since the last one.
