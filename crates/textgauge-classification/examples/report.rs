@@ -1,8 +1,8 @@
 //! Prints the per-class report of a small classifier.
 
-use textgauge_classification::{ClassifyConfig, Run};
+use textgauge_classification::{ClassifyConfig, Result, Run};
 
-fn main() -> textgauge_core::Result<()> {
+fn main() -> Result<()> {
     let gold = ["cat", "cat", "cat", "dog", "dog", "owl"];
     let predicted = ["cat", "cat", "dog", "dog", "owl", "owl"];
     let measured = ClassifyConfig::default().measure(

@@ -11,11 +11,10 @@ mod labels;
 mod report;
 mod view;
 
-use textgauge_core::{Keep, Measurements, Metric, Result, Score, Scores};
-
 pub use averages::{Average, ZeroDivision};
 pub use class_scores::{
-    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, ScoreTable, Ties, labels_of_columns,
+    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, ScoreTable, Ties,
+    labels_of_columns,
 };
 pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
 pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, Scheme};
@@ -23,6 +22,9 @@ pub use input::{Code, LabelColumn, LabelLists, LabelValue, Labels, Number, Numbe
 pub use label::Label;
 pub use labels::{Classification, ClassifyConfig, KappaWeights};
 pub use report::{ClassReport, Ratios, Report};
+pub use textgauge_core::{
+    Config, Error, Keep, Measurements, Metric, Result, Score, Scores, Stats, Threads,
+};
 
 /// Accuracy, precision, recall, F1, balanced accuracy, MCC and kappa of predicted labels.
 ///

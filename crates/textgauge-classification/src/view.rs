@@ -42,7 +42,8 @@ impl<'a> View<'a> {
         zero_division: Option<ZeroDivision>,
     ) -> Result<Self> {
         let covers = |Settled { seen, .. }: &&Settled| {
-            Arc::ptr_eq(seen, &table.labels) || table.labels.iter().all(|label| seen.binary_search(label).is_ok())
+            Arc::ptr_eq(seen, &table.labels)
+                || table.labels.iter().all(|label| seen.binary_search(label).is_ok())
         };
         let settled = match settled.filter(covers) {
             Some(settled) => Cow::Borrowed(settled),
@@ -149,7 +150,11 @@ impl<'a> View<'a> {
             (Some(positive), _) => format!("positive {noun} {}", positive.quoted()),
             (None, Average::Samples) => "average over rows".into(),
             (None, average) => {
-                format!("{} average of {classes} {noun}{}", average.name(), if classes == 1 { "" } else { "s" })
+                format!(
+                    "{} average of {classes} {noun}{}",
+                    average.name(),
+                    if classes == 1 { "" } else { "s" }
+                )
             }
         }
     }

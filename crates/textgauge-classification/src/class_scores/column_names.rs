@@ -28,7 +28,8 @@ pub fn labels_of_columns(names: &[impl AsRef<str>], gold: &Labels) -> Option<Vec
         };
         let labels: Vec<_> = names.iter().map(label).collect::<Option<_>>()?;
         let distinct: HashSet<_> = labels.iter().collect();
-        let fits = distinct.len() == labels.len() && gold.iter().all(|label| distinct.contains(label));
+        let fits =
+            distinct.len() == labels.len() && gold.iter().all(|label| distinct.contains(label));
         drop(distinct);
         fits.then_some(labels)
     })

@@ -9,7 +9,7 @@ use crate::input::{Coded, joint_ids};
 use crate::label::{as_seen, some_of, usual_positive};
 use crate::labels::unknown_positive;
 use crate::{
-    Average, ClassScores, Label, Labels, MAX_MATRIX_LABELS, Evaluated, Numbers, Run, ScoreTable,
+    Average, ClassScores, Evaluated, Label, Labels, MAX_MATRIX_LABELS, Numbers, Run, ScoreTable,
 };
 
 /// ROC-AUC, average precision, the best F1, log loss and top-k accuracy of a classifier's scores.

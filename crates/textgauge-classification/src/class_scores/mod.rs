@@ -299,10 +299,14 @@ impl Metric for ClassScores {
             (Measure::TopKAccuracy, _) => format!("k = {}", self.config.top_k),
             (Measure::BestF1, Some(_)) => {
                 let best = self.contests(stats).map(|(_, contest)| contest.best_f1().threshold);
-                best.filter(|best| !best.is_nan()).map(|best| format!("at scores from {best:?}")).collect()
+                best.filter(|best| !best.is_nan())
+                    .map(|best| format!("at scores from {best:?}"))
+                    .collect()
             }
             (_, Some(positive)) => format!("positive label {}", positive.quoted()),
-            _ if self.layout == Layout::PerPair => format!("{average} average of {classes} labels, one-vs-one"),
+            _ if self.layout == Layout::PerPair => {
+                format!("{average} average of {classes} labels, one-vs-one")
+            }
             _ => format!("{average} average of {classes} labels, one-vs-rest"),
         }
     }

@@ -1,13 +1,16 @@
 //! The options of entity scores.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Config, Error, Keep, Preset, Result};
 
+use super::{Side, Types};
 use crate::counts::Table;
 use crate::label::{as_seen, some_of};
 use crate::view::Settled;
-use crate::{Average, Entities, Label, LabelLists, Evaluated, Scheme, ZeroDivision};
+use crate::{Average, Entities, Evaluated, Label, LabelLists, Scheme, ZeroDivision};
 
 /// Precision, recall and F1 of the entities that tag sequences spell.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -66,6 +69,18 @@ impl EntityConfig {
         Ok(Evaluated { metric, measurements })
     }
 
+    /// The type and the tokens of each entity in one sentence.
+    pub fn spans(&self, tags: &[impl AsRef<str>]) -> Result<Vec<(Label, Range<usize>)>> {
+        let (sentence, mut types) = (LabelLists::from_texts(&[tags]), Types::default());
+        let mut side = Side::new(&sentence, "tags", self, &mut types)?;
+        side.decode(0, self.scheme);
+        let named = side
+            .spans
+            .iter()
+            .map(|span| (types.names[span.kind as usize].clone(), span.start..span.end));
+        Ok(named.collect())
+    }
+
     /// Refuses a tag that these options cannot read, so that a reader can name its line.
     pub fn check_tag(&self, tag: &Label) -> Result<()> {
         self.scheme.parse(tag, self.suffix).map(drop)
@@ -78,7 +93,8 @@ impl EntityConfig {
             None => seen.clone(),
         };
         if !seen.is_empty() && labels.iter().all(|label| seen.binary_search(label).is_err()) {
-            let problem = format!("names no entity type of the input, which has {}", some_of(seen.iter()));
+            let problem =
+                format!("names no entity type of the input, which has {}", some_of(seen.iter()));
             return Err(Error::option("types", problem));
         }
         let average = match self.average {

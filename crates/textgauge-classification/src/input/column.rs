@@ -177,7 +177,9 @@ impl LabelLists {
         let columns = self.ends.first().copied().unwrap_or(0);
         let truths: Option<Vec<_>> = self.items.distinct.iter().map(Label::truth).collect();
         let is_matrix = columns > 1 && (0..self.rows()).all(|row| self.span(row).len() == columns);
-        let Some(truths) = truths.filter(|_| is_matrix && self.columns.is_none()) else { return self };
+        let Some(truths) = truths.filter(|_| is_matrix && self.columns.is_none()) else {
+            return self;
+        };
         let values: Vec<_> = self.items.codes.iter().map(|&code| truths[code as usize]).collect();
         Self::from_indicators(values[..].into(), columns).expect("the rows are full of 0 and 1")
     }

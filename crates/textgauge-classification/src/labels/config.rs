@@ -7,7 +7,7 @@ use textgauge_core::{Config, Error, Preset, Result};
 use crate::counts::{MAX_MATRIX_LABELS, Table};
 use crate::label::{as_seen, some_of, usual_positive};
 use crate::view::{Settled, nothing_shared, sides};
-use crate::{Average, Classification, Label, Labels, Evaluated, Run, ZeroDivision};
+use crate::{Average, Classification, Evaluated, Label, Labels, Run, ZeroDivision};
 
 /// Accuracy, precision, recall, F1, MCC and kappa of predicted labels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -114,7 +114,8 @@ impl ClassifyConfig {
         };
         let is_seen = |label: &Label| seen.binary_search(label).is_ok();
         if self.labels.is_some() && !seen.is_empty() && !labels.iter().any(is_seen) {
-            let problem = format!("names no label of the input, which has {}", some_of(seen.iter()));
+            let problem =
+                format!("names no label of the input, which has {}", some_of(seen.iter()));
             return Err(Error::option("labels", problem));
         }
         let needs_matrix = self.kappa_weights != KappaWeights::Equal && !self.multilabel;
@@ -124,7 +125,8 @@ impl ClassifyConfig {
         }
 
         let given = as_seen(self.positive.as_slice(), seen)?.pop();
-        let usual = || usual_positive(seen.iter().chain(labels.iter())).filter(|_| !self.multilabel);
+        let usual =
+            || usual_positive(seen.iter().chain(labels.iter())).filter(|_| !self.multilabel);
         let positive = match self.average {
             Average::Auto => given.or_else(usual),
             Average::Binary if seen.len() > 2 => {

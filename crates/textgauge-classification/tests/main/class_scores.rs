@@ -153,7 +153,9 @@ fn two_columns_score_the_positive_one() {
 
 #[test]
 fn column_names_say_whose_scores_they_are() {
-    let of = |names: &[&str], gold: Labels| Some(serde_json::json!(labels_of_columns(names, &gold)?).to_string());
+    let of = |names: &[&str], gold: Labels| {
+        Some(serde_json::json!(labels_of_columns(names, &gold)?).to_string())
+    };
     assert_eq!(of(&["P(Pos)", "P(Neg)"], ["neg", "pos"][..].into()).unwrap(), r#"["pos","neg"]"#);
     assert_eq!(of(&["p_cat", "p_cow"], ["cow"][..].into()).unwrap(), r#"["cat","cow"]"#);
     assert_eq!(of(&["p10", "p2", "p1"], [1, 10][..].into()).unwrap(), "[10,2,1]");

@@ -1,5 +1,102 @@
 //! The classification family's commands.
 
-use super::Command;
+mod cells;
+mod classify;
+mod conll;
+mod curves;
+mod entities;
+mod pairing;
+mod table;
 
-pub(super) const COMMANDS: &[Command] = &[];
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::ArgMatches;
+use textgauge::options::{describe, resolve};
+use textgauge::{Config, Error, Measurements, Metric, Result, Settings, Stats, System, measured};
+use textgauge_report::{Section, classification, printable};
+
+use super::Command;
+use crate::option_flags;
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command { define: classify::define, run: classify::run },
+    Command { define: entities::define, run: entities::run },
+];
+
+/// The options of the `settings`, with the command's flags on top.
+fn config<C: Config>(settings: &Settings, matches: &ArgMatches) -> Result<C> {
+    let mut options = settings.options.get(C::NAME).cloned().unwrap_or_default();
+    options.extend(option_flags::given(&describe::<C>(), matches));
+    resolve(&settings.presets, &options)
+}
+
+/// All files that are read, if they can be read together.
+fn check_inputs(predictions: &[PathBuf], gold: Option<&PathBuf>) -> Result<Vec<PathBuf>> {
+    let inputs: Vec<_> = predictions.iter().chain(gold).cloned().collect();
+    if inputs.iter().filter(|path| path.as_os_str() == "-").count() > 1 {
+        return Err(Error::Option("only one file can come from standard input".into()));
+    }
+    if gold.is_none() && predictions.len() > 1 {
+        return Err(Error::Option("with several files, name the gold one with -r".into()));
+    }
+    Ok(inputs)
+}
+
+/// Systems that share one metric, which `settle` fixes on all of them so that their scores compare.
+fn settled_systems<M: Metric>(
+    mut metric: M,
+    settle: fn(&mut M, &M::Stats) -> Result<()>,
+    systems: Vec<(String, Measurements<M::Stats>)>,
+) -> Result<Vec<System>> {
+    if let [(_, only)] = &systems[..] {
+        settle(&mut metric, &only.tally.stats)?;
+    } else {
+        let mut whole = M::Stats::default();
+        systems.iter().for_each(|(_, system)| whole.add(&system.tally.stats, 1));
+        settle(&mut metric, &whole)?;
+    }
+    let metric = Arc::new(metric);
+    let system = |(name, own)| System { name, measured: vec![measured(metric.clone(), own)] };
+    Ok(systems.into_iter().map(system).collect())
+}
+
+/// Each system's per-class report and confusion matrix. JSON has them in the scores' details.
+fn class_sections(systems: &[System], heading: &str) -> Result<Vec<Section>> {
+    let mut sections = Vec::new();
+    for system in systems {
+        let Some(labels) = system.measured.first() else { continue };
+        let scores = labels.scores()?;
+        let title =
+            if systems.len() > 1 { format!("{}\n", printable(&system.name)) } else { "".into() };
+        let report = classification::per_class(&scores, heading).map(|report| title + &report);
+        let texts = report.into_iter().chain(classification::confusion_matrix(&scores));
+        sections.extend(texts.map(|text| Section { text, ..Section::default() }));
+    }
+    Ok(sections)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+struct FileArgs {
+    /// The files' format [default: from their names and contents]
+    #[arg(long, value_name = "NAME")]
+    format: Option<textgauge::io::Format>,
+    /// The files' encoding, such as gbk [default: UTF-8]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The sheet to read in a workbook
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Tables have no header, and their columns are called 1, 2 and so on
+    #[arg(long)]
+    no_header: bool,
+}
+
+impl FileArgs {
+    fn read_options(&self) -> textgauge::io::ReadOptions {
+        let (encoding, sheet) = (self.encoding.clone(), self.sheet.clone());
+        let (format, no_header) = (self.format, self.no_header);
+        textgauge::io::ReadOptions { format, encoding, sheet, no_header, ..Default::default() }
+    }
+}

@@ -1,0 +1,146 @@
+//! Sentences of tags: from a CoNLL file, or from records that hold a sentence each.
+
+use std::path::Path;
+
+use textgauge::classification::{EntityConfig, Label, LabelLists};
+use textgauge::io::{Cell, Lines, ReadOptions, Records, Wanted, quoted};
+use textgauge::{Error, Result};
+
+use super::cells::words;
+
+/// One or two columns of tags.
+pub(super) struct Tagged {
+    pub(super) name: String,
+    pub(super) columns: Vec<LabelLists>,
+    /// The line on which each sentence starts.
+    pub(super) lines: Vec<u64>,
+}
+
+impl Tagged {
+    fn new(name: &str, columns: usize) -> Self {
+        Self { name: name.into(), columns: vec![LabelLists::default(); columns], lines: Vec::new() }
+    }
+
+    fn end_sentence(&mut self, line: u64) {
+        self.columns.iter_mut().for_each(LabelLists::end_row);
+        self.lines.push(line);
+    }
+
+    fn unless_empty(self) -> Result<Self> {
+        match self.lines.is_empty() {
+            true => Err(Error::file(self.name, None, "the file has no sentences to score")),
+            false => Ok(self),
+        }
+    }
+}
+
+fn push(tags: &mut LabelLists, tag: &str, config: &EntityConfig) -> Result<()> {
+    let read = || Ok(Label::from(tag)).and_then(|tag| config.check_tag(&tag).map(|()| tag));
+    tags.items.push_spelled(tag.as_bytes(), read).map(drop)
+}
+
+/// Reads the last `columns` columns of a file with one token a line, and a blank line after each
+/// sentence. Columns are separated by tabs, or else by spaces.
+pub(super) fn read_conll(
+    path: &Path,
+    options: &ReadOptions,
+    columns: usize,
+    config: &EntityConfig,
+) -> Result<Tagged> {
+    let mut lines = Lines::open(path, options.encoding.as_deref())?;
+    let mut tagged = Tagged::new(lines.name(), columns);
+    let layout = match columns {
+        1 => "the last column is the tag",
+        _ => "the last two columns are the gold and the predicted tag, unless -r names a gold file",
+    };
+    // The first line of the open sentence, and the number of columns on the first line of all.
+    let (mut start, mut width) = (None, None);
+    while let Some(line) = lines.next_line()? {
+        let text = line.text.trim_ascii_end();
+        if text.trim_start().is_empty() || text.starts_with("-DOCSTART-") {
+            start.take().into_iter().for_each(|start| tagged.end_sentence(start));
+            continue;
+        }
+        let separator = if text.contains('\t') { b'\t' } else { b' ' };
+        let (mut last, mut found) = ([""; 2], 0);
+        for cell in cells(text, separator) {
+            (last, found) = ([last[1], cell], found + 1);
+        }
+        let tags = &last[2 - columns..];
+        let is_tag = |tag: &&str| config.check_tag(&(*tag).into()).is_ok();
+        let usual_width = width.is_none_or(|width| width == found);
+        if text.starts_with('#') && start.is_none() && !(usual_width && tags.iter().all(is_tag)) {
+            continue;
+        }
+        // A token that is itself a space leaves its column blank.
+        let expected = *width.get_or_insert(found);
+        if found != expected && !(found + 1 == expected && text.starts_with([' ', '\t'])) {
+            let problem = format!(
+                "this line has {found} columns, but the first has {expected}; if each line is a sentence of tags, add --format lines"
+            );
+            return Err(Error::file(&tagged.name, line.number, problem));
+        }
+        for (column, tag) in tagged.columns.iter_mut().zip(tags) {
+            let blame =
+                |error| Error::file(&tagged.name, line.number, format!("{error} (here {layout})"));
+            push(column, tag, config).map_err(blame)?;
+        }
+        start.get_or_insert(line.number);
+    }
+    start.into_iter().for_each(|start| tagged.end_sentence(start));
+    tagged.unless_empty()
+}
+
+fn cells(mut rest: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let next = move || {
+        let end = rest.bytes().position(|byte| byte == separator).unwrap_or(rest.len());
+        let cell = (!rest.is_empty()).then(|| rest[..end].trim_ascii());
+        rest = rest.get(end + 1..).unwrap_or_default();
+        cell
+    };
+    std::iter::from_fn(next).filter(|cell| !cell.is_empty())
+}
+
+/// Reads the `wanted` fields of records, each a list of tags or a text with spaces between them.
+pub(super) fn read_records(
+    path: &Path,
+    options: &ReadOptions,
+    wanted: &[Wanted],
+    config: &EntityConfig,
+) -> Result<Tagged> {
+    let mut records = Records::open(path, options, wanted)?;
+    let fields: Vec<_> =
+        wanted.iter().map(|wanted| records.require(wanted)).collect::<Result<_>>()?;
+    if matches!(&fields[..], [gold, predicted] if gold == predicted) {
+        let problem = "one field cannot be both sides; name two with --gold-field and --pred-field, or a gold file with -r";
+        return Err(records.error(None, problem));
+    }
+    let mut tagged = Tagged::new(records.name(), fields.len());
+    let mut has_lists = false;
+    while let Some(row) = records.next_row()? {
+        for (tags, field) in tagged.columns.iter_mut().zip(&fields) {
+            let mut push = |tag: &str| push(tags, tag, config);
+            let pushed = match row.get(field) {
+                Cell::List(items) => {
+                    has_lists = true;
+                    items
+                        .iter()
+                        .try_for_each(|item| push(&item.text().unwrap_or(item.kind().into())))
+                }
+                Cell::Text(text) => {
+                    words(text).and_then(|words| words.into_iter().try_for_each(push))
+                }
+                other => Err(Error::Input(format!("this is {}, not a list of tags", other.kind()))),
+            };
+            let blame = |error| format!("field {}: {error}", quoted(field.name()));
+            pushed.map_err(|error| Error::file(&tagged.name, row.line, blame(error)))?;
+        }
+        tagged.end_sentence(row.line);
+    }
+    let first = &tagged.columns[0];
+    if !has_lists && first.rows() > 1 && (0..first.rows()).all(|row| first.labels(row).len() < 2) {
+        let problem = "each row holds one tag, but must hold a whole sentence; save one token a line as CoNLL, with a blank line between sentences";
+        return Err(records.error(None, problem));
+    }
+    tagged.unless_empty()
+}
