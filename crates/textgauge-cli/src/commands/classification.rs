@@ -5,6 +5,7 @@ mod classify;
 mod conll;
 mod curves;
 mod entities;
+mod fields;
 mod pairing;
 mod table;
 
@@ -13,7 +14,7 @@ use std::sync::Arc;
 
 use clap::ArgMatches;
 use textgauge::options::{describe, resolve};
-use textgauge::{Config, Error, Measurements, Metric, Result, Settings, Stats, System, measured};
+use textgauge::{Config, Error, Keep, Measurements, Metric, Result, Settings, Stats, System, measured};
 use textgauge_report::{Section, classification, printable};
 
 use super::Command;
@@ -41,6 +42,15 @@ fn check_inputs(predictions: &[PathBuf], gold: Option<&PathBuf>) -> Result<Vec<P
         return Err(Error::Option("with several files, name the gold one with -r".into()));
     }
     Ok(inputs)
+}
+
+/// The id of each of the `rows`, if any is kept: its `own`, or else its number.
+fn ids(own: &[String], rows: usize, keep: Keep) -> Vec<String> {
+    match own {
+        _ if keep == Keep::NOTHING => Vec::new(),
+        [] => (1..=rows).map(|row| row.to_string()).collect(),
+        own => own.to_vec(),
+    }
 }
 
 /// Systems that share one metric, which `settle` fixes on all of them so that their scores compare.

@@ -188,6 +188,14 @@ pub(super) fn number(cell: &Cell, what: &str) -> Result<f64> {
     })
 }
 
+/// An id or the name of a group. A spreadsheet turns 3 into 3.0.
+pub(super) fn key(cell: &Cell) -> String {
+    match cell {
+        Cell::Float(number) => number.to_string(),
+        _ => cell.text().unwrap_or_default().trim().into(),
+    }
+}
+
 /// The items of a list as Python, NumPy or JSON write it, or else the words of the text.
 pub(super) fn words(text: &str) -> Result<Vec<&str>> {
     match in_brackets(text.trim()) {

@@ -10,11 +10,12 @@ use textgauge::classification::{
 };
 use textgauge::io::{quoted, write_whole};
 use textgauge::options::{Description, describe};
-use textgauge::{Config, Error, Evaluation, Result, System, measured};
+use textgauge::{Config, Error, Evaluation, Keep, Result, System, measured};
 
 use super::FileArgs;
-use super::table::{FieldArgs, Holds, Table};
-use super::{check_inputs, class_sections, config, curves, pairing, settled_systems};
+use super::fields::{FieldArgs, Holds};
+use super::table::{Reading, Table};
+use super::{check_inputs, class_sections, config, curves, ids, pairing, settled_systems};
 use crate::commands::parsed;
 use crate::output::OutputArgs;
 use crate::settings::SettingsArgs;
@@ -73,7 +74,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let (gold, tables) = read(&args, multilabel)?;
     let gold = gold.as_ref().unwrap_or(&tables[0]);
     let run = Run {
-        weights: gold.weights.as_deref(),
+        weights: (!gold.weights.is_empty()).then_some(&gold.weights),
         keep: args.output.keep(),
         threads: args.output.threads(),
     };
@@ -95,7 +96,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     if let Some(path) = &args.curves {
         write_whole(path, &inputs, |out| curves::write(out, &all_curves))?;
     }
-    let ids = gold.ids.clone().filter(|_| run.keep.values).unwrap_or_default();
+    let ids = ids(&gold.ids, gold.lines.len(), run.keep);
     args.output.present(
         Evaluation { systems, ids, notes, ..Evaluation::default() },
         sections,
@@ -105,8 +106,14 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
 
 /// The gold file, if there is one, and each system's table with its rows in the gold order.
 fn read(args: &ClassifyArgs, multilabel: bool) -> Result<(Option<Table>, Vec<Table>)> {
-    let options = args.file.read_options();
-    let read = |path: &PathBuf, holds| args.fields.read(path, &options, holds, multilabel);
+    let reading = Reading {
+        fields: &args.fields,
+        options: args.file.read_options(),
+        multilabel,
+        wants_ids: args.output.keep() != Keep::NOTHING,
+        group_field: None,
+    };
+    let read = |path: &PathBuf, holds| reading.read(path, holds);
     let Some(gold) = args.gold.as_ref().map(|path| read(path, Holds::Gold)).transpose()? else {
         return Ok((None, vec![read(&args.predictions[0], Holds::Both)?]));
     };

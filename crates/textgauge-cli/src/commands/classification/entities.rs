@@ -11,7 +11,7 @@ use textgauge::{Config, Error, Evaluation, Result};
 use super::FileArgs;
 use super::conll::{Tagged, read_conll, read_records};
 use super::pairing::same_length;
-use super::table::{EITHER, GOLD, PREDICTED};
+use super::fields::{EITHER, GOLD, PREDICTED};
 use super::{check_inputs, class_sections, config, settled_systems};
 use crate::commands::parsed;
 use crate::output::OutputArgs;

@@ -11,10 +11,11 @@ use super::table::Table;
 
 /// Puts the rows of `system` in the order of `gold`: by id if both have ids, else as they are.
 pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
-    let (Some(ids), Some(gold_ids)) = (&system.ids, &gold.ids) else {
+    let (ids, gold_ids) = (&system.ids, &gold.ids);
+    if ids.is_empty() || gold_ids.is_empty() {
         return same_length([(&system.name, &system.lines), (&gold.name, &gold.lines)], "row");
-    };
-    let (rows, gold_rows) = (rows_by_id(system, ids)?, rows_by_id(gold, gold_ids)?);
+    }
+    let (rows, gold_rows) = (rows_by_id(system)?, rows_by_id(gold)?);
     let lone = |table: &Table, row: usize, id: &str, other: &Table| {
         Error::file(
             &table.name,
@@ -34,6 +35,7 @@ pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
     system.scores =
         order.iter().flat_map(|row| &system.scores[row * columns..][..columns]).copied().collect();
     system.lines = order.iter().map(|&row| system.lines[row]).collect();
+    system.groups = order.iter().filter_map(|&row| system.groups.get(row).cloned()).collect();
     match &mut system.predicted {
         Some(Labels::Column(column)) => *column = Cow::Owned(column.select(order)),
         Some(Labels::Sets(sets)) => *sets = Cow::Owned(sets.select(order)),
@@ -55,9 +57,9 @@ pub(super) fn same_length(mut files: [(&str, &[u64]); 2], unit: &str) -> Result<
     Err(Error::file(longer, line, problem))
 }
 
-fn rows_by_id<'a>(table: &Table, ids: &'a [String]) -> Result<HashMap<&'a str, usize>> {
-    let mut rows = HashMap::with_capacity(ids.len());
-    for (row, id) in ids.iter().enumerate() {
+fn rows_by_id(table: &Table) -> Result<HashMap<&str, usize>> {
+    let mut rows = HashMap::with_capacity(table.ids.len());
+    for (row, id) in table.ids.iter().enumerate() {
         let problem = match rows.insert(id.as_str(), row) {
             _ if id.is_empty() => "the id is missing".into(),
             Some(first) => format!("the id {} is also on line {}", quoted(id), table.lines[first]),

@@ -1,0 +1,224 @@
+//! Which fields of a file hold the labels, scores, weights and ids.
+
+use clap::Args;
+use textgauge::Result;
+use textgauge::io::{Column, ReadOptions, Records, Wanted, quoted};
+
+use super::cells::Spelling;
+
+#[rustfmt::skip]
+pub(super) const GOLD: &[&str] = &[
+    "gold", "gold_label", "gold_labels", "gold_tags", "y_true", "true", "true_label", "true_labels",
+    "true_class", "truth", "ground_truth", "gt", "actual", "expected", "reference", "references",
+    "真实标签", "真实类别", "真实值", "标准答案", "正确答案", "真實標籤",
+];
+
+#[rustfmt::skip]
+pub(super) const PREDICTED: &[&str] = &[
+    "pred", "preds", "prediction", "predictions", "predict", "predicted", "y_pred", "y_hat",
+    "pred_label", "pred_labels", "pred_tags", "predicted_label", "predicted_labels", "predicted_class",
+    "predicted_tags", "预测", "预测标签", "预测类别", "预测值", "预测结果", "預測", "預測標籤",
+];
+
+/// The gold side in a table of both, and either in a file of one.
+#[rustfmt::skip]
+pub(super) const EITHER: &[&str] = &[
+    "label", "labels", "target", "targets", "class", "category", "y", "tags", "ner_tags", "标签", "类别",
+    "標籤",
+];
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Input")]
+pub(super) struct FieldArgs {
+    /// The field that holds the predicted label
+    #[arg(long, value_name = "FIELD")]
+    pred_field: Option<String>,
+    /// The field that holds the gold label
+    #[arg(long, value_name = "FIELD")]
+    gold_field: Option<String>,
+    /// A field that holds a score or a list of them; give one, or one for each class, or a start as in 'p*'
+    #[arg(long = "score-field", value_name = "FIELD", value_delimiter = ',')]
+    score_fields: Vec<String>,
+    /// The field that holds each row's weight, beside its gold label
+    #[arg(long, value_name = "FIELD")]
+    weight_field: Option<String>,
+    /// The field by which the rows of two files pair up [default: id, if both have it]
+    #[arg(long, value_name = "FIELD")]
+    id_field: Option<String>,
+    /// Pair two files by position even if they have ids
+    #[arg(long, conflicts_with = "id_field")]
+    by_position: bool,
+    /// What separates the labels of a set [default: a comma, semicolon or bar; for numbers, a space]
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    label_separator: Option<String>,
+    /// Take labels as text, so that 1.5 is one, and 1 differs from 01
+    #[arg(long)]
+    text_labels: bool,
+}
+
+/// Which side a file holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Holds {
+    Gold,
+    Predictions,
+    Both,
+}
+
+impl FieldArgs {
+    pub(super) fn spelling(&self, multilabel: bool) -> Spelling<'_> {
+        Spelling { multilabel, separator: self.label_separator.as_deref(), verbatim: self.text_labels }
+    }
+
+    pub(super) fn wanted(&self, holds: Holds) -> Vec<Wanted<'_>> {
+        let mut wanted = Vec::new();
+        if holds != Holds::Predictions {
+            wanted.extend([self.gold()].into_iter().chain(self.weight()));
+        }
+        if holds != Holds::Gold {
+            wanted.push(self.prediction(holds));
+            wanted.extend(self.score_fields.iter().map(|name| score(name)));
+        }
+        wanted.push(self.id());
+        wanted
+    }
+
+    pub(super) fn choose(
+        &self,
+        records: &mut Records,
+        holds: Holds,
+        options: &ReadOptions,
+    ) -> Result<Columns> {
+        let mut columns = Columns::default();
+        let only = records.bare_column().or_else(|| {
+            let is_only = options.no_header && records.fields().len() == 1;
+            is_only.then(|| records.column("1")).flatten()
+        });
+        if let Some(only) = only {
+            match holds {
+                Holds::Both => {
+                    let problem = "it has one value a row; name the file of gold labels with -r, or a table's format with --format";
+                    return Err(records.error(None, problem));
+                }
+                Holds::Gold => columns.gold = Some(only),
+                Holds::Predictions if self.score_fields.is_empty() => {
+                    columns.predicted = Some(only)
+                }
+                Holds::Predictions if self.score_fields == [only.name()] => {
+                    columns.scores.push(only)
+                }
+                Holds::Predictions => {
+                    let problem = format!(
+                        "it has one value a row; if those are scores, give --score-field {}",
+                        only.name()
+                    );
+                    return Err(records.error(None, problem));
+                }
+            }
+        } else {
+            if holds != Holds::Predictions {
+                columns.gold = Some(records.require(&self.gold())?);
+            }
+            if holds != Holds::Gold {
+                columns.predicted = match self.score_fields.is_empty() {
+                    true => Some(records.require(&self.prediction(holds))?),
+                    // Beside scores, a vague name is as likely a copy of the gold labels.
+                    false => records.find(&self.prediction(Holds::Both))?,
+                };
+                self.choose_scores(records, &mut columns)?;
+            }
+        }
+        if let Some(weight) = self.weight().filter(|_| holds != Holds::Predictions) {
+            columns.weight = records.find(&weight)?;
+        }
+        if !self.by_position {
+            columns.id =
+                records.key_column().map_or_else(|| records.find(&self.id()), |id| Ok(Some(id)))?;
+        }
+        if let Some(both) = columns.gold.as_ref().filter(|_| columns.gold == columns.predicted) {
+            let problem = "would be both the gold label and the prediction; name each with --gold-field and --pred-field";
+            return Err(records.error(None, format!("the field {} {problem}", quoted(both.name()))));
+        }
+        columns
+            .predicted
+            .take_if(|column| self.pred_field.is_none() && columns.scores.contains(column));
+        Ok(columns)
+    }
+
+    fn choose_scores(&self, records: &mut Records, columns: &mut Columns) -> Result<()> {
+        for name in &self.score_fields {
+            let Some(start) = name.strip_suffix('*') else {
+                columns.scores.push(records.require(&score(name))?);
+                continue;
+            };
+            let is_label = |field: &str| {
+                [&columns.gold, &columns.predicted].into_iter().flatten().any(|c| c.name() == field)
+            };
+            let fields = records
+                .fields()
+                .iter()
+                .filter(|field| field.trim().starts_with(start) && !is_label(field));
+            let fields: Vec<_> = fields.cloned().collect();
+            if fields.is_empty() {
+                return Err(records.not_found(&score(name)));
+            }
+            columns.scores.extend(fields.iter().filter_map(|field| records.column(field)));
+        }
+        Ok(())
+    }
+
+    fn gold(&self) -> Wanted<'_> {
+        Wanted {
+            what: "gold label",
+            flag: "--gold-field",
+            given: self.gold_field.as_deref(),
+            usual: &[GOLD, EITHER],
+        }
+    }
+
+    fn prediction(&self, holds: Holds) -> Wanted<'_> {
+        let usual: &[_] = if holds == Holds::Both { &[PREDICTED] } else { &[PREDICTED, EITHER] };
+        Wanted {
+            what: "predicted label",
+            flag: "--pred-field",
+            given: self.pred_field.as_deref(),
+            usual,
+        }
+    }
+
+    fn weight(&self) -> Option<Wanted<'_>> {
+        Some(Wanted {
+            what: "weight",
+            flag: "--weight-field",
+            given: Some(self.weight_field.as_ref()?),
+            usual: &[],
+        })
+    }
+
+    fn id(&self) -> Wanted<'_> {
+        let usual: &[&[_]] = &[
+            &["id"],
+            &["uid", "uuid", "guid", "sample_id", "example_id"],
+            &["idx", "index", "编号", "序号"],
+        ];
+        Wanted { what: "id", flag: "--id-field", given: self.id_field.as_deref(), usual }
+    }
+}
+
+fn score(name: &str) -> Wanted<'_> {
+    Wanted { what: "score", flag: "--score-field", given: Some(name), usual: &[] }
+}
+
+/// The field by which rows are grouped.
+pub(super) fn group(name: &str) -> Wanted<'_> {
+    Wanted { what: "group", flag: "--group-by", given: Some(name), usual: &[] }
+}
+
+/// The fields that were found.
+#[derive(Default)]
+pub(super) struct Columns {
+    pub(super) gold: Option<Column>,
+    pub(super) predicted: Option<Column>,
+    pub(super) scores: Vec<Column>,
+    pub(super) weight: Option<Column>,
+    pub(super) id: Option<Column>,
+}
