@@ -130,10 +130,6 @@ impl FieldArgs {
         if let Some(weight) = self.weight().filter(|_| holds != Holds::Predictions) {
             columns.weight = records.find(&weight)?;
         }
-        if !self.by_position {
-            columns.id =
-                records.key_column().map_or_else(|| records.find(&self.id()), |id| Ok(Some(id)))?;
-        }
         if let Some(both) = columns.gold.as_ref().filter(|_| columns.gold == columns.predicted) {
             let problem = "would be both the gold label and the prediction; name each with --gold-field and --pred-field";
             return Err(records.error(None, format!("the field {} {problem}", quoted(both.name()))));
@@ -142,6 +138,14 @@ impl FieldArgs {
             .predicted
             .take_if(|column| self.pred_field.is_none() && columns.scores.contains(column));
         Ok(columns)
+    }
+
+    pub(super) fn find_id(&self, records: &mut Records) -> Result<Option<Column>> {
+        match records.key_column() {
+            _ if self.by_position => Ok(None),
+            None => records.find(&self.id()),
+            key => Ok(key),
+        }
     }
 
     fn choose_scores(&self, records: &mut Records, columns: &mut Columns) -> Result<()> {
@@ -220,5 +224,4 @@ pub(super) struct Columns {
     pub(super) predicted: Option<Column>,
     pub(super) scores: Vec<Column>,
     pub(super) weight: Option<Column>,
-    pub(super) id: Option<Column>,
 }

@@ -65,7 +65,7 @@ impl Reading<'_> {
             sides: [side(columns.gold, true), side(columns.predicted, false)],
             scores: columns.scores,
             weight: columns.weight,
-            id: columns.id.filter(|_| self.wants_ids || holds != Holds::Both),
+            id: if self.wants_ids || holds != Holds::Both { self.fields.find_id(&mut records)? } else { None },
             group: self.group_field.and_then(|name| records.column(name)),
         };
 
