@@ -83,7 +83,7 @@ fn by_system<'a>(rows: &'a [&'a Row]) -> Vec<&'a [&'a Row]> {
 }
 
 /// A cell that no spreadsheet runs as a formula or splits, whichever separator it expects.
-fn table_text(text: &str) -> Cow<'_, str> {
+pub fn table_text(text: &str) -> Cow<'_, str> {
     let mut text = printable(text);
     let is_number =
         || text.strip_prefix('-').is_some_and(|rest| rest.bytes().all(|b| b.is_ascii_digit()));

@@ -14,7 +14,9 @@ use std::sync::Arc;
 
 use clap::ArgMatches;
 use textgauge::options::{describe, resolve};
-use textgauge::{Config, Error, Keep, Measurements, Metric, Result, Settings, Stats, System, measured};
+use textgauge::{
+    Config, Error, Keep, Measurements, Metric, Result, Settings, Stats, System, measured,
+};
 use textgauge_report::{Section, classification, printable};
 
 use super::Command;
@@ -84,29 +86,4 @@ fn class_sections(systems: &[System], heading: &str) -> Result<Vec<Section>> {
         sections.extend(texts.map(|text| Section { text, ..Section::default() }));
     }
     Ok(sections)
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Input")]
-struct FileArgs {
-    /// The files' format [default: from their names and contents]
-    #[arg(long, value_name = "NAME")]
-    format: Option<textgauge::io::Format>,
-    /// The files' encoding, such as gbk [default: UTF-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-    /// The sheet to read in a workbook
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-    /// Tables have no header, and their columns are called 1, 2 and so on
-    #[arg(long)]
-    no_header: bool,
-}
-
-impl FileArgs {
-    fn read_options(&self) -> textgauge::io::ReadOptions {
-        let (encoding, sheet) = (self.encoding.clone(), self.sheet.clone());
-        let (format, no_header) = (self.format, self.no_header);
-        textgauge::io::ReadOptions { format, encoding, sheet, no_header, ..Default::default() }
-    }
 }

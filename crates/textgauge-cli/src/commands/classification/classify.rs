@@ -12,11 +12,11 @@ use textgauge::io::{quoted, write_whole};
 use textgauge::options::{Description, describe};
 use textgauge::{Config, Error, Evaluation, Keep, Result, System, measured};
 
-use super::FileArgs;
 use super::fields::{FieldArgs, Holds};
 use super::table::{Reading, Table};
 use super::{check_inputs, class_sections, config, curves, ids, pairing, settled_systems};
 use crate::commands::parsed;
+use crate::input::FileArgs;
 use crate::output::OutputArgs;
 use crate::settings::SettingsArgs;
 use crate::{Outcome, option_flags};

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use textgauge::classification::Curve;
+use textgauge_report::segments::table_text;
 
 /// Writes a row for each threshold of each system's curves.
 pub(super) fn write(out: &mut dyn Write, systems: &[(&str, Vec<Curve>)]) -> io::Result<()> {
@@ -10,11 +11,8 @@ pub(super) fn write(out: &mut dyn Write, systems: &[(&str, Vec<Curve>)]) -> io::
     for (system, curve) in
         systems.iter().flat_map(|(name, curves)| curves.iter().map(move |c| (name, c)))
     {
-        let label = match &curve.label {
-            Some(label) => label.as_text().map_or_else(|| label.to_string(), text_cell),
-            None => String::new(),
-        };
-        let start = format!("{},{label}", text_cell(system));
+        let label = curve.label.as_ref().map(ToString::to_string).unwrap_or_default();
+        let start = format!("{},{}", table_text(system), table_text(&label));
         let rates = [curve.precision(), curve.recall(), curve.false_positive_rate()];
         for (at, threshold) in curve.thresholds.iter().enumerate() {
             write!(
@@ -29,10 +27,4 @@ pub(super) fn write(out: &mut dyn Write, systems: &[(&str, Vec<Curve>)]) -> io::
         }
     }
     Ok(())
-}
-
-/// Quoted, and never a formula in a spreadsheet.
-fn text_cell(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    format!("\"{guard}{}\"", text.replace('"', "\"\""))
 }

@@ -8,12 +8,12 @@ use textgauge::io::{Format, Wanted};
 use textgauge::options::describe;
 use textgauge::{Config, Error, Evaluation, Result};
 
-use super::FileArgs;
 use super::conll::{Tagged, read_conll, read_records};
-use super::pairing::same_length;
 use super::fields::{EITHER, GOLD, PREDICTED};
+use super::pairing::same_length;
 use super::{check_inputs, class_sections, config, settled_systems};
 use crate::commands::parsed;
+use crate::input::FileArgs;
 use crate::output::OutputArgs;
 use crate::settings::SettingsArgs;
 use crate::{Outcome, option_flags};

@@ -66,7 +66,11 @@ pub(super) enum Holds {
 
 impl FieldArgs {
     pub(super) fn spelling(&self, multilabel: bool) -> Spelling<'_> {
-        Spelling { multilabel, separator: self.label_separator.as_deref(), verbatim: self.text_labels }
+        Spelling {
+            multilabel,
+            separator: self.label_separator.as_deref(),
+            verbatim: self.text_labels,
+        }
     }
 
     pub(super) fn wanted(&self, holds: Holds) -> Vec<Wanted<'_>> {
@@ -210,11 +214,6 @@ impl FieldArgs {
 
 fn score(name: &str) -> Wanted<'_> {
     Wanted { what: "score", flag: "--score-field", given: Some(name), usual: &[] }
-}
-
-/// The field by which rows are grouped.
-pub(super) fn group(name: &str) -> Wanted<'_> {
-    Wanted { what: "group", flag: "--group-by", given: Some(name), usual: &[] }
 }
 
 /// The fields that were found.

@@ -57,7 +57,8 @@ impl Reading<'_> {
         let mut records = Records::open(path, &self.options, &self.fields.wanted(holds))?;
         let columns = self.fields.choose(&mut records, holds, &self.options)?;
         let spelling = self.fields.spelling(self.multilabel);
-        let side = |column: Option<_>, is_gold| Some((column?, LabelReader::new(spelling, is_gold)));
+        let side =
+            |column: Option<_>, is_gold| Some((column?, LabelReader::new(spelling, is_gold)));
         let score_names = columns.scores.iter().map(|column| column.name().into()).collect();
         let mut filling = Filling {
             table: Table { name: records.name().into(), score_names, ..Table::default() },
@@ -65,7 +66,11 @@ impl Reading<'_> {
             sides: [side(columns.gold, true), side(columns.predicted, false)],
             scores: columns.scores,
             weight: columns.weight,
-            id: if self.wants_ids || holds != Holds::Both { self.fields.find_id(&mut records)? } else { None },
+            id: if self.wants_ids || holds != Holds::Both {
+                self.fields.find_id(&mut records)?
+            } else {
+                None
+            },
             group: self.group_field.and_then(|name| records.column(name)),
         };
 
@@ -78,7 +83,8 @@ impl Reading<'_> {
             if bare.as_ref().is_some_and(|column| is_blank(row.get(column))) {
                 blank_line.get_or_insert(line);
             } else if blank_line.is_some() {
-                let problem = "the value is missing; fill it in, or leave the row out of both files";
+                let problem =
+                    "the value is missing; fill it in, or leave the row out of both files";
                 return Err(records.error(blank_line, problem));
             } else {
                 filling.push(row)?;
@@ -96,7 +102,9 @@ impl Filling<'_> {
         let Table { name, scores, weights, ids, groups, lines, .. } = &mut self.table;
         let blame = |column: &Column, error| match self.is_lines {
             true => Error::file(&name, row.line, error),
-            false => Error::file(&name, row.line, format!("field {}: {error}", quoted(column.name()))),
+            false => {
+                Error::file(&name, row.line, format!("field {}: {error}", quoted(column.name())))
+            }
         };
         for (column, labels) in self.sides.iter_mut().flatten() {
             labels.push(row.get(column)).map_err(|error| blame(column, error))?;
@@ -107,7 +115,8 @@ impl Filling<'_> {
         }
         let found = scores.len() - before;
         if found * lines.len() != before || (found == 0 && !self.scores.is_empty()) {
-            let problem = format!("this row has {found} scores; all need the same number, and at least one");
+            let problem =
+                format!("this row has {found} scores; all need the same number, and at least one");
             return Err(Error::file(name, row.line, problem));
         }
         if let Some(column) = &self.weight {
@@ -129,7 +138,9 @@ impl Filling<'_> {
         let targets = [(&mut table.gold, "gold labels"), (&mut table.predicted, "predictions")];
         for (side, (target, what)) in self.sides.into_iter().zip(targets) {
             let Some((column, mut reader)) = side else { continue };
-            if self.is_lines && let Some(header) = reader.drop_header(&[GOLD, PREDICTED, EITHER]) {
+            if self.is_lines
+                && let Some(header) = reader.drop_header(&[GOLD, PREDICTED, EITHER])
+            {
                 table.lines.remove(0);
                 taken.push(format!("the first line, {}, as a header", quoted(&header)));
             } else if had_choice {
