@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use crate::Result;
+use crate::{CHUNK_BYTES, Result};
 
 /// How many finished chunks a thread may be ahead of the consumer, which bounds memory.
 const CHUNKS_AHEAD: usize = 16;
@@ -41,6 +41,16 @@ impl Threads {
 impl From<Option<NonZeroUsize>> for Threads {
     fn from(count: Option<NonZeroUsize>) -> Self {
         count.map_or(Self::Auto, Self::AtMost)
+    }
+}
+
+/// The threads that share the chunks, and the bytes of text in a chunk. A
+/// [heavy](crate::TextMetric::is_heavy) metric gets a few seconds of work at a time.
+pub fn plan(threads: Threads, is_heavy: bool) -> (Threads, usize) {
+    if is_heavy {
+        (Threads::ONE, CHUNK_BYTES / 4 * threads.count())
+    } else {
+        (threads, CHUNK_BYTES)
     }
 }
 

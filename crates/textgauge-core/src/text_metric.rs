@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Batch, CHUNK_BYTES, Config, Error, Keep, Measurements, Metric, ReferenceCount, References,
-    Result, Scores, Threads, parallel,
+    Batch, Config, Error, Keep, Measurements, Metric, ReferenceCount, References, Result, Scores,
+    Threads, parallel,
 };
 
 /// A metric that compares a hypothesis with its references or, if it is not
@@ -34,6 +34,22 @@ pub trait TextMetric: Metric + Sized {
     /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
     fn fit(&self, _corpus: &Batch, _threads: Threads) -> Result<Option<Self>> {
         Ok(None)
+    }
+
+    /// Whether a segment is so much work that the metric itself spreads it over the threads that
+    /// [`fit`](Self::fit) was given. Drivers then hand it small chunks, one at a time.
+    fn is_heavy(&self) -> bool {
+        false
+    }
+
+    /// Sees `segments` just before they are measured, so that it can work on them all at once.
+    fn preview(
+        &self,
+        _batch: &Batch,
+        _segments: Range<usize>,
+        _prepared: &mut Self::Prepared,
+    ) -> Result<()> {
+        Ok(())
     }
 
     /// For a metric that is not additive: each one's statistics among all of a system's
@@ -117,6 +133,7 @@ pub fn measure_batch<M: TextMetric>(
     if !metric.is_additive() {
         return measure_together(metric, batch, segments, systems);
     }
+    metric.preview(batch, segments.clone(), prepared)?;
     let mut kept = Vec::new();
     let mut prepared_for = None;
     let mut measure = |segment| {
@@ -167,9 +184,10 @@ pub fn score_batch<M: TextMetric>(
     let metric = fitted.as_ref().unwrap_or(metric);
     let nothing_yet = || vec![Measurements::new(keep); batch.systems()];
     let mut totals = nothing_yet();
+    let (threads, chunk_bytes) = parallel::plan(threads, metric.is_heavy());
     parallel::run(
         threads,
-        batch.chunks(if metric.is_additive() { CHUNK_BYTES } else { usize::MAX }).map(Ok),
+        batch.chunks(if metric.is_additive() { chunk_bytes } else { usize::MAX }).map(Ok),
         M::Prepared::default,
         |prepared, segments| {
             let mut systems = nothing_yet();

@@ -29,6 +29,9 @@ pub trait AnyTextMetric: Send + Sync {
     /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
     fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Arc<dyn AnyTextMetric>>>;
 
+    /// Whether it runs its own threads, and so takes one chunk at a time.
+    fn is_heavy(&self) -> bool;
+
     /// The measurements of no segments.
     fn nothing_yet(&self, keep: Keep) -> Box<dyn Measured>;
 
@@ -102,6 +105,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         Ok(self.metric.fit(corpus, threads)?.map(erase))
     }
 
+    fn is_heavy(&self) -> bool {
+        self.metric.is_heavy()
+    }
+
     fn nothing_yet(&self, keep: Keep) -> Box<dyn Measured> {
         measured(self.metric.clone(), Measurements::new(keep))
     }
@@ -133,6 +140,11 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         }
         Error::check_sizes(hypotheses).and(Error::check_sizes(references))?;
         self.with_buffers(are_short(hypotheses) && are_short(references), |prepared| {
+            if metric.is_heavy() {
+                let mut batch = Batch::new(hypotheses.len(), 1);
+                batch.push(hypotheses.iter().copied(), references.iter().copied());
+                metric.preview(&batch, 0..1, prepared)?;
+            }
             metric.prepare(
                 metric.blank_references().select(references, &mut Vec::new())?,
                 prepared,

@@ -4,9 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::io::{Chunk, Corpus};
-use crate::{
-    AnyTextMetric, Batch, CHUNK_BYTES, Error, Keep, Measured, Result, Scores, Threads, parallel,
-};
+use crate::{AnyTextMetric, Batch, Error, Keep, Measured, Result, Scores, Threads, parallel};
 
 /// What every metric measured on one system's output.
 #[derive(Clone, Default)]
@@ -80,9 +78,10 @@ impl Evaluator {
     ) -> Result<Vec<System>> {
         let fitted = self.fit(batch)?;
         let mut totals = Vec::new();
+        let (threads, chunk_bytes) = self.plan();
         parallel::run(
-            self.threads,
-            batch.chunks(CHUNK_BYTES).map(Ok),
+            threads,
+            batch.chunks(chunk_bytes).map(Ok),
             || (),
             |(), segments| fitted.measure(batch, segments),
             |systems| add_up(&mut totals, systems).and_then(|()| check()),
@@ -107,7 +106,7 @@ impl Evaluator {
 
         let mut evaluation = Evaluation::default();
         parallel::run(
-            self.threads,
+            self.plan().0,
             held.into_iter().map(Ok).chain(corpus.by_ref().take(if needs_fit {
                 0
             } else {
@@ -135,6 +134,10 @@ impl Evaluator {
         )?;
         evaluation.systems = fitted.complete(evaluation.systems)?;
         Ok(Evaluation { notes: corpus.notes(), warnings: corpus.warnings(), ..evaluation })
+    }
+
+    fn plan(&self) -> (Threads, usize) {
+        parallel::plan(self.threads, self.metrics.iter().any(|metric| metric.is_heavy()))
     }
 
     fn fit(&self, corpus: &Batch) -> Result<Fitted> {

@@ -1,6 +1,6 @@
 //! Every hypothesis against every reference, for minimum-Bayes-risk decoding.
 
-use crate::{AnyTextMetric, Batch, CHUNK_BYTES, Error, Result, Threads, parallel};
+use crate::{AnyTextMetric, Batch, Error, Result, Threads, parallel};
 
 /// The most cells of a matrix: 2 GiB of scores.
 const MAX_CELLS: usize = 1 << 28;
@@ -25,7 +25,8 @@ pub fn pairwise(
     let metric = fitted.as_deref().unwrap_or(metric);
 
     let column_bytes: usize = hypotheses.iter().map(|text| text.len() + 1).sum();
-    let columns_per_chunk = CHUNK_BYTES.div_ceil(column_bytes.max(1));
+    let (threads, chunk_bytes) = parallel::plan(threads, metric.is_heavy());
+    let columns_per_chunk = chunk_bytes.div_ceil(column_bytes.max(1));
     let starts = (0..width).step_by(columns_per_chunk);
     let score_column = |column| {
         let values = metric.score_each(hypotheses, references.references(column), score);
