@@ -86,6 +86,16 @@ impl Cell {
         text
     }
 
+    /// Makes this a list, keeping any items that it has for their buffers.
+    #[inline]
+    pub(crate) fn as_list(&mut self) -> &mut Vec<Self> {
+        if !matches!(self, Self::List(_)) {
+            *self = Self::List(Vec::new());
+        }
+        let Self::List(items) = self else { unreachable!("just made a list") };
+        items
+    }
+
     #[inline]
     pub(crate) fn set_text(&mut self, text: &str) {
         self.clear_text().push_str(text);

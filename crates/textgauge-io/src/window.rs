@@ -98,8 +98,14 @@ impl Window {
         &self.text[self.start - length..self.start]
     }
 
+    #[inline]
     pub(crate) fn take(&mut self, length: usize) -> &str {
-        self.take_lines(length, self.line_at(length) - self.line)
+        let lines = match &self.rest().as_bytes()[..length] {
+            [] => 0,
+            [only] => u64::from(*only == b'\n'),
+            _ => self.line_at(length) - self.line,
+        };
+        self.take_lines(length, lines)
     }
 
     /// Replaces the rest with a mended copy that has the same lines.

@@ -15,6 +15,8 @@ pub(super) struct Checks {
     missing: Missing,
     /// For each system, how many hypotheses it lacks.
     absent: Vec<usize>,
+    /// For each system, whether any hypothesis has text.
+    has_text: Vec<bool>,
     skipped: usize,
     pub(super) segments: usize,
     hypotheses_think: bool,
@@ -23,7 +25,12 @@ pub(super) struct Checks {
 
 impl Checks {
     pub(super) fn new(missing: Missing, systems: usize) -> Self {
-        Self { missing, absent: vec![0; systems], ..Self::default() }
+        Self {
+            missing,
+            absent: vec![0; systems],
+            has_text: vec![false; systems],
+            ..Self::default()
+        }
     }
 
     /// Refuses a faulty segment, and removes those that are to be skipped.
@@ -49,7 +56,8 @@ impl Checks {
         let mut has_all = true;
         for (system, absent) in self.absent.iter_mut().enumerate() {
             let entry = chunk.entry(segment, system);
-            if entry.is_some_and(|(part, entry)| part.get(entry.hypothesis).is_some()) {
+            if let Some(text) = entry.and_then(|(part, entry)| part.get(entry.hypothesis)) {
+                self.has_text[system] |= !text.is_empty();
                 continue;
             }
             if self.missing == Missing::Error {
@@ -90,12 +98,19 @@ impl Checks {
         notes
     }
 
-    pub(super) fn warning(&self) -> Option<String> {
-        (self.hypotheses_think && !self.references_think).then(|| {
-            "hypotheses hold <think> reasoning, which is scored as part of the answer; add \
-             --strip-think to remove it"
-                .into()
-        })
+    pub(super) fn warnings(&self, systems: &[String]) -> Vec<String> {
+        let silent = systems
+            .iter()
+            .zip(&self.has_text)
+            .filter(|(_, has_text)| !**has_text && self.segments > 1);
+        let mut warnings: Vec<_> =
+            silent.map(|(system, _)| format!("every hypothesis of {system} is empty")).collect();
+        if self.hypotheses_think && !self.references_think {
+            let warning = "hypotheses hold <think> reasoning, which is scored as part of the answer; \
+                           add --strip-think to remove it";
+            warnings.push(warning.into());
+        }
+        warnings
     }
 }
 

@@ -126,7 +126,7 @@ impl Corpus {
 
     /// Doubts about the files. Complete after the last chunk.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::from_iter(self.checks.warning());
+        let mut warnings = self.checks.warnings(&self.systems);
         if let (Pairing::Stream(stream), 2..) = (&self.pairing, self.sources.len()) {
             warnings.extend(stream.shuffled().map(|source| {
                 format!(

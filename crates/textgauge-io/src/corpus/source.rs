@@ -35,7 +35,7 @@ impl Source {
             );
             return Err(records.error(None, problem));
         }
-        if records.fields().is_empty() {
+        if records.file.is_empty || records.fields().is_empty() {
             records.next_row()?;
             return Err(no_segments(&records));
         }
@@ -67,6 +67,14 @@ impl Source {
         }
         if self.columns.references.len() > 1 && self.records.format().is_table() {
             drop_blank_cells(part, first);
+        }
+        let lacks_hypothesis = self.columns.hypothesis.is_some() && hypothesis == Span::NONE;
+        let lacks_references =
+            !self.columns.references.is_empty() && part.references.len() == first;
+        if (lacks_hypothesis || lacks_references)
+            && let Some(error) = self.short_row(row)
+        {
+            return Err(error);
         }
         let [id, group] = [&self.columns.id, &self.columns.group].map(|column| {
             let text = column.as_ref().and_then(|column| key_text(row.get(column)));
@@ -111,6 +119,19 @@ impl Source {
         let is_list = (is_table && is_plural)
             || ((is_table || is_harness) && hypothesis.is_some_and(is_prose));
         is_list.then(|| spelled_list(text)).flatten()
+    }
+
+    /// In CSV a cell is null only if its row ends before it, which `--missing` must not hide.
+    #[cold]
+    fn short_row(&self, row: Row) -> Option<Error> {
+        let mut columns = self.columns.hypothesis.iter().chain(&self.columns.references);
+        let column = columns.find(|column| *row.get(column) == Cell::Null)?;
+        let problem = format!(
+            "the row ends before its cell for {}; a text that holds a line break must be in quotes",
+            quoted(column.name())
+        );
+        matches!(self.records.format(), Format::Csv | Format::Tsv)
+            .then(|| self.records.error(row.line, problem))
     }
 
     /// A JSON record far down may be the first with a `reference_3`.

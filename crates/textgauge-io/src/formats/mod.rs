@@ -65,6 +65,8 @@ pub(crate) struct Opened {
     pub(crate) outline: Vec<Cell>,
     /// The sheet that was chosen among several.
     pub(crate) sheet: Option<String>,
+    /// Known from the start to have no line.
+    pub(crate) is_empty: bool,
     /// The format that a file read as plain lines may really have.
     pub(crate) resembles: Option<Format>,
     rest: Option<Box<dyn Rows>>,
@@ -85,6 +87,7 @@ impl Opened {
             ahead,
             outline: Vec::new(),
             sheet: None,
+            is_empty: false,
             resembles: None,
             rest: None,
         }

@@ -16,8 +16,10 @@ pub(super) fn open(window: Window, format: Format, certain: bool) -> Opened {
         Format::Kaldi => split_kaldi,
         Format::Trn => split_trn,
         _ => {
+            let is_empty = window.rest().is_empty();
             let resembles = if certain { None } else { resemblance(window.head()) };
-            let file = Opened { bare: Some(0), resembles, ..Opened::new(format, ["text"]) };
+            let file =
+                Opened { bare: Some(0), resembles, is_empty, ..Opened::new(format, ["text"]) };
             return file.followed_by(BareLines(window));
         }
     };

@@ -59,6 +59,7 @@ fn broken_json_names_the_line_where_the_record_starts() {
     file("a.json", ["[", good].concat()).fails(&["cut short"]);
     file("a.json", ["[", good, "][", good, "]"].concat()).fails(&["line 2:", "more after the end"]);
     file("a.json", r#"{"hyp":["a","b"],"ref":["c"]}"#).fails(&["differ in length"]);
+    file("a.json", "```json\n[]").fails(&["line 1:", "near \"```json\""]);
     file("a.json", "[]").fails(&["no segments"]);
     file("a.json", "{}").fails(&["no segments"]);
 }
@@ -80,6 +81,26 @@ fn a_field_that_a_record_lacks_does_not_keep_its_last_value() {
 
 proptest! {
     #![proptest_config(seeded(100))]
+
+    /// Records on one line take the fast way once their keys are known, and serde_json is its twin.
+    #[test]
+    fn escapes_are_read_as_serde_json_reads_them(
+        texts in prop::array::uniform3(r#"(a|好| |\\[nrtbf/"\\]|\\u[04aF][0-9a-fA-F]{3}|\\u0000|\\ud83d\\uDE00){0,6}"#),
+        fault in prop::sample::select(&["", "", "", "\t", "\\x", "\\u12", "\\u12g4", "\""][..]),
+        space in " ?",
+    ) {
+        let [skipped, hyp, reference] = texts;
+        let line = format!(r#"{{"n":{space}"{skipped}",{space}"hyp":"{fault}{hyp}z","ref":["{reference}",{space}"b"]}}"#);
+        let files = file("a.jsonl", "{\"n\":0,\"hyp\":\"\",\"ref\":[\"\",\"\",\"\"]}\n".repeat(101) + &line);
+        match serde_json::from_str::<serde_json::Value>(&line) {
+            Ok(record) => {
+                let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+                let expected = (vec![text(&record["hyp"])], vec![text(&record["ref"][0]), "b".into()]);
+                prop_assert_eq!(&files.read().segments[101], &expected);
+            }
+            Err(_) => drop(files.fails(&["line 102:"])),
+        }
+    }
 
     /// The filler moves the block's end through the records.
     #[test]

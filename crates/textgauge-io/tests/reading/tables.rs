@@ -46,9 +46,14 @@ fn a_writer_that_quotes_every_text_is_known_by_that() {
 #[test]
 fn a_broken_row_is_an_error() {
     file("a.csv", "hyp,ref\na,b\n\"c,d\ne,f\n").fails(&["line 3:", "never closes"]);
-    file("a.csv", "hyp,ref\na\nb,c\n").fails(&["line 2:", "no reference"]);
+    file("a.csv", "hyp,ref\na\nb,c\n").fails(&["line 2:", "ends before", "\"ref\""]);
     file("a.csv", "hyp,ref\n").fails(&["a.csv: there are no segments"]);
     file("a.csv", "").fails(&["a.csv: there are no segments"]);
+}
+
+#[test]
+fn an_empty_column_is_a_doubt() {
+    assert!(file("a.csv", "hyp,ref\n,a\n,b\n").read().warnings[0].ends_with("a.csv is empty"));
 }
 
 #[test]

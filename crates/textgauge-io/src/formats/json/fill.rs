@@ -65,8 +65,7 @@ impl<'de> Visitor<'de> for Fill<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let mut items =
-            if let Cell::List(items) = self.0 { std::mem::take(items) } else { Vec::new() };
+        let items = self.0.as_list();
         for length in 0.. {
             if length == items.len() {
                 items.push(Cell::Null);
@@ -76,7 +75,7 @@ impl<'de> Visitor<'de> for Fill<'_> {
                 break;
             }
         }
-        self.set(Cell::List(items))
+        Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
@@ -115,6 +114,38 @@ impl Keys {
             self.bare = Some(self.add("text", fields));
         }
         self.bare
+    }
+
+    /// The field called `name`. Records nearly always have their keys in one order, so it is
+    /// likely the `expected` one.
+    #[inline]
+    pub(super) fn find(&self, name: &str, fields: &Fields, expected: usize) -> Option<usize> {
+        let is_expected = expected < self.last_seen.len() && fields.names[expected] == name;
+        if is_expected { Some(expected) } else { self.fields.get(name).copied() }
+    }
+
+    #[inline]
+    pub(super) fn start_record(&mut self) {
+        self.record += 1;
+        self.stale.append(&mut self.filled);
+    }
+
+    /// Notes that the record has `field`, and says whether its value is wanted.
+    #[inline]
+    pub(super) fn visit(&mut self, field: usize, fields: &Fields) -> bool {
+        if fields.used[field] {
+            self.last_seen[field] = self.record;
+            self.filled.push(field);
+        }
+        fields.used[field]
+    }
+
+    /// Clears what the record before had and this one lacks.
+    #[inline]
+    pub(super) fn end_record(&mut self, fields: &mut Fields) {
+        for field in self.stale.drain(..).filter(|&field| self.last_seen[field] != self.record) {
+            fields.cells[field] = Cell::Null;
+        }
     }
 
     /// A new field is read until someone has had the chance to choose it.
@@ -158,22 +189,17 @@ impl<'de> Visitor<'de> for Record<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
         let Self { keys, fields } = self;
-        keys.record += 1;
-        keys.stale.append(&mut keys.filled);
+        keys.start_record();
         let mut expected = 0;
         while let Some(field) = object.next_key_seed(Key { keys, fields, expected })? {
-            if fields.used[field] {
-                keys.last_seen[field] = keys.record;
-                keys.filled.push(field);
+            if keys.visit(field, fields) {
                 object.next_value_seed(Fill(&mut fields.cells[field]))?;
             } else {
                 object.next_value::<IgnoredAny>()?;
             }
             expected = field + 1;
         }
-        for field in keys.stale.drain(..).filter(|&field| keys.last_seen[field] != keys.record) {
-            fields.cells[field] = Cell::Null;
-        }
+        keys.end_record(fields);
         Ok(())
     }
 }
@@ -182,7 +208,6 @@ impl<'de> Visitor<'de> for Record<'_> {
 struct Key<'a> {
     keys: &'a mut Keys,
     fields: &'a mut Fields,
-    /// Records nearly always have their keys in one order.
     expected: usize,
 }
 
@@ -202,11 +227,7 @@ impl Visitor<'_> for Key<'_> {
     }
 
     fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
-        let known = self.expected < self.keys.last_seen.len();
-        if known && self.fields.names[self.expected] == name {
-            return Ok(self.expected);
-        }
-        if let Some(&field) = self.keys.fields.get(name) {
+        if let Some(field) = self.keys.find(name, self.fields, self.expected) {
             return Ok(field);
         }
         if self.fields.names.len() == MAX_FIELDS {

@@ -2,6 +2,7 @@
 
 mod columns;
 mod fill;
+mod flat;
 mod mend;
 mod scan;
 mod shape;
@@ -116,6 +117,15 @@ impl Rows for JsonRows {
         let keys = &mut self.keys;
         let (first, start) = peek(window, start)?;
         let is_object = first == Some(b'{');
+        if is_object
+            && keys.bare().is_none()
+            && let Some(length) = flat::read(&window.rest()[start..], keys, fields)
+        {
+            window.take(start);
+            window.take_lines(length, 0);
+            self.bytes += length;
+            return Ok(Some(line));
+        }
         let ((), end) = match keys.bare_field(is_object, fields) {
             Some(field) => {
                 parse(window, start, |json| Fill(&mut fields.cells[field]).deserialize(json))

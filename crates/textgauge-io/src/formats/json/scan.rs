@@ -5,8 +5,8 @@ use serde_json::de::StrRead;
 use textgauge_core::{Error, Result};
 
 use super::mend::mend;
-use crate::MAX_NESTING;
 use crate::window::Window;
+use crate::{MAX_NESTING, quoted};
 
 pub(super) type Json<'a> = serde_json::Deserializer<StrRead<'a>>;
 
@@ -15,8 +15,10 @@ pub(super) type Json<'a> = serde_json::Deserializer<StrRead<'a>>;
 pub(super) fn peek(window: &mut Window, mut start: usize) -> Result<(Option<u8>, usize)> {
     loop {
         // Files joined with `cat` have byte order marks inside.
-        let space = [' ', '\n', '\r', '\t', '\u{feff}', '\u{1a}'];
-        let rest = window.rest()[start..].trim_start_matches(space);
+        let mut rest = window.rest()[start..].trim_ascii_start();
+        while let Some(after) = rest.strip_prefix(['\u{feff}', '\u{1a}']) {
+            rest = after.trim_ascii_start();
+        }
         start = window.rest().len() - rest.len();
         let next = rest.bytes().next();
         if next.is_some() || !window.more()? {
@@ -90,7 +92,15 @@ fn recover(window: &mut Window, start: usize, error: &serde_json::Error) -> Resu
     } else if text.trim_start().starts_with("{'") {
         (line, "this is a Python dict, not JSON; write records with json.dumps".into())
     } else {
-        (line, format!("invalid JSON: {cause}"))
+        (line, format!("invalid JSON: {cause}, near {}", quoted(near(text, offset))))
     };
     Err(Error::file(&window.name, line, problem))
+}
+
+/// The line of `text` on which `offset` lies, from a little before that.
+fn near(text: &str, offset: usize) -> &str {
+    let (before, _) = text.split_at(text.floor_char_boundary(offset.saturating_sub(1)));
+    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+    let start = line_start.max(text.floor_char_boundary(offset.saturating_sub(20)));
+    text[start..].lines().next().unwrap_or_default()
 }
