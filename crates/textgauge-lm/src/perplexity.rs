@@ -181,6 +181,18 @@ impl Metric for Perplexity {
         details
     }
 
+    fn summary(&self, stats: &Likelihood, score: usize) -> String {
+        let count = self.terms(stats, score).1;
+        let unit = if self.unit == EntropyUnit::Bits { "bits" } else { "nats" };
+        match (self.source, score) {
+            (Source::Ngrams, 0) => format!("{count} tokens, {} unknown", stats.oovs()),
+            (_, 0) | (Source::Ngrams, 2) => format!("{count} tokens"),
+            (_, 1) | (Source::Ngrams, _) => format!("{unit} per token"),
+            (_, 2) => format!("{count} words"),
+            _ => format!("{count} bytes"),
+        }
+    }
+
     fn warnings(&self, stats: &Likelihood) -> Vec<String> {
         /// An unknown word costs 230 nats in a model that has no entry for it.
         const NATS_OF_A_STAND_IN: f64 = 200.0;

@@ -54,7 +54,11 @@ impl<'a> Sentence<'a> {
 
     /// The logarithm of its probability, in base 10.
     pub fn log10_probability(&self) -> f64 {
-        self.scored().iter().fold(0.0, |sum, position| sum + f64::from(position.log10))
+        // KenLM sums a line in single precision, which can move a perplexity's sixth digit. Doing
+        // so in runs gives its numbers for sentences, and stays as close for lines of any length.
+        const RUN: usize = 1024;
+        let sum = |run: &[Position]| run.iter().fold(0.0, |sum, position| sum + position.log10);
+        self.scored().chunks(RUN).fold(0.0, |total, run| total + f64::from(sum(run)))
     }
 
     /// Its tokens: the words, and then `</s>` if that marker is added.
@@ -69,17 +73,18 @@ impl<'a> Sentence<'a> {
 
     /// Its statistics.
     pub fn likelihood(&self) -> Likelihood {
-        let (mut known, mut unknown, mut oovs) = (0.0, 0.0, 0);
+        let (total, mut unknown, mut oovs) = (self.log10_probability(), 0.0, 0);
         for position in self.scored() {
             let oov = position.word == self.model.symbols.unknown;
-            // Masks, as a branch on unknown words would often be mispredicted.
-            let (bits, mask) = (position.log10.to_bits(), u32::from(oov).wrapping_neg());
-            known += f64::from(f32::from_bits(bits & !mask));
-            unknown += f64::from(f32::from_bits(bits & mask));
+            // A mask, as a branch on unknown words would often be mispredicted.
+            let bits = position.log10.to_bits() & u32::from(oov).wrapping_neg();
+            unknown += f64::from(f32::from_bits(bits));
             oovs += usize::from(oov);
         }
-        let (mut zeros, mut first_zero) = ([0; 2], None);
-        if known + unknown == f64::NEG_INFINITY {
+        let (mut known, mut zeros, mut first_zero) = (total - unknown, [0; 2], None);
+        if total == f64::NEG_INFINITY {
+            let known_tokens = self.tokens().filter(|token| !token.oov);
+            known = known_tokens.map(|token| f64::from(token.log10_probability)).sum();
             for (at, token) in self.tokens().enumerate() {
                 if token.log10_probability == f32::NEG_INFINITY {
                     zeros[usize::from(token.oov)] += 1;

@@ -35,6 +35,11 @@ impl Likelihood {
         self.known.tokens.saturating_add(self.unknown.tokens)
     }
 
+    /// The number of unknown words.
+    pub fn oovs(&self) -> u64 {
+        self.unknown.tokens
+    }
+
     /// The natural logarithm of the texts' probability.
     pub fn log_probability(&self) -> f64 {
         self.all().log_probability()

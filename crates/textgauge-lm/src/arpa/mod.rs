@@ -54,12 +54,14 @@ impl NgramModel {
     pub fn save_with(&self, path: &Path, control: Control) -> Result<()> {
         let name = path.display().to_string();
         let failed = |cause| Error::io(&name, cause);
-        let gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
         let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            // A pipe or a device must be written to, not replaced.
-            let mut device = File::create(path).map_err(failed)?;
-            return write::write(self, &mut device, &name, gzip, control);
+        if let Some(existing) = &existing {
+            // This refuses a file that is read-only, which a rename would not.
+            let mut file = File::options().write(true).open(path).map_err(failed)?;
+            if !existing.is_file() {
+                // A pipe or a device must be written to, not replaced.
+                return self.write_arpa(&mut file, &name, control);
+            }
         }
         // A link keeps pointing at the model.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
@@ -71,12 +73,13 @@ impl NgramModel {
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions()).map_err(failed)?;
         }
-        write::write(self, draft.as_file_mut(), &name, gzip, control)?;
+        self.write_arpa(draft.as_file_mut(), &name, control)?;
         draft.persist(&path).map(drop).map_err(|error| failed(error.error))
     }
 
-    /// Writes the model as ARPA text. Errors call the output `name`.
+    /// Writes the model as ARPA text, gzipped if the output's `name` ends in `.gz`.
     pub fn write_arpa(&self, output: &mut dyn Write, name: &str, control: Control) -> Result<()> {
-        write::write(self, output, name, false, control)
+        let gzip = Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
+        write::write(self, output, name, gzip, control)
     }
 }

@@ -118,6 +118,12 @@ fn a_long_text_has_its_distinct_ngrams_on_any_number_of_threads() {
 }
 
 #[test]
+fn rounding_does_not_pile_up_in_a_very_long_line() {
+    let scores = train(&["a b"], &mle(1)).perplexity(&["a ".repeat(200_000)]).unwrap();
+    assert!((scores["perplexity"].score - 3.0).abs() < 1e-4, "{scores:?}");
+}
+
+#[test]
 fn training_stops_when_asked() {
     let control = Control { threads: Threads::ONE, poll: &|| Err(Error::Interrupted) };
     assert!(matches!(TrainConfig::default().train(&CAT_AND_DOG, control), Err(Error::Interrupted)));

@@ -1,0 +1,146 @@
+//! Prints the lines or records whose perplexity lies within bounds.
+
+use std::io::{IsTerminal, stdout};
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use clap::Args;
+use textgauge::lm::{ScoredText, Scorer, TextChunk, TextFile, score_file};
+use textgauge::{Error, Keep, Metric, Result, Threads};
+use textgauge_io::{Format, Lines, ReadOptions};
+use textgauge_report::printable;
+
+use crate::Outcome;
+use crate::output::{print, tell};
+
+#[derive(Args)]
+pub(super) struct FilterArgs {
+    /// Print, in place of scores, the lines or records with at most this perplexity
+    #[arg(long, value_name = "N", help_heading = "Filtering")]
+    max_perplexity: Option<f64>,
+    /// Print, in place of scores, the lines or records with at least this perplexity
+    #[arg(long, value_name = "N", help_heading = "Filtering")]
+    min_perplexity: Option<f64>,
+}
+
+pub(super) struct Filter {
+    bounds: RangeInclusive<f64>,
+    /// The file once more, if a record has more in it than its text.
+    original: Option<Original>,
+}
+
+/// Copies the lines of kept records.
+struct Original {
+    lines: Lines,
+    /// The line on which the latest record starts; 0 before the first.
+    latest: u64,
+    /// Whether the latest record is kept. So is a header before the first.
+    keeping: bool,
+}
+
+impl FilterArgs {
+    pub(super) fn is_on(&self) -> bool {
+        self.max_perplexity.or(self.min_perplexity).is_some()
+    }
+
+    pub(super) fn start(
+        &self,
+        path: &Path,
+        file: &TextFile,
+        options: &ReadOptions,
+    ) -> Result<Option<Filter>> {
+        let bounds =
+            self.min_perplexity.unwrap_or(0.0)..=self.max_perplexity.unwrap_or(f64::INFINITY);
+        if bounds.is_empty() {
+            return Err(Error::Option(
+                "no perplexity lies between the bounds of the filter".into(),
+            ));
+        }
+        let original = match file.records().format() {
+            _ if !self.is_on() => return Ok(None),
+            Format::Lines => None,
+            Format::Jsonl | Format::Csv | Format::Tsv | Format::Kaldi | Format::Trn
+                if file.records().size_hint_bytes().is_some() =>
+            {
+                let lines = Lines::open(path, options.encoding.as_deref())?;
+                Some(Original { lines, latest: 0, keeping: true })
+            }
+            _ => {
+                let problem = "only plain lines, and JSON Lines or tables in a text file on disk, \
+                               can be filtered; --per-segment gives the scores to select by";
+                return Err(file.records().error(None, problem));
+            }
+        };
+        Ok(Some(Filter { bounds, original }))
+    }
+}
+
+impl Filter {
+    pub(super) fn run(
+        self,
+        file: TextFile,
+        scorers: &[(String, Scorer)],
+        threads: Threads,
+    ) -> Result<Outcome> {
+        let Self { bounds, mut original } = self;
+        let (metric, mut kept) = (scorers[0].1.metric(), 0);
+        let judge = |text: ScoredText, verdicts: &mut Vec<bool>| {
+            verdicts.push(bounds.contains(&metric.value(text.likelihood, 0)));
+        };
+        let evaluation =
+            score_file(file, scorers, Keep::NOTHING, threads, judge, |chunk, verdicts| {
+                kept += verdicts.iter().filter(|&&keep| keep).count();
+                print_lines(&select(chunk, &verdicts, original.as_mut())?)
+            })?;
+        if let Some(original) = &mut original {
+            let mut rest = String::new();
+            original.copy_up_to(u64::MAX, &mut rest)?;
+            print_lines(&rest)?;
+        }
+        let measured = &evaluation.systems[0].measured[0];
+        measured.warnings().iter().for_each(|warning| tell("warning", warning));
+        tell("note", &format!("kept {kept} of {} texts", measured.segments()));
+        Ok(Outcome::Done)
+    }
+}
+
+fn select(
+    chunk: &TextChunk,
+    verdicts: &[bool],
+    mut original: Option<&mut Original>,
+) -> Result<String> {
+    let mut lines = String::new();
+    for (at, &keep) in verdicts.iter().enumerate() {
+        if let Some(original) = &mut original {
+            original.copy_up_to(chunk.line(at), &mut lines)?;
+            original.keeping = keep;
+        } else if keep {
+            lines.extend([chunk.text(at), "\n"]);
+        }
+    }
+    Ok(lines)
+}
+
+impl Original {
+    /// Passes the lines before `line`, which belong to the latest record.
+    fn copy_up_to(&mut self, line: u64, into: &mut String) -> Result<()> {
+        if line == self.latest {
+            return Err(self.lines.error(line, "records that share a line cannot be filtered"));
+        }
+        for _ in std::mem::replace(&mut self.latest, line).max(1)..line {
+            let Some(next) = self.lines.next_line()? else { break };
+            if self.keeping {
+                into.extend([next.text, "\n"]);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A file or a pipe gets the text as it is, and a terminal nothing that it would act on.
+fn print_lines(lines: &str) -> Result<()> {
+    print(|out| match stdout().is_terminal() {
+        true => lines.lines().try_for_each(|line| writeln!(out, "{}", printable(line))),
+        false => out.write_all(lines.as_bytes()),
+    })
+}
