@@ -161,7 +161,8 @@ impl<'a> View<'a> {
 
     /// What is doubtful about the labels, and where 0/0 entered the headline scores.
     pub(crate) fn warnings(&self, noun: &str) -> Vec<String> {
-        let mut warnings = label_warnings(self.table, noun);
+        let doubts = [nearly_shared(self.table, noun), nothing_shared(self.table, noun)];
+        let mut warnings: Vec<_> = doubts.into_iter().flatten().collect();
         for (ratio, name, cause) in [
             (Ratio::Precision, "precision", "nothing is predicted"),
             (Ratio::Recall, "recall", "the gold side has nothing"),
@@ -235,29 +236,32 @@ pub(crate) fn nothing_shared(table: &Table, noun: &str) -> Option<String> {
     })
 }
 
-fn label_warnings(table: &Table, noun: &str) -> Vec<String> {
-    let mut warnings = Vec::from_iter(nothing_shared(table, noun));
-    let (gold, strays) = sides(table);
-    if strays.iter().all(|label| label.as_text().is_none()) {
-        return warnings;
-    }
+/// Points out a label that only one side uses, if the other side has one that is nearly the same.
+fn nearly_shared(table: &Table, noun: &str) -> Option<String> {
+    let classes = || table.labels.iter().zip(&table.classes);
+    let is_lone = |class: &Outcomes| (class.gold() > 0.0) != (class.predicted() > 0.0);
+    classes().find(|(label, class)| is_lone(class) && label.as_text().is_some())?;
     let fold = |label: &Label| label.to_string().trim().to_lowercase();
-    let gold: hashbrown::HashMap<_, _> =
-        gold.into_iter().map(|label| (fold(label), label)).collect();
-    let mut alike = strays.into_iter().filter_map(|stray| Some((stray, *gold.get(&fold(stray))?)));
-    if let Some((stray, gold)) = alike.next() {
-        let spaces = stray.to_string().to_lowercase() != gold.to_string().to_lowercase();
-        let others = match alike.count() {
-            0 => String::new(),
-            more => format!("; so it is with {more} more"),
+    let mut first_of = hashbrown::HashMap::new();
+    let mut alike = classes().filter_map(|one| {
+        let other = *first_of.entry(fold(one.0)).or_insert(one);
+        let in_order = |[(_, predicted), (_, gold)]: &[(&Label, &Outcomes); 2]| {
+            predicted.predicted() > 0.0 && gold.gold() > 0.0
         };
-        warnings.push(format!(
-            "the predicted {noun} {} differs from the gold {noun} {} only in case{}, and counts as \
-             wrong{others}",
-            stray.quoted(),
-            gold.quoted(),
-            if spaces { " or spaces" } else { "" },
-        ));
-    }
-    warnings
+        let is_doubtful = one.0 != other.0 && (is_lone(one.1) || is_lone(other.1));
+        [[one, other], [other, one]].into_iter().filter(|_| is_doubtful).find(in_order)
+    });
+    let [(predicted, _), (gold, _)] = alike.next()?;
+    let spaces = predicted.to_string().to_lowercase() != gold.to_string().to_lowercase();
+    let others = match alike.count() {
+        0 => String::new(),
+        more => format!("; so it is with {more} more"),
+    };
+    Some(format!(
+        "the predicted {noun} {} differs from the gold {noun} {} only in case{}, and counts as \
+         another{others}",
+        predicted.quoted(),
+        gold.quoted(),
+        if spaces { " or spaces" } else { "" },
+    ))
 }

@@ -195,6 +195,8 @@ fn labels_are_read_as_files_spell_them() {
 fn doubtful_labels_are_pointed_out() {
     let scores = classify(&["pos", "neg", "pos"], &["Pos", "neg", "pos"]).unwrap();
     assert_warns(&scores, r#""Pos" differs from the gold label "pos" only in case"#);
+    let scores = classify(&["POS", "neg", "pos"], &["pos", "neg", "pos"]).unwrap();
+    assert_warns(&scores, r#""pos" differs from the gold label "POS" only in case"#);
     assert_warns(&classify(&["a", "b"], &["x", "y"]).unwrap(), "share no label");
     assert_warns(&classify(&[1, 0], &[0, 0]).unwrap(), "nothing is predicted for the label 1");
     assert_eq!(classify(&[1, 0], &[1, 0]).unwrap().0[0].warnings, [""; 0]);

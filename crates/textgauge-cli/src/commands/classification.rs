@@ -13,6 +13,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ArgMatches;
+use textgauge::io::quoted;
 use textgauge::options::{describe, resolve};
 use textgauge::{
     Config, Error, Keep, Measurements, Metric, Result, Settings, Stats, System, measured,
@@ -21,6 +22,7 @@ use textgauge_report::{Section, classification, printable};
 
 use super::Command;
 use crate::option_flags;
+use crate::output::OutputArgs;
 
 pub(super) const COMMANDS: &[Command] = &[
     Command { define: classify::define, run: classify::run },
@@ -53,6 +55,18 @@ fn ids(own: &[String], rows: usize, keep: Keep) -> Vec<String> {
         [] => (1..=rows).map(|row| row.to_string()).collect(),
         own => own.to_vec(),
     }
+}
+
+/// The groups of the first of the `files` that has the field of `--group-by`, if that was given.
+fn groups<'a>(
+    output: &OutputArgs,
+    files: impl IntoIterator<Item = &'a Vec<String>>,
+) -> Result<Vec<String>> {
+    let Some(field) = output.group_field() else { return Ok(Vec::new()) };
+    let lacking = || {
+        Error::Option(format!("--group-by names {}, but no file has that field", quoted(&field)))
+    };
+    files.into_iter().find(|groups| !groups.is_empty()).cloned().ok_or_else(lacking)
 }
 
 /// Systems that share one metric, which `settle` fixes on all of them so that their scores compare.

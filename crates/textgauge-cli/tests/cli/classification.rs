@@ -165,6 +165,7 @@ fn bad_rows_are_named() {
         ("short.txt", "1\n0\n"),
         ("names.txt", "yes\nno\nyes\n"),
         ("empty.txt", ""),
+        ("total.csv", "id,gold,pred\na,1,1\nb,1,0\nTotal,2,1\n"),
         ("t.csv", "gold,pred,score,w\n1,1,0.5,1\n0,0,NaN,-2\n"),
         ("blank.csv", "gold,pred\n1,1\n0,\n"),
     ]);
@@ -176,6 +177,8 @@ fn bad_rows_are_named() {
     folder.refuses("classify short.txt -r gold.txt", &["gold.txt, line 3", "short.txt has 2"]);
     folder.refuses("classify names.txt -r gold.txt", &["share no label"]);
     folder.refuses("classify empty.txt -r gold.txt", &["empty.txt", "no rows"]);
+    folder.refuses("classify total.csv", &["line 4", "looks like a total"]);
+    folder.refuses("classify t.csv --group-by source", &["no file has that field"]);
     folder.refuses("classify gold.txt", &["-r"]);
     folder.refuses("classify t.csv --score-field score", &["t.csv, line 3", "NaN"]);
     folder.refuses("classify t.csv --weight-field w", &["t.csv, line 3", "weight is -2"]);

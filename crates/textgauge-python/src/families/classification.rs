@@ -1,7 +1,196 @@
-//! `textgauge._native.classification`.
+//! `textgauge._native.classification`. Its callers have turned tables, tensors and the like into
+//! lists and contiguous arrays.
 
+mod input;
+mod statistics;
+
+use std::sync::Arc;
+
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList};
+use textgauge::classification::{
+    self, Average, ClassScores, ClassScoresConfig, ClassifyConfig, EntityConfig, Evaluated,
+    MAX_MATRIX_LABELS, Run, ScoreTable, labels_of_columns,
+};
+use textgauge::{Metric, measured};
 
-pub(super) fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::errors::OrRaise;
+use crate::run::{detached, guarded};
+use crate::{arrays, options, values};
+use input::{Array, Side};
+use statistics::Statistics;
+
+/// Fewer rows take less time than giving up the interpreter lock may.
+const WORTH_DETACHING: usize = 10_000;
+
+/// The arguments that every call shares.
+#[derive(FromPyObject)]
+struct Call<'py>(
+    /// The weights.
+    Option<Array<'py>>,
+    /// The preset.
+    Option<Bound<'py, PyAny>>,
+    /// Whether to keep each row's scores.
+    bool,
+    /// The threads.
+    Option<i64>,
+    /// The options.
+    Bound<'py, PyDict>,
+);
+
+impl Call<'_> {
+    fn config<C: textgauge::Config>(&self) -> PyResult<C> {
+        options::config(self.1.as_ref(), Some(&self.4))
+    }
+
+    fn run(&self) -> PyResult<Run<'_>> {
+        let weights = self.0.as_ref().map(Array::floats).transpose()?;
+        Ok(Run { weights, keep: options::keep(self.2), threads: options::threads(self.3)? })
+    }
+
+    fn work<T: Send>(
+        &self,
+        rows: usize,
+        work: impl FnOnce() -> textgauge::Result<T> + Send,
+    ) -> PyResult<T> {
+        if rows < WORTH_DETACHING { guarded(work) } else { detached(self.4.py(), |_| work()) }
+    }
+}
+
+fn statistics<M: Metric>(Evaluated { metric, measurements }: Evaluated<M>) -> Statistics {
+    measured(Arc::new(metric), measurements).into()
+}
+
+/// Counts labels. A `batch` is only a part of the input, so nothing is settled on it.
+#[pyfunction]
+fn classify(
+    gold: &Bound<'_, PyAny>,
+    predicted: &Bound<'_, PyAny>,
+    call: Call<'_>,
+    batch: bool,
+) -> PyResult<Statistics> {
+    let (mut config, run) = (call.config::<ClassifyConfig>()?, call.run()?);
+    let (gold, predicted) = (Side::read(gold, "gold")?, Side::read(predicted, "prediction")?);
+    let (gold, predicted) = (gold.labels(), predicted.labels());
+    call.work(gold.rows(), || {
+        if !batch {
+            return config.measure(&gold, &predicted, &run).map(statistics);
+        }
+        config.multilabel |= gold.is_multilabel();
+        let metric = config.build()?;
+        Ok(statistics(Evaluated { measurements: metric.measure(&gold, &predicted, &run)?, metric }))
+    })
+}
+
+#[pyfunction]
+fn confusion_matrix<'py>(
+    gold: &Bound<'py, PyAny>,
+    predicted: &Bound<'py, PyAny>,
+    call: Call<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, run) = (gold.py(), call.run()?);
+    let config = ClassifyConfig { average: Average::Macro, ..call.config()? };
+    let (gold, predicted) = (Side::read(gold, "gold")?, Side::read(predicted, "prediction")?);
+    let (gold, predicted) = (gold.labels(), predicted.labels());
+    if gold.rows() + predicted.rows() == 0 {
+        return Err(textgauge::Error::no_segments()).or_raise();
+    }
+    let report = call.work(gold.rows(), || config.measure(&gold, &predicted, &run)?.report())?;
+    let Some(matrix) = report.confusion_matrix else {
+        return Err(PyValueError::new_err(format!(
+            "a confusion matrix needs one label a row and at most {MAX_MATRIX_LABELS} labels; the details of classify's f1 have each label's counts"
+        )));
+    };
+    let (cells, size) = (matrix.concat(), matrix.len());
+    match run.weights {
+        Some(_) => arrays::matrix(py, cells, size, size),
+        None => {
+            arrays::matrix(py, cells.into_iter().map(|count| count as i64).collect(), size, size)
+        }
+    }
+}
+
+/// Measures `scores`, whose columns may have `names`.
+#[pyfunction]
+fn class_scores(
+    gold: &Bound<'_, PyAny>,
+    scores: Array<'_>,
+    names: Vec<String>,
+    call: Call<'_>,
+) -> PyResult<Statistics> {
+    let (mut config, run) = (call.config::<ClassScoresConfig>()?, call.run()?);
+    let gold = Side::read(gold, "gold")?;
+    let (gold, table) =
+        (gold.labels(), ScoreTable::new(scores.numbers(), scores.columns()).or_raise()?);
+    call.work(scores.numbers().len(), || {
+        config.labels = config.labels.take().or_else(|| labels_of_columns(&names, &gold));
+        config.measure(&gold, &table, &run).map(statistics)
+    })
+}
+
+/// Counts entities. A `batch` is only a part of the input, so nothing is settled on it.
+#[pyfunction]
+fn entities(
+    gold: &Bound<'_, PyList>,
+    predicted: &Bound<'_, PyList>,
+    call: Call<'_>,
+    batch: bool,
+) -> PyResult<Statistics> {
+    let (config, keep) = (call.config::<EntityConfig>()?, call.run()?.keep);
+    let (gold, predicted) =
+        (input::sentences(gold, "gold")?, input::sentences(predicted, "prediction")?);
+    call.work(gold.items.len(), || {
+        if !batch {
+            return config.measure(&gold, &predicted, keep).map(statistics);
+        }
+        let metric = config.build()?;
+        Ok(statistics(Evaluated { measurements: metric.measure(&gold, &predicted, keep)?, metric }))
+    })
+}
+
+/// The counts and rates at each distinct score, from the highest down, as arrays.
+///
+/// `recall` against `false_positive_rate` is the ROC curve, and `precision` against `recall` the
+/// precision-recall curve. A row is predicted positive at a threshold if its score is at least that.
+#[pyclass(frozen, get_all, module = "textgauge")]
+struct Curve {
+    /// The positive class; `None` under a micro average.
+    label: Py<PyAny>,
+    thresholds: Py<PyAny>,
+    true_positives: Py<PyAny>,
+    false_positives: Py<PyAny>,
+    precision: Py<PyAny>,
+    recall: Py<PyAny>,
+    false_positive_rate: Py<PyAny>,
+}
+
+#[pyfunction]
+fn curves(py: Python<'_>, statistics: &Statistics) -> PyResult<Vec<Curve>> {
+    let Some((metric, measurements)) = statistics.measured().downcast::<ClassScores>() else {
+        return Err(PyValueError::new_err("only class scores have curves"));
+    };
+    let array = |values| arrays::vector::<f64>(py, values).map(Bound::unbind);
+    let convert = |curve: classification::Curve| {
+        Ok(Curve {
+            label: values::serialized(py, &curve.label)?.unbind(),
+            precision: array(curve.precision())?,
+            recall: array(curve.recall())?,
+            false_positive_rate: array(curve.false_positive_rate())?,
+            thresholds: array(curve.thresholds)?,
+            true_positives: array(curve.true_positives)?,
+            false_positives: array(curve.false_positives)?,
+        })
+    };
+    detached(py, |_| metric.curves(&measurements.tally.stats))?.into_iter().map(convert).collect()
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Curve>()?;
+    module.add_class::<Statistics>()?;
+    module.add_function(wrap_pyfunction!(class_scores, module)?)?;
+    module.add_function(wrap_pyfunction!(classify, module)?)?;
+    module.add_function(wrap_pyfunction!(confusion_matrix, module)?)?;
+    module.add_function(wrap_pyfunction!(curves, module)?)?;
+    module.add_function(wrap_pyfunction!(entities, module)?)
 }

@@ -14,7 +14,7 @@ use textgauge::{Config, Error, Evaluation, Keep, Result, System, measured};
 
 use super::fields::{FieldArgs, Holds};
 use super::table::{Reading, Table};
-use super::{check_inputs, class_sections, config, curves, ids, pairing, settled_systems};
+use super::{check_inputs, class_sections, config, curves, groups, ids, pairing, settled_systems};
 use crate::commands::parsed;
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
@@ -97,11 +97,10 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         write_whole(path, &inputs, |out| curves::write(out, &all_curves))?;
     }
     let ids = ids(&gold.ids, gold.lines.len(), run.keep);
-    args.output.present(
-        Evaluation { systems, ids, notes, ..Evaluation::default() },
-        sections,
-        &inputs,
-    )
+    let groups =
+        groups(&args.output, [gold].into_iter().chain(&tables).map(|table| &table.groups))?;
+    let evaluation = Evaluation { systems, ids, groups, notes, ..Evaluation::default() };
+    args.output.present(evaluation, sections, &inputs)
 }
 
 /// The gold file, if there is one, and each system's table with its rows in the gold order.
@@ -111,7 +110,7 @@ fn read(args: &ClassifyArgs, multilabel: bool) -> Result<(Option<Table>, Vec<Tab
         options: args.file.read_options(),
         multilabel,
         wants_ids: args.output.keep() != Keep::NOTHING,
-        group_field: None,
+        group_field: args.output.group_field(),
     };
     let read = |path: &PathBuf, holds| reading.read(path, holds);
     let Some(gold) = args.gold.as_ref().map(|path| read(path, Holds::Gold)).transpose()? else {

@@ -6,7 +6,7 @@ use textgauge::classification::{EntityConfig, Label, LabelLists};
 use textgauge::io::{Cell, Lines, ReadOptions, Records, Wanted, quoted};
 use textgauge::{Error, Result};
 
-use super::cells::words;
+use super::cells::{key, words};
 
 /// One or two columns of tags.
 pub(super) struct Tagged {
@@ -14,11 +14,14 @@ pub(super) struct Tagged {
     pub(super) columns: Vec<LabelLists>,
     /// The line on which each sentence starts.
     pub(super) lines: Vec<u64>,
+    /// Each sentence's group, if records have that field.
+    pub(super) groups: Vec<String>,
 }
 
 impl Tagged {
     fn new(name: &str, columns: usize) -> Self {
-        Self { name: name.into(), columns: vec![LabelLists::default(); columns], lines: Vec::new() }
+        let columns = vec![LabelLists::default(); columns];
+        Self { name: name.into(), columns, lines: Vec::new(), groups: Vec::new() }
     }
 
     fn end_sentence(&mut self, line: u64) {
@@ -116,6 +119,7 @@ pub(super) fn read_records(
         return Err(records.error(None, problem));
     }
     let mut tagged = Tagged::new(records.name(), fields.len());
+    let group = options.group_field.as_ref().and_then(|name| records.column(name));
     let mut has_lists = false;
     while let Some(row) = records.next_row()? {
         for (tags, field) in tagged.columns.iter_mut().zip(&fields) {
@@ -135,6 +139,7 @@ pub(super) fn read_records(
             let blame = |error| format!("field {}: {error}", quoted(field.name()));
             pushed.map_err(|error| Error::file(&tagged.name, row.line, blame(error)))?;
         }
+        tagged.groups.extend(group.as_ref().map(|column| key(row.get(column))));
         tagged.end_sentence(row.line);
     }
     let first = &tagged.columns[0];

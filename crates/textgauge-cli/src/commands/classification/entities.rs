@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 use textgauge::classification::{Entities, EntityConfig};
-use textgauge::io::{Format, Wanted};
+use textgauge::io::{Format, ReadOptions, Wanted};
 use textgauge::options::describe;
 use textgauge::{Config, Error, Evaluation, Result};
 
 use super::conll::{Tagged, read_conll, read_records};
 use super::fields::{EITHER, GOLD, PREDICTED};
 use super::pairing::same_length;
-use super::{check_inputs, class_sections, config, settled_systems};
+use super::{check_inputs, class_sections, config, groups, ids, settled_systems};
 use crate::commands::parsed;
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
@@ -60,7 +60,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let predicted =
         Wanted { what: "predicted tags", flag: "--pred-field", given, usual: &[PREDICTED, EITHER] };
     let gold_file = args.gold.as_ref().map(|path| args.read(path, &[gold], &config)).transpose()?;
-    let mut systems = Vec::new();
+    let (mut systems, mut files) = (Vec::new(), Vec::new());
     for path in &args.predictions {
         let both = [gold, predicted];
         let file = args.read(path, &both[usize::from(gold_file.is_some())..], &config)?;
@@ -78,15 +78,23 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         }
         same_length([(&file.name, &file.lines), (&gold.name, &gold.lines)], "sentence")?;
         systems.push((file.name.clone(), metric.measure(gold_tags, tags, args.output.keep())?));
+        files.push(file);
     }
     let systems = settled_systems(metric, Entities::settle, systems)?;
     let sections = class_sections(&systems, "type")?;
-    args.output.present(Evaluation { systems, ..Evaluation::default() }, sections, &inputs)
+    let ids = ids(&[], files[0].lines.len(), args.output.keep());
+    let groups = groups(&args.output, gold_file.iter().chain(&files).map(|file| &file.groups))?;
+    args.output.present(
+        Evaluation { systems, ids, groups, ..Evaluation::default() },
+        sections,
+        &inputs,
+    )
 }
 
 impl EntitiesArgs {
     fn read(&self, path: &Path, wanted: &[Wanted], config: &EntityConfig) -> Result<Tagged> {
-        let options = self.file.read_options();
+        let options =
+            ReadOptions { group_field: self.output.group_field(), ..self.file.read_options() };
         // CoNLL files are often called .tsv.
         let named = Format::of_path(path).filter(|&format| format != Format::Tsv);
         match options.format.or(named).is_some() || wanted.iter().any(|field| field.given.is_some())

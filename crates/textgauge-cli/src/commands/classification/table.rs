@@ -18,7 +18,7 @@ pub(super) struct Reading<'a> {
     pub(super) multilabel: bool,
     /// Whether ids are needed for more than pairing two files.
     pub(super) wants_ids: bool,
-    pub(super) group_field: Option<&'a str>,
+    pub(super) group_field: Option<String>,
 }
 
 /// What was read from one file, row by row.
@@ -71,15 +71,21 @@ impl Reading<'_> {
             } else {
                 None
             },
-            group: self.group_field.and_then(|name| records.column(name)),
+            group: self.group_field.as_ref().and_then(|name| records.column(name)),
         };
 
         // Blank lines are no rows at the end of a file, and missing values anywhere else.
         let bare = records.bare_column().filter(|_| filling.is_lines && !self.multilabel);
         let mut blank_line = None;
+        let is_sheet = matches!(records.format(), Format::Csv | Format::Tsv | Format::Xlsx);
+        let first = records.fields().first().cloned().filter(|_| is_sheet && !spelling.verbatim);
+        let (first, mut first_total) = (first.and_then(|name| records.column(&name)), None);
         let mut progress = Progress::new(records.size_hint_bytes());
         while let Some(row) = records.next_row()? {
             let line = row.line;
+            if first.as_ref().is_some_and(|column| says_total(row.get(column))) {
+                first_total.get_or_insert(line);
+            }
             if bare.as_ref().is_some_and(|column| is_blank(row.get(column))) {
                 blank_line.get_or_insert(line);
             } else if blank_line.is_some() {
@@ -92,6 +98,12 @@ impl Reading<'_> {
             if line % 4096 == 0 {
                 progress.advance_to(records.bytes_read());
             }
+        }
+        // Anywhere else, it is an id or a class like any other.
+        if first_total.is_some() && first_total.as_ref() == filling.table.lines.last() {
+            let problem =
+                "the last row looks like a total; remove it, or add --text-labels to score it";
+            return Err(records.error(first_total, problem));
         }
         filling.finish(self.multilabel, records.fields().len() > 1)
     }
@@ -163,4 +175,9 @@ impl Filling<'_> {
 
 fn is_blank(cell: &Cell) -> bool {
     matches!(cell, Cell::Text(text) if text.trim_start().is_empty())
+}
+
+fn says_total(cell: &Cell) -> bool {
+    let words = ["total", "totals", "grand total", "sum", "合计", "总计"];
+    matches!(cell, Cell::Text(text) if words.iter().any(|word| word.eq_ignore_ascii_case(text.trim())))
 }

@@ -1,0 +1,110 @@
+"""Labels and numbers from columns, tables and tensors, as lists and contiguous arrays."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import NDArray
+
+    from ._native.classification import Side
+
+
+def rows(values: Any, name: str) -> list[Any]:
+    """The items of anything that holds one for each row, in order."""
+    if isinstance(values, list):
+        return values
+    if isinstance(values, (str, bytes, set, frozenset)) or hasattr(values, "columns"):
+        raise TypeError(f"{name} is of type {type(values).__name__}; give a list or one column")
+    for method in ("tolist", "to_pylist"):
+        if hasattr(values, method):
+            return list(getattr(values, method)())
+    if hasattr(values, "keys"):
+        raise TypeError(f"{name} is a mapping; give a list, such as that of its values")
+    return list(values)
+
+
+def labels(values: Any, name: str) -> Side:
+    """The labels of each row. An array of numbers is not copied unless it is scattered."""
+    if type(values) is list or not (hasattr(values, "__array__") or hasattr(values, "toarray")):
+        return rows(values, name)
+    import numpy as np
+
+    dtype = getattr(values, "dtype", None)
+    if hasattr(values, "factorize") and not isinstance(dtype, np.dtype):
+        # A column that pandas stores in its own way has no Python object for each row.
+        codes, distinct = values.factorize()
+        return np.ascontiguousarray(codes, np.int64), distinct.tolist()
+    array = _array(values, name)
+    if array.dtype.kind in "biuf" or (array.dtype.kind == "U" and array.ndim == 1):
+        return _contiguous(array)
+    return list(array.tolist())
+
+
+def numbers(values: Any, name: str) -> NDArray[Any]:
+    """One number or several for each row, of their own type. A missing one is NaN."""
+    import numpy as np
+
+    if not (hasattr(values, "__array__") or hasattr(values, "toarray")):
+        values = rows(values, name)
+    try:
+        array = _array(values, name)
+        if array.dtype.kind in "biuf":
+            return _contiguous(array)
+    except ValueError:
+        if not isinstance(values, list):
+            raise
+    found: list[NDArray[np.float64]] = []
+    for index, row in enumerate(values if isinstance(values, list) else array.tolist()):
+        try:
+            found.append(np.asarray(None if type(row).__name__ == "NAType" else row, np.float64))
+        except (TypeError, ValueError):
+            raise ValueError(
+                f"segment at index {index}: {name}: {row!r:.60} is no number"
+            ) from None
+        if found[-1].shape != found[0].shape:
+            raise ValueError(
+                f"segment at index {index}: {name}: it has another length than the first"
+            )
+    return _contiguous(_array(found, name))
+
+
+def weights(values: Any) -> NDArray[Any] | None:
+    """The weight of each row, if there are any."""
+    return None if values is None else numbers(values, "weights").astype("f8", copy=False)
+
+
+def column_names(table: Any) -> list[str]:
+    """The names that someone gave to a table's columns."""
+    names = getattr(table, "column_names", getattr(table, "columns", ()))
+    return [] if type(names).__name__ == "RangeIndex" else [str(name) for name in names]
+
+
+def _array(values: Any, name: str) -> NDArray[Any]:
+    import numpy as np
+
+    if type(values) is not np.ndarray:
+        if hasattr(values, "detach"):
+            values = values.detach().cpu()
+            values = values.float() if "bfloat" in str(values.dtype) else values
+        elif hasattr(values, "toarray"):
+            values = values.toarray()
+        elif hasattr(values, "mask") and isinstance(values, np.ndarray):
+            # Masked values become None, which is missing.
+            values = values.tolist()
+    array: NDArray[Any] = np.asarray(values)
+    if array.ndim not in (1, 2):
+        raise ValueError(f"{name} has {array.ndim} dimensions; give a column or a matrix")
+    return array[:, 0] if array.shape[1:] == (1,) else array
+
+
+def _contiguous(array: NDArray[Any]) -> NDArray[Any]:
+    import numpy as np
+
+    dtype, flags = array.dtype, array.flags
+    if dtype.char in "eg":
+        return np.ascontiguousarray(array, np.float32 if dtype.char == "e" else np.float64)
+    if flags.c_contiguous and flags.aligned and dtype.isnative:
+        return array
+    return np.array(array, dtype.newbyteorder("="), order="C")
