@@ -174,9 +174,8 @@ def test_batches_and_shards_equal_one_call(metric, gold, pred):
     first = pickle.loads(pickle.dumps(first))
     first.merge(pickle.loads(pickle.dumps(second)))
     whole = getattr(tg, metric)(gold, pred)
-    assert [score.to_dict() for score in first.result().values()] == [
-        s.to_dict() for s in whole.values()
-    ]
+    merged = first.result()
+    assert [merged[name].to_dict() for name in merged] == [whole[name].to_dict() for name in whole]
 
 
 def test_a_scorer_checks_its_options_on_all_rows():
