@@ -7,12 +7,12 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Config, Counts, Details, Fixed, Metric, Preset, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    Batch, BlankReferences, Config, Counts, Details, Direction, Fixed, Metric, Preset, Result,
+    Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
 };
 
 use crate::tokenize::{Splitter, misread_warning};
-use crate::weights::{self, Counting, Documents, Index, Vectors, Weights};
+use crate::weights::{self, Constant, Counting, Documents, Index, Vectors, Weights};
 use crate::{Table, Tokenize, Weighing, check_range};
 
 /// CIDEr: how far a caption agrees with its references, in n-grams weighted by their rarity.
@@ -115,7 +115,8 @@ impl CiderConfig {
 
     fn with_index(&self, index: Arc<Index>) -> Cider {
         let idf = |df: u32, all: u32| f64::from(all).ln() - f64::from(df.max(1)).ln();
-        Cider { config: self.clone(), weights: Some(Weights::new(&self.counting(), index, idf)) }
+        let weights = Weights::new(&self.counting(), index, idf);
+        Cider { config: Self { table: weights.hash(), ..*self }, weights: Some(weights) }
     }
 }
 
@@ -134,6 +135,7 @@ impl TextConfig for CiderConfig {
 /// CIDEr, built from a [`CiderConfig`]. Without a table it must be [fitted](TextMetric::fit).
 #[derive(Clone, Debug)]
 pub struct Cider {
+    /// With the table's hash in place of its path.
     config: CiderConfig,
     weights: Option<Weights>,
 }
@@ -143,10 +145,11 @@ pub struct CiderStats {
     /// The sum of the segments' scores, for each order alone.
     sums: Counts<Fixed, 4>,
     segments: u64,
+    documents: Constant,
     weightless: u64,
     misread: u64,
 }
-impl_stats!(CiderStats { sums, segments, weightless, misread });
+impl_stats!(CiderStats { sums, segments, documents, weightless, misread });
 
 impl CiderStats {
     fn by_order(&self) -> impl Iterator<Item = f64> {
@@ -159,12 +162,20 @@ const SCALE: f64 = 10.0;
 
 static KINDS: [ScoreKind; 1] = [ScoreKind {
     name: Cow::Borrowed(CiderConfig::NAME),
-    direction: textgauge_core::Direction::HigherIsBetter,
+    direction: Direction::HigherIsBetter,
     range: (0.0, SCALE),
-    scale: textgauge_core::Scale::Percent,
+    scale: Scale::Percent,
 }];
 
 impl Cider {
+    /// The metric that gave `signature`, without its table: it scores saved statistics, and cannot
+    /// measure.
+    pub fn from_signature(signature: &Signature) -> Result<Self> {
+        let config: CiderConfig = crate::options_of(signature)?;
+        config.check()?;
+        Ok(Self { config, weights: None })
+    }
+
     /// A segment's score, and the n-gram weights behind it.
     pub fn weigh(&self, hypothesis: &str, references: &[&str]) -> Result<Weighing> {
         let weights = self.weights()?;
@@ -186,8 +197,7 @@ impl Metric for Cider {
     }
 
     fn signature(&self) -> Signature {
-        let signature = Signature::of(&CiderConfig { table: None, ..self.config });
-        let signature = weights::sign(signature, &self.weights);
+        let signature = Signature::of(&self.config);
         if self.config.variant == CiderVariant::D { signature } else { signature.without("sigma") }
     }
 
@@ -197,9 +207,14 @@ impl Metric for Cider {
 
     fn details(&self, stats: &CiderStats, _: usize) -> Details {
         details! {
-            "by_order": stats.by_order().collect::<Vec<_>>(),
-            "documents": self.weights.as_ref().map(Weights::documents),
-        }
+        "by_order": stats.by_order().collect::<Vec<_>>(),
+        "documents": stats.documents, }
+    }
+
+    fn summary(&self, stats: &CiderStats, _: usize) -> String {
+        let orders: Vec<_> =
+            stats.by_order().map(|score| format!("{:.1}", 100.0 * score)).collect();
+        format!("{}  documents {}", orders.join("/"), stats.documents.0)
     }
 
     fn warnings(&self, stats: &CiderStats) -> Vec<String> {
@@ -241,6 +256,7 @@ impl TextMetric for Cider {
         Ok(CiderStats {
             sums: sums.iter().map(|sum| (sum * share).into()).collect(),
             segments: 1,
+            documents: self.weights()?.documents(),
             weightless: vectors.is_weightless(1).into(),
             misread: vectors.misread.into(),
         })

@@ -1,8 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod cider;
+mod files;
 mod meteor;
-mod recent;
 mod tfidf;
 mod tokenize;
 mod weights;
@@ -44,11 +44,10 @@ fn check_range(option: &str, value: f64, range: std::ops::RangeInclusive<f64>) -
     Err(Error::option(option, format!("must be from {low} to {high}, not {value}")))
 }
 
-/// Refuses a text that is too long to be a segment, where no driver has checked that.
-fn check_sizes<'a>(texts: impl IntoIterator<Item = &'a &'a str>) -> Result<()> {
-    const LIMIT: usize = textgauge_core::MAX_SEGMENT_BYTES;
-    let check = |text: &&str| Error::check_limit("the size of a text in bytes", text.len(), LIMIT);
-    texts.into_iter().try_for_each(check)
+/// The options in a signature, where a hash stands for each file.
+fn options_of<C: Config>(signature: &textgauge_core::Signature) -> Result<C> {
+    serde_json::from_value(signature.options.clone().into())
+        .map_err(|cause| Error::Option(format!("this is no signature of {}: {cause}", C::NAME)))
 }
 
 #[cfg(test)]

@@ -35,6 +35,7 @@ const MOST_TOKENS: usize = 100_000;
 /// METEOR, built from a [`MeteorConfig`].
 #[derive(Clone, Debug)]
 pub struct Meteor {
+    /// With a file's hash in place of its path.
     config: MeteorConfig,
     /// `None` if there is no synonym stage, or nothing for it to use.
     synonyms: Option<Synonyms>,
@@ -51,7 +52,9 @@ impl TextConfig for MeteorConfig {
         if config.stages.is_empty() {
             return Err(Error::option("synonyms", "must name a file, as WordNet is for English"));
         }
-        config.synonyms = None;
+        if let Some(Synonyms::File(file)) = &synonyms {
+            config.synonyms = Some(file.hash().into());
+        }
         Ok(Meteor { config, synonyms, owner: Owner::unique() })
     }
 }
@@ -129,11 +132,19 @@ pub struct PreparedMeteor {
 }
 
 impl Meteor {
+    /// The metric that gave `signature`, without its synonyms: it scores saved statistics, and cannot
+    /// measure.
+    pub fn from_signature(signature: &Signature) -> Result<Self> {
+        let config: MeteorConfig = crate::options_of(signature)?;
+        config.check()?;
+        Ok(Self { config, synonyms: None, owner: Owner::unique() })
+    }
+
     /// The links between a hypothesis and the best of its references.
     pub fn align(&self, hypothesis: &str, references: &[&str]) -> Result<Alignment> {
         let (mut prepared, mut kept) = (PreparedMeteor::default(), Vec::new());
         let references = self.config.blank_references.select(references, &mut kept)?;
-        crate::check_sizes(references.iter().chain([&hypothesis]))?;
+        Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
         self.prepare(references, &mut prepared)?;
         let (best, stats) = self.best_reference(hypothesis, &mut prepared)?;
 
@@ -236,11 +247,7 @@ impl Metric for Meteor {
     }
 
     fn signature(&self) -> Signature {
-        let signature = Signature::of(&self.config);
-        match &self.synonyms {
-            Some(Synonyms::File(file)) => signature.with("synonyms", file.hash()),
-            _ => signature,
-        }
+        Signature::of(&self.config)
     }
 
     fn value(&self, stats: &MeteorStats, _: usize) -> f64 {
@@ -263,6 +270,15 @@ impl Metric for Meteor {
         }
     }
 
+    fn summary(&self, stats: &MeteorStats, _: usize) -> String {
+        format!(
+            "P {:.2}  R {:.2}  penalty {:.3}",
+            100.0 * stats.share_of(stats.hypothesis_length),
+            100.0 * stats.share_of(stats.reference_length),
+            self.penalty(stats)
+        )
+    }
+
     fn warnings(&self, stats: &MeteorStats) -> Vec<String> {
         misread_warning(MeteorConfig::NAME, stats.misread).into_iter().collect()
     }
@@ -276,6 +292,11 @@ impl TextMetric for Meteor {
     type Prepared = PreparedMeteor;
 
     fn prepare(&self, references: &[&str], into: &mut PreparedMeteor) -> Result<()> {
+        if self.synonyms.is_none() && self.config.stages.contains(&Stage::Synonym) {
+            return Err(Error::Option(
+                "meteor cannot measure when it is made from a signature".into(),
+            ));
+        }
         into.misread = self.config.tokenize.misreads(references);
         into.lexicon.renew(self.owner);
         into.references.clear();

@@ -14,12 +14,13 @@ use textgauge_core::{
 pub use config::{FitOn, Idf, Tf, TfidfConfig};
 
 use crate::tokenize::misread_warning;
-use crate::weights::{self, Index, Part, Vectors, Weights};
+use crate::weights::{self, Constant, Index, Part, Vectors, Weights};
 use crate::{Table, Term, Weighing};
 
 /// TF-IDF, built from a [`TfidfConfig`]. Without a table it must be [fitted](TextMetric::fit).
 #[derive(Clone, Debug)]
 pub struct Tfidf {
+    /// With the table's hash in place of its path.
     config: TfidfConfig,
     weights: Option<Weights>,
     /// How many systems' hypotheses were among the documents.
@@ -49,7 +50,11 @@ impl TfidfConfig {
             let problem = "tfidf has no terms: none is in min_df documents and has min_order words";
             return Err(Error::Input(problem.into()));
         }
-        Ok(Tfidf { config: self.clone(), weights: Some(weights), fitted_systems: 0 })
+        Ok(Tfidf {
+            config: Self { table: weights.hash(), ..*self },
+            weights: Some(weights),
+            fitted_systems: 0,
+        })
     }
 }
 
@@ -66,6 +71,14 @@ impl TextConfig for TfidfConfig {
 }
 
 impl Tfidf {
+    /// The metric that gave `signature`, without its table: it scores saved statistics, and cannot
+    /// measure.
+    pub fn from_signature(signature: &Signature) -> Result<Self> {
+        let config: TfidfConfig = crate::options_of(signature)?;
+        config.check()?;
+        Ok(Self { config, weights: None, fitted_systems: 0 })
+    }
+
     /// The terms of `text` with their weights: by order, then as they first appear.
     pub fn vector(&self, text: &str) -> Result<Vec<Term>> {
         Ok(self.vectors(&[text])?.remove(0))
@@ -73,23 +86,31 @@ impl Tfidf {
 
     /// The [`vector`](Self::vector) of each of `texts`.
     pub fn vectors(&self, texts: &[&str]) -> Result<Vec<Vec<Term>>> {
-        crate::check_sizes(texts)?;
+        Error::check_sizes(texts)?;
         let (weights, mut vectors) = (self.weights()?, Vectors::default());
         Ok(texts.iter().map(|text| self.terms(weights, &mut vectors, text)).collect())
     }
 
     /// Up to `count` terms of `text` that have any weight, the heaviest first.
     pub fn top_terms(&self, text: &str, count: usize) -> Result<Vec<Term>> {
-        let mut terms = self.vector(text)?;
-        terms.retain(|term| term.weight > 0.0);
-        terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        terms.truncate(count);
-        Ok(terms)
+        Ok(self.top_terms_of_each(&[text], count)?.remove(0))
+    }
+
+    /// The [`top_terms`](Self::top_terms) of each of `texts`.
+    pub fn top_terms_of_each(&self, texts: &[&str], count: usize) -> Result<Vec<Vec<Term>>> {
+        let mut vectors = self.vectors(texts)?;
+        for terms in &mut vectors {
+            terms.retain(|term| term.weight > 0.0);
+            terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+            terms.truncate(count);
+            terms.shrink_to_fit();
+        }
+        Ok(vectors)
     }
 
     /// The cosine of two texts' vectors; 0 if one has no weight.
     pub fn similarity(&self, a: &str, b: &str) -> Result<f64> {
-        crate::check_sizes(&[a, b])?;
+        Error::check_sizes(&[a, b])?;
         let mut vectors = Vectors::default();
         self.prepare(&[b], &mut vectors)?;
         Ok(self.value(&self.measure(a, &mut vectors)?, 0))
@@ -126,10 +147,12 @@ pub struct TfidfStats {
     /// The sum of the segments' cosines.
     sum: Fixed,
     segments: u64,
+    documents: Constant,
+    terms: Constant,
     weightless: u64,
     misread: u64,
 }
-impl_stats!(TfidfStats { sum, segments, weightless, misread });
+impl_stats!(TfidfStats { sum, segments, documents, terms, weightless, misread });
 
 static KINDS: [ScoreKind; 1] = [ScoreKind::fraction(Cow::Borrowed(TfidfConfig::NAME))];
 
@@ -141,20 +164,19 @@ impl Metric for Tfidf {
     }
 
     fn signature(&self) -> Signature {
-        let signature = Signature::of(&TfidfConfig { table: None, ..self.config });
-        weights::sign(signature.without("unit_length"), &self.weights)
+        Signature::of(&self.config).without("unit_length")
     }
 
     fn value(&self, stats: &TfidfStats, _: usize) -> f64 {
         stats.sum.to_f64() / stats.segments as f64
     }
 
-    fn details(&self, _: &TfidfStats, _: usize) -> Details {
-        let weights = self.weights.as_ref();
-        details! {
-            "documents": weights.map(Weights::documents),
-            "terms": weights.map(|weights| weights.terms(self.config.min_order)),
-        }
+    fn details(&self, stats: &TfidfStats, _: usize) -> Details {
+        details! { "documents": stats.documents, "terms": stats.terms }
+    }
+
+    fn summary(&self, stats: &TfidfStats, _: usize) -> String {
+        format!("documents {}  terms {}", stats.documents.0, stats.terms.0)
     }
 
     fn warnings(&self, stats: &TfidfStats) -> Vec<String> {
@@ -180,7 +202,8 @@ impl TextMetric for Tfidf {
     }
 
     fn measure(&self, hypothesis: &str, vectors: &mut Vectors) -> Result<TfidfStats> {
-        vectors.set_hypothesis(self.weights()?, hypothesis, |count| self.config.tf.of(count));
+        let weights = self.weights()?;
+        vectors.set_hypothesis(weights, hypothesis, |count| self.config.tf.of(count));
         let shorter = self.config.min_order - 1;
         let squares = |parts: &[Part]| parts[shorter..].iter().map(|part| part.squares).sum();
         let ours = squares(vectors.hypothesis());
@@ -191,6 +214,8 @@ impl TextMetric for Tfidf {
         Ok(TfidfStats {
             sum: cosines.fold(0.0, f64::max).into(),
             segments: 1,
+            documents: weights.documents(),
+            terms: Constant(weights.terms(self.config.min_order) as u64),
             weightless: vectors.is_weightless(self.config.min_order).into(),
             misread: vectors.misread.into(),
         })

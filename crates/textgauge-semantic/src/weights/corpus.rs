@@ -53,7 +53,7 @@ impl Reader {
                 _ => &[],
             };
             for text in hypotheses.iter().chain(references.map_err(blame)?) {
-                crate::check_sizes([text]).map_err(blame)?;
+                Error::check_sizes(&[text]).map_err(blame)?;
                 let tokens = counting.splitter.split(text, &mut self.split);
                 self.words.intern(tokens, &mut part.ids, |word| part.new_words.push_word(word));
                 part.ids.push(UNKNOWN);

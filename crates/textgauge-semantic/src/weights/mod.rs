@@ -9,12 +9,12 @@ mod index;
 mod table;
 mod vectors;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Error, MAX_ORDER, Result, Signature, TextMetric, Threads,
+    Batch, BlankReferences, Error, MAX_ORDER, Result, Stats, TextMetric, Threads,
 };
 
 pub(crate) use index::Index;
@@ -130,8 +130,13 @@ impl Weights {
         Self { index, idf, splitter, max_order, owner: Owner::unique() }
     }
 
-    pub(crate) fn documents(&self) -> u32 {
-        self.index.header.documents
+    /// What stands for the option `table` in signatures.
+    pub(crate) fn hash(&self) -> Option<PathBuf> {
+        self.index.header.hash.as_ref().map(PathBuf::from)
+    }
+
+    pub(crate) fn documents(&self) -> Constant {
+        Constant(self.index.header.documents.into())
     }
 
     /// The number of distinct n-grams that are kept, of `min_order` tokens up to the most in use.
@@ -149,11 +154,14 @@ pub(crate) fn fitted<'a>(metric: &str, weights: &'a Option<Weights>) -> Result<&
     })
 }
 
-/// A config's `signature`, with the table's hash in place of its path.
-pub(crate) fn sign(signature: Signature, weights: &Option<Weights>) -> Signature {
-    match weights.as_ref().and_then(|weights| weights.index.header.hash.clone()) {
-        Some(hash) => signature.with("table", hash),
-        None => signature,
+/// A figure of the table. It travels in the statistics, which are merged without the table.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Constant(pub(crate) u64);
+
+impl Stats for Constant {
+    fn add(&mut self, other: &Self, _: u64) {
+        self.0 = self.0.max(other.0);
     }
 }
 
@@ -183,7 +191,7 @@ pub(crate) fn weigh<M: TextMetric<Prepared = Vectors>>(
 ) -> Result<Weighing> {
     let (mut vectors, mut kept) = (Vectors::default(), Vec::new());
     let references = metric.blank_references().select(references, &mut kept)?;
-    crate::check_sizes(references.iter().chain([&hypothesis]))?;
+    Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
     metric.prepare(references, &mut vectors)?;
     Ok(Weighing {
         score: metric.segment_value(&metric.measure(hypothesis, &mut vectors)?, 0),

@@ -129,7 +129,8 @@ impl Table {
             format: String,
             version: u32,
         }
-        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let bytes = crate::files::unpacked(bytes, &name)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let saved = serde_json::from_str::<Saved<_, _>>(&text);
         let label = match &saved {
             Ok(saved) => Ok(Label { format: saved.format.clone(), version: saved.version }),

@@ -28,7 +28,7 @@ fn a_saved_table_gives_shards_the_scores_of_the_whole() {
     let whole = score_on(1, &CiderConfig::default(), &hypotheses, &references).per_segment.unwrap();
     let shard = score_on(1, &with(path), &hypotheses[7..8], &references[7..8]);
     assert!(whole[7] > 0.0 && shard.score == whole[7]);
-    assert!(shard.signature.to_string().ends_with(&format!("|table:{}", table.hash())));
+    assert!(shard.signature.to_string().contains(&format!("|table:{}|", table.hash())));
 
     references.reverse();
     assert_eq!(fit(&references).hash(), table.hash());

@@ -10,7 +10,7 @@ use textgauge_core::{Error, Result};
 use textgauge_text::{Normalizer, Tokens};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128_with_seed};
 
-use crate::recent::Recent;
+use crate::files::{Recent, unpacked};
 
 /// More than any thesaurus has in a group; each two of its words may have to be tried.
 const MOST_WORDS_IN_GROUP: usize = 2000;
@@ -33,6 +33,7 @@ impl SynonymFile {
         let bytes = std::fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
         let seed = u64::from(normalizer.nfc) << 1 | u64::from(normalizer.lowercase);
         LOADED.get_or(xxh3_128_with_seed(&bytes, seed), || {
+            let bytes = unpacked(&bytes, path.display())?;
             let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
             let groups = read_groups(&text, normalizer)
                 .map_err(|(line, problem)| Error::file(path.display(), line, problem))?;

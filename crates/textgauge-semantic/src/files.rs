@@ -1,10 +1,28 @@
-//! Remembers the files parsed last, as a training loop names the same one in every call.
+//! Reads the files that options name. A training loop names the same one in every call, so what was
+//! made of it is remembered.
 
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::Read;
 use std::sync::{Arc, Mutex};
 
-use textgauge_core::Result;
+use flate2::read::MultiGzDecoder;
+use textgauge_core::{Error, Result};
 
 const MOST_FILES: usize = 4;
+const MOST_UNPACKED_BYTES: usize = 2 << 30;
+
+/// The content of the file called `name`, unpacked if it is gzip.
+pub(crate) fn unpacked(bytes: &[u8], name: impl Display) -> Result<Cow<'_, [u8]>> {
+    if !bytes.starts_with(&[0x1F, 0x8B]) {
+        return Ok(bytes.into());
+    }
+    let (mut reader, mut unpacked) =
+        (MultiGzDecoder::new(bytes).take(MOST_UNPACKED_BYTES as u64 + 1), Vec::new());
+    reader.read_to_end(&mut unpacked).map_err(|cause| Error::io(name, cause))?;
+    Error::check_limit("the unpacked size of a file", unpacked.len(), MOST_UNPACKED_BYTES)?;
+    Ok(unpacked.into())
+}
 
 /// What was made of the last few files, each under a fingerprint that changes with its content.
 pub(crate) struct Recent<T>(Mutex<Vec<(u128, Arc<T>)>>);
