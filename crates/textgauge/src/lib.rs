@@ -4,6 +4,7 @@ mod any_metric;
 mod config_file;
 mod evaluate;
 mod families;
+pub mod fit;
 mod measured;
 pub mod options;
 mod pairwise;

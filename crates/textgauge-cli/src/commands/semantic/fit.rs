@@ -1,0 +1,66 @@
+//! `fit`: saves the table that a metric would otherwise take from the references of each run.
+
+use std::path::PathBuf;
+
+use clap::{Arg, ArgMatches, value_parser};
+use serde_json::json;
+use textgauge::fit::{self, Fitted};
+use textgauge::io::Output;
+use textgauge::{Result, registry};
+use textgauge_report::printable;
+
+use super::DocumentArgs;
+use crate::Outcome;
+use crate::commands::parsed;
+use crate::output::print;
+
+pub(super) fn define() -> clap::Command {
+    let for_metric = |metric: &'static str| {
+        let output = Arg::new("output")
+            .short('o')
+            .long("output")
+            .value_name("TABLE")
+            .value_parser(value_parser!(PathBuf))
+            .required(true)
+            .help("The file to write; a name that ends in .gz is compressed");
+        let files = "The references, one file for each that a segment has; - is standard input";
+        DocumentArgs::add_to(clap::Command::new(metric).arg(output), metric, files)
+            .about(format!("Fit the table for `textgauge {metric} --table`"))
+    };
+    clap::Command::new("fit")
+        .about("Count n-grams in references once, for shards, rewards and single segments")
+        .after_help("Example:\n  textgauge fit cider annotations.json --preset coco -o table.json")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(fit::metrics().map(for_metric))
+}
+
+pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+    let (metric, matches) = matches.subcommand().expect("a metric is required");
+    let fit = fit::fitter(metric)?;
+    let path: &PathBuf = matches.get_one("output").expect("it is required");
+    let args: DocumentArgs = parsed(matches)?;
+    let (presets, options) = args.given(registry::find(metric)?, matches)?;
+
+    let mut output = Output::create(path, &args.paths())?;
+    let Fitted { documents, terms, hash } = args
+        .read()?
+        .with_batch(|batch| fit(&presets, &options, batch, args.run.threads(), &mut output))?;
+    output.finish()?;
+    let table = path.display().to_string();
+    if table != "-" {
+        let summary =
+            json!({ "table": table, "documents": documents, "terms": terms, "hash": hash });
+        print(|out| match args.run.json {
+            true => writeln!(out, "{summary}"),
+            false => {
+                writeln!(
+                    out,
+                    "{}: {terms} terms of {documents} documents, {hash}",
+                    printable(&table)
+                )
+            }
+        })?;
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,108 @@
+//! The semantic family's commands.
+
+mod explain;
+mod fit;
+mod terms;
+
+use std::path::PathBuf;
+
+use clap::{ArgMatches, Args};
+use textgauge::io::{Chunk, Corpus};
+use textgauge::options::Options;
+use textgauge::registry::{self, Entry};
+use textgauge::semantic::WORDNET_LICENSE;
+use textgauge::{Batch, Error, Result};
+
+use super::{Command, Explainer};
+use crate::input::InputArgs;
+use crate::output::{RunArgs, print, tell};
+use crate::settings::SettingsArgs;
+use crate::{Outcome, option_flags};
+
+pub(super) const COMMANDS: &[Command] = &[
+    Command { define: fit::define, run: fit::run },
+    Command { define: terms::define, run: terms::run },
+    Command { define: define_licenses, run: run_licenses },
+];
+
+pub(super) const EXPLAINERS: &[Explainer] = &[explain::ALIGN, explain::WEIGHTS];
+
+fn define_licenses() -> clap::Command {
+    clap::Command::new("licenses").about("Print the notice of the WordNet data that METEOR uses")
+}
+
+fn run_licenses(_: &ArgMatches) -> Result<Outcome> {
+    print(|out| write!(out, "METEOR's synonyms come from WordNet 3.0.\n\n{WORDNET_LICENSE}"))?;
+    Ok(Outcome::Done)
+}
+
+/// The arguments of a command that reads references, and no hypotheses.
+#[derive(Args)]
+struct DocumentArgs {
+    #[command(flatten)]
+    input: InputArgs,
+    #[command(flatten)]
+    settings: SettingsArgs,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+impl DocumentArgs {
+    /// Adds these arguments, and a flag for each option of `metric`.
+    fn add_to(command: clap::Command, metric: &str, files_help: &'static str) -> clap::Command {
+        const OF_HYPOTHESES: [&str; 4] = ["references", "hyp_field", "missing", "strip_think"];
+        let flags = registry::find(metric).map(|entry| option_flags::define(&entry.describe()));
+        Self::augment_args(command)
+            .mut_arg("hypotheses", |files| {
+                files.value_name("FILE").help(files_help).required(false)
+            })
+            .mut_args(|flag| {
+                let is_idle = OF_HYPOTHESES.contains(&flag.get_id().as_str());
+                if is_idle { flag.hide(true) } else { flag }
+            })
+            .args(flags.unwrap_or_default())
+            .arg_required_else_help(true)
+    }
+
+    /// The presets, and the options of one metric.
+    fn given(&self, entry: &Entry, matches: &ArgMatches) -> Result<(Vec<String>, Options)> {
+        let mut settings = self.settings.resolve(vec![entry.name.into()])?;
+        let mut options = settings.options.remove(entry.name).unwrap_or_default();
+        options.extend(option_flags::given(&entry.describe(), matches));
+        Ok((settings.presets, options))
+    }
+
+    fn paths(&self) -> Vec<PathBuf> {
+        self.input.paths()
+    }
+
+    fn read(&self) -> Result<Documents> {
+        let mut corpus = Corpus::open(&[], &self.paths(), &self.input.read_options())?;
+        let chunks = corpus.by_ref().collect::<Result<_>>()?;
+        corpus.warnings().iter().for_each(|warning| tell("warning", warning));
+        Ok(Documents(chunks))
+    }
+}
+
+/// All the segments that were read.
+struct Documents(Vec<Chunk>);
+
+impl Documents {
+    /// Does `work` on them as one batch, and names the file and line of a segment that it blames.
+    fn with_batch<T>(&self, work: impl FnOnce(&Batch) -> Result<T>) -> Result<T> {
+        let mut all = Batch::new(0, 0);
+        for batch in self.0.iter().map(Chunk::batch) {
+            (0..batch.len()).for_each(|at| all.push([], batch.references(at).iter().copied()));
+        }
+        work(&all).map_err(|error| {
+            let Error::Segment { mut index, cause } = error else { return error };
+            for chunk in &self.0 {
+                match index.checked_sub(chunk.len()) {
+                    Some(later) => index = later,
+                    None => return chunk.locate(cause.in_segment(index)),
+                }
+            }
+            *cause
+        })
+    }
+}
