@@ -1,7 +1,224 @@
 //! `textgauge._native.semantic`.
 
-use pyo3::prelude::*;
+use std::path::PathBuf;
 
-pub(super) fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+use textgauge::io::{Output, write_whole};
+use textgauge::semantic::{CiderConfig, MeteorConfig, Table, Term, Tfidf, TfidfConfig, Weighing};
+use textgauge::{Batch, Error, Result, TextConfig, TextMetric, Threads};
+
+use crate::errors::OrRaise;
+use crate::options;
+use crate::run::{Check, detached, guarded};
+use crate::scorer::unpickled;
+use crate::segments::{References, Segments};
+use crate::texts::{text, texts};
+use crate::values::serialized;
+
+type Any<'py> = Bound<'py, PyAny>;
+
+const NO_INPUTS: &[PathBuf] = &[];
+
+#[pyfunction]
+fn fit<'py>(
+    metric: &str,
+    refs: Option<&Any<'py>>,
+    reference_sets: Option<&Any<'py>>,
+    path: PathBuf,
+    preset: Option<&Any<'py>>,
+    threads: Option<i64>,
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Any<'py>> {
+    let (fit, threads) = (textgauge::fit::fitter(metric).or_raise()?, options::threads(threads)?);
+    let (presets, given) = (options::names("preset", preset)?, options::options(Some(keywords))?);
+    let references = References::extract(refs, reference_sets)?;
+    let fitted = detached(keywords.py(), |_| {
+        let mut output = Output::create(&path, NO_INPUTS)?;
+        let fitted = fit(&presets, &given, &references.batch(&[]), threads, &mut output)?;
+        output.finish().map(|()| fitted)
+    })?;
+    serialized(keywords.py(), &fitted)
+}
+
+/// What `show` gives for each segment, with the metric of `config` fitted on them all.
+fn show_each<C: TextConfig, T>(
+    config: &C,
+    batch: &Batch,
+    check: Check<'_>,
+    show: fn(&C::Metric, &str, &[&str]) -> Result<T>,
+) -> Result<Vec<T>> {
+    let metric = config.build()?;
+    let metric = metric.fit(batch, Threads::Auto)?.unwrap_or(metric);
+    let show = |at| {
+        check()?;
+        show(&metric, batch.hypotheses(at)[0], batch.references(at)).map_err(|e| e.in_segment(at))
+    };
+    (0..batch.len()).map(show).collect()
+}
+
+#[pyfunction]
+fn meteor_alignments<'py>(
+    hyps: &Any<'py>,
+    refs: &Any<'py>,
+    preset: Option<&Any<'py>>,
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Any<'py>> {
+    let config: MeteorConfig = options::config(preset, Some(keywords))?;
+    let segments = Segments::extract(hyps, Some(refs), None)?;
+    let show =
+        |check: Check<'_>| show_each(&config, &segments.batch(), check, |m, h, r| m.align(h, r));
+    serialized(hyps.py(), &detached(hyps.py(), show)?)
+}
+
+#[pyfunction]
+fn term_weights<'py>(
+    is_cider: bool,
+    hyps: &Any<'py>,
+    refs: &Any<'py>,
+    preset: Option<&Any<'py>>,
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Any<'py>> {
+    let (py, segments) = (hyps.py(), Segments::extract(hyps, Some(refs), None)?);
+    let batch = segments.batch();
+    let weighings: Vec<Weighing> = if is_cider {
+        let config: CiderConfig = options::config(preset, Some(keywords))?;
+        detached(py, |check| show_each(&config, &batch, check, |m, h, r| m.weigh(h, r)))?
+    } else {
+        let config: TfidfConfig = options::config(preset, Some(keywords))?;
+        detached(py, |check| show_each(&config, &batch, check, |m, h, r| m.weigh(h, r)))?
+    };
+    serialized(py, &weighings)
+}
+
+/// TF-IDF fitted on some documents: vectors, top terms and similarities. It can be pickled.
+#[pyclass(frozen, module = "textgauge")]
+struct TfidfModel {
+    config: TfidfConfig,
+    table: Table,
+    model: Tfidf,
+}
+
+const PICKLE_FORMAT: u32 = 1;
+
+/// The format, the options as JSON, and the table.
+type Pickle<'py> = (u32, String, Bound<'py, PyBytes>);
+
+impl TfidfModel {
+    fn new(
+        py: Python<'_>,
+        config: TfidfConfig,
+        table: impl FnOnce(&TfidfConfig) -> Result<Table> + Send,
+    ) -> PyResult<Self> {
+        detached(py, |_| {
+            if config.table.is_some() {
+                return Err(Error::option("table", "is not for a model; use TfidfModel.load"));
+            }
+            let table = table(&config)?;
+            Ok(Self { model: config.build_with(&table)?, config, table })
+        })
+    }
+}
+
+fn weights(py: Python<'_>, terms: Vec<Term>) -> PyResult<Bound<'_, PyDict>> {
+    pyo3::types::IntoPyDict::into_py_dict(
+        terms.into_iter().map(|term| (term.term, term.weight)),
+        py,
+    )
+}
+
+#[pymethods]
+impl TfidfModel {
+    /// Counts in how many of `documents` each term occurs. Keywords are the options of `tfidf`.
+    #[staticmethod]
+    #[pyo3(signature = (documents, *, preset=None, threads=None, **options))]
+    fn fit(
+        documents: &Any<'_>,
+        preset: Option<&Any<'_>>,
+        threads: Option<i64>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let (py, threads) = (documents.py(), options::threads(threads)?);
+        let documents = texts(documents, "documents")?;
+        let documents: Vec<&str> = documents.iter().map(|text| &**text).collect();
+        let fit =
+            |config: &TfidfConfig| config.fit_table(&Batch::of_references(&documents), threads);
+        Self::new(py, options::config(preset, options)?, fit)
+    }
+
+    /// Reads a table that `save` or `fit` wrote. Give the preset and options that it was fitted with.
+    #[staticmethod]
+    #[pyo3(signature = (path, *, preset=None, **options))]
+    fn load(
+        py: Python<'_>,
+        path: PathBuf,
+        preset: Option<&Any<'_>>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        Self::new(py, options::config(preset, options)?, |_| Table::load(path))
+    }
+
+    /// Writes the document frequencies, for `load` and for the option `table` of `tfidf`.
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        detached(py, |_| write_whole(&path, NO_INPUTS, |out| self.table.write(out)))
+    }
+
+    /// The weight of each term of `text`.
+    fn vector<'py>(&self, text: Any<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let (py, text) = (text.py(), self::text(text, "text")?);
+        weights(py, detached(py, |_| self.model.vector(&text))?)
+    }
+
+    /// The `vector` of each of `texts`. scikit-learn's DictVectorizer makes a matrix of them.
+    fn vectors<'py>(&self, texts: &Any<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let (py, texts) = (texts.py(), self::texts(texts, "texts")?);
+        let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
+        let vectors = detached(py, |_| self.model.vectors(&texts))?;
+        vectors.into_iter().map(|terms| weights(py, terms)).collect()
+    }
+
+    /// Up to `count` terms of `text` with their weights, the heaviest first.
+    #[pyo3(signature = (text, count=10))]
+    fn top_terms(&self, text: Any<'_>, count: usize) -> PyResult<Vec<(String, f64)>> {
+        let (py, text) = (text.py(), self::text(text, "text")?);
+        let terms = detached(py, |_| self.model.top_terms(&text, count))?;
+        Ok(terms.into_iter().map(|term| (term.term, term.weight)).collect())
+    }
+
+    /// The cosine of two texts' vectors; 0 if one has no weight.
+    fn similarity(&self, a: Any<'_>, b: Any<'_>) -> PyResult<f64> {
+        let (a, b) = (text(a, "a")?, text(b, "b")?);
+        guarded(|| self.model.similarity(&a, &b))
+    }
+
+    fn __repr__(&self) -> String {
+        format!(
+            "<TfidfModel of {} documents, {} terms>",
+            self.table.documents(),
+            self.table.terms()
+        )
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Any<'py>, Pickle<'py>)> {
+        let config = serde_json::json!(self.config).to_string();
+        let mut table = Vec::new();
+        self.table.write(&mut table)?;
+        Ok((
+            py.get_type::<Self>().getattr("_restore")?,
+            (PICKLE_FORMAT, config, PyBytes::new(py, &table)),
+        ))
+    }
+
+    #[staticmethod]
+    fn _restore(py: Python<'_>, format: u32, config: &str, table: &[u8]) -> PyResult<Self> {
+        let config = unpickled(format, PICKLE_FORMAT, config)?;
+        Self::new(py, config, |_| Table::from_bytes(table, "the pickle"))
+    }
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(fit, module)?)?;
+    module.add_function(wrap_pyfunction!(meteor_alignments, module)?)?;
+    module.add_function(wrap_pyfunction!(term_weights, module)?)?;
+    module.add_class::<TfidfModel>()
 }

@@ -1,0 +1,139 @@
+# Written by `cargo xtask generate`.
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+MeteorOptions = TypedDict("MeteorOptions", {
+    "alpha": float,
+    "beta": float,
+    "gamma": float,
+    "stages": Literal["exact", "stem", "synonym"] | Sequence[Literal["exact", "stem", "synonym"]],
+    "stemmer": Literal["porter", "arabic", "armenian", "basque", "catalan", "czech", "danish", "dutch", "english", "esperanto", "estonian", "finnish", "french", "german", "greek", "hindi", "hungarian", "indonesian", "irish", "italian", "lithuanian", "nepali", "norwegian", "persian", "polish", "portuguese", "romanian", "russian", "serbian", "sesotho", "spanish", "swedish", "tamil", "turkish", "ukrainian", "yiddish"],
+    "synonyms": str | PathLike[str] | None,
+    "synonym_lookup": Literal["words", "stems"],
+    "search": Literal["best", "greedy"],
+    "tokenize": Literal["auto", "unicode", "whitespace", "13a", "char", "jieba", "ptb", "treebank", "long-words"],
+    "lowercase": bool,
+    "nfc": bool,
+    "blank_references": Literal["missing", "empty"],
+    "aggregate": Literal["pooled", "mean"],
+}, total=False)
+
+def meteor(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    alpha: float = 0.9,
+    beta: float = 3.0,
+    gamma: float = 0.5,
+    stages: Literal["exact", "stem", "synonym"] | Sequence[Literal["exact", "stem", "synonym"]] = ["exact", "stem", "synonym"],
+    stemmer: Literal["porter", "arabic", "armenian", "basque", "catalan", "czech", "danish", "dutch", "english", "esperanto", "estonian", "finnish", "french", "german", "greek", "hindi", "hungarian", "indonesian", "irish", "italian", "lithuanian", "nepali", "norwegian", "persian", "polish", "portuguese", "romanian", "russian", "serbian", "sesotho", "spanish", "swedish", "tamil", "turkish", "ukrainian", "yiddish"] = "porter",
+    synonyms: str | PathLike[str] | None = None,
+    synonym_lookup: Literal["words", "stems"] = "words",
+    search: Literal["best", "greedy"] = "best",
+    tokenize: Literal["auto", "unicode", "whitespace", "13a", "char", "jieba", "ptb", "treebank", "long-words"] = "auto",
+    lowercase: bool = True,
+    nfc: bool = True,
+    blank_references: Literal["missing", "empty"] = "missing",
+    aggregate: Literal["pooled", "mean"] = "pooled",
+) -> Score:
+    """METEOR: the words that match exactly, by stem or as synonyms, with a penalty for disorder.
+
+    From Banerjee and Lavie (2005). It runs from 0 to 1, and an empty side scores 0. This is not
+    Meteor 1.5, whose scores are far lower.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+            "nltk": NLTK 3.10.4
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        alpha: The share of recall in the harmonic mean of precision and recall. Default: 0.9.
+        beta: The power of chunks per match in the penalty. Default: 3.0.
+        gamma: The largest penalty. Default: 0.5.
+        stages: The ways to match words, in order: exact, stem, synonym. Each takes what the
+            last left over. Default: ["exact", "stem", "synonym"].
+            "exact": They are the same.
+            "stem": They have the same stem.
+            "synonym": They share a sense.
+        stemmer: The stemmer: porter, or a language's. For any but English, WordNet is not used.
+            Default: "porter".
+            "porter"
+            "arabic"
+            "armenian"
+            "basque"
+            "catalan"
+            "czech"
+            "danish"
+            "dutch"
+            "english"
+            "esperanto"
+            "estonian"
+            "finnish"
+            "french"
+            "german"
+            "greek"
+            "hindi"
+            "hungarian"
+            "indonesian"
+            "irish"
+            "italian"
+            "lithuanian"
+            "nepali"
+            "norwegian"
+            "persian"
+            "polish"
+            "portuguese"
+            "romanian"
+            "russian"
+            "serbian"
+            "sesotho"
+            "spanish"
+            "swedish"
+            "tamil"
+            "turkish"
+            "ukrainian"
+            "yiddish"
+        synonyms: A file of synonyms in place of WordNet: one group a line, or a Cilin or Open
+            Multilingual Wordnet file. Default: None.
+        synonym_lookup: What is looked up for synonyms. Default: "words".
+            "words": Both words, so "big" matches "large".
+            "stems": The hypothesis's stem, which must list the reference's; "big" does not list
+                "larg".
+        search: How a stage chooses where a word could match several. Default: "best".
+            "best": The most links, then the fewest crossings, then the fewest chunks.
+            "greedy": From the last word back, each takes the last free word that fits.
+        tokenize: How text is cut into tokens. Default: "auto".
+            "auto": As unicode; in METEOR, tokens that spell an entry of the synonym file are
+                joined.
+            "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
+                is dropped.
+            "whitespace": Only at whitespace, for text that is already tokenized. Also called
+                none.
+            "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
+            "char": Each character but whitespace.
+            "jieba": Chinese words by jieba, with punctuation.
+            "ptb": The COCO caption tool's: lower-case Penn Treebank tokens, without most
+                punctuation.
+            "treebank": NLTK's word_tokenize, which Hugging Face evaluate applies, taking the
+                text as one sentence.
+            "long-words": Runs of two or more letters, digits or underscores, as in
+                scikit-learn.
+        lowercase: Ignore case. Default: True.
+        nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            Default: True.
+        blank_references: What a blank reference means. Default: "missing".
+            "missing": It is left out if the segment has another reference.
+            "empty": It is a reference like any other.
+        aggregate: How segments make the corpus score. Default: "pooled".
+            "pooled": One score from the summed counts.
+            "mean": The mean of the segments' scores.
+    """

@@ -1,0 +1,9 @@
+# Written by `cargo xtask generate`.
+from typing import Literal
+from typing import TypedDict
+
+PerplexityOptions = TypedDict("PerplexityOptions", {
+    "tokenize": Literal["auto", "whitespace", "jieba", "char"],
+    "markers": Literal["both", "start", "end", "none"],
+    "unit": Literal["bits", "nats"],
+}, total=False)
