@@ -14,6 +14,11 @@ pub(crate) fn corpora() -> Option<PathBuf> {
     std::env::var_os("TEXTGAUGE_CORPORA").map(|folder| root().join(folder))
 }
 
+/// The WordNet 3.0 database: where WordNet's own variable says, or where Debian's wordnet-base has it.
+pub(crate) fn wordnet() -> PathBuf {
+    std::env::var_os("WNSEARCHDIR").map_or("/usr/share/wordnet".into(), PathBuf::from)
+}
+
 /// The files below `folder` whose names end in `suffix`, sorted.
 pub(crate) fn files(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();

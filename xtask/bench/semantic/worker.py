@@ -1,0 +1,117 @@
+"""Times one tool on one semantic job: worker.py TOOL JOB FILE..."""
+
+import json
+import os
+import sys
+import tempfile
+from pathlib import Path
+from statistics import fmean
+
+from timing import lines, report
+
+tool, job, *files = sys.argv[1:]
+SAMPLES, IMAGES_PER_CALL = 5, 50
+
+
+def captions(path: str) -> dict[int, list[str]]:
+    """The captions of each image in a COCO file of results or annotations."""
+    content = json.loads(Path(path).read_bytes())
+    by_image: dict[int, list[str]] = {}
+    for item in content if isinstance(content, list) else content["annotations"]:
+        by_image.setdefault(item["image_id"], []).append(item["caption"])
+    return by_image
+
+
+if job == "rewards":
+    *systems, references, training = map(captions, files)
+    hyps = [system[image][0] for image in references for system in systems]
+    refs = [texts for texts in references.values() for _ in systems]
+    step = SAMPLES * IMAGES_PER_CALL
+    calls = [(hyps[at : at + step], refs[at : at + step]) for at in range(0, len(hyps), step)]
+elif files[0].endswith(".json"):
+    results, references = map(captions, files)
+    hyps, refs = [texts[0] for texts in results.values()], [references[i] for i in results]
+else:
+    hyps, *sets = map(lines, files)
+    refs = [list(texts) for texts in zip(*sets, strict=True)]
+
+
+def textgauge() -> None:
+    import textgauge as tg
+
+    bare = {"preset": "coco", "tokenize": "whitespace", "threads": 1}
+    if job == "rewards":
+        with tempfile.TemporaryDirectory() as folder:
+            table = Path(folder, "table.json")
+            tg.fit("cider", training.values(), path=table, **bare)
+            # The peer counts its frequencies before the clock starts, so this loads them before.
+            _ = tg.cider("a", "a", table=table, per_segment=True, **bare).per_segment
+            report(
+                lambda: [
+                    tg.cider(*call, table=table, per_segment=True, **bare).per_segment
+                    for call in calls
+                ],
+                lambda found: [reward for rewards in found for reward in rewards],
+            )
+    elif job == "cider":
+        report(lambda: tg.cider(hyps, refs, **bare), lambda found: [found.score])
+    elif job == "tfidf":
+        report(lambda: tg.tfidf(hyps, refs, preset="sklearn", threads=1), lambda r: [r.score])
+    else:
+        preset = None if job == "meteor-default" else "nltk"
+        report(
+            lambda: tg.meteor(hyps, refs, preset=preset, threads=1),
+            lambda found: [found.score if job == "meteor" else found.segments],
+        )
+
+
+def nltk() -> None:
+    from nltk.translate.meteor_score import meteor_score
+
+    meteor_score([["sofa"]], ["couch"])  # This loads WordNet.
+    pairs = [(h.split(), [r.split() for r in texts]) for h, texts in zip(hyps, refs, strict=True)]
+    report(lambda: [meteor_score(r, h) for h, r in pairs], lambda found: [fmean(found)])
+
+
+def pycocoevalcap() -> None:
+    from pycocoevalcap.cider.cider import Cider
+
+    truths, found = dict(enumerate(refs)), {at: [text] for at, text in enumerate(hyps)}
+    report(lambda: Cider().compute_score(truths, found), lambda scores: scores[:1])
+
+
+def sacreeos() -> None:
+    sys.path.append(os.environ["SACREEOS"])
+    from sacreeos.metric.cider_d import CiderD
+
+    scorer = CiderD(corpus_refss=list(training.values()))
+    report(
+        lambda: [scorer.compute(*call)[1] for call in calls],
+        lambda found: [reward for rewards in found for reward in rewards],
+    )
+
+
+def scikit_learn() -> None:
+    import numpy as np
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    documents = hyps + [text for texts in refs for text in texts]
+    counts = np.array([len(texts) for texts in refs])
+
+    def call() -> list[float]:
+        rows = TfidfVectorizer().fit_transform(documents)
+        products = rows[np.repeat(np.arange(len(hyps)), counts)].multiply(rows[len(hyps) :])
+        cosines = np.asarray(products.sum(axis=1)).ravel()
+        return [np.maximum.reduceat(cosines, counts.cumsum() - counts).mean()]
+
+    report(call, list)
+
+
+TOOLS = {
+    "textgauge": textgauge,
+    "nltk": nltk,
+    "pycocoevalcap": pycocoevalcap,
+    "sacreeos": sacreeos,
+    "scikit-learn": scikit_learn,
+}
+TOOLS[tool]()

@@ -1,9 +1,0 @@
-//! Generated files: semantic.
-
-use anyhow::Result;
-
-use super::Generated;
-
-pub(super) fn files() -> Result<Vec<Generated>> {
-    Ok(Vec::new())
-}
