@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::Criterion;
-use textgauge_core::{Batch, Keep, score_batch};
+
 use textgauge_edit::*;
 
 /// A small generator, so that every run sees the same text.

@@ -262,8 +262,7 @@ impl Matrix<'_> {
                 queries.iter().zip(rows.chunks_mut(width)).zip(buffers.distances.chunks(width))
             {
                 for ((cell, &distance), choice) in row.iter_mut().zip(distances).zip(self.choices) {
-                    let highest = self.comparer.highest_distance(query.len(), choice.len());
-                    *cell = self.comparer.normalize(distance as usize, highest);
+                    *cell = self.comparer.similarity_at(distance as usize, query.len(), choice.len());
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, Signature};
 
 use crate::alignment::Rule;
 use crate::kernels::bits::{Indel, Kernel, Levenshtein, Osa};
@@ -40,6 +40,16 @@ impl Comparer {
         &self.config
     }
 
+    /// The signature of its results.
+    pub fn signature(&self) -> Signature {
+        let signature = Signature::of(&self.config);
+        match self.config.measure {
+            Measure::Levenshtein => signature.without("prefix_weight"),
+            Measure::JaroWinkler => signature.without("weights"),
+            _ => signature.without("weights").without("prefix_weight"),
+        }
+    }
+
     /// The cost of turning `source` into `target`. Jaro's measures have none.
     #[inline]
     pub fn distance(&self, source: &str, target: &str) -> Result<usize> {
@@ -75,8 +85,7 @@ impl Comparer {
                 Ok(self.cut_off(jaro_with_bonus(source, target, prefix_weight)))
             }
             _ if source.len().max(target.len()) <= 64 => {
-                let highest = self.highest_distance(source.chars().count(), target.chars().count());
-                Ok(self.normalize(self.distance(source, target)?, highest))
+                Ok(self.similarity_at(self.distance(source, target)?, source.chars().count(), target.chars().count()))
             }
             // Longer texts gain from turning the least similarity into a cutoff.
             _ => self.on_texts(source, target, Self::similarity_of),
@@ -86,6 +95,12 @@ impl Comparer {
     /// [`similarity`](Self::similarity) between lists of any tokens.
     pub fn token_similarity<T: Hash + Eq>(&self, source: &[T], target: &[T]) -> Result<f64> {
         self.on_tokens(source, target, Self::similarity_of)
+    }
+
+    /// The similarity of sequences of these lengths whose [`distance`](Self::distance) is known.
+    #[inline]
+    pub fn similarity_at(&self, distance: usize, source_len: usize, target_len: usize) -> f64 {
+        self.normalize(distance, self.highest_distance(source_len, target_len))
     }
 
     /// One cheapest alignment, for Levenshtein and Indel. Ties fall as in RapidFuzz's `editops`.
@@ -188,7 +203,7 @@ impl Comparer {
     }
 
     #[inline]
-    pub(crate) fn highest_distance(&self, source_len: usize, target_len: usize) -> usize {
+    fn highest_distance(&self, source_len: usize, target_len: usize) -> usize {
         match self.config.measure {
             Measure::Indel => source_len + target_len,
             _ => self.config.weights.highest_cost(source_len, target_len),
@@ -197,11 +212,11 @@ impl Comparer {
 
     /// One division rounds once, so a similarity of 4/5 equals a cutoff of 0.8.
     #[inline]
-    pub(crate) fn normalize(&self, distance: usize, highest: usize) -> f64 {
+    fn normalize(&self, distance: usize, highest: usize) -> f64 {
         if distance > self.max_distance() {
             return 0.0;
         }
-        self.cut_off(if highest == 0 { 1.0 } else { (highest - distance) as f64 / highest as f64 })
+        self.cut_off(if highest == 0 { 1.0 } else { highest.saturating_sub(distance) as f64 / highest as f64 })
     }
 
     #[inline]

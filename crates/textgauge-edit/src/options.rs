@@ -104,7 +104,9 @@ impl From<Weights> for [u16; 3] {
     }
 }
 
-/// The options of a distance or similarity. Text is compared as it is, with no normalisation.
+/// Edit distance: the fewest edits that turn one text into another.
+///
+/// Text is compared as it is, with no normalisation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct DistanceConfig {

@@ -164,6 +164,8 @@ macro_rules! error_rate_config {
 
 error_rate_config! {
     /// Word error rate: the edits that turn the reference into the hypothesis, per reference word.
+    ///
+    /// Each Chinese character counts as a word. Lower is better, and it can pass 1.
     WerConfig, "wer", {
         /// How text is cut into words.
         tokenize: WerTokenizer,
@@ -175,6 +177,8 @@ error_rate_config! {
 
 error_rate_config! {
     /// Character error rate: the edits that turn the reference into the hypothesis, per character.
+    ///
+    /// Lower is better, and it can pass 1.
     CerConfig, "cer", {
         /// Which whitespace counts as characters.
         spaces: Spaces,

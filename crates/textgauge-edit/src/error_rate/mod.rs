@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    BlankReferences, Details, Direction, Error, MAX_SEGMENT_BYTES, Metric, References, Result,
+    BlankReferences, Details, Direction, Error, Metric, References, Result,
     Score, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
 };
 use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
@@ -178,9 +178,7 @@ impl ErrorRate {
         references: &[&str],
         buffers: &mut PreparedTranscripts,
     ) -> Result<AlignedSegment> {
-        for text in references.iter().chain([&hypothesis]) {
-            Error::check_limit("the size of a text in bytes", text.len(), MAX_SEGMENT_BYTES)?;
-        }
+        Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
         self.prepare(self.blank_references.select(references, &mut Vec::new())?, buffers)?;
         let best = if buffers.count == 1 { 0 } else { self.best_reference(hypothesis, buffers)?.0 };
         self.choose_alternatives(hypothesis, buffers)?;
@@ -287,6 +285,11 @@ impl Metric for ErrorRate {
             "wil": 1.0 - wip,
             "wip": wip,
         }
+    }
+
+    fn summary(&self, stats: &ErrorRateStats, _: usize) -> String {
+        let EditCounts { hits, substitutions, deletions, insertions } = stats.counts;
+        format!("{hits} right  {substitutions} substituted  {deletions} deleted  {insertions} inserted")
     }
 
     fn warnings(&self, stats: &ErrorRateStats) -> Vec<String> {

@@ -32,7 +32,9 @@ pub enum SearchMeasure {
     Damerau,
 }
 
-/// The options of a search. Text is compared as it is, by code point.
+/// Dictionary search: the entries nearest to a query, for spelling and fuzzy matching.
+///
+/// Text is compared as it is, by code point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SearchConfig {

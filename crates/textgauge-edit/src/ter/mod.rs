@@ -42,6 +42,8 @@ pub enum TerTokenizer {
 }
 
 /// Translation edit rate: word edits and phrase moves, per reference word.
+///
+/// From Snover et al. (2006). Lower is better, and it can pass 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct TerConfig {
@@ -160,6 +162,11 @@ impl Metric for Ter {
             "shifts": stats.shifts,
             "reference_length": stats.reference_length.to_f64(),
         }
+    }
+
+    fn summary(&self, stats: &TerStats, _: usize) -> String {
+        let length = stats.reference_length.to_f64();
+        format!("edits {}  of which shifts {}  length {length:.1}", stats.edits, stats.shifts)
     }
 
     fn warnings(&self, stats: &TerStats) -> Vec<String> {

@@ -1,0 +1,104 @@
+//! `search`.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{ArgMatches, Args};
+use serde_json::json;
+use textgauge::edit::{Dictionary, SearchConfig, Suggestion};
+use textgauge::io::Lines;
+use textgauge::{CHUNK_BYTES, Error, Result};
+use textgauge_report::printable;
+
+use super::{given_options, with_options, word_list};
+use crate::Outcome;
+use crate::commands::parsed;
+use crate::output::{RunArgs, print};
+
+#[derive(Args)]
+struct SearchArgs {
+    /// What to look up [default: each line of standard input]
+    #[arg(value_name = "QUERY")]
+    queries: Vec<String>,
+    /// One word or phrase a line, each perhaps followed by its count
+    #[arg(short, long, value_name = "FILE")]
+    dictionary: PathBuf,
+    /// A number at the end of a line belongs to the entry
+    #[arg(long, help_heading = "Input")]
+    no_counts: bool,
+    /// The encoding of the dictionary and of standard input, such as gbk [default: UTF-8]
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    encoding: Option<String>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+pub(super) fn define() -> clap::Command {
+    with_options::<SearchConfig>(SearchArgs::augment_args(clap::Command::new("search"))).after_help(
+        "Each line of output has the query, an entry, its distance and its count, with tabs between.\n\n\
+         Example:\n  textgauge search speling --dictionary words.txt --top 3",
+    )
+}
+
+pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+    let args: SearchArgs = parsed(matches)?;
+    let (config, stdin) = (given_options(matches)?, Path::new("-"));
+    if args.queries.is_empty() && args.dictionary == stdin {
+        return Err(Error::Option("the dictionary is standard input, so give the queries as arguments".into()));
+    }
+    let dictionary = word_list::read(&args.dictionary, args.encoding.as_deref(), !args.no_counts)?;
+    let mut session = Session { args: &args, config, dictionary, answered: 0 };
+    if args.queries.is_empty() {
+        let mut lines = Lines::open(stdin, args.encoding.as_deref())?;
+        // Someone typing wants each answer at once.
+        let bytes = if io::stdin().is_terminal() { 0 } else { CHUNK_BYTES };
+        while let Some(block) = lines.next_block(bytes)? {
+            session.answer(block.lines().map(|line| line.text.trim()).filter(|text| !text.is_empty()).collect())?;
+        }
+    } else {
+        session.answer(args.queries.iter().map(String::as_str).collect())?;
+    }
+    if args.run.json {
+        print(|out| writeln!(out, r#"{}],"warnings":[]}}"#, if session.answered == 0 { JSON_START } else { "" }))?;
+    }
+    Ok(Outcome::Done)
+}
+
+const JSON_START: &str = r#"{"results":["#;
+
+struct Session<'a> {
+    args: &'a SearchArgs,
+    config: SearchConfig,
+    dictionary: Dictionary,
+    answered: u64,
+}
+
+impl Session<'_> {
+    fn answer(&mut self, queries: Vec<&str>) -> Result<()> {
+        let (mut pending, mut written) = (queries.iter(), Vec::new());
+        let flush = |written: &mut Vec<u8>| print(|out| out.write_all(&std::mem::take(written)));
+        let mut write = |found: Vec<Suggestion>| {
+            let query = pending.next().expect("there is one result per query");
+            let outcome = if self.args.run.json {
+                let before = if self.answered == 0 { JSON_START } else { "," };
+                write!(written, "{before}{}", json!({ "query": query, "suggestions": found }))
+            } else {
+                write_lines(&mut written, query, &found)
+            };
+            outcome.expect("a vector takes any bytes");
+            self.answered += 1;
+            if written.len() > CHUNK_BYTES { flush(&mut written) } else { Ok(()) }
+        };
+        self.dictionary.search_each(&queries, &self.config, self.args.run.threads().into(), &mut write)?;
+        flush(&mut written)
+    }
+}
+
+/// A query that nothing is near still gets a line.
+fn write_lines(out: &mut Vec<u8>, query: &str, found: &[Suggestion]) -> io::Result<()> {
+    let query = printable(query);
+    if found.is_empty() {
+        return writeln!(out, "{query}\t\t\t");
+    }
+    found.iter().try_for_each(|near| writeln!(out, "{query}\t{}\t{}\t{}", printable(near.text), near.distance, near.count))
+}
