@@ -262,7 +262,8 @@ impl Matrix<'_> {
                 queries.iter().zip(rows.chunks_mut(width)).zip(buffers.distances.chunks(width))
             {
                 for ((cell, &distance), choice) in row.iter_mut().zip(distances).zip(self.choices) {
-                    *cell = self.comparer.similarity_at(distance as usize, query.len(), choice.len());
+                    *cell =
+                        self.comparer.similarity_at(distance as usize, query.len(), choice.len());
                 }
             }
         }

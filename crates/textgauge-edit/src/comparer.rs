@@ -84,9 +84,11 @@ impl Comparer {
             Measure::JaroWinkler => {
                 Ok(self.cut_off(jaro_with_bonus(source, target, prefix_weight)))
             }
-            _ if source.len().max(target.len()) <= 64 => {
-                Ok(self.similarity_at(self.distance(source, target)?, source.chars().count(), target.chars().count()))
-            }
+            _ if source.len().max(target.len()) <= 64 => Ok(self.similarity_at(
+                self.distance(source, target)?,
+                source.chars().count(),
+                target.chars().count(),
+            )),
             // Longer texts gain from turning the least similarity into a cutoff.
             _ => self.on_texts(source, target, Self::similarity_of),
         }
@@ -216,7 +218,11 @@ impl Comparer {
         if distance > self.max_distance() {
             return 0.0;
         }
-        self.cut_off(if highest == 0 { 1.0 } else { highest.saturating_sub(distance) as f64 / highest as f64 })
+        self.cut_off(if highest == 0 {
+            1.0
+        } else {
+            highest.saturating_sub(distance) as f64 / highest as f64
+        })
     }
 
     #[inline]

@@ -26,4 +26,6 @@ pub use search::{Dictionary, MAX_ENTRIES, SearchConfig, SearchMeasure, Suggestio
 pub use symbols::symbols;
 pub use table::{Alignments, CostTable, MAX_TABLE_CELLS};
 pub use ter::{PreparedTer, Ter, TerConfig, TerStats, TerTokenizer, ter};
-pub use textgauge_core::{Batch, Config, Error, Keep, Result, Score, TextConfig, Threads, score_batch};
+pub use textgauge_core::{
+    Batch, Config, Error, Keep, Result, Score, TextConfig, Threads, score_batch,
+};

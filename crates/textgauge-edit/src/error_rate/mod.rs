@@ -10,8 +10,8 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    BlankReferences, Details, Direction, Error, Metric, References, Result,
-    Score, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
+    BlankReferences, Details, Direction, Error, Metric, References, Result, Score, ScoreKind,
+    Signature, TextConfig, TextMetric, details, impl_stats,
 };
 use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
 
@@ -289,7 +289,9 @@ impl Metric for ErrorRate {
 
     fn summary(&self, stats: &ErrorRateStats, _: usize) -> String {
         let EditCounts { hits, substitutions, deletions, insertions } = stats.counts;
-        format!("{hits} right  {substitutions} substituted  {deletions} deleted  {insertions} inserted")
+        format!(
+            "{hits} right  {substitutions} substituted  {deletions} deleted  {insertions} inserted"
+        )
     }
 
     fn warnings(&self, stats: &ErrorRateStats) -> Vec<String> {

@@ -73,7 +73,8 @@ impl DistanceArgs {
             return Err(Error::Option("only one of A and B can be standard input".into()));
         }
         let read = |path: &String| {
-            let (mut file, mut lines) = (Lines::open(Path::new(path), self.encoding.as_deref())?, Vec::new());
+            let (mut file, mut lines) =
+                (Lines::open(Path::new(path), self.encoding.as_deref())?, Vec::new());
             while let Some(line) = file.next_line()? {
                 lines.push(line.text.to_owned());
             }
@@ -88,9 +89,16 @@ impl DistanceArgs {
     }
 
     /// A report of the one result.
-    pub(super) fn report(&self, comparer: &Comparer, score: f64, details: Details, per_segment: Option<Vec<f64>>) -> Report {
+    pub(super) fn report(
+        &self,
+        comparer: &Comparer,
+        score: f64,
+        details: Details,
+        per_segment: Option<Vec<f64>>,
+    ) -> Report {
         let measure = comparer.config().measure;
-        let mut kind = ScoreKind { scale: Scale::Plain, ..ScoreKind::fraction(measure.name().into()) };
+        let mut kind =
+            ScoreKind { scale: Scale::Plain, ..ScoreKind::fraction(measure.name().into()) };
         if !self.wants_similarity(comparer) {
             (kind.direction, kind.range) = (Direction::LowerIsBetter, (0.0, f64::INFINITY));
         } else if measure.counts_edits() {
@@ -102,7 +110,19 @@ impl DistanceArgs {
         let (summary, warnings) = Default::default();
         let mut report = Report::default();
         let system = if self.files || self.lines { &self.source } else { "" };
-        report.add(system, Scores(vec![Score { kind, score, signature, segments, details, summary, per_segment, warnings }]));
+        report.add(
+            system,
+            Scores(vec![Score {
+                kind,
+                score,
+                signature,
+                segments,
+                details,
+                summary,
+                per_segment,
+                warnings,
+            }]),
+        );
         report
     }
 }
@@ -149,7 +169,10 @@ fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str
     if args.align {
         let alignment = comparer.align_tokens(&pair.source, &pair.target)?;
         if alignment.ops.len() > MOST_STEPS {
-            warnings.push(format!("only the first {MOST_STEPS} of the alignment's {} steps are shown", alignment.ops.len()));
+            warnings.push(format!(
+                "only the first {MOST_STEPS} of the alignment's {} steps are shown",
+                alignment.ops.len()
+            ));
         }
         let steps = || pair.steps(&alignment).take(MOST_STEPS);
         let (json, text) = (drawing::alignment_json(steps()), drawing::alignment(LABELS, steps()));
@@ -158,7 +181,11 @@ fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str
 
     let config = comparer.config();
     let (source_len, target_len) = (pair.source.len(), pair.target.len());
-    let distance = config.measure.counts_edits().then(|| comparer.token_distance(&pair.source, &pair.target)).transpose()?;
+    let distance = config
+        .measure
+        .counts_edits()
+        .then(|| comparer.token_distance(&pair.source, &pair.target))
+        .transpose()?;
     let similarity = match distance {
         Some(distance) => comparer.similarity_at(distance, source_len, target_len),
         None => comparer.token_similarity(&pair.source, &pair.target)?,
@@ -178,14 +205,23 @@ fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str
         }
         let kind = &report.results[0].score.kind;
         match (counted, config.max_distance) {
-            (Some(distance), Some(most)) if distance > most => writeln!(out, "{} more than {most}", kind.name),
-            (Some(distance), _) => writeln!(out, "{} {distance}  similarity {similarity:.4}", kind.name),
+            (Some(distance), Some(most)) if distance > most => {
+                writeln!(out, "{} more than {most}", kind.name)
+            }
+            (Some(distance), _) => {
+                writeln!(out, "{} {distance}  similarity {similarity:.4}", kind.name)
+            }
             (None, _) => writeln!(out, "{} {}", kind.name, shown(kind, similarity)),
         }
     })
 }
 
-fn split<'a>(args: &DistanceArgs, comparer: &Comparer, text: &'a str, words: &'a mut Tokens) -> Vec<&'a str> {
+fn split<'a>(
+    args: &DistanceArgs,
+    comparer: &Comparer,
+    text: &'a str,
+    words: &'a mut Tokens,
+) -> Vec<&'a str> {
     if !args.words {
         return symbols(text, comparer.config().graphemes);
     }
@@ -200,11 +236,14 @@ struct Pair<'a> {
 
 impl Pair<'_> {
     fn steps(&self, alignment: &Alignment) -> impl Iterator<Item = Step<'_>> {
-        alignment.steps(&self.source, &self.target).map(|(op, from, to)| (op, from.copied(), to.copied()))
+        alignment
+            .steps(&self.source, &self.target)
+            .map(|(op, from, to)| (op, from.copied(), to.copied()))
     }
 
     fn table_section(&self, table: &CostTable) -> Section {
-        let marks = |row| (0..=self.target.len()).map(|column| table.is_on_path(row, column)).collect();
+        let marks =
+            |row| (0..=self.target.len()).map(|column| table.is_on_path(row, column)).collect();
         let on_path: Vec<Vec<_>> = (0..=self.source.len()).map(marks).collect();
         let costs: Vec<_> = table.rows().collect();
         Section {
@@ -219,13 +258,21 @@ impl Pair<'_> {
         let limit = limit.min((MOST_STEPS / (self.source.len() + self.target.len() + 1)).max(1));
         let listed: Vec<_> = table.into_alignments().take(limit).collect();
         if count > listed.len().into() {
-            warnings.push(format!("only the first {} of {count} alignments are listed", listed.len()));
+            warnings
+                .push(format!("only the first {} of {count} alignments are listed", listed.len()));
         }
-        let mut text = format!("{count} cheapest alignment{}\n", if count == 1u8.into() { "" } else { "s" });
-        text.extend(listed.iter().map(|alignment| format!("\n{}", drawing::alignment(LABELS, self.steps(alignment)))));
-        let listed: Vec<_> = listed.iter().map(|alignment| drawing::alignment_json(self.steps(alignment))).collect();
+        let mut text =
+            format!("{count} cheapest alignment{}\n", if count == 1u8.into() { "" } else { "s" });
+        text.extend(
+            listed.iter().map(|alignment| {
+                format!("\n{}", drawing::alignment(LABELS, self.steps(alignment)))
+            }),
+        );
+        let listed: Vec<_> =
+            listed.iter().map(|alignment| drawing::alignment_json(self.steps(alignment))).collect();
         // Past 64 bits JSON readers would round a number.
-        let count = u64::try_from(&count).map_or_else(|_| json!(count.to_string()), |count| json!(count));
+        let count =
+            u64::try_from(&count).map_or_else(|_| json!(count.to_string()), |count| json!(count));
         Section { key: "alignments", json: json!({ "count": count, "listed": listed }), text }
     }
 }

@@ -74,7 +74,10 @@ pub(super) fn alignment_json<'a>(steps: impl Iterator<Item = Step<'a>>) -> Value
 /// The table, with brackets around the cells that a cheapest alignment passes through.
 pub(super) fn table(table: &CostTable, source: &[&str], target: &[&str]) -> String {
     let labels = |tokens: &[&str]| -> Vec<String> {
-        [String::new()].into_iter().chain(tokens.iter().map(|token| visible(token).into())).collect()
+        [String::new()]
+            .into_iter()
+            .chain(tokens.iter().map(|token| visible(token).into()))
+            .collect()
     };
     let (sides, tops) = (labels(source), labels(target));
     let digits = table.rows().flatten().max().map_or(1, |highest| highest.to_string().len());
@@ -89,7 +92,11 @@ pub(super) fn table(table: &CostTable, source: &[&str], target: &[&str]) -> Stri
         let mut line = String::new();
         push_padded(&mut line, side, margin);
         for (column, (cell, top)) in cells.iter().zip(&tops).enumerate() {
-            let cell = if table.is_on_path(row, column) { format!("[{cell}]") } else { format!("{cell} ") };
+            let cell = if table.is_on_path(row, column) {
+                format!("[{cell}]")
+            } else {
+                format!("{cell} ")
+            };
             line.extend(repeat_n(' ', digits.max(top.width()) + 2 - cell.len()));
             line += &cell;
         }

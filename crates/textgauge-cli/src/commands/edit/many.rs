@@ -21,7 +21,11 @@ pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<(
     let (sources, targets, run) = (borrow(&sources), borrow(&targets), args.run.threads().into());
     if sources.len() != targets.len() {
         let (source, target) = (&args.source, &args.target);
-        return Err(Error::Input(format!("{source} has {} lines, but {target} has {}", sources.len(), targets.len())));
+        return Err(Error::Input(format!(
+            "{source} has {} lines, but {target} has {}",
+            sources.len(),
+            targets.len()
+        )));
     }
     if sources.is_empty() {
         return Err(Error::no_segments());
@@ -43,7 +47,12 @@ pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<(
         return print(|out| values.iter().try_for_each(|value| writeln!(out, "{value}")));
     }
     let total: f64 = values.iter().sum();
-    let report = args.report(comparer, total / values.len() as f64, details! { "total": total }, Some(values));
+    let report = args.report(
+        comparer,
+        total / values.len() as f64,
+        details! { "total": total },
+        Some(values),
+    );
     print(|out| report.write_json(out))
 }
 
@@ -89,7 +98,12 @@ fn write_matrix<T: Clone + Default + Display>(
     print(|out| out.write_all(end.as_bytes()))
 }
 
-fn write_row(out: &mut dyn Write, mut line: String, row: &[impl Display], between: &str) -> io::Result<()> {
+fn write_row(
+    out: &mut dyn Write,
+    mut line: String,
+    row: &[impl Display],
+    between: &str,
+) -> io::Result<()> {
     use std::fmt::Write;
     for (at, cell) in row.iter().enumerate() {
         line.push_str(if at == 0 { "" } else { between });

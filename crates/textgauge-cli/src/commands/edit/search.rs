@@ -44,7 +44,9 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let args: SearchArgs = parsed(matches)?;
     let (config, stdin) = (given_options(matches)?, Path::new("-"));
     if args.queries.is_empty() && args.dictionary == stdin {
-        return Err(Error::Option("the dictionary is standard input, so give the queries as arguments".into()));
+        return Err(Error::Option(
+            "the dictionary is standard input, so give the queries as arguments".into(),
+        ));
     }
     let dictionary = word_list::read(&args.dictionary, args.encoding.as_deref(), !args.no_counts)?;
     let mut session = Session { args: &args, config, dictionary, answered: 0 };
@@ -53,13 +55,25 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         // Someone typing wants each answer at once.
         let bytes = if io::stdin().is_terminal() { 0 } else { CHUNK_BYTES };
         while let Some(block) = lines.next_block(bytes)? {
-            session.answer(block.lines().map(|line| line.text.trim()).filter(|text| !text.is_empty()).collect())?;
+            session.answer(
+                block
+                    .lines()
+                    .map(|line| line.text.trim())
+                    .filter(|text| !text.is_empty())
+                    .collect(),
+            )?;
         }
     } else {
         session.answer(args.queries.iter().map(String::as_str).collect())?;
     }
     if args.run.json {
-        print(|out| writeln!(out, r#"{}],"warnings":[]}}"#, if session.answered == 0 { JSON_START } else { "" }))?;
+        print(|out| {
+            writeln!(
+                out,
+                r#"{}],"warnings":[]}}"#,
+                if session.answered == 0 { JSON_START } else { "" }
+            )
+        })?;
     }
     Ok(Outcome::Done)
 }
@@ -89,7 +103,12 @@ impl Session<'_> {
             self.answered += 1;
             if written.len() > CHUNK_BYTES { flush(&mut written) } else { Ok(()) }
         };
-        self.dictionary.search_each(&queries, &self.config, self.args.run.threads().into(), &mut write)?;
+        self.dictionary.search_each(
+            &queries,
+            &self.config,
+            self.args.run.threads().into(),
+            &mut write,
+        )?;
         flush(&mut written)
     }
 }
@@ -100,5 +119,7 @@ fn write_lines(out: &mut Vec<u8>, query: &str, found: &[Suggestion]) -> io::Resu
     if found.is_empty() {
         return writeln!(out, "{query}\t\t\t");
     }
-    found.iter().try_for_each(|near| writeln!(out, "{query}\t{}\t{}\t{}", printable(near.text), near.distance, near.count))
+    found.iter().try_for_each(|near| {
+        writeln!(out, "{query}\t{}\t{}\t{}", printable(near.text), near.distance, near.count)
+    })
 }

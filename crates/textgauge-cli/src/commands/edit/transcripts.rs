@@ -38,10 +38,16 @@ impl Explain for Transcripts {
         self.systems.resize_with(systems.len(), Listing::default);
         let batch = chunk.batch();
         for (index, (system, listing)) in systems.iter().zip(&mut self.systems).enumerate() {
-            let (metric, _) = system.measured[0].downcast::<ErrorRate>().expect("only WER and CER have this flag");
+            let (metric, _) = system.measured[0]
+                .downcast::<ErrorRate>()
+                .expect("only WER and CER have this flag");
             listing.name.clone_from(&system.name);
             for at in 0..batch.len() {
-                let aligned = metric.align_with(batch.hypotheses(at)[index], batch.references(at), &mut self.buffers);
+                let aligned = metric.align_with(
+                    batch.hypotheses(at)[index],
+                    batch.references(at),
+                    &mut self.buffers,
+                );
                 let aligned = aligned.map_err(|error| chunk.locate(error.in_segment(at)))?;
                 listing.add(&chunk.id(at), &aligned, MOST_STEPS / systems.len());
             }
@@ -74,8 +80,12 @@ impl Listing {
         if shown == 0 {
             return;
         }
-        let (substituted, deleted, inserted) = (counts.substitutions, counts.deletions, counts.insertions);
-        self.text += &format!("{}: {substituted} substituted, {deleted} deleted, {inserted} inserted\n", printable(id));
+        let (substituted, deleted, inserted) =
+            (counts.substitutions, counts.deletions, counts.insertions);
+        self.text += &format!(
+            "{}: {substituted} substituted, {deleted} deleted, {inserted} inserted\n",
+            printable(id)
+        );
         self.text += &drawing::alignment(["REF", "HYP"], aligned.steps().take(shown));
         self.text += "\n";
         // The macro would copy the steps.
@@ -101,11 +111,15 @@ impl Listing {
             errors.truncate(FREQUENT);
             json[title] = json!(errors);
             let rows = errors.iter().map(|error| {
-                let tokens: Vec<_> = error.reference.into_iter().chain(error.hypothesis).map(visible).collect();
+                let tokens: Vec<_> =
+                    error.reference.into_iter().chain(error.hypothesis).map(visible).collect();
                 vec![error.count.to_string(), tokens.join(" → ")]
             });
             if !errors.is_empty() {
-                *text += &format!("Most frequent {title}\n{}\n", columns(rows, &[Align::Right, Align::Left]));
+                *text += &format!(
+                    "Most frequent {title}\n{}\n",
+                    columns(rows, &[Align::Right, Align::Left])
+                );
             }
         }
         json
