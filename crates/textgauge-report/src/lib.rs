@@ -1,6 +1,7 @@
 //! Scores in, tables and JSON out. Users' text stays text in all of them.
 
 pub mod classification;
+pub mod edits;
 pub mod markup;
 mod report;
 pub mod segments;

@@ -1,3 +1,223 @@
-"""The edit part of the package."""
+"""Edit distances, alignments and dictionary search."""
 
-__all__: list[str] = []
+from __future__ import annotations
+
+from ._docs import documents_options
+from ._native import edit as _edit
+from ._native.edit import (
+    Dictionary,
+    damerau,
+    hamming,
+    indel,
+    jaro,
+    jaro_winkler,
+    lcs_length,
+    levenshtein,
+    osa,
+    similarity,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Literal
+
+    import numpy as np
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+    from ._metrics.distance import DistanceOptions
+    from ._native import Names, References, Texts
+    from ._native.edit import Step, Symbols
+
+__all__ = [
+    "Alignment",
+    "CostTable",
+    "Dictionary",
+    "align",
+    "align_transcripts",
+    "damerau",
+    "distance_matrix",
+    "distances",
+    "hamming",
+    "indel",
+    "jaro",
+    "jaro_winkler",
+    "lcs_length",
+    "levenshtein",
+    "osa",
+    "similarities",
+    "similarity",
+    "similarity_matrix",
+]
+
+
+class Alignment:
+    """A way to turn one sequence into another. Printing it lines the two up.
+
+    Attributes:
+        distance: The sum of the steps' weights.
+        steps: Each is (op, source token, target token), where op is "match", "substitute",
+            "delete" or "insert" and a missing token is None. Iterating gives these too.
+    """
+
+    __slots__ = ("_labels", "distance", "steps")
+
+    def __init__(
+        self, distance: int, steps: list[Step], labels: tuple[str, str] = ("A", "B")
+    ) -> None:
+        self.distance, self.steps, self._labels = distance, steps, labels
+
+    @property
+    def edits(self) -> list[Step]:
+        """The steps that are no match."""
+        return [step for step in self.steps if step[0] != "match"]
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Alignment):
+            return NotImplemented
+        return (self.distance, self.steps) == (other.distance, other.steps)
+
+    def __repr__(self) -> str:
+        return f"Alignment(distance={self.distance}, steps={self.steps!r})"
+
+    def __str__(self) -> str:
+        shown = [
+            (op, None if op == "insert" else _shown(a), None if op == "delete" else _shown(b))
+            for op, a, b in self.steps
+        ]
+        return _edit.draw(self._labels, shown).rstrip()
+
+
+def _shown(token: object) -> str:
+    return str(token).encode(errors="backslashreplace").decode()
+
+
+class CostTable:
+    """The cost of turning each prefix of `a` into each prefix of `b`, and every cheapest path.
+
+    It takes the options of `align`. Printing it draws it, with those paths in brackets.
+
+    >>> table = CostTable("ab", "ba")
+    >>> table.distance, table.count, len(list(table.alignments()))
+    (2, 3, 3)
+    """
+
+    __slots__ = ("_table",)
+
+    def __init__(self, a: Symbols, b: Symbols, **options: Unpack[DistanceOptions]) -> None:
+        self._table = _edit.Table(a, b, options)
+
+    @property
+    def distance(self) -> int:
+        """The last cell."""
+        return self._table.distance()
+
+    @property
+    def costs(self) -> NDArray[np.uint32]:
+        """The cells: len(a) + 1 rows of len(b) + 1."""
+        return self._table.costs()
+
+    @property
+    def on_path(self) -> NDArray[np.bool_]:
+        """For each cell, whether a cheapest alignment passes through it."""
+        return self._table.on_path()
+
+    @property
+    def count(self) -> int:
+        """The number of cheapest alignments, which can grow exponentially with the lengths."""
+        return int.from_bytes(self._table.count(), "little")
+
+    def alignments(self) -> Iterator[Alignment]:
+        """Every cheapest alignment, each made only when it is asked for."""
+        return (Alignment(*aligned) for aligned in self._table.alignments())
+
+    def __repr__(self) -> str:
+        return f"<textgauge.CostTable of distance {self.distance}>"
+
+    def __str__(self) -> str:
+        return self._table.draw().rstrip()
+
+
+def align(a: Symbols, b: Symbols, **options: Unpack[DistanceOptions]) -> Alignment:
+    """One cheapest way to turn `a` into `b`, which are strings or lists of hashable tokens.
+
+    It heeds the options `weights`, `graphemes` and `measure` ("levenshtein" or "indel").
+
+    >>> align("kitten", "sitting").edits
+    [('substitute', 'k', 's'), ('substitute', 'e', 'i'), ('insert', None, 'g')]
+    """
+    return Alignment(*_edit.align(a, b, options))
+
+
+def align_transcripts(
+    hyps: Texts,
+    refs: References,
+    *,
+    metric: Literal["wer", "cer"] = "wer",
+    preset: Names | None = None,
+    **options: object,
+) -> list[Alignment]:
+    """For each segment, the alignment from which `wer` or `cer` takes its counts.
+
+    It takes that function's options. Each step is (op, reference token, hypothesis token).
+
+    >>> align_transcripts("a cat", "the cat")[0].edits
+    [('substitute', 'the', 'a')]
+    """
+    aligned = _edit.align_transcripts(hyps, refs, metric, preset, options)
+    return [Alignment(distance, steps, ("REF", "HYP")) for distance, steps in aligned]
+
+
+@documents_options("distance")
+def distances(
+    sources: Texts,
+    targets: Texts,
+    *,
+    threads: int | None = None,
+    **options: Unpack[DistanceOptions],
+) -> NDArray[np.uint32]:
+    """The distance of each source to the target in the same position."""
+    return _edit.compare_many(sources, targets, threads, options, matrix=False, similarity=False)
+
+
+@documents_options("distance")
+def similarities(
+    sources: Texts,
+    targets: Texts,
+    *,
+    threads: int | None = None,
+    **options: Unpack[DistanceOptions],
+) -> NDArray[np.float64]:
+    """The `similarity` of each source to the target in the same position."""
+    return _edit.compare_many(sources, targets, threads, options, matrix=False, similarity=True)
+
+
+@documents_options("distance")
+def distance_matrix(
+    queries: Texts,
+    choices: Texts,
+    *,
+    threads: int | None = None,
+    **options: Unpack[DistanceOptions],
+) -> NDArray[np.uint32]:
+    """The distance of each query to each choice, with one row per query."""
+    return _edit.compare_many(queries, choices, threads, options, matrix=True, similarity=False)
+
+
+@documents_options("distance")
+def similarity_matrix(
+    queries: Texts,
+    choices: Texts,
+    *,
+    threads: int | None = None,
+    **options: Unpack[DistanceOptions],
+) -> NDArray[np.float64]:
+    """The `similarity` of each query to each choice, with one row per query."""
+    return _edit.compare_many(queries, choices, threads, options, matrix=True, similarity=True)

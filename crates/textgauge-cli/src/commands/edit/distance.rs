@@ -8,18 +8,14 @@ use textgauge::edit::{Alignment, Comparer, CostTable, DistanceConfig, symbols};
 use textgauge::io::Lines;
 use textgauge::text::{Tokenizer, Tokens};
 use textgauge::{Details, Direction, Error, Result, Scale, Score, ScoreKind, Scores, details};
+use textgauge_report::edits::{self, Step};
 use textgauge_report::{Report, Section, shown};
 
-use super::drawing::{self, Step};
-use super::{given_options, many, with_options};
+use super::{MOST_STEPS, given_options, many, steps_json, with_options};
 use crate::Outcome;
 use crate::commands::parsed;
 use crate::output::{RunArgs, print, tell};
 
-/// The most symbols a side of a table that is drawn.
-const LONGEST_SIDE: usize = 200;
-/// The most steps of all the alignments in a listing.
-pub(super) const MOST_STEPS: usize = 300_000;
 const LABELS: [&str; 2] = ["A", "B"];
 
 #[derive(Args)]
@@ -158,8 +154,7 @@ fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str
     };
     let (mut sections, mut warnings) = (Vec::new(), Vec::new());
     if args.table {
-        let what = "the length of a side of a table to draw";
-        Error::check_limit(what, pair.source.len().max(pair.target.len()), LONGEST_SIDE)?;
+        edits::check_table_size(pair.source.len(), pair.target.len())?;
     }
     if args.table || args.all {
         let table = comparer.token_table(&pair.source, &pair.target)?;
@@ -175,7 +170,7 @@ fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str
             ));
         }
         let steps = || pair.steps(&alignment).take(MOST_STEPS);
-        let (json, text) = (drawing::alignment_json(steps()), drawing::alignment(LABELS, steps()));
+        let (json, text) = (steps_json(steps()), edits::alignment(LABELS, steps()));
         sections.push(Section { key: "alignment", json, text });
     }
 
@@ -238,7 +233,7 @@ impl Pair<'_> {
     fn steps(&self, alignment: &Alignment) -> impl Iterator<Item = Step<'_>> {
         alignment
             .steps(&self.source, &self.target)
-            .map(|(op, from, to)| (op, from.copied(), to.copied()))
+            .map(|(op, from, to)| (op.name(), from.copied(), to.copied()))
     }
 
     fn table_section(&self, table: &CostTable) -> Section {
@@ -249,7 +244,12 @@ impl Pair<'_> {
         Section {
             key: "table",
             json: json!({ "source": self.source, "target": self.target, "costs": costs, "on_path": on_path }),
-            text: drawing::table(table, &self.source, &self.target),
+            text: edits::table(
+                &costs,
+                |row, column| on_path[row][column],
+                &self.source,
+                &self.target,
+            ),
         }
     }
 
@@ -264,12 +264,12 @@ impl Pair<'_> {
         let mut text =
             format!("{count} cheapest alignment{}\n", if count == 1u8.into() { "" } else { "s" });
         text.extend(
-            listed.iter().map(|alignment| {
-                format!("\n{}", drawing::alignment(LABELS, self.steps(alignment)))
-            }),
+            listed
+                .iter()
+                .map(|alignment| format!("\n{}", edits::alignment(LABELS, self.steps(alignment)))),
         );
         let listed: Vec<_> =
-            listed.iter().map(|alignment| drawing::alignment_json(self.steps(alignment))).collect();
+            listed.iter().map(|alignment| steps_json(self.steps(alignment))).collect();
         // Past 64 bits JSON readers would round a number.
         let count =
             u64::try_from(&count).map_or_else(|_| json!(count.to_string()), |count| json!(count));

@@ -1,15 +1,17 @@
 //! The edit family's commands.
 
 mod distance;
-mod drawing;
+
 mod many;
 mod search;
 mod transcripts;
 mod word_list;
 
 use clap::ArgMatches;
+use serde_json::{Value, json};
 use textgauge::io::Format;
 use textgauge::{Config, Result, Settings, options, registry};
+use textgauge_report::edits::Step;
 
 use super::{Command, Explainer};
 use crate::input::InputArgs;
@@ -41,6 +43,14 @@ pub(super) fn read_trn_alternatives(settings: &mut Settings, input: &InputArgs) 
         }
     }
     Ok(())
+}
+
+/// The most steps of all the alignments in a listing.
+const MOST_STEPS: usize = 300_000;
+
+/// Each step as a list of its op and its two tokens.
+fn steps_json<'a>(steps: impl Iterator<Item = Step<'a>>) -> Value {
+    steps.map(|step| json!(step)).collect()
 }
 
 /// `command` with the summary and the option flags of `C`.

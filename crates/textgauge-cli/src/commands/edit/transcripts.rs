@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 use textgauge::edit::{AlignedSegment, ErrorRate, ErrorTally, Op, PreparedTranscripts};
 use textgauge::io::Chunk;
 use textgauge::{Result, System};
+use textgauge_report::edits::{self, visible};
 use textgauge_report::{Align, Section, columns, printable};
 
-use super::distance::MOST_STEPS;
-use super::drawing::{self, visible};
+use super::{MOST_STEPS, steps_json};
 use crate::commands::score::Explain;
 
 /// How many errors of each kind are named.
@@ -86,11 +86,12 @@ impl Listing {
             "{}: {substituted} substituted, {deleted} deleted, {inserted} inserted\n",
             printable(id)
         );
-        self.text += &drawing::alignment(["REF", "HYP"], aligned.steps().take(shown));
+        let steps = || aligned.steps().take(shown).map(|(op, from, to)| (op.name(), from, to));
+        self.text += &edits::alignment(["REF", "HYP"], steps());
         self.text += "\n";
         // The macro would copy the steps.
         let mut segment = json!({ "id": id });
-        segment["steps"] = drawing::alignment_json(aligned.steps().take(shown));
+        segment["steps"] = steps_json(steps());
         self.segments.push(segment);
     }
 

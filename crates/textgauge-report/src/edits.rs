@@ -3,18 +3,20 @@
 use std::borrow::Cow;
 use std::iter::repeat_n;
 
-use serde_json::{Value, json};
-use textgauge::edit::{CostTable, Op};
-use textgauge_report::printable;
+use textgauge_core::{Error, Result};
 use unicode_width::UnicodeWidthStr;
 
-const LINE_WIDTH: usize = 100;
+use crate::printable;
 
-/// An op with the source's and the target's token.
-pub(super) type Step<'a> = (Op, Option<&'a str>, Option<&'a str>);
+const LINE_WIDTH: usize = 100;
+/// The most tokens a side of a table that is drawn.
+const LONGEST_SIDE: usize = 200;
+
+/// `match`, `substitute`, `delete` or `insert`, with the source's and the target's token.
+pub type Step<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
 
 /// A token that is safe to print, and cannot be overlooked.
-pub(super) fn visible(token: &str) -> Cow<'_, str> {
+pub fn visible(token: &str) -> Cow<'_, str> {
     match printable(token) {
         text if text == " " => "␣".into(),
         text if text.trim().is_empty() => text.escape_unicode().to_string().into(),
@@ -30,7 +32,7 @@ fn push_padded(line: &mut String, text: &str, width: usize) {
 }
 
 /// The two sides above a line of S, D and I, in as many blocks as their length needs.
-pub(super) fn alignment<'a>(labels: [&str; 2], steps: impl Iterator<Item = Step<'a>>) -> String {
+pub fn alignment<'a>(labels: [&str; 2], steps: impl Iterator<Item = Step<'a>>) -> String {
     let margin = labels[0].width().max(labels[1].width()) + 2;
     let (mut text, mut steps) = (String::new(), steps.peekable());
     loop {
@@ -58,21 +60,28 @@ pub(super) fn alignment<'a>(labels: [&str; 2], steps: impl Iterator<Item = Step<
     }
 }
 
-fn mark(op: Op) -> &'static str {
+fn mark(op: &str) -> &'static str {
     match op {
-        Op::Match => "",
-        Op::Substitute => "S",
-        Op::Delete => "D",
-        Op::Insert => "I",
+        "substitute" => "S",
+        "delete" => "D",
+        "insert" => "I",
+        _ => "",
     }
 }
 
-pub(super) fn alignment_json<'a>(steps: impl Iterator<Item = Step<'a>>) -> Value {
-    steps.map(|step| json!(step)).collect()
+/// Refuses a table that is too large to draw, before it is made.
+pub fn check_table_size(source_len: usize, target_len: usize) -> Result<()> {
+    let what = "the length of a side of a table to draw";
+    Error::check_limit(what, source_len.max(target_len), LONGEST_SIDE)
 }
 
-/// The table, with brackets around the cells that a cheapest alignment passes through.
-pub(super) fn table(table: &CostTable, source: &[&str], target: &[&str]) -> String {
+/// A table of costs, with brackets around the cells whose row and column are `on_path`.
+pub fn table(
+    costs: &[&[u32]],
+    on_path: impl Fn(usize, usize) -> bool,
+    source: &[&str],
+    target: &[&str],
+) -> String {
     let labels = |tokens: &[&str]| -> Vec<String> {
         [String::new()]
             .into_iter()
@@ -80,7 +89,8 @@ pub(super) fn table(table: &CostTable, source: &[&str], target: &[&str]) -> Stri
             .collect()
     };
     let (sides, tops) = (labels(source), labels(target));
-    let digits = table.rows().flatten().max().map_or(1, |highest| highest.to_string().len());
+    let digits =
+        costs.iter().copied().flatten().max().map_or(1, |highest| highest.to_string().len());
     let margin = sides.iter().map(|side| side.width()).max().unwrap_or(0) + 1;
 
     let mut lines = vec![" ".repeat(margin)];
@@ -88,15 +98,11 @@ pub(super) fn table(table: &CostTable, source: &[&str], target: &[&str]) -> Stri
         let padding = " ".repeat(digits.saturating_sub(top.width()));
         lines[0] += &format!(" {padding}{top} ");
     }
-    for (row, (cells, side)) in table.rows().zip(&sides).enumerate() {
+    for (row, (cells, side)) in costs.iter().zip(&sides).enumerate() {
         let mut line = String::new();
         push_padded(&mut line, side, margin);
         for (column, (cell, top)) in cells.iter().zip(&tops).enumerate() {
-            let cell = if table.is_on_path(row, column) {
-                format!("[{cell}]")
-            } else {
-                format!("{cell} ")
-            };
+            let cell = if on_path(row, column) { format!("[{cell}]") } else { format!("{cell} ") };
             line.extend(repeat_n(' ', digits.max(top.width()) + 2 - cell.len()));
             line += &cell;
         }
