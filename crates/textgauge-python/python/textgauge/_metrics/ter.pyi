@@ -1,0 +1,62 @@
+# Written by `cargo xtask generate`.
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+TerOptions = TypedDict("TerOptions", {
+    "tokenize": Literal["mixed", "whitespace"],
+    "case_sensitive": bool,
+    "normalized": bool,
+    "no_punct": bool,
+    "asian_support": bool,
+    "normalize_references_twice": bool,
+    "nfc": bool,
+    "blank_references": Literal["missing", "empty"],
+}, total=False)
+
+def ter(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    tokenize: Literal["mixed", "whitespace"] = "mixed",
+    case_sensitive: bool = False,
+    normalized: bool = False,
+    no_punct: bool = False,
+    asian_support: bool = False,
+    normalize_references_twice: bool = False,
+    nfc: bool = True,
+    blank_references: Literal["missing", "empty"] = "missing",
+) -> Score:
+    """Translation edit rate: word edits and phrase moves, per reference word.
+
+    From Snover et al. (2006). Lower is better, and it can pass 1.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+            "sacrebleu": sacreBLEU 2.6.0
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        tokenize: How text is cut into words. Default: "mixed".
+            "mixed": At whitespace, and around each character of Chinese, Japanese or Thai.
+            "whitespace": At whitespace.
+        case_sensitive: Keep upper and lower case apart. Default: False.
+        normalized: Decode XML entities, and make words of ASCII punctuation and of `'s`.
+            Default: False.
+        no_punct: Delete the marks `. , ? : ; ! " ( )`. Default: False.
+        asian_support: Extend `normalized` to Han characters and CJK punctuation, and `no_punct`
+            to the latter. Default: False.
+        normalize_references_twice: Apply `normalized` to references twice, which can leave
+            errors in a perfect translation. Default: False.
+        nfc: Compose the text to Unicode normal form C. Default: True.
+        blank_references: What a reference that is empty or all whitespace means. Default:
+            "missing".
+            "missing": It is left out if the segment has another reference.
+            "empty": It is a reference like any other.
+    """

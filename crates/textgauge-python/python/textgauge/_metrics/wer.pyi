@@ -1,0 +1,70 @@
+# Written by `cargo xtask generate`.
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+WerOptions = TypedDict("WerOptions", {
+    "tokenize": Literal["mixed", "whitespace", "ascii-whitespace", "space"],
+    "lowercase": bool,
+    "lowercase_ascii": bool,
+    "remove_punctuation": bool,
+    "nfc": bool,
+    "split": Literal["jiwer", "kaldi", "sclite"],
+    "alternatives": bool,
+    "blank_references": Literal["missing", "empty"],
+}, total=False)
+
+def wer(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    tokenize: Literal["mixed", "whitespace", "ascii-whitespace", "space"] = "mixed",
+    lowercase: bool = False,
+    lowercase_ascii: bool = False,
+    remove_punctuation: bool = False,
+    nfc: bool = True,
+    split: Literal["jiwer", "kaldi", "sclite"] = "jiwer",
+    alternatives: bool = False,
+    blank_references: Literal["missing", "empty"] = "missing",
+) -> Score:
+    """Word error rate: the edits that turn the reference into the hypothesis, per reference word.
+
+    Each Chinese character counts as a word. Lower is better, and it can pass 1.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+            "jiwer": jiwer 4.0.0
+            "kaldi": kaldialign 0.12.0
+            "sclite": sclite 2.10
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        tokenize: How text is cut into words. Default: "mixed".
+            "mixed": At whitespace, and around each character of Chinese, Japanese or Thai.
+            "whitespace": At whitespace.
+            "ascii-whitespace": At ASCII whitespace, so not at a no-break space.
+            "space": At a space, or at two or more whitespace characters, so not at a single
+                tab.
+        lowercase: Lower-case the text. Default: False.
+        lowercase_ascii: Lower-case only the letters A to Z. Default: False.
+        remove_punctuation: Delete punctuation. Accents and vowel signs stay. Default: False.
+        nfc: Compose the text to Unicode normal form C. Default: True.
+        split: Which alignment gives the counts of substitutions, deletions and insertions.
+            Default: "jiwer".
+            "jiwer": The fewest errors, with ties as in jiwer and RapidFuzz.
+            "kaldi": The fewest errors, with ties as in Kaldi.
+            "sclite": A substitution costs 4 and the others 3, so there may be more than the
+                fewest errors.
+        alternatives: Read `{ a / b }` in a reference as a choice, and `@` as no word. Default:
+            False.
+        blank_references: What a reference that is empty or all whitespace means. Default:
+            "missing".
+            "missing": It is left out if the segment has another reference.
+            "empty": It is a reference like any other.
+    """
