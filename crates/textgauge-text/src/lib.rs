@@ -33,7 +33,7 @@ pub use char_class::{CharClass, is_space};
 pub use interner::{Id, Interner, UNKNOWN};
 pub use masks::PositionMasks;
 pub use normalize::Normalizer;
-pub use porter::porter_stem;
+pub use porter::{classic_porter_stem, porter_stem};
 pub use script::ScriptCounts;
 pub use sentences::{SentenceBreaks, for_each_sentence};
 pub use sequences::Sequences;

@@ -1,5 +1,9 @@
 //! Porter's (1980) stemmer for English, with the extensions that NLTK applies by default.
 
+mod classic;
+
+pub use classic::classic_porter_stem;
+
 /// Replaces a lower-case `word` with its stem, as NLTK's `PorterStemmer` does.
 ///
 /// ```
