@@ -1,14 +1,24 @@
 #![doc = include_str!("../README.md")]
 
+mod answers;
 mod bleu;
 mod chrf;
+mod distinct;
+mod files;
+mod gleu;
 mod ngrams;
+mod nist;
+mod numbering;
 mod rouge;
 mod tokenize;
 mod words;
 
-pub use bleu::{Bleu, BleuConfig, EffectiveOrder, Smoothing};
+pub use answers::{Answers, ExactMatchConfig, RemovePunctuation, TokenF1Config};
+pub use bleu::{Bleu, BleuConfig, EffectiveOrder, SelfBleu, SelfBleuConfig, Smoothing};
 pub use chrf::{Chrf, ChrfConfig};
+pub use distinct::{Distinct, DistinctConfig};
+pub use gleu::{Gleu, GleuConfig};
+pub use nist::{Nist, NistConfig, NistTable};
 pub use rouge::{Measure, MultiReference, Rouge, RougeConfig, RougeType, Stemmer};
 pub use textgauge_core::{
     Aggregate, Batch, BlankReferences, Config, Error, Keep, Metric, References, Result, Score,
@@ -16,6 +26,10 @@ pub use textgauge_core::{
 };
 pub use textgauge_text::SentenceBreaks;
 pub use tokenize::Tokenize;
+
+// What the presets that cover several metrics match.
+const NLTK: &str = "NLTK 3.10.4";
+const LLAMA_FACTORY: &str = "LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK 3.10.4";
 
 /// Corpus BLEU with the default options of [`BleuConfig`].
 pub fn bleu(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
@@ -30,6 +44,70 @@ pub fn chrf(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> R
 /// Mean `rouge1`, `rouge2`, `rougeL` and `rougeLsum` with the default options of [`RougeConfig`].
 pub fn rouge(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Scores> {
     RougeConfig::default().score(hypotheses, references)
+}
+
+/// Corpus NIST with the default options of [`NistConfig`].
+pub fn nist(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    NistConfig::default().score(hypotheses, references).map(Scores::into_first)
+}
+
+/// Corpus GLEU with the default options of [`GleuConfig`].
+pub fn gleu(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    GleuConfig::default().score(hypotheses, references).map(Scores::into_first)
+}
+
+/// The share of right answers, with the default options of [`ExactMatchConfig`].
+pub fn exact_match(answers: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    ExactMatchConfig::default().score(answers, references).map(Scores::into_first)
+}
+
+/// The mean F1 of the answers' words, with the default options of [`TokenF1Config`].
+pub fn token_f1(answers: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
+    TokenF1Config::default().score(answers, references).map(Scores::into_first)
+}
+
+/// `distinct1` and `distinct2` with the default options of [`DistinctConfig`].
+pub fn distinct(hypotheses: &[impl AsRef<str>]) -> Result<Scores> {
+    DistinctConfig::default().score_alone(hypotheses)
+}
+
+/// Self-BLEU with the default options of [`SelfBleuConfig`].
+pub fn self_bleu(hypotheses: &[impl AsRef<str>]) -> Result<Score> {
+    SelfBleuConfig::default().score_alone(hypotheses).map(Scores::into_first)
+}
+
+impl DistinctConfig {
+    /// Scores `hypotheses`, which need no references.
+    pub fn score_alone(&self, hypotheses: &[impl AsRef<str>]) -> Result<Scores> {
+        self.score(hypotheses, &vec![None::<&str>; hypotheses.len()])
+    }
+}
+
+impl SelfBleuConfig {
+    /// Scores `hypotheses`, which need no references.
+    pub fn score_alone(&self, hypotheses: &[impl AsRef<str>]) -> Result<Scores> {
+        self.score(hypotheses, &vec![None::<&str>; hypotheses.len()])
+    }
+}
+
+/// The signature of `config`, less those of the rarely used `switches` that are off.
+fn sign(config: &impl Config, switches: &[&str]) -> textgauge_core::Signature {
+    let mut signature = textgauge_core::Signature::of(config);
+    signature.options.retain(|name, value| *value != false || !switches.contains(&name.as_str()));
+    signature
+}
+
+fn check_order(max_order: usize) -> Result<()> {
+    if max_order == 0 {
+        return Err(Error::option("max_order", "must be at least 1"));
+    }
+    Error::check_limit("the n-gram order", max_order, textgauge_core::MAX_ORDER)
+}
+
+/// `part` out of `whole`, and 0 out of none.
+#[inline]
+fn share(part: u64, whole: u64) -> f64 {
+    part as f64 / whole.max(1) as f64
 }
 
 /// Refuses an option that is negative, infinite or NaN.

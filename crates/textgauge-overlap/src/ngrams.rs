@@ -2,7 +2,9 @@
 
 use fearless_simd::{Level, dispatch};
 use textgauge_core::MAX_ORDER;
-use textgauge_text::{Id, Interner, PositionMasks, Sequences};
+use textgauge_text::{Id, PositionMasks, Sequences};
+
+use crate::numbering::{NgramNumbers, zero};
 
 /// How several references limit the matches of an n-gram.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -150,14 +152,10 @@ fn claim_lowest<const W: usize>(free: &mut [u64; W], wanted: [u64; W]) {
     }
 }
 
-/// For long hypotheses, where masks would cost quadratic time: each order's n-grams are numbered
-/// from the pair of their prefix's number and their last token.
+/// For long hypotheses, where masks would cost quadratic time.
 #[derive(Default)]
 struct LongMatcher {
-    numbers: Interner<u64>,
-    /// The n-grams of the hypothesis and then of each reference, for this order and the last.
-    grams: Sequences,
-    prefixes: Sequences,
+    numbers: NgramNumbers,
     /// By n-gram number.
     uses: Vec<Uses>,
 }
@@ -171,37 +169,19 @@ struct Uses {
 
 impl LongMatcher {
     fn count(&mut self, texts: Texts, orders: usize, clip: Clip, matches: &mut [u64]) {
-        let all_texts = || std::iter::once(texts.hypothesis).chain(texts.references.iter());
-        self.grams.clear();
-        all_texts().for_each(|ids| self.grams.push(|grams| grams.extend(ids)));
-        for order in 0..orders {
-            let mut id_limit = texts.id_limit;
-            if order > 0 {
-                std::mem::swap(&mut self.grams, &mut self.prefixes);
-                self.grams.clear();
-                self.numbers.clear();
-                for (index, (prefixes, ids)) in self.prefixes.iter().zip(all_texts()).enumerate() {
-                    let pairs = prefixes.iter().zip(ids.get(order..).unwrap_or_default());
-                    let pairs =
-                        pairs.map(|(&prefix, &last)| u64::from(prefix) << 32 | u64::from(last));
-                    self.grams.push(|grams| match index {
-                        0 => self.numbers.intern(pairs, grams),
-                        _ => self.numbers.look_up(pairs, grams),
-                    });
-                }
-                id_limit = self.numbers.len() + 1;
-            }
-            self.uses.clear();
-            self.uses.resize(id_limit, Uses::default());
-            let mut grams = self.grams.iter();
+        let Self { numbers, uses } = self;
+        let all = std::iter::once(texts.hypothesis).chain(texts.references.iter());
+        numbers.for_each_order(all, 1, texts.id_limit, orders, |order, grams, limit| {
+            zero(uses, limit);
+            let mut grams = grams.iter();
             for &gram in grams.next().unwrap_or_default() {
-                self.uses[gram as usize].in_hypothesis += 1;
+                uses[gram as usize].in_hypothesis += 1;
             }
             for (index, reference) in grams.enumerate() {
                 let row = if clip == Clip::ByAny { 0 } else { index };
-                matches[row * orders + order] += new_matches(&mut self.uses, reference, clip);
+                matches[row * orders + order] += new_matches(uses, reference, clip);
             }
-        }
+        });
     }
 }
 

@@ -1,4 +1,4 @@
-//! The `tokenize` option that BLEU and ROUGE share.
+//! The `tokenize` option that the metrics share.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,8 +8,8 @@ use textgauge_text::Tokenizer;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tokenize {
-    /// What suits the metric and the script. BLEU picks 13a, zh or char for each segment from its
-    /// references; ROUGE takes unicode.
+    /// What suits the metric and the script. ROUGE takes unicode; the others pick 13a, zh or char
+    /// for each segment from its references.
     #[default]
     Auto,
     /// WMT's standard: ASCII punctuation apart, except inside numbers.
@@ -75,10 +75,11 @@ impl Tokenize {
             Self::Ascii => "drops most of their letters, as they are not ASCII",
             _ => "takes whole phrases for words, as they are in Chinese or another unspaced script",
         };
+        let remedy = if self == Self::Whitespace { ", or to jieba for Chinese words" } else { "" };
         (segments > 0).then(|| {
             format!(
                 "{metric} means little for {segments} of the segments: its tokenizer {fault}; set \
-                 tokenize to auto"
+                 tokenize to auto{remedy}"
             )
         })
     }

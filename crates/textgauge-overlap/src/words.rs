@@ -1,22 +1,59 @@
-//! One segment's texts as word ids.
+//! Texts as word ids, for BLEU and its relatives.
 
-use textgauge_text::{Id, Sequences, Tokenizer, Tokens, Vocabulary};
+use textgauge_core::{Error, Result};
+use textgauge_text::{
+    Alphabet, Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary,
+};
 
+use crate::Tokenize;
 use crate::ngrams::Texts;
+
+/// The most tokens of a whole corpus that is numbered at once, so that ids fit 32 bits.
+const MAX_CORPUS_TOKENS: usize = 1_000_000_000;
+
+/// How a metric turns text into tokens.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reading {
+    tokenize: Tokenize,
+    normalizer: Normalizer,
+    /// Whether the tokens are all the characters, whitespace included.
+    pub(crate) every_character: bool,
+}
+
+impl Reading {
+    pub(crate) fn new(tokenize: Tokenize, lowercase: bool, nfc: bool) -> Result<Self> {
+        tokenize.pinned().map_or(Ok(()), Tokenizer::check_available)?;
+        Ok(Self { tokenize, normalizer: Normalizer { nfc, lowercase }, every_character: false })
+    }
+
+    #[inline]
+    fn tokenizer(self, references: &[&str]) -> Tokenizer {
+        self.tokenize.pinned().unwrap_or_else(|| {
+            let unspaced = ScriptCounts::if_mostly_unspaced(references);
+            unspaced.map_or(Tokenizer::Mteval13a, |counts| counts.bleu_tokenizer())
+        })
+    }
+}
 
 /// A segment's references, and the hypothesis last measured against them.
 pub(crate) struct Words {
     tokenizer: Tokenizer,
-    tokens: Tokens,
+    buffer: String,
+    /// Those of the text that was read last.
+    pub(crate) tokens: Tokens,
     vocabulary: Vocabulary,
-    references: Sequences,
+    alphabet: Alphabet,
+    pub(crate) references: Sequences,
     hypothesis: Vec<Id>,
+    /// Whether a pinned tokenizer cannot read the references that were added last.
+    pub(crate) misread: bool,
 }
 
 impl Default for Words {
     fn default() -> Self {
-        let (tokens, vocabulary, references, hypothesis) = Default::default();
-        Self { tokenizer: Tokenizer::Whitespace, tokens, vocabulary, references, hypothesis }
+        let (buffer, tokens, vocabulary, alphabet, references, hypothesis) = Default::default();
+        let (tokenizer, misread) = (Tokenizer::Whitespace, false);
+        Self { tokenizer, buffer, tokens, vocabulary, alphabet, references, hypothesis, misread }
     }
 }
 
@@ -25,19 +62,85 @@ impl Words {
     pub(crate) fn reset(&mut self, tokenizer: Tokenizer) {
         self.tokenizer = tokenizer;
         self.vocabulary.clear();
+        self.alphabet.clear();
         self.references.clear();
     }
 
+    /// Adds a reference that is already normalised.
     pub(crate) fn add_reference(&mut self, text: &str) {
         self.tokenizer.split(text, &mut self.tokens);
         self.references.push(|ids| self.vocabulary.intern(&self.tokens, ids));
     }
 
+    /// The references with a hypothesis that is already normalised.
     pub(crate) fn with_hypothesis(&mut self, text: &str) -> Texts<'_> {
         self.tokenizer.split(text, &mut self.tokens);
-        self.hypothesis.clear();
-        self.vocabulary.look_up(&self.tokens, &mut self.hypothesis);
+        self.look_up_hypothesis()
+    }
+
+    /// Starts a segment with these `references`.
+    pub(crate) fn read_references(&mut self, reading: Reading, references: &[&str]) {
+        self.reset(Tokenizer::Whitespace);
+        self.read_more(reading, references, |_, _| {});
+    }
+
+    /// Adds a segment's `references` to those of earlier ones, for work on a whole corpus.
+    /// `observe` sees the tokens of each, and their ids.
+    pub(crate) fn read_into_corpus(
+        &mut self,
+        reading: Reading,
+        references: &[&str],
+        observe: impl FnMut(&Tokens, &[Id]),
+    ) -> Result<()> {
+        self.read_more(reading, references, observe);
+        let tokens = self.references.joined().len();
+        Error::check_limit("the number of tokens in the corpus", tokens, MAX_CORPUS_TOKENS)
+    }
+
+    #[inline]
+    fn read_more(
+        &mut self,
+        reading: Reading,
+        references: &[&str],
+        mut observe: impl FnMut(&Tokens, &[Id]),
+    ) {
+        self.misread = reading.tokenize.misreads(references);
+        self.tokenizer = reading.tokenizer(references);
+        for reference in references {
+            let text = reading.normalizer.apply(reference, &mut self.buffer);
+            self.references.push(|ids| {
+                if reading.every_character {
+                    return self.alphabet.intern(text, true, ids);
+                }
+                let start = ids.len();
+                self.tokenizer.split(text, &mut self.tokens);
+                self.vocabulary.intern(&self.tokens, ids);
+                observe(&self.tokens, &ids[start..]);
+            });
+        }
+    }
+
+    /// The references with a hypothesis, read as they were.
+    pub(crate) fn read_hypothesis(&mut self, reading: Reading, text: &str) -> Texts<'_> {
+        let text = reading.normalizer.apply(text, &mut self.buffer);
+        if reading.every_character {
+            self.hypothesis.clear();
+            self.alphabet.look_up(text, true, &mut self.hypothesis);
+            return Texts { id_limit: self.alphabet.id_limit(), ..self.texts() };
+        }
+        self.tokenizer.split(text, &mut self.tokens);
+        self.look_up_hypothesis()
+    }
+
+    /// The words that have been read.
+    pub(crate) fn texts(&self) -> Texts<'_> {
         let id_limit = self.vocabulary.id_limit();
         Texts { hypothesis: &self.hypothesis, references: &self.references, id_limit }
+    }
+
+    fn look_up_hypothesis(&mut self) -> Texts<'_> {
+        self.hypothesis.clear();
+        self.vocabulary.look_up(&self.tokens, &mut self.hypothesis);
+        self.texts()
     }
 }

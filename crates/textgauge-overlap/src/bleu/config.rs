@@ -2,9 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Aggregate, BlankReferences, Config, Error, MAX_ORDER, Preset, Result};
+use textgauge_core::{Aggregate, BlankReferences, Config, Error, Preset, Result};
 
-use crate::{Tokenize, check_not_negative};
+use crate::{Tokenize, check_not_negative, check_order};
 
 /// BLEU: the geometric mean of clipped n-gram precisions, with a penalty for short output.
 ///
@@ -36,6 +36,10 @@ pub struct BleuConfig {
     pub blank_references: BlankReferences,
     /// How segments make the corpus score.
     pub aggregate: Aggregate,
+    /// Count one n-gram for each order that a hypothesis is too short to have, as NLTK does.
+    pub pad_totals: bool,
+    /// With tokenize = char, whitespace characters are tokens too.
+    pub whitespace: bool,
 }
 
 /// What stands in for the precision of an order without a match (Chen and Cherry, 2014).
@@ -44,12 +48,21 @@ pub struct BleuConfig {
 pub enum Smoothing {
     /// Nothing, so the score is 0.
     None,
-    /// smooth_value matches.
+    /// The smallest positive number, so the score is next to 0. Also called method0.
+    #[serde(alias = "method0")]
+    Tiny,
+    /// smooth_value matches. Also called method1.
+    #[serde(alias = "method1")]
     Floor,
-    /// smooth_value is added to the matches and the total of every order from 2.
+    /// smooth_value is added to the matches and the total of every order from 2. Also called method2.
+    #[serde(alias = "method2")]
     AddK,
-    /// Half a match for the first such order, a quarter for the next, and so on.
+    /// Half a match for the first such order, a quarter for the next, and so on. Also called method3.
+    #[serde(alias = "method3")]
     Exp,
+    /// As exp, times a fifth of the logarithm of the hypotheses' length. Also called method4.
+    #[serde(alias = "method4")]
+    ExpLength,
     /// 1e-15 is added to every numerator and 1e-9 to every denominator, the length ratio's too.
     Epsilon,
 }
@@ -83,6 +96,8 @@ impl Default for BleuConfig {
             each_order: false,
             blank_references: BlankReferences::Missing,
             aggregate: Aggregate::Pooled,
+            pad_totals: false,
+            whitespace: false,
         }
     }
 }
@@ -117,18 +132,42 @@ impl Config for BleuConfig {
                 ..Self::default()
             },
         },
+        Preset { name: "nltk", matches: crate::NLTK, by_default: true, config: Self::nltk },
+        Preset {
+            name: "llama-factory",
+            matches: crate::LLAMA_FACTORY,
+            by_default: true,
+            config: || Self {
+                tokenize: Tokenize::Char,
+                whitespace: true,
+                smooth: Smoothing::Exp,
+                aggregate: Aggregate::Mean,
+                ..Self::nltk()
+            },
+        },
     ];
 }
 
 impl BleuConfig {
+    pub(super) fn nltk() -> Self {
+        Self {
+            tokenize: Tokenize::Whitespace,
+            nfc: false,
+            smooth: Smoothing::Tiny,
+            effective_order: EffectiveOrder::Never,
+            blank_references: BlankReferences::Empty,
+            pad_totals: true,
+            ..Self::default()
+        }
+    }
+
     /// These options, checked, and with the values that follow from others filled in.
     pub(super) fn settled(&self) -> Result<Self> {
         let max_order = self.weights.as_ref().map_or(self.max_order, Vec::len);
-        Error::check_limit("the n-gram order", max_order, MAX_ORDER)?;
-        if let Some(weights) = &self.weights {
-            self.check_weights(weights)?;
-        } else if max_order == 0 {
-            return Err(Error::option("max_order", "must be at least 1"));
+        self.weights.iter().try_for_each(|weights| self.check_weights(weights))?;
+        check_order(max_order)?;
+        if self.whitespace && self.tokenize != Tokenize::Char {
+            return Err(Error::option("whitespace", "needs tokenize to be char"));
         }
         let smooth_value = match (self.smooth, self.smooth_value) {
             (Smoothing::Floor, value) => value.or(Some(0.1)),

@@ -19,6 +19,15 @@ pub(super) fn precisions(config: &BleuConfig, stats: &BleuStats) -> impl Iterato
                 share_of_a_match /= 2.0;
                 (share_of_a_match, total)
             }
+            Smoothing::Tiny if matches == 0.0 => return (total > 0.0).then_some(f64::MIN_POSITIVE),
+            // One token has a logarithm of 0, and NLTK then passes over the order.
+            Smoothing::ExpLength if matches == 0.0 && stats.hypothesis_length == 1 => {
+                (total, total)
+            }
+            Smoothing::ExpLength if matches == 0.0 => {
+                share_of_a_match /= 2.0;
+                (share_of_a_match * (stats.hypothesis_length as f64).ln() / 5.0, total)
+            }
             _ => (matches, total),
         };
         (total > 0.0).then(|| matches / total)
@@ -27,7 +36,7 @@ pub(super) fn precisions(config: &BleuConfig, stats: &BleuStats) -> impl Iterato
 
 pub(super) fn brevity_penalty(config: &BleuConfig, stats: &BleuStats) -> f64 {
     let (mut hypothesis, mut reference) =
-        (stats.totals.at(0) as f64, stats.reference_length as f64);
+        (stats.hypothesis_length as f64, stats.reference_length as f64);
     if config.smooth == Smoothing::Epsilon {
         hypothesis += EPSILON_ABOVE;
         reference += EPSILON_BELOW;

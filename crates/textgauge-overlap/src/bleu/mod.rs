@@ -1,5 +1,6 @@
 //! BLEU.
 
+mod among;
 mod config;
 mod formula;
 
@@ -8,17 +9,18 @@ use textgauge_core::{
     Aggregate, BlankReferences, Counts, Details, Metric, Result, ScoreKind, Signature, TextConfig,
     TextMetric, details, impl_stats,
 };
-use textgauge_text::{Normalizer, ScriptCounts, Tokenizer};
 
+pub use among::{SelfBleu, SelfBleuConfig};
 pub use config::{BleuConfig, EffectiveOrder, Smoothing};
 
 use crate::ngrams::{Clip, NgramMatcher, ngram_count};
-use crate::words::Words;
+use crate::words::{Reading, Words};
 
 /// BLEU, built from a [`BleuConfig`].
 #[derive(Clone, Debug)]
 pub struct Bleu {
     config: BleuConfig,
+    reading: Reading,
     kinds: Vec<ScoreKind>,
 }
 
@@ -26,7 +28,8 @@ impl TextConfig for BleuConfig {
     type Metric = Bleu;
 
     fn build(&self) -> Result<Bleu> {
-        self.tokenize.pinned().map_or(Ok(()), Tokenizer::check_available)?;
+        let mut reading = Reading::new(self.tokenize, self.lowercase, self.nfc)?;
+        reading.every_character = self.whitespace;
         let config = self.settled()?;
         let kinds = if config.each_order {
             let name = |order| ScoreKind::fraction(format!("bleu{order}").into());
@@ -34,7 +37,7 @@ impl TextConfig for BleuConfig {
         } else {
             vec![ScoreKind::fraction("bleu".into())]
         };
-        Ok(Bleu { config, kinds })
+        Ok(Bleu { config, reading, kinds })
     }
 }
 
@@ -44,24 +47,34 @@ pub struct BleuStats {
     matches: Counts<u64, 4>,
     /// The hypothesis's n-grams, by order.
     totals: Counts<u64, 4>,
+    hypothesis_length: u64,
     /// The length of the reference closest to the hypothesis.
     reference_length: u64,
     /// Segments that a pinned tokenizer cannot read.
     misread: u64,
 }
-impl_stats!(BleuStats { matches, totals, reference_length, misread });
+impl_stats!(BleuStats { matches, totals, hypothesis_length, reference_length, misread });
 
 #[derive(Default)]
 pub struct PreparedBleu {
-    buffer: String,
     words: Words,
-    misread: bool,
     matcher: NgramMatcher,
 }
 
 impl Bleu {
-    fn normalizer(&self) -> Normalizer {
-        Normalizer { nfc: self.config.nfc, lowercase: self.config.lowercase }
+    /// The statistics of a hypothesis of that `length`, as yet without a match.
+    #[inline]
+    fn unmatched(&self, length: usize, reference_length: usize, misread: bool) -> BleuStats {
+        let (orders, least) = (self.config.max_order, self.config.pad_totals.into());
+        BleuStats {
+            matches: Counts::zeros(orders),
+            totals: (0..orders)
+                .map(|shorter| ngram_count(length, shorter + 1).max(least))
+                .collect(),
+            hypothesis_length: length as u64,
+            reference_length: reference_length as u64,
+            misread: misread.into(),
+        }
     }
 
     fn precisions(&self, stats: &BleuStats, score: usize) -> Vec<f64> {
@@ -78,6 +91,12 @@ impl Bleu {
     }
 }
 
+/// The one of `lengths` that is nearest to `length`, the shorter on a tie.
+#[inline]
+fn closest_length(lengths: impl Iterator<Item = usize>, length: usize) -> usize {
+    lengths.min_by_key(|&other| (other.abs_diff(length), other)).unwrap_or_default()
+}
+
 impl Metric for Bleu {
     type Stats = BleuStats;
 
@@ -86,7 +105,7 @@ impl Metric for Bleu {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config)
+        crate::sign(&self.config, &["pad_totals", "whitespace"])
     }
 
     fn value(&self, stats: &BleuStats, score: usize) -> f64 {
@@ -108,7 +127,7 @@ impl Metric for Bleu {
             "totals": by_order(&stats.totals),
             "precisions": self.precisions(stats, score),
             "brevity_penalty": formula::brevity_penalty(&self.config, stats),
-            "hypothesis_length": stats.totals.at(0),
+            "hypothesis_length": stats.hypothesis_length,
             "reference_length": stats.reference_length,
         }
     }
@@ -119,7 +138,7 @@ impl Metric for Bleu {
             "{}  brevity {:.3}  length {}/{}",
             precisions.map(|share| format!("{:.1}", 100.0 * share)).collect::<Vec<_>>().join("/"),
             formula::brevity_penalty(&self.config, stats),
-            stats.totals.at(0),
+            stats.hypothesis_length,
             stats.reference_length
         )
     }
@@ -148,32 +167,19 @@ impl TextMetric for Bleu {
     type Prepared = PreparedBleu;
 
     fn prepare(&self, references: &[&str], into: &mut PreparedBleu) -> Result<()> {
-        into.misread = self.config.tokenize.misreads(references);
-        into.words.reset(self.config.tokenize.pinned().unwrap_or_else(|| {
-            let unspaced = ScriptCounts::if_mostly_unspaced(references);
-            unspaced.map_or(Tokenizer::Mteval13a, |counts| counts.bleu_tokenizer())
-        }));
-        for reference in references {
-            into.words.add_reference(self.normalizer().apply(reference, &mut into.buffer));
-        }
+        into.words.read_references(self.reading, references);
         Ok(())
     }
 
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedBleu) -> Result<BleuStats> {
-        let orders = self.config.max_order;
-        let texts = prepared
-            .words
-            .with_hypothesis(self.normalizer().apply(hypothesis, &mut prepared.buffer));
+        let misread = prepared.words.misread;
+        let texts = prepared.words.read_hypothesis(self.reading, hypothesis);
         let length = texts.hypothesis.len();
-        // The shorter reference wins a tie.
-        let lengths = texts.references.iter().map(<[_]>::len);
-        let closest = lengths.min_by_key(|&other| (other.abs_diff(length), other));
-        Ok(BleuStats {
-            matches: prepared.matcher.count(texts, orders, Clip::ByAny).iter().copied().collect(),
-            totals: (0..orders).map(|shorter| ngram_count(length, shorter + 1)).collect(),
-            reference_length: closest.unwrap_or_default() as u64,
-            misread: prepared.misread.into(),
-        })
+        let closest = closest_length(texts.references.iter().map(<[_]>::len), length);
+        let mut stats = self.unmatched(length, closest, misread);
+        let matches = prepared.matcher.count(texts, self.config.max_order, Clip::ByAny);
+        stats.matches.iter_mut().zip(matches).for_each(|(count, &found)| *count = found);
+        Ok(stats)
     }
 
     fn blank_references(&self) -> BlankReferences {

@@ -1,14 +1,13 @@
 //! ROUGE's options and presets.
 
-use std::borrow::Cow;
-use std::fmt;
-use std::str::FromStr;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{BlankReferences, Config, Error, MAX_ORDER, Preset, Result};
 use textgauge_text::SentenceBreaks;
 
+use super::RougeType;
 use crate::{Tokenize, check_not_negative};
 
 /// ROUGE: the n-grams, subsequences or word pairs that a summary shares with its references.
@@ -44,6 +43,27 @@ pub struct RougeConfig {
     pub beta: f64,
     /// What a blank reference means.
     pub blank_references: BlankReferences,
+    /// A file of words, one a line, that are left out before stemming.
+    pub stop_words: Option<PathBuf>,
+    /// Read only so many words of every text, counted between whitespace before it is tokenized.
+    pub max_words: Option<usize>,
+    /// Round each segment's precision and recall to so many decimals, and then their F-score.
+    pub decimals: Option<u32>,
+    /// Add this to the divisor of the F-score.
+    pub epsilon: Option<f64>,
+    /// For rouge1, rouge2 and so on, count an n-gram once however often a text has it.
+    pub count_once: bool,
+    /// Make rougeL the same as rougeLsum. rougeW then also unites subsequences sentence by
+    /// sentence, weighs runs in the reference alone, and weighs the reference's length twice.
+    pub by_sentence: bool,
+    /// For rougeSU, leave each text's last word out of the single words.
+    pub skip_last_word: bool,
+    /// Let lowercase change only A to Z.
+    pub ascii_case: bool,
+    /// Also cut tokens after Chinese sentence-final marks, and count a line of spaces as a token.
+    pub cut_at_stops: bool,
+    /// With tokenize = whitespace, cut only at each single space, so that two make an empty token.
+    pub single_spaces: bool,
 }
 
 /// One of the three figures of a ROUGE type.
@@ -68,6 +88,10 @@ pub enum MultiReference {
     Mean,
     /// The highest precision and the highest recall, even from two references, and their F-score.
     BestOfEach,
+    /// Matches and sizes are summed over the references, the hypothesis's once for each.
+    Pooled,
+    /// For each type the reference with the highest recall, the first on a tie.
+    BestRecall,
 }
 
 /// A stemming algorithm.
@@ -76,85 +100,10 @@ pub enum MultiReference {
 pub enum Stemmer {
     /// Porter's for English, with NLTK's extensions.
     Porter,
-}
-
-/// A kind of ROUGE. It parses from `rougeL`, `ROUGE-L` or `L`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub enum RougeType {
-    /// N-grams of this length.
-    N(usize),
-    /// The longest common subsequence of the whole texts.
-    L,
-    /// The union of such subsequences, sentence by sentence.
-    Lsum,
-    /// A common subsequence weighted towards unbroken runs.
-    W,
-    /// Ordered pairs of words.
-    S,
-    /// Ordered pairs, and single words.
-    Su,
-}
-
-const LETTERED: [(&str, RougeType); 5] = [
-    ("L", RougeType::L),
-    ("Lsum", RougeType::Lsum),
-    ("W", RougeType::W),
-    ("S", RougeType::S),
-    ("SU", RougeType::Su),
-];
-
-impl fmt::Display for RougeType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::N(order) => write!(f, "rouge{order}"),
-            _ => LETTERED
-                .iter()
-                .filter(|(_, kind)| kind == self)
-                .try_for_each(|(name, _)| write!(f, "rouge{name}")),
-        }
-    }
-}
-
-impl FromStr for RougeType {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let lower = name.to_ascii_lowercase();
-        let short =
-            lower.strip_prefix("rouge").map_or(&*lower, |rest| rest.trim_start_matches(['-', '_']));
-        let lettered = LETTERED.iter().find(|(known, _)| known.eq_ignore_ascii_case(short));
-        lettered.map(|&(_, kind)| kind).or(short.parse().ok().map(Self::N)).ok_or_else(|| {
-            Error::Option(format!(
-                "{name:?} is no ROUGE type; choose from rouge1, rouge2 and so on, rougeL, \
-                 rougeLsum, rougeW, rougeS and rougeSU (whose limit is max_skip)"
-            ))
-        })
-    }
-}
-
-impl From<RougeType> for String {
-    fn from(kind: RougeType) -> Self {
-        kind.to_string()
-    }
-}
-
-impl TryFrom<String> for RougeType {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        name.parse()
-    }
-}
-
-impl JsonSchema for RougeType {
-    fn schema_name() -> Cow<'static, str> {
-        "RougeType".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        String::json_schema(generator)
-    }
+    /// Porter's without those extensions, as ROUGE-1.5.5 has it.
+    Classic,
+    /// WordNet's base of an irregular form, so that went is go; for other words, classic.
+    ClassicWordnet,
 }
 
 impl Default for RougeConfig {
@@ -173,6 +122,16 @@ impl Default for RougeConfig {
             max_skip: None,
             beta: 1.0,
             blank_references: BlankReferences::Missing,
+            stop_words: None,
+            max_words: None,
+            decimals: None,
+            epsilon: None,
+            count_once: false,
+            by_sentence: false,
+            skip_last_word: false,
+            ascii_case: false,
+            cut_at_stops: false,
+            single_spaces: false,
         }
     }
 }
@@ -185,13 +144,33 @@ impl Config for RougeConfig {
             name: "rouge-score",
             matches: "rouge-score 0.1.2",
             by_default: true,
+            config: Self::rouge_score,
+        },
+        Preset {
+            name: "rouge-perl",
+            matches: "ROUGE-1.5.5",
+            by_default: true,
             config: || Self {
-                tokenize: Tokenize::Ascii,
-                nfc: false,
-                sentences: SentenceBreaks::Newline,
-                blank_references: BlankReferences::Empty,
-                ..Self::default()
+                multi_reference: MultiReference::Pooled,
+                stemmer: Stemmer::ClassicWordnet,
+                decimals: Some(5),
+                by_sentence: true,
+                skip_last_word: true,
+                ascii_case: true,
+                ..Self::rouge_score()
             },
+        },
+        Preset {
+            name: "rouge-chinese",
+            matches: "rouge-chinese 1.0.3",
+            by_default: true,
+            config: Self::rouge_chinese,
+        },
+        Preset {
+            name: "llama-factory",
+            matches: crate::LLAMA_FACTORY,
+            by_default: true,
+            config: || Self { tokenize: Tokenize::Jieba, ..Self::rouge_chinese() },
         },
         Preset {
             name: "coco",
@@ -212,6 +191,42 @@ impl Config for RougeConfig {
 }
 
 impl RougeConfig {
+    /// The switches that only other tools' numbers need, which signatures show only when on.
+    pub(super) const RARE_SWITCHES: &[&str] = &[
+        "count_once",
+        "by_sentence",
+        "skip_last_word",
+        "ascii_case",
+        "cut_at_stops",
+        "single_spaces",
+    ];
+
+    fn rouge_score() -> Self {
+        Self {
+            tokenize: Tokenize::Ascii,
+            nfc: false,
+            sentences: SentenceBreaks::Newline,
+            blank_references: BlankReferences::Empty,
+            ..Self::default()
+        }
+    }
+
+    fn rouge_chinese() -> Self {
+        Self {
+            types: vec![RougeType::N(1), RougeType::N(2), RougeType::L],
+            tokenize: Tokenize::Whitespace,
+            lowercase: false,
+            epsilon: Some(1e-8),
+            count_once: true,
+            cut_at_stops: true,
+            ..Self::rouge_score()
+        }
+    }
+
+    pub(super) fn needs_sentences(&self) -> bool {
+        self.by_sentence || self.types.contains(&RougeType::Lsum)
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         if self.types.is_empty() {
             return Err(Error::option("types", "must name at least one type"));
@@ -236,6 +251,36 @@ impl RougeConfig {
                 format!("must be from 1 to 10, not {}", self.weight),
             ));
         }
+        self.check_rare_options()?;
         check_not_negative("beta", self.beta)
+    }
+
+    fn check_rare_options(&self) -> Result<()> {
+        let is_ptb = self.tokenize == Tokenize::Ptb;
+        let keeps_no_sentences =
+            "cannot be combined with the ptb tokenizer, which keeps no sentences";
+        let faults = [
+            ("max_words", self.max_words == Some(0), "must be at least 1"),
+            ("decimals", self.decimals > Some(10), "must be at most 10"),
+            (
+                "epsilon",
+                self.epsilon.is_some_and(|e| !(e > 0.0 && e <= 1.0)),
+                "must be above 0 and at most 1",
+            ),
+            (
+                "epsilon",
+                self.epsilon.and(self.decimals).is_some(),
+                "cannot be combined with decimals",
+            ),
+            (
+                "single_spaces",
+                self.single_spaces && (self.tokenize != Tokenize::Whitespace || self.cut_at_stops),
+                "needs tokenize to be whitespace, without cut_at_stops",
+            ),
+            ("by_sentence", self.by_sentence && is_ptb, keeps_no_sentences),
+            ("cut_at_stops", self.cut_at_stops && is_ptb, keeps_no_sentences),
+        ];
+        let fault = faults.into_iter().find(|(_, is_faulty, _)| *is_faulty);
+        fault.map_or(Ok(()), |(option, _, problem)| Err(Error::option(option, problem)))
     }
 }

@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use textgauge_core::{Error, Result};
 use textgauge_text::{
-    Normalizer, Sequences, Stems, Tokenizer, Tokens, Vocabulary, for_each_sentence, porter_stem,
+    Normalizer, Sequences, Stems, Tokenizer, Tokens, Vocabulary, classic_porter_stem,
+    for_each_sentence, porter_stem,
 };
 
 use super::lcs::Summary;
-use super::{RougeConfig, RougeType, Stemmer};
+use super::quirks::cuts::{self, Cutter};
+use super::quirks::script;
+use super::{Rouge, RougeConfig, RougeType, Stemmer};
 
 /// The longest text for ROUGE-L and Lsum, which take quadratic time but handle 64 tokens a step.
 const MAX_LCS_TOKENS: usize = 200_000;
@@ -16,8 +19,10 @@ const MAX_LCS_TOKENS: usize = 200_000;
 const MAX_SENTENCES: usize = 20_000;
 /// The longest text for ROUGE-W, S and SU, which take quadratic time.
 const MAX_QUADRATIC_TOKENS: usize = 50_000;
+/// The longest text for ROUGE-W by sentence, which keeps a byte for each pair of tokens.
+const MAX_TABLE_TOKENS: usize = 10_000;
 
-/// Texts as ids, each with its sentences if ROUGE-Lsum needs them.
+/// Texts as ids, each with its sentences if a type needs them.
 #[derive(Default)]
 pub(super) struct Summaries {
     pub(super) ids: Sequences,
@@ -60,6 +65,8 @@ pub(super) struct Encoder {
     tokens: Tokens,
     vocabulary: Vocabulary,
     stems: Stems,
+    cutter: Cutter,
+    spare: Tokens,
 }
 
 impl Encoder {
@@ -77,24 +84,23 @@ impl Encoder {
 
     pub(super) fn encode(
         &mut self,
-        config: &RougeConfig,
+        rouge: &Rouge,
         text: &str,
         side: Side,
         into: &mut Summaries,
     ) -> Result<()> {
-        let Self { buffer, tokens, vocabulary, stems } = self;
-        let normalizer = Normalizer { nfc: config.nfc, lowercase: config.lowercase };
-        tokenizer(config).split(normalizer.apply(text, buffer), tokens);
-        if tokens.len() > MAX_QUADRATIC_TOKENS {
+        self.split(rouge, text);
+        let (Self { tokens, vocabulary, stems, .. }, config) = (self, &rouge.config);
+        if tokens.len() > MAX_TABLE_TOKENS {
             config.types.iter().try_for_each(|&kind| check_length(kind, config, tokens.len()))?;
         }
         into.ids.push(|ids| match side {
             _ if config.stem => stems.intern(tokens, |word| stem(config.stemmer, word), ids),
-            Side::Reference => vocabulary.intern(tokens, ids),
-            Side::Hypothesis => vocabulary.look_up(tokens, ids),
+            Side::Hypothesis if !config.count_once => vocabulary.look_up(tokens, ids),
+            _ => vocabulary.intern(tokens, ids),
         });
         let known = into.sentences.len();
-        if config.types.contains(&RougeType::Lsum) {
+        if config.needs_sentences() {
             let mut taken = 0;
             for_each_sentence(tokens.text(), config.sentences, |bytes| {
                 let within = tokens.overlapping(bytes);
@@ -107,6 +113,31 @@ impl Encoder {
         into.ends.push(into.sentences.len());
         let what = "the number of sentences in a text for rougeLsum";
         Error::check_limit(what, into.sentences.len() - known, MAX_SENTENCES)
+    }
+
+    #[inline]
+    fn split(&mut self, rouge: &Rouge, text: &str) {
+        let (Self { buffer, tokens, cutter, spare, .. }, config) = (self, &rouge.config);
+        let mut text = config.max_words.map_or(text, |limit| script::first_words(text, limit));
+        let ascii_lower;
+        if config.lowercase && config.ascii_case && !text.is_ascii() {
+            ascii_lower = text.to_ascii_lowercase();
+            text = Normalizer { nfc: config.nfc, lowercase: false }.apply(&ascii_lower, buffer);
+        } else {
+            text = Normalizer { nfc: config.nfc, lowercase: config.lowercase }.apply(text, buffer);
+        }
+        let tokenizer = tokenizer(config);
+        if config.cut_at_stops {
+            cutter.split(tokenizer, text, tokens);
+        } else if config.single_spaces {
+            cuts::split_at_single_spaces(text, tokens);
+        } else {
+            tokenizer.split(text, tokens);
+        }
+        if let Some(stop_words) = &rouge.stop_words {
+            stop_words.filter(tokens, spare);
+            std::mem::swap(tokens, spare);
+        }
     }
 }
 
@@ -122,6 +153,11 @@ fn stem(stemmer: Stemmer, word: &mut String) {
     if word.len() > 3 && word.is_ascii() {
         match stemmer {
             Stemmer::Porter => porter_stem(word),
+            Stemmer::Classic => classic_porter_stem(word),
+            Stemmer::ClassicWordnet => match script::irregular_base(word) {
+                Some(base) => base.clone_into(word),
+                None => classic_porter_stem(word),
+            },
         }
     }
 }
@@ -137,6 +173,10 @@ fn check_length(kind: RougeType, config: &RougeConfig, tokens: usize) -> Result<
             tokens,
             MAX_LCS_TOKENS,
         ),
+        RougeType::W if config.by_sentence => {
+            let what = "the number of tokens in a text for rougeW by sentence";
+            Error::check_limit(what, tokens, MAX_TABLE_TOKENS)
+        }
         RougeType::W | RougeType::S | RougeType::Su => {
             let what = "the number of tokens in a text for rougeW, rougeS or rougeSU";
             Error::check_limit(what, tokens, MAX_QUADRATIC_TOKENS)

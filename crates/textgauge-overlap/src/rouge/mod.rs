@@ -1,24 +1,34 @@
 //! ROUGE-N, L, Lsum, W, S and SU.
 
+mod combine;
 mod config;
 mod encode;
+mod kind;
 mod lcs;
+mod quirks;
 mod skip_bigrams;
 mod weighted;
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     BlankReferences, Counts, Details, Fixed, Metric, Result, ScoreKind, Signature, TextConfig,
     TextMetric, details, impl_stats,
 };
+use textgauge_text::Normalizer;
 
-pub use config::{Measure, MultiReference, RougeConfig, RougeType, Stemmer};
+use combine::{Overlap, combine};
+pub use config::{Measure, MultiReference, RougeConfig, Stemmer};
 use encode::{Encoder, Side, Summaries};
-use lcs::Lcs;
+pub use kind::RougeType;
+use lcs::{Lcs, Summary};
+use quirks::run_weights::RunWeights;
+use quirks::script::StopWords;
+use quirks::sets::NgramSets;
 use skip_bigrams::{SkipBigrams, pair_count};
 use weighted::WeightedLcs;
 
-use crate::f_score;
 use crate::ngrams::{Clip, NgramMatcher, Texts, ngram_count};
 
 /// ROUGE, built from a [`RougeConfig`].
@@ -28,6 +38,8 @@ pub struct Rouge {
     kinds: Vec<ScoreKind>,
     /// The longest n-grams that any type needs.
     orders: usize,
+    stop_words: Option<Arc<StopWords>>,
+    stop_words_hash: Option<String>,
 }
 
 impl TextConfig for RougeConfig {
@@ -41,8 +53,13 @@ impl TextConfig for RougeConfig {
             RougeType::Su => 1,
             _ => 0,
         };
+        let normalizer = Normalizer { nfc: self.nfc, lowercase: self.lowercase };
+        let stop_words = self.stop_words.as_ref().map(|path| StopWords::load(path, normalizer));
+        let (stop_words, stop_words_hash) = stop_words.transpose()?.unzip();
         Ok(Rouge {
-            config: self.clone(),
+            stop_words: stop_words.map(Arc::new),
+            stop_words_hash,
+            config: Self { stop_words: None, ..self.clone() },
             kinds: self
                 .types
                 .iter()
@@ -55,7 +72,7 @@ impl TextConfig for RougeConfig {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RougeStats {
-    /// For each type, the sums of the segments' [`Figures`].
+    /// For each type, the sums of the segments' figures, indexed by [`Measure`].
     sums: Counts<Fixed, 12>,
     segments: u64,
     /// Segments that a pinned tokenizer cannot read.
@@ -71,9 +88,6 @@ impl RougeStats {
     }
 }
 
-/// F-score, recall and precision, indexed by [`Measure`].
-type Figures = [f64; 3];
-
 #[derive(Default)]
 pub struct PreparedRouge {
     encoder: Encoder,
@@ -82,35 +96,88 @@ pub struct PreparedRouge {
     misread: bool,
     wordless: bool,
     matcher: NgramMatcher,
+    kernels: Kernels,
+    /// For each type, the overlap with each reference.
+    overlaps: Vec<Overlap>,
+}
+
+#[derive(Default)]
+struct Kernels {
     lcs: Lcs,
     weighted: WeightedLcs,
     skip_bigrams: SkipBigrams,
-    /// For each type, what the references so far combine to.
-    combined: Vec<Figures>,
+    sets: NgramSets,
+    run_weights: RunWeights,
+}
+
+/// The hypothesis with one reference, and the results that two types may share.
+struct Pair<'a> {
+    hypothesis: Summary<'a>,
+    reference: Summary<'a>,
+    /// The reference's position among all.
+    position: usize,
+    id_limit: usize,
+    /// By order.
+    ngram_matches: &'a [u64],
+    common: Option<u64>,
+    united: Option<u64>,
+    skip_matches: Option<u64>,
 }
 
 impl Rouge {
-    /// The figures of `hits` out of a hypothesis and a reference of those sizes.
-    #[inline]
-    fn figures(&self, hits: f64, [hypothesis, reference]: [u64; 2]) -> Figures {
-        let (precision, recall) = (hits / hypothesis.max(1) as f64, hits / reference.max(1) as f64);
-        [f_score(precision, recall, self.config.beta), recall, precision]
+    /// The metric of a `signature`, which can score saved statistics without reading stop words.
+    pub fn from_signature(signature: &Signature) -> Result<Self> {
+        let (config, hash) = crate::files::restore::<RougeConfig>(signature, "stop_words")?;
+        Ok(Self { stop_words_hash: hash, ..config.build()? })
     }
 
-    /// What the references so far and one more combine to. A mean is still to be divided.
     #[inline]
-    fn combine(&self, so_far: Figures, next: Figures) -> Figures {
-        let measure = self.config.measure as usize;
-        match self.config.multi_reference {
-            MultiReference::Best if next[measure] > so_far[measure] => next,
-            MultiReference::Best => so_far,
-            MultiReference::Mean => std::array::from_fn(|figure| so_far[figure] + next[figure]),
-            MultiReference::BestOfEach => {
-                let [_, recall, precision] =
-                    std::array::from_fn(|figure| so_far[figure].max(next[figure]));
-                [f_score(precision, recall, self.config.beta), recall, precision]
+    fn overlap(&self, kind: RougeType, pair: &mut Pair, kernels: &mut Kernels) -> Overlap {
+        let Pair { hypothesis, reference, id_limit, .. } = *pair;
+        let (config, h, r) = (&self.config, hypothesis.ids, reference.ids);
+        let sizes = |size: &dyn Fn(usize) -> u64| [size(h.len()), size(r.len())];
+        let words = sizes(&|len| len as u64);
+        let is_one_sentence =
+            |text: Summary| text.sentences.len() <= 1 && text.sentence_tokens() == text.ids.len();
+        let (hits, sizes) = match kind {
+            RougeType::N(order) if config.count_once => kernels.sets.overlap(order, pair.position),
+            RougeType::N(order) => {
+                (pair.ngram_matches[order - 1], sizes(&|len| ngram_count(len, order)))
             }
-        }
+            RougeType::L | RougeType::Lsum => {
+                let unites = kind == RougeType::Lsum || config.by_sentence;
+                if unites && !(is_one_sentence(hypothesis) && is_one_sentence(reference)) {
+                    let unite = || kernels.lcs.union_hits(hypothesis, reference, id_limit);
+                    let sizes = [hypothesis, reference].map(|text| text.sentence_tokens() as u64);
+                    (*pair.united.get_or_insert_with(unite), sizes)
+                } else {
+                    (*pair.common.get_or_insert_with(|| kernels.lcs.length(h, r, id_limit)), words)
+                }
+            }
+            RougeType::W if config.by_sentence => {
+                let (hits, whole) =
+                    kernels.run_weights.weigh(hypothesis, reference, id_limit, config.weight);
+                return Overlap { reference: whole, ..Overlap::new(hits, words) };
+            }
+            RougeType::W => {
+                return Overlap::new(kernels.weighted.equivalent_run(h, r, config.weight), words);
+            }
+            RougeType::S | RougeType::Su => {
+                let reach = config.max_skip.map_or(usize::MAX, |skip| skip.saturating_add(1));
+                let count = || kernels.skip_bigrams.matches(h, r, id_limit, reach);
+                let pairs = *pair.skip_matches.get_or_insert_with(count);
+                let (singles, unused) = match kind {
+                    RougeType::S => (0, usize::MAX),
+                    _ if config.skip_last_word => {
+                        (pair.ngram_matches[0] - quirks::script::matches_of_last_words(h, r), 1)
+                    }
+                    _ => (pair.ngram_matches[0], 0),
+                };
+                let size = |len: usize| pair_count(len, reach) + len.saturating_sub(unused) as u64;
+                (pairs + singles, sizes(&size))
+            }
+        };
+        Overlap::new(hits as f64, sizes)
     }
 }
 
@@ -122,7 +189,9 @@ impl Metric for Rouge {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config)
+        let signature = crate::sign(&self.config, RougeConfig::RARE_SWITCHES);
+        let hash = self.stop_words_hash.iter();
+        hash.fold(signature, |signature, hash| signature.with("stop_words", &**hash))
     }
 
     fn value(&self, stats: &RougeStats, score: usize) -> f64 {
@@ -161,7 +230,7 @@ impl TextMetric for Rouge {
         into.encoder.reset();
         into.references.clear();
         for text in references {
-            into.encoder.encode(&self.config, text, Side::Reference, &mut into.references)?;
+            into.encoder.encode(self, text, Side::Reference, &mut into.references)?;
         }
         into.misread = self.config.tokenize.misreads(references);
         into.wordless = into.references.ids.joined().is_empty()
@@ -171,65 +240,41 @@ impl TextMetric for Rouge {
     }
 
     fn measure(&self, text: &str, prepared: &mut PreparedRouge) -> Result<RougeStats> {
-        let PreparedRouge { encoder, references, lcs, weighted, skip_bigrams, combined, .. } =
-            prepared;
+        let PreparedRouge { encoder, references, matcher, kernels, overlaps, .. } = prepared;
         prepared.hypothesis.clear();
-        encoder.encode(&self.config, text, Side::Hypothesis, &mut prepared.hypothesis)?;
+        encoder.encode(self, text, Side::Hypothesis, &mut prepared.hypothesis)?;
         let (hypothesis, id_limit) = (prepared.hypothesis.first(), encoder.id_limit());
         let texts = Texts { hypothesis: hypothesis.ids, references: &references.ids, id_limit };
-        let matches = prepared.matcher.count(texts, self.orders, Clip::ByEach);
-        let reach = self.config.max_skip.map_or(usize::MAX, |skip| skip.saturating_add(1));
+        let (types, mut orders) = (&self.config.types, self.orders);
+        if self.config.count_once {
+            kernels.sets.count(texts, orders);
+            orders = usize::from(types.contains(&RougeType::Su));
+        }
+        let matches = matcher.count(texts, orders, Clip::ByEach);
 
-        combined.resize(self.kinds.len(), Figures::default());
-        for (index, reference) in references.iter().enumerate() {
-            let (h, r) = (hypothesis.ids, reference.ids);
-            let sizes = |size: &dyn Fn(usize) -> u64| [size(h.len()), size(r.len())];
-            let words = sizes(&|len| len as u64);
-            let ngram_matches = |order: usize| matches[index * self.orders + order - 1];
-            let is_one_sentence_each = [hypothesis, reference]
-                .iter()
-                .all(|text| text.sentences.len() <= 1 && text.sentence_tokens() == text.ids.len());
-            // Two types may share either result.
-            let (mut common, mut pairs) = (None, None);
-
-            for (&kind, combined) in self.config.types.iter().zip(combined.iter_mut()) {
-                let (hits, sizes) = match kind {
-                    RougeType::N(order) => {
-                        (ngram_matches(order) as f64, sizes(&|len| ngram_count(len, order)))
-                    }
-                    RougeType::Lsum if !is_one_sentence_each => {
-                        let sizes =
-                            [hypothesis, reference].map(|text| text.sentence_tokens() as u64);
-                        (lcs.union_hits(hypothesis, reference, id_limit) as f64, sizes)
-                    }
-                    RougeType::L | RougeType::Lsum => {
-                        (*common.get_or_insert_with(|| lcs.length(h, r, id_limit)) as f64, words)
-                    }
-                    RougeType::W => (weighted.equivalent_run(h, r, self.config.weight), words),
-                    RougeType::S | RougeType::Su => {
-                        let pairs = *pairs
-                            .get_or_insert_with(|| skip_bigrams.matches(h, r, id_limit, reach));
-                        if kind == RougeType::S {
-                            (pairs as f64, sizes(&|len| pair_count(len, reach)))
-                        } else {
-                            (
-                                (pairs + ngram_matches(1)) as f64,
-                                sizes(&|len| pair_count(len, reach) + len as u64),
-                            )
-                        }
-                    }
-                };
-                let figures = self.figures(hits, sizes);
-                *combined = if index == 0 { figures } else { self.combine(*combined, figures) };
+        let count = references.ids.iter().len();
+        overlaps.resize(types.len() * count, Overlap::default());
+        for (position, reference) in references.iter().enumerate() {
+            let mut pair = Pair {
+                hypothesis,
+                reference,
+                position,
+                id_limit,
+                ngram_matches: &matches[position * orders..],
+                common: None,
+                united: None,
+                skip_matches: None,
+            };
+            for (row, &kind) in types.iter().enumerate() {
+                overlaps[row * count + position] = self.overlap(kind, &mut pair, kernels);
             }
         }
-
-        if self.config.multi_reference == MultiReference::Mean {
-            let count = references.ids.iter().len() as f64;
-            combined.as_flattened_mut().iter_mut().for_each(|sum| *sum /= count);
+        let mut sums = Counts::zeros(3 * types.len());
+        for (row, (sums, &kind)) in sums.as_chunks_mut().0.iter_mut().zip(types).enumerate() {
+            *sums = combine(&self.config, kind, &overlaps[row * count..][..count]).map(Fixed::from);
         }
         Ok(RougeStats {
-            sums: combined.as_flattened().iter().map(|&figure| figure.into()).collect(),
+            sums,
             segments: 1,
             misread: prepared.misread.into(),
             wordless: prepared.wordless.into(),

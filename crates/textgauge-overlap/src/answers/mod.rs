@@ -1,0 +1,162 @@
+//! Exact match and token F1, for short answers to questions.
+
+mod config;
+mod normalize;
+
+use serde::{Deserialize, Serialize};
+use textgauge_core::{
+    BlankReferences, Config, Details, Fixed, Metric, Result, ScoreKind, Signature, TextMetric,
+    details, impl_stats,
+};
+
+pub use config::{ExactMatchConfig, RemovePunctuation, TokenF1Config};
+use normalize::{Buffers, Rules};
+
+use crate::ngrams::{Clip, NgramMatcher};
+use crate::words::Words;
+use crate::{f_score, share};
+
+/// Exact match or token F1, built from an [`ExactMatchConfig`] or a [`TokenF1Config`].
+#[derive(Clone, Debug)]
+pub struct Answers {
+    signature: Signature,
+    kinds: [ScoreKind; 1],
+    comparison: Comparison,
+    rules: Rules,
+    keep_something: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Comparison {
+    Equal,
+    SharedWords,
+}
+
+impl Answers {
+    fn new<C: Config>(
+        config: &C,
+        comparison: Comparison,
+        rules: Rules,
+        keep_something: bool,
+    ) -> Self {
+        let (signature, kinds) = (Signature::of(config), [ScoreKind::fraction(C::NAME.into())]);
+        Self { signature, kinds, comparison, rules, keep_something }
+    }
+}
+
+/// Sums over the segments, each against its best reference.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct AnswerStats {
+    score: Fixed,
+    precision: Fixed,
+    recall: Fixed,
+    segments: u64,
+}
+impl_stats!(AnswerStats { score, precision, recall, segments });
+
+impl AnswerStats {
+    fn of([score, precision, recall]: [f64; 3]) -> Self {
+        Self {
+            score: score.into(),
+            precision: precision.into(),
+            recall: recall.into(),
+            segments: 1,
+        }
+    }
+
+    fn mean(&self, sum: Fixed) -> f64 {
+        sum.to_f64() / self.segments as f64
+    }
+}
+
+#[derive(Default)]
+pub struct PreparedAnswers {
+    /// Those that the references were read by.
+    rules: Option<Rules>,
+    buffers: Buffers,
+    words: Words,
+    matcher: NgramMatcher,
+}
+
+impl Metric for Answers {
+    type Stats = AnswerStats;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &self.kinds
+    }
+
+    fn signature(&self) -> Signature {
+        self.signature.clone()
+    }
+
+    fn value(&self, stats: &AnswerStats, _: usize) -> f64 {
+        stats.mean(stats.score)
+    }
+
+    fn details(&self, stats: &AnswerStats, _: usize) -> Details {
+        match self.comparison {
+            Comparison::Equal => details! { "matches": stats.score.to_f64() as u64 },
+            Comparison::SharedWords => details! {
+                "precision": stats.mean(stats.precision),
+                "recall": stats.mean(stats.recall),
+            },
+        }
+    }
+
+    fn summary(&self, stats: &AnswerStats, _: usize) -> String {
+        match self.comparison {
+            Comparison::Equal => format!("{} of {}", stats.score.to_f64(), stats.segments),
+            Comparison::SharedWords => {
+                crate::precision_and_recall(stats.mean(stats.precision), stats.mean(stats.recall))
+            }
+        }
+    }
+}
+
+impl TextMetric for Answers {
+    type Prepared = PreparedAnswers;
+
+    fn prepare(&self, references: &[&str], into: &mut PreparedAnswers) -> Result<()> {
+        let mut next = Some(self.rules.suited_to(references));
+        while let Some(rules) = next {
+            into.rules = next;
+            into.words.reset(rules.tokenizer());
+            for reference in references {
+                into.words.add_reference(rules.apply(reference, &mut into.buffers));
+            }
+            let is_lost = self.keep_something
+                && into.words.references.joined().is_empty()
+                && references.iter().any(|text| !text.trim_start().is_empty());
+            next = rules.milder().filter(|_| is_lost);
+        }
+        Ok(())
+    }
+
+    fn measure(&self, hypothesis: &str, prepared: &mut PreparedAnswers) -> Result<AnswerStats> {
+        let PreparedAnswers { rules, buffers, words, matcher } = prepared;
+        let texts = words.with_hypothesis(rules.unwrap_or(self.rules).apply(hypothesis, buffers));
+        let (answer, mut references) = (texts.hypothesis, texts.references.iter());
+        let all_or_nothing = |is_right: bool| Ok(AnswerStats::of([f64::from(is_right); 3]));
+        // As in SQuAD 2.0, a reference of which nothing is left counts only if all are like it.
+        if answer.is_empty() {
+            return all_or_nothing(texts.references.joined().is_empty());
+        }
+        if self.comparison == Comparison::Equal {
+            return all_or_nothing(references.any(|reference| reference == answer));
+        }
+        let mut best = [0.0; 3];
+        for (&shared, reference) in matcher.count(texts, 1, Clip::ByEach).iter().zip(references) {
+            let [precision, recall] =
+                [answer, reference].map(|ids| share(shared, ids.len() as u64));
+            let f1 = f_score(precision, recall, 1.0);
+            if f1 > best[0] {
+                best = [f1, precision, recall];
+            }
+        }
+        Ok(AnswerStats::of(best))
+    }
+
+    fn blank_references(&self) -> BlankReferences {
+        BlankReferences::Missing
+    }
+}

@@ -1,0 +1,204 @@
+//! NIST.
+
+mod config;
+mod matching;
+mod table;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use textgauge_core::{
+    Batch, BlankReferences, Config, Counts, Details, Direction, Error, Fixed, MAX_ORDER, Metric,
+    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+};
+
+pub use config::NistConfig;
+use matching::InformationMatcher;
+use table::Index;
+pub use table::NistTable;
+
+use crate::ngrams::ngram_count;
+use crate::words::{Reading, Words};
+
+/// NIST, built from a [`NistConfig`]. Without a table it must be [fitted](TextMetric::fit).
+#[derive(Clone, Debug)]
+pub struct Nist {
+    config: NistConfig,
+    reading: Reading,
+    index: Option<Arc<Index>>,
+    /// Of the saved table, if there is one.
+    hash: Option<String>,
+}
+
+impl NistConfig {
+    /// The n-gram counts of the references in `corpus`.
+    pub fn fit_table(&self, corpus: &Batch) -> Result<NistTable> {
+        Ok(NistTable::count(self, corpus)?.with_hash())
+    }
+
+    /// The metric with a `table` in memory, in place of the option of that name.
+    pub fn build_with(&self, table: NistTable) -> Result<Nist> {
+        table.check_serves(self).map_err(Error::Option)?;
+        let hash = Some(table.hash().to_owned()).filter(|hash| !hash.is_empty());
+        let index = Some(Arc::new(Index::new(table)));
+        Ok(Nist { config: self.clone(), reading: self.reading()?, index, hash })
+    }
+}
+
+impl TextConfig for NistConfig {
+    type Metric = Nist;
+
+    fn build(&self) -> Result<Nist> {
+        let reading = self.reading()?;
+        let Some(path) = &self.table else {
+            return Ok(Nist { config: self.clone(), reading, index: None, hash: None });
+        };
+        self.build_with(NistTable::load(path)?)
+            .map_err(|problem| Error::file(path.display(), None, problem))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct NistStats {
+    /// The bits that match, by order.
+    information: Counts<Fixed, 5>,
+    /// The hypothesis's n-grams, by order.
+    totals: Counts<u64, 5>,
+    reference_length: Fixed,
+    /// Segments that a pinned tokenizer cannot read.
+    misread: u64,
+}
+impl_stats!(NistStats { information, totals, reference_length, misread });
+
+impl NistStats {
+    /// Bits per n-gram; 0 for an order that no hypothesis reaches.
+    fn by_order(&self) -> impl Iterator<Item = f64> {
+        let orders = self.information.iter().zip(self.totals.iter());
+        orders.map(|(bits, &total)| bits.to_f64() / total.max(1) as f64)
+    }
+
+    /// A half for output two thirds as long as the references, and near 1 for a small shortfall.
+    fn length_penalty(&self) -> f64 {
+        let (hypothesis, reference) = (self.totals.at(0) as f64, self.reference_length.to_f64());
+        if hypothesis >= reference {
+            return 1.0;
+        }
+        let steepness = 0.5f64.ln() / 1.5f64.ln().powi(2);
+        (steepness * (hypothesis / reference).ln().powi(2)).exp()
+    }
+}
+
+#[derive(Default)]
+pub struct PreparedNist {
+    words: Words,
+    matcher: InformationMatcher,
+}
+
+static KINDS: [ScoreKind; 1] = [ScoreKind {
+    name: Cow::Borrowed(NistConfig::NAME),
+    direction: Direction::HigherIsBetter,
+    range: (0.0, 15.0),
+    scale: Scale::Plain,
+}];
+
+impl Nist {
+    /// The metric of a `signature`, which can score saved statistics without reading its table.
+    pub fn from_signature(signature: &Signature) -> Result<Self> {
+        let (config, hash) = crate::files::restore::<NistConfig>(signature, "table")?;
+        Ok(Self { hash, ..config.build()? })
+    }
+}
+
+impl Metric for Nist {
+    type Stats = NistStats;
+
+    fn kinds(&self) -> &[ScoreKind] {
+        &KINDS
+    }
+
+    fn signature(&self) -> Signature {
+        let signature = Signature::of(&NistConfig { table: None, ..self.config });
+        self.hash.iter().fold(signature, |signature, hash| signature.with("table", &**hash))
+    }
+
+    fn value(&self, stats: &NistStats, _: usize) -> f64 {
+        stats.by_order().sum::<f64>() * stats.length_penalty()
+    }
+
+    fn details(&self, stats: &NistStats, _: usize) -> Details {
+        details! {
+            "by_order": stats.by_order().collect::<Vec<_>>(),
+            "length_penalty": stats.length_penalty(),
+            "hypothesis_length": stats.totals.at(0),
+            "reference_length": stats.reference_length.to_f64(),
+        }
+    }
+
+    fn summary(&self, stats: &NistStats, _: usize) -> String {
+        let orders: Vec<_> = stats.by_order().map(|bits| format!("{bits:.2}")).collect();
+        format!("{}  length penalty {:.3}", orders.join("/"), stats.length_penalty())
+    }
+
+    fn warnings(&self, stats: &NistStats) -> Vec<String> {
+        Vec::from_iter(self.config.tokenize.warning(NistConfig::NAME, stats.misread))
+    }
+}
+
+impl TextMetric for Nist {
+    type Prepared = PreparedNist;
+
+    fn prepare(&self, references: &[&str], into: &mut PreparedNist) -> Result<()> {
+        into.words.read_references(self.reading, references);
+        Ok(())
+    }
+
+    fn measure(&self, hypothesis: &str, prepared: &mut PreparedNist) -> Result<NistStats> {
+        let index = self.index.as_deref().ok_or_else(|| {
+            Error::Option("nist has no weights yet: fit it on all references, or set table".into())
+        })?;
+        let PreparedNist { words, matcher } = prepared;
+        let NistConfig { max_order: orders, best_reference, .. } = self.config;
+        words.read_hypothesis(self.reading, hypothesis);
+        let texts = words.texts();
+
+        // For each order, the most bits and then the longest reference.
+        let mut best = [(0.0, 0); MAX_ORDER];
+        matcher.weigh(
+            index,
+            (texts, &words.tokens),
+            orders,
+            !best_reference,
+            |order, bits, length| {
+                if (bits, length) > best[order] {
+                    best[order] = (bits, length);
+                }
+            },
+        );
+        let best = &best[..orders];
+        let (length_sum, count) = if best_reference {
+            (best.iter().map(|(_, length)| length).sum(), orders)
+        } else {
+            (texts.references.joined().len(), texts.references.iter().len())
+        };
+        Ok(NistStats {
+            information: best.iter().map(|&(bits, _)| bits.into()).collect(),
+            totals: (0..orders).map(|n| ngram_count(texts.hypothesis.len(), n + 1)).collect(),
+            reference_length: (length_sum as f64 / count as f64).into(),
+            misread: words.misread.into(),
+        })
+    }
+
+    fn blank_references(&self) -> BlankReferences {
+        self.config.blank_references
+    }
+
+    fn needs_fit(&self) -> bool {
+        self.index.is_none() && self.hash.is_none()
+    }
+
+    fn fit(&self, corpus: &Batch, _: Threads) -> Result<Option<Self>> {
+        let fit = || self.config.build_with(NistTable::count(&self.config, corpus)?);
+        self.needs_fit().then(fit).transpose()
+    }
+}
