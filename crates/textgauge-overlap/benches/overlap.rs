@@ -1,10 +1,11 @@
-//! BLEU, chrF and ROUGE on one thread, over the public corpora in `TEXTGAUGE_CORPORA`.
+//! The overlap metrics on one thread, over the public corpora in `TEXTGAUGE_CORPORA`.
 
 use std::path::PathBuf;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use textgauge_overlap::{
-    Batch, BleuConfig, ChrfConfig, Keep, RougeConfig, RougeType, TextConfig, Threads, score_batch,
+    Batch, BleuConfig, ChrfConfig, Config, DistinctConfig, GleuConfig, Keep, NistConfig,
+    RougeConfig, RougeType, SelfBleuConfig, TextConfig, Threads, TokenF1Config, score_batch,
 };
 
 type Corpus = (Vec<String>, Vec<Vec<String>>);
@@ -59,6 +60,11 @@ fn overlap(criterion: &mut Criterion) {
     time(criterion, "bleu", &BleuConfig::default(), &corpora);
     time(criterion, "chrf", &ChrfConfig::default(), &corpora);
     time(criterion, "chrf++", &ChrfConfig { word_order: 2, ..Default::default() }, &corpora);
+    time(criterion, "nist", &NistConfig::default(), &corpora);
+    time(criterion, "gleu", &GleuConfig::default(), &corpora[..1]);
+    time(criterion, "token_f1", &TokenF1Config::default(), &corpora[..2]);
+    time(criterion, "distinct", &DistinctConfig::default(), &corpora[..1]);
+    time(criterion, "self_bleu", &SelfBleuConfig::default(), &corpora[..1]);
 
     let names = ["xsum-simcls", "cnndm-simcls-3000", "csds-pgn-zh", "summeval-11refs"];
     let corpora = names.map(|name| (name, summaries(name)));
@@ -72,6 +78,8 @@ fn overlap(criterion: &mut Criterion) {
     );
     time(criterion, "rouge-stemmed", &RougeConfig { stem: true, ..Default::default() }, &corpora);
     time(criterion, "rouge-W-SU", &with_types(&[RougeType::W, RougeType::Su]), &corpora[1..2]);
+    let perl = RougeConfig { stem: true, ..RougeConfig::preset("rouge-perl").unwrap() };
+    time(criterion, "rouge-perl", &perl, &corpora[1..2]);
 }
 
 criterion_group!(benches, overlap);

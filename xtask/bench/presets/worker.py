@@ -40,7 +40,7 @@ def textgauge() -> None:
         metrics, preset = ["bleu", "rouge"], job
         tg.rouge("你好", "你好", tokenize="jieba")  # Both sides load the dictionary first.
     report(
-        lambda: tg.score(hyps, refs, metrics=metrics, preset=preset, options=options, threads=1),
+        lambda: tg.score(hyps, refs, metrics=metrics, preset=preset, threads=1, **options),
         lambda scores: [scores[name].score for name in scores],
     )
 

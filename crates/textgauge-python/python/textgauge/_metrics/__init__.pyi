@@ -8,3 +8,10 @@ from .rouge import rouge as rouge
 from .tfidf import tfidf as tfidf
 from .ter import ter as ter
 from .wer import wer as wer
+from .distinct import distinct as distinct
+from .exact_match import exact_match as exact_match
+from .gleu import gleu as gleu
+from .nist import nist as nist
+from .rouge import rouge as rouge
+from .self_bleu import self_bleu as self_bleu
+from .token_f1 import token_f1 as token_f1

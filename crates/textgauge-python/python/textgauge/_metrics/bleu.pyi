@@ -10,13 +10,15 @@ BleuOptions = TypedDict("BleuOptions", {
     "nfc": bool,
     "max_order": int,
     "weights": float | Sequence[float] | None,
-    "smooth": Literal["none", "floor", "add-k", "exp", "epsilon"],
+    "smooth": Literal["none", "tiny", "floor", "add-k", "exp", "exp-length", "epsilon"],
     "smooth_value": float | None,
     "effective_order": Literal["always", "segments", "never"],
     "brevity_penalty": bool,
     "each_order": bool,
     "blank_references": Literal["missing", "empty"],
     "aggregate": Literal["pooled", "mean"],
+    "pad_totals": bool,
+    "whitespace": bool,
 }, total=False)
 
 def bleu(
@@ -32,13 +34,15 @@ def bleu(
     nfc: bool = True,
     max_order: int = 4,
     weights: float | Sequence[float] | None = None,
-    smooth: Literal["none", "floor", "add-k", "exp", "epsilon"] = "exp",
+    smooth: Literal["none", "tiny", "floor", "add-k", "exp", "exp-length", "epsilon"] = "exp",
     smooth_value: float | None = None,
     effective_order: Literal["always", "segments", "never"] = "always",
     brevity_penalty: bool = True,
     each_order: bool = False,
     blank_references: Literal["missing", "empty"] = "missing",
     aggregate: Literal["pooled", "mean"] = "pooled",
+    pad_totals: bool = False,
+    whitespace: bool = False,
 ) -> Score:
     """BLEU: the geometric mean of clipped n-gram precisions, with a penalty for short output.
 
@@ -51,11 +55,14 @@ def bleu(
         preset: The outside tool to reproduce. Options win over it.
             "sacrebleu": sacreBLEU 2.6.0
             "coco": pycocoevalcap 1.2
+            "nltk": NLTK 3.10.4
+            "llama-factory": LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK
+                3.10.4
         per_segment: Also give each segment's score, as the array `per_segment`.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into tokens. Default: "auto".
-            "auto": What suits the metric and the script. BLEU picks 13a, zh or char for each
-                segment from its references; ROUGE takes unicode.
+            "auto": What suits the metric and the script. ROUGE takes unicode; the others pick
+                13a, zh or char for each segment from its references.
             "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
             "intl": All Unicode punctuation and symbols apart.
             "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
@@ -76,9 +83,15 @@ def bleu(
             max_order. Default: None.
         smooth: What stands in for the precision of an order without a match. Default: "exp".
             "none": Nothing, so the score is 0.
-            "floor": smooth_value matches.
+            "tiny": The smallest positive number, so the score is next to 0. Also called
+                method0.
+            "floor": smooth_value matches. Also called method1.
             "add-k": smooth_value is added to the matches and the total of every order from 2.
+                Also called method2.
             "exp": Half a match for the first such order, a quarter for the next, and so on.
+                Also called method3.
+            "exp-length": As exp, times a fifth of the logarithm of the hypotheses' length. Also
+                called method4.
             "epsilon": 1e-15 is added to every numerator and 1e-9 to every denominator, the
                 length ratio's too.
         smooth_value: The constant of floor smoothing (0.1 if not set) or of add-k (1). Default:
@@ -97,4 +110,7 @@ def bleu(
         aggregate: How segments make the corpus score. Default: "pooled".
             "pooled": One score from the summed counts.
             "mean": The mean of the segments' scores.
+        pad_totals: Count one n-gram for each order that a hypothesis is too short to have, as
+            NLTK does. Default: False.
+        whitespace: With tokenize = char, whitespace characters are tokens too. Default: False.
     """

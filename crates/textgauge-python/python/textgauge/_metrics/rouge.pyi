@@ -8,17 +8,27 @@ from .._native import Names, References, ReferenceSets, Score, Scores, Texts
 RougeOptions = TypedDict("RougeOptions", {
     "types": str | PathLike[str] | Sequence[str | PathLike[str]],
     "measure": Literal["f1", "recall", "precision"],
-    "multi_reference": Literal["best", "mean", "best-of-each"],
+    "multi_reference": Literal["best", "mean", "best-of-each", "pooled", "best-recall"],
     "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
     "lowercase": bool,
     "nfc": bool,
     "stem": bool,
-    "stemmer": Literal["porter"],
+    "stemmer": Literal["porter", "classic", "classic-wordnet"],
     "sentences": Literal["auto", "newline"],
     "weight": float,
     "max_skip": int | None,
     "beta": float,
     "blank_references": Literal["missing", "empty"],
+    "stop_words": str | PathLike[str] | None,
+    "max_words": int | None,
+    "decimals": int | None,
+    "epsilon": float | None,
+    "count_once": bool,
+    "by_sentence": bool,
+    "skip_last_word": bool,
+    "ascii_case": bool,
+    "cut_at_stops": bool,
+    "single_spaces": bool,
 }, total=False)
 
 def rouge(
@@ -31,17 +41,27 @@ def rouge(
     threads: int | None = None,
     types: str | PathLike[str] | Sequence[str | PathLike[str]] = ["rouge1", "rouge2", "rougeL", "rougeLsum"],
     measure: Literal["f1", "recall", "precision"] = "f1",
-    multi_reference: Literal["best", "mean", "best-of-each"] = "best",
+    multi_reference: Literal["best", "mean", "best-of-each", "pooled", "best-recall"] = "best",
     tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "unicode",
     lowercase: bool = True,
     nfc: bool = True,
     stem: bool = False,
-    stemmer: Literal["porter"] = "porter",
+    stemmer: Literal["porter", "classic", "classic-wordnet"] = "porter",
     sentences: Literal["auto", "newline"] = "auto",
     weight: float = 1.2,
     max_skip: int | None = None,
     beta: float = 1.0,
     blank_references: Literal["missing", "empty"] = "missing",
+    stop_words: str | PathLike[str] | None = None,
+    max_words: int | None = None,
+    decimals: int | None = None,
+    epsilon: float | None = None,
+    count_once: bool = False,
+    by_sentence: bool = False,
+    skip_last_word: bool = False,
+    ascii_case: bool = False,
+    cut_at_stops: bool = False,
+    single_spaces: bool = False,
 ) -> Scores:
     """ROUGE: the n-grams, subsequences or word pairs that a summary shares with its references.
 
@@ -54,6 +74,10 @@ def rouge(
         reference_sets: In place of refs, one list per reference file.
         preset: The outside tool to reproduce. Options win over it.
             "rouge-score": rouge-score 0.1.2
+            "rouge-perl": ROUGE-1.5.5
+            "rouge-chinese": rouge-chinese 1.0.3
+            "llama-factory": LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK
+                3.10.4
             "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
         threads: The most threads to use. By default large input uses all cores.
@@ -68,9 +92,13 @@ def rouge(
             "mean": The mean of each figure.
             "best-of-each": The highest precision and the highest recall, even from two
                 references, and their F-score.
+            "pooled": Matches and sizes are summed over the references, the hypothesis's once
+                for each.
+            "best-recall": For each type the reference with the highest recall, the first on a
+                tie.
         tokenize: How text is cut into tokens. Default: "unicode".
-            "auto": What suits the metric and the script. BLEU picks 13a, zh or char for each
-                segment from its references; ROUGE takes unicode.
+            "auto": What suits the metric and the script. ROUGE takes unicode; the others pick
+                13a, zh or char for each segment from its references.
             "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
             "intl": All Unicode punctuation and symbols apart.
             "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
@@ -90,6 +118,9 @@ def rouge(
             Default: False.
         stemmer: The algorithm that stem uses. Default: "porter".
             "porter": Porter's for English, with NLTK's extensions.
+            "classic": Porter's without those extensions, as ROUGE-1.5.5 has it.
+            "classic-wordnet": WordNet's base of an irregular form, so that went is go; for
+                other words, classic.
         sentences: Where sentences end, for rougeLsum. Default: "auto".
             "auto": At line breaks; in a text with none, at `<n>`; failing that, after
                 sentence-final punctuation.
@@ -101,4 +132,23 @@ def rouge(
         blank_references: What a blank reference means. Default: "missing".
             "missing": It is left out if the segment has another reference.
             "empty": It is a reference like any other.
+        stop_words: A file of words, one a line, that are left out before stemming. Default:
+            None.
+        max_words: Read only so many words of every text, counted between whitespace before it
+            is tokenized. Default: None.
+        decimals: Round each segment's precision and recall to so many decimals, and then their
+            F-score. Default: None.
+        epsilon: Add this to the divisor of the F-score. Default: None.
+        count_once: For rouge1, rouge2 and so on, count an n-gram once however often a text has
+            it. Default: False.
+        by_sentence: Make rougeL the same as rougeLsum. rougeW then also unites subsequences
+            sentence by sentence, weighs runs in the reference alone, and weighs the reference's
+            length twice. Default: False.
+        skip_last_word: For rougeSU, leave each text's last word out of the single words.
+            Default: False.
+        ascii_case: Let lowercase change only A to Z. Default: False.
+        cut_at_stops: Also cut tokens after Chinese sentence-final marks, and count a line of
+            spaces as a token. Default: False.
+        single_spaces: With tokenize = whitespace, cut only at each single space, so that two
+            make an empty token. Default: False.
     """

@@ -1,0 +1,69 @@
+# Written by `cargo xtask generate`.
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+DistinctOptions = TypedDict("DistinctOptions", {
+    "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
+    "lowercase": bool,
+    "nfc": bool,
+    "max_order": int,
+    "per_token": bool,
+    "aggregate": Literal["pooled", "mean"],
+}, total=False)
+
+def distinct(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "auto",
+    lowercase: bool = False,
+    nfc: bool = True,
+    max_order: int = 2,
+    per_token: bool = False,
+    aggregate: Literal["pooled", "mean"] = "pooled",
+) -> Scores:
+    """Distinct-n: the share of a system's n-grams that differ, which shows how varied its output
+    is.
+
+    From Li et al. (2016). It takes no references and runs from 0 to 1. It falls as text is
+    added, so compare only outputs of about the same size.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        tokenize: How text is cut into tokens. Default: "auto".
+            "auto": What suits the metric and the script. ROUGE takes unicode; the others pick
+                13a, zh or char for each segment from its references.
+            "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
+            "intl": All Unicode punctuation and symbols apart.
+            "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
+            "char": Each character but whitespace.
+            "whitespace": Only at whitespace, for text that is already tokenized. Also called
+                none.
+            "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
+                is dropped.
+            "ascii": Runs of ASCII letters and digits; all else is dropped.
+            "jieba": Chinese words by jieba, with punctuation.
+            "ptb": The COCO caption tool's: lower-case Penn Treebank tokens, without most
+                punctuation.
+        lowercase: Ignore case. Default: False.
+        nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            Default: True.
+        max_order: Give distinct1, distinct2 and so on, up to n-grams of this length. Default:
+            2.
+        per_token: Divide by the number of tokens, as Li et al. do, in place of the number of
+            n-grams. Default: False.
+        aggregate: Pooled counts over all hypotheses; mean counts within each, and so measures
+            repetition. Default: "pooled".
+            "pooled": One score from the summed counts.
+            "mean": The mean of the segments' scores.
+    """

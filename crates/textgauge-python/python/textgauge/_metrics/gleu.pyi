@@ -1,0 +1,71 @@
+# Written by `cargo xtask generate`.
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+GleuOptions = TypedDict("GleuOptions", {
+    "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
+    "lowercase": bool,
+    "nfc": bool,
+    "min_order": int,
+    "max_order": int,
+    "blank_references": Literal["missing", "empty"],
+    "aggregate": Literal["pooled", "mean"],
+}, total=False)
+
+def gleu(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "auto",
+    lowercase: bool = False,
+    nfc: bool = True,
+    min_order: int = 1,
+    max_order: int = 4,
+    blank_references: Literal["missing", "empty"] = "missing",
+    aggregate: Literal["pooled", "mean"] = "pooled",
+) -> Score:
+    """GLEU: the lower of n-gram precision and recall, with all orders counted together.
+
+    From Wu et al. (2016), also called Google-BLEU; it is not the GLEU of grammar correction. It
+    runs from 0 to 1, needs no smoothing, and takes each segment's best reference.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+            "nltk": NLTK 3.10.4
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        tokenize: How text is cut into tokens. Default: "auto".
+            "auto": What suits the metric and the script. ROUGE takes unicode; the others pick
+                13a, zh or char for each segment from its references.
+            "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
+            "intl": All Unicode punctuation and symbols apart.
+            "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
+            "char": Each character but whitespace.
+            "whitespace": Only at whitespace, for text that is already tokenized. Also called
+                none.
+            "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
+                is dropped.
+            "ascii": Runs of ASCII letters and digits; all else is dropped.
+            "jieba": Chinese words by jieba, with punctuation.
+            "ptb": The COCO caption tool's: lower-case Penn Treebank tokens, without most
+                punctuation.
+        lowercase: Ignore case. Default: False.
+        nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            Default: True.
+        min_order: The length of the shortest n-grams. Default: 1.
+        max_order: The length of the longest n-grams. Default: 4.
+        blank_references: What a blank reference means. Default: "missing".
+            "missing": It is left out if the segment has another reference.
+            "empty": It is a reference like any other.
+        aggregate: How segments make the corpus score. Default: "pooled".
+            "pooled": One score from the summed counts.
+            "mean": The mean of the segments' scores.
+    """

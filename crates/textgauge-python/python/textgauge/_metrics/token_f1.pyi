@@ -1,0 +1,56 @@
+# Written by `cargo xtask generate`.
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+TokenF1Options = TypedDict("TokenF1Options", {
+    "lowercase": bool,
+    "nfc": bool,
+    "remove_punctuation": Literal["auto", "ascii", "all", "none"],
+    "remove_articles": bool,
+    "split_unspaced": bool,
+    "keep_something": bool,
+}, total=False)
+
+def token_f1(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    threads: int | None = None,
+    lowercase: bool = True,
+    nfc: bool = True,
+    remove_punctuation: Literal["auto", "ascii", "all", "none"] = "auto",
+    remove_articles: bool = True,
+    split_unspaced: bool = True,
+    keep_something: bool = True,
+) -> Score:
+    """Token F1: the mean F1 of the words that an answer shares with its best reference.
+
+    Answers are normalised as in SQuAD (Rajpurkar et al., 2016), and Chinese is counted by
+    character. An empty answer scores 1 against an empty reference, and else 0.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        reference_sets: In place of refs, one list per reference file.
+        preset: The outside tool to reproduce. Options win over it.
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        threads: The most threads to use. By default large input uses all cores.
+        lowercase: Ignore case. Default: True.
+        nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            Default: True.
+        remove_punctuation: Which punctuation is deleted. Default: "auto".
+            "auto": ASCII's and the full-width marks; all, where a reference has Chinese or the
+                like.
+            "ascii": ASCII punctuation and symbols, as in SQuAD.
+            "all": Those, and all Unicode punctuation.
+            "none": None, so that -1.5 and 15 differ.
+        remove_articles: Delete the words a, an and the. Default: True.
+        split_unspaced: Take each character of Chinese, Japanese or Thai for a word. Default:
+            True.
+        keep_something: Delete less where nothing would be left of any reference, as of the
+            choice A. Default: True.
+    """
