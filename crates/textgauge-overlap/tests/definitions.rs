@@ -18,7 +18,7 @@ fn ngrams(text: &str, order: usize) -> Vec<Vec<&str>> {
     text.split_whitespace().collect::<Vec<_>>().windows(order).map(<[_]>::to_vec).collect()
 }
 
-fn counts<'a>(texts: &'a [String], order: usize) -> HashMap<Vec<&'a str>, f64> {
+fn counts(texts: &[String], order: usize) -> HashMap<Vec<&str>, f64> {
     let mut counts = HashMap::new();
     for gram in texts.iter().flat_map(|text| ngrams(text, order)) {
         *counts.entry(gram).or_default() += 1.0;
