@@ -1,9 +1,34 @@
-//! The python jobs.
+//! The jobs that only Python has: one pair a call, a pairwise matrix and the import.
 
 use anyhow::Result;
 
+use super::job::Memory;
 use super::{Job, Workshop};
 
-pub(super) fn jobs(_shop: &Workshop) -> Result<Vec<Job>> {
-    Ok(Vec::new())
+pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
+    let worker = shop.python_worker()?;
+    let by = |job: &str, tool: &str, files: &[String]| worker.args([job, tool]).args(files);
+    let race = |name: &str, job: &str, files: &[String], peer: &str, target: f64| {
+        let ours = Job::new(name).through("Python", by(job, "textgauge", files));
+        ours.against(peer, by(job, peer, files), target)
+    };
+    let wmt = |set: &str, system: &str| {
+        [system, "refA"].map(|part| shop.corpus(&format!("mt/wmt22.{set}.{part}.txt")))
+    };
+    let (english, german) = (wmt("zh-en", "Online-G"), wmt("en-de", "Online-W"));
+    let summaries = |set: &str| [shop.corpus(&format!("summarization/{set}.jsonl"))];
+    let (cnndm, xsum) = (summaries("cnndm-simcls-3000"), summaries("xsum-simcls"));
+
+    Ok(vec![
+        race("BLEU, one pair a call, English", "bleu", &english, "sacrebleu", 25.0),
+        race("BLEU, one pair a call, German", "bleu", &german, "sacrebleu", 25.0),
+        race("ROUGE-1/2/L, one pair a call, CNN/DM", "rouge", &cnndm, "rouge-score-rs", 1.5),
+        race("ROUGE-1/2/L, one pair a call, XSum", "rouge", &xsum, "rouge-score-rs", 1.5),
+        race("pairwise chrF, 256 × 256, English", "pairwise", &english, "fastchrf", 10.0),
+        race("pairwise chrF, 256 × 256, German", "pairwise", &german, "fastchrf", 10.0),
+        race("import", "import", &[], "sacrebleu", 5.0),
+        Job::new("growth over a million calls")
+            .through("Python", by("growth", "textgauge", &german))
+            .memory(Memory::Megabytes(1.0)),
+    ])
 }

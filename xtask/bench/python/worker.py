@@ -1,0 +1,102 @@
+"""Times one tool on one way of calling it from Python: worker.py JOB TOOL FILE..."""
+
+import importlib
+import itertools
+import json
+import resource
+import sys
+import time
+from collections.abc import Callable
+from statistics import fmean
+
+from timing import lines, report
+
+job, tool, *files = sys.argv[1:]
+ROUGE_TYPES = ["rouge1", "rouge2", "rougeL"]
+SIDE = 256
+
+
+def pairs() -> list[tuple[str, str]]:
+    if files[0].endswith(".jsonl"):
+        return [(item["hyp"], item["refs"][0]) for item in map(json.loads, lines(files[0]))]
+    return list(zip(lines(files[0]), lines(files[1]), strict=True))
+
+
+def report_each(call: Callable[[str, str], float]) -> None:
+    given = pairs()
+    report(lambda: [call(*pair) for pair in given], lambda found: [fmean(found)], len(given))
+
+
+def bleu() -> None:
+    if tool == "textgauge":
+        import textgauge as tg
+
+        report_each(lambda hyp, ref: tg.bleu(hyp, ref).score)
+    else:
+        from sacrebleu import sentence_bleu
+
+        report_each(lambda hyp, ref: sentence_bleu(hyp, [ref]).score / 100)
+
+
+def rouge() -> None:
+    if tool == "textgauge":
+        import textgauge as tg
+
+        def call(hyp: str, ref: str) -> float:
+            found = tg.rouge(hyp, ref, preset="rouge-score", types=ROUGE_TYPES)
+            return found["rouge1"].score + found["rouge2"].score + found["rougeL"].score
+    else:
+        from rouge_score_rs.rouge_scorer import RougeScorer
+
+        scorer = RougeScorer(ROUGE_TYPES)
+
+        def call(hyp: str, ref: str) -> float:
+            found = scorer.score(ref, hyp)
+            return found["rouge1"].fmeasure + found["rouge2"].fmeasure + found["rougeL"].fmeasure
+
+    report_each(call)
+
+
+def pairwise() -> None:
+    hyps, refs = (lines(file)[:SIDE] for file in files)
+    if tool == "textgauge":
+        import textgauge as tg
+
+        # The time includes the import of NumPy.
+        report(lambda: tg.pairwise("chrf", hyps, refs, threads=1), lambda found: found.mean(axis=1))
+    else:
+        from fastchrf import pairwise_chrf
+
+        report(
+            lambda: pairwise_chrf([hyps], [refs])[0],
+            lambda found: [fmean(row) / 100 for row in found],
+        )
+
+
+def importing() -> None:
+    report(lambda: importlib.import_module(tool), lambda module: [module.__name__ == tool])
+
+
+def growth() -> None:
+    """Report how far a million calls raise the peak memory of a process that has made a few."""
+    import textgauge as tg
+
+    given = pairs()
+
+    def loop(calls: int) -> float:
+        # Each call gets strings of its own, so that one that is never released shows.
+        fresh = ((hyp + " ", ref + " ") for hyp, ref in itertools.cycle(given))
+        return fmean(tg.bleu(hyp, ref).score for hyp, ref in itertools.islice(fresh, calls))
+
+    def peak() -> float:
+        unit = 1 if sys.platform == "darwin" else 1024
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+
+    loop(len(given))
+    before, started = peak(), time.perf_counter()
+    result = [loop(1_000_000)]
+    seconds = time.perf_counter() - started
+    print(json.dumps({"seconds": seconds, "result": result, "megabytes": peak() - before}))
+
+
+{"bleu": bleu, "rouge": rouge, "pairwise": pairwise, "import": importing, "growth": growth}[job]()
