@@ -1,17 +1,21 @@
 //! Metrics that were built lately, so that a loop of small calls builds each once.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use pyo3::prelude::*;
 use serde_json::Value;
-use textgauge::options::Options;
+use textgauge::options::{OptionInfo, Options};
 use textgauge::{AnyTextMetric, Error, Settings, registry};
 
 use crate::run::detached;
 
 /// A metric may hold a model, so few are kept.
 const CAPACITY: usize = 16;
+
+/// File times are this coarse at worst, so a newer file could change again and keep its time.
+const TICK: Duration = Duration::from_secs(2);
 
 /// The latest first. It is locked only under the interpreter lock, so never across a fork.
 static BUILT: Mutex<Vec<Arc<Built>>> = Mutex::new(Vec::new());
@@ -30,15 +34,34 @@ pub(crate) struct Built {
     pub(crate) metrics: Vec<Arc<dyn AnyTextMetric>>,
     /// The metrics' names.
     pub(crate) names: Vec<&'static str>,
-    /// Option values that name a file, with its state before the build.
+    /// The files that options name, with their state before the build.
     files: Vec<(String, Stamp)>,
 }
 
+/// The size and the last change of a file, or of those in a folder.
 type Stamp = (u64, SystemTime);
 
 fn stamp(path: &str) -> Option<Stamp> {
-    let file = std::fs::metadata(path).ok()?;
-    Some((file.len(), file.modified().ok()?))
+    let of = |path: &Path| path.metadata().and_then(|file| Ok((file.len(), file.modified()?))).ok();
+    let inside = std::fs::read_dir(path).into_iter().flatten().flatten();
+    let inside = inside.filter_map(|entry| of(&entry.path()));
+    Some(inside.fold(of(Path::new(path))?, |all, one| (all.0 + one.0, all.1.max(one.1))))
+}
+
+fn named_files(settings: &Settings) -> textgauge::Result<Vec<(String, Stamp)>> {
+    let mut files = Vec::new();
+    for (metric, options) in &settings.options {
+        let entry = registry::find(metric)?;
+        for (name, value) in options {
+            let takes_words = |o: &OptionInfo| o.name == *name && !o.choices().is_empty();
+            let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+            let paths = values.iter().filter_map(Value::as_str).filter(|text| {
+                Path::new(text).exists() && !entry.describe().options.iter().any(takes_words)
+            });
+            files.extend(paths.filter_map(|path| Some((path.to_owned(), stamp(path)?))));
+        }
+    }
+    Ok(files)
 }
 
 impl Choice {
@@ -54,10 +77,14 @@ impl Choice {
             known.remove(at);
         }
         drop(known);
+        let started = SystemTime::now();
         let built = Arc::new(detached(py, |_| self.build())?);
-        let mut known = lock();
-        known.truncate(CAPACITY - 1);
-        known.insert(0, built.clone());
+        let is_recent = |time| started.duration_since(time).unwrap_or_else(|e| e.duration()) < TICK;
+        if !built.files.iter().any(|(_, (_, changed))| is_recent(*changed)) {
+            let mut known = lock();
+            known.truncate(CAPACITY - 1);
+            known.insert(0, built.clone());
+        }
         Ok(built)
     }
 
@@ -84,11 +111,7 @@ impl Choice {
                 }
             }
         }
-        let values = settings.options.values().flat_map(Options::values);
-        let texts =
-            values.flat_map(|v| v.as_array().map_or(std::slice::from_ref(v), Vec::as_slice));
-        let files = texts.filter_map(Value::as_str);
-        let files = files.filter_map(|path| Some((path.to_owned(), stamp(path)?))).collect();
+        let files = named_files(&settings)?;
         Ok(Built { metrics: settings.build()?, names, files, choice: self })
     }
 }

@@ -6,7 +6,9 @@ mod cache;
 mod docs;
 mod errors;
 mod families;
+mod mistakes;
 mod options;
+mod repeats;
 mod results;
 mod run;
 mod scorer;
@@ -19,6 +21,7 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use pyo3::prelude::*;
+use pyo3::types::PyMapping;
 
 /// Runs the `textgauge` program and gives its exit code.
 #[pyfunction]
@@ -37,6 +40,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("ScoreWarning", module.py().get_type::<errors::ScoreWarning>())?;
     module.add_class::<results::Score>()?;
     module.add_class::<results::Scores>()?;
+    PyMapping::register::<results::Scores>(module.py())?;
     module.add_class::<scorer::Scorer>()?;
     module.add_function(wrap_pyfunction!(run_program, module)?)?;
     text_metrics::register(module)?;

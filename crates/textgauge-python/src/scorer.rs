@@ -45,6 +45,12 @@ struct Pickled {
 impl Scorer {
     fn of(built: Arc<Built>, per_segment: bool, threads: Option<i64>) -> PyResult<Self> {
         options::threads(threads)?;
+        if let Some(at) = built.metrics.iter().position(|metric| !metric.is_additive()) {
+            return Err(PyValueError::new_err(format!(
+                "{0} is no sum over segments, so it has no Scorer; call textgauge.{0} on all texts",
+                built.names[at]
+            )));
+        }
         if let Some(at) = built.metrics.iter().position(|metric| metric.needs_fit()) {
             return Err(PyValueError::new_err(format!(
                 "{} weighs words by all references, so a Scorer needs a table that was fitted on \
@@ -91,7 +97,7 @@ impl Scorer {
         refs: Option<&Bound<'_, PyAny>>,
         reference_sets: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
-        let segments = Segments::extract(hyps, refs, reference_sets)?;
+        let segments = Segments::read(hyps, refs, reference_sets, self.keep)?;
         if segments.hypotheses.is_empty() {
             return Ok(());
         }

@@ -3,9 +3,11 @@
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyString;
-use textgauge::Batch;
+use pyo3::types::{PyList, PyString};
+use textgauge::{Batch, Keep};
 
+use crate::errors::warn;
+use crate::mistakes;
 use crate::texts::{is_missing, items, text, texts};
 
 /// The references of some segments.
@@ -14,6 +16,8 @@ pub(crate) struct References {
     texts: Vec<PyBackedStr>,
     /// Where each segment ends in `texts`.
     ends: Vec<usize>,
+    /// The length of each segment's list, missing ones included, if all have one of equal length.
+    width: Option<usize>,
 }
 
 impl References {
@@ -33,18 +37,28 @@ impl References {
     /// For each segment a string or a list of them. A bare string is one segment.
     pub(crate) fn by_segment(refs: &Bound<'_, PyAny>) -> PyResult<Self> {
         if refs.is_instance_of::<PyString>() {
-            return Ok(Self { texts: vec![text(refs.clone(), "refs")?], ends: vec![1] });
+            return Ok(Self {
+                texts: vec![text(refs.clone(), "refs")?],
+                ends: vec![1],
+                width: None,
+            });
         }
         let segments = items(refs, "refs")?;
         let mut all = Self::with_capacity(segments.len(), 1);
         for (at, segment) in segments.iter().enumerate() {
-            if segment.is_instance_of::<PyString>() {
-                all.texts.push(text(segment, "refs")?);
-            } else if !is_missing(&segment) {
-                for (nth, item) in items(&segment, format_args!("refs[{at}]"))?.iter().enumerate() {
+            let is_single = segment.is_instance_of::<PyString>()
+                || !segment.is_instance_of::<PyList>() && !segment.hasattr("__iter__")?;
+            let mut width = None;
+            if is_single {
+                all.push(segment, format_args!("refs[{at}]"))?;
+            } else {
+                let list = items(&segment, format_args!("refs[{at}]"))?;
+                width = Some(list.len());
+                for (nth, item) in list.iter().enumerate() {
                     all.push(item, format_args!("refs[{at}][{nth}]"))?;
                 }
             }
+            all.width = width.filter(|_| at == 0 || all.width == width);
             all.ends.push(all.texts.len());
         }
         Ok(all)
@@ -63,7 +77,7 @@ impl References {
                 sets[nth].len()
             )));
         }
-        let mut all = Self::with_capacity(count, sets.len());
+        let mut all = Self { width: Some(sets.len()), ..Self::with_capacity(count, sets.len()) };
         for at in 0..count {
             for (nth, set) in sets.iter().enumerate() {
                 all.push(set.get_item(at)?, format_args!("reference_sets[{nth}][{at}]"))?;
@@ -74,7 +88,11 @@ impl References {
     }
 
     fn with_capacity(segments: usize, each: usize) -> Self {
-        Self { texts: Vec::with_capacity(segments * each), ends: Vec::with_capacity(segments) }
+        Self {
+            texts: Vec::with_capacity(segments * each),
+            ends: Vec::with_capacity(segments),
+            width: None,
+        }
     }
 
     fn push(&mut self, item: Bound<'_, PyAny>, place: std::fmt::Arguments<'_>) -> PyResult<()> {
@@ -110,9 +128,16 @@ impl References {
         if count == self.len() {
             return Ok(());
         }
+        let remedy = if self.width == Some(count) {
+            "they look transposed: refs[i] holds the references of segment i, and \
+             reference_sets takes one list per reference file"
+        } else {
+            "give each hypothesis one reference or one list of references"
+        };
+        let (found, first) = (self.len(), count.min(self.len()));
         Err(PyValueError::new_err(format!(
-            "{name} has {count} segments but the references have {}",
-            self.len()
+            "{name} has length {count} but the references have length {found}, so index {first} \
+             has no partner; {remedy}"
         )))
     }
 }
@@ -130,12 +155,48 @@ impl Segments {
         refs: Option<&Bound<'_, PyAny>>,
         reference_sets: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
+        Self::read(hyps, refs, reference_sets, Keep::NOTHING)
+    }
+
+    /// The same for a call that may `keep` each segment's score. That may be a reward, so there
+    /// no content of a hypothesis raises: a likely mistake is a warning.
+    pub(crate) fn read(
+        hyps: &Bound<'_, PyAny>,
+        refs: Option<&Bound<'_, PyAny>>,
+        reference_sets: Option<&Bound<'_, PyAny>>,
+        keep: Keep,
+    ) -> PyResult<Self> {
         let hypotheses = texts(hyps, "hyps")?;
         let mut references = References::extract(refs, reference_sets)?;
-        if hyps.is_instance_of::<PyString>() {
-            references.ends = vec![references.texts.len()];
+        if hyps.is_instance_of::<PyString>()
+            && refs.is_some()
+            && references.len() > 1
+            && references.iter().all(|texts| texts.len() <= 1)
+        {
+            (references.ends, references.width) = (vec![references.texts.len()], None);
         }
         references.check_count("hyps", hypotheses.len())?;
+        let segments = Self { hypotheses, references };
+
+        let (batch, by_segment) = (|| segments.batch(), refs.is_some());
+        let count = segments.hypotheses.len();
+        let mut mistake = None;
+        if by_segment && segments.references.texts.len() > 2 * count {
+            mistake = mistakes::token_lists(&batch());
+        }
+        if count > 1 && segments.references.width == Some(count) {
+            mistake = mistake.or_else(|| mistakes::transposed_square(&batch(), by_segment));
+        }
+        match mistake {
+            Some(mistake) if by_segment && !keep.values => Err(PyValueError::new_err(mistake)),
+            doubt => warn(hyps.py(), doubt).map(|()| segments),
+        }
+    }
+
+    /// Hypotheses alone, for metrics that take no references.
+    pub(crate) fn without_references(hyps: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let hypotheses = texts(hyps, "hyps")?;
+        let references = References { ends: vec![0; hypotheses.len()], ..References::default() };
         Ok(Self { hypotheses, references })
     }
 

@@ -1,12 +1,13 @@
 //! Every text metric of the registry: its function, `score` and `pairwise`.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use textgauge::{Evaluator, Keep, System, Threads, registry, unknown_name};
 
 use crate::cache::{Built, Choice};
 use crate::errors::{OrRaise, exception};
+use crate::repeats::Regrouped;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
 use crate::segments::{References, Segments};
@@ -42,12 +43,44 @@ pub(crate) fn measure(
     if is_short
         && let [metric] = &built.metrics[..]
         && !metric.needs_fit()
+        && !metric.is_heavy()
     {
         let measured = guarded(|| metric.measure(&batch, 0..1, keep))?;
         return Ok(System { measured, ..System::default() });
     }
     let evaluator = Evaluator { metrics: built.metrics.clone(), keep, threads };
     detached(py, |check| Ok(evaluator.measure_batch(&batch, check)?.remove(0)))
+}
+
+fn scores(
+    built: &Built,
+    hyps: &Bound<'_, PyAny>,
+    refs: Option<&Bound<'_, PyAny>>,
+    reference_sets: Option<&Bound<'_, PyAny>>,
+    per_segment: bool,
+    threads: Option<i64>,
+) -> PyResult<Scores> {
+    let (py, keep, threads) = (hyps.py(), options::keep(per_segment), options::threads(threads)?);
+    let additive = built.metrics.iter().filter(|metric| metric.is_additive()).count();
+    let segments = if additive > 0 {
+        Segments::read(hyps, refs, reference_sets, keep)?
+    } else if refs.or(reference_sets).is_none() {
+        Segments::without_references(hyps)?
+    } else {
+        return Err(PyTypeError::new_err(format!("{} takes no references", built.names[0])));
+    };
+    if keep == Keep::VALUES
+        && additive == built.metrics.len()
+        && let Some(regrouped) = Regrouped::of(&segments.batch())
+    {
+        let evaluator = Evaluator { metrics: built.metrics.clone(), keep, threads };
+        let scores = detached(py, |check| {
+            let systems = evaluator.measure_batch(&regrouped.batch, check);
+            regrouped.restore(systems.and_then(|systems| systems[0].scores()))
+        })?;
+        return Scores::of_finished(py, scores);
+    }
+    Scores::of_system(py, measure(py, built, &segments, keep, threads)?)
 }
 
 /// The body of `textgauge.bleu` and its like.
@@ -63,11 +96,9 @@ fn score_metric<'py>(
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, threads) = (hyps.py(), options::threads(threads)?);
-    let built = choice(Some(metric), preset, Some(keywords))?.built(py)?;
-    let segments = Segments::extract(hyps, refs, reference_sets)?;
-    let system = measure(py, &built, &segments, options::keep(per_segment), threads)?;
-    Scores::of_system(py, system)?.simplest(py, built.names[0])
+    let built = choice(Some(metric), preset, Some(keywords))?.built(hyps.py())?;
+    scores(&built, hyps, refs, reference_sets, per_segment, threads)?
+        .simplest(hyps.py(), built.names[0])
 }
 
 /// Scores with several metrics at once, and gives the scores by name.
@@ -90,10 +121,8 @@ fn score(
     threads: Option<i64>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Scores> {
-    let (py, threads) = (hyps.py(), options::threads(threads)?);
-    let built = choice(metrics, preset, options)?.built(py)?;
-    let segments = Segments::extract(hyps, refs, reference_sets)?;
-    Scores::of_system(py, measure(py, &built, &segments, options::keep(per_segment), threads)?)
+    let built = choice(metrics, preset, options)?.built(hyps.py())?;
+    scores(&built, hyps, refs, reference_sets, per_segment, threads)
 }
 
 /// A NumPy matrix of the segment score of each hypothesis (rows) against each reference (columns).

@@ -1,0 +1,47 @@
+//! Brings together the segments that share their references, which are then prepared once.
+
+use foldhash::HashMap;
+use textgauge::{Batch, Error, Result, Scores};
+
+/// A batch in another order.
+pub(crate) struct Regrouped<'a> {
+    pub(crate) batch: Batch<'a>,
+    /// Where each of its segments came from.
+    origins: Vec<usize>,
+}
+
+impl<'a> Regrouped<'a> {
+    /// `None` unless that saves at least half of the preparations.
+    pub(crate) fn of(batch: &Batch<'a>) -> Option<Self> {
+        if batch.len() < 4 {
+            return None;
+        }
+        let mut first_with = HashMap::default();
+        let group = |at| *first_with.entry(batch.references(at)).or_insert(at);
+        let groups: Vec<_> = (0..batch.len()).map(group).collect();
+        if groups.chunk_by(PartialEq::eq).count() < 2 * first_with.len() {
+            return None;
+        }
+        let mut origins: Vec<_> = (0..batch.len()).collect();
+        origins.sort_by_key(|&at| groups[at]);
+        let mut regrouped = Batch::new(batch.systems(), batch.len());
+        for &at in &origins {
+            regrouped
+                .push(batch.hypotheses(at).iter().copied(), batch.references(at).iter().copied());
+        }
+        Some(Self { batch: regrouped, origins })
+    }
+
+    /// What scoring the original batch would have given.
+    pub(crate) fn restore(&self, outcome: Result<Scores>) -> Result<Scores> {
+        let mut scores = outcome.map_err(|error| match error {
+            Error::Segment { index, cause } => cause.in_segment(self.origins[index]),
+            other => other,
+        })?;
+        for values in scores.0.iter_mut().filter_map(|score| score.per_segment.as_mut()) {
+            let regrouped = values.clone();
+            self.origins.iter().zip(regrouped).for_each(|(&origin, value)| values[origin] = value);
+        }
+        Ok(scores)
+    }
+}

@@ -1,0 +1,178 @@
+//! `Score` and `Scores`. They work out details and signatures only when asked.
+
+mod pickled;
+mod score;
+
+use std::sync::Arc;
+
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyAttributeError, PyKeyError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyIterator, PyList, PyType};
+use textgauge::{Error, Measured, System, unknown_name};
+
+pub(crate) use score::Score;
+
+use crate::errors::warn;
+use crate::run::guarded;
+
+/// Several scores, by name: `scores["rouge1"].score`.
+#[pyclass(frozen, mapping, module = "textgauge")]
+pub(crate) struct Scores(Vec<Score>);
+
+impl Scores {
+    /// The scores of one metric. It issues their warnings.
+    pub(crate) fn of(py: Python<'_>, measured: Box<dyn Measured>) -> PyResult<Self> {
+        Self::of_each(py, [measured])
+    }
+
+    /// The scores of all of a system's metrics. It issues their warnings.
+    pub(crate) fn of_system(py: Python<'_>, system: System) -> PyResult<Self> {
+        Self::of_each(py, system.measured)
+    }
+
+    /// Scores that are already worked out. It issues their warnings.
+    pub(crate) fn of_finished(py: Python<'_>, scores: textgauge::Scores) -> PyResult<Self> {
+        warn_once_each(py, scores.iter().flat_map(|score| score.warnings.clone()).collect())?;
+        Ok(Self(scores.into_iter().map(Score::from).collect()))
+    }
+
+    fn of_each(py: Python<'_>, all: impl IntoIterator<Item = Box<dyn Measured>>) -> PyResult<Self> {
+        let (mut scores, mut warnings) = (Vec::new(), Vec::new());
+        guarded(|| {
+            for measured in all.into_iter().map(Arc::<dyn Measured>::from) {
+                if measured.segments() == 0 {
+                    return Err(Error::no_segments());
+                }
+                warnings.extend(measured.warnings());
+                let positions = 0..measured.kinds().len();
+                scores.extend(positions.map(|at| Score::of(measured.clone(), at)));
+            }
+            Ok(())
+        })?;
+        warn_once_each(py, warnings)?;
+        Ok(Self(scores))
+    }
+
+    /// The score called `name`.
+    pub(crate) fn named(&self, name: &str) -> PyResult<Score> {
+        self.find(name).cloned().ok_or_else(|| {
+            PyKeyError::new_err(unknown_name("score", name, self.keys()).to_string())
+        })
+    }
+
+    fn find(&self, name: &str) -> Option<&Score> {
+        self.0.iter().find(|score| score.metric() == name)
+    }
+
+    fn only(&self) -> PyResult<&Score> {
+        let [only] = &self.0[..] else {
+            let names = self.keys();
+            return Err(PyAttributeError::new_err(format!(
+                "there are several scores ({}); pick one, as in scores[{:?}].score",
+                names.join(", "),
+                names.first().unwrap_or(&"")
+            )));
+        };
+        Ok(only)
+    }
+
+    /// What the function of `metric` returns: its `Score` if that is all, else the `Scores`.
+    pub(crate) fn simplest<'py>(
+        mut self,
+        py: Python<'py>,
+        metric: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        match &self.0[..] {
+            [only] if only.metric() == metric => self.0.remove(0).into_bound_py_any(py),
+            _ => self.into_bound_py_any(py),
+        }
+    }
+}
+
+fn warn_once_each(py: Python<'_>, warnings: Vec<String>) -> PyResult<()> {
+    let is_new = |&(at, text): &(usize, &String)| !warnings[..at].contains(text);
+    warn(py, warnings.iter().enumerate().filter(is_new).map(|(_, text)| text))
+}
+
+#[pymethods]
+impl Scores {
+    /// The scores' names.
+    fn keys(&self) -> Vec<&str> {
+        self.0.iter().map(Score::metric).collect()
+    }
+
+    /// The scores.
+    fn values(&self) -> Vec<Score> {
+        self.0.clone()
+    }
+
+    /// Pairs of a name and its score.
+    fn items(&self) -> Vec<(&str, Score)> {
+        self.keys().into_iter().zip(self.values()).collect()
+    }
+
+    /// The score called `name`, or `default`.
+    #[pyo3(signature = (name, default=None, /))]
+    fn get(&self, py: Python<'_>, name: &str, default: Option<Py<PyAny>>) -> PyResult<Py<PyAny>> {
+        self.find(name).map_or_else(|| default.into_py_any(py), |s| s.clone().into_py_any(py))
+    }
+
+    /// The value, if there is just one score.
+    #[getter]
+    fn score(&self) -> PyResult<f64> {
+        Ok(self.only()?.score)
+    }
+
+    /// Each segment's value, if there is just one score.
+    #[getter]
+    fn per_segment<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        self.only()?.per_segment(py)
+    }
+
+    /// Each score's `to_dict()`, by name.
+    fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let dict = PyDict::new(py);
+        self.0.iter().try_for_each(|score| dict.set_item(score.metric(), score.to_dict(py)?))?;
+        Ok(dict)
+    }
+
+    fn __float__(&self, py: Python<'_>) -> PyResult<f64> {
+        self.score().map_err(|several| PyTypeError::new_err(several.value(py).to_string()))
+    }
+
+    fn __getitem__(&self, name: &str) -> PyResult<Score> {
+        self.named(name)
+    }
+
+    fn __contains__(&self, name: &Bound<'_, PyAny>) -> bool {
+        name.extract().is_ok_and(|name| self.find(name).is_some())
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        PyList::new(py, self.keys())?.try_iter()
+    }
+
+    fn __eq__(&self, other: &Self) -> PyResult<bool> {
+        let own = self.0.iter().map(Score::finished).collect::<PyResult<Vec<_>>>()?;
+        Ok(own == other.0.iter().map(Score::finished).collect::<PyResult<Vec<_>>>()?)
+    }
+
+    fn __repr__(&self) -> String {
+        let each = self.0.iter().map(|score| format!("{}={:.4}", score.metric(), score.score));
+        format!("<Scores {}>", each.collect::<Vec<_>>().join(", "))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Vec<Score>,))> {
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (self.values(),)))
+    }
+
+    #[classmethod]
+    fn _unpickle(_class: &Bound<'_, PyType>, scores: Vec<PyRef<'_, Score>>) -> Self {
+        Self(scores.iter().map(|score| Score::clone(score)).collect())
+    }
+}

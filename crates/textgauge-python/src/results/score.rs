@@ -1,0 +1,168 @@
+//! `Score`: one named value, and what lies behind it.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use pyo3::exceptions::PyKeyError;
+use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyType};
+use textgauge::{Direction, Measured, ScoreKind};
+
+use super::pickled;
+use crate::run::guarded;
+use crate::{arrays, values};
+
+/// One named score. `score` is its value, as a fraction: BLEU runs from 0 to 1.
+#[pyclass(frozen, mapping, module = "textgauge")]
+#[derive(Clone)]
+pub(crate) struct Score {
+    /// The value.
+    #[pyo3(get)]
+    pub(super) score: f64,
+    source: Source,
+}
+
+#[derive(Clone)]
+enum Source {
+    /// A position in the metric's kinds.
+    Measured(Arc<dyn Measured>, usize),
+    Finished(Arc<textgauge::Score>),
+}
+
+impl From<textgauge::Score> for Score {
+    fn from(score: textgauge::Score) -> Self {
+        Self { score: score.score, source: Source::Finished(Arc::new(score)) }
+    }
+}
+
+impl Score {
+    /// The score `at` a position in the metric's kinds.
+    pub(super) fn of(measured: Arc<dyn Measured>, at: usize) -> Self {
+        Self { score: measured.value(at), source: Source::Measured(measured, at) }
+    }
+
+    fn kind(&self) -> &ScoreKind {
+        match &self.source {
+            Source::Measured(measured, at) => &measured.kinds()[*at],
+            Source::Finished(score) => &score.kind,
+        }
+    }
+
+    pub(crate) fn finished(&self) -> PyResult<Cow<'_, textgauge::Score>> {
+        Ok(match &self.source {
+            Source::Measured(measured, at) => {
+                Cow::Owned(guarded(|| Ok(measured.scores()?.0.swap_remove(*at)))?)
+            }
+            Source::Finished(score) => Cow::Borrowed(score),
+        })
+    }
+}
+
+#[pymethods]
+impl Score {
+    /// The score's name, such as `bleu` or `rougeL`.
+    #[getter]
+    pub(super) fn metric(&self) -> &str {
+        &self.kind().name
+    }
+
+    /// False for an error rate or a perplexity.
+    #[getter]
+    fn higher_is_better(&self) -> bool {
+        self.kind().direction == Direction::HigherIsBetter
+    }
+
+    /// Everything that affected the value.
+    #[getter]
+    fn signature(&self) -> PyResult<String> {
+        match &self.source {
+            Source::Measured(measured, _) => guarded(|| Ok(measured.signature().to_string())),
+            Source::Finished(score) => Ok(score.signature.to_string()),
+        }
+    }
+
+    /// How many segments were scored.
+    #[getter]
+    fn segments(&self) -> u64 {
+        match &self.source {
+            Source::Measured(measured, _) => measured.segments(),
+            Source::Finished(score) => score.segments,
+        }
+    }
+
+    /// The figures behind the value.
+    #[getter]
+    fn details<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let details = match &self.source {
+            Source::Measured(measured, at) => guarded(|| Ok(measured.details(*at)))?,
+            Source::Finished(score) => score.details.clone(),
+        };
+        values::to_python(py, &details.into())
+    }
+
+    /// Each segment's own score, if the call had `per_segment=True`; else `None`.
+    #[getter]
+    pub(super) fn per_segment<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let values = match &self.source {
+            Source::Measured(measured, at) => measured.per_segment(*at),
+            Source::Finished(score) => score.per_segment.clone(),
+        };
+        values.map(|values| arrays::vector(py, values)).transpose()
+    }
+
+    /// Reasons to doubt the value.
+    #[getter]
+    fn warnings(&self) -> PyResult<Vec<String>> {
+        Ok(self.finished()?.warnings.clone())
+    }
+
+    /// Plain data, as in one result of the program's `--json`.
+    pub(super) fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        values::serialized(py, &self.finished()?)
+    }
+
+    fn __float__(&self) -> f64 {
+        self.score
+    }
+
+    fn __format__<'py>(&self, py: Python<'py>, spec: &str) -> PyResult<Bound<'py, PyAny>> {
+        PyFloat::new(py, self.score).call_method1("__format__", (spec,))
+    }
+
+    fn __repr__(&self) -> PyResult<String> {
+        let score = self.finished()?;
+        let summary =
+            if score.summary.is_empty() { String::new() } else { format!(" ({})", score.summary) };
+        Ok(format!(
+            "<Score {}={:.4}{summary}, segments={}>",
+            self.metric(),
+            self.score,
+            score.segments
+        ))
+    }
+
+    fn __eq__(&self, other: &Self) -> PyResult<bool> {
+        Ok(self.finished()? == other.finished()?)
+    }
+
+    /// So that code which indexes by name works whether options give one score or several.
+    fn __getitem__(&self, name: &str) -> PyResult<Self> {
+        if name == self.metric() {
+            return Ok(self.clone());
+        }
+        Err(PyKeyError::new_err(format!(
+            "{name:?}: this is the score {}; see its attributes or to_dict()",
+            self.metric()
+        )))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, String))> {
+        let state = pickled::save(self.finished()?.into_owned());
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (pickled::FORMAT, state)))
+    }
+
+    #[classmethod]
+    fn _unpickle(_class: &Bound<'_, PyType>, format: u32, state: &str) -> PyResult<Self> {
+        pickled::load(format, state).map(Self::from)
+    }
+}
