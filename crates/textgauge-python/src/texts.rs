@@ -7,7 +7,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{
-    PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyList, PyMapping, PySet, PyString, PyTuple,
+    PyByteArray, PyBytes, PyFrozenSet, PyList, PyMapping, PySet, PyString, PyTuple,
 };
 
 use crate::errors::{type_name, warn};
@@ -114,7 +114,7 @@ pub(crate) fn is_missing(value: &Bound<'_, PyAny>) -> bool {
         return false;
     }
     value.is_none()
-        || value.cast::<PyFloat>().is_ok_and(|number| number.value().is_nan())
+        || value.extract().is_ok_and(f64::is_nan)
         || value.get_type().name().is_ok_and(|name| name == "NAType")
 }
 
