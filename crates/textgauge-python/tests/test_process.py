@@ -39,7 +39,7 @@ def test_importing_and_scoring_load_no_heavy_module():
     [
         "tg.rouge([text] * 10**6, [text] * 10**6, threads=1)",
         "tg.Scorer('rouge', threads=2).update([text] * 10**6, [text] * 10**6)",
-        "tg.pairwise('rouge', [text] * 4000, [text] * 4000, types='rougeL')",
+        "tg.pairwise('rouge', [text] * 20, [text] * 10**6, types='rougeL')",
     ],
 )
 def test_another_thread_runs_during_a_call_and_ctrl_c_stops_it(call):

@@ -28,7 +28,17 @@ def test_to_dict_is_what_the_program_prints(tmp_path):
     hyp, ref = tmp_path / "hyp.txt", tmp_path / "ref.txt"
     hyp.write_text("\n".join(HYPS))
     ref.write_text("\n".join(REFS))
-    command = [sys.executable, "-m", "textgauge", "score", hyp, "-r", ref, "--per-segment", "--json"]
+    command = [
+        sys.executable,
+        "-m",
+        "textgauge",
+        "score",
+        hyp,
+        "-r",
+        ref,
+        "--per-segment",
+        "--json",
+    ]
     printed = json.loads(subprocess.check_output(command))["results"]
     for result in printed:
         del result["system"]
