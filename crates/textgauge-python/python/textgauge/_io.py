@@ -1,3 +1,121 @@
-"""The io part of the package."""
+"""Reads the files that the program reads."""
 
-__all__: list[str] = []
+from __future__ import annotations
+
+from ._native.io import read_corpus
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from os import PathLike
+    from typing import Any, Literal, TypeAlias
+
+    Path: TypeAlias = str | PathLike[str]
+
+__all__ = ["Corpus", "read"]
+
+
+class Corpus:
+    """Paired segments. It unpacks into `hypotheses` and `references`, as metrics take them.
+
+    Attributes:
+        systems: Each system's hypotheses, by its name.
+        references: For each segment, its references.
+        ids: Each segment's id, or without one its position in the files, from 1.
+        groups: Each segment's value of `group_field`, or None.
+        notes: Which fields were read, and what was left out.
+    """
+
+    __module__ = "textgauge"
+
+    def __init__(
+        self,
+        systems: dict[str, list[str]],
+        references: list[list[str]],
+        ids: list[str],
+        groups: list[str | None],
+        notes: list[str],
+    ) -> None:
+        self.systems = systems
+        self.references = references
+        self.ids = ids
+        self.groups = groups
+        self.notes = notes
+
+    @property
+    def hypotheses(self) -> list[str]:
+        """The hypotheses of the only system."""
+        if len(self.systems) != 1:
+            raise ValueError(f"the systems are {list(self.systems)}; choose one from .systems")
+        return next(iter(self.systems.values()))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.hypotheses, self.references))
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {len(self.ids)} segments from {list(self.systems)}>"
+
+
+def read(
+    hypotheses: Path | Iterable[Path],
+    references: Path | Iterable[Path] | None = None,
+    *,
+    hyp_field: str | None = None,
+    ref_field: str | Iterable[str] | None = None,
+    id_field: str | None = None,
+    group_field: str | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    no_header: bool = False,
+    missing: Literal["error", "empty", "skip"] = "error",
+    by_position: bool = False,
+    strip_think: bool = False,
+    without_references: bool = False,
+) -> Corpus:
+    """Reads and pairs files in any format that the program reads.
+
+    `tg.bleu(*tg.read("generated_predictions.jsonl"))` scores a file.
+
+    Args:
+        hypotheses: The file of one system, or of each of several.
+        references: One or more files of references. By default they are fields of `hypotheses`.
+        hyp_field: The hypothesis' field: a name, or a path such as "choices.0.text".
+        ref_field: One or more fields that hold a reference or a list of them.
+        id_field: The field by which files are paired.
+        group_field: The field for `Corpus.groups`.
+        format: One of "lines", "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "kaldi", "trn"
+            and "fairseq". By default it is told from a file's name and content.
+        encoding: The encoding of files without a byte order mark, if it is not UTF-8.
+        sheet: The sheet of a workbook.
+        no_header: Tables have no header, and their columns are called "1", "2" and so on.
+        missing: Whether a null or absent hypothesis is an error, is empty, or is left out.
+        by_position: Pair files by position, and do not check their ids.
+        strip_think: Remove `<think>...</think>` from the start of each hypothesis.
+        without_references: Read hypotheses only.
+
+    Raises:
+        ValueError: A file is faulty or unclear. The message names the line and the remedy.
+        OSError: A file cannot be read.
+    """
+    options = {
+        "hyp_field": hyp_field,
+        "ref_fields": _several(ref_field),
+        "id_field": id_field,
+        "group_field": group_field,
+        "format": format,
+        "encoding": encoding,
+        "sheet": sheet,
+        "no_header": no_header,
+        "missing": missing,
+        "by_position": by_position,
+        "strip_think": strip_think,
+        "without_references": without_references,
+    }
+    return Corpus(**read_corpus(_several(hypotheses), _several(references), options))
+
+
+def _several(given: Any) -> list[Any]:
+    if isinstance(given, str) or hasattr(given, "__fspath__"):
+        return [given]
+    return [] if given is None else list(given)

@@ -1,7 +1,128 @@
-//! `textgauge._native.io`.
+//! `textgauge._native.io`: the program's file readers.
+
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList};
+use textgauge::io::{Corpus, ReadOptions};
+use textgauge::{Error, Result};
 
-pub(super) fn register(_module: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::errors::{OrRaise, warn};
+use crate::run::detached;
+
+/// The readers' messages name the program's flags, for which `read` has keywords.
+const KEYWORDS: &[(&str, &str)] = &[
+    ("-r FILE", "references=FILE, or pass without_references=True"),
+    ("with -r", "with references="),
+    ("--hyp-field", "hyp_field="),
+    ("--ref-field", "ref_field="),
+    ("--id-field", "id_field="),
+    ("--group-by", "group_field="),
+    ("--format", "format="),
+    ("--encoding", "encoding="),
+    ("--sheet", "sheet="),
+    ("--missing", "missing="),
+    ("--no-header", "no_header=True"),
+    ("--by-position", "by_position=True"),
+    ("--strip-think", "strip_think=True"),
+];
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Options {
+    format: Option<String>,
+    encoding: Option<String>,
+    sheet: Option<String>,
+    no_header: bool,
+    hyp_field: Option<String>,
+    ref_fields: Vec<String>,
+    id_field: Option<String>,
+    group_field: Option<String>,
+    missing: String,
+    by_position: bool,
+    strip_think: bool,
+    without_references: bool,
+}
+
+impl Options {
+    fn parse(self) -> Result<ReadOptions> {
+        Ok(ReadOptions {
+            format: self.format.as_deref().map(str::parse).transpose()?,
+            encoding: self.encoding,
+            sheet: self.sheet,
+            no_header: self.no_header,
+            hyp_field: self.hyp_field,
+            ref_fields: self.ref_fields,
+            id_field: self.id_field,
+            group_field: self.group_field,
+            missing: self.missing.parse()?,
+            by_position: self.by_position,
+            strip_think: self.strip_think,
+            without_references: self.without_references,
+        })
+    }
+}
+
+/// The keywords of `Corpus`, from the paired files.
+#[pyfunction]
+fn read_corpus(
+    py: Python<'_>,
+    hypotheses: Vec<PathBuf>,
+    references: Vec<PathBuf>,
+    options: Options,
+) -> PyResult<Bound<'_, PyDict>> {
+    let options = options.parse().or_raise()?;
+    let (corpus, chunks) = detached(py, |check| {
+        let mut corpus = Corpus::open(&hypotheses, &references, &options).map_err(reworded)?;
+        let chunks = corpus.by_ref().map(|chunk| check().and(chunk.map_err(reworded)));
+        let chunks = chunks.collect::<Result<Vec<_>>>()?;
+        Ok((corpus, chunks))
+    })?;
+    warn(py, corpus.warnings().iter().map(|warning| with_keywords(warning)))?;
+
+    let systems: Vec<_> = corpus.systems().iter().map(|name| (name, PyList::empty(py))).collect();
+    let [references, ids, groups] = [(); 3].map(|()| PyList::empty(py));
+    for chunk in chunks {
+        py.check_signals()?;
+        let batch = chunk.batch();
+        for segment in 0..batch.len() {
+            for ((_, texts), text) in systems.iter().zip(batch.hypotheses(segment)) {
+                texts.append(text)?;
+            }
+            references.append(batch.references(segment))?;
+            ids.append(chunk.id(segment))?;
+            groups.append(chunk.group(segment))?;
+        }
+    }
+    let read = PyDict::new(py);
+    read.set_item("systems", PyDict::from_sequence(&systems.into_pyobject(py)?)?)?;
+    read.set_item("references", references)?;
+    read.set_item("ids", ids)?;
+    read.set_item("groups", groups)?;
+    read.set_item("notes", corpus.notes())?;
+    Ok(read)
+}
+
+fn reworded(error: Error) -> Error {
+    match error {
+        Error::File { file, line, problem } => {
+            Error::File { file, line, problem: with_keywords(&problem) }
+        }
+        other => other,
+    }
+}
+
+fn with_keywords(message: &str) -> String {
+    const VALUES: [&str; 8] =
+        ["lines", "jsonl", "kaldi", "trn", "empty", "skip", "utf-16le", "NAME"];
+    KEYWORDS.iter().fold(message.into(), |mut message: String, (flag, keyword)| {
+        for value in VALUES.iter().filter(|_| keyword.ends_with('=')) {
+            message = message.replace(&format!("{flag} {value}"), &format!("{keyword}\"{value}\""));
+        }
+        message.replace(&format!("{flag} \""), &format!("{keyword}\"")).replace(flag, keyword)
+    })
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(read_corpus, module)?)
 }
