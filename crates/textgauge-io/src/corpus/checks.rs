@@ -13,6 +13,8 @@ pub(super) const MISSING_REMEDY: &str =
 #[derive(Default)]
 pub(super) struct Checks {
     missing: Missing,
+    /// Several files have ids, but one without them makes position decide.
+    compares_ids: bool,
     /// For each system, how many hypotheses it lacks.
     absent: Vec<usize>,
     /// For each system, whether any hypothesis has text.
@@ -24,9 +26,10 @@ pub(super) struct Checks {
 }
 
 impl Checks {
-    pub(super) fn new(missing: Missing, systems: usize) -> Self {
+    pub(super) fn new(missing: Missing, systems: usize, compares_ids: bool) -> Self {
         Self {
             missing,
+            compares_ids,
             absent: vec![0; systems],
             has_text: vec![false; systems],
             ..Self::default()
@@ -37,6 +40,9 @@ impl Checks {
     pub(super) fn admit(&mut self, chunk: &mut Chunk) -> Result<()> {
         let (width, mut kept) = (chunk.parts.len(), 0);
         for segment in 0..chunk.len() {
+            if self.compares_ids {
+                check_ids(chunk, segment)?;
+            }
             if self.has_hypotheses(chunk, segment)? || self.missing == Missing::Empty {
                 check_references(chunk, segment)?;
                 if kept < segment {
@@ -112,6 +118,19 @@ impl Checks {
         }
         warnings
     }
+}
+
+fn check_ids(chunk: &Chunk, segment: usize) -> Result<()> {
+    let mut ids = chunk.present(segment).filter_map(|(part, entry)| part.get(entry.id));
+    let Some(first) = ids.next() else { return Ok(()) };
+    let Some(other) = ids.find(|id| !id.eq_ignore_ascii_case(first)) else { return Ok(()) };
+    let problem = format!(
+        "the ids {} and {} stand at one position, and position decides because a file has no ids; \
+         give every file ids, put all in one order, or add --by-position",
+        quoted(first),
+        quoted(other)
+    );
+    Err(chunk.error(segment, problem))
 }
 
 #[inline]

@@ -113,7 +113,10 @@ impl Chunk {
         entries.take(copies).flat_map(|(part, entry)| part.references(entry))
     }
 
-    fn present(&self, segment: usize) -> impl DoubleEndedIterator<Item = (&Part, &Entry)> {
+    pub(super) fn present(
+        &self,
+        segment: usize,
+    ) -> impl DoubleEndedIterator<Item = (&Part, &Entry)> {
         (0..self.parts.len()).filter_map(move |part| self.entry(segment, part))
     }
 }

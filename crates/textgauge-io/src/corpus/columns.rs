@@ -215,7 +215,10 @@ impl Columns {
 /// The error for a field that was named but that none of the files has.
 pub(super) fn nowhere(records: &Records, flag: &str, name: &str) -> Error {
     if records.file.bare.is_some() {
-        let problem = format!("{flag} names {}, but this file has no fields", quoted(name));
+        let problem = format!(
+            "{flag} names {}, but this file has no fields; if it is a table, add --format csv",
+            quoted(name)
+        );
         return records.error(None, problem);
     }
     records.not_found(&Wanted { what: "", flag, given: Some(name), usual: &[] })

@@ -1,5 +1,6 @@
 //! Files read whole, because their records must be matched or put in order.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
@@ -11,7 +12,7 @@ use super::source::{Source, no_segments};
 use super::stream::{BYTES_PER_TEXT, REPEAT_REMEDY, unequal_counts};
 use super::values::key_text;
 use crate::message::{counted, some_of};
-use crate::{Missing, quoted};
+use crate::{Format, Missing, quoted};
 
 /// How many ids a message shows.
 const SHOWN_IDS: usize = 5;
@@ -87,7 +88,11 @@ impl Loaded<'_> {
     fn sort_by_row_number(&mut self) {
         let mut entries = std::mem::take(&mut self.part.entries);
         let number = |entry: &Entry| self.part.id(entry).parse::<u64>().ok();
-        if entries.iter().all(|entry| number(entry).is_some()) {
+        // An object's keys may be any ids, and are row numbers only if none is skipped.
+        let is_key =
+            self.source.records.format() == Format::Json && self.source.columns.system.is_none();
+        let most = if is_key { entries.len() as u64 } else { u64::MAX };
+        if entries.iter().all(|entry| number(entry).is_some_and(|number| number <= most)) {
             entries.sort_by_cached_key(number);
         }
         self.part.entries = entries;
@@ -183,8 +188,11 @@ fn match_positions(files: &[Loaded]) -> Result<Vec<usize>> {
 
 /// One row of entries per id, in the order of the first file with references.
 fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
-    let (width, leader) = (files.len(), layout.references.start.min(files.len() - 1));
-    let leader = if layout.references.is_empty() { 0 } else { leader };
+    let (width, leader) = (files.len(), layout.references.clone().next().unwrap_or(0));
+    // sclite ignores the case of ids, and NIST's own files count on that.
+    let folds_case = files.iter().any(|file| file.source.records.format() == Format::Trn);
+    let key =
+        |id| if folds_case { Cow::Owned(str::to_ascii_lowercase(id)) } else { Cow::Borrowed(id) };
     let mut rows = HashMap::with_capacity(files[leader].part.entries.len());
     let mut entries = Vec::with_capacity(files[leader].part.entries.len() * width);
     for column in (leader..width).chain(0..leader) {
@@ -202,8 +210,8 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
             let next = entries.len() / width;
             let row = match in_step {
                 Some(other) if files[leader].part.id(other) == id => index,
-                _ if column >= leader => *rows.entry(id).or_insert(next),
-                _ => rows.get(id).copied().unwrap_or(ABSENT),
+                _ if column >= leader => *rows.entry(key(id)).or_insert(next),
+                _ => rows.get(&key(id)).copied().unwrap_or(ABSENT),
             };
             if row == next {
                 entries.resize(entries.len() + width, ABSENT);

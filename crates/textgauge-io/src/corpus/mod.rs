@@ -6,6 +6,7 @@ mod columns;
 mod ids;
 mod join;
 mod names;
+mod open;
 mod part;
 mod source;
 mod stream;
@@ -14,17 +15,17 @@ mod values;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::Result;
 
 use self::checks::Checks;
 use self::chunk::Layout;
-use self::columns::{Role, nowhere};
 use self::join::{Joined, load};
+use self::open::open_sources;
 use self::source::{Source, no_segments};
 use self::stream::Stream;
-use crate::input::is_stdin;
+
+use crate::ReadOptions;
 use crate::message::counted;
-use crate::{Format, ReadOptions};
 
 pub use self::chunk::Chunk;
 
@@ -95,7 +96,9 @@ impl Corpus {
                 Pairing::Stream(Stream::new(&sources, !options.by_position)),
             )
         };
-        let checks = Checks::new(options.missing, systems.len());
+        let with_ids = sources.iter().filter(|source| source.columns.id.is_some()).count();
+        let compares_ids = !has_ids && !options.by_position && with_ids > 1;
+        let checks = Checks::new(options.missing, systems.len(), compares_ids);
         Ok(Self { sources, systems, layout, pairing, checks, finished: false })
     }
 
@@ -173,62 +176,4 @@ impl Iterator for Corpus {
         self.finished = !matches!(next, Some(Ok(_)));
         next
     }
-}
-
-fn open_sources(
-    hypotheses: &[PathBuf],
-    references: &[PathBuf],
-    carries_references: bool,
-    options: &ReadOptions,
-) -> Result<Vec<Source>> {
-    if hypotheses.is_empty() && references.is_empty() {
-        return Err(Error::no_segments());
-    }
-    if hypotheses.iter().chain(references).filter(|path| is_stdin(path)).count() > 1 {
-        return Err(Error::Input("only one file can be standard input (-)".into()));
-    }
-    let mut sources = Vec::new();
-    for path in hypotheses {
-        let role = if carries_references { Role::Both } else { Role::Hypotheses };
-        sources.push(Source::open(path, role, options)?);
-    }
-    for path in references {
-        // Records on standard input are often scored against a line file, so a format reaches the
-        // references only where their own cannot be told.
-        let applies = |format: &Format| match format {
-            _ if hypotheses.is_empty() => true,
-            Format::Lines => true,
-            Format::Kaldi | Format::Trn => Format::of_path(path).is_none(),
-            _ => false,
-        };
-        let options = ReadOptions { format: options.format.filter(applies), ..options.clone() };
-        sources.push(Source::open(path, Role::References, &options)?);
-    }
-    let in_all = |name: &&str| sources.iter().all(|source| source.records.has(name));
-    let shared = names::ID.iter().copied().find(in_all);
-    for Source { columns, records, .. } in &mut sources {
-        columns.choose_id(records, options, shared)?;
-    }
-    check_named_fields(&sources, hypotheses.len(), options)?;
-    Ok(sources)
-}
-
-/// A field that was named must be in some file that it could be meant for.
-fn check_named_fields(sources: &[Source], systems: usize, options: &ReadOptions) -> Result<()> {
-    let (hypotheses, references) = sources.split_at(systems);
-    let named = [
-        ("--hyp-field", options.hyp_field.as_ref(), hypotheses),
-        ("--ref-field", options.ref_fields.first(), references),
-        ("--id-field", options.id_field.as_ref(), sources),
-        ("--group-by", options.group_field.as_ref(), sources),
-    ];
-    for (flag, name, sources) in named {
-        let fullest = sources.iter().rev().max_by_key(|source| source.records.fields().len());
-        if let (Some(name), Some(fullest)) = (name, fullest)
-            && !sources.iter().any(|source| source.records.has(name))
-        {
-            return Err(nowhere(&fullest.records, flag, name));
-        }
-    }
-    Ok(())
 }

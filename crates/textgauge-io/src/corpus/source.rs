@@ -35,7 +35,8 @@ impl Source {
             );
             return Err(records.error(None, problem));
         }
-        if records.file.is_empty || records.fields().is_empty() {
+        let has_no_line = records.format() == Format::Lines && records.file.first_line.is_none();
+        if has_no_line || records.fields().is_empty() {
             records.next_row()?;
             return Err(no_segments(&records));
         }

@@ -1,5 +1,6 @@
 //! CSV and TSV.
 
+use memchr::memchr;
 use textgauge_core::{Error, Result};
 
 use super::header::{self, Header, SEARCHED_ROWS};
@@ -210,6 +211,15 @@ impl Rows for Table {
                 && spans.iter().zip(&self.header).all(is_name);
             if is_header || is_empty_row(text, spans) {
                 continue;
+            }
+            let is_escaped = |span: &Span| {
+                let cell = span.raw(text);
+                !span.quoted && memchr(b'"', cell.as_bytes()).is_some() && cell.contains("\\\"")
+            };
+            if self.dialect.separator != b'\t' && spans.iter().any(is_escaped) {
+                let problem = "a quote is escaped with a backslash, but CSV doubles its quotes; save the \
+                               table with that setting, or as JSON Lines";
+                return Err(Error::file(&self.window.name, line, problem));
             }
             if spans.iter().skip(self.dialect.width).any(|span| !is_blank(span.raw(text))) {
                 return Err(self.too_many_cells(line));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use textgauge_core::Result;
+use textgauge_core::{Error, Result};
 
 use super::Opened;
 use crate::lines::next_line;
@@ -27,6 +27,7 @@ fn tagged(line: &str) -> Option<(char, i64, &str)> {
 
 /// Sentences are logged by length, so all are read and put back in their order.
 pub(super) fn open(mut window: Window) -> Result<Opened> {
+    let name = window.name.clone();
     let mut sentences = BTreeMap::<i64, (u64, [Option<String>; 5])>::new();
     while let Some(line) = next_line(&mut window)? {
         let Some((tag, number, mut text)) = tagged(line.text) else { continue };
@@ -36,8 +37,13 @@ pub(super) fn open(mut window: Window) -> Result<Opened> {
             text = if score.parse::<f64>().is_ok() { rest } else { text };
         }
         let (_, texts) = sentences.entry(number).or_insert((line.number, Default::default()));
+        let slot = &mut texts[TAGS.find(tag).unwrap_or_default()];
+        if slot.is_some() && matches!(tag, 'S' | 'T') {
+            let problem = format!("{tag}-{number} is repeated; give each run a log of its own");
+            return Err(Error::file(&name, line.number, problem));
+        }
         // The first of an n-best list counts.
-        texts[TAGS.find(tag).unwrap_or_default()].get_or_insert_with(|| text.into());
+        slot.get_or_insert_with(|| text.into());
     }
     let has_targets = sentences.values().any(|(_, texts)| texts[1].is_some());
     let has_detokenized = sentences.values().any(|(_, texts)| texts[3].is_some());

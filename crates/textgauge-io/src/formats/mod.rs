@@ -65,8 +65,8 @@ pub(crate) struct Opened {
     pub(crate) outline: Vec<Cell>,
     /// The sheet that was chosen among several.
     pub(crate) sheet: Option<String>,
-    /// Known from the start to have no line.
-    pub(crate) is_empty: bool,
+    /// That of a line file, unless it is empty.
+    pub(crate) first_line: Option<String>,
     /// The format that a file read as plain lines may really have.
     pub(crate) resembles: Option<Format>,
     rest: Option<Box<dyn Rows>>,
@@ -87,7 +87,7 @@ impl Opened {
             ahead,
             outline: Vec::new(),
             sheet: None,
-            is_empty: false,
+            first_line: None,
             resembles: None,
             rest: None,
         }

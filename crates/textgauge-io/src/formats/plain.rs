@@ -16,10 +16,10 @@ pub(super) fn open(window: Window, format: Format, certain: bool) -> Opened {
         Format::Kaldi => split_kaldi,
         Format::Trn => split_trn,
         _ => {
-            let is_empty = window.rest().is_empty();
+            let first_line = window.rest().lines().next().map(String::from);
             let resembles = if certain { None } else { resemblance(window.head()) };
             let file =
-                Opened { bare: Some(0), resembles, is_empty, ..Opened::new(format, ["text"]) };
+                Opened { bare: Some(0), resembles, first_line, ..Opened::new(format, ["text"]) };
             return file.followed_by(BareLines(window));
         }
     };

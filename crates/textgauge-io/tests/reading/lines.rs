@@ -104,6 +104,19 @@ fn prose_that_resembles_them_is_lines() {
 }
 
 #[test]
+fn a_header_on_each_side_is_not_a_segment() {
+    file("hyp", "Prediction\na\n").and("ref", "Reference\nb\n").fails(&["line 1:", "header"]);
+    file("hyp", "gold\na\n").and("ref", "gold\nb\n").gives(&["gold = gold", "a = b"]);
+}
+
+#[test]
+fn trn_ids_pair_in_any_case() {
+    file("hyp.trn", "b (4t_2)\na (4T_1)\n")
+        .and("ref.trn", "x (4t_1)\ny (4T_2)\n")
+        .gives(&["a = x", "b = y"]);
+}
+
+#[test]
 fn a_trn_reference_keeps_its_alternatives() {
     file("hyp.trn", "b (uh) c (u_1)\n")
         .and("ref.trn", ";; note\n\n{ a / b } (uh) c (u_1)\r\n")

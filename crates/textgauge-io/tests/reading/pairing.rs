@@ -120,6 +120,7 @@ fn each_filter_of_the_harness_is_a_system() {
 #[test]
 fn fairseq_takes_the_best_and_detokenized_hypothesis() {
     file("a", "T-10\tx\nH-10\t-1\ta\nH-10\t-2\tb\nT-9\ty\nH-9\t-1\tc\n").gives(&["c = y", "a = x"]);
+    file("a", "T-0\tx\nH-0\t-1\ta\n".repeat(2)).fails(&["line 3:", "repeated"]);
     let without_targets = || file("a", "S-0\ts\nH-0\t-1\ta@@ b\nD-0\t-1\tab\n");
     without_targets().fails(&["-r FILE"]).and("ref", "x\n").gives(&["ab = x"]);
     let late = "INFO | loading\n".repeat(5000) + "T-0\tx\nH-0\t-1\ta\n";
@@ -137,6 +138,20 @@ fn systems_that_carry_references_must_agree_on_them() {
 fn shuffled_ids_against_a_line_file_are_a_doubt() {
     let read = file("a.csv", "id,hyp\n2,b\n1,a\n").and("ref", "x\ny\n").read();
     assert!(read.warnings[0].contains("out of order"));
+}
+
+#[test]
+fn ids_must_agree_where_a_file_without_them_makes_position_decide() {
+    file("a.csv", "id,hyp\n1,a\n3,c\n2,b\n")
+        .and("ref.csv", REFERENCES)
+        .and("ref", "x\ny\nz\n")
+        .fails(&["a.csv, line 3:", "\"3\" and \"2\""]);
+}
+
+#[test]
+fn keys_are_put_in_order_only_if_they_are_row_numbers() {
+    file("a.json", r#"{"1":"b","0":"a"}"#).and("ref", "x\ny\n").gives(&["a = x", "b = y"]);
+    file("a.json", r#"{"974":"a","42":"b"}"#).and("ref", "x\ny\n").gives(&["a = x", "b = y"]);
 }
 
 #[test]

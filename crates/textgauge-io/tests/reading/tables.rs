@@ -48,6 +48,12 @@ fn a_broken_row_is_an_error() {
     file("a.csv", "hyp,ref\na,b\n\"c,d\ne,f\n").fails(&["line 3:", "never closes"]);
     file("a.csv", "hyp,ref\na\nb,c\n").fails(&["line 2:", "ends before", "\"ref\""]);
     file("a.csv", "hyp,ref\n").fails(&["a.csv: there are no segments"]);
+    file(
+        "a.csv",
+        r#"hyp,ref
+"a \"b\" c",d"#,
+    )
+    .fails(&["line 2:", "backslash"]);
     file("a.csv", "").fails(&["a.csv: there are no segments"]);
 }
 

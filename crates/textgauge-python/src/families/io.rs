@@ -113,8 +113,8 @@ fn reworded(error: Error) -> Error {
 }
 
 fn with_keywords(message: &str) -> String {
-    const VALUES: [&str; 8] =
-        ["lines", "jsonl", "kaldi", "trn", "empty", "skip", "utf-16le", "NAME"];
+    const VALUES: [&str; 9] =
+        ["lines", "csv", "jsonl", "kaldi", "trn", "empty", "skip", "utf-16le", "NAME"];
     KEYWORDS.iter().fold(message.into(), |mut message: String, (flag, keyword)| {
         for value in VALUES.iter().filter(|_| keyword.ends_with('=')) {
             message = message.replace(&format!("{flag} {value}"), &format!("{keyword}\"{value}\""));
