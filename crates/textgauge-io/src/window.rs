@@ -47,7 +47,9 @@ impl Window {
             ended: false,
             bare_returns: false,
         };
-        while !window.text.contains('\n') && window.text.len() < BLOCK_BYTES && window.more()? {}
+        // So much text without LF shows that lines end in CR, if it has any.
+        const LONG_LINE: usize = 1 << 20;
+        while !window.text.contains('\n') && window.text.len() < LONG_LINE && window.more()? {}
         window.check_start()?;
         Ok(window)
     }

@@ -97,7 +97,7 @@ fn choose_sheet(
 }
 
 fn read_sheet(workbook: &mut Workbook, name: &str, wanted: &[Wanted]) -> Result<Sheet, String> {
-    let mut cells = read_cells(workbook, name).map_err(|cause| damaged(&cause))?;
+    let mut cells = read_cells(workbook, name)?;
     cells.sort_by_key(|&(row, column, _)| (row, column));
     if cells.iter().any(|cell| cell.1 as usize >= MAX_FIELDS) {
         return Err(format!("the sheet is past the limit of {MAX_FIELDS} columns"));
@@ -115,18 +115,23 @@ fn read_sheet(workbook: &mut Workbook, name: &str, wanted: &[Wanted]) -> Result<
     Ok(Sheet { name: name.into(), cells, header, header_names })
 }
 
-fn read_cells(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Placed>, calamine::Error> {
-    let mut cells = Vec::new();
+fn read_cells(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Placed>, String> {
+    let (mut cells, mut text_bytes) = (Vec::new(), 0);
     if let Sheets::Xlsx(workbook) = workbook {
-        let mut reader = workbook.worksheet_cells_reader(sheet)?;
-        while let Some(found) = reader.next_cell_with_formula()? {
+        let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
+        while let Some(found) = reader.next_cell_with_formula().map_err(damaged)? {
             // A formula that no spreadsheet has computed has no value yet.
             let uncomputed = found.formula.is_some() && found.value == calamine::DataRef::Empty;
             let cell = if uncomputed { Some(Cell::Null) } else { cell(found.value.into()) };
+            // The file holds a text once, however many cells have it.
+            text_bytes += if let Some(Cell::Text(text)) = &cell { text.len() } else { 0 };
+            if text_bytes > MAX_UNPACKED_BYTES {
+                return Err(unpacks_too_large());
+            }
             cells.extend(cell.map(|cell| (found.pos.0, found.pos.1, cell)));
         }
     } else {
-        let range = workbook.worksheet_range(sheet)?;
+        let range = workbook.worksheet_range(sheet).map_err(damaged)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, data) in range.used_cells() {
             cells.extend(
@@ -167,7 +172,7 @@ fn cell(data: Data) -> Option<Cell> {
     })
 }
 
-fn damaged(cause: &impl Display) -> String {
+fn damaged(cause: impl Display) -> String {
     format!("the workbook cannot be read: {}", cause.to_string().escape_debug())
 }
 
@@ -179,9 +184,9 @@ fn check_unpacked_size(content: &[u8]) -> Result<(), String> {
     }
     let mut total = 0;
     for index in 0..archive.len() {
-        let member = archive.by_index(index).map_err(|cause| damaged(&cause))?;
+        let member = archive.by_index(index).map_err(damaged)?;
         let (mut member, mut since_tag) = (BufReader::with_capacity(64 << 10, member), 0);
-        while let block @ [_, ..] = member.fill_buf().map_err(|cause| damaged(&cause))? {
+        while let block @ [_, ..] = member.fill_buf().map_err(damaged)? {
             let length = block.len();
             total += length;
             if since_tag + memchr(b'<', block).unwrap_or(length) > MAX_RECORD_BYTES {

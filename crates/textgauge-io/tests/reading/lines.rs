@@ -17,6 +17,8 @@ fn only_a_line_feed_ends_a_line() {
         " = 3",
         "e = 4",
     ]);
+    let long = format!("a\r{}\n", "b".repeat(100_000));
+    assert_eq!(file("hyp", long).and("ref", "1\n").read().segments.len(), 1);
     file("hyp", "a\rb\r").and("ref", "1\n2\n").gives(&["a = 1", "b = 2"]);
 }
 
