@@ -3,29 +3,23 @@
 use clap::{Arg, ArgAction, ArgMatches};
 use textgauge::options::{Description, Kind, OptionInfo, Options, parse_value};
 
-/// Ids are set apart from those of a command's own arguments.
-fn id(option: &OptionInfo) -> String {
-    format!("option {}", option.name)
-}
-
-fn negation_id(option: &OptionInfo) -> String {
-    format!("option not {}", option.name)
+/// The ids of an option's flag and of its negation, set apart from those of a command's own.
+pub(crate) fn ids(name: &str) -> [String; 2] {
+    [format!("option {name}"), format!("option not {name}")]
 }
 
 /// `--name VALUE` for each option; for a switch `--name`, `--no-name` and `--name=false`.
 pub(crate) fn define(description: &Description) -> Vec<Arg> {
     let mut flags = Vec::new();
     for option in &description.options {
-        let name = option.name.replace('_', "-");
-        let flag = Arg::new(id(option))
-            .long(&name)
-            .help_heading("Metric options")
-            .help(help(option, false));
+        let ([id, negation], name) = (ids(&option.name), option.name.replace('_', "-"));
+        let flag =
+            Arg::new(&id).long(&name).help_heading("Metric options").help(help(option, false));
         let flag = flag.long_help(help(option, true));
         let flag = match &option.kind {
             Kind::Switch => {
-                let negation = Arg::new(negation_id(option)).long(format!("no-{name}")).hide(true);
-                flags.push(negation.action(ArgAction::SetTrue).overrides_with(id(option)));
+                let negation = Arg::new(negation).long(format!("no-{name}")).hide(true);
+                flags.push(negation.action(ArgAction::SetTrue).overrides_with(&id));
                 flag.value_name("BOOL")
                     .num_args(0..=1)
                     .require_equals(true)
@@ -44,10 +38,11 @@ pub(crate) fn define(description: &Description) -> Vec<Arg> {
 /// The options whose flags were given. [`textgauge::options::resolve`] reads their text by kind.
 pub(crate) fn given(description: &Description, matches: &ArgMatches) -> Options {
     let value_of = |option: &OptionInfo| {
-        if option.kind == Kind::Switch && matches.get_flag(&negation_id(option)) {
+        let [id, negation] = ids(&option.name);
+        if option.kind == Kind::Switch && matches.get_flag(&negation) {
             return Some(false.into());
         }
-        let text = matches.get_many::<String>(&id(option))?.cloned().collect::<Vec<_>>().join(",");
+        let text = matches.get_many::<String>(&id)?.cloned().collect::<Vec<_>>().join(",");
         Some(if option.kind == Kind::Any { parse_value(&text) } else { text.into() })
     };
     description

@@ -2,14 +2,21 @@
 
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
-use textgauge::{Error, Evaluation, Keep, Result, Threads};
-use textgauge_report::{Report, Section, printable};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use textgauge::{
+    Analysis, AnalysisOptions, AnyTextMetric, Error, Evaluation, Fingerprint, Keep, Result,
+    Segments, Shard, Signature, System, Threads, reproduce,
+};
+use textgauge_io::{Output, write_whole};
+use textgauge_report::{Report, Row, Section, printable};
 
-use crate::Outcome;
+use crate::analysis::AnalysisArgs;
 use crate::export::ExportArgs;
+use crate::{Outcome, html};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
 #[derive(Args, Clone, Debug, Default)]
@@ -35,11 +42,34 @@ pub(crate) struct OutputArgs {
     /// Also give each segment's score
     #[arg(long, help_heading = "Output")]
     per_segment: bool,
-    /// Also give the scores of each group of segments that share a value of this field
-    #[arg(long, value_name = "FIELD", help_heading = "Analysis")]
-    group_by: Option<String>,
     #[command(flatten)]
     export: ExportArgs,
+    /// Write a report with intervals, plots and the worst segments, as one file that works offline
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = in_existing_folder())]
+    html: Option<PathBuf>,
+    /// Write the summed statistics, which `textgauge merge` adds to those of other shards
+    #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = in_existing_folder())]
+    save_stats: Option<PathBuf>,
+    /// Read metrics, options, gates and any other flag from a TOML file; flags win over it
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Run with exactly the options of a printed signature; give it once for each metric
+    #[arg(long = "signature", value_name = "TEXT")]
+    signatures: Vec<Signature>,
+    #[command(flatten)]
+    analysis: AnalysisArgs,
+}
+
+/// Refuses a path that cannot work before any scoring is done.
+pub(crate) fn in_existing_folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let is_missing = |folder: &Path| folder != Path::new("") && !folder.is_dir();
+        if path.parent().is_some_and(is_missing) {
+            Err("its folder does not exist")
+        } else {
+            Ok(path)
+        }
+    })
 }
 
 impl OutputArgs {
@@ -48,19 +78,70 @@ impl OutputArgs {
     }
 
     pub(crate) fn group_field(&self) -> Option<String> {
-        self.group_by.clone()
+        self.analysis.group_by.clone()
+    }
+
+    pub(crate) fn saves_stats(&self) -> bool {
+        self.save_stats.is_some()
     }
 
     /// Whether `--per-segment` asks for plain rows. If so, the caller prints them as they come, and
     /// nothing is kept for them.
-    #[allow(dead_code)]
     pub(crate) fn take_segment_rows(&mut self) -> bool {
         !self.run.json && std::mem::take(&mut self.per_segment)
     }
 
-    /// What the flags need to be kept of each segment.
+    /// What [`present`](Self::present) needs to be kept of each segment.
     pub(crate) fn keep(&self) -> Keep {
+        let needs = self.analysis_options().needs();
+        Keep { values: needs.values || self.keep_in_results().values, ..needs }
+    }
+
+    /// What must be kept of each segment even if the analysis sees them as they pass.
+    pub(crate) fn keep_in_results(&self) -> Keep {
         Keep { values: self.per_segment || self.export.needs_segments(), stats: false }
+    }
+
+    pub(crate) fn analysis(&self) -> Result<Analysis> {
+        Analysis::new(self.analysis_options())
+    }
+
+    fn analysis_options(&self) -> AnalysisOptions {
+        self.analysis.options(self.threads(), self.html.is_some())
+    }
+
+    /// Refuses what is bound to fail once the input has been scored with `metrics`.
+    pub(crate) fn check_before_reading(&self, metrics: &[Arc<dyn AnyTextMetric>]) -> Result<()> {
+        let options = self.analysis_options();
+        self.analysis
+            .gates()?
+            .check(metrics.iter().flat_map(|metric| metric.kinds()), options.compare)?;
+        self.check_signatures(
+            &metrics.iter().map(|metric| metric.signature()).collect::<Vec<_>>(),
+            false,
+        )?;
+        match metrics.iter().find(|metric| metric.needs_fit() && self.saves_stats()) {
+            Some(metric) => Err(Error::Option(format!(
+                "{} weighs words by all the references, so shards would not agree; make a table with \
+                 `textgauge fit`, and give it to each shard as the option table",
+                metric.signature().metric
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    fn check_signatures(&self, found: &[Signature], after_reading: bool) -> Result<()> {
+        for wanted in &self.signatures {
+            let mut alike = found.iter().filter(|found| found.metric == wanted.metric).peekable();
+            if alike.peek().is_none() {
+                return Err(Error::Option(format!(
+                    "the signature is of {}, which this command does not score",
+                    wanted.metric
+                )));
+            }
+            alike.try_for_each(|found| reproduce::check_same(wanted, found, after_reading))?;
+        }
+        Ok(())
     }
 
     /// Writes all that the flags ask for. `inputs` are the files that were read.
@@ -70,24 +151,112 @@ impl OutputArgs {
         sections: Vec<Section>,
         inputs: &[PathBuf],
     ) -> Result<Outcome> {
+        let Evaluation { systems, ids, groups, .. } = &evaluation;
+        if self.analysis.by_length {
+            return Err(Error::Option("--by-length needs a metric of texts and references".into()));
+        }
+        if self.analysis.group_by.is_some() && groups.is_empty() {
+            return Err(Error::Option("--group-by needs input that has fields".into()));
+        }
+        let id = &|at: usize| ids.get(at).cloned().unwrap_or_else(|| (at + 1).to_string());
+        let mut analysis = self.analysis()?;
+        analysis.observe(
+            systems,
+            Segments { texts: None, id, group: &|at| groups.get(at).map(|name| &**name) },
+        )?;
+        self.present_analysed(
+            evaluation,
+            analysis,
+            |systems| Shard::new(systems, Fingerprint::default()),
+            sections,
+            inputs,
+        )
+    }
+
+    /// Like [`present`](Self::present), once `analysis` has seen the segments. `shard` wraps the
+    /// systems for `--save-stats`.
+    pub(crate) fn present_analysed(
+        &self,
+        evaluation: Evaluation,
+        analysis: Analysis,
+        shard: impl FnOnce(Vec<System>) -> Result<Shard>,
+        sections: Vec<Section>,
+        inputs: &[PathBuf],
+    ) -> Result<Outcome> {
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
-        for system in systems {
-            report.add(&system.name, system.scores()?);
+        self.add_results(&systems, analysis, &mut report)?;
+
+        // Each file is also kept from replacing one that was written before it.
+        let mut spared: Vec<_> = inputs.iter().chain(&self.config).cloned().collect();
+        if let Some(path) = &self.html {
+            write_whole(path, &spared, |out| report.write_html(&html::curves(&systems), out))?;
+            spared.push(path.clone());
         }
-        self.export.write_files(&report, inputs)?;
-        if !self.per_segment {
-            report.results.iter_mut().for_each(|row| row.score.per_segment = None);
+        if let Some(path) = &self.save_stats {
+            let (shard, mut file) = (shard(systems)?, Output::create_verbatim(path, &spared)?);
+            shard.write(&mut file).map_err(|cause| file.error(cause))?;
+            file.finish()?;
+            spared.push(path.clone());
+        }
+        self.export.write_files(&report, &spared)?;
+        self.print_report(report)
+    }
+
+    fn add_results(
+        &self,
+        systems: &[System],
+        analysis: Analysis,
+        report: &mut Report,
+    ) -> Result<()> {
+        let metrics = || systems.iter().flat_map(|system| &system.measured);
+        if !self.signatures.is_empty() {
+            self.check_signatures(
+                &metrics().map(|metric| metric.signature()).collect::<Vec<_>>(),
+                true,
+            )?;
+        }
+        let (options, gates) = (analysis.options().clone(), self.analysis.gates()?);
+        let segments = metrics().next().map_or(0, |metric| metric.segments());
+        report.notes.extend(analysis.method(segments));
+        let scores = analysis.finish(systems, || Ok(()))?;
+        if !gates.is_empty() {
+            let named: Vec<_> = systems.iter().map(|system| &*system.name).zip(&scores).collect();
+            report.gate_failures = Some(gates.failures(&named, options.compare)?);
+        }
+        if gates
+            .worse_at_level
+            .is_some_and(|level| options.lowest_p_value(segments, systems.len() - 1) >= level)
+        {
+            let problem = "--fail-if-worse could never fail: there are too few segments or resamples to reach --alpha";
+            return Err(Error::Option(problem.into()));
+        }
+        systems.iter().zip(scores).for_each(|(system, scores)| report.add(&system.name, scores));
+        Ok(())
+    }
+
+    fn print_report(&self, mut report: Report) -> Result<Outcome> {
+        // What was worked out only for a file is not printed.
+        for Row { score, .. } in &mut report.results {
+            let findings = &mut score.findings;
+            score.per_segment.take_if(|_| !self.per_segment);
+            findings.by_length.retain(|_| self.analysis.by_length);
+            findings.distribution.clear();
+            findings.worst.truncate(self.analysis.examples_to_print());
+            findings.best.truncate(self.analysis.examples_to_print());
         }
         report.warnings.iter().for_each(|warning| tell("warning", warning));
-        print(|out| {
+        let printed = print(|out| {
             if self.run.json {
                 report.write_json(out)
             } else {
                 self.export.write_table(&report, out)
             }
-        })?;
-        Ok(Outcome::Done)
+        });
+        let failures = report.gate_failures.unwrap_or_default();
+        failures.iter().for_each(|failure| tell("gate failed", failure));
+        // A closed pipe must not hide a failed gate.
+        if failures.is_empty() { printed.map(|()| Outcome::Done) } else { Ok(Outcome::GateFailed) }
     }
 }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Aggregate, Counts, Error, Fixed, Metric, ReferenceCount, Result, Score, Scores, Signature,
-    Stats,
+    Aggregate, Counts, Error, Findings, Fixed, Metric, ReferenceCount, Result, Score, Scores,
+    Signature, Stats,
 };
 
 /// The sum of some segments' statistics: all that a corpus score needs.
@@ -72,6 +72,7 @@ impl<S: Stats> Tally<S> {
 }
 
 impl<S: Stats> Stats for Tally<S> {
+    #[inline]
     fn add(&mut self, other: &Self, times: u64) {
         self.stats.add(&other.stats, times);
         self.segments.add(&other.segments, times);
@@ -167,6 +168,7 @@ impl<S: Stats> Measurements<S> {
             details: metric.details(&tally.stats, score),
             summary: metric.summary(&tally.stats, score),
             per_segment: self.per_segment(metric, score),
+            findings: Findings::default(),
             warnings: warnings.clone(),
         });
         Ok(scores.collect())

@@ -77,6 +77,18 @@ pub enum Direction {
     LowerIsBetter,
 }
 
+impl Direction {
+    /// How much better `score` is than `other`; negative if it is worse.
+    pub fn gain(self, score: f64, other: f64) -> f64 {
+        match self {
+            // Equal infinities do not differ.
+            _ if score == other => 0.0,
+            Self::HigherIsBetter => score - other,
+            Self::LowerIsBetter => other - score,
+        }
+    }
+}
+
 /// How tables show a score. Rust, Python and JSON always give it unscaled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {

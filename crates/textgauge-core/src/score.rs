@@ -2,9 +2,9 @@
 
 use std::ops::{Deref, Index};
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
-use crate::{ScoreKind, Signature};
+use crate::{Findings, ScoreKind, Signature};
 
 /// The figures behind a score, by name. Build them with [`details!`](crate::details).
 pub type Details = serde_json::Map<String, serde_json::Value>;
@@ -39,6 +39,8 @@ pub struct Score {
     pub summary: String,
     /// Each segment's own score, if that was asked for.
     pub per_segment: Option<Vec<f64>>,
+    /// Intervals, tests and breakdowns, if those were asked for.
+    pub findings: Findings,
     /// Reasons to doubt the value.
     pub warnings: Vec<String>,
 }
@@ -46,16 +48,22 @@ pub struct Score {
 /// The shape that `--json` and Python's `to_dict` give. JSON has `null` for NaN and infinity.
 impl Serialize for Score {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("metric", &self.kind.name)?;
-        map.serialize_entry("score", &self.score)?;
-        map.serialize_entry("signature", &self.signature.to_string())?;
-        map.serialize_entry("segments", &self.segments)?;
-        map.serialize_entry("details", &self.details)?;
-        if let Some(values) = &self.per_segment {
-            map.serialize_entry("per_segment", values)?;
+        #[derive(Serialize)]
+        struct Shape<'a> {
+            metric: &'a str,
+            score: f64,
+            signature: String,
+            segments: u64,
+            details: &'a Details,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            per_segment: &'a Option<Vec<f64>>,
+            #[serde(flatten)]
+            findings: &'a Findings,
         }
-        map.end()
+        let Self { score, segments, ref details, ref per_segment, ref findings, .. } = *self;
+        let (metric, signature) = (&self.kind.name, self.signature.to_string());
+        Shape { metric, score, signature, segments, details, per_segment, findings }
+            .serialize(serializer)
     }
 }
 

@@ -1,11 +1,12 @@
 //! The line beside a score that says how to reproduce it.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Config, Details};
+use crate::{Config, Details, Error, Result};
 
 /// A metric, its revision, the number of references and every option that affects the score.
 ///
@@ -65,6 +66,42 @@ impl fmt::Display for Signature {
     }
 }
 
+/// Reads what [`Display`](fmt::Display) wrote. `nrefs:var` says only that the count varied.
+impl FromStr for Signature {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed = |problem: &str| {
+            Error::Option(format!(
+                "this is no textgauge signature, as {problem}; one starts like bleu|rev:1|, and needs quotes in a shell"
+            ))
+        };
+        let mut fields = text.trim().split('|');
+        let metric = fields.next().unwrap_or_default().to_owned();
+        let revision = fields.next().and_then(|field| field.strip_prefix("rev:")?.parse().ok());
+        let revision = revision.ok_or_else(|| malformed("its second field is no revision"))?;
+        let mut signature = Self { metric, revision, references: None, options: Details::new() };
+        for field in fields {
+            match field.split_once(':').ok_or_else(|| malformed("a field has no colon"))? {
+                ("nrefs", "var") => {
+                    signature.references = Some(ReferenceCount { fewest: 1, most: usize::MAX })
+                }
+                ("nrefs", count) => {
+                    let count = count.parse().map_err(|_| malformed("nrefs is no number"))?;
+                    signature.references = Some(ReferenceCount { fewest: count, most: count });
+                }
+                (name, value) => {
+                    let value = serde_json::from_str(value).unwrap_or_else(|_| value.into());
+                    if signature.options.insert(name.into(), value).is_some() {
+                        return Err(malformed("it has a field twice"));
+                    }
+                }
+            }
+        }
+        Ok(signature)
+    }
+}
+
 /// Whether `text` reads back as the same string without quotes.
 fn is_plain_word(text: &str) -> bool {
     !text.is_empty()
@@ -92,12 +129,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_plain_words_lose_their_quotes() {
+    fn only_plain_words_lose_their_quotes_and_all_reads_back() {
         let options =
             crate::details! { "tokenize": "13a", "label": "1", "odd": "a|b", "orders": [1, 2] };
         let references = Some(ReferenceCount { fewest: 1, most: 2 });
+        let signature = Signature { metric: "m".into(), revision: 3, references, options };
+        let read: Signature = signature.to_string().parse().unwrap();
+        assert_eq!((&read.options, read.to_string()), (&signature.options, signature.to_string()));
         assert_eq!(
-            Signature { metric: "m".into(), revision: 3, references, options }.to_string(),
+            signature.to_string(),
             r#"m|rev:3|nrefs:var|tokenize:13a|label:"1"|odd:"a\u007cb"|orders:[1,2]"#
         );
     }

@@ -17,6 +17,8 @@ pub struct Report {
     pub notes: Vec<String>,
     /// Each segment's id, if the results hold per-segment scores.
     pub ids: Vec<String>,
+    /// Why gates failed: nothing if all passed, and `None` if there are none.
+    pub gate_failures: Option<Vec<String>>,
     /// What a command shows besides scores.
     pub sections: Vec<Section>,
 }
@@ -72,6 +74,9 @@ impl Serialize for Report {
         }
         if self.results.iter().any(|row| row.score.per_segment.is_some()) && !self.ids.is_empty() {
             map.serialize_entry("ids", &self.ids)?;
+        }
+        if let Some(failures) = &self.gate_failures {
+            map.serialize_entry("gate_failures", failures)?;
         }
         for section in self.sections.iter().filter(|section| !section.json.is_null()) {
             map.serialize_entry(section.key, &section.json)?;

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use textgauge_core::{Scale, ScoreKind};
+use textgauge_core::{Comparison, Inference, PartScore, Scale, ScoreKind};
 
+use crate::examples::labelled_texts;
 use crate::{Align, Report, Row, columns, printable};
 
 /// A value of the score `kind`, scaled and rounded as tables show it.
@@ -27,24 +28,100 @@ pub struct Cells {
     pub rows: Vec<Vec<String>>,
 }
 
+/// A difference of two such values, with its sign.
+pub(crate) fn signed(kind: &ScoreKind, difference: f64) -> String {
+    format!(
+        "{}{}",
+        if difference > 0.0 && difference.is_finite() { "+" } else { "" },
+        shown(kind, difference)
+    )
+}
+
+pub(crate) fn shown_interval(kind: &ScoreKind, [low, high]: [f64; 2]) -> String {
+    if low.is_nan() {
+        "none".into()
+    } else {
+        format!("{} to {}", shown(kind, low), shown(kind, high))
+    }
+}
+
+pub(crate) fn shown_p(p_value: f64) -> String {
+    match p_value {
+        _ if p_value.is_nan() => "undefined".into(),
+        ..0.0001 => "<0.0001".into(),
+        _ => format!("{p_value:.4}"),
+    }
+}
+
+/// One line of the table: a result, or a part of its segments.
+struct Line<'a> {
+    row: &'a Row,
+    part: Option<(&'static str, &'a PartScore)>,
+}
+
+impl Line<'_> {
+    fn kind(&self) -> &ScoreKind {
+        &self.row.score.kind
+    }
+
+    fn inference(&self) -> Inference {
+        self.part.map_or(self.row.score.findings.inference, |(_, part)| part.inference)
+    }
+
+    fn compared(&self, cell: impl FnOnce(Comparison) -> String) -> String {
+        self.inference().comparison.map(cell).unwrap_or_default()
+    }
+}
+
+type Column = (&'static str, Align, fn(&Line) -> String);
+
+const HOLM: &str = "p (Holm)";
+
+const COLUMNS: &[Column] = &[
+    ("system", Align::Left, |line| line.row.system.clone()),
+    ("metric", Align::Left, |line| line.kind().name.to_string()),
+    ("part", Align::Left, |line| {
+        line.part.map(|(what, part)| format!("{what}{}", part.name)).unwrap_or_default()
+    }),
+    ("segments", Align::Right, |line| {
+        line.part.map(|(_, part)| part.segments.to_string()).unwrap_or_default()
+    }),
+    ("score", Align::Right, |line| {
+        shown(line.kind(), line.part.map_or(line.row.score.score, |(_, part)| part.score))
+    }),
+    ("95% interval", Align::Right, |line| {
+        line.inference().ci.map(|ci| shown_interval(line.kind(), ci)).unwrap_or_default()
+    }),
+    ("delta", Align::Right, |line| line.compared(|it| signed(line.kind(), it.delta))),
+    ("p", Align::Right, |line| line.compared(|it| shown_p(it.p_value))),
+    (HOLM, Align::Right, |line| line.compared(|it| shown_p(it.p_holm))),
+    ("details", Align::Left, |line| {
+        line.part.map_or(line.row.score.summary.clone(), |_| String::new())
+    }),
+];
+
 impl Report {
-    /// The result table, without columns that would be empty.
+    /// The result table, without columns that would be empty. Groups follow the whole.
     pub fn cells(&self) -> Cells {
-        type Column = (&'static str, Align, fn(&Row) -> String);
-        const COLUMNS: &[Column] = &[
-            ("system", Align::Left, |row| row.system.clone()),
-            ("metric", Align::Left, |row| row.score.kind.name.to_string()),
-            ("score", Align::Right, |row| shown(&row.score.kind, row.score.score)),
-            ("details", Align::Left, |row| row.score.summary.clone()),
-        ];
-        let is_used = |(_, _, cell): &&Column| self.results.iter().any(|row| !cell(row).is_empty());
+        let mut lines: Vec<_> = self.results.iter().map(|row| Line { row, part: None }).collect();
+        for row in &self.results {
+            let findings = &row.score.findings;
+            let groups = findings.groups.iter().map(|part| ("", part));
+            let parts = groups.chain(findings.by_length.iter().map(|part| ("length ", part)));
+            lines.extend(parts.map(|part| Line { row, part: Some(part) }));
+        }
+        let is_adjusted =
+            |line: &Line| line.inference().comparison.is_some_and(|it| it.p_holm > it.p_value);
+        let is_used = |(title, _, cell): &&Column| match *title {
+            HOLM => lines.iter().any(is_adjusted),
+            _ => lines.iter().any(|line| !cell(line).is_empty()),
+        };
         let used: Vec<_> = COLUMNS.iter().filter(is_used).collect();
         Cells {
             header: used.iter().map(|&&(title, align, _)| (title, align)).collect(),
-            rows: self
-                .results
+            rows: lines
                 .iter()
-                .map(|row| used.iter().map(|(_, _, cell)| cell(row)).collect())
+                .map(|line| used.iter().map(|(_, _, cell)| cell(line)).collect())
                 .collect(),
         }
     }
@@ -76,11 +153,26 @@ impl Report {
             writeln!(out, "{}\n", section.text.trim_end())?;
         }
         self.write_segments(out)?;
+        self.write_examples(out)?;
         let Cells { header, rows } = self.cells();
         let (titles, aligns): (Vec<_>, Vec<_>) =
             header.into_iter().map(|(t, a)| (t.to_owned(), a)).unzip();
         writeln!(out, "{}", columns([titles].into_iter().chain(rows), &aligns))?;
         self.footnotes().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
+    }
+
+    fn write_examples(&self, out: &mut dyn Write) -> io::Result<()> {
+        for list in self.example_lists() {
+            writeln!(out, "{}:", printable(&list.title))?;
+            for example in list.examples {
+                writeln!(out, "  segment {}: {}", printable(&example.id), list.change(example))?;
+                for (label, text) in labelled_texts(example) {
+                    writeln!(out, "    {label:10} {}", printable(text))?;
+                }
+            }
+            writeln!(out)?;
+        }
+        Ok(())
     }
 
     /// One line per segment, with tabs: there may be millions, to be cut and sorted.

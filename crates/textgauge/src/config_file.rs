@@ -5,39 +5,62 @@ use std::path::Path;
 use serde_json::Value;
 use toml::de::DeTable;
 
-use crate::options::{self, from_toml};
-use crate::{Error, Result, Settings, registry, unknown_name};
+use crate::io::Lines;
+use crate::options::{self, Kind, from_toml};
+use crate::{Error, Gates, Result, Settings, Thresholds, registry};
 
-/// The keys that are not a metric's name.
-const KEYS: [&str; 2] = ["metrics", "preset"];
-
-/// A config file: `metrics`, `preset`, and a table of options for each metric.
+/// A config file: `metrics`, `preset`, a table of options for each metric, `gates`, and any flag
+/// of the command line as a key.
 ///
 /// ```toml
 /// metrics = ["bleu", "rouge"]
+/// references = ["ref.txt"]
 ///
 /// [rouge]
 /// stem = true
+///
+/// [gates]
+/// bleu = { min = 0.3 }
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ConfigFile {
     /// The metrics, presets and options.
     pub settings: Settings,
+    /// Bounds on scores.
+    pub gates: Gates,
+    /// The other keys, each with its value and line. They are the command line's to interpret.
+    pub flags: Vec<(String, Value, u64)>,
 }
 
 impl ConfigFile {
-    /// Reads the file at `path`.
+    /// Reads the file at `path`. An option that names a file beside it gets that file's path.
     pub fn read(path: &Path) -> Result<Self> {
         let file = path.display().to_string();
-        let text = std::fs::read_to_string(path).map_err(|cause| Error::io(&file, cause))?;
-        Self::parse(&text, &file)
+        let (mut text, mut lines) = (String::new(), Lines::open(path, None)?);
+        while let Some(line) = lines.next_line()? {
+            text.extend([line.text, "\n"]);
+        }
+        let mut config = Self::parse(&text, &file)?;
+        for (metric, given) in &mut config.settings.options {
+            let options = registry::find(metric)?.describe().options;
+            for option in options.iter().filter(|option| option.kind == Kind::Text) {
+                if let Some(Value::String(name)) = given.get_mut(&option.name)
+                    && let Some(beside) =
+                        path.parent().map(|folder| folder.join(&*name)).filter(|file| file.exists())
+                {
+                    *name = beside.display().to_string();
+                }
+            }
+        }
+        Ok(config)
     }
 
     /// Parses `text`; errors name `file` and a line.
     pub fn parse(text: &str, file: &str) -> Result<Self> {
+        let line_at =
+            |byte: usize| text.bytes().take(byte).filter(|&byte| byte == b'\n').count() as u64 + 1;
         let blame = |byte: usize, problem: &dyn std::fmt::Display| {
-            let line = text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1;
-            Error::file(file, line as u64, problem)
+            Error::file(file, line_at(byte), problem)
         };
         let malformed = |error: toml::de::Error| {
             blame(error.span().unwrap_or_default().start, &error.message())
@@ -59,6 +82,10 @@ impl ConfigFile {
                         set.map_err(|error| blame(place(&key, Some(&option)), &error))?;
                     }
                 }
+                value if key != "metrics" && key != "preset" => {
+                    let line = line_at(place(&key, None));
+                    config.flags.push((key, value, line));
+                }
                 value => {
                     config.set(&key, value).map_err(|error| blame(place(&key, None), &error))?
                 }
@@ -68,16 +95,26 @@ impl ConfigFile {
     }
 
     fn set(&mut self, key: &str, value: Value) -> Result<()> {
-        match key {
-            "metrics" => self.settings.metrics = options::words(key, value)?,
-            "preset" => self.settings.presets = options::words(key, value)?,
-            _ => return Err(unknown_name("key", key, KEYS)),
-        }
+        let list =
+            if key == "metrics" { &mut self.settings.metrics } else { &mut self.settings.presets };
+        *list = options::words(key, value)?;
         self.settings.metrics.iter().try_for_each(|name| registry::find(name).map(drop))?;
         self.settings.presets.iter().try_for_each(|name| registry::check_preset(name))
     }
 
     fn set_option(&mut self, metric: &str, option: &str, value: Value) -> Result<()> {
+        if metric == "gates" {
+            let bounds: Thresholds = serde_json::from_value(value).map_err(|cause| {
+                Error::Option(format!("a gate is like {option} = {{ min = 0.3 }}: {cause}"))
+            })?;
+            if bounds == Thresholds::default() {
+                return Err(Error::Option(format!(
+                    "the gate on {option} needs min, max or max_loss"
+                )));
+            }
+            self.gates.thresholds.insert(option.into(), bounds);
+            return Ok(());
+        }
         // Checked here, so that the error has a line, and even for a metric that is not scored.
         registry::find(metric)?
             .check(&[(option.to_owned(), value.clone())].into_iter().collect())?;

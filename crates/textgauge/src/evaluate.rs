@@ -4,7 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::io::{Chunk, Corpus};
-use crate::{AnyTextMetric, Batch, Error, Keep, Measured, Result, Scores, Threads, parallel};
+use crate::{
+    Analysis, AnalysisOptions, AnyTextMetric, Batch, Error, Keep, Measured, Result, Scores,
+    Segments, Threads, parallel,
+};
 
 /// What every metric measured on one system's output.
 #[derive(Clone, Default)]
@@ -94,7 +97,18 @@ impl Evaluator {
     /// additive metrics.
     pub fn measure_files(
         &self,
+        corpus: Corpus,
+        observe: impl FnMut(&Chunk, &[System]) -> Result<()>,
+    ) -> Result<Evaluation> {
+        self.analyse_files(corpus, &mut Analysis::new(AnalysisOptions::default())?, observe)
+    }
+
+    /// Like [`measure_files`](Self::measure_files), and shows each chunk to `analysis`. What only
+    /// the analysis needs of a segment is dropped with its chunk.
+    pub fn analyse_files(
+        &self,
         mut corpus: Corpus,
+        analysis: &mut Analysis,
         mut observe: impl FnMut(&Chunk, &[System]) -> Result<()>,
     ) -> Result<Evaluation> {
         let names = corpus.systems().to_vec();
@@ -102,16 +116,18 @@ impl Evaluator {
             self.metrics.iter().any(|metric| metric.needs_fit() || !metric.is_additive());
         let held: Vec<Chunk> =
             if needs_fit { corpus.by_ref().collect::<Result<_>>()? } else { Vec::new() };
-        let fitted = self.fit_chunks(names.len(), &held)?;
+        let mut fitted = self.fit_chunks(names.len(), &held)?;
+        let needs = analysis.options().needs();
+        fitted.keep = Keep {
+            values: self.keep.values || needs.values,
+            stats: self.keep.stats || needs.stats,
+        };
+        let unread = corpus.by_ref().take(if needs_fit { 0 } else { usize::MAX });
 
         let mut evaluation = Evaluation::default();
         parallel::run(
             self.plan().0,
-            held.into_iter().map(Ok).chain(corpus.by_ref().take(if needs_fit {
-                0
-            } else {
-                usize::MAX
-            })),
+            held.into_iter().map(Ok).chain(unread),
             || (),
             |(), chunk: Chunk| {
                 let systems = fitted.measure(&chunk.batch(), 0..chunk.len());
@@ -128,7 +144,16 @@ impl Evaluator {
                         (0..chunk.len()).filter_map(|at| chunk.group(at)).map(String::from),
                     );
                 }
+                if needs != Keep::NOTHING {
+                    let (id, group) = (&|at| chunk.id(at).into_owned(), &|at| chunk.group(at));
+                    analysis
+                        .observe(&systems, Segments { texts: Some(&chunk.batch()), id, group })?;
+                }
                 observe(&chunk, &systems)?;
+                systems
+                    .iter_mut()
+                    .flat_map(|system| &mut system.measured)
+                    .for_each(|metric| metric.retain(self.keep));
                 add_up(&mut evaluation.systems, systems)
             },
         )?;

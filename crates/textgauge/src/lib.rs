@@ -1,23 +1,30 @@
 #![doc = include_str!("../README.md")]
 
+mod analysis;
 mod any_metric;
 mod config_file;
 mod evaluate;
 mod families;
 pub mod fit;
+mod gates;
 mod measured;
 pub mod options;
 mod pairwise;
 pub mod registry;
+pub mod reproduce;
 mod settings;
+mod shard;
 mod suggest;
 
+pub use analysis::{Analysis, AnalysisOptions, Segments, Test};
 pub use any_metric::AnyTextMetric;
 pub use config_file::ConfigFile;
 pub use evaluate::{Evaluation, Evaluator, System};
+pub use gates::{Gates, Thresholds};
 pub use measured::{Measured, measured};
 pub use pairwise::pairwise;
 pub use settings::Settings;
+pub use shard::{Fingerprint, Shard};
 pub use suggest::unknown_name;
 #[cfg(feature = "classification")]
 pub use textgauge_classification as classification;

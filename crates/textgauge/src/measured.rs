@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Details, Error, Measurements, Metric, Result, ScoreKind, Scores, Signature};
+use crate::analysis::pool::{self, Pool};
+use crate::reproduce::INPUT_FIELD;
+use crate::{Details, Error, Keep, Measurements, Metric, Result, ScoreKind, Scores, Signature};
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
 ///
@@ -46,11 +48,35 @@ pub trait Measured: Any + Send + Sync {
     /// Replaces the measurements with what [`save`](Self::save) gave for the same signature.
     fn load(&mut self, saved: &Value) -> Result<()>;
 
+    /// Drops what was kept of each segment beyond `keep`.
+    fn retain(&mut self, keep: Keep);
+
+    /// Adds to the signature something that was done to the input before the metric saw it.
+    fn record_input(&mut self, name: &str, value: Value);
+
+    /// See [`Metric::is_additive`].
+    fn is_additive(&self) -> bool;
+
+    /// An empty pool for this metric, from which [`Analysis`](crate::Analysis) resamples.
+    #[doc(hidden)]
+    fn pool(&self, most_units: usize) -> Box<dyn Pool>;
+
     /// A copy.
     fn duplicate(&self) -> Box<dyn Measured>;
 }
 
 impl dyn Measured {
+    /// Refuses a metric that is not additive, for which there are no `what`.
+    pub fn check_additive(&self, what: &str) -> Result<()> {
+        if self.is_additive() {
+            return Ok(());
+        }
+        let name = self.signature().metric;
+        Err(Error::Option(format!(
+            "{name} describes the whole input and is no sum over segments, so it has no {what}"
+        )))
+    }
+
     /// The metric and its measurements, if it is an `M`.
     pub fn downcast<M: Metric>(&self) -> Option<(&Arc<M>, &Measurements<M::Stats>)> {
         let typed: &Typed<M> = (self as &dyn Any).downcast_ref()?;
@@ -69,12 +95,14 @@ pub fn measured<M: Metric>(
     metric: Arc<M>,
     measurements: Measurements<M::Stats>,
 ) -> Box<dyn Measured> {
-    Box::new(Typed { metric, measurements })
+    Box::new(Typed { metric, measurements, input: Vec::new() })
 }
 
 struct Typed<M: Metric> {
     metric: Arc<M>,
     measurements: Measurements<M::Stats>,
+    /// Fields of the signature that record how the input was read.
+    input: Vec<(String, Value)>,
 }
 
 impl<M: Metric> Measured for Typed<M> {
@@ -99,7 +127,9 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn signature(&self) -> Signature {
-        self.measurements.tally.signature(&*self.metric)
+        let mut signature = self.measurements.tally.signature(&*self.metric);
+        signature.options.extend(self.input.clone());
+        signature
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -107,14 +137,19 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn scores(&self) -> Result<Scores> {
-        self.measurements.scores(&*self.metric)
+        let mut scores = self.measurements.scores(&*self.metric)?;
+        scores.0.iter_mut().for_each(|score| score.signature.options.extend(self.input.clone()));
+        Ok(scores)
     }
 
     fn merge(&mut self, later: &dyn Measured) -> Result<()> {
-        let is_alike = |other: &Arc<M>| {
-            Arc::ptr_eq(other, &self.metric) || other.signature() == self.metric.signature()
+        later.check_additive("merged statistics")?;
+        let is_alike = |other: &&Self| {
+            other.input == self.input
+                && (Arc::ptr_eq(&other.metric, &self.metric)
+                    || other.metric.signature() == self.metric.signature())
         };
-        let Some((_, measurements)) = later.downcast::<M>().filter(|(other, _)| is_alike(other))
+        let Some(Self { measurements, .. }) = (later as &dyn Any).downcast_ref().filter(is_alike)
         else {
             return Err(Error::Input(format!(
                 "statistics with different signatures cannot be merged:\n  {}\n  {}",
@@ -136,7 +171,29 @@ impl<M: Metric> Measured for Typed<M> {
         Ok(())
     }
 
+    fn retain(&mut self, keep: Keep) {
+        self.measurements.segment_values.take_if(|_| !keep.values);
+        self.measurements.segment_stats.take_if(|_| !keep.stats);
+    }
+
+    fn record_input(&mut self, name: &str, value: Value) {
+        self.input.push((format!("{INPUT_FIELD}{name}"), value));
+    }
+
+    fn is_additive(&self) -> bool {
+        self.metric.is_additive()
+    }
+
+    fn pool(&self, most_units: usize) -> Box<dyn Pool> {
+        pool::new(self.metric.clone(), most_units)
+    }
+
     fn duplicate(&self) -> Box<dyn Measured> {
-        measured(self.metric.clone(), self.measurements.clone())
+        let Self { metric, measurements, input } = self;
+        Box::new(Self {
+            metric: metric.clone(),
+            measurements: measurements.clone(),
+            input: input.clone(),
+        })
     }
 }

@@ -17,6 +17,8 @@ pub type Restore = fn(&Signature) -> Result<Box<dyn Measured>>;
 pub struct Entry {
     /// The metric's name.
     pub name: &'static str,
+    /// See [`Config::REVISION`].
+    pub revision: u32,
     describe: fn() -> Description,
     presets: fn() -> Vec<PresetInfo>,
     check: fn(&Options) -> Result<()>,
@@ -56,6 +58,7 @@ impl Entry {
         let check = |given: &Options| options::resolve::<C>(&[], given).map(drop);
         Self {
             name: C::NAME,
+            revision: C::REVISION,
             describe: options::describe::<C>,
             presets,
             check,

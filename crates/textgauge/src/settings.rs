@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::options::{Options, parse_value};
 use crate::registry::{self, Entry};
-use crate::{AnyTextMetric, Error, Result};
+use crate::{AnyTextMetric, Error, Result, Signature, reproduce};
 
 /// What is scored when neither a metric nor a preset is named.
 const USUAL_METRICS: [&str; 3] = ["bleu", "chrf", "rouge"];
@@ -34,6 +34,17 @@ impl Settings {
     /// Applies `METRIC.OPTION=VALUE`, where the value is TOML and a bare word is a string. The
     /// metric must be among those chosen, since the option would otherwise be lost in silence.
     pub fn assign(&mut self, assignment: &str) -> Result<()> {
+        let metric = self.assign_if_scored(assignment)?;
+        if !self.chosen()?.iter().any(|entry| entry.name == metric) {
+            return Err(Error::Option(format!(
+                "{assignment} is for {metric}, which is not among the metrics to score"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Like [`assign`](Self::assign), but for any metric, whose name it gives.
+    pub fn assign_if_scored(&mut self, assignment: &str) -> Result<&'static str> {
         let parts =
             assignment.split_once('=').and_then(|(key, value)| Some((key.split_once('.')?, value)));
         let Some(((metric, option), value)) = parts else {
@@ -41,13 +52,17 @@ impl Settings {
                 format!("{assignment:?} is not METRIC.OPTION=VALUE, as in rouge.stem=true");
             return Err(Error::Option(problem));
         };
-        let metric = registry::find(metric)?.name;
-        if !self.chosen()?.iter().any(|entry| entry.name == metric) {
-            return Err(Error::Option(format!(
-                "{assignment} is for {metric}, which is not among the metrics to score"
-            )));
-        }
-        self.set(metric, option.trim(), parse_value(value))
+        self.set(metric, option.trim(), parse_value(value))?;
+        Ok(registry::find(metric)?.name)
+    }
+
+    /// Adds the metric of `signature`, with its options. A file whose hash it holds must be
+    /// [`set`](Self::set) anew. [`reproduce::check_same`] tells whether all came out alike.
+    pub fn reproduce(&mut self, signature: &Signature) -> Result<()> {
+        let metric = registry::find(&signature.metric)?.name;
+        self.options.entry(metric).or_default().extend(reproduce::options_of(signature)?);
+        self.metrics.push(metric.into());
+        Ok(())
     }
 
     /// The metrics to score, once each.

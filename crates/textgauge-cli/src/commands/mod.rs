@@ -3,6 +3,7 @@
 mod classification;
 mod edit;
 mod lm;
+mod merge;
 mod metrics;
 mod score;
 mod semantic;
@@ -22,6 +23,7 @@ struct Command {
 
 const COMMANDS: &[&[Command]] = &[
     score::COMMANDS,
+    merge::COMMANDS,
     classification::COMMANDS,
     lm::COMMANDS,
     edit::COMMANDS,

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::io::Chunk;
 use textgauge::registry::Entry;
-use textgauge::{Evaluator, Result, Settings, System};
+use textgauge::{Evaluator, Fingerprint, Result, Settings, Shard, System};
 use textgauge_report::Section;
 
 use super::{Command, EXPLAINERS, parsed};
@@ -13,7 +13,8 @@ use crate::progress::Progress;
 use crate::settings::SettingsArgs;
 use crate::{Outcome, option_flags};
 
-pub(super) const COMMANDS: &[Command] = &[Command { define, run }];
+pub(super) const COMMANDS: &[Command] =
+    &[Command { define, run }, Command { define: define_compare, run }];
 
 /// A flag of some metrics' commands that shows what lies behind the score, such as `--align`.
 pub(super) struct Explainer {
@@ -54,10 +55,20 @@ fn define() -> clap::Command {
         .about("Score hypotheses against references with one or more metrics")
 }
 
+fn define_compare() -> clap::Command {
+    let systems = "The baseline's output, then each candidate's";
+    define()
+        .name("compare")
+        .about("Test whether candidates score differently from a baseline, and show where")
+        .after_help("For labels and perplexity, give --compare to their own commands.")
+        .mut_arg("compare", |flag| flag.default_value("true").hide(true))
+        .mut_arg("hypotheses", |files| files.help(systems))
+}
+
 fn run(matches: &ArgMatches) -> Result<Outcome> {
     let args: ScoreArgs = parsed(matches)?;
     let metrics = matches.get_many("metrics").into_iter().flatten().cloned().collect();
-    score(&args, &args.settings.resolve(metrics)?, Vec::new())
+    score(&args, args.settings.resolve(metrics)?, Vec::new())
 }
 
 fn explainers(entry: &Entry) -> impl Iterator<Item = &'static Explainer> {
@@ -85,28 +96,41 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches) -> Result<Outcome>
         settings.set(entry.name, &option, value)?;
     }
     let asked_for = explainers(entry).filter(|explainer| matches.get_flag(explainer.flag));
-    score(&args, &settings, asked_for.map(|explainer| (explainer.start)()).collect())
+    score(&args, settings, asked_for.map(|explainer| (explainer.start)()).collect())
 }
 
 fn score(
     args: &ScoreArgs,
-    settings: &Settings,
+    mut settings: Settings,
     mut explanations: Vec<Box<dyn Explain>>,
 ) -> Result<Outcome> {
     let ScoreArgs { input, output, .. } = args;
+    super::edit::read_trn_alternatives(&mut settings, input)?;
+    let metrics = settings.build()?;
+    output.check_before_reading(&metrics)?;
     let evaluator =
-        Evaluator { metrics: settings.build()?, keep: output.keep(), threads: output.threads() };
+        Evaluator { metrics, keep: output.keep_in_results(), threads: output.threads() };
     let without_references = !evaluator.takes_references();
     let corpus = input.open(output.group_field(), without_references)?;
+
     let mut progress = Progress::new(corpus.size_hint_bytes());
-    let mut evaluation = evaluator.measure_files(corpus, |chunk, systems| {
+    let (mut analysis, mut fingerprint) = (output.analysis()?, Fingerprint::default());
+    let mut evaluation = evaluator.analyse_files(corpus, &mut analysis, |chunk, systems| {
         progress.advance_to(chunk.bytes_read());
+        if output.saves_stats() {
+            fingerprint.add(&chunk.batch(), |at| chunk.id(at).into_owned());
+        }
         explanations.iter_mut().try_for_each(|explanation| explanation.observe(chunk, systems))
     })?;
     drop(progress);
     if without_references && !input.references.is_empty() {
         evaluation.warnings.push("the references went unused: these metrics take none".into());
     }
+    if input.read_options().strip_think {
+        let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);
+        metrics.for_each(|metric| metric.record_input("strip_think", true.into()));
+    }
     let sections = explanations.into_iter().map(|explanation| explanation.finish()).collect();
-    output.present(evaluation, sections, &input.paths())
+    let shard = |systems| Shard::new(systems, fingerprint);
+    output.present_analysed(evaluation, analysis, shard, sections, &input.paths())
 }

@@ -25,7 +25,8 @@ struct Pickled {
 }
 
 pub(super) fn save(score: Score) -> String {
-    let Score { kind, score, signature, segments, details, summary, per_segment, warnings } = score;
+    let Score { kind, score, signature, segments, details, summary, per_segment, warnings, .. } =
+        score;
     let pickled = Pickled {
         name: kind.name.into(),
         higher_is_better: kind.direction == Direction::HigherIsBetter,
@@ -53,6 +54,7 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         scale: if saved.percent { Scale::Percent } else { Scale::Plain },
     };
     Ok(Score {
+        findings: Default::default(),
         kind,
         score: f64::from_bits(saved.score),
         per_segment: saved.per_segment.map(|bits| bits.into_iter().map(f64::from_bits).collect()),

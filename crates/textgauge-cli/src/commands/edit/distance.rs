@@ -109,6 +109,7 @@ impl DistanceArgs {
         report.add(
             system,
             Scores(vec![Score {
+                findings: Default::default(),
                 kind,
                 score,
                 signature,

@@ -32,7 +32,6 @@ pub(super) const EXPLAINERS: &[Explainer] = &[Explainer {
 }];
 
 /// In a trn file `{ a / b }` is a choice and not text, unless a preset or an option says otherwise.
-#[allow(dead_code)]
 pub(super) fn read_trn_alternatives(settings: &mut Settings, input: &InputArgs) -> Result<()> {
     let given = input.read_options().format;
     let is_trn = |path: &std::path::PathBuf| Format::of_path(path).or(given) == Some(Format::Trn);

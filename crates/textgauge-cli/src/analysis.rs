@@ -1,0 +1,84 @@
+//! The flags for intervals, comparisons, breakdowns and gates.
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use textgauge::{AnalysisOptions, Gates, Result, Test, Threads};
+
+/// How many segments of each list an HTML report shows.
+const EXAMPLES_IN_HTML: usize = 50;
+const EXAMPLES_IN_COMPARISON: usize = 3;
+const USUAL_ALPHA: f64 = 0.05;
+
+#[derive(Args, Clone, Debug, Default)]
+pub(crate) struct AnalysisArgs {
+    /// Give each score a 95% confidence interval
+    #[arg(long, help_heading = "Analysis")]
+    ci: bool,
+    /// Test each later system against the first
+    #[arg(long, help_heading = "Analysis")]
+    compare: bool,
+    /// The paired test [default: bootstrap, or randomization on fewer than 50 segments]
+    #[arg(long, value_name = "NAME", help_heading = "Analysis")]
+    #[arg(value_parser = PossibleValuesParser::new(Test::NAMES).try_map(|name| name.parse::<Test>()))]
+    test: Option<Test>,
+    /// How often to resample [default: 1000, or 10000 for randomization]
+    #[arg(long, value_name = "N", help_heading = "Analysis")]
+    resamples: Option<usize>,
+    /// The seed of the resampling [default: 12345]
+    #[arg(long, value_name = "N", help_heading = "Analysis")]
+    seed: Option<u64>,
+    /// Also score each group of segments that share a value of this field
+    #[arg(long, value_name = "FIELD", help_heading = "Analysis")]
+    pub(crate) group_by: Option<String>,
+    /// Also score each range of reference lengths
+    #[arg(long, help_heading = "Analysis")]
+    pub(crate) by_length: bool,
+    /// Show so many of the segments that lost and gained most or, without a baseline, that score
+    /// worst [default: 3 in a comparison]
+    #[arg(long, value_name = "N", help_heading = "Analysis")]
+    examples: Option<usize>,
+    /// Exit with 1 if a candidate is significantly worse than the baseline on any score
+    #[arg(long, help_heading = "Analysis")]
+    fail_if_worse: bool,
+    /// The level of significance for --fail-if-worse [default: 0.05]
+    #[arg(long, value_name = "P", requires = "fail_if_worse", help_heading = "Analysis")]
+    alpha: Option<f64>,
+    /// Exit with 1 unless a score keeps to a bound, as in bleu.min=0.3, wer.max=0.1 or
+    /// chrf.max_loss=0.01
+    #[arg(long = "gate", value_name = "SCORE.BOUND=N", help_heading = "Analysis")]
+    gates: Vec<String>,
+}
+
+impl AnalysisArgs {
+    /// What to find out; an HTML report shows more than is asked for by name.
+    pub(crate) fn options(&self, threads: Threads, for_html: bool) -> AnalysisOptions {
+        let usual = AnalysisOptions::default();
+        AnalysisOptions {
+            intervals: self.ci || for_html,
+            compare: self.compare || self.test.is_some(),
+            test: self.test,
+            resamples: self.resamples,
+            seed: self.seed.unwrap_or(usual.seed),
+            by_group: self.group_by.is_some(),
+            by_length: self.by_length || for_html,
+            distribution: for_html,
+            examples: self.examples.unwrap_or(if for_html {
+                EXAMPLES_IN_HTML
+            } else {
+                self.examples_to_print()
+            }),
+            threads,
+        }
+    }
+
+    pub(crate) fn examples_to_print(&self) -> usize {
+        self.examples.unwrap_or(if self.compare { EXAMPLES_IN_COMPARISON } else { 0 })
+    }
+
+    pub(crate) fn gates(&self) -> Result<Gates> {
+        let worse_at_level = self.fail_if_worse.then(|| self.alpha.unwrap_or(USUAL_ALPHA));
+        let mut gates = Gates { worse_at_level, ..Gates::default() };
+        self.gates.iter().try_for_each(|assignment| gates.assign(assignment))?;
+        Ok(gates)
+    }
+}

@@ -1,0 +1,53 @@
+//! `merge`: one score from the statistics that several runs saved.
+
+use std::path::{Path, PathBuf};
+
+use clap::{ArgMatches, Args};
+use textgauge::{Error, Evaluation, Keep, Result, Shard};
+
+use super::{Command, parsed};
+use crate::Outcome;
+use crate::output::OutputArgs;
+
+pub(super) const COMMANDS: &[Command] = &[Command { define, run }];
+
+#[derive(Args)]
+struct MergeArgs {
+    /// The files that --save-stats wrote, one for each shard
+    #[arg(value_name = "STATS", required = true)]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+fn define() -> clap::Command {
+    const FOR_SUMS: [&str; 6] = ["shards", "json", "table_format", "save_stats", "config", "gates"];
+    MergeArgs::augment_args(clap::Command::new("merge"))
+        .about("Score the statistics that several runs saved, exactly as one run would")
+        .mut_args(
+            |arg| if FOR_SUMS.contains(&arg.get_id().as_str()) { arg } else { arg.hide(true) },
+        )
+}
+
+fn run(matches: &ArgMatches) -> Result<Outcome> {
+    let MergeArgs { shards, output } = parsed(matches)?;
+    if output.keep() != Keep::NOTHING {
+        let problem =
+            "saved statistics are sums, which give no intervals, tests, groups or segment scores";
+        return Err(Error::Option(problem.into()));
+    }
+    let mut merged = read(&shards[0])?;
+    for path in &shards[1..] {
+        merged.merge(&read(path)?).map_err(|error| Error::file(path.display(), None, error))?;
+    }
+    let note =
+        format!("Merged from {} files; the systems have their names from the first.", shards.len());
+    let notes = (shards.len() > 1).then_some(note).into_iter().collect();
+    let evaluation = Evaluation { systems: merged.systems.clone(), notes, ..Evaluation::default() };
+    output.present_analysed(evaluation, output.analysis()?, |_| Ok(merged), Vec::new(), &shards)
+}
+
+fn read(path: &Path) -> Result<Shard> {
+    let bytes = std::fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
+    Shard::parse(&String::from_utf8_lossy(&bytes), path.display())
+}

@@ -1,0 +1,96 @@
+//! What resampling and breakdowns find out about a score.
+
+use serde::Serialize;
+
+/// All that is known of a score beyond its value. Whatever was not asked for is empty.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Findings {
+    /// Its uncertainty, and its difference from the baseline's.
+    #[serde(flatten)]
+    pub inference: Inference,
+    /// The score of each group of segments, in order of first appearance.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<PartScore>,
+    /// The score of the segments in each range of reference lengths.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub by_length: Vec<PartScore>,
+    /// How the segments' own scores are spread.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub distribution: Vec<Bin>,
+    /// The segments that lost most against the baseline or, with none, that score worst.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub worst: Vec<Example>,
+    /// The segments that gained most against the baseline.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub best: Vec<Example>,
+}
+
+/// What resampling says about a score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Inference {
+    /// The 95% confidence interval; NaN where there is none, as for a single segment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ci: Option<[f64; 2]>,
+    /// For a candidate, how it differs from the baseline.
+    #[serde(flatten)]
+    pub comparison: Option<Comparison>,
+}
+
+/// A candidate's score against the baseline's, on the same segments.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Comparison {
+    /// The candidate's score less the baseline's.
+    pub delta: f64,
+    /// The 95% confidence interval of that difference.
+    pub delta_ci: [f64; 2],
+    /// The chance of so large a difference, either way, between systems that are equally good.
+    pub p_value: f64,
+    /// That chance, adjusted by Holm's method for the number of candidates.
+    pub p_holm: f64,
+}
+
+/// The score of some of the segments.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PartScore {
+    /// What they have in common: a group's value, or a range of lengths.
+    pub name: String,
+    /// How many they are.
+    pub segments: u64,
+    /// Their corpus score.
+    pub score: f64,
+    /// What resampling says about it.
+    #[serde(flatten)]
+    pub inference: Inference,
+}
+
+/// One bar of a histogram.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Bin {
+    /// The lowest score in it.
+    pub from: f64,
+    /// Where the next bar starts.
+    pub to: f64,
+    /// How many segments score so.
+    pub segments: u64,
+}
+
+/// One segment, picked out for its score. Long texts are cut.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Example {
+    /// Its id, or its position from 1.
+    pub id: String,
+    /// Its score.
+    pub score: f64,
+    /// The baseline's score on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline_score: Option<f64>,
+    /// The first reference that is not blank.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reference: Option<String>,
+    /// The baseline's hypothesis.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
+    /// This system's hypothesis.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hypothesis: Option<String>,
+}

@@ -1,0 +1,60 @@
+//! A report as one HTML file that loads nothing else.
+//!
+//! The modules here work out what to show, within fixed bounds so that the page stays small. The
+//! template lays it out, and escapes every value.
+
+mod classes;
+mod scores;
+mod texts;
+
+use std::io::{self, Write};
+
+use minijinja::Environment;
+use minijinja::value::Serde;
+use serde_json::json;
+
+pub use classes::Curve;
+
+use crate::{Report, printable};
+
+/// The longest name of a system, group, label or segment that the page shows.
+const LONGEST_NAME: usize = 80;
+
+impl Report {
+    /// Writes the page, with the ROC and precision-recall `curves` of a classifier if it has any.
+    pub fn write_html(&self, curves: &[Curve], out: &mut dyn Write) -> io::Result<()> {
+        let by_score = scores::by_score(self);
+        let page = json!({
+            "style": include_str!("page.css"),
+            "scores": by_score.iter().map(|rows| scores::card(rows)).collect::<Vec<_>>(),
+            "gate_failures": self.gate_failures,
+            "warnings": self.warnings.iter().map(|text| printable(text)).collect::<Vec<_>>(),
+            "parts": scores::part_tables(&by_score),
+            "matrices": self.results.iter().filter_map(classes::heat_map).take(4).collect::<Vec<_>>(),
+            "curves": classes::plots(curves),
+            "lists": texts::lists(self),
+            "footnotes": self.footnotes().iter().map(|text| printable(text)).collect::<Vec<_>>(),
+        });
+        // The name's ending switches escaping on.
+        let page = Environment::new().render_named_str(
+            "page.html",
+            include_str!("page.html"),
+            Serde(page),
+        );
+        out.write_all(page.map_err(io::Error::other)?.as_bytes())
+    }
+}
+
+/// A name that fits a cell. Its end is kept, where paths differ.
+fn short(name: &str) -> String {
+    let name = printable(name);
+    match name.char_indices().nth_back(LONGEST_NAME) {
+        Some((start, _)) => format!("…{}", &name[start..]),
+        None => name.into_owned(),
+    }
+}
+
+/// A share as a percentage for CSS and SVG.
+fn percent(share: f64) -> f64 {
+    if share.is_finite() { (share * 1000.0).round() / 10.0 } else { 0.0 }
+}

@@ -1,0 +1,386 @@
+//! Confidence intervals, paired tests and breakdowns, for any metric whose statistics add up.
+
+mod parts;
+pub(crate) mod pool;
+mod resample;
+mod segment_scores;
+mod statistics;
+
+use textgauge_text::{Tokenizer, Tokens};
+
+pub use resample::Test;
+
+use crate::{Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System, Threads};
+use parts::{GroupNames, Part, Partition, length_key, length_name};
+use resample::Resampler;
+use segment_scores::{Extremes, Histogram, example};
+
+/// Below this many segments the bootstrap understates the spread.
+const FEWEST_FOR_BOOTSTRAP: u64 = 50;
+
+/// The most units that the whole input, and that one group, is resampled in; see [`crate::Sample`].
+const UNITS_OF_WHOLE: usize = 1 << 14;
+const UNITS_OF_PART: usize = 1 << 9;
+
+const RESAMPLES: std::ops::RangeInclusive<usize> = 100..=1_000_000;
+const MAX_EXAMPLES: usize = 10_000;
+
+/// What to find out beyond the scores.
+#[derive(Clone, Debug)]
+pub struct AnalysisOptions {
+    /// Give each score a 95% bootstrap interval.
+    pub intervals: bool,
+    /// Test each later system against the first.
+    pub compare: bool,
+    /// The test. If not set: the bootstrap, or randomization on fewer than 50 segments.
+    pub test: Option<Test>,
+    /// If not set: 1,000 for the bootstrap and 10,000 for randomization.
+    pub resamples: Option<usize>,
+    /// The same seed gives the same figures, on any number of threads.
+    pub seed: u64,
+    /// Score each group of segments.
+    pub by_group: bool,
+    /// Score each range of reference lengths.
+    pub by_length: bool,
+    /// Count how the segments' own scores are spread.
+    pub distribution: bool,
+    /// For the first score of each metric, keep so many of the segments that lost and that gained
+    /// most or, without a comparison, that score worst.
+    pub examples: usize,
+    /// How many threads resampling may use.
+    pub threads: Threads,
+}
+
+impl Default for AnalysisOptions {
+    fn default() -> Self {
+        Self {
+            intervals: false,
+            compare: false,
+            test: None,
+            resamples: None,
+            seed: 12345,
+            by_group: false,
+            by_length: false,
+            distribution: false,
+            examples: 0,
+            threads: Threads::Auto,
+        }
+    }
+}
+
+impl AnalysisOptions {
+    /// What the measurements must keep of each segment.
+    pub fn needs(&self) -> Keep {
+        Keep {
+            values: self.distribution || self.examples > 0,
+            stats: self.resamples_any() || self.by_group || self.by_length,
+        }
+    }
+
+    /// The lowest Holm-adjusted p-value that the test can give so many `candidates`.
+    pub fn lowest_p_value(&self, segments: u64, candidates: usize) -> f64 {
+        let test = self.test_for(segments);
+        let of_resamples = 1.0 / (self.resamples_for(test) + 1) as f64;
+        // Swapping no segment, or all, gives the observed difference again.
+        let of_swaps =
+            if test == Test::Randomization { (1.0 - segments as f64).exp2() } else { 0.0 };
+        of_resamples.max(of_swaps) * candidates as f64
+    }
+
+    fn resamples_any(&self) -> bool {
+        self.intervals || self.compare
+    }
+}
+
+/// What is known of some segments besides their statistics. Functions take a segment's position.
+#[derive(Clone, Copy)]
+pub struct Segments<'a> {
+    /// Their texts, if they have any.
+    pub texts: Option<&'a Batch<'a>>,
+    /// A segment's id.
+    pub id: &'a dyn Fn(usize) -> String,
+    /// A segment's group.
+    pub group: &'a dyn Fn(usize) -> Option<&'a str>,
+}
+
+impl Default for Segments<'_> {
+    /// Segments known only by their position, from 1.
+    fn default() -> Self {
+        Self { texts: None, id: &|at| (at + 1).to_string(), group: &|_| None }
+    }
+}
+
+impl Segments<'_> {
+    fn reference(&self, at: usize) -> Option<&str> {
+        self.texts?.references(at).iter().copied().find(|text| !text.trim_start().is_empty())
+    }
+}
+
+/// Sees systems' segments, all at once or chunk by chunk, and adds [`Findings`] to their scores.
+/// Its memory does not grow with the number of segments.
+///
+/// ```
+/// use textgauge::{Analysis, AnalysisOptions, Batch, Evaluator, Segments, Settings};
+///
+/// let mut batch = Batch::new(2, 0);
+/// batch.push(["we left early", "we left early"], ["we left very early"]);
+/// let options = AnalysisOptions { compare: true, ..Default::default() };
+/// let evaluator = Evaluator { keep: options.needs(), ..Evaluator::new(Settings::default().build()?) };
+/// let systems = evaluator.measure_batch(&batch, || Ok(()))?;
+///
+/// let mut analysis = Analysis::new(options)?;
+/// analysis.observe(&systems, Segments::default())?;
+/// let scores = analysis.finish(&systems, || Ok(()))?;
+/// assert_eq!(scores[1]["bleu"].findings.inference.comparison.unwrap().p_value, 1.0);
+/// # Ok::<(), textgauge::Error>(())
+/// ```
+pub struct Analysis {
+    options: AnalysisOptions,
+    /// Whether the systems of the first chunk have been checked.
+    is_checked: bool,
+    whole: Option<Part>,
+    group_names: GroupNames,
+    groups: Partition,
+    lengths: Partition,
+    /// For every score of the first system, then of the second.
+    spreads: Vec<Spread>,
+}
+
+#[derive(Clone, Default)]
+struct Spread {
+    histogram: Histogram,
+    worst: Extremes,
+    best: Extremes,
+}
+
+impl Analysis {
+    /// Checks the options.
+    pub fn new(options: AnalysisOptions) -> Result<Self> {
+        if let Some(count) = options.resamples.filter(|count| !RESAMPLES.contains(count)) {
+            let problem =
+                format!("must be from {} to {}, not {count}", RESAMPLES.start(), RESAMPLES.end());
+            return Err(Error::option("resamples", problem));
+        }
+        Error::check_limit("the number of examples", options.examples, MAX_EXAMPLES)?;
+        let (group_names, groups, lengths, spreads) = Default::default();
+        Ok(Self { options, is_checked: false, whole: None, group_names, groups, lengths, spreads })
+    }
+
+    /// What was asked for.
+    pub fn options(&self) -> &AnalysisOptions {
+        &self.options
+    }
+
+    /// Sees the next segments. `systems` must have kept what [`AnalysisOptions::needs`] says.
+    pub fn observe(&mut self, systems: &[System], segments: Segments) -> Result<()> {
+        let needs = self.options.needs();
+        let Some(first) = systems.iter().flat_map(|system| &system.measured).next() else {
+            return Ok(());
+        };
+        if needs == Keep::NOTHING {
+            return Ok(());
+        }
+        if !std::mem::replace(&mut self.is_checked, true) {
+            self.check(systems)?;
+        }
+        let all: Vec<usize> = (0..first.segments() as usize).collect();
+        let units = if self.options.resamples_any() { UNITS_OF_PART } else { 1 };
+        if self.options.resamples_any() {
+            self.whole
+                .get_or_insert_with(|| Part::new(String::new(), systems, UNITS_OF_WHOLE))
+                .extend(systems, &all)?;
+        }
+        if self.options.by_group {
+            let keys = all
+                .iter()
+                .map(|&at| self.group_names.key((segments.group)(at).unwrap_or_default()));
+            let keys: Vec<_> = keys.collect::<Result<_>>()?;
+            self.groups.extend(systems, keys.into_iter(), units, |key| {
+                self.group_names.names[key].clone()
+            })?;
+        }
+        if self.options.by_length && segments.texts.is_some() {
+            let mut tokens = Tokens::default();
+            let keys = all.iter().map(|&at| {
+                Tokenizer::Mixed.split(segments.reference(at).unwrap_or_default(), &mut tokens);
+                length_key(tokens.len())
+            });
+            self.lengths.extend(systems, keys, units, length_name)?;
+        }
+        if needs.values {
+            self.observe_scores(systems, &segments);
+        }
+        Ok(())
+    }
+
+    /// The scores of `systems`, which are the sums of what was observed, with their findings.
+    /// `check` is called now and then, and stops the work by returning an error.
+    pub fn finish(
+        self,
+        systems: &[System],
+        mut check: impl FnMut() -> Result<()>,
+    ) -> Result<Vec<Scores>> {
+        self.check(systems)?;
+        let mut scores: Vec<Scores> = systems.iter().map(System::scores).collect::<Result<_>>()?;
+        let options = &self.options;
+        let mut resample = |part: &Part| {
+            let mut resampler = Resampler {
+                options,
+                pools: &part.pools,
+                segments: part.segments,
+                check: &mut check,
+            };
+            let observed = resampler.observed();
+            let part_score = |(inference, score)| PartScore {
+                name: part.name.clone(),
+                segments: part.segments,
+                score,
+                inference,
+            };
+            Ok(resampler.infer(&observed)?.into_iter().zip(observed).map(part_score).collect())
+        };
+        let [whole, groups, lengths] = [
+            self.whole.iter().collect(),
+            self.groups.parts().collect(),
+            self.lengths.parts().collect(),
+        ]
+        .map(|parts: Vec<&Part>| {
+            parts.into_iter().map(&mut resample).collect::<Result<Vec<Vec<PartScore>>>>()
+        });
+        let (whole, groups, lengths) = (whole?, groups?, lengths?);
+
+        let mut spreads = self.spreads.into_iter();
+        let metrics = systems.iter().flat_map(|system| &system.measured);
+        let is_observed =
+            metrics.flat_map(|metric| metric.kinds().iter().map(|_| metric.is_additive()));
+        let observed = scores.iter_mut().flat_map(|scores| &mut scores.0).zip(is_observed);
+        for (column, score) in
+            observed.filter_map(|(score, is_observed)| is_observed.then_some(score)).enumerate()
+        {
+            let of =
+                |parts: &[Vec<PartScore>]| parts.iter().map(|part| part[column].clone()).collect();
+            let Spread { histogram, worst, best } = spreads.next().unwrap_or_default();
+            score.findings = Findings {
+                inference: whole.first().map(|whole| whole[column].inference).unwrap_or_default(),
+                groups: of(&groups),
+                by_length: of(&lengths),
+                distribution: histogram.bins(&score.kind),
+                worst: worst.into_examples(),
+                best: best.into_examples(),
+            };
+            let trusts_bootstrap =
+                options.intervals || options.compare && options.test == Some(Test::Bootstrap);
+            if trusts_bootstrap && score.segments < FEWEST_FOR_BOOTSTRAP {
+                score.warnings.push(format!(
+                    "on fewer than {FEWEST_FOR_BOOTSTRAP} segments the bootstrap understates the uncertainty, and one segment has no interval"
+                ));
+            }
+        }
+        Ok(scores)
+    }
+
+    /// How the figures of so many `segments` are resampled, in a line for a report.
+    pub fn method(&self, segments: u64) -> Option<String> {
+        let AnalysisOptions { intervals, compare, seed, .. } = self.options;
+        let test = self.options.test_for(segments);
+        let bootstrap = format!(
+            "95% bootstrap intervals from {} resamples",
+            self.options.resamples_for(Test::Bootstrap)
+        );
+        let tested = format!(
+            "two-sided paired {} test with {} resamples",
+            Test::NAMES[test as usize],
+            self.options.resamples_for(test)
+        );
+        let methods: Vec<_> = [intervals.then_some(bootstrap), compare.then_some(tested)]
+            .into_iter()
+            .flatten()
+            .collect();
+        (!methods.is_empty()).then(|| format!("Method: {}; seed {seed}.", methods.join("; ")))
+    }
+
+    /// Refuses systems that cannot be analysed as asked.
+    fn check(&self, systems: &[System]) -> Result<()> {
+        if self.options.compare && systems.len() < 2 {
+            return Err(Error::Input(
+                "a comparison needs a baseline and at least one candidate".into(),
+            ));
+        }
+        if self.options.compare {
+            check_comparable(systems)?;
+        }
+        if !self.options.needs().stats {
+            return Ok(());
+        }
+        let shape =
+            |metric: &dyn Measured| (metric.type_id(), metric.segments(), metric.kinds().to_vec());
+        let shapes = |system: &System| {
+            system.measured.iter().map(|metric| shape(&**metric)).collect::<Vec<_>>()
+        };
+        if systems.windows(2).any(|pair| shapes(&pair[0]) != shapes(&pair[1])) {
+            return Err(Error::Input(
+                "systems are analysed together only with the same scores on the same segments"
+                    .into(),
+            ));
+        }
+        systems
+            .iter()
+            .flat_map(|system| &system.measured)
+            .try_for_each(|metric| metric.check_additive("intervals, tests or groups"))
+    }
+
+    fn observe_scores(&mut self, systems: &[System], segments: &Segments) {
+        let AnalysisOptions { compare, distribution, examples, .. } = self.options;
+        let mut column = 0;
+        for (system, System { measured, .. }) in systems.iter().enumerate() {
+            for (metric, baseline) in measured.iter().zip(&systems[0].measured) {
+                for (score, kind) in
+                    metric.kinds().iter().enumerate().filter(|_| metric.is_additive())
+                {
+                    column += 1;
+                    self.spreads.resize(self.spreads.len().max(column), Spread::default());
+                    let Spread { histogram, worst, best } = &mut self.spreads[column - 1];
+                    let values = metric.per_segment(score).unwrap_or_default();
+                    if distribution {
+                        values.iter().for_each(|&value| histogram.add(kind, value));
+                    }
+                    if score > 0 || compare && system == 0 {
+                        continue;
+                    }
+                    let before = baseline.per_segment(score).filter(|_| compare);
+                    for (at, &value) in values.iter().enumerate() {
+                        let before = before.as_ref().map(|values| values[at]);
+                        let gain = kind.direction.gain(value, before.unwrap_or_default());
+                        let describe = || example(segments, at, system, value, before);
+                        if !compare || gain < 0.0 {
+                            worst.offer(examples, gain, describe);
+                        } else if gain > 0.0 {
+                            best.offer(examples, -gain, describe);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Refuses systems that were scored with other options. Only the model under test may differ.
+fn check_comparable(systems: &[System]) -> Result<()> {
+    let signature = |metric: &dyn Measured| {
+        let mut signature = metric.signature();
+        signature.options.retain(|name, _| !name.starts_with("model") && name != "revision");
+        signature
+    };
+    for candidate in &systems[1..] {
+        for (own, baseline) in candidate.measured.iter().zip(&systems[0].measured) {
+            let (own, baseline) = (signature(&**own), signature(&**baseline));
+            if own != baseline {
+                let problem = format!(
+                    "scores with different signatures cannot be compared:\n  {baseline}\n  {own}"
+                );
+                return Err(Error::Input(problem));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! What is kept of the segments' own scores: their spread, and the extreme ones.
+
+use std::collections::BTreeMap;
+
+use super::Segments;
+use crate::{Bin, Example, ScoreKind};
+
+/// The most characters of a text that an example keeps.
+const LONGEST_EXAMPLE: usize = 1_000;
+
+const BINS_IN_RANGE: f64 = 20.0;
+/// For scores with no upper end, such as perplexity.
+const BINS_PER_DOUBLING: f64 = 2.0;
+
+/// Counts by bin. Values outside the usual range count in the bin at its end.
+#[derive(Clone, Default)]
+pub(super) struct Histogram(BTreeMap<i32, u64>);
+
+impl Histogram {
+    pub(super) fn add(&mut self, kind: &ScoreKind, value: f64) {
+        let (low, high) = kind.range;
+        let bin = if (high - low).is_finite() {
+            ((value - low) / (high - low) * BINS_IN_RANGE).clamp(0.0, BINS_IN_RANGE - 1.0)
+        } else {
+            (value.max(0.0).log2() * BINS_PER_DOUBLING).clamp(-8.0, 63.0)
+        };
+        if !value.is_nan() {
+            *self.0.entry(bin.floor() as i32).or_default() += 1;
+        }
+    }
+
+    pub(super) fn bins(&self, kind: &ScoreKind) -> Vec<Bin> {
+        let (low, high) = kind.range;
+        let is_bounded = (high - low).is_finite();
+        let edge = |bin: i32| match f64::from(bin) {
+            bin if is_bounded => low + (high - low) * bin / BINS_IN_RANGE,
+            bin => (bin / BINS_PER_DOUBLING).exp2(),
+        };
+        let Some((&first, &last)) = self.0.keys().min().zip(self.0.keys().max()) else {
+            return Vec::new();
+        };
+        let bins = if is_bounded { 0..=BINS_IN_RANGE as i32 - 1 } else { first..=last };
+        bins.map(|bin| Bin {
+            from: edge(bin),
+            to: edge(bin + 1),
+            segments: self.0.get(&bin).copied().unwrap_or(0),
+        })
+        .collect()
+    }
+}
+
+/// The examples with the lowest keys so far, in order. The earlier segment wins a tie.
+#[derive(Clone, Default)]
+pub(super) struct Extremes(Vec<(f64, Example)>);
+
+impl Extremes {
+    pub(super) fn offer(&mut self, most: usize, key: f64, example: impl FnOnce() -> Example) {
+        let rank = self.0.partition_point(|(kept, _)| *kept <= key);
+        if rank < most && !key.is_nan() {
+            self.0.insert(rank, (key, example()));
+            self.0.truncate(most);
+        }
+    }
+
+    pub(super) fn into_examples(self) -> Vec<Example> {
+        self.0.into_iter().map(|(_, example)| example).collect()
+    }
+}
+
+pub(super) fn example(
+    segments: &Segments,
+    at: usize,
+    system: usize,
+    score: f64,
+    baseline_score: Option<f64>,
+) -> Example {
+    let cut = |text: &str| match text.char_indices().nth(LONGEST_EXAMPLE) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    };
+    let hypothesis = |system: usize| segments.texts.map(|texts| cut(texts.hypotheses(at)[system]));
+    Example {
+        id: (segments.id)(at),
+        score,
+        baseline_score,
+        reference: segments.reference(at).map(cut),
+        baseline: baseline_score.and_then(|_| hypothesis(0)),
+        hypothesis: hypothesis(system),
+    }
+}

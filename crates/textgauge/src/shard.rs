@@ -1,0 +1,138 @@
+//! Statistics saved from a part of the input, to be merged with those of the other parts.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+
+use crate::{Batch, Error, Keep, Result, SavedFormat, Signature, System, reproduce};
+
+const FORMAT: SavedFormat =
+    SavedFormat { name: "file of statistics", version: 1, remedy: "write one with --save-stats" };
+
+/// The sums of some segments for each system, and which inputs they came from.
+#[derive(Clone)]
+pub struct Shard {
+    /// The systems. Shards pair them by position, since each names them after its own files.
+    pub systems: Vec<System>,
+    /// One fingerprint for each run that went into the sums.
+    sources: Vec<String>,
+}
+
+/// A hash of the segments of a run, by which the same shard is known again.
+#[derive(Clone, Default)]
+pub struct Fingerprint(Option<Box<Xxh3>>);
+
+impl Fingerprint {
+    /// Adds the next segments, whose ids `id` gives.
+    pub fn add(&mut self, batch: &Batch, id: impl Fn(usize) -> String) {
+        let hash = self.0.get_or_insert_default();
+        for segment in 0..batch.len() {
+            // Neither byte occurs in UTF-8.
+            for text in batch.texts(segment).iter().copied().chain([&*id(segment)]) {
+                hash.update(text.as_bytes());
+                hash.update(&[0xFE]);
+            }
+            hash.update(&[0xFF]);
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved {
+    /// Of the JSON of the other fields.
+    checksum: String,
+    sources: Vec<String>,
+    systems: Vec<SavedSystem>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedSystem {
+    name: String,
+    /// Each metric's signature and statistics.
+    metrics: Vec<(String, Value)>,
+}
+
+fn hash_of(content: &impl Serialize) -> String {
+    format!("{:032x}", xxh3_128(&serde_json::to_vec(content).expect("it is plain data")))
+}
+
+fn saved_systems(systems: &[System]) -> Vec<SavedSystem> {
+    let saved = |system: &System| SavedSystem {
+        name: system.name.clone(),
+        metrics: system
+            .measured
+            .iter()
+            .map(|metric| (metric.signature().to_string(), metric.save()))
+            .collect(),
+    };
+    systems.iter().map(saved).collect()
+}
+
+impl Shard {
+    /// The shard of one run. If `fingerprint` saw no texts, as for labels, the shard is known by
+    /// its systems' names and statistics.
+    pub fn new(mut systems: Vec<System>, fingerprint: Fingerprint) -> Result<Self> {
+        for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
+            metric.check_additive("saved statistics")?;
+            metric.retain(Keep::NOTHING);
+        }
+        let source = fingerprint.0.map(|hash| format!("{:032x}", hash.digest128()));
+        Ok(Self {
+            sources: vec![source.unwrap_or_else(|| hash_of(&saved_systems(&systems)))],
+            systems,
+        })
+    }
+
+    /// Writes it as JSON, with a format version and a checksum.
+    pub fn write(&self, out: impl Write) -> std::io::Result<()> {
+        let (sources, systems) = (self.sources.clone(), saved_systems(&self.systems));
+        FORMAT.write(&Saved { checksum: hash_of(&(&sources, &systems)), sources, systems }, out)
+    }
+
+    /// Reads what [`write`](Self::write) wrote to `file`.
+    pub fn parse(text: &str, file: impl Display) -> Result<Self> {
+        let Saved { checksum, sources, systems } = FORMAT.parse(text, &file)?;
+        if checksum != hash_of(&(&sources, &systems)) {
+            return Err(FORMAT.damaged(file, "its checksum is wrong"));
+        }
+        let load = |(signature, statistics): (String, Value)| {
+            let mut metric = reproduce::restore(&signature.parse::<Signature>()?)?;
+            metric.load(&statistics)?;
+            Ok(metric)
+        };
+        let system = |SavedSystem { name, metrics }| {
+            Ok(System { name, measured: metrics.into_iter().map(load).collect::<Result<_>>()? })
+        };
+        let systems = systems.into_iter().map(system).collect::<Result<_>>();
+        Ok(Self { systems: systems.map_err(|error| Error::file(file, None, error))?, sources })
+    }
+
+    /// Adds the segments of `other`. An error leaves this shard unfit for use.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        if other.sources.iter().any(|source| self.sources.contains(source)) {
+            return Err(Error::Input(
+                "its segments are already in an earlier shard; give each shard once".into(),
+            ));
+        }
+        if self.systems.len() != other.systems.len() {
+            let (own, others) = (self.systems.len(), other.systems.len());
+            return Err(Error::Input(format!(
+                "it has {others} systems, but the shards before it have {own}"
+            )));
+        }
+        for (own, more) in self.systems.iter().zip(&other.systems) {
+            if own.name != more.name && self.systems.iter().any(|system| system.name == more.name) {
+                return Err(Error::Input(
+                    "its systems are in another order than in the shards before it".into(),
+                ));
+            }
+        }
+        self.sources.extend_from_slice(&other.sources);
+        self.systems.iter_mut().zip(&other.systems).try_for_each(|(own, more)| own.merge(more))
+    }
+}
