@@ -1,0 +1,3 @@
+from . import Texts
+
+def ptb_tokenize(captions: Texts) -> list[str]: ...

@@ -1,0 +1,162 @@
+"""sacreBLEU's three classes. References come as one list per reference file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
+
+import textgauge as tg
+
+from .scores import BLEUScore, CHRFScore, TERScore
+
+__all__ = ["BLEU", "CHRF", "TER", "BLEUScore", "CHRFScore", "TERScore"]
+
+Streams = Sequence[Sequence[str | None]]
+S = TypeVar("S")
+
+
+class Signature:
+    """textgauge's signature, which names the program that gave the score."""
+
+    def __init__(self, text: str) -> None:
+        self._text = f"textgauge:{tg.__version__}|{text}"
+
+    def format(self, short: bool = False) -> str:
+        """The signature. It has no short form."""
+        return self._text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+class Metric(ABC, Generic[S]):
+    """What the three classes share."""
+
+    def __init__(self, name: str, references: Streams | None, **options: Any) -> None:
+        self._name, self._references, self._options = name, references, options
+        self._last: tg.Score | None = None
+
+    @abstractmethod
+    def _wrap(self, result: tg.Score) -> S: ...
+
+    def corpus_score(
+        self, hypotheses: Sequence[str], references: Streams | None, n_bootstrap: int = 1
+    ) -> S:
+        """Scores a corpus. With `references=None` it takes those given to the constructor."""
+        if n_bootstrap > 1:
+            raise NotImplementedError("n_bootstrap is not supported; see textgauge.compare")
+        streams = self._references if references is None else references
+        if streams is None:
+            raise ValueError("there are no references, neither here nor from the constructor")
+        name, options = self._name, self._options
+        scores = tg.score(
+            hypotheses, None, name, reference_sets=streams, preset="sacrebleu", **options
+        )
+        self._last = scores[name]
+        return self._wrap(self._last)
+
+    def sentence_score(self, hypothesis: str, references: Sequence[str | None]) -> S:
+        """Scores one hypothesis against a list of references."""
+        if isinstance(references, str):
+            raise TypeError("references must be a list of strings, not one string")
+        return self.corpus_score([hypothesis], [[reference] for reference in references])
+
+    def get_signature(self) -> Signature:
+        """The signature of the last score."""
+        if self._last is None:
+            raise ValueError("the number of references is unknown; score something first")
+        return Signature(self._last.signature)
+
+
+class BLEU(Metric[BLEUScore]):
+    """BLEU. The MeCab and SentencePiece tokenizers are not supported, and `force` has no effect."""
+
+    def __init__(
+        self,
+        lowercase: bool = False,
+        force: bool = False,
+        tokenize: str | None = None,
+        smooth_method: str = "exp",
+        smooth_value: float | None = None,
+        max_ngram_order: int = 4,
+        effective_order: bool = False,
+        trg_lang: str = "",
+        references: Streams | None = None,
+    ) -> None:
+        if tokenize is None:
+            tokenize = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}.get(trg_lang, "13a")
+        if tokenize not in ("none", "13a", "intl", "zh", "char"):
+            raise NotImplementedError(
+                f"the tokenizer {tokenize!r} is not supported; choose 13a, intl, zh or char, or "
+                "tokenize first and choose none"
+            )
+        if smooth_method not in ("none", "floor", "add-k", "exp"):
+            raise ValueError(f"smooth_method is {smooth_method!r}, not none, floor, add-k or exp")
+        self._added = 0.0
+        if smooth_method == "add-k":
+            self._added = 1 if smooth_value is None else smooth_value
+        super().__init__(
+            "bleu",
+            references,
+            lowercase=lowercase,
+            tokenize=tokenize,
+            smooth=smooth_method,
+            smooth_value=smooth_value if smooth_method in ("floor", "add-k") else None,
+            max_order=max_ngram_order,
+            effective_order="always" if effective_order else "never",
+        )
+
+    def _wrap(self, result: tg.Score) -> BLEUScore:
+        return BLEUScore(result, self._added)
+
+
+class CHRF(Metric[CHRFScore]):
+    """chrF, and with `word_order=2` chrF++."""
+
+    def __init__(
+        self,
+        char_order: int = 6,
+        word_order: int = 0,
+        beta: float = 2,
+        lowercase: bool = False,
+        whitespace: bool = False,
+        eps_smoothing: bool = False,
+        references: Streams | None = None,
+    ) -> None:
+        self._shape = char_order, word_order, beta
+        super().__init__(
+            "chrf",
+            references,
+            char_order=char_order,
+            word_order=word_order,
+            beta=beta,
+            lowercase=lowercase,
+            whitespace=whitespace,
+            eps_smoothing=eps_smoothing,
+        )
+
+    def _wrap(self, result: tg.Score) -> CHRFScore:
+        return CHRFScore(result, *self._shape)
+
+
+class TER(Metric[TERScore]):
+    """Translation edit rate."""
+
+    def __init__(
+        self,
+        normalized: bool = False,
+        no_punct: bool = False,
+        asian_support: bool = False,
+        case_sensitive: bool = False,
+        references: Streams | None = None,
+    ) -> None:
+        super().__init__(
+            "ter",
+            references,
+            normalized=normalized,
+            no_punct=no_punct,
+            asian_support=asian_support,
+            case_sensitive=case_sensitive,
+        )
+
+    def _wrap(self, result: tg.Score) -> TERScore:
+        return TERScore(result)

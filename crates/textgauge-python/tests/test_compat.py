@@ -1,0 +1,242 @@
+"""textgauge.compat against the packages that it stands in for.
+
+The tests of public corpora need TEXTGAUGE_CORPORA, and those of COCO's tokenizer and METEOR Java.
+"""
+
+import json
+import os
+import random
+from pathlib import Path
+
+import jiwer
+import pytest
+import sacrebleu
+from pycocoevalcap.bleu.bleu import Bleu
+from pycocoevalcap.cider.cider import Cider
+from pycocoevalcap.rouge.rouge import Rouge
+from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
+from rouge_score import rouge_scorer
+
+from textgauge.compat import jiwer as our_jiwer
+from textgauge.compat import pycocoevalcap as our_coco
+from textgauge.compat import sacrebleu as our_sacrebleu
+from textgauge.compat.rouge_score import rouge_scorer as our_rouge_scorer
+
+pytestmark = pytest.mark.filterwarnings("ignore::textgauge.ScoreWarning")
+
+WORDS = ["the", "The", "cat", "cats", "sat", "running", "dog's", "3", "1,000.5", "5-6", "U.S."]
+MARKS = [*".,-!?()\"'$%/_<“”…。，？", "...", "&amp;", "&quot;", "<skipped>", "-\n"]
+SCRIPTS = [
+    "渡轮",
+    "离港",
+    "ひらがな",
+    "ΟΔΟΣ",
+    "İz",
+    "паром",
+    "हिन्दी",
+    "ไทย",
+    "e\u0301",
+    "é",
+    "😀",
+    "𠮷",
+]
+SPACES = ["", "", "  ", "\t", "\n", "\r", "\x0c", "\x1c", "\x85", "\xa0", "\u200b", "\u3000"]
+
+
+def odd_texts(count=250):
+    """Hypotheses and two sets of references, which share many words."""
+    rng = random.Random(1)
+
+    def piece():
+        word = rng.choice(rng.choice([WORDS, WORDS, MARKS, SCRIPTS]))
+        return word + rng.choice([" ", rng.choice(SPACES)])
+
+    def variant(pieces):
+        kept = [p if rng.random() < 0.8 else piece() for p in pieces if rng.random() < 0.9]
+        return rng.choice(SPACES[:4]) + "".join(kept)
+
+    bases = [[piece() for _ in range(rng.randrange(14))] for _ in range(count)]
+    hyps, *sets = ([variant(base) for base in bases] for _ in range(3))
+    return hyps, sets
+
+
+def read(name):
+    if "TEXTGAUGE_CORPORA" not in os.environ:
+        pytest.skip("TEXTGAUGE_CORPORA is not set")
+    return (Path(os.environ["TEXTGAUGE_CORPORA"]) / name).read_bytes().decode()
+
+
+def lines(name):
+    return read(name).removesuffix("\n").split("\n")
+
+
+def translations(corpus, count=None):
+    if corpus == "odd":
+        return odd_texts()
+    hyps, *sets = (lines(f"mt/wmt22.{corpus}.{part}.txt") for part in ("Online-B", "refA", "refB"))
+    return hyps[:count], [texts[:count] for texts in sets]
+
+
+def close(values):
+    return pytest.approx(values, rel=1e-9, abs=1e-12)
+
+
+def assert_same_score(ours, theirs):
+    for field, value in vars(theirs).items():
+        if not field.startswith("_"):
+            assert getattr(ours, field) == (value if isinstance(value, str) else close(value)), (
+                field
+            )
+
+
+SACREBLEU_CASES = [
+    *(("bleu", corpus, {}) for corpus in ("odd", "en-de")),
+    *(("bleu", "odd", {"tokenize": name}) for name in ("none", "intl", "zh", "char")),
+    *(("bleu", "odd", {"smooth_method": name}) for name in ("none", "floor", "add-k")),
+    ("bleu", "odd", {"lowercase": True, "smooth_method": "add-k", "smooth_value": 0.5}),
+    ("bleu", "odd", {"use_effective_order": False, "smooth_value": 3}),
+    ("bleu", "en-zh", {"tokenize": "zh"}),
+    *(("chrf", corpus, {"word_order": 2}) for corpus in ("odd", "en-de", "en-zh")),
+    ("chrf", "odd", {"char_order": 3, "beta": 1, "remove_whitespace": False}),
+    ("chrf", "odd", {"eps_smoothing": True}),
+    *(("ter", corpus, {}) for corpus in ("odd", "en-de")),
+    ("ter", "odd", {"normalized": True, "case_sensitive": True}),
+    ("ter", "odd", {"normalized": True, "no_punct": True, "asian_support": True}),
+]
+
+
+@pytest.mark.parametrize(("metric", "corpus", "options"), SACREBLEU_CASES, ids=str)
+def test_sacrebleu_functions(metric, corpus, options):
+    hyps, sets = translations(corpus, 300 if metric == "ter" else None)
+    ours, theirs = (getattr(tool, f"corpus_{metric}") for tool in (our_sacrebleu, sacrebleu))
+    found, wanted = ours(hyps, sets, **options), theirs(hyps, sets, **options)
+    assert_same_score(found, wanted)
+    assert str(found) == str(wanted)
+
+    ours, theirs = (getattr(tool, f"sentence_{metric}") for tool in (our_sacrebleu, sacrebleu))
+    for hyp, *refs in zip(hyps[:100], *sets, strict=False):
+        assert_same_score(ours(hyp, refs, **options), theirs(hyp, refs, **options))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("BLEU", {"trg_lang": "zh", "max_ngram_order": 3}),
+        ("CHRF", {"lowercase": True}),
+        ("TER", {}),
+    ],
+)
+def test_sacrebleu_classes_keep_references_and_skip_missing_ones(name, options):
+    hyps, (first, second) = odd_texts(60)
+    sets = [first, [None if at % 3 else text for at, text in enumerate(second)]]
+    ours, theirs = (
+        getattr(t, name)(references=sets, **options) for t in (our_sacrebleu, sacrebleu)
+    )
+    assert_same_score(ours.corpus_score(hyps, None), theirs.corpus_score(hyps, None))
+    assert "nrefs:var" in ours.get_signature().format()
+    assert_same_score(ours.sentence_score("a b", ["a b"]), theirs.sentence_score("a b", ["a b"]))
+
+
+class Characters:
+    def tokenize(self, text):
+        return list(text)
+
+
+@pytest.mark.parametrize("corpus", ["odd", "cnndm-simcls-3000", "dialogsum-bart-3refs"])
+@pytest.mark.parametrize("options", [{}, {"use_stemmer": True}, {"tokenizer": Characters()}])
+def test_rouge_scorer(corpus, options):
+    if corpus == "odd":
+        hyps, sets = odd_texts()
+        items = [{"hyp": hyp, "refs": refs} for hyp, *refs in zip(hyps, *sets, strict=True)]
+    else:
+        count = 3 if "tokenizer" in options else 120
+        items = map(json.loads, lines(f"summarization/{corpus}.jsonl")[:count])
+    types = ["rougeLsum", "rouge1", "rouge3", "rougeL"]
+    ours, theirs = (tool.RougeScorer(types, **options) for tool in (our_rouge_scorer, rouge_scorer))
+    for item in items:
+        for method, targets in [("score", item["refs"][0]), ("score_multi", item["refs"])]:
+            found, wanted = (getattr(tool, method)(targets, item["hyp"]) for tool in (ours, theirs))
+            assert list(found.items()) == [(kind, close(wanted[kind])) for kind in types]
+
+
+@pytest.mark.parametrize("corpus", ["odd", "librispeech", "aishell"])
+@pytest.mark.parametrize("name", ["wer", "cer", "mer", "wil", "wip"])
+def test_jiwer(corpus, name):
+    if corpus == "odd":
+        hyps, (refs, _) = odd_texts()
+    elif corpus == "aishell":
+        hyps, refs = (lines(f"edit/aishell1.{side}.txt")[:2000] for side in ("hyp", "ref"))
+    else:
+        hyps, refs = (
+            lines(f"edit/librispeech_test_clean.{side}.txt") for side in ("rnnt.hyp", "ref")
+        )
+    ours, theirs = getattr(our_jiwer, name), getattr(jiwer, name)
+    assert ours(reference=refs, hypothesis=hyps) == close(theirs(refs, hyps))
+    for pair in [*zip(refs[:250], hyps, strict=False), ("", ""), ("", "a b"), ("a", "")]:
+        assert ours(*pair) == close(theirs(*pair)), pair
+
+
+def annotations(name):
+    content = json.loads(read(f"captions/{name}.json"))
+    by_image = {}
+    for annotation in content["annotations"] if isinstance(content, dict) else content:
+        by_image.setdefault(annotation["image_id"], []).append(annotation)
+    return by_image
+
+
+def captions(corpus):
+    if corpus == "odd":
+        hyps, sets = odd_texts()
+        refs = [list(texts) for texts in zip(*sets, strict=True)]
+        return dict(enumerate(refs)), {at: [hyp] for at, hyp in reversed(list(enumerate(hyps)))}
+    tokenizer = our_coco.PTBTokenizer()
+    return (tokenizer.tokenize(annotations(f"coco500_{name}")) for name in ("refs5", "vinvl_large"))
+
+
+@pytest.mark.parametrize("corpus", ["odd", "coco"])
+@pytest.mark.parametrize(
+    ("scorer", "options"),
+    [(Bleu, {}), (Bleu, {"n": 2}), (Rouge, {}), (Cider, {}), (Cider, {"sigma": 3})],
+)
+def test_coco_scorers(corpus, scorer, options):
+    gts, res = captions(corpus)
+    ours, theirs = getattr(our_coco, scorer.__name__)(**options), scorer(**options)
+    (total, each), (wanted_total, wanted_each) = (s.compute_score(gts, res) for s in (ours, theirs))
+    assert (ours.method(), type(each)) == (theirs.method(), type(wanted_each))
+    assert total == close(wanted_total)
+    assert list(each) == [close(scores) for scores in wanted_each]
+
+
+def test_coco_tokenizer():
+    by_image = annotations("coco500_refs5")
+    by_image["odd"] = [{"caption": text} for text in ["", "...", "1 1/2 dogs'\n(AT&T)", "end"]]
+    assert our_coco.PTBTokenizer().tokenize(by_image) == PTBTokenizer().tokenize(by_image)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: our_sacrebleu.BLEU(trg_lang="ja"), NotImplementedError, "ja-mecab"),
+        (lambda: our_sacrebleu.BLEU(tokenize="flores200"), NotImplementedError, "flores200"),
+        (lambda: our_sacrebleu.BLEU(smooth_method="tiny"), ValueError, "smooth_method"),
+        (
+            lambda: our_sacrebleu.TER().corpus_score(["a"], [["a"]], 1000),
+            NotImplementedError,
+            "boot",
+        ),
+        (lambda: our_sacrebleu.corpus_bleu(["a", "b"], [["a"]]), ValueError, "2"),
+        (lambda: our_sacrebleu.corpus_bleu(["a", "b"], ["ab"]), TypeError, "list"),
+        (lambda: our_sacrebleu.sentence_bleu("a", "a"), TypeError, "list"),
+        (
+            lambda: our_rouge_scorer.RougeScorer(["rouge1"], split_summaries=True),
+            NotImplementedError,
+            "split",
+        ),
+        (lambda: our_jiwer.wer("a", "a", reference_transform=str.lower), TypeError, "transform"),
+        (lambda: our_coco.Bleu().compute_score({1: ["a"]}, {2: ["a"]}), ValueError, "only one"),
+        (lambda: our_coco.Rouge().compute_score({1: ["a"]}, {1: "a"}), ValueError, "list of one"),
+    ],
+)
+def test_what_is_lacking_or_mistaken_raises(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
