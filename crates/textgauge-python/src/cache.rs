@@ -11,7 +11,7 @@ use textgauge::{AnyTextMetric, Error, Settings, registry};
 
 use crate::run::detached;
 
-/// A metric may hold a model, so few are kept.
+/// A metric may hold large tables, so few are kept.
 const CAPACITY: usize = 16;
 
 /// File times are this coarse at worst, so a newer file could change again and keep its time.
@@ -80,7 +80,9 @@ impl Choice {
         let started = SystemTime::now();
         let built = Arc::new(detached(py, |_| self.build())?);
         let is_recent = |time| started.duration_since(time).unwrap_or_else(|e| e.duration()) < TICK;
-        if !built.files.iter().any(|(_, (_, changed))| is_recent(*changed)) {
+        // A heavy metric holds a model, and its crate keeps the last one itself.
+        let is_heavy = built.metrics.iter().any(|metric| metric.is_heavy());
+        if !is_heavy && !built.files.iter().any(|(_, (_, changed))| is_recent(*changed)) {
             let mut known = lock();
             known.truncate(CAPACITY - 1);
             known.insert(0, built.clone());
