@@ -30,7 +30,8 @@ impl LogprobConfig {
         texts: Option<&[impl AsRef<str>]>,
     ) -> Result<Scores> {
         let rows = logprobs.iter().map(|row| row.as_ref().iter().copied().map(Some));
-        let (metric, measured) = self.measure(rows, texts, Keep::NOTHING)?;
+        let mut measured = self.measure(rows, texts, Keep::NOTHING)?;
+        let metric = self.metric().narrow(&mut measured);
         measured.scores(&metric)
     }
 
@@ -40,7 +41,7 @@ impl LogprobConfig {
         rows: impl ExactSizeIterator<Item: IntoIterator<Item = Option<f64>>>,
         texts: Option<&[impl AsRef<str>]>,
         keep: Keep,
-    ) -> Result<(Perplexity, Measurements<Likelihood>)> {
+    ) -> Result<Measurements<Likelihood>> {
         if let Some(texts) = texts.filter(|texts| texts.len() != rows.len()) {
             let (texts, rows) = (texts.len(), rows.len());
             let problem = format!("there are {rows} lists of log probabilities but {texts} texts");
@@ -53,7 +54,7 @@ impl LogprobConfig {
             let stats = Likelihood::of_logprobs(row, self.log_base, text, place);
             measured.push(&metric, stats.map_err(|error| error.in_segment(at))?);
         }
-        Ok((metric.narrow(&mut measured), measured))
+        Ok(measured)
     }
 }
 

@@ -174,6 +174,12 @@ impl Metric for Perplexity {
                 "oovs": stats.unknown.tokens, "log10_probability": log_probability / LN_10
             },
         });
+        if score == 0 {
+            let others = self.kinds().iter().enumerate().skip(1);
+            details.extend(
+                others.map(|(at, kind)| (kind.name.to_string(), self.value(stats, at).into())),
+            );
+        }
         if let Some(first) = &stats.first_zero.0 {
             details
                 .extend(details! { "zero_probabilities": stats.all().zeros, "first_zero": first });

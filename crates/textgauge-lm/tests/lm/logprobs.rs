@@ -67,7 +67,8 @@ fn one_missing_text_leaves_only_the_scores_per_token() {
 fn saved_statistics_and_their_signature_give_the_same_scores() {
     let config = LogprobConfig { log_base: LogBase::TEN, unit: EntropyUnit::Nats };
     let rows = [[Some(-0.1), Some(-0.7)]].into_iter();
-    let (metric, measured) = config.measure(rows, Some(&["a b"]), Keep::NOTHING).unwrap();
+    let measured = config.measure(rows, Some(&["a b"]), Keep::NOTHING).unwrap();
+    let metric = config.metric();
     let saved = serde_json::to_string(&measured).unwrap();
     let loaded: Measurements<Likelihood> = serde_json::from_str(&saved).unwrap();
     let mut signature = metric.signature();

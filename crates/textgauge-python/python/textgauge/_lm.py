@@ -1,3 +1,223 @@
-"""The lm part of the package."""
+"""N-gram language models, and perplexity under them or from given log probabilities."""
 
-__all__: list[str] = []
+from __future__ import annotations
+
+from ._docs import documents_options
+from ._logprobs import flatten
+from ._native.lm import LogprobSums, Ngrams, logprob_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from os import PathLike
+    from typing import Any, TypeAlias
+
+    from numpy.typing import ArrayLike
+    from typing_extensions import Unpack
+
+    from ._metrics.logprobs import LogprobsOptions
+    from ._metrics.ngram import NgramOptions
+    from ._metrics.perplexity import PerplexityOptions
+    from ._native import Names, Score, Scores, Texts
+    from ._native.lm import Path, TokenScore
+
+    Rows: TypeAlias = Iterable[Any] | ArrayLike
+
+__all__ = ["NgramModel", "PerplexityScorer", "perplexity", "perplexity_scores"]
+
+
+class NgramModel:
+    """An n-gram language model, from `train` or `load`. It can be pickled and shared by threads.
+
+    Each string is one sentence, and a bare string is a list of one. `threads` is the most threads
+    to use; by default large input uses all cores.
+
+    Attributes:
+        training: What training found, such as its discounts; None for a loaded model.
+    """
+
+    def __init__(self, ngrams: Ngrams, training: dict[str, Any] | None = None) -> None:
+        if not isinstance(ngrams, Ngrams):
+            raise TypeError("use NgramModel.load(path) or NgramModel.train(lines)")
+        self._ngrams = ngrams
+        self.training = training
+
+    @classmethod
+    @documents_options("ngram")
+    def train(
+        cls,
+        lines: Iterable[str] | PathLike[str],
+        *,
+        preset: Names | None = None,
+        threads: int | None = None,
+        **options: Unpack[NgramOptions],
+    ) -> NgramModel:
+        """Train a model in memory; by default the Kneser-Ney trigram that KenLM's lmplz gives.
+
+        Args:
+            lines: The sentences, or the `pathlib.Path` of a file of them.
+            preset: "nltk" to count as nltk.lm does. Options win over it.
+            threads: The most threads to use.
+        """
+        if isinstance(lines, str):
+            raise TypeError("lines is one string; give a list of sentences, or a pathlib.Path")
+        return cls(*Ngrams.train(lines, hasattr(lines, "__fspath__"), preset, threads, options))
+
+    @classmethod
+    def load(cls, path: Path, *, threads: int | None = None) -> NgramModel:
+        """Load an ARPA file, which may be gzipped."""
+        return cls(Ngrams.load(path, threads))
+
+    def save(self, path: Path, *, threads: int | None = None) -> None:
+        """Write an ARPA file whole or not at all, gzipped if its name ends in .gz."""
+        self._ngrams.save(path, threads)
+
+    @property
+    def order(self) -> int:
+        """The length of the longest n-grams."""
+        return len(self.ngram_counts)
+
+    @property
+    def ngram_counts(self) -> list[int]:
+        """The number of n-grams of each order, from 1."""
+        return self._ngrams.ngram_counts()
+
+    @property
+    def tokenize(self) -> str | None:
+        """How the training text was cut into words, if the model records that."""
+        return self._ngrams.tokenize()
+
+    def __contains__(self, word: str) -> bool:
+        return self._ngrams.contains(word)
+
+    def __repr__(self) -> str:
+        return f"<NgramModel ngram_counts={self.ngram_counts}>"
+
+    @documents_options("perplexity")
+    def perplexity(
+        self,
+        lines: Texts,
+        *,
+        per_segment: bool = False,
+        threads: int | None = None,
+        **options: Unpack[PerplexityOptions],
+    ) -> Score:
+        """The perplexity of `lines`; with `per_segment`, also that of each line.
+
+        Its details hold the counts of `tokens` and `oovs`, and the other `perplexity_scores`.
+        """
+        return self._ngrams.scores(lines, per_segment, threads, options)["perplexity"]
+
+    def perplexity_scores(
+        self,
+        lines: Texts,
+        *,
+        per_segment: bool = False,
+        threads: int | None = None,
+        **options: Unpack[PerplexityOptions],
+    ) -> Scores:
+        """As `perplexity`, with `cross_entropy`, and both of them `..._excluding_oov`."""
+        return self._ngrams.scores(lines, per_segment, threads, options)
+
+    def score(
+        self, lines: Texts, *, threads: int | None = None, **options: Unpack[PerplexityOptions]
+    ) -> Any:
+        """The log10 probability of each line, as an array; for a bare string, a float."""
+        return self._ngrams.log10_probabilities(lines, threads, options)
+
+    def token_scores(
+        self, lines: Texts, *, threads: int | None = None, **options: Unpack[PerplexityOptions]
+    ) -> list[list[TokenScore]]:
+        """For each line, each token's `(token, log10 probability, n-gram length, is unknown)`."""
+        return self._ngrams.token_scores(lines, threads, options)
+
+
+@documents_options("logprobs")
+def perplexity(
+    texts: Texts | None = None,
+    *,
+    logprobs: Rows | Path | None = None,
+    mask: Rows | None = None,
+    model: NgramModel | None = None,
+    per_segment: bool = False,
+    **options: Any,
+) -> Score:
+    """Perplexity from the log probabilities of some texts' tokens, or of texts under a model.
+
+    Its details hold the counts, and the values of the other `perplexity_scores`.
+
+    Args:
+        texts: The texts. With `logprobs` they are optional, and add scores per word and byte.
+        logprobs: A list for each text, a matrix or tensor with a row for each, one flat list, or
+            the path of a file. A row may start with None.
+        mask: In the same shape, 1 for each token that counts and 0 for padding.
+        model: A model in place of `logprobs`. The options are then those of its `perplexity`.
+        per_segment: Also give each text's score, as the array `per_segment`.
+    """
+    return perplexity_scores(
+        texts, logprobs=logprobs, mask=mask, model=model, per_segment=per_segment, **options
+    )["perplexity"]
+
+
+def perplexity_scores(
+    texts: Texts | None = None,
+    *,
+    logprobs: Rows | Path | None = None,
+    mask: Rows | None = None,
+    model: NgramModel | None = None,
+    per_segment: bool = False,
+    **options: Any,
+) -> Scores:
+    """As `perplexity`, with `cross_entropy`.
+
+    Log probabilities with their texts also give `word_perplexity`, `byte_perplexity` and
+    `bits_per_byte`.
+    """
+    if model is not None and texts is not None and logprobs is None and mask is None:
+        if not isinstance(model, NgramModel):
+            raise TypeError("model is no NgramModel; open an ARPA file with NgramModel.load(path)")
+        return model.perplexity_scores(texts, per_segment=per_segment, **options)
+    if model is not None or logprobs is None:
+        raise TypeError("give either logprobs=..., or texts and model=...")
+    if isinstance(logprobs, str) or hasattr(logprobs, "__fspath__"):
+        if texts is not None or mask is not None:
+            raise TypeError("a file of log probabilities takes no texts and no mask")
+        path: Any = logprobs
+        return logprob_file(path, per_segment, options)
+    scorer = PerplexityScorer(per_segment=per_segment, **options)
+    scorer.update(logprobs, mask=mask, texts=texts)
+    return scorer.result()
+
+
+class PerplexityScorer:
+    """Pools log probabilities that arrive in batches, exactly as one call on all of them would.
+
+    The options are those of `perplexity`. A scorer can be pickled.
+    """
+
+    def __init__(self, *, per_segment: bool = False, **options: Unpack[LogprobsOptions]) -> None:
+        self._choice = per_segment, options
+        self.reset()
+
+    @property
+    def segments(self) -> int:
+        """How many texts have been added."""
+        return self._sums.segments()
+
+    def update(
+        self, logprobs: Rows, *, mask: Rows | None = None, texts: Texts | None = None
+    ) -> None:
+        """Add a batch. If that raises, nothing of it is added."""
+        self._sums.add(*flatten(logprobs, mask), texts)
+
+    def merge(self, other: PerplexityScorer) -> None:
+        """Add what `other` has measured. It refuses other options."""
+        self._sums.merge(other._sums)
+
+    def result(self) -> Scores:
+        """The scores so far, as `perplexity_scores` gives them."""
+        return self._sums.scores()
+
+    def reset(self) -> None:
+        """Forget every text."""
+        self._sums = LogprobSums.empty(*self._choice)

@@ -1,0 +1,126 @@
+//! Perplexity from log probabilities, which the caller has joined into one contiguous array.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use numpy::PyReadonlyArray1;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use textgauge::lm::{Likelihood, LogprobConfig, LogprobFiles};
+use textgauge::{Measurements, Metric, measured};
+
+use crate::options;
+use crate::results::Scores;
+use crate::run::{detached, guarded};
+use crate::scorer::unpickled;
+use crate::texts::texts;
+
+/// The version of pickled sums.
+const FORMAT: u32 = 1;
+
+/// What is inside a `PerplexityScorer`.
+#[pyclass(frozen, module = "textgauge._native.lm")]
+pub(super) struct LogprobSums {
+    config: LogprobConfig,
+    /// Locked only under the interpreter lock, and never while Python code runs.
+    total: Mutex<Measurements<Likelihood>>,
+}
+
+impl LogprobSums {
+    fn total(&self) -> MutexGuard<'_, Measurements<Likelihood>> {
+        self.total.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl LogprobSums {
+    #[staticmethod]
+    fn empty(per_segment: bool, keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let total = Measurements::new(options::keep(per_segment)).into();
+        Ok(Self { config: options::config(None, Some(keywords))?, total })
+    }
+
+    /// Adds the rows of `logprobs` that have these `lengths`. A value counts where `mask` is true.
+    fn add(
+        &self,
+        logprobs: PyReadonlyArray1<'_, f64>,
+        mask: PyReadonlyArray1<'_, bool>,
+        lengths: Vec<usize>,
+        strings: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<()> {
+        let strings = strings.map(|strings| texts(strings, "texts")).transpose()?;
+        let (logprobs, mask, mut end) = (logprobs.as_slice()?, mask.as_slice()?, 0);
+        let rows = lengths.into_iter().map(|length| {
+            let row = end..end + length;
+            end = row.end;
+            logprobs[row.clone()]
+                .iter()
+                .zip(&mask[row])
+                .map(|(&value, counts)| counts.then_some(value))
+        });
+        let keep = options::keep(self.total().segment_values.is_some());
+        let more = guarded(|| self.config.measure(rows, strings.as_deref(), keep))?;
+        self.total().append(&more);
+        Ok(())
+    }
+
+    fn merge(&self, later: &Self) -> PyResult<()> {
+        let more = later.total().clone();
+        if self.config != later.config {
+            let [own, other] = [self, later].map(|sums| sums.config.metric().signature());
+            let problem =
+                format!("scorers with different signatures cannot be merged:\n  {own}\n  {other}");
+            return Err(PyValueError::new_err(problem));
+        }
+        if self.total().segment_values.is_some() && more.segment_values.is_none() {
+            return Err(PyValueError::new_err("the other scorer needs per_segment=True as well"));
+        }
+        self.total().append(&more);
+        Ok(())
+    }
+
+    fn segments(&self) -> u64 {
+        self.total().tally.segments
+    }
+
+    fn scores(&self, py: Python<'_>) -> PyResult<Scores> {
+        let mut total = self.total().clone();
+        let metric = self.config.metric().narrow(&mut total);
+        Scores::of(py, measured(Arc::new(metric), total))
+    }
+
+    /// Reads a pickle. Segment values travel as bits, since JSON has no infinity.
+    #[new]
+    fn new(format: u32, state: &str) -> PyResult<Self> {
+        let (config, tally, bits): (_, _, Option<Vec<u64>>) = unpickled(format, FORMAT, state)?;
+        let segment_values = bits.map(|bits| bits.into_iter().map(f64::from_bits).collect());
+        Ok(Self {
+            config,
+            total: Measurements { tally, segment_values, segment_stats: None }.into(),
+        })
+    }
+
+    fn __getnewargs__(&self) -> (u32, String) {
+        let total = self.total();
+        let bits = total
+            .segment_values
+            .as_ref()
+            .map(|all| all.iter().map(|value| value.to_bits()).collect::<Vec<_>>());
+        (FORMAT, serde_json::json!([self.config, total.tally, bits]).to_string())
+    }
+}
+
+#[pyfunction]
+pub(super) fn logprob_file(
+    path: PathBuf,
+    per_segment: bool,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Scores> {
+    let (py, config) = (keywords.py(), options::config(None, Some(keywords))?);
+    let files = LogprobFiles { paths: vec![path], ..LogprobFiles::default() };
+    let mut found =
+        detached(py, |check| files.measure(&config, options::keep(per_segment), |_| check()))?;
+    crate::errors::warn(py, found.warnings)?;
+    Scores::of_system(py, found.systems.remove(0))
+}
