@@ -127,6 +127,28 @@ fn several_systems_share_their_labels_and_average() {
 }
 
 #[test]
+fn shards_and_groups_keep_to_the_labels_of_the_whole() {
+    let (first, second) = ("0,0,0.25,x\n1,1,0.5,x\n", "2,2,0.5,y\n1,2,0.75,y\n");
+    let folder = Folder::with(&[]);
+    for (name, rows) in [("a", first), ("b", second), ("all", &format!("{first}{second}"))] {
+        folder.write(name, format!("gold,pred,s,part\n{rows}"));
+    }
+    let run = |file: &str, more: &str| {
+        folder.json(&format!(
+            "classify {file} --format csv --score-field s --set class_scores.positive=1 {more}"
+        ))
+    };
+    let whole = run("all", "--group-by part");
+    run("a", "--save-stats a.stats");
+    run("b", "--save-stats b.stats");
+    let merged = folder.json("merge a.stats b.stats");
+    for metric in ["f1", "mcc", "roc_auc", "log_loss"] {
+        assert_eq!(result(&merged, metric)["score"], result(&whole, metric)["score"]);
+    }
+    assert_close(&result(&whole, "f1")["groups"][0]["score"], 2.0 / 3.0);
+}
+
+#[test]
 fn sets_are_read_however_they_are_written() {
     let folder = Folder::with(&[
         (
@@ -165,6 +187,7 @@ fn bad_rows_are_named() {
         ("short.txt", "1\n0\n"),
         ("names.txt", "yes\nno\nyes\n"),
         ("empty.txt", ""),
+        ("tabs.txt", "a1\tyes\na2\tno\n"),
         ("total.csv", "id,gold,pred\na,1,1\nb,1,0\nTotal,2,1\n"),
         ("t.csv", "gold,pred,score,w\n1,1,0.5,1\n0,0,NaN,-2\n"),
         ("blank.csv", "gold,pred\n1,1\n0,\n"),
@@ -179,6 +202,7 @@ fn bad_rows_are_named() {
     folder.refuses("classify empty.txt -r gold.txt", &["empty.txt", "no rows"]);
     folder.refuses("classify total.csv", &["line 4", "looks like a total"]);
     folder.refuses("classify t.csv --group-by source", &["no file has that field"]);
+    folder.refuses("classify tabs.txt -r tabs.txt", &["line 1", "several columns"]);
     folder.refuses("classify gold.txt", &["-r"]);
     folder.refuses("classify t.csv --score-field score", &["t.csv, line 3", "NaN"]);
     folder.refuses("classify t.csv --weight-field w", &["t.csv, line 3", "weight is -2"]);
@@ -245,7 +269,7 @@ fn bad_tags_are_named() {
         ("gold.conll", "Ada B-PER\nleft O\n\nI O\n"),
         ("joined.conll", "Ada B-PER\nleft O\nI O\n"),
         ("cut.conll", "Ada B-PER B-PER\nI O\n"),
-        ("iobes.conll", "a O O\nb S-PER O\n"),
+        ("iobes.conll", "a O O\n\n#b S-PER S-PER\n"),
         ("tokens.csv", "token,gold,pred\nAda,B-PER,B-PER\nLovelace,I-PER,O\n"),
     ]);
     folder.refuses("entities gold.conll", &["line 1", "\"Ada\" is no entity tag", "-r"]);
@@ -254,6 +278,6 @@ fn bad_tags_are_named() {
         &["joined.conll, line 1", "3 predicted tags, but 2"],
     );
     folder.refuses("entities cut.conll", &["line 2", "2 columns"]);
-    folder.refuses("entities iobes.conll --scheme iob2", &["line 2", "not of scheme iob2"]);
+    folder.refuses("entities iobes.conll --scheme iob2", &["line 3", "not of scheme iob2"]);
     folder.refuses("entities tokens.csv", &["whole sentence"]);
 }

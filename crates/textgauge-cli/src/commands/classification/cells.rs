@@ -117,6 +117,10 @@ impl<'a> LabelReader<'a> {
             match text.trim() {
             "" => Err(Label::missing()),
             text if verbatim => Ok(text.into()),
+            text if text.contains('\t') && must_be_single => Err(Error::Input(format!(
+                "{} looks like several columns; add --format tsv, and --no-header if they have no names",
+                quoted(text)
+            ))),
             text if must_be_single && is_set(text) => Err(Error::Input(format!(
                 "{} looks like a set of labels; add --multilabel, or --text-labels if it is one label",
                 quoted(text)

@@ -56,6 +56,7 @@ pub(super) fn read_conll(
         1 => "the last column is the tag",
         _ => "the last two columns are the gold and the predicted tag, unless -r names a gold file",
     };
+    let any_scheme = EntityConfig { suffix: config.suffix, ..EntityConfig::default() };
     // The first line of the open sentence, and the number of columns on the first line of all.
     let (mut start, mut width) = (None, None);
     while let Some(line) = lines.next_line()? {
@@ -70,9 +71,10 @@ pub(super) fn read_conll(
             (last, found) = ([last[1], cell], found + 1);
         }
         let tags = &last[2 - columns..];
-        let is_tag = |tag: &&str| config.check_tag(&(*tag).into()).is_ok();
+        // A comment, unless it is a token such as a hashtag.
+        let is_tag = |tag: &&str| any_scheme.check_tag(&(*tag).into()).is_ok();
         let usual_width = width.is_none_or(|width| width == found);
-        if text.starts_with('#') && start.is_none() && !(usual_width && tags.iter().all(is_tag)) {
+        if text.starts_with('#') && start.is_none() && !(usual_width && tags.iter().any(is_tag)) {
             continue;
         }
         // A token that is itself a space leaves its column blank.

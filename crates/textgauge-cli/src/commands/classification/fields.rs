@@ -20,6 +20,9 @@ pub(super) const PREDICTED: &[&str] = &[
     "predicted_tags", "预测", "预测标签", "预测类别", "预测值", "预测结果", "預測", "預測標籤",
 ];
 
+/// A model's whole answer, which is the prediction unless a surer name is there.
+const ANSWER: &[&str] = &["output", "model_output", "response", "model_response", "模型输出"];
+
 /// The gold side in a table of both, and either in a file of one.
 #[rustfmt::skip]
 pub(super) const EITHER: &[&str] = &[
@@ -125,8 +128,10 @@ impl FieldArgs {
             if holds != Holds::Gold {
                 columns.predicted = match self.score_fields.is_empty() {
                     true => Some(records.require(&self.prediction(holds))?),
-                    // Beside scores, a vague name is as likely a copy of the gold labels.
-                    false => records.find(&self.prediction(Holds::Both))?,
+                    // Scores can do without predictions, so only a sure name counts.
+                    false => {
+                        records.find(&Wanted { usual: &[PREDICTED], ..self.prediction(holds) })?
+                    }
                 };
                 self.choose_scores(records, &mut columns)?;
             }
@@ -184,7 +189,8 @@ impl FieldArgs {
     }
 
     fn prediction(&self, holds: Holds) -> Wanted<'_> {
-        let usual: &[_] = if holds == Holds::Both { &[PREDICTED] } else { &[PREDICTED, EITHER] };
+        let usual: &[_] =
+            if holds == Holds::Both { &[PREDICTED, ANSWER] } else { &[PREDICTED, ANSWER, EITHER] };
         Wanted {
             what: "predicted label",
             flag: "--pred-field",
