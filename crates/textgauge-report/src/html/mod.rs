@@ -23,16 +23,17 @@ const LONGEST_NAME: usize = 80;
 impl Report {
     /// Writes the page, with the ROC and precision-recall `curves` of a classifier if it has any.
     pub fn write_html(&self, curves: &[Curve], out: &mut dyn Write) -> io::Result<()> {
-        let by_score = scores::by_score(self);
+        let report = &self.without_shared_folder();
+        let by_score = scores::by_score(report);
         let page = json!({
             "style": include_str!("page.css"),
             "scores": by_score.iter().map(|rows| scores::card(rows)).collect::<Vec<_>>(),
             "gate_failures": self.gate_failures,
             "warnings": self.warnings.iter().map(|text| printable(text)).collect::<Vec<_>>(),
             "parts": scores::part_tables(&by_score),
-            "matrices": self.results.iter().filter_map(classes::heat_map).take(4).collect::<Vec<_>>(),
+            "matrices": report.results.iter().filter_map(classes::heat_map).take(4).collect::<Vec<_>>(),
             "curves": classes::plots(curves),
-            "lists": texts::lists(self),
+            "lists": texts::lists(report),
             "footnotes": self.footnotes().iter().map(|text| printable(text)).collect::<Vec<_>>(),
         });
         // The name's ending switches escaping on.
@@ -42,6 +43,19 @@ impl Report {
             Serde(page),
         );
         out.write_all(page.map_err(io::Error::other)?.as_bytes())
+    }
+
+    /// The results, with system names that leave out the folder they all lie in.
+    fn without_shared_folder(&self) -> Self {
+        let mut results = self.results.clone();
+        let first = self.results.first().map_or("", |row| &row.system);
+        let mut folders = first.rmatch_indices(['/', '\\']).map(|(slash, _)| &first[..=slash]);
+        if let Some(shared) =
+            folders.find(|folder| results.iter().all(|row| row.system.starts_with(folder)))
+        {
+            results.iter_mut().for_each(|row| row.system.replace_range(..shared.len(), ""));
+        }
+        Self { results, ..Self::default() }
     }
 }
 

@@ -71,6 +71,10 @@ pub(super) fn card(rows: &[&Row]) -> Value {
     let axis = Axis::holding(
         rows.iter().flat_map(|row| interval(row).into_iter().chain([row.score.score])),
     );
+    // One system alone is seen against the whole range of its score.
+    let (low, high) = kind.range;
+    let is_alone_in_range = rows.len() == 1 && high.is_finite() && interval(rows[0])[1] <= high;
+    let axis = if is_alone_in_range { Axis { low, span: high - low } } else { axis };
     let system = |row: &&Row| {
         json!({
             "name": short(&row.system),

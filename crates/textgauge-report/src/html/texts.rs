@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use textgauge_core::Example;
-use textgauge_edit::{Comparer, Op};
+use textgauge_edit::{DistanceConfig, Measure, Op};
 use textgauge_text::{Tokenizer, Tokens};
 
 use super::short;
@@ -42,44 +42,44 @@ pub(super) fn lists(report: &Report) -> Vec<Value> {
 /// Each hypothesis against the reference, and the reference against this system's hypothesis.
 fn marked_texts(example: &Example) -> Vec<(&'static str, Pieces)> {
     let mark = |(label, text)| match (label, &example.reference, &example.hypothesis) {
-        ("reference", _, Some(hypothesis)) => (label, marked(text, hypothesis, "lacking")),
-        (_, Some(reference), _) => (label, marked(text, reference, "extra")),
+        ("reference", _, Some(hypothesis)) => (label, marked(text, hypothesis, Op::Delete)),
+        (_, Some(reference), _) => (label, marked(reference, text, Op::Insert)),
         _ => (label, vec![("", visible(text))]),
     };
     labelled_texts(example).map(mark).collect()
 }
 
-/// `text` in runs that match `other`, replace some of it, or are `unpaired`, by a cheapest
-/// alignment of their words and punctuation.
-fn marked(text: &str, other: &str, unpaired: &'static str) -> Pieces {
-    let [own, others] = [text, other].map(|text| {
+/// One of the two texts, the one that `own_op` takes from, in runs: those on a longest common
+/// subsequence, those that stand in place of others, and those that the other text lacks.
+fn marked(reference: &str, hypothesis: &str, own_op: Op) -> Pieces {
+    let [source, target] = [reference, hypothesis].map(|text| {
         let mut tokens = Tokens::default();
         Tokenizer::ChrfMixed.split(text, &mut tokens);
         tokens
     });
     let words = |tokens| Tokens::iter(tokens).collect::<Vec<_>>();
-    let ops =
-        Comparer::default().align_tokens(&words(&own), &words(&others)).unwrap_or_default().ops;
+    let by_indels = DistanceConfig { measure: Measure::Indel, ..Default::default() }.build();
+    let alignment = by_indels.and_then(|it| it.align_tokens(&words(&source), &words(&target)));
+    let own = if own_op == Op::Delete { &source } else { &target };
 
-    let mut pieces = Pieces::new();
-    let mut add = |class, text: &str| match pieces.last_mut() {
-        Some((last, run)) if *last == class => run.push_str(&visible(text)),
-        _ => pieces.push((class, visible(text))),
-    };
-    let (mut end, mut last_class) = (0, "");
-    for (op, span) in ops.into_iter().filter(|op| op.takes_source()).zip(own.spans()) {
-        let class = match op {
+    let (mut pieces, mut spans, mut end) = (Pieces::new(), own.spans(), 0);
+    for run in
+        alignment.unwrap_or_default().ops.chunk_by(|a, b| (*a == Op::Match) == (*b == Op::Match))
+    {
+        let tokens = run.iter().filter(|&&op| op == Op::Match || op == own_op).count();
+        let class = match run[0] {
             Op::Match => "same",
-            Op::Substitute => "changed",
-            _ => unpaired,
+            _ if tokens < run.len() => "changed",
+            _ => "unpaired",
         };
-        if span.start > end {
-            add(if class == last_class { class } else { "" }, &text[end..span.start]);
+        if let Some(span) = spans.by_ref().take(tokens).reduce(|first, last| first.start..last.end)
+        {
+            pieces.push(("", visible(&own.text()[end..span.start])));
+            end = span.end;
+            pieces.push((class, visible(&own.text()[span])));
         }
-        (end, last_class) = (span.end, class);
-        add(class, &text[span]);
     }
-    add("", &text[end..]);
+    pieces.push(("", visible(&own.text()[end..])));
     pieces
 }
 
@@ -93,14 +93,14 @@ mod tests {
     #[test]
     fn runs_of_words_and_characters_are_marked() {
         let marked = |text, other| {
-            let pieces = super::marked(text, other, "extra").into_iter();
+            let pieces = super::marked(other, text, super::Op::Insert).into_iter();
             pieces
                 .map(|(class, run)| if class.is_empty() { run } else { format!("[{class} {run}]") })
                 .collect::<String>()
         };
         assert_eq!(
             marked("we left very late, sir", "we left very early,"),
-            "[same we left very] [changed late][same ,] [extra sir]"
+            "[same we left very] [changed late][same ,] [unpaired sir]"
         );
         assert_eq!(marked("他昨天走了", "他今天走了"), "[same 他][changed 昨][same 天走了]");
     }

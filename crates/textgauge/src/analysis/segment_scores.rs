@@ -12,6 +12,9 @@ const BINS_IN_RANGE: f64 = 20.0;
 /// For scores with no upper end, such as perplexity.
 const BINS_PER_DOUBLING: f64 = 2.0;
 
+/// That bin reaches down to 0.
+const LOWEST_BIN: f64 = -8.0;
+
 /// Counts by bin. Values outside the usual range count in the bin at its end.
 #[derive(Clone, Default)]
 pub(super) struct Histogram(BTreeMap<i32, u64>);
@@ -22,7 +25,7 @@ impl Histogram {
         let bin = if (high - low).is_finite() {
             ((value - low) / (high - low) * BINS_IN_RANGE).clamp(0.0, BINS_IN_RANGE - 1.0)
         } else {
-            (value.max(0.0).log2() * BINS_PER_DOUBLING).clamp(-8.0, 63.0)
+            (value.max(0.0).log2() * BINS_PER_DOUBLING).clamp(LOWEST_BIN, 63.0)
         };
         if !value.is_nan() {
             *self.0.entry(bin.floor() as i32).or_default() += 1;
@@ -34,6 +37,7 @@ impl Histogram {
         let is_bounded = (high - low).is_finite();
         let edge = |bin: i32| match f64::from(bin) {
             bin if is_bounded => low + (high - low) * bin / BINS_IN_RANGE,
+            LOWEST_BIN => 0.0,
             bin => (bin / BINS_PER_DOUBLING).exp2(),
         };
         let Some((&first, &last)) = self.0.keys().min().zip(self.0.keys().max()) else {
