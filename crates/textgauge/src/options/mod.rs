@@ -2,6 +2,11 @@
 
 mod describe;
 
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use serde_json::Value;
 
 pub use describe::{Choice, Description, Kind, OptionInfo, describe};
@@ -24,7 +29,7 @@ pub fn resolve<C: Config>(presets: &[String], options: &Options) -> Result<C> {
     if options.is_empty() {
         return Ok(base);
     }
-    let known = describe::<C>().options;
+    let known = known_options::<C>();
     let mut fields = serde_json::to_value(&base).expect("a config is a flat struct");
     let mut config = base;
     // One at a time, so that an error can name its option.
@@ -35,6 +40,14 @@ pub fn resolve<C: Config>(presets: &[String], options: &Options) -> Result<C> {
             C::deserialize(&fields).map_err(|cause| bad_value(C::NAME, option, value, &cause))?;
     }
     Ok(config)
+}
+
+/// Describing a config takes longer than a small call does. Each thread keeps its own copy, so that
+/// no lock crosses a fork.
+fn known_options<C: Config>() -> Rc<[OptionInfo]> {
+    thread_local!(static KNOWN: RefCell<HashMap<TypeId, Rc<[OptionInfo]>>> = RefCell::default());
+    let describe = || describe::<C>().options.into();
+    KNOWN.with_borrow_mut(|known| known.entry(TypeId::of::<C>()).or_insert_with(describe).clone())
 }
 
 /// A value as TOML writes it, where a bare word is a string.
