@@ -7,7 +7,7 @@ use textgauge::{AnalysisOptions, Gates, Result, Test, Threads};
 /// How many segments of each list an HTML report shows.
 const EXAMPLES_IN_HTML: usize = 50;
 const EXAMPLES_IN_COMPARISON: usize = 3;
-const USUAL_ALPHA: f64 = 0.05;
+const USUAL_SIGNIFICANCE: f64 = 0.05;
 
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct AnalysisArgs {
@@ -42,7 +42,7 @@ pub(crate) struct AnalysisArgs {
     fail_if_worse: bool,
     /// The level of significance for --fail-if-worse [default: 0.05]
     #[arg(long, value_name = "P", requires = "fail_if_worse", help_heading = "Analysis")]
-    alpha: Option<f64>,
+    significance: Option<f64>,
     /// Exit with 1 unless a score keeps to a bound, as in bleu.min=0.3, wer.max=0.1 or
     /// chrf.max_loss=0.01
     #[arg(long = "gate", value_name = "SCORE.BOUND=N", help_heading = "Analysis")]
@@ -76,7 +76,8 @@ impl AnalysisArgs {
     }
 
     pub(crate) fn gates(&self) -> Result<Gates> {
-        let worse_at_level = self.fail_if_worse.then(|| self.alpha.unwrap_or(USUAL_ALPHA));
+        let worse_at_level =
+            self.fail_if_worse.then(|| self.significance.unwrap_or(USUAL_SIGNIFICANCE));
         let mut gates = Gates { worse_at_level, ..Gates::default() };
         self.gates.iter().try_for_each(|assignment| gates.assign(assignment))?;
         Ok(gates)

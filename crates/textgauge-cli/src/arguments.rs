@@ -123,7 +123,7 @@ impl<'a> Added<'a> {
     }
 
     fn unknown_key(&self, key: &str) -> Error {
-        let is_listed = |arg: &&Arg| !arg.is_hide_set() && !arg.get_id().as_str().contains(' ');
+        let is_listed = |arg: &&Arg| !arg.is_hide_set() && !arg.get_id().as_str().contains(':');
         let keys = self.command.get_arguments().filter(is_listed).map(|arg| arg.get_id().as_str());
         unknown_name(&format!("key for {}", self.command.get_name()), key, keys)
     }

@@ -5,7 +5,7 @@ use textgauge::options::{Description, Kind, OptionInfo, Options, parse_value};
 
 /// The ids of an option's flag and of its negation, set apart from those of a command's own.
 pub(crate) fn ids(name: &str) -> [String; 2] {
-    [format!("option {name}"), format!("option not {name}")]
+    [format!("option:{name}"), format!("option:no:{name}")]
 }
 
 /// `--name VALUE` for each option; for a switch `--name`, `--no-name` and `--name=false`.

@@ -228,7 +228,7 @@ impl OutputArgs {
             .worse_at_level
             .is_some_and(|level| options.lowest_p_value(segments, systems.len() - 1) >= level)
         {
-            let problem = "--fail-if-worse could never fail: there are too few segments or resamples to reach --alpha";
+            let problem = "--fail-if-worse could never fail: there are too few segments or resamples to reach --significance";
             return Err(Error::Option(problem.into()));
         }
         systems.iter().zip(scores).for_each(|(system, scores)| report.add(&system.name, scores));

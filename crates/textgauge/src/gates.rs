@@ -60,7 +60,7 @@ impl Gates {
         compare: bool,
     ) -> Result<()> {
         if self.worse_at_level.is_some_and(|level| !(level > 0.0 && level < 1.0)) {
-            return Err(Error::option("alpha", "must lie between 0 and 1, as 0.05 does"));
+            return Err(Error::option("significance", "must lie between 0 and 1, as 0.05 does"));
         }
         let needs_baseline = self.worse_at_level.is_some()
             || self.thresholds.values().any(|bounds| bounds.max_loss.is_some());

@@ -126,7 +126,7 @@ pub fn find(name: &str) -> Result<&'static Entry> {
         let unknown = unknown_name("metric", name, entries().map(|entry| entry.name));
         let off = families::FEATURES.iter().filter(|(_, is_on)| !is_on);
         match off.map(|(feature, _)| *feature).collect::<Vec<_>>().join(", ") {
-            off if off.is_empty() => unknown,
+            off if off.is_empty() || unknown.to_string().contains("did you mean") => unknown,
             off => Error::Option(format!("{unknown}. This build lacks the cargo features {off}")),
         }
     })

@@ -28,7 +28,6 @@ pub(super) struct Peer {
 pub(super) enum Memory {
     Megabytes(f64),
     /// So many times the first peer's.
-    #[allow(dead_code)]
     OfPeer(f64),
 }
 

@@ -1,7 +1,6 @@
 //! The jobs of BLEU, chrF and ROUGE.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 
 use anyhow::Result;
 
@@ -73,27 +72,15 @@ fn whole_processes(shop: &Workshop, pair: &[String]) -> Result<Vec<Job>> {
     let score = |metric: &str, pair: &[String], threads: &str| {
         program.args([metric, &pair[0], "-r", &pair[1], "--json", "--threads", threads])
     };
-    let made_from = |name: &str, make: &dyn Fn(&str, &mut File) -> std::io::Result<()>| {
-        let side = |(index, source): (usize, &String)| {
-            let write =
-                |path: &_| Ok(make(&fs::read_to_string(source)?, &mut File::create(path)?)?);
-            shop.input(&format!("{name}-{index}.txt"), write)
-        };
-        pair.iter().enumerate().map(side).collect::<Result<Vec<_>>>()
-    };
-    let repeated = |lines: usize| {
-        made_from(&format!("lines-{lines}"), &|text, file| {
-            let mut file = std::io::BufWriter::new(file);
-            text.split_inclusive('\n')
-                .cycle()
-                .take(lines)
-                .try_for_each(|line| file.write_all(line.as_bytes()))?;
-            file.flush()
+    let repeated =
+        |lines| pair.iter().map(|source| shop.repeated(source, lines)).collect::<Result<Vec<_>>>();
+    let document = |(side, source): (usize, &String)| {
+        shop.input(&format!("document-{side}.txt"), |path| {
+            let text = fs::read_to_string(source)?;
+            Ok(fs::write(path, text.split_whitespace().take(20_000).collect::<Vec<_>>().join(" "))?)
         })
     };
-    let document = made_from("document", &|text, file| {
-        writeln!(file, "{}", text.split_whitespace().take(20_000).collect::<Vec<_>>().join(" "))
-    })?;
+    let document = pair.iter().enumerate().map(document).collect::<Result<Vec<_>>>()?;
 
     let sacrebleu = Runner::process(shop.peers()?.join("sacrebleu"), |output| {
         Ok(vec![output.trim().parse::<f64>()? / 100.0])

@@ -5,6 +5,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -45,6 +46,18 @@ impl Workshop {
             fs::rename(unfinished, &path)?;
         }
         Ok(path.display().to_string())
+    }
+
+    /// The path of a file that repeats the lines of `source` until it has so many.
+    pub(super) fn repeated(&self, source: &str, lines: usize) -> Result<String> {
+        let name = Path::new(source).file_name().unwrap_or_default().display();
+        self.input(&format!("{lines}-lines-of-{name}"), |path| {
+            let mut file = BufWriter::new(fs::File::create(path)?);
+            for line in fs::read_to_string(source)?.split_inclusive('\n').cycle().take(lines) {
+                file.write_all(line.as_bytes())?;
+            }
+            Ok(file.flush()?)
+        })
     }
 
     /// The whole `textgauge` process of a stock release build. Give it `--json`.

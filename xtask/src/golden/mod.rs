@@ -8,6 +8,7 @@ mod lm;
 #[cfg(feature = "neural")]
 mod neural;
 mod overlap;
+mod resampling;
 mod semantic;
 mod text_metric;
 
@@ -30,6 +31,7 @@ const RUNNERS: &[&[(&str, Runner)]] = &[
     semantic::RUNNERS,
     classification::RUNNERS,
     lm::RUNNERS,
+    resampling::RUNNERS,
     #[cfg(feature = "neural")]
     neural::RUNNERS,
 ];

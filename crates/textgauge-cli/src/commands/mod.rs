@@ -1,6 +1,7 @@
 //! The table of commands. Each family adds its own in its module.
 
 mod classification;
+mod completions;
 mod edit;
 mod lm;
 mod merge;
@@ -29,6 +30,7 @@ const COMMANDS: &[&[Command]] = &[
     edit::COMMANDS,
     semantic::COMMANDS,
     metrics::COMMANDS,
+    completions::COMMANDS,
 ];
 
 const EXPLAINERS: &[&[Explainer]] = &[edit::EXPLAINERS, semantic::EXPLAINERS];

@@ -3,8 +3,10 @@
 mod classification;
 mod compare;
 mod edit;
+mod html;
 mod io;
 mod lm;
+mod manual;
 #[cfg(feature = "neural")]
 mod neural;
 mod presets;

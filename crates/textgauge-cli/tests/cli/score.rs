@@ -182,3 +182,10 @@ fn every_metric_is_listed_and_every_command_has_help() {
         assert_eq!(folder.run(&format!("help {name}")).code, Some(0), "{name}");
     }
 }
+
+#[test]
+fn completions_know_the_metrics_options() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(folder().run(&format!("completions {shell}")).out.contains("max-order"), "{shell}");
+    }
+}

@@ -39,7 +39,7 @@ pub(super) struct DistanceArgs {
     #[arg(long)]
     table: bool,
     /// Compare words instead of characters; a Chinese character is a word
-    #[arg(long, conflicts_with = "option graphemes")]
+    #[arg(long, conflicts_with = "option:graphemes")]
     words: bool,
     /// Give the similarity, from 0 to 1, as the result
     #[arg(long)]
