@@ -66,9 +66,7 @@ impl<'m> Scorer<'m> {
 
     /// The metric that scores what this measures.
     pub fn metric(&self) -> Perplexity {
-        let signature = Signature::of(&self.config)
-            .with("order", self.model.order())
-            .with("model", self.model.hash());
+        let signature = Signature::of(&self.config).with("model", self.model.hash());
         Perplexity::new(signature, Source::Ngrams, self.config.unit)
     }
 

@@ -117,6 +117,27 @@ fn filtering_keeps_whole_lines_and_records() {
 }
 
 #[test]
+fn filtering_does_not_swallow_a_gate() {
+    let line = "perplexity @lm/test.txt -m m.arpa --max-perplexity 5 --gate perplexity.max=1";
+    trained().refuses(line, &["only the text"]);
+}
+
+#[test]
+fn models_of_different_orders_are_compared_and_shards_merge_to_the_same_bits() {
+    let folder = trained();
+    folder.json("lm train @lm/train.txt --order 1 -o unigram.arpa");
+    let compared = folder.json("perplexity @lm/test.txt -m unigram.arpa -m m.arpa --compare");
+    assert!(compared["results"][4]["delta"].as_f64().unwrap() < 0.0, "{compared}");
+
+    for (name, text) in [("a", "the cat ran\n"), ("b", "a bird sat\n\n")] {
+        folder.write(name, text);
+        folder.json(&format!("perplexity {name} -m m.arpa --save-stats {name}.stats"));
+    }
+    let whole = folder.json("perplexity @lm/test.txt -m m.arpa");
+    assert_eq!(folder.json("merge a.stats b.stats")["results"], whole["results"]);
+}
+
+#[test]
 fn an_infinite_perplexity_is_null_and_names_its_ngram() {
     let folder =
         Folder::with(&[("train.txt", "the cat sat\nthe dog sat\n"), ("test.txt", "the sat")]);

@@ -4,14 +4,15 @@ use std::io::{IsTerminal, stdout};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use clap::Args;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args};
 use textgauge::lm::{ScoredText, Scorer, TextChunk, TextFile, score_file};
 use textgauge::{Error, Keep, Metric, Result, Threads};
 use textgauge_io::{Format, Lines, ReadOptions};
 use textgauge_report::printable;
 
 use crate::Outcome;
-use crate::output::{print, tell};
+use crate::output::{OutputArgs, print, tell};
 
 #[derive(Args)]
 pub(super) struct FilterArgs {
@@ -41,6 +42,21 @@ struct Original {
 impl FilterArgs {
     pub(super) fn is_on(&self) -> bool {
         self.max_perplexity.or(self.min_perplexity).is_some()
+    }
+
+    /// Refuses the flags that filtering would leave without effect, such as a gate.
+    pub(super) fn refuse_other_output(&self, matches: &ArgMatches) -> Result<()> {
+        let shared = OutputArgs::augment_args(clap::Command::new("output"));
+        let ids = shared.get_arguments().map(|flag| flag.get_id().as_str());
+        let mut others = ids.filter(|id| !["threads", "config"].contains(id)).chain(["per_token"]);
+        if self.is_on()
+            && others.any(|id| matches.value_source(id) == Some(ValueSource::CommandLine))
+        {
+            return Err(Error::Option(
+                "filtering prints only the text that it keeps, and no scores".into(),
+            ));
+        }
+        Ok(())
     }
 
     pub(super) fn start(

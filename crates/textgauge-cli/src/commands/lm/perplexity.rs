@@ -7,7 +7,7 @@ use textgauge::lm::{
     LogprobConfig, LogprobFiles, NgramModel, PerplexityConfig, Scorer, TextFile, score_file,
 };
 use textgauge::options::{self, Description};
-use textgauge::{Config, Error, Keep, Result};
+use textgauge::{Config, Error, Result};
 use textgauge_io::ReadOptions;
 
 use super::filter::FilterArgs;
@@ -87,6 +87,7 @@ pub(super) fn define() -> clap::Command {
 
 pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let args: PerplexityArgs = parsed(matches)?;
+    args.filter.refuse_other_output(matches)?;
     if args.inputs().iter().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::Input("only one file can be standard input (-)".into()));
     }
@@ -152,9 +153,6 @@ fn under_ngram_models(
     let (threads, one_model) = (args.output.threads(), args.models.len() == 1);
     if !one_model && (args.per_token || args.filter.is_on()) {
         return Err(Error::Option("--per-token and filtering take a single --model".into()));
-    }
-    if args.filter.is_on() && (json || args.per_token || args.output.keep() != Keep::NOTHING) {
-        return Err(Error::Option("filtering prints only the text that it keeps".into()));
     }
     let file = TextFile::open(text, args.text_field.as_deref(), &args.read_options())?;
     let filter = args.filter.start(text, &file, &args.read_options())?;
