@@ -1,10 +1,10 @@
 //! The log of fairseq-generate: `S-n`, `T-n`, `H-n`, `D-n` and `P-n` lines among others.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
 use textgauge_core::{Error, Result};
 
-use super::Opened;
+use super::{Fields, Opened, Rows};
 use crate::lines::next_line;
 use crate::window::Window;
 use crate::{Cell, Format};
@@ -25,34 +25,68 @@ fn tagged(line: &str) -> Option<(char, i64, &str)> {
     Some((tag, number.parse().ok()?, rest))
 }
 
+/// One tagged line.
+struct Logged {
+    sentence: i64,
+    tag: char,
+    line: u64,
+    /// Where its text lies among all the texts.
+    text: Range<usize>,
+}
+
 /// Sentences are logged by length, so all are read and put back in their order.
 pub(super) fn open(mut window: Window) -> Result<Opened> {
-    let name = window.name.clone();
-    let mut sentences = BTreeMap::<i64, (u64, [Option<String>; 5])>::new();
+    let (mut texts, mut lines) = (String::new(), Vec::new());
     while let Some(line) = next_line(&mut window)? {
-        let Some((tag, number, mut text)) = tagged(line.text) else { continue };
+        let Some((tag, sentence, mut text)) = tagged(line.text) else { continue };
         if matches!(tag, 'H' | 'D') {
             // The score comes first, unless someone has cut it out.
             let (score, rest) = text.split_once('\t').unwrap_or((text, ""));
             text = if score.parse::<f64>().is_ok() { rest } else { text };
         }
-        let (_, texts) = sentences.entry(number).or_insert((line.number, Default::default()));
-        let slot = &mut texts[TAGS.find(tag).unwrap_or_default()];
-        if slot.is_some() && matches!(tag, 'S' | 'T') {
-            let problem = format!("{tag}-{number} is repeated; give each run a log of its own");
-            return Err(Error::file(&name, line.number, problem));
-        }
-        // The first of an n-best list counts.
-        slot.get_or_insert_with(|| text.into());
+        let start = texts.len();
+        texts.push_str(text);
+        lines.push(Logged { sentence, tag, line: line.number, text: start..texts.len() });
     }
-    let has_targets = sentences.values().any(|(_, texts)| texts[1].is_some());
-    let has_detokenized = sentences.values().any(|(_, texts)| texts[3].is_some());
-    let names = FIELDS.map(|name| if name == "target" && !has_targets { "" } else { name });
-    let rows = sentences.into_iter().map(|(number, (line, texts))| {
-        let [source, target, tokenized, detokenized, probabilities] =
-            texts.map(|text| text.map_or(Cell::Null, Cell::Text));
-        let hypothesis = if has_detokenized { detokenized } else { tokenized };
-        (line, vec![Cell::Integer(number), source, target, hypothesis, probabilities])
-    });
-    Ok(Opened { key: Some(0), ahead: rows.collect(), ..Opened::new(Format::Fairseq, names) })
+    lines.sort_unstable_by_key(|logged| (logged.sentence, logged.line));
+    let has = |tag| lines.iter().any(|logged| logged.tag == tag);
+    let tags = ['S', 'T', if has('D') { 'D' } else { 'H' }, 'P'];
+    let names = FIELDS.map(|name| if name == "target" && !has('T') { "" } else { name });
+    let log = Log { name: window.name, texts, lines: lines.into_iter(), tags };
+    Ok(Opened { key: Some(0), ..Opened::new(Format::Fairseq, names) }.followed_by(log))
+}
+
+struct Log {
+    name: String,
+    texts: String,
+    lines: std::vec::IntoIter<Logged>,
+    /// The tag of each field after the id.
+    tags: [char; 4],
+}
+
+impl Rows for Log {
+    fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>> {
+        let mut sentences =
+            self.lines.as_slice().chunk_by(|one, other| one.sentence == other.sentence);
+        let Some(lines @ [Logged { sentence, line, .. }, ..]) = sentences.next() else {
+            return Ok(None);
+        };
+        fields.cells[0] = Cell::Integer(*sentence);
+        for (tag, cell) in self.tags.iter().zip(&mut fields.cells[1..]) {
+            let mut with_tag = lines.iter().filter(|logged| logged.tag == *tag);
+            // The first of an n-best list counts.
+            match with_tag.next() {
+                Some(logged) => cell.set_text(&self.texts[logged.text.clone()]),
+                None => *cell = Cell::Null,
+            }
+            if let ('S' | 'T', Some(again)) = (tag, with_tag.next()) {
+                let problem =
+                    format!("{tag}-{sentence} is repeated; give each run a log of its own");
+                return Err(Error::file(&self.name, again.line, problem));
+            }
+        }
+        let (line, count) = (*line, lines.len());
+        self.lines.nth(count - 1);
+        Ok(Some(line))
+    }
 }
