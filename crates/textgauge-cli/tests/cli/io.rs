@@ -74,6 +74,15 @@ fn the_output_says_what_was_read_and_left_out() {
     assert_eq!(folder.json("chrf a.csv -r ref.csv --missing empty")["results"][0]["segments"], 2);
 }
 
+#[test]
+fn removed_reasoning_shows_in_the_signature() {
+    let folder = Folder::with(&[("a.csv", "hyp,ref\n<think>hm</think> yes,yes\n")]);
+    assert!(folder.run("chrf a.csv").err.contains("--strip-think"));
+    let result = &folder.json("chrf a.csv --strip-think")["results"][0];
+    assert_close(&result["score"], 1.0);
+    assert!(result["signature"].as_str().unwrap().contains("strip_think:true"));
+}
+
 const TRICKY: (&str, &str) = (
     "a_b.jsonl",
     "{\"id\":\"=1+1\",\"hyp\":\"a\",\"ref\":\"a\"}\n{\"id\":\"x,\\u001b\",\"hyp\":\"a\",\"ref\":\"b\"}",
