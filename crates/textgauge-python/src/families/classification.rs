@@ -24,29 +24,33 @@ use statistics::Statistics;
 /// Fewer rows take less time than giving up the interpreter lock may.
 const WORTH_DETACHING: usize = 10_000;
 
-/// The arguments that every call shares.
+/// The arguments that every call shares, which come as a tuple.
 #[derive(FromPyObject)]
-struct Call<'py>(
-    /// The weights.
-    Option<Array<'py>>,
-    /// The preset.
-    Option<Bound<'py, PyAny>>,
-    /// Whether to keep each row's scores.
-    bool,
-    /// The threads.
-    Option<i64>,
-    /// The options.
-    Bound<'py, PyDict>,
-);
+struct Call<'py> {
+    #[pyo3(item(0))]
+    weights: Option<Array<'py>>,
+    #[pyo3(item(1))]
+    preset: Option<Bound<'py, PyAny>>,
+    #[pyo3(item(2))]
+    per_segment: bool,
+    #[pyo3(item(3))]
+    threads: Option<i64>,
+    #[pyo3(item(4))]
+    options: Bound<'py, PyDict>,
+}
 
 impl Call<'_> {
     fn config<C: textgauge::Config>(&self) -> PyResult<C> {
-        options::config(self.1.as_ref(), Some(&self.4))
+        options::config(self.preset.as_ref(), Some(&self.options))
     }
 
     fn run(&self) -> PyResult<Run<'_>> {
-        let weights = self.0.as_ref().map(Array::floats).transpose()?;
-        Ok(Run { weights, keep: options::keep(self.2), threads: options::threads(self.3)? })
+        let weights = self.weights.as_ref().map(Array::floats).transpose()?;
+        Ok(Run {
+            weights,
+            keep: options::keep(self.per_segment),
+            threads: options::threads(self.threads)?,
+        })
     }
 
     fn work<T: Send>(
@@ -54,7 +58,7 @@ impl Call<'_> {
         rows: usize,
         work: impl FnOnce() -> textgauge::Result<T> + Send,
     ) -> PyResult<T> {
-        if rows < WORTH_DETACHING { guarded(work) } else { detached(self.4.py(), |_| work()) }
+        if rows < WORTH_DETACHING { guarded(work) } else { detached(self.options.py(), |_| work()) }
     }
 }
 
