@@ -23,16 +23,6 @@ impl Rules for Whitespace {
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         Marks { gap: block.ascii_space(), alone: 0 }
     }
-
-    #[inline(always)]
-    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.possible_spaces()
-    }
-
-    #[inline(always)]
-    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
-        spaced_role(class, false)
-    }
 }
 
 pub(super) struct Char;
@@ -42,16 +32,6 @@ impl Rules for Char {
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         Marks { gap: block.ascii_space(), alone: u64::MAX }
     }
-
-    #[inline(always)]
-    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.possible_spaces()
-    }
-
-    #[inline(always)]
-    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
-        spaced_role(class, true)
-    }
 }
 
 pub(super) struct Mixed;
@@ -60,6 +40,11 @@ impl Rules for Mixed {
     #[inline(always)]
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         Marks { gap: block.ascii_space(), alone: block.common_han() }
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.beyond_common_han()
     }
 
     #[inline(always)]
@@ -76,16 +61,6 @@ impl Rules for Mteval13a {
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         ascii_marks(block, true)
     }
-
-    #[inline(always)]
-    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.possible_spaces()
-    }
-
-    #[inline(always)]
-    fn role(_: char, class: CharClass, _: &str, _: usize) -> Role {
-        spaced_role(class, false)
-    }
 }
 
 pub(super) struct Zh;
@@ -95,6 +70,11 @@ impl Rules for Zh {
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         let marks = ascii_marks(block, false);
         Marks { alone: marks.alone | block.common_han(), ..marks }
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.beyond_common_han()
     }
 
     #[inline(always)]
@@ -113,7 +93,7 @@ impl Rules for Intl {
 
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.ascii_punctuation() | (block.lead_bytes() & !block.common_han())
+        block.ascii_punctuation() | block.beyond_common_han()
     }
 
     #[inline(always)]
@@ -144,11 +124,6 @@ impl Rules for AsciiWords {
     fn undecided<S: Simd>(_: &Block<S>) -> u64 {
         0
     }
-
-    #[inline(always)]
-    fn role(_: char, _: CharClass, _: &str, _: usize) -> Role {
-        Role::Gap
-    }
 }
 
 pub(super) struct UnicodeWords;
@@ -158,6 +133,11 @@ impl Rules for UnicodeWords {
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         let gap = block.between(0, 0x7F) & !block.ascii_alphanumeric();
         Marks { gap, alone: block.common_han() }
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.beyond_common_han()
     }
 
     #[inline(always)]

@@ -33,11 +33,14 @@ pub(super) trait Rules {
     /// The first bytes of the characters that [`role`](Self::role) must decide.
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.lead_bytes() & !block.common_han()
+        block.possible_spaces()
     }
 
-    /// The role of `c`, which lies at byte `at` of `text`.
-    fn role(c: char, class: CharClass, text: &str, at: usize) -> Role;
+    /// The role of a character that lies at a byte of a text. A mark from [`mark`](Self::mark) stays.
+    #[inline(always)]
+    fn role(_: char, class: CharClass, _text: &str, _at: usize) -> Role {
+        if class.contains(CharClass::SPACE) { Role::Gap } else { Role::Joins }
+    }
 }
 
 /// 64 bytes of a text. Each method gives one bit per byte.
@@ -75,10 +78,10 @@ impl<S: Simd> Block<'_, S> {
         self.between(b'!', b'~') & !self.ascii_alphanumeric()
     }
 
-    /// The first bytes of characters beyond ASCII.
+    /// The first bytes of characters beyond ASCII, but for [`common_han`](Self::common_han).
     #[inline(always)]
-    pub(super) fn lead_bytes(&self) -> u64 {
-        self.between(0xC0, 0xFF)
+    pub(super) fn beyond_common_han(&self) -> u64 {
+        self.between(0xC0, 0xFF) & !self.common_han()
     }
 
     /// The first bytes that whitespace beyond ASCII can have.

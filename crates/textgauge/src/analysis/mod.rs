@@ -1,5 +1,6 @@
 //! Confidence intervals, paired tests and breakdowns, for any metric whose statistics add up.
 
+mod options;
 mod parts;
 pub(crate) mod pool;
 mod resample;
@@ -8,89 +9,17 @@ mod statistics;
 
 use textgauge_text::{Tokenizer, Tokens};
 
-pub use resample::Test;
+use options::FEWEST_FOR_BOOTSTRAP;
+pub use options::{AnalysisOptions, Test};
 
-use crate::{Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System, Threads};
+use crate::{Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System};
 use parts::{GroupNames, Part, Partition, length_key, length_name};
 use resample::Resampler;
 use segment_scores::{Extremes, Histogram, example};
 
-/// Below this many segments the bootstrap understates the spread.
-const FEWEST_FOR_BOOTSTRAP: u64 = 50;
-
 /// The most units that the whole input, and that one group, is resampled in; see [`crate::Sample`].
 const UNITS_OF_WHOLE: usize = 1 << 14;
 const UNITS_OF_PART: usize = 1 << 9;
-
-const RESAMPLES: std::ops::RangeInclusive<usize> = 100..=1_000_000;
-const MAX_EXAMPLES: usize = 10_000;
-
-/// What to find out beyond the scores.
-#[derive(Clone, Debug)]
-pub struct AnalysisOptions {
-    /// Give each score a 95% bootstrap interval.
-    pub intervals: bool,
-    /// Test each later system against the first.
-    pub compare: bool,
-    /// The test. If not set: the bootstrap, or randomization on fewer than 50 segments.
-    pub test: Option<Test>,
-    /// If not set: 1,000 for the bootstrap and 10,000 for randomization.
-    pub resamples: Option<usize>,
-    /// The same seed gives the same figures, on any number of threads.
-    pub seed: u64,
-    /// Score each group of segments.
-    pub by_group: bool,
-    /// Score each range of reference lengths.
-    pub by_length: bool,
-    /// Count how the segments' own scores are spread.
-    pub distribution: bool,
-    /// For the first score of each metric, keep so many of the segments that lost and that gained
-    /// most or, without a comparison, that score worst.
-    pub examples: usize,
-    /// How many threads resampling may use.
-    pub threads: Threads,
-}
-
-impl Default for AnalysisOptions {
-    fn default() -> Self {
-        Self {
-            intervals: false,
-            compare: false,
-            test: None,
-            resamples: None,
-            seed: 12345,
-            by_group: false,
-            by_length: false,
-            distribution: false,
-            examples: 0,
-            threads: Threads::Auto,
-        }
-    }
-}
-
-impl AnalysisOptions {
-    /// What the measurements must keep of each segment.
-    pub fn needs(&self) -> Keep {
-        Keep {
-            values: self.distribution || self.examples > 0,
-            stats: self.resamples_any() || self.by_group || self.by_length,
-        }
-    }
-
-    /// The lowest Holm-adjusted p-value that the test can give so many `candidates`.
-    pub fn lowest_p_value(&self, segments: u64, candidates: usize) -> f64 {
-        let test = self.test_for(segments);
-        let of_resamples = 1.0 / (self.resamples_for(test) + 1) as f64;
-        // Swapping no segment, or all, gives the observed difference again.
-        let of_swaps =
-            if test == Test::Randomization { (1.0 - segments as f64).exp2() } else { 0.0 };
-        of_resamples.max(of_swaps) * candidates as f64
-    }
-
-    fn resamples_any(&self) -> bool {
-        self.intervals || self.compare
-    }
-}
 
 /// What is known of some segments besides their statistics. Functions take a segment's position.
 #[derive(Clone, Copy)]
@@ -156,12 +85,7 @@ struct Spread {
 impl Analysis {
     /// Checks the options.
     pub fn new(options: AnalysisOptions) -> Result<Self> {
-        if let Some(count) = options.resamples.filter(|count| !RESAMPLES.contains(count)) {
-            let problem =
-                format!("must be from {} to {}, not {count}", RESAMPLES.start(), RESAMPLES.end());
-            return Err(Error::option("resamples", problem));
-        }
-        Error::check_limit("the number of examples", options.examples, MAX_EXAMPLES)?;
+        options.check()?;
         let (group_names, groups, lengths, spreads) = Default::default();
         Ok(Self { options, is_checked: false, whole: None, group_names, groups, lengths, spreads })
     }
@@ -281,22 +205,7 @@ impl Analysis {
 
     /// How the figures of so many `segments` are resampled, in a line for a report.
     pub fn method(&self, segments: u64) -> Option<String> {
-        let AnalysisOptions { intervals, compare, seed, .. } = self.options;
-        let test = self.options.test_for(segments);
-        let bootstrap = format!(
-            "95% bootstrap intervals from {} resamples",
-            self.options.resamples_for(Test::Bootstrap)
-        );
-        let tested = format!(
-            "two-sided paired {} test with {} resamples",
-            Test::NAMES[test as usize],
-            self.options.resamples_for(test)
-        );
-        let methods: Vec<_> = [intervals.then_some(bootstrap), compare.then_some(tested)]
-            .into_iter()
-            .flatten()
-            .collect();
-        (!methods.is_empty()).then(|| format!("Method: {}; seed {seed}.", methods.join("; ")))
+        self.options.method(segments)
     }
 
     /// Refuses systems that cannot be analysed as asked.

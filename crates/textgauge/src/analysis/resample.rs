@@ -1,57 +1,12 @@
 //! The bootstrap and approximate randomization, over any metrics' pools.
 
-use std::str::FromStr;
-
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::pool::Pool;
 use super::statistics::{holm, interval, p_value};
-use super::{AnalysisOptions, FEWEST_FOR_BOOTSTRAP};
-use crate::{Comparison, Direction, Error, Inference, Result, parallel, unknown_name};
-
-/// A paired test of significance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Test {
-    /// Draws segments with replacement (Koehn, 2004).
-    Bootstrap,
-    /// Swaps the two systems' outputs at random (Riezler and Maxwell, 2005).
-    Randomization,
-}
-
-impl Test {
-    /// The names that [`from_str`](Self::from_str) takes.
-    pub const NAMES: [&str; 2] = ["bootstrap", "randomization"];
-
-    pub(super) fn usual_resamples(self) -> usize {
-        if self == Self::Bootstrap { 1_000 } else { 10_000 }
-    }
-}
-
-impl FromStr for Test {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let known = Self::NAMES.into_iter().zip([Self::Bootstrap, Self::Randomization]);
-        let mut found = known.filter_map(|(known, test)| (known == name).then_some(test));
-        found.next().ok_or_else(|| unknown_name("test", name, Self::NAMES))
-    }
-}
-
-impl AnalysisOptions {
-    /// The test for so many segments. On few, the bootstrap finds differences that are not there.
-    pub(super) fn test_for(&self, segments: u64) -> Test {
-        self.test.unwrap_or(if segments < FEWEST_FOR_BOOTSTRAP {
-            Test::Randomization
-        } else {
-            Test::Bootstrap
-        })
-    }
-
-    pub(super) fn resamples_for(&self, test: Test) -> usize {
-        self.resamples.unwrap_or(test.usual_resamples())
-    }
-}
+use super::{AnalysisOptions, Test};
+use crate::{Comparison, Direction, Inference, Result, parallel};
 
 /// One pool per metric, for each system.
 pub(super) type Pools = Vec<Vec<Box<dyn Pool>>>;
