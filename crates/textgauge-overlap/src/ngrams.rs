@@ -35,28 +35,49 @@ pub(crate) fn ngram_count(len: usize, order: usize) -> u64 {
 pub(crate) struct NgramMatcher {
     masks: PositionMasks,
     long: LongMatcher,
-    matches: Vec<u64>,
+    found: Found,
+}
+
+/// Rows with an entry for each order.
+#[derive(Default)]
+struct Found {
+    counts: Vec<u64>,
+    /// Where the matches end in the hypothesis, as `width` words of bits; empty if not wanted.
+    places: Vec<u64>,
+    width: usize,
 }
 
 impl NgramMatcher {
     /// Rows of `orders` counts: how many of the hypothesis's n-grams match, for n from 1.
+    #[inline]
     pub(crate) fn count(&mut self, texts: Texts, orders: usize, clip: Clip) -> &[u64] {
-        let Self { masks, long, matches } = self;
+        &self.find(texts, orders, clip, 0).counts
+    }
+
+    /// Like [`count`](Self::count), but in place of each count one bit per token of the hypothesis,
+    /// in whole words, that says whether a match ends there. Of equal n-grams the first ones match.
+    pub(crate) fn places(&mut self, texts: Texts, orders: usize, clip: Clip) -> &[u64] {
+        &self.find(texts, orders, clip, texts.hypothesis.len().div_ceil(64)).places
+    }
+
+    fn find(&mut self, texts: Texts, orders: usize, clip: Clip, width: usize) -> &Found {
+        let Self { masks, long, found } = self;
         let rows = if clip == Clip::ByAny { 1 } else { texts.references.iter().len() };
-        matches.clear();
-        matches.resize(rows * orders, 0);
+        zero(&mut found.counts, rows * orders);
+        zero(&mut found.places, rows * orders * width);
+        found.width = width;
         match texts.hypothesis.len().div_ceil(64) {
             _ if orders == 0 => {}
             0 => {}
-            1 => count_by_masks::<1>(masks, texts, orders, clip, matches),
-            2 => count_by_masks::<2>(masks, texts, orders, clip, matches),
-            3 => count_by_masks::<3>(masks, texts, orders, clip, matches),
-            4 => count_by_masks::<4>(masks, texts, orders, clip, matches),
-            5..=6 => count_by_masks::<6>(masks, texts, orders, clip, matches),
-            7..=8 => count_by_masks::<8>(masks, texts, orders, clip, matches),
-            _ => long.count(texts, orders, clip, matches),
+            1 => count_by_masks::<1>(masks, texts, orders, clip, found),
+            2 => count_by_masks::<2>(masks, texts, orders, clip, found),
+            3 => count_by_masks::<3>(masks, texts, orders, clip, found),
+            4 => count_by_masks::<4>(masks, texts, orders, clip, found),
+            5..=6 => count_by_masks::<6>(masks, texts, orders, clip, found),
+            7..=8 => count_by_masks::<8>(masks, texts, orders, clip, found),
+            _ => long.count(texts, orders, clip, found),
         }
-        matches
+        found
     }
 }
 
@@ -70,14 +91,14 @@ fn count_by_masks<const W: usize>(
     texts: Texts,
     orders: usize,
     clip: Clip,
-    matches: &mut [u64],
+    found: &mut Found,
 ) {
     // With the number of orders known, the inner loop unrolls into registers.
     dispatch!(Level::new(), _simd => match orders {
-        ..=2 => claim_all::<W, 2>(masks, texts, 2, orders, clip, matches),
-        3..=4 if W <= 2 => claim_all::<W, 4>(masks, texts, 4, orders, clip, matches),
-        3..=6 => claim_all::<W, 6>(masks, texts, 6, orders, clip, matches),
-        _ => claim_all::<W, MAX_ORDER>(masks, texts, orders, orders, clip, matches),
+        ..=2 => claim_all::<W, 2>(masks, texts, 2, orders, clip, found),
+        3..=4 if W <= 2 => claim_all::<W, 4>(masks, texts, 4, orders, clip, found),
+        3..=6 => claim_all::<W, 6>(masks, texts, 6, orders, clip, found),
+        _ => claim_all::<W, MAX_ORDER>(masks, texts, orders, orders, clip, found),
     });
 }
 
@@ -89,7 +110,7 @@ fn claim_all<const W: usize, const N: usize>(
     tracked: usize,
     orders: usize,
     clip: Clip,
-    matches: &mut [u64],
+    found: &mut Found,
 ) {
     masks.with::<W, _>(
         texts.hypothesis,
@@ -111,12 +132,19 @@ fn claim_all<const W: usize, const N: usize>(
                     }
                 }
                 let row = if clip == Clip::ByAny { 0 } else { index };
-                for (order, count) in matches[row * orders..][..orders].iter_mut().enumerate() {
+                for (order, count) in found.counts[row * orders..][..orders].iter_mut().enumerate()
+                {
                     if clip == Clip::ByAny {
                         free_of_all[order] = and(free_of_all[order], free[order]);
                         free[order] = free_of_all[order];
                     }
                     *count = free[order].iter().map(|word| u64::from(word.count_zeros())).sum();
+                }
+                if found.width > 0 {
+                    let places = found.places[row * orders * found.width..].chunks_mut(found.width);
+                    for (places, free) in places.zip(&free[..orders]) {
+                        places.iter_mut().zip(free).for_each(|(taken, free)| *taken = !free);
+                    }
                 }
             }
         },
@@ -168,24 +196,32 @@ struct Uses {
 }
 
 impl LongMatcher {
-    fn count(&mut self, texts: Texts, orders: usize, clip: Clip, matches: &mut [u64]) {
+    fn count(&mut self, texts: Texts, orders: usize, clip: Clip, found: &mut Found) {
         let Self { numbers, uses } = self;
         let all = std::iter::once(texts.hypothesis).chain(texts.references.iter());
         numbers.for_each_order(all, 1, texts.id_limit, orders, |order, grams, limit| {
             zero(uses, limit);
             let mut grams = grams.iter();
-            for &gram in grams.next().unwrap_or_default() {
+            let hypothesis = grams.next().unwrap_or_default();
+            for &gram in hypothesis {
                 uses[gram as usize].in_hypothesis += 1;
             }
             for (index, reference) in grams.enumerate() {
                 let row = if clip == Clip::ByAny { 0 } else { index };
-                matches[row * orders + order] += new_matches(uses, reference, clip);
+                let entry = row * orders + order;
+                found.counts[entry] += new_matches(uses, reference);
+                if found.width > 0 {
+                    mark(uses, hypothesis, order, &mut found.places[entry * found.width..]);
+                }
+                if clip == Clip::ByEach {
+                    reference.iter().for_each(|&gram| uses[gram as usize].matched = 0);
+                }
             }
         });
     }
 }
 
-fn new_matches(uses: &mut [Uses], reference: &[Id], clip: Clip) -> u64 {
+fn new_matches(uses: &mut [Uses], reference: &[Id]) -> u64 {
     let mut matches = 0;
     for &gram in reference {
         let uses = &mut uses[gram as usize];
@@ -194,12 +230,18 @@ fn new_matches(uses: &mut [Uses], reference: &[Id], clip: Clip) -> u64 {
         uses.matched += u32::from(is_new);
         matches += u64::from(is_new);
     }
-    for &gram in reference {
-        let uses = &mut uses[gram as usize];
-        uses.in_reference = 0;
-        uses.matched *= u32::from(clip == Clip::ByAny);
-    }
+    reference.iter().for_each(|&gram| uses[gram as usize].in_reference = 0);
     matches
+}
+
+/// Sets the bit at the end of as many copies of each n-gram as have matched.
+fn mark(uses: &mut [Uses], hypothesis: &[Id], order: usize, places: &mut [u64]) {
+    for (&gram, end) in hypothesis.iter().zip(order..) {
+        let Uses { in_reference: seen, matched, .. } = &mut uses[gram as usize];
+        places[end / 64] |= u64::from(seen < matched) << (end % 64);
+        *seen += 1;
+    }
+    hypothesis.iter().for_each(|&gram| uses[gram as usize].in_reference = 0);
 }
 
 #[cfg(test)]
@@ -210,12 +252,13 @@ mod tests {
 
     use super::*;
 
+    fn counts(ids: &[Id], n: usize) -> HashMap<&[Id], u64> {
+        let mut counts = HashMap::new();
+        ids.windows(n).for_each(|gram| *counts.entry(gram).or_default() += 1);
+        counts
+    }
+
     fn naive(hypothesis: &[Id], references: &[Vec<Id>], orders: usize) -> Vec<u64> {
-        fn counts(ids: &[Id], n: usize) -> HashMap<&[Id], u64> {
-            let mut counts = HashMap::new();
-            ids.windows(n).for_each(|gram| *counts.entry(gram).or_default() += 1);
-            counts
-        }
         let clipped = |n| {
             let references: Vec<_> = references.iter().map(|ids| counts(ids, n)).collect();
             let most = |gram| references.iter().filter_map(|r| r.get(gram).copied()).max();
@@ -237,14 +280,27 @@ mod tests {
             hypothesis in crate::ids_around(EDGES),
             lists in prop::collection::vec(crate::ids_around(EDGES), 1..4),
             orders in 1..9usize,
+            id_limit in prop_oneof![Just(8), Just(50_000)],
         ) {
             let mut references = Sequences::default();
             lists.iter().for_each(|list| references.push(|ids| ids.extend(list)));
-            let texts = Texts { hypothesis: &hypothesis, references: &references, id_limit: 8 };
+            let texts = Texts { hypothesis: &hypothesis, references: &references, id_limit };
             let mut matcher = NgramMatcher::default();
             prop_assert_eq!(matcher.count(texts, orders, Clip::ByAny), naive(&hypothesis, &lists, orders));
             let each: Vec<_> = lists.chunks(1).flat_map(|one| naive(&hypothesis, one, orders)).collect();
-            prop_assert_eq!(matcher.count(texts, orders, Clip::ByEach), each);
+            prop_assert_eq!(matcher.count(texts, orders, Clip::ByEach), &each);
+
+            // The n-grams that end at the marked places are those that match.
+            let width = hypothesis.len().div_ceil(64).max(1);
+            for (entry, places) in matcher.places(texts, orders, Clip::ByEach).chunks(width).enumerate() {
+                let (order, reference) = (entry % orders, &lists[entry / orders]);
+                let mut unused = counts(reference, order + 1);
+                for (gram, end) in hypothesis.windows(order + 1).zip(order..) {
+                    let left = unused.entry(gram).or_default();
+                    prop_assert_eq!(places[end / 64] >> (end % 64) & 1 == 1, *left > 0);
+                    *left = left.saturating_sub(1);
+                }
+            }
         }
     }
 }

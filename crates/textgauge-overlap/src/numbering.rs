@@ -31,8 +31,13 @@ impl NgramNumbers {
             grams.clear();
             if order == 0 {
                 texts.clone().for_each(|ids| grams.push(|grams| grams.extend(ids)));
-                visit(order, grams, id_limit);
-                continue;
+                // Ids from a far larger vocabulary are numbered anew, to keep callers' tables small.
+                if id_limit <= 16 * grams.joined().len() {
+                    visit(order, grams, id_limit);
+                    continue;
+                }
+                std::mem::swap(grams, prefixes);
+                grams.clear();
             }
             numbers.clear();
             for (index, (prefixes, ids)) in prefixes.iter().zip(texts.clone()).enumerate() {

@@ -85,7 +85,7 @@ proptest! {
         let table = config.fit_table(&Batch::of_references(&references))?;
         let each = vec![&references; hypotheses.len()];
         let batch = Batch::pair(&hypotheses, &each)?;
-        let scores = score_batch(&config.build_with(table)?, &batch, Keep::NOTHING, Threads::ONE)?;
+        let scores = score_batch(&config.build_with(&table)?, &batch, Keep::NOTHING, Threads::ONE)?;
         for order in 1..=5 {
             let found = scores[0]["nist"].details["by_order"][order - 1].as_f64().unwrap();
             prop_assert!((found - naive_nist(&hypotheses, &references, order)).abs() < 1e-12);
@@ -111,7 +111,7 @@ fn a_saved_nist_table_gives_the_fitted_score_and_is_checked() {
     let error = NistConfig { lowercase: true, ..config }.build().unwrap_err().to_string();
     assert!(error.contains("fitted with lowercase = false"), "{error}");
     let text = std::fs::read_to_string(&path).unwrap();
-    std::fs::write(&path, text.replace(r#"["a",3]"#, r#"["a",4]"#)).unwrap();
+    std::fs::write(&path, text.replace(r#""words":[3,"#, r#""words":[4,"#)).unwrap();
     assert!(NistTable::load(&path).unwrap_err().to_string().contains("does not match its hash"));
 }
 

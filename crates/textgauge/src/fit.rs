@@ -31,6 +31,13 @@ const FITTERS: &[(&str, Fitter)] = &[
         let config: crate::semantic::TfidfConfig = crate::options::resolve(presets, options)?;
         write_frequencies(&config.fit_table(batch, threads)?, output)
     }),
+    #[cfg(feature = "overlap")]
+    ("nist", |presets, options, batch, _, output| {
+        let config: crate::overlap::NistConfig = crate::options::resolve(presets, options)?;
+        let table = config.fit_table(batch)?;
+        table.write(&mut *output).map_err(|cause| output.error(cause))?;
+        Ok(Fitted { documents: table.documents(), terms: table.terms(), hash: table.hash().into() })
+    }),
 ];
 
 #[cfg(feature = "semantic")]

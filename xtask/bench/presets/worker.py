@@ -103,9 +103,11 @@ def nltk() -> None:
         "nist": nist_score.corpus_nist,
         "gleu": gleu_score.corpus_gleu,
     }[job]
-    # It gets its words already split, and that is not timed.
-    words = [[text.split() for text in texts] for texts in refs], [hyp.split() for hyp in hyps]
-    report(lambda: score(*words), lambda found: [found])
+    # Both sides start from the same strings, so splitting them is part of the job.
+    report(
+        lambda: score([[t.split() for t in texts] for texts in refs], [h.split() for h in hyps]),
+        lambda found: [found],
+    )
 
 
 def segment(path: Path) -> None:

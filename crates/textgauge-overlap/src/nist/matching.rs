@@ -1,104 +1,80 @@
 //! The information in the n-grams that a hypothesis shares with its references.
 
-use std::f64::consts::LN_2;
+use textgauge_text::UNKNOWN;
 
-use textgauge_text::{Id, Tokens, UNKNOWN};
-
-use super::table::{Entry, Index};
-use crate::ngrams::Texts;
-use crate::numbering::{NgramNumbers, zero};
+use super::index::{Gram, Index};
+use crate::ngrams::{Clip, NgramMatcher, Texts};
 
 /// Weighs matches, with buffers that it reuses.
 #[derive(Default)]
 pub(super) struct InformationMatcher {
-    numbers: NgramNumbers,
-    /// By position in the hypothesis: its word, and the n-gram of this order that starts there.
-    words: Vec<Entry>,
-    entries: Vec<Entry>,
-    /// By n-gram number.
-    uses: Vec<Uses>,
-    /// The hypothesis's distinct n-grams that some reference has, as they first appear.
-    shared: Vec<(Id, f64)>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Uses {
-    in_hypothesis: u32,
-    in_reference: u32,
-    /// The largest count in any one reference.
-    most: u32,
+    matcher: NgramMatcher,
+    /// By position in the hypothesis: the longest n-gram from there that was needed, and its length.
+    grams: Vec<(Gram, usize)>,
 }
 
 impl InformationMatcher {
-    /// Calls `visit` with each order, from 0, and the bits that match: those in any reference if
-    /// `pooled`, or else once for each reference. Its length, or the first one's, comes last.
+    /// Fills `best` with the bits that match for each order. Under [`Clip::ByEach`] they are those
+    /// of the best reference, the longer on a tie, and its length comes with them.
     pub(super) fn weigh(
         &mut self,
         index: &Index,
-        (texts, tokens): (Texts, &Tokens),
-        orders: usize,
-        pooled: bool,
-        mut visit: impl FnMut(usize, f64, usize),
+        texts: Texts,
+        clip: Clip,
+        best: &mut [(f64, usize)],
     ) {
-        let Self { numbers, words, entries, uses, shared } = self;
-        let look_up = |(word, &id)| if id == UNKNOWN { Entry::RARE } else { index.word(word) };
-        words.clear();
-        words.extend(tokens.iter().zip(texts.hypothesis).map(look_up));
-        entries.clear();
-        entries.resize(words.len(), index.root);
-        let is_pooled = pooled || texts.references.iter().len() == 1;
-
-        let all = std::iter::once(texts.hypothesis).chain(texts.references.iter());
-        numbers.for_each_order(all, 1, texts.id_limit, orders, |order, grams, limit| {
-            let mut references = grams.iter();
-            let hypothesis = references.next().unwrap_or_default();
-            zero(uses, limit);
-            for reference in references.clone() {
-                raise_most(reference, uses);
-            }
-            uses[UNKNOWN as usize].most = 0;
-
-            shared.clear();
-            for (start, &gram) in hypothesis.iter().enumerate() {
-                let uses = &mut uses[gram as usize];
-                if uses.most == 0 {
-                    continue;
+        let (Self { matcher, grams }, hypothesis, orders) = (self, texts.hypothesis, best.len());
+        if hypothesis.is_empty() {
+            return best.fill((0.0, texts.references.iter().map(<[_]>::len).max().unwrap_or(0)));
+        }
+        grams.clear();
+        grams.extend(hypothesis.iter().map(|&word| (index.word(word), 1)));
+        let width = hypothesis.len().div_ceil(64);
+        let rows = matcher.places(texts, orders, clip).chunks_exact(orders * width);
+        for (order, best) in best.iter_mut().enumerate() {
+            let mut best_ends: &[u64] = &[];
+            for (row, reference) in rows.clone().zip(texts.references.iter()) {
+                let (ends, mut bits) = (&row[order * width..][..width], 0.0);
+                for_each_bit(ends, |end| {
+                    let (gram, len) = &mut grams[end - order];
+                    for &word in &hypothesis[end - order + *len..end + 1] {
+                        *gram = index.extend(*gram, word);
+                    }
+                    *len = order + 1;
+                    bits += gram.bits;
+                });
+                let (mut ours, mut theirs) = (bits, best.0);
+                if (bits - best.0).abs() < 1e-9 * bits && ends != best_ends {
+                    [ours, theirs] = [ends, best_ends].map(|ends| sum_as_nltk(grams, order, ends));
                 }
-                let (prefix, word) = (entries[start], words[start + order]);
-                let entry = if order == 0 { word } else { index.extend(prefix, word) };
-                entries[start] = entry;
-                if uses.in_hypothesis == 0 && prefix.count > entry.count {
-                    // NLTK's arithmetic, in its order, since ties between references depend on it.
-                    let bits = (f64::from(prefix.count) / f64::from(entry.count)).ln() / LN_2;
-                    shared.push((gram, bits));
+                if best_ends.is_empty() || (ours, reference.len()) > (theirs, best.1) {
+                    (*best, best_ends) = ((bits, reference.len()), ends);
                 }
-                uses.in_hypothesis += 1;
             }
-
-            let sum = |uses: &[Uses], limit: fn(&Uses) -> u32| {
-                shared.iter().fold(0.0, |sum, &(gram, bits)| {
-                    let uses = &uses[gram as usize];
-                    sum + bits * f64::from(uses.in_hypothesis.min(limit(uses)))
-                })
-            };
-            for (reference, ids) in references.zip(texts.references.iter()) {
-                if is_pooled {
-                    return visit(order, sum(uses, |uses| uses.most), ids.len());
-                }
-                reference.iter().for_each(|&gram| uses[gram as usize].in_reference += 1);
-                visit(order, sum(uses, |uses| uses.in_reference), ids.len());
-                reference.iter().for_each(|&gram| uses[gram as usize].in_reference = 0);
-            }
-        });
+        }
     }
 }
 
-#[inline]
-fn raise_most(grams: &[Id], uses: &mut [Uses]) {
-    for &gram in grams {
-        let uses = &mut uses[gram as usize];
-        uses.in_reference += 1;
-        uses.most = uses.most.max(uses.in_reference);
+#[inline(always)]
+fn for_each_bit(words: &[u64], mut visit: impl FnMut(usize)) {
+    for (index, mut word) in words.iter().copied().enumerate() {
+        while word != 0 {
+            visit(64 * index + word.trailing_zeros() as usize);
+            word &= word - 1;
+        }
     }
-    grams.iter().for_each(|&gram| uses[gram as usize].in_reference = 0);
+}
+
+/// NLTK adds all copies of an n-gram at once, where the first one stands. Its rounding then decides
+/// between references that are equally good.
+#[cold]
+fn sum_as_nltk(grams: &[(Gram, usize)], order: usize, ends: &[u64]) -> f64 {
+    let mut found = Vec::new();
+    for_each_bit(ends, |end| found.push((grams[end - order].0, end)));
+    found.sort_by_key(|(gram, _)| gram.id);
+    let copies = found.chunk_by(|(a, _), (b, _)| a.id == b.id && a.id != UNKNOWN);
+    let mut terms: Vec<_> =
+        copies.map(|all| (all[0].1, all[0].0.bits * all.len() as f64)).collect();
+    terms.sort_by_key(|(end, _)| *end);
+    terms.iter().map(|(_, bits)| bits).sum()
 }

@@ -1,6 +1,8 @@
 //! NIST.
 
 mod config;
+mod count;
+mod index;
 mod matching;
 mod table;
 
@@ -8,18 +10,22 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use textgauge_core::{
-    Batch, BlankReferences, Config, Counts, Details, Direction, Error, Fixed, MAX_ORDER, Metric,
-    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    Batch, BlankReferences, Config, Counts, Details, Direction, Error, Fixed, Metric, Result,
+    Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
 };
 
 pub use config::NistConfig;
+use index::Index;
 use matching::InformationMatcher;
-use table::Index;
 pub use table::NistTable;
 
-use crate::ngrams::ngram_count;
+use crate::ngrams::{Clip, ngram_count};
 use crate::words::{Reading, Words};
+
+/// Words that a table lacks pile up in a thread's vocabulary, which starts afresh past about so many.
+const SPARE_WORDS: usize = 1 << 16;
 
 /// NIST, built from a [`NistConfig`]. Without a table it must be [fitted](TextMetric::fit).
 #[derive(Clone, Debug)]
@@ -34,14 +40,13 @@ pub struct Nist {
 impl NistConfig {
     /// The n-gram counts of the references in `corpus`.
     pub fn fit_table(&self, corpus: &Batch) -> Result<NistTable> {
-        Ok(NistTable::count(self, corpus)?.with_hash())
+        NistTable::fit(self, corpus)
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
-    pub fn build_with(&self, table: NistTable) -> Result<Nist> {
+    pub fn build_with(&self, table: &NistTable) -> Result<Nist> {
         table.check_serves(self).map_err(Error::Option)?;
-        let hash = Some(table.hash().to_owned()).filter(|hash| !hash.is_empty());
-        let index = Some(Arc::new(Index::new(table)));
+        let (index, hash) = (Some(Arc::new(table.index())), Some(table.hash().to_owned()));
         Ok(Nist { config: self.clone(), reading: self.reading()?, index, hash })
     }
 }
@@ -54,7 +59,7 @@ impl TextConfig for NistConfig {
         let Some(path) = &self.table else {
             return Ok(Nist { config: self.clone(), reading, index: None, hash: None });
         };
-        self.build_with(NistTable::load(path)?)
+        self.build_with(&NistTable::load(path)?)
             .map_err(|problem| Error::file(path.display(), None, problem))
     }
 }
@@ -91,6 +96,8 @@ impl NistStats {
 
 #[derive(Default)]
 pub struct PreparedNist {
+    /// The one whose vocabulary `words` has copied.
+    index: Option<Arc<Index>>,
     words: Words,
     matcher: InformationMatcher,
 }
@@ -107,6 +114,12 @@ impl Nist {
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let (config, hash) = crate::files::restore::<NistConfig>(signature, "table")?;
         Ok(Self { hash, ..config.build()? })
+    }
+
+    fn index(&self) -> Result<&Arc<Index>> {
+        self.index.as_ref().ok_or_else(|| {
+            Error::Option("nist has no weights yet: fit it on all references, or set table".into())
+        })
     }
 }
 
@@ -149,33 +162,26 @@ impl TextMetric for Nist {
     type Prepared = PreparedNist;
 
     fn prepare(&self, references: &[&str], into: &mut PreparedNist) -> Result<()> {
-        into.words.read_references(self.reading, references);
-        Ok(())
+        let index = self.index()?;
+        let is_current = into.index.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, index));
+        if !is_current
+            || into.words.vocabulary.id_limit() > 2 * index.vocabulary.id_limit() + SPARE_WORDS
+        {
+            into.words.vocabulary.clone_from(&index.vocabulary);
+            into.index = Some(index.clone());
+        }
+        into.words.references.clear();
+        into.words.read_into_corpus(self.reading, references, |_, _| {})
     }
 
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedNist) -> Result<NistStats> {
-        let index = self.index.as_deref().ok_or_else(|| {
-            Error::Option("nist has no weights yet: fit it on all references, or set table".into())
-        })?;
-        let PreparedNist { words, matcher } = prepared;
+        let PreparedNist { words, matcher, .. } = prepared;
         let NistConfig { max_order: orders, best_reference, .. } = self.config;
-        words.read_hypothesis(self.reading, hypothesis);
-        let texts = words.texts();
-
-        // For each order, the most bits and then the longest reference.
-        let mut best = [(0.0, 0); MAX_ORDER];
-        matcher.weigh(
-            index,
-            (texts, &words.tokens),
-            orders,
-            !best_reference,
-            |order, bits, length| {
-                if (bits, length) > best[order] {
-                    best[order] = (bits, length);
-                }
-            },
-        );
-        let best = &best[..orders];
+        let misread = words.misread.into();
+        let texts = words.read_hypothesis(self.reading, hypothesis);
+        let clip = if best_reference { Clip::ByEach } else { Clip::ByAny };
+        let mut best = SmallVec::<[_; 5]>::from_elem((0.0, 0), orders);
+        matcher.weigh(self.index()?, texts, clip, &mut best);
         let (length_sum, count) = if best_reference {
             (best.iter().map(|(_, length)| length).sum(), orders)
         } else {
@@ -185,7 +191,7 @@ impl TextMetric for Nist {
             information: best.iter().map(|&(bits, _)| bits.into()).collect(),
             totals: (0..orders).map(|n| ngram_count(texts.hypothesis.len(), n + 1)).collect(),
             reference_length: (length_sum as f64 / count as f64).into(),
-            misread: words.misread.into(),
+            misread,
         })
     }
 
@@ -198,7 +204,13 @@ impl TextMetric for Nist {
     }
 
     fn fit(&self, corpus: &Batch, _: Threads) -> Result<Option<Self>> {
-        let fit = || self.config.build_with(NistTable::count(&self.config, corpus)?);
-        self.needs_fit().then(fit).transpose()
+        if !self.needs_fit() {
+            return Ok(None);
+        }
+        let (frequencies, vocabulary) = count::count(&self.config, corpus, |_, _| {})?;
+        Ok(Some(Self {
+            index: Some(Arc::new(Index::new(&frequencies, vocabulary))),
+            ..self.clone()
+        }))
     }
 }

@@ -28,8 +28,15 @@ impl Overlap {
 }
 
 /// The figures of one type, from its `overlaps` with each reference.
-#[inline]
+#[inline(always)]
 pub(super) fn combine(config: &RougeConfig, kind: RougeType, overlaps: &[Overlap]) -> Figures {
+    match overlaps {
+        [only] if !config.by_sentence => figures(config, only.precision_and_recall()),
+        _ => combine_any(config, kind, overlaps),
+    }
+}
+
+fn combine_any(config: &RougeConfig, kind: RougeType, overlaps: &[Overlap]) -> Figures {
     // The script's ROUGE-W raises both sizes to the weight, and both shares to its inverse.
     let weight = (kind == RougeType::W && config.by_sentence).then_some(config.weight);
     let root = |share: f64| weight.map_or(share, |weight| share.powf(1.0 / weight));
@@ -80,7 +87,7 @@ pub(super) fn combine(config: &RougeConfig, kind: RougeType, overlaps: &[Overlap
     .unwrap_or_default()
 }
 
-#[inline]
+#[inline(always)]
 fn figures(config: &RougeConfig, [precision, recall]: [f64; 2]) -> Figures {
     let beta = config.beta;
     match (config.decimals, config.epsilon) {

@@ -18,7 +18,7 @@ use textgauge_core::{
 };
 use textgauge_text::Normalizer;
 
-use combine::{Overlap, combine};
+use combine::{Figures, Overlap, combine};
 pub use config::{Measure, MultiReference, RougeConfig, Stemmer};
 use encode::{Encoder, Side, Summaries};
 pub use kind::RougeType;
@@ -99,6 +99,7 @@ pub struct PreparedRouge {
     kernels: Kernels,
     /// For each type, the overlap with each reference.
     overlaps: Vec<Overlap>,
+    figures: Vec<Figures>,
 }
 
 #[derive(Default)]
@@ -131,7 +132,7 @@ impl Rouge {
         Ok(Self { stop_words_hash: hash, ..config.build()? })
     }
 
-    #[inline]
+    #[inline(always)]
     fn overlap(&self, kind: RougeType, pair: &mut Pair, kernels: &mut Kernels) -> Overlap {
         let Pair { hypothesis, reference, id_limit, .. } = *pair;
         let (config, h, r) = (&self.config, hypothesis.ids, reference.ids);
@@ -240,7 +241,8 @@ impl TextMetric for Rouge {
     }
 
     fn measure(&self, text: &str, prepared: &mut PreparedRouge) -> Result<RougeStats> {
-        let PreparedRouge { encoder, references, matcher, kernels, overlaps, .. } = prepared;
+        let PreparedRouge { encoder, references, matcher, kernels, overlaps, figures, .. } =
+            prepared;
         prepared.hypothesis.clear();
         encoder.encode(self, text, Side::Hypothesis, &mut prepared.hypothesis)?;
         let (hypothesis, id_limit) = (prepared.hypothesis.first(), encoder.id_limit());
@@ -269,12 +271,12 @@ impl TextMetric for Rouge {
                 overlaps[row * count + position] = self.overlap(kind, &mut pair, kernels);
             }
         }
-        let mut sums = Counts::zeros(3 * types.len());
-        for (row, (sums, &kind)) in sums.as_chunks_mut().0.iter_mut().zip(types).enumerate() {
-            *sums = combine(&self.config, kind, &overlaps[row * count..][..count]).map(Fixed::from);
+        figures.clear();
+        for (row, &kind) in types.iter().enumerate() {
+            figures.push(combine(&self.config, kind, &overlaps[row * count..][..count]));
         }
         Ok(RougeStats {
-            sums,
+            sums: figures.as_flattened().iter().map(|&figure| figure.into()).collect(),
             segments: 1,
             misread: prepared.misread.into(),
             wordless: prepared.wordless.into(),
