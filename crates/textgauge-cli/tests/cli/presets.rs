@@ -51,6 +51,37 @@ fn stop_words_come_from_a_file_and_sign_by_their_hash() {
 }
 
 #[test]
+fn variety_has_no_intervals_tests_groups_or_saved_statistics() {
+    let folder = folder();
+    folder
+        .write("g.jsonl", "{\"prediction\": \"a\", \"g\": 1}\n{\"prediction\": \"b\", \"g\": 2}\n");
+    for line in [
+        "distinct hyp.txt --ci",
+        "compare hyp.txt ref.txt -m distinct",
+        "distinct g.jsonl --group-by g",
+        "distinct hyp.txt --save-stats stats.json",
+    ] {
+        folder.refuses(line, &["distinct"]);
+    }
+}
+
+#[test]
+fn nist_merges_shards_that_share_a_table() {
+    let folder = folder();
+    let whole = folder.json("nist hyp.txt -r ref.txt")["results"][0]["score"].as_f64().unwrap();
+    folder.refuses("nist hyp.txt -r ref.txt --save-stats stats.json", &["fit"]);
+    assert_eq!(folder.run("fit nist ref.txt -o table.json").code, Some(0));
+    let shards = [("i do not know", "i do not know"), ("i do not care", "they did not care")];
+    for (at, (hypothesis, reference)) in shards.into_iter().enumerate() {
+        folder.write("h", hypothesis);
+        folder.write("r", reference);
+        folder.json(&format!("nist h -r r --table table.json --save-stats {at}.json"));
+    }
+    std::fs::remove_file(folder.path("table.json")).unwrap();
+    assert_close(&folder.json("merge 0.json 1.json")["results"][0]["score"], whole);
+}
+
+#[test]
 fn llama_factory_scores_its_own_file() {
     let report = folder().json("score @text/llama-factory.jsonl --preset llama-factory");
     let names: Vec<_> =
