@@ -1,6 +1,10 @@
+import json
 import math
+import os
 import pickle
+from pathlib import Path
 
+import pycocoevalcap
 import pytest
 
 import textgauge as tg
@@ -97,3 +101,20 @@ def test_preset_coco_gives_the_whole_row():
     scores = tg.score(HYPS, REFS, preset="coco")
     assert list(scores) == ["bleu1", "bleu2", "bleu3", "bleu4", "rougeL", "cider"]
     assert scores["cider"].score == pytest.approx(4.612947982915926, abs=1e-12)
+
+
+@pytest.mark.skipif("TEXTGAUGE_CORPORA" not in os.environ, reason="it needs the public corpora")
+def test_meteor_15_equals_the_jar_on_coco():
+    folder = Path(os.environ["TEXTGAUGE_CORPORA"], "captions")
+    results = json.loads((folder / "coco500_vinvl_large.json").read_bytes())
+    refs = {result["image_id"]: [] for result in results}
+    for item in json.loads((folder / "coco500_refs5.json").read_bytes())["annotations"]:
+        refs[item["image_id"]].append(item["caption"])
+    hyps, refs = [result["caption"] for result in results], list(refs.values())
+    data = next(iter(pycocoevalcap.__path__))
+
+    row = tg.score(hyps, refs, preset="coco", meteor={"data": data})
+    assert row["meteor"].score == pytest.approx(0.3055140608420047, abs=1e-12)
+    stages = ["exact", "stem", "synonym"]
+    lower = tg.meteor(hyps, refs, preset="meteor-1.5", data=data, stages=stages, retokenize=False)
+    assert lower.score == pytest.approx(0.2715028892218647, abs=1e-12)

@@ -24,6 +24,11 @@ pub(crate) fn unpacked(bytes: &[u8], name: impl Display) -> Result<Cow<'_, [u8]>
     Ok(unpacked.into())
 }
 
+/// What stands for a file in signatures.
+pub(crate) fn hash_label(hash: u64) -> String {
+    format!("xxh3-{hash:016x}")
+}
+
 /// What was made of the last few files, each under a fingerprint that changes with its content.
 pub(crate) struct Recent<T>(Mutex<Vec<(u128, Arc<T>)>>);
 

@@ -10,7 +10,8 @@ mod words;
 
 pub use cider::{Cider, CiderConfig, CiderVariant};
 pub use meteor::{
-    Alignment, Link, Meteor, MeteorConfig, Search, Stage, Stemmer, SynonymLookup, WORDNET_LICENSE,
+    Alignment, Link, Meteor, MeteorConfig, MeteorVariant, Search, Stage, Stemmer, SynonymLookup,
+    WORDNET_LICENSE,
 };
 pub use textgauge_core::{
     Aggregate, Batch, BlankReferences, Config, Error, Keep, Metric, References, Result, Score,

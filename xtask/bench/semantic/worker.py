@@ -4,6 +4,9 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from statistics import fmean
 
@@ -36,6 +39,14 @@ else:
     refs = [list(texts) for texts in zip(*sets, strict=True)]
 
 
+def time_meteor_15(score_first: Callable[[int], float]) -> None:
+    """Time the first caption, which includes loading, or else all of them after that."""
+    is_loading = job == "meteor-1.5-load"
+    if not is_loading:
+        score_first(1)
+    report(lambda: [score_first(1 if is_loading else len(hyps))], list)
+
+
 def textgauge() -> None:
     import textgauge as tg
 
@@ -53,6 +64,13 @@ def textgauge() -> None:
                 ],
                 lambda found: [reward for rewards in found for reward in rewards],
             )
+    elif job.startswith("meteor-1.5"):
+        data = next(iter(import_module("pycocoevalcap").__path__))
+        time_meteor_15(
+            lambda count: (
+                tg.meteor(hyps[:count], refs[:count], preset="meteor-1.5", data=data, threads=1)
+            ).score
+        )
     elif job == "cider":
         report(lambda: tg.cider(hyps, refs, **bare), lambda found: [found.score])
     elif job == "tfidf":
@@ -78,6 +96,17 @@ def pycocoevalcap() -> None:
 
     truths, found = dict(enumerate(refs)), {at: [text] for at, text in enumerate(hyps)}
     report(lambda: Cider().compute_score(truths, found), lambda scores: scores[:1])
+
+
+def jar() -> None:
+    from pycocoevalcap.meteor.meteor import Meteor
+
+    start = cache(Meteor)
+    time_meteor_15(
+        lambda count: start().compute_score(
+            dict(enumerate(refs[:count])), {at: [text] for at, text in enumerate(hyps[:count])}
+        )[0]
+    )
 
 
 def sacreeos() -> None:
@@ -111,6 +140,7 @@ TOOLS = {
     "textgauge": textgauge,
     "nltk": nltk,
     "pycocoevalcap": pycocoevalcap,
+    "jar": jar,
     "sacreeos": sacreeos,
     "scikit-learn": scikit_learn,
 }

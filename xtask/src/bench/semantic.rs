@@ -52,6 +52,8 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             "sacreeos",
             100.0,
         ),
+        race("Meteor 1.5, 5,000 captions, once loaded", "meteor-1.5", &flickr, "jar", 5.0),
+        race("Meteor 1.5, loading and one caption", "meteor-1.5-load", &flickr, "jar", 1.0),
         race("TF-IDF fit and cosine, 25,000 captions", "tfidf", &flickr, "scikit-learn", 5.0),
     ]);
     jobs.extend(long_texts(shop, &translations)?);

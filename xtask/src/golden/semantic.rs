@@ -62,10 +62,12 @@ fn ptb_tokens(fixture: &Fixture) -> Result<Value> {
     Ok(json!({ "hypotheses": hash(&hypotheses), "references": hash(&references.concat()) }))
 }
 
-/// The score and each segment's links. The option `synonyms` names a sample file.
+/// The score and each segment's links. Options that name files name samples.
 fn meteor_alignments(fixture: &Fixture) -> Result<Value> {
     let mut config: MeteorConfig = config(fixture)?;
-    config.synonyms = config.synonyms.map(|file| fixture.path(&file.to_string_lossy()));
+    for file in config.synonyms.iter_mut().chain(&mut config.data) {
+        *file = fixture.path(&file.to_string_lossy());
+    }
     let (meteor, (hypotheses, references)) =
         (config.build()?, fixture.input::<TextInput>()?.texts(fixture)?);
     let mut found = scores(&meteor, &hypotheses, &references)?;

@@ -88,3 +88,22 @@ fn weights_and_terms_show_the_textbook_figures() {
 fn the_program_holds_wordnets_notice() {
     assert!(captions().run("licenses").out.contains("Copyright 2006 by Princeton University"));
 }
+
+#[test]
+fn preset_coco_adds_meteor_where_its_data_is_given() {
+    let folder = captions();
+    let data = crate::support::sample("semantic/meteor");
+    folder.write("coco.toml", format!("[meteor]\ndata = {data:?}\n"));
+    let row = folder.json("score hyp.txt -r ref.txt --preset coco --config coco.toml");
+    let meteor =
+        row["results"].as_array().unwrap().iter().find(|found| found["metric"] == "meteor");
+    let alone =
+        folder.json("meteor hyp.txt -r ref.txt --preset meteor-1.5 --data @semantic/meteor");
+    assert_eq!(meteor.unwrap()["score"], alone["results"][0]["score"]);
+
+    let line = "meteor hyp.txt -r ref.txt";
+    folder.refuses(&format!("{line} --preset meteor-1.5"), &["data", "meteor-1.5.jar"]);
+    folder.refuses(&format!("{line} --preset meteor-1.5 --data ."), &["no meteor-1.5.jar"]);
+    folder.refuses(&format!("{line} --preset meteor-1.5 --data ref.txt"), &["not the jar"]);
+    folder.refuses(&format!("{line} --data @semantic/meteor"), &["preset meteor-1.5"]);
+}

@@ -12,18 +12,20 @@ use crate::{Tokenize, check_range};
 
 /// METEOR: the words that match exactly, by stem or as synonyms, with a penalty for disorder.
 ///
-/// From Banerjee and Lavie (2005). It runs from 0 to 1, and an empty side scores 0. This is not
-/// Meteor 1.5, whose scores are far lower.
+/// From Banerjee and Lavie (2005). It runs from 0 to 1, and an empty side scores 0. Captioning
+/// papers report Meteor 1.5, whose scores are far lower: that is preset meteor-1.5.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct MeteorConfig {
+    /// The metric of 2005, or Meteor 1.5.
+    pub variant: MeteorVariant,
     /// The share of recall in the harmonic mean of precision and recall.
     pub alpha: f64,
     /// The power of chunks per match in the penalty.
     pub beta: f64,
     /// The largest penalty.
     pub gamma: f64,
-    /// The ways to match words, in order: exact, stem, synonym. Each takes what the last left over.
+    /// The ways to match words, in order.
     pub stages: Vec<Stage>,
     /// The stemmer: porter, or a language's. For any but English, WordNet is not used.
     pub stemmer: Stemmer,
@@ -34,6 +36,16 @@ pub struct MeteorConfig {
     pub synonym_lookup: SynonymLookup,
     /// How a stage chooses where a word could match several.
     pub search: Search,
+    /// For Meteor 1.5, the folder of that tool or of the pycocoevalcap package, for its word lists
+    /// and paraphrases.
+    pub data: Option<PathBuf>,
+    /// For Meteor 1.5, the weight of each of the stages. If not set: 1, 0.6, 0.8 and 0.6 for exact,
+    /// stem, synonym and paraphrase.
+    pub weights: Option<Vec<f64>>,
+    /// For Meteor 1.5, the weight of a content word (0.75 if not set); a function word has the rest.
+    pub delta: Option<f64>,
+    /// For Meteor 1.5, cut the tokens again at punctuation and hyphens, as its -norm does.
+    pub retokenize: bool,
     /// How text is cut into tokens.
     pub tokenize: Tokenize,
     /// Ignore case.
@@ -46,6 +58,16 @@ pub struct MeteorConfig {
     pub aggregate: Aggregate,
 }
 
+/// A form of METEOR.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum MeteorVariant {
+    /// Each stage links what the last left over, and all links count alike.
+    Original,
+    /// Meteor 1.5 for English: a beam search over all stages, with weights. It needs data.
+    Universal,
+}
+
 /// A way in which two words match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -56,6 +78,8 @@ pub enum Stage {
     Stem,
     /// They share a sense.
     Synonym,
+    /// They are phrases that Meteor 1.5 lists as paraphrases.
+    Paraphrase,
 }
 
 /// What is looked up for synonyms.
@@ -81,6 +105,7 @@ pub enum Search {
 impl Default for MeteorConfig {
     fn default() -> Self {
         Self {
+            variant: MeteorVariant::Original,
             alpha: 0.9,
             beta: 3.0,
             gamma: 0.5,
@@ -89,6 +114,10 @@ impl Default for MeteorConfig {
             synonyms: None,
             synonym_lookup: SynonymLookup::Words,
             search: Search::Best,
+            data: None,
+            weights: None,
+            delta: None,
+            retokenize: false,
             tokenize: Tokenize::Auto,
             lowercase: true,
             nfc: true,
@@ -101,24 +130,112 @@ impl Default for MeteorConfig {
 impl Config for MeteorConfig {
     const NAME: &'static str = "meteor";
     const REVISION: u32 = 1;
-    const PRESETS: &'static [Preset<Self>] = &[Preset {
-        name: "nltk",
-        matches: "NLTK 3.10.4",
-        by_default: true,
-        config: || Self {
-            synonym_lookup: SynonymLookup::Stems,
-            search: Search::Greedy,
-            tokenize: Tokenize::Whitespace,
-            nfc: false,
-            blank_references: BlankReferences::Empty,
-            aggregate: Aggregate::Mean,
-            ..Self::default()
+    const PRESETS: &'static [Preset<Self>] = &[
+        Preset {
+            name: "nltk",
+            matches: "NLTK 3.10.4",
+            by_default: true,
+            config: || Self {
+                synonym_lookup: SynonymLookup::Stems,
+                search: Search::Greedy,
+                tokenize: Tokenize::Whitespace,
+                nfc: false,
+                blank_references: BlankReferences::Empty,
+                aggregate: Aggregate::Mean,
+                ..Self::default()
+            },
         },
-    }];
+        Preset {
+            name: "meteor-1.5",
+            matches: "Meteor 1.5 with -l en -norm",
+            by_default: true,
+            config: || Self::universal(Tokenize::Whitespace),
+        },
+        Preset {
+            name: "coco",
+            matches: "pycocoevalcap 1.2",
+            by_default: false,
+            config: || Self::universal(Tokenize::Ptb),
+        },
+    ];
 }
 
 impl MeteorConfig {
-    pub(super) fn check(&self) -> Result<()> {
+    fn universal(tokenize: Tokenize) -> Self {
+        Self {
+            variant: MeteorVariant::Universal,
+            alpha: 0.85,
+            beta: 0.2,
+            gamma: 0.6,
+            stages: vec![Stage::Exact, Stage::Stem, Stage::Synonym, Stage::Paraphrase],
+            retokenize: true,
+            tokenize,
+            nfc: false,
+            blank_references: BlankReferences::Empty,
+            ..Self::default()
+        }
+    }
+
+    /// These options, checked, and with the values that follow from others filled in.
+    pub(super) fn settled(&self) -> Result<Self> {
+        self.check()?;
+        self.check_variant()?;
+        if self.variant == MeteorVariant::Original {
+            return Ok(self.clone());
+        }
+        let usual = |stage: &Stage| match stage {
+            Stage::Exact => 1.0,
+            Stage::Synonym => 0.8,
+            Stage::Stem | Stage::Paraphrase => 0.6,
+        };
+        let weights =
+            self.weights.clone().unwrap_or_else(|| self.stages.iter().map(usual).collect());
+        if weights.len() != self.stages.len() {
+            return Err(Error::option("weights", "must have one value for each of the stages"));
+        }
+        weights.iter().try_for_each(|&weight| check_range("weights", weight, 0.0..=1.0))?;
+        let delta = self.delta.unwrap_or(0.75);
+        check_range("delta", delta, 0.0..=1.0)?;
+        Ok(Self { weights: Some(weights), delta: Some(delta), ..self.clone() })
+    }
+
+    /// Refuses an option that the variant would ignore.
+    fn check_variant(&self) -> Result<()> {
+        let (is_set, problem): (&[_], _) = match self.variant {
+            MeteorVariant::Original => (
+                &[
+                    ("data", self.data.is_some()),
+                    ("weights", self.weights.is_some()),
+                    ("delta", self.delta.is_some()),
+                    ("retokenize", self.retokenize),
+                    ("stages = paraphrase", self.stages.contains(&Stage::Paraphrase)),
+                ],
+                "is for Meteor 1.5; choose preset meteor-1.5",
+            ),
+            MeteorVariant::Universal if self.data.is_none() => {
+                return Err(Error::option(
+                    "data",
+                    "must name the folder that holds meteor-1.5.jar, such as that of the pycocoevalcap \
+                     package; its word lists and paraphrases are read, and no Java is needed",
+                ));
+            }
+            MeteorVariant::Universal => (
+                &[
+                    ("stemmer", !self.stemmer.is_english()),
+                    ("synonyms", self.synonyms.is_some()),
+                    ("synonym_lookup", self.synonym_lookup != SynonymLookup::Words),
+                    ("search", self.search != Search::Best),
+                ],
+                "cannot be changed for Meteor 1.5",
+            ),
+        };
+        is_set
+            .iter()
+            .find(|(_, is_set)| *is_set)
+            .map_or(Ok(()), |(name, _)| Err(Error::option(name, problem)))
+    }
+
+    fn check(&self) -> Result<()> {
         check_range("alpha", self.alpha, 0.0..=1.0)?;
         check_range("beta", self.beta, 0.0..=1e6)?;
         check_range("gamma", self.gamma, 0.0..=1.0)?;

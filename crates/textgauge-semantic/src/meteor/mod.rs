@@ -1,24 +1,28 @@
 //! METEOR.
 //!
 //! The [`lexicon`] turns words into ids, stems and senses, and [`align`] links them stage by stage.
+//! Meteor 1.5 shares only the formula, and lives in [`universal`].
 
 mod align;
 mod config;
 mod lexicon;
+mod stats;
 mod stemmer;
 mod synonyms;
+mod universal;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use textgauge_core::{
     Aggregate, BlankReferences, Config, Details, Error, Metric, Result, ScoreKind, Signature,
-    TextConfig, TextMetric, details, impl_stats,
+    TextConfig, TextMetric, details,
 };
 use textgauge_text::{Id, Sequences, Tokens};
 
-pub use config::{MeteorConfig, Search, Stage, SynonymLookup};
+pub use config::{MeteorConfig, MeteorVariant, Search, Stage, SynonymLookup};
 pub use stemmer::Stemmer;
 pub use synonyms::WORDNET_LICENSE;
 
@@ -27,7 +31,9 @@ use crate::tokenize::{Split, misread_warning};
 use crate::words::Owner;
 use align::Aligner;
 use lexicon::Lexicon;
+use stats::MeteorStats;
 use synonyms::Synonyms;
+use universal::{Data, Universal};
 
 /// The longest text for the best search, part of whose work is quadratic.
 const MOST_TOKENS: usize = 100_000;
@@ -39,15 +45,23 @@ pub struct Meteor {
     config: MeteorConfig,
     /// `None` if there is no synonym stage, or nothing for it to use.
     synonyms: Option<Synonyms>,
-    owner: Owner,
+    /// For Meteor 1.5.
+    data: Option<Arc<Data>>,
+    /// `None` if it was made from a signature, and so has neither.
+    owner: Option<Owner>,
 }
 
 impl TextConfig for MeteorConfig {
     type Metric = Meteor;
 
     fn build(&self) -> Result<Meteor> {
-        self.check()?;
-        let (mut config, synonyms) = (self.clone(), Synonyms::of(self)?);
+        let (mut config, owner) = (self.settled()?, Some(Owner::unique()));
+        if let Some(path) = &config.data {
+            let data = Data::load(path, config.stages.contains(&Stage::Paraphrase))?;
+            config.data = Some(data.hash().into());
+            return Ok(Meteor { config, synonyms: None, data: Some(data), owner });
+        }
+        let synonyms = Synonyms::of(self)?;
         config.stages.retain(|&stage| stage != Stage::Synonym || synonyms.is_some());
         if config.stages.is_empty() {
             return Err(Error::option("synonyms", "must name a file, as WordNet is for English"));
@@ -55,7 +69,7 @@ impl TextConfig for MeteorConfig {
         if let Some(Synonyms::File(file)) = &synonyms {
             config.synonyms = Some(file.hash().into());
         }
-        Ok(Meteor { config, synonyms, owner: Owner::unique() })
+        Ok(Meteor { config, synonyms, data: None, owner })
     }
 }
 
@@ -87,40 +101,6 @@ pub struct Link {
     pub stage: Stage,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct MeteorStats {
-    exact: u64,
-    stem: u64,
-    synonym: u64,
-    chunks: u64,
-    hypothesis_length: u64,
-    reference_length: u64,
-    /// Segments in which a search met its work bound.
-    approximate: u64,
-    misread: u64,
-}
-impl_stats!(MeteorStats {
-    exact,
-    stem,
-    synonym,
-    chunks,
-    hypothesis_length,
-    reference_length,
-    approximate,
-    misread
-});
-
-impl MeteorStats {
-    fn matches(&self) -> u64 {
-        self.exact + self.stem + self.synonym
-    }
-
-    /// The matches per word of a text; 0 if it is empty.
-    fn share_of(&self, length: u64) -> f64 {
-        self.matches() as f64 / length.max(1) as f64
-    }
-}
-
 #[derive(Default)]
 pub struct PreparedMeteor {
     split: Split,
@@ -128,16 +108,16 @@ pub struct PreparedMeteor {
     references: Sequences,
     hypothesis: Vec<Id>,
     aligner: Aligner,
+    universal: universal::Prepared,
     misread: bool,
 }
 
 impl Meteor {
-    /// The metric that gave `signature`, without its synonyms: it scores saved statistics, and cannot
+    /// The metric that gave `signature`, without its files: it scores saved statistics, and cannot
     /// measure.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let config: MeteorConfig = crate::options_of(signature)?;
-        config.check()?;
-        Ok(Self { config, synonyms: None, owner: Owner::unique() })
+        Ok(Self { config: config.settled()?, synonyms: None, data: None, owner: None })
     }
 
     /// The links between a hypothesis and the best of its references.
@@ -146,6 +126,9 @@ impl Meteor {
         let references = self.config.blank_references.select(references, &mut kept)?;
         Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
         self.prepare(references, &mut prepared)?;
+        if let Some(universal) = self.universal() {
+            return universal.align(hypothesis, &mut prepared.universal);
+        }
         let (best, stats) = self.best_reference(hypothesis, &mut prepared)?;
 
         let PreparedMeteor { split, lexicon, aligner, hypothesis: ids, references: all, .. } =
@@ -204,12 +187,9 @@ impl Meteor {
             };
             aligner.start(texts);
             for &stage in &self.config.stages {
-                *match stage {
-                    Stage::Exact => &mut stats.exact,
-                    Stage::Stem => &mut stats.stem,
-                    Stage::Synonym => &mut stats.synonym,
-                } = aligner.run(self, stage, texts, lexicon)? as u64;
+                *stats.of_stage(stage) = aligner.run(self, stage, texts, lexicon)? as u64;
             }
+            stats.reference_matches = stats.matches();
             stats.chunks = aligner.chunks() as u64;
             is_approximate |= aligner.is_approximate;
             // Ties are broken by the counts, so that the order of the references changes no sum.
@@ -220,20 +200,12 @@ impl Meteor {
             }
         }
         let (position, stats): (usize, MeteorStats) = best;
-        let (approximate, misread) = (is_approximate.into(), prepared.misread.into());
-        Ok((position, MeteorStats { approximate, misread, ..stats }))
+        Ok((position, MeteorStats { approximate: is_approximate.into(), ..stats }))
     }
 
-    fn f_mean(&self, stats: &MeteorStats) -> f64 {
-        let precision = stats.share_of(stats.hypothesis_length);
-        let recall = stats.share_of(stats.reference_length);
-        let divisor = self.config.alpha * precision + (1.0 - self.config.alpha) * recall;
-        precision * recall / divisor.max(f64::MIN_POSITIVE)
-    }
-
-    fn penalty(&self, stats: &MeteorStats) -> f64 {
-        let fragmentation = stats.chunks as f64 / stats.matches().max(1) as f64;
-        self.config.gamma * fragmentation.powf(self.config.beta)
+    /// Meteor 1.5 with its data, if that is the variant.
+    fn universal(&self) -> Option<Universal<'_>> {
+        Some(Universal { config: &self.config, data: self.data.as_deref()? })
     }
 }
 
@@ -247,22 +219,28 @@ impl Metric for Meteor {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config)
+        let unused: &[_] = match self.config.variant {
+            MeteorVariant::Original => &["retokenize"],
+            MeteorVariant::Universal => &["stemmer", "synonym_lookup", "search"],
+        };
+        unused.iter().fold(Signature::of(&self.config), |signature, name| signature.without(name))
     }
 
     fn value(&self, stats: &MeteorStats, _: usize) -> f64 {
-        (1.0 - self.penalty(stats)) * self.f_mean(stats)
+        stats.score(&self.config)
     }
 
     fn details(&self, stats: &MeteorStats, _: usize) -> Details {
+        let [precision, recall] = stats.precision_and_recall(&self.config);
         details! {
-            "precision": stats.share_of(stats.hypothesis_length),
-            "recall": stats.share_of(stats.reference_length),
-            "penalty": self.penalty(stats),
+            "precision": precision,
+            "recall": recall,
+            "penalty": stats.penalty(&self.config),
             "matches": stats.matches(),
             "exact_matches": stats.exact,
             "stem_matches": stats.stem,
             "synonym_matches": stats.synonym,
+            "paraphrase_matches": stats.paraphrase,
             "chunks": stats.chunks,
             "hypothesis_length": stats.hypothesis_length,
             "reference_length": stats.reference_length,
@@ -271,11 +249,10 @@ impl Metric for Meteor {
     }
 
     fn summary(&self, stats: &MeteorStats, _: usize) -> String {
+        let [precision, recall] = stats.precision_and_recall(&self.config).map(|x| 100.0 * x);
         format!(
-            "P {:.2}  R {:.2}  penalty {:.3}",
-            100.0 * stats.share_of(stats.hypothesis_length),
-            100.0 * stats.share_of(stats.reference_length),
-            self.penalty(stats)
+            "precision {precision:.2}  recall {recall:.2}  penalty {:.3}",
+            stats.penalty(&self.config)
         )
     }
 
@@ -292,13 +269,16 @@ impl TextMetric for Meteor {
     type Prepared = PreparedMeteor;
 
     fn prepare(&self, references: &[&str], into: &mut PreparedMeteor) -> Result<()> {
-        if self.synonyms.is_none() && self.config.stages.contains(&Stage::Synonym) {
+        let Some(owner) = self.owner else {
             return Err(Error::Option(
                 "meteor cannot measure when it is made from a signature".into(),
             ));
-        }
+        };
         into.misread = self.config.tokenize.misreads(references);
-        into.lexicon.renew(self.owner);
+        if let Some(universal) = self.universal() {
+            return universal.prepare(references, &mut into.universal);
+        }
+        into.lexicon.renew(owner);
         into.references.clear();
         for reference in references {
             let tokens = self.tokens(reference, &mut into.split)?;
@@ -308,7 +288,11 @@ impl TextMetric for Meteor {
     }
 
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedMeteor) -> Result<MeteorStats> {
-        Ok(self.best_reference(hypothesis, prepared)?.1)
+        let stats = match self.universal() {
+            Some(universal) => universal.measure(hypothesis, &mut prepared.universal)?,
+            None => self.best_reference(hypothesis, prepared)?.1,
+        };
+        Ok(MeteorStats { misread: prepared.misread.into(), ..stats })
     }
 
     fn blank_references(&self) -> BlankReferences {

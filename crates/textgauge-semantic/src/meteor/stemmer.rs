@@ -8,7 +8,7 @@ use snowball_stemmers_rs::Algorithm;
 use textgauge_text::porter_stem;
 
 /// No word is longer, and some Snowball stemmers take quadratic time.
-const MOST_BYTES: usize = 1024;
+pub(super) const MOST_BYTES: usize = 1024;
 
 macro_rules! stemmers {
     ($($language:ident)+) => {

@@ -5,14 +5,17 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Error, MAX_ORDER, Result};
+use textgauge_core::{Error, MAX_ORDER, Result, SavedFormat};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Counting;
 use crate::tokenize::Splitter;
 
-const FORMAT: &str = "textgauge document frequencies";
-const VERSION: u32 = 1;
+const FORMAT: SavedFormat = SavedFormat {
+    name: "table of document frequencies",
+    version: 1,
+    remedy: "make one with textgauge fit",
+};
 
 /// In how many documents each n-gram occurs.
 ///
@@ -26,16 +29,6 @@ pub struct Table {
     pub(super) words: Vec<(String, u32)>,
     /// For each longer n-gram: the id of all its words but the last, that word's, and its frequency.
     pub(super) ngrams: Vec<(u32, u32, u32)>,
-}
-
-/// The JSON of a table.
-#[derive(Serialize, Deserialize)]
-struct Saved<Words, Ngrams> {
-    format: String,
-    version: u32,
-    header: Header,
-    words: Words,
-    ngrams: Ngrams,
 }
 
 /// How a table was made.
@@ -108,12 +101,8 @@ impl Table {
     }
 
     /// Writes what [`save`](Self::save) does.
-    pub fn write(&self, mut out: impl Write) -> std::io::Result<()> {
-        let Self { header, words, ngrams } = self;
-        let header = header.clone();
-        let saved = Saved { format: FORMAT.into(), version: VERSION, header, words, ngrams };
-        serde_json::to_writer(&mut out, &saved)?;
-        out.write_all(b"\n")
+    pub fn write(&self, out: impl Write) -> std::io::Result<()> {
+        FORMAT.write(&(&self.header, &self.words, &self.ngrams), out)
     }
 
     /// Reads a saved table, and checks its version and its hash.
@@ -124,33 +113,13 @@ impl Table {
 
     /// As [`load`](Self::load), from the content of a file that errors call `name`.
     pub fn from_bytes(bytes: &[u8], name: impl std::fmt::Display) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Label {
-            format: String,
-            version: u32,
-        }
         let bytes = crate::files::unpacked(bytes, &name)?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let saved = serde_json::from_str::<Saved<_, _>>(&text);
-        let label = match &saved {
-            Ok(saved) => Ok(Label { format: saved.format.clone(), version: saved.version }),
-            Err(_) => serde_json::from_str(&text),
-        };
-        let problem = match (label, saved) {
-            (Ok(Label { format, version }), _) if format == FORMAT && version != VERSION => {
-                format!("the table has format version {version}, but this program reads {VERSION}")
-            }
-            (_, Ok(Saved { format, header, words, ngrams, .. })) if format == FORMAT => {
-                let table = Self { header, words, ngrams };
-                if table.header.hash.is_some() && table.content_hash() == table.header.hash {
-                    return Ok(table);
-                }
-                "the table is damaged, as it does not match its hash".into()
-            }
-            (_, Err(cause)) if text.contains(FORMAT) => format!("the table is damaged ({cause})"),
-            _ => "this is no table of document frequencies".into(),
-        };
-        Err(Error::file(name, None, format!("{problem}; make one with textgauge fit")))
+        let (header, words, ngrams) = FORMAT.parse(&encoding_rs::UTF_8.decode(&bytes).0, &name)?;
+        let table = Self { header, words, ngrams };
+        if table.header.hash.is_none() || table.content_hash() != table.header.hash {
+            return Err(FORMAT.damaged(name, "it does not match its hash"));
+        }
+        Ok(table)
     }
 
     pub(super) fn with_hash(mut self) -> Self {
@@ -177,6 +146,6 @@ impl Table {
             sum = sum.wrapping_add(mix(spelling, frequency.into()));
         }
         let header = serde_json::to_vec(&Header { hash: None, ..self.header.clone() }).ok()?;
-        (!self.words.is_empty()).then(|| format!("xxh3-{:016x}", xxh3_64_with_seed(&header, sum)))
+        (!self.words.is_empty()).then(|| crate::files::hash_label(xxh3_64_with_seed(&header, sum)))
     }
 }

@@ -56,7 +56,7 @@ fn a_wrong_or_damaged_table_is_refused() {
         |text: &str, reason| assert_refused(Table::from_bytes(text.as_bytes(), "t"), reason);
     refused(&saved.replace("\"version\":1", "\"version\":2"), "format version 2");
     refused(
-        &saved.replace("\"version\":1", "\"version\":2").replace("words", "w"),
+        &saved.replace("\"version\":1", "\"version\":2").replace("[[", "[7,["),
         "format version 2",
     );
     refused(&saved.replace("red", "rod"), "damaged");

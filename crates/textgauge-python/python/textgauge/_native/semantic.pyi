@@ -16,7 +16,7 @@ class Fitted(TypedDict):
 class Link(TypedDict):
     hypothesis: int
     reference: int
-    stage: Literal["exact", "stem", "synonym"]
+    stage: Literal["exact", "stem", "synonym", "paraphrase"]
 
 @type_check_only
 class Alignment(TypedDict):

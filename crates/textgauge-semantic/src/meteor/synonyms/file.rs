@@ -61,7 +61,7 @@ impl SynonymFile {
 
     /// A hash of the groups, which the file's layout, order and encoding do not change.
     pub(in crate::meteor) fn hash(&self) -> String {
-        format!("xxh3-{:016x}", self.hash)
+        crate::files::hash_label(self.hash)
     }
 
     pub(super) fn groups(&self, word: &str) -> &[u32] {

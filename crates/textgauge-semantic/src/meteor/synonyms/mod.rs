@@ -11,6 +11,7 @@ use textgauge_core::Result;
 use super::align::Side;
 use super::{MeteorConfig, Stage, SynonymLookup};
 use file::SynonymFile;
+pub(super) use morphology::regular_bases;
 
 /// The notice that must go with every copy of the built-in WordNet table.
 pub const WORDNET_LICENSE: &str = include_str!("../../../LICENSE-WORDNET");

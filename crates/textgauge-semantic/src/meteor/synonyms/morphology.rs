@@ -61,6 +61,12 @@ pub(super) fn senses(word: &str, is_careful: bool, into: &mut Vec<u32>) {
     }
 }
 
+/// What `word` may be a regular form of, in the order of WordNet's own rules, which lack "ves".
+pub(in crate::meteor) fn regular_bases(word: &str) -> impl Iterator<Item = String> {
+    let rules = RULES.iter().filter(|(ending, ..)| *ending != "ves");
+    rules.filter_map(move |(ending, with, _)| Some(format!("{}{with}", word.strip_suffix(ending)?)))
+}
+
 fn add_base(base: &[u8], parts: u8, into: &mut Vec<u32>) {
     let entry = Cursor::seek(base);
     if entry.key() == base {
