@@ -69,8 +69,11 @@ impl Settings {
     pub fn chosen(&self) -> Result<Vec<&'static Entry>> {
         self.presets.iter().try_for_each(|name| registry::check_preset(name))?;
         let listed_by = |name: &String| {
-            let lists =
-                |entry: &&Entry| entry.presets().iter().any(|p| p.by_default && p.name == name);
+            // Options add a metric that the preset only covers, as METEOR's data does for coco.
+            let lists = |entry: &&Entry| {
+                let has_options = self.options.contains_key(entry.name);
+                entry.presets().iter().any(|p| p.name == name && (p.by_default || has_options))
+            };
             registry::text_metrics().filter(lists).map(|entry| entry.name).collect::<Vec<_>>()
         };
         let names: Vec<&str> = match (&self.metrics[..], &self.presets[..]) {
