@@ -100,7 +100,7 @@ impl CiderConfig {
         self.counting().check()
     }
 
-    fn counting(&self) -> Counting {
+    pub(crate) fn counting(&self) -> Counting {
         let Self { tokenize, lowercase, nfc, max_order, blank_references, .. } = *self;
         Counting {
             metric: Self::NAME,

@@ -127,7 +127,7 @@ impl TfidfConfig {
         Ok(())
     }
 
-    pub(super) fn counting(&self) -> Counting {
+    pub(crate) fn counting(&self) -> Counting {
         let Self { tokenize, lowercase, nfc, max_order, blank_references, .. } = *self;
         Counting {
             metric: Self::NAME,
