@@ -68,8 +68,10 @@ def textgauge() -> None:
         data = next(iter(import_module("pycocoevalcap").__path__))
         time_meteor_15(
             lambda count: (
-                tg.meteor(hyps[:count], refs[:count], preset="meteor-1.5", data=data, threads=1)
-            ).score
+                (
+                    tg.meteor(hyps[:count], refs[:count], preset="meteor-1.5", data=data, threads=1)
+                ).score
+            )
         )
     elif job == "cider":
         report(lambda: tg.cider(hyps, refs, **bare), lambda found: [found.score])

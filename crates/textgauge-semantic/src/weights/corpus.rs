@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use textgauge_core::{Batch, CHUNK_BYTES, Error, Result, Threads, parallel};
+use textgauge_core::{Batch, BlankReferences, CHUNK_BYTES, Error, Result, Threads, parallel};
 use textgauge_text::{Id, Tokens, UNKNOWN};
 
 use super::{Counting, Documents};
@@ -48,11 +48,19 @@ impl Reader {
         for segment in segments {
             let blame = |error: Error| error.in_segment(segment);
             let references = counting.blank_references.select(batch.references(segment), &mut kept);
+            let references = match references.map_err(blame)? {
+                // A missing reference is no document, or blank lines would raise every weight.
+                [""] if counting.blank_references == BlankReferences::Missing => &[],
+                references => references,
+            };
             let hypotheses = match counting.documents {
                 Documents::AllTexts => batch.hypotheses(segment),
                 _ => &[],
             };
-            for text in hypotheses.iter().chain(references.map_err(blame)?) {
+            if hypotheses.is_empty() && references.is_empty() {
+                continue;
+            }
+            for text in hypotheses.iter().chain(references) {
                 Error::check_sizes(&[text]).map_err(blame)?;
                 let tokens = counting.splitter.split(text, &mut self.split);
                 self.words.intern(tokens, &mut part.ids, |word| part.new_words.push_word(word));

@@ -19,6 +19,7 @@ fn every_layout_gives_the_same_score_and_signature() {
     for file in [
         "\u{FEFF}# mine\r\n\r\n漂亮，美丽\r\n\"开心\", \"高兴\",,",
         "高兴\t开心\t\r美丽、漂亮\r孤单",
+        "\"01148283-a\";\"lemma\";\"高兴\"\n01148283-A, LEMMA, 开心\n00217728-a,lemma,美丽\n00217728-a,lemma,漂亮",
         "Ga01A01= 高兴 开心\nEb30A01=\u{3000}美丽 漂亮\nAa02A01# 我 她\nAa02A02@ 很\n",
         "# Wordnet\tcmn\turl\tlicence\n01148283-a\tcmn:lemma\t高兴+的\n00217728-a\tlemma\t美丽\n\
          01148283-a\tcmn:def\t0\t很 快乐\n01148283-a\tcmn:lemma\t开心\n00217728-a\tlemma\t漂亮\n",
@@ -48,6 +49,8 @@ fn a_file_that_is_no_list_of_synonyms_is_refused() {
     refused(b"<?xml version=\"1.0\"?>", "line 1: this is no group");
     refused(b"couch => sofa", "line 1: this is no group");
     refused(b"01148283-a\tlemma", "line 1: a synset needs");
+    refused(b"lemma\t01148283-a\tglad", "line 1: this is no group");
+    refused(b"My list\n01148283-a\tlemma\tglad", "line 1: a line of a wordnet");
     refused(b"one\nword\neach", "no synonyms");
     refused("a ".repeat(2001).as_bytes(), "over 2000 words");
 }

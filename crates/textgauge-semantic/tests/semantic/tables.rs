@@ -86,3 +86,8 @@ fn references_that_are_all_alike_need_a_table() {
         cider(&["a", "a"], &["a", "a b"]).unwrap().warnings[0].contains("for 1 of the segments")
     );
 }
+
+#[test]
+fn blank_references_are_no_documents() {
+    assert_eq!(fit(&["a red bus", " ", "a blue bus", ""]), fit(&["a red bus", "a blue bus"]));
+}

@@ -95,18 +95,29 @@ type Fault = (Option<u64>, String);
 /// The groups of two or more words, sorted.
 fn read_groups(text: &str, normalizer: Normalizer) -> Result<Vec<Vec<String>>, Fault> {
     let (mut groups, mut synsets, mut buffer) = (Vec::new(), BTreeMap::new(), String::new());
+    let mut first_plain_line = None;
     let text = text.replace("\r\n", "\n");
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let fault = |problem: &str| (Some(number), problem.to_owned());
         let (synset, words) = read_line(line).map_err(fault)?;
+        if synset.is_none() && !words.is_empty() {
+            first_plain_line.get_or_insert(number);
+        }
         let mut alone = Vec::new();
-        let group = synset.map_or(&mut alone, |synset| synsets.entry(synset).or_default());
+        let group = synset
+            .map_or(&mut alone, |synset| synsets.entry(synset.to_ascii_lowercase()).or_default());
         group.extend(words.iter().map(|word| normalizer.apply(word, &mut buffer).to_owned()));
         if group.len() > MOST_WORDS_IN_GROUP {
             let limit = MOST_WORDS_IN_GROUP;
             return Err(fault(&format!("a group has over {limit} words; give each its own line")));
         }
         groups.push(alone);
+    }
+    if first_plain_line.is_some() && !synsets.is_empty() {
+        return Err((
+            first_plain_line,
+            "a line of a wordnet starts with a synset, or with #".into(),
+        ));
     }
     groups.extend(synsets.into_values());
     groups.retain_mut(|words| {
@@ -124,9 +135,8 @@ fn read_groups(text: &str, normalizer: Normalizer) -> Result<Vec<Vec<String>>, F
 
 /// The words of a line, and the synset that they add to if they are no group by themselves.
 fn read_line(line: &str) -> Result<(Option<&str>, Vec<String>), &'static str> {
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{FEFF}');
-    let line = line.trim_matches(|c| is_padding(c) || SEPARATORS.contains(&c));
-    let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let line = line.trim_matches(is_gap);
+    let (first, rest) = line.split_once(is_gap).unwrap_or((line, ""));
     if line.contains([char::REPLACEMENT_CHARACTER, '\0']) {
         return Err("this is not UTF-8 text; save it as UTF-8 (Cilin often comes in GBK)");
     }
@@ -136,7 +146,8 @@ fn read_line(line: &str) -> Result<(Option<&str>, Vec<String>), &'static str> {
     if is_synset(first) {
         return Ok((Some(first), wordnet_lemmas(rest).ok_or("a synset needs a type and a lemma")?));
     }
-    if line.starts_with(['<', '{', '[']) || line.contains("=>") {
+    if line.starts_with(['<', '{', '[']) || line.contains("=>") || rest.split(is_gap).any(is_synset)
+    {
         return Err("this is no group of synonyms; give one group a line, a Cilin file, or the \
                     .tab file of a wordnet (XML, JSON and one-way rules are not read)");
     }
@@ -153,19 +164,33 @@ fn read_line(line: &str) -> Result<(Option<&str>, Vec<String>), &'static str> {
     Ok((None, words.map(str::to_owned).collect()))
 }
 
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '"' | '\u{FEFF}')
+}
+
+/// Whether `c` can lie between two fields.
+fn is_gap(c: char) -> bool {
+    is_padding(c) || SEPARATORS.contains(&c)
+}
+
 /// Whether a field is like `01148283-a`.
 fn is_synset(field: &str) -> bool {
-    matches!(field.as_bytes(), [offset @ .., b'-', b'a'..=b'z']
+    matches!(field.as_bytes(), [offset @ .., b'-', b'a'..=b'z' | b'A'..=b'Z']
         if offset.len() == 8 && offset.iter().all(u8::is_ascii_digit))
 }
 
 /// The spellings in what follows a synset: none for a definition or an example.
 fn wordnet_lemmas(fields: &str) -> Option<Vec<String>> {
-    let (kind, lemma) = fields.trim_start().split_once(char::is_whitespace)?;
-    if kind != "lemma" && !kind.ends_with(":lemma") {
+    let (kind, lemma) = fields.trim_start_matches(is_gap).split_once(is_gap)?;
+    if !kind.rsplit(':').next()?.eq_ignore_ascii_case("lemma") {
         return Some(Vec::new());
     }
-    let lemma = lemma.split('\t').next()?.trim().replace('_', " ");
+    let lemma = lemma
+        .trim_start_matches(is_gap)
+        .split('\t')
+        .next()?
+        .trim_matches(is_padding)
+        .replace('_', " ");
     // The Chinese wordnet writes a particle that may follow as in 高兴+的.
     Some(match lemma.split_once('+') {
         Some((word, particle)) if !word.is_empty() && !particle.is_ascii() => vec![word.into()],
@@ -181,8 +206,5 @@ fn cilin_mark(line: &str) -> Option<(char, &str)> {
         [b'A'..=b'Z', b'a'..=b'z', b'0'..=b'9', b'0'..=b'9', b'A'..=b'Z', b'0'..=b'9', b'0'..=b'9']
     );
     let mark = rest.chars().next().filter(|mark| is_code && "=#@".contains(*mark))?;
-    Some((
-        mark,
-        rest[1..].trim_start_matches(|c: char| c.is_whitespace() || SEPARATORS.contains(&c)),
-    ))
+    Some((mark, rest[1..].trim_start_matches(is_gap)))
 }
