@@ -113,8 +113,8 @@ def test_meteor_15_equals_the_jar_on_coco():
     hyps, refs = [result["caption"] for result in results], list(refs.values())
     data = next(iter(pycocoevalcap.__path__))
 
-    row = tg.score(hyps, refs, preset="coco", meteor={"data": data})
-    assert row["meteor"].score == pytest.approx(0.3055140608420047, abs=1e-12)
+    whole = tg.meteor(hyps, refs, preset="coco", data=data)
+    assert whole.score == pytest.approx(0.3055140608420047, abs=1e-12)
     stages = ["exact", "stem", "synonym"]
     lower = tg.meteor(hyps, refs, preset="meteor-1.5", data=data, stages=stages, retokenize=False)
     assert lower.score == pytest.approx(0.2715028892218647, abs=1e-12)
