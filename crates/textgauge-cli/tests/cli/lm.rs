@@ -232,6 +232,7 @@ fn bad_log_probabilities_are_refused_with_their_record() {
         ("[-1, 0.5]", "above 0"),
         ("[NaN, -1]", "not a number"),
         ("[-1, null]", "null at token 2"),
+        (r#"[{"token": "a", "logprob": null}]"#, "null at token 1"),
         ("[-1, \"x\"]", "\"x\" at token 2"),
         ("null", "missing"),
         (r#"[{"1": {"logprob": -1}, "2": {"logprob": -2}}]"#, "token ids"),

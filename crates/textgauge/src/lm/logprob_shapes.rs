@@ -41,7 +41,8 @@ impl Shape {
             let token = own_entry(token, ids.map(|ids| &ids[at])).map_err(fault)?;
             let logprob = token.get("logprob").unwrap_or(token);
             logprobs.push(match logprob {
-                Cell::Null if at == 0 => None,
+                // An entry whose own number is null is a NaN or an infinity that JSON could not hold.
+                Cell::Null if at == 0 && *token == Cell::Null => None,
                 Cell::Text(text) => Some(logprob.number().ok_or_else(|| fault(&quoted(text)))?),
                 _ => Some(logprob.number().ok_or_else(|| fault(logprob.kind()))?),
             });

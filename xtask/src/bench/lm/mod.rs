@@ -43,7 +43,7 @@ fn corpora(shop: &Workshop) -> Result<[Corpus; 3]> {
     let corpus = |name, train, test, order, memory| Corpus { name, train, test, order, memory };
     Ok([
         corpus("WikiText-2", path("wikitext2.valid"), repeated("wikitext2.test")?, 5, "64M"),
-        corpus("Chinese", path("zh_gsdsimp.dev"), repeated("zh_gsdsimp.test")?, 3, "8M"),
+        corpus("Chinese", path("zh_gsdsimp.dev"), repeated("zh_gsdsimp.test")?, 3, "32M"),
         corpus(
             "100 MB of made-up text",
             large("large-train", 1)?,
