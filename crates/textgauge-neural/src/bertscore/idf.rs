@@ -1,0 +1,99 @@
+//! Inverse document frequencies, where each reference is a document.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{Batch, BlankReferences, Error, Result, SavedFormat};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::encoder::Encoder;
+use crate::hub::at;
+
+const FORMAT: SavedFormat = SavedFormat {
+    name: "table of BERTScore weights",
+    version: 1,
+    remedy: "make one with textgauge fit bertscore",
+};
+
+/// Far more than a line for each token of the largest vocabulary.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// In how many references each of a model's tokens occurs.
+/// [`BertScoreConfig::fit_table`](super::BertScoreConfig::fit_table) makes one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct IdfTable {
+    /// The model and options that gave the ids.
+    reading: String,
+    documents: usize,
+    frequencies: BTreeMap<u32, usize>,
+}
+
+impl IdfTable {
+    pub(super) fn count(encoder: &Encoder, corpus: &Batch, blank: BlankReferences) -> Result<Self> {
+        let mut table =
+            Self { reading: encoder.reading(), documents: 0, frequencies: BTreeMap::new() };
+        let mut kept = Vec::new();
+        let mut count = |segment| {
+            for reference in blank.select(corpus.references(segment), &mut kept)? {
+                let mut ids = encoder.tokenize(reference)?.ids;
+                ids.sort_unstable();
+                ids.dedup();
+                ids.into_iter().for_each(|id| *table.frequencies.entry(id).or_default() += 1);
+                table.documents += 1;
+            }
+            Ok(())
+        };
+        (0..corpus.len()).try_for_each(|at| count(at).map_err(|e: Error| e.in_segment(at)))?;
+        if corpus.is_empty() { Err(Error::no_segments()) } else { Ok(table) }
+    }
+
+    pub(super) fn read(path: &Path, encoder: &Encoder) -> Result<Self> {
+        let (file, mut text) = (File::open(path).map_err(at(path))?, String::new());
+        let is_gzip = path.extension().is_some_and(|end| end == "gz");
+        let file: Box<dyn Read> =
+            if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+        file.take(MAX_FILE_BYTES).read_to_string(&mut text).map_err(at(path))?;
+        let table: Self = FORMAT.parse(text.trim_start_matches('\u{feff}'), path.display())?;
+        if table.frequencies.values().any(|&frequency| frequency > table.documents) {
+            return Err(
+                FORMAT.damaged(path.display(), "a token is in more documents than there are")
+            );
+        }
+        if table.reading != encoder.reading() {
+            let (fitted, now) = (&table.reading, encoder.reading());
+            let problem = format!("the table was fitted with {fitted:?}, but this run has {now:?}");
+            return Err(Error::file(path.display(), None, problem));
+        }
+        Ok(table)
+    }
+
+    /// Writes the file that the option `table` takes.
+    pub fn write(&self, out: impl Write) -> std::io::Result<()> {
+        FORMAT.write(self, out)
+    }
+
+    /// The number of references that were counted.
+    pub fn documents(&self) -> usize {
+        self.documents
+    }
+
+    /// The number of distinct tokens in them.
+    pub fn terms(&self) -> usize {
+        self.frequencies.len()
+    }
+
+    /// What stands for the table in signatures.
+    pub fn hash(&self) -> String {
+        let json = serde_json::to_vec(self).expect("a table is plain data");
+        format!("xxh3-{:016x}", xxh3_64(&json))
+    }
+
+    pub(super) fn weight(&self, id: u32) -> f64 {
+        let frequency = self.frequencies.get(&id).copied().unwrap_or(0);
+        ((self.documents as f64 + 1.0) / (frequency as f64 + 1.0)).ln()
+    }
+}

@@ -1,0 +1,182 @@
+//! The log probabilities that a transformer gives to the tokens of texts.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use textgauge_core::{Config, Error, Preset, Result, Signature, Threads};
+
+use crate::model::{Model, Role};
+use crate::threads::with_pool;
+use crate::transformer::{Workspace, packs};
+
+/// Some models take 100,000 tokens at once, but on a CPU that would take hours.
+const USUAL_WINDOW: usize = 1024;
+
+/// Perplexity under a transformer language model: GPT-2, Llama, SmolLM2 or Qwen2, on the CPU.
+///
+/// A text longer than the window is scored in overlapping windows, in which every token counts
+/// once. The values agree with those of transformers in single precision.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TransformerConfig {
+    /// A folder that holds the model, or its name on the Hugging Face Hub.
+    pub model: String,
+    /// The model's branch, tag or commit on the hub: by default main.
+    pub revision: Option<String>,
+    /// The most tokens that the model sees at once: by default 1024, or its limit if that is lower.
+    pub window: Option<usize>,
+    /// How many tokens each window lies after the one before: by default half a window.
+    pub stride: Option<usize>,
+    /// Start each text with the model's start token. Without it, the first token is not scored.
+    pub bos: bool,
+    /// End each text with the model's end token, and score that too.
+    pub eos: bool,
+}
+
+impl Default for TransformerConfig {
+    fn default() -> Self {
+        Self {
+            model: "openai-community/gpt2".into(),
+            revision: None,
+            window: None,
+            stride: None,
+            bos: true,
+            eos: false,
+        }
+    }
+}
+
+impl Config for TransformerConfig {
+    const NAME: &'static str = "transformer";
+    const REVISION: u32 = 1;
+    const PRESETS: &'static [Preset<Self>] = &[];
+}
+
+impl TransformerConfig {
+    /// Opens the model, downloading it if need be, and checks the options against it.
+    pub fn load(&self) -> Result<LanguageModel> {
+        let model = Model::open(&self.model, self.revision.as_deref(), Role::Decoder)?;
+        let shape = &model.architecture;
+        let window = self.window.unwrap_or(USUAL_WINDOW.min(shape.context));
+        if !(2..=shape.context).contains(&window) {
+            let problem = format!("must be from 2 to {}, the model's limit", shape.context);
+            return Err(Error::option("window", problem));
+        }
+        let stride = self.stride.unwrap_or(window / 2);
+        if !(1..window).contains(&stride) {
+            let problem = format!(
+                "must be from 1 to {}, so that windows overlap and every token has context",
+                window - 1
+            );
+            return Err(Error::option("stride", problem));
+        }
+        let marker = |option, is_wanted: bool, id: Option<u32>| {
+            let problem = format!("needs a usable {option}_token_id in the model's config.json");
+            let id = id.filter(|&id| (id as usize) < shape.vocabulary);
+            is_wanted.then(|| id.ok_or_else(|| Error::option(option, problem))).transpose()
+        };
+        Ok(LanguageModel {
+            signature: Signature::of(&Self {
+                model: model.identity.clone(),
+                revision: model.revision.clone(),
+                window: Some(window),
+                stride: Some(stride),
+                ..self.clone()
+            }),
+            // A model without a start token saw each text follow the end of another.
+            bos: marker("bos", self.bos, shape.bos.or(shape.eos))?,
+            eos: marker("eos", self.eos, shape.eos)?,
+            window,
+            stride,
+            model,
+        })
+    }
+}
+
+/// A language model, and how it reads a text. [`TransformerConfig::load`] makes one.
+#[derive(Clone)]
+pub struct LanguageModel {
+    model: Arc<Model>,
+    signature: Signature,
+    window: usize,
+    stride: usize,
+    bos: Option<u32>,
+    eos: Option<u32>,
+}
+
+/// Some ids of a text, of which the first `context` are not scored here.
+struct Window {
+    text: usize,
+    ids: Range<usize>,
+    context: usize,
+}
+
+impl LanguageModel {
+    /// The model, its revision and the options.
+    pub fn signature(&self) -> &Signature {
+        &self.signature
+    }
+
+    /// The natural logarithm of the probability of each token of each text.
+    ///
+    /// `poll` hears now and then, on this thread, what share of the work is done. An error from it
+    /// ends the work. Neither `threads` nor the other texts change a text's values.
+    pub fn log_probabilities(
+        &self,
+        texts: &[&str],
+        threads: Threads,
+        poll: &mut dyn FnMut(f64) -> Result<()>,
+    ) -> Result<Vec<Vec<f32>>> {
+        let ids = |(at, text): (usize, &&str)| self.ids(text).map_err(|error| error.in_segment(at));
+        let ids: Vec<_> = texts.iter().enumerate().map(ids).collect::<Result<_>>()?;
+        let windows: Vec<_> =
+            ids.iter().enumerate().flat_map(|(text, ids)| self.windows(text, ids.len())).collect();
+        let mut scores: Vec<_> = ids.iter().map(|ids| Vec::with_capacity(ids.len())).collect();
+        with_pool(threads, |pool| {
+            let transformer = self.model.transformer(self.model.architecture.layers, pool)?;
+            let (mut space, mut done) = (Workspace::default(), 0);
+            for pack in packs(&windows, |window| window.ids.len()) {
+                poll(done as f64 / windows.len() as f64)?;
+                let inputs: Vec<_> =
+                    pack.iter().map(|w| (&ids[w.text][w.ids.clone()], w.context)).collect();
+                let values = pool.install(|| transformer.log_probabilities(&inputs, &mut space))?;
+                if !values.iter().all(|value| value.is_finite()) {
+                    return Err(self.model.not_finite());
+                }
+                let mut values = values.into_iter();
+                for window in pack {
+                    scores[window.text]
+                        .extend(values.by_ref().take(window.ids.len() - window.context));
+                }
+                done += pack.len();
+            }
+            Ok(scores)
+        })
+    }
+
+    /// The tokens of `text` that are scored. One that is only part of a character is spelt as in
+    /// the model's vocabulary.
+    pub fn tokens(&self, text: &str) -> Result<Vec<String>> {
+        Ok(self.ids(text)?.iter().skip(1).map(|&id| self.model.tokenizer.spell(id)).collect())
+    }
+
+    fn ids(&self, text: &str) -> Result<Vec<u32>> {
+        Error::check_sizes(&[text])?;
+        let mut ids = Vec::from_iter(self.bos);
+        self.model.tokenizer.encode(text, &mut ids)?;
+        ids.extend(self.eos);
+        Ok(ids)
+    }
+
+    /// Each id but the first is scored in the first window that holds it.
+    fn windows(&self, text: usize, len: usize) -> impl Iterator<Item = Window> {
+        let mut scored = 1;
+        (0..).step_by(self.stride).map_while(move |start| {
+            let end = len.min(start + self.window);
+            let first = std::mem::replace(&mut scored, end);
+            (first < len).then(|| Window { text, ids: start..end, context: first - start })
+        })
+    }
+}

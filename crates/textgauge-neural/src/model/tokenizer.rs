@@ -1,0 +1,71 @@
+//! A model's `tokenizer.json`.
+
+use std::path::Path;
+
+use textgauge_core::{Error, Result};
+use tokenizers::pipeline::Model;
+use tokenizers::{DecodeOptions, EncodeOptions};
+
+use super::read_text;
+
+pub(crate) struct Tokenizer {
+    inner: tokenizers::Tokenizer,
+    /// How many tokens the model has embeddings for.
+    vocabulary: usize,
+}
+
+impl Tokenizer {
+    pub(super) fn read(path: &Path, vocabulary: usize) -> Result<Self> {
+        let inner = tokenizers::from_str(&read_text(path)?).map_err(|cause| {
+            let problem = format!("the tokenizer is damaged, cut off or not supported: {cause}");
+            Error::file(path.display(), None, problem)
+        })?;
+        Ok(Self { inner, vocabulary })
+    }
+
+    /// Appends the ids of all of `text`, without any marker.
+    pub(crate) fn encode(&self, text: &str, ids: &mut Vec<u32>) -> Result<()> {
+        self.encode_with(EncodeOptions::no_specials(), text, ids)
+    }
+
+    /// The ids that open and close a text, if there is one of each.
+    pub(crate) fn markers(&self) -> Result<Option<[u32; 2]>> {
+        let mut ids = Vec::new();
+        self.encode_with(EncodeOptions::default(), "", &mut ids)?;
+        Ok(ids.try_into().ok())
+    }
+
+    /// A token as text or, if it is only part of a character, as the vocabulary spells it.
+    pub(crate) fn spell(&self, id: u32) -> String {
+        let text = self.inner.decode(&[id], &DecodeOptions::keep_specials()).ok();
+        let text = text.filter(|text| self.is_byte_level() && !text.contains('\u{fffd}'));
+        text.or_else(|| self.inner.id_to_token(id)).unwrap_or_default()
+    }
+
+    /// Whether it is of GPT-2's and RoBERTa's kind, where a word's space is part of its token.
+    pub(crate) fn is_byte_level(&self) -> bool {
+        matches!(self.inner.get_model(), Model::BPE(bpe) if bpe.is_byte_level())
+    }
+
+    /// Whether it is of BERT's kind.
+    pub(crate) fn is_word_piece(&self) -> bool {
+        matches!(self.inner.get_model(), Model::WordPiece(_))
+    }
+
+    fn encode_with(&self, options: EncodeOptions, text: &str, ids: &mut Vec<u32>) -> Result<()> {
+        // A tokenizer that was saved after training often still pads and cuts.
+        let (options, mut tokens) = (options.without_padding().without_truncation(), Vec::new());
+        self.inner
+            .encode_into(text, &options, &mut tokens)
+            .map_err(|cause| Error::Input(format!("the model's tokenizer failed: {cause}")))?;
+        if let Some(token) = tokens.iter().find(|token| token.id() as usize >= self.vocabulary) {
+            return Err(Error::Input(format!(
+                "the tokenizer gives the id {}, but the model has only {} tokens",
+                token.id(),
+                self.vocabulary
+            )));
+        }
+        ids.extend(tokens.iter().map(|token| token.id()));
+        Ok(())
+    }
+}

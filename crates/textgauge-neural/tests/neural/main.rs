@@ -1,0 +1,67 @@
+//! Tests on small generated models. None needs a download.
+
+mod bertscore;
+mod language_model;
+mod loading;
+mod tiny;
+mod transformers;
+
+use std::num::NonZeroUsize;
+
+use tempfile::TempDir;
+use textgauge_core::{Batch, Keep, score_batch};
+use textgauge_neural::{
+    BertScoreConfig, Measure, References, Result, Scores, TextConfig, Threads, TransformerConfig,
+};
+
+/// The folder, which lives as long as its guard, and its name.
+fn saved(model: &tiny::Tiny) -> (TempDir, String) {
+    let folder = TempDir::new().unwrap();
+    let name = model.write(folder.path());
+    (folder, name)
+}
+
+fn threads(count: usize) -> Threads {
+    NonZeroUsize::new(count).into()
+}
+
+/// A text of `len` letters and spaces.
+fn text(len: usize, seed: usize) -> String {
+    let letter = |at: usize| b"the quick brown fox"[(at * at + seed * at + seed) % 19] as char;
+    (0..len).map(letter).collect()
+}
+
+fn encoder(model: &str) -> BertScoreConfig {
+    let measures = vec![Measure::Precision, Measure::Recall, Measure::F1];
+    BertScoreConfig { model: Some(model.into()), layer: Some(2), measures, ..Default::default() }
+}
+
+fn decoder(model: &str) -> TransformerConfig {
+    TransformerConfig { model: model.into(), ..Default::default() }
+}
+
+fn scores(
+    config: &BertScoreConfig,
+    hypotheses: &[impl AsRef<str>],
+    references: &[impl References],
+    threads: Threads,
+) -> Result<Scores> {
+    let batch = Batch::pair(hypotheses, references)?;
+    Ok(score_batch(&config.build()?, &batch, Keep::VALUES, threads)?.remove(0))
+}
+
+/// Precision, recall and F1 of one segment.
+fn prf(config: &BertScoreConfig, hypothesis: &str, references: impl References) -> [f64; 3] {
+    let scores = scores(config, &[hypothesis], &[references], Threads::ONE).unwrap();
+    [0, 1, 2].map(|at| scores.0[at].score)
+}
+
+fn log_probabilities(config: &TransformerConfig, text: &str) -> Result<Vec<f32>> {
+    Ok(config.load()?.log_probabilities(&[text], Threads::ONE, &mut |_| Ok(()))?.remove(0))
+}
+
+#[track_caller]
+fn assert_refused<T>(outcome: Result<T>, words: &str) {
+    let message = outcome.err().expect("an error").to_string();
+    assert!(message.contains(words), "{message:?} lacks {words:?}");
+}
