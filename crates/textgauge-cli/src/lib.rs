@@ -3,6 +3,8 @@
 mod analysis;
 mod arguments;
 mod commands;
+#[cfg(feature = "neural")]
+mod downloads;
 mod export;
 mod html;
 mod input;
@@ -28,6 +30,8 @@ const BAD_USAGE_OR_INPUT: u8 = 2;
 /// Runs the program on `arguments`, the first of which is its name, and gives its exit code:
 /// 0 when done, 1 when a gate failed, 2 for bad usage or input.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    #[cfg(feature = "neural")]
+    textgauge::neural::watch_downloads(downloads::show);
     let outcome = arguments::expand(arguments.into_iter().collect()).and_then(|arguments| {
         match commands::program().try_get_matches_from(arguments) {
             Ok(matches) => commands::run(&matches).map(|outcome| outcome as u8),

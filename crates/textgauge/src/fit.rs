@@ -38,6 +38,8 @@ const FITTERS: &[(&str, Fitter)] = &[
         table.write(&mut *output).map_err(|cause| output.error(cause))?;
         Ok(Fitted { documents: table.documents(), terms: table.terms(), hash: table.hash().into() })
     }),
+    #[cfg(feature = "neural")]
+    ("bertscore", crate::neural::write_table),
 ];
 
 #[cfg(feature = "semantic")]

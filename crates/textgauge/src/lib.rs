@@ -8,6 +8,8 @@ mod families;
 pub mod fit;
 mod gates;
 mod measured;
+#[cfg(feature = "neural")]
+pub mod neural;
 pub mod options;
 mod pairwise;
 pub mod registry;
@@ -34,8 +36,6 @@ pub use textgauge_edit as edit;
 pub use textgauge_io as io;
 #[cfg(feature = "lm")]
 pub mod lm;
-#[cfg(feature = "neural")]
-pub use textgauge_neural as neural;
 #[cfg(feature = "overlap")]
 pub use textgauge_overlap as overlap;
 #[cfg(feature = "semantic")]

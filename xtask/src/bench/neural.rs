@@ -1,9 +1,125 @@
-//! The neural jobs.
+//! The jobs of BERTScore and transformer perplexity, on two threads.
 
-use anyhow::Result;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
 
-use super::{Job, Workshop};
+use anyhow::{Context, Result};
 
-pub(super) fn jobs(_shop: &Workshop) -> Result<Vec<Job>> {
-    Ok(Vec::new())
+use super::job::Memory;
+use super::runner::json_scores;
+use super::{Job, Runner, Workshop};
+use crate::repository::{self, root};
+
+const THREADS: &str = "2";
+
+/// PyPI's builds of PyTorch for Linux need CUDA's libraries, so the CPU build is conda-forge's.
+const PYTORCH: [&str; 3] = ["python=3.11", "pip", "pytorch-cpu=2.13.0"];
+
+/// Each model's name, and the megabytes of its weights in single precision.
+const ROBERTA: (&str, f64) = ("FacebookAI/roberta-base", 499.0);
+const GPT2: (&str, f64) = ("openai-community/gpt2", 498.0);
+
+pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
+    let (python, torch, program) = (shop.python_worker()?, pytorch()?, program()?);
+    let head = |name: &str, lines: usize| {
+        let source = shop.corpus(&format!("mt/wmt22.zh-en.{name}.txt"));
+        shop.input(&format!("neural-{name}-{lines}.txt"), |path| {
+            let text = fs::read_to_string(&source)?;
+            Ok(fs::write(path, text.split_inclusive('\n').take(lines).collect::<String>())?)
+        })
+    };
+    let (pairs, ten) =
+        ([head("Online-G", 200)?, head("refA", 200)?], [head("Online-G", 10)?, head("refA", 10)?]);
+    let passage = [root().join("tests/samples/neural/passage.txt").display().to_string()];
+
+    let perplexity = Runner::process(&program, |output| Ok(vec![json_scores(output)?[0].ln()]))
+        .args(["perplexity", "--json", "--threads", THREADS, "--model", GPT2.0]);
+    let bertscore = |files: &[String]| {
+        let runner = Runner::process(&program, json_scores);
+        let runner =
+            runner.args(["bertscore", "--json", "--threads", THREADS, "--model", ROBERTA.0]);
+        runner.args([&files[0], "-r", &files[1]])
+    };
+    // Whole processes must not wait for the network, so the models are fetched first.
+    perplexity.args([&ten[0]]).run()?;
+    bertscore(&ten).run()?;
+    let offline = |runner: Runner| runner.env("HF_HUB_OFFLINE", "1");
+
+    let ours = |metric, model, files: &[String]| {
+        python.args(["textgauge", metric, model, THREADS, "1", "loaded"]).args(files)
+    };
+    let theirs = |metric, model, batch, mode, files: &[String]| {
+        let runner = if mode == "loaded" {
+            Runner::worker(&torch)
+        } else {
+            Runner::process(&torch, json_scores)
+        };
+        let runner = runner.args([
+            "xtask/bench/neural/worker.py",
+            "pytorch",
+            metric,
+            model,
+            THREADS,
+            batch,
+            mode,
+        ]);
+        runner.args(files).env("PYTHONPATH", "xtask/bench").env("OMP_NUM_THREADS", THREADS)
+    };
+    let job = |name: &str, (_, megabytes): (&str, f64)| {
+        Job::new(name).tolerance(1e-5).memory(Memory::Megabytes(1.5 * megabytes + 300.0))
+    };
+
+    let mut many_pairs = job("BERTScore, roberta-base, 200 pairs, once loaded", ROBERTA)
+        .through("Python", ours("bertscore", ROBERTA.0, &pairs));
+    for batch in ["8", "16"] {
+        let peer = theirs("bertscore", ROBERTA.0, batch, "loaded", &pairs);
+        many_pairs = many_pairs.against(&format!("bert-score, batches of {batch}"), peer, 2.0);
+    }
+    Ok(vec![
+        many_pairs,
+        job("GPT-2, 2,524 tokens in windows, once loaded", GPT2)
+            .through("Python", ours("document", GPT2.0, &passage))
+            .against("transformers", theirs("document", GPT2.0, "1", "loaded", &passage), 2.0),
+        job("BERTScore, ten pairs, the whole process", ROBERTA)
+            .through("program", offline(bertscore(&ten)))
+            .against(
+                "bert-score",
+                offline(theirs("bertscore", ROBERTA.0, "8", "process", &ten)),
+                5.0,
+            ),
+        job("GPT-2, ten sentences, the whole process", GPT2)
+            .through("program", offline(perplexity.args([&ten[0]])))
+            .against(
+                "transformers",
+                offline(theirs("lines", GPT2.0, "10", "process", &ten[..1])),
+                5.0,
+            ),
+    ])
+}
+
+/// A release build with the feature `neural`, copied so that other families get the stock one.
+fn program() -> Result<PathBuf> {
+    let build = ["build", "--release", "--quiet", "--package=textgauge-cli", "--features=neural"];
+    repository::run(Command::new("cargo").args(build))?;
+    let copy = root().join("target/bench/textgauge-neural");
+    fs::copy(root().join("target/release/textgauge"), &copy)?;
+    Ok(copy)
+}
+
+/// The Python of an environment that holds PyTorch and the peers on top of it.
+fn pytorch() -> Result<PathBuf> {
+    let folder = root().join("target/peers/neural-pytorch");
+    let (python, stamp) = (folder.join("bin/python"), folder.join("installed.txt"));
+    let requirements = root().join("xtask/bench/neural/torch-requirements.txt");
+    let wanted = format!("{PYTORCH:?}\n{}", repository::read(&requirements)?);
+    if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
+        let create = ["create", "--yes", "--quiet", "--channel=conda-forge", "--prefix"];
+        repository::run(Command::new("micromamba").args(create).arg(&folder).args(PYTORCH))
+            .context("PyTorch's CPU build is installed with micromamba")?;
+        let install = ["-m", "pip", "install", "--quiet", "--requirement"];
+        repository::run(Command::new(&python).args(install).arg(requirements))?;
+        fs::write(stamp, wanted)?;
+    }
+    Ok(python)
 }

@@ -110,6 +110,8 @@ fn check(path: &Path) -> Result<bool> {
         }
         (Err(error), _) => return Err(error),
     };
+    #[cfg(feature = "neural")]
+    let found = if fixture.neural { neural::for_snapshot(found) } else { found };
     check_snapshot(&snapshot_of(path), &compare::rounded_lines(&found))?;
     Ok(true)
 }

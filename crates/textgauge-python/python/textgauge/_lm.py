@@ -5,6 +5,7 @@ from __future__ import annotations
 from ._docs import documents_options
 from ._logprobs import flatten
 from ._native.lm import LogprobSums, Ngrams, logprob_file
+from ._neural import transformer_scores
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -138,7 +139,7 @@ def perplexity(
     *,
     logprobs: Rows | Path | None = None,
     mask: Rows | None = None,
-    model: NgramModel | None = None,
+    model: NgramModel | Path | None = None,
     per_segment: bool = False,
     **options: Any,
 ) -> Score:
@@ -151,7 +152,9 @@ def perplexity(
         logprobs: A list for each text, a matrix or tensor with a row for each, one flat list, or
             the path of a file. A row may start with None.
         mask: In the same shape, 1 for each token that counts and 0 for padding.
-        model: A model in place of `logprobs`. The options are then those of its `perplexity`.
+        model: In place of `logprobs`, an `NgramModel`, with the options of its `perplexity`. Or a
+            transformer's folder or name on the Hugging Face Hub, which runs on the CPU, with the
+            options `revision`, `window`, `stride`, `bos`, `eos`, `unit` and `threads`.
         per_segment: Also give each text's score, as the array `per_segment`.
     """
     return perplexity_scores(
@@ -164,7 +167,7 @@ def perplexity_scores(
     *,
     logprobs: Rows | Path | None = None,
     mask: Rows | None = None,
-    model: NgramModel | None = None,
+    model: NgramModel | Path | None = None,
     per_segment: bool = False,
     **options: Any,
 ) -> Scores:
@@ -175,7 +178,7 @@ def perplexity_scores(
     """
     if model is not None and texts is not None and logprobs is None and mask is None:
         if not isinstance(model, NgramModel):
-            raise TypeError("model is no NgramModel; open an ARPA file with NgramModel.load(path)")
+            return transformer_scores(texts, model, per_segment, **options)
         return model.perplexity_scores(texts, per_segment=per_segment, **options)
     if model is not None or logprobs is None:
         raise TypeError("give either logprobs=..., or texts and model=...")

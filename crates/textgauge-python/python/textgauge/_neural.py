@@ -1,3 +1,56 @@
-"""The neural part of the package."""
+"""Transformer models. `bertscore` comes from the registry, like every text metric."""
 
-__all__: list[str] = []
+from __future__ import annotations
+
+from ._native import neural as _native
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from os import PathLike
+    from typing import Any
+
+    from ._native import Scores, Texts
+
+__all__ = ["release_models"]
+
+
+def release_models() -> None:
+    """Free the last encoder and the last language model, which stay loaded between calls."""
+    if hasattr(_native, "release_models"):
+        _native.release_models()
+
+
+def transformer_scores(
+    texts: Texts,
+    model: str | PathLike[str],
+    per_segment: bool,
+    threads: int | None = None,
+    **options: Any,
+) -> Scores:
+    """The body of `perplexity_scores` for a transformer's folder or name."""
+    import os
+
+    name = os.fspath(model)
+    if os.path.isfile(name) or name.endswith((".arpa", ".gz")):
+        raise TypeError("model is no NgramModel; open an ARPA file with NgramModel.load(path)")
+    if not hasattr(_native, "transformer_scores"):
+        raise ValueError("a transformer model needs a build with the cargo feature neural")
+    options["model"] = name
+    return _native.transformer_scores(texts, per_segment, threads, options)
+
+
+def _show_download(title: str, share: float | None, is_first: bool, is_over: bool) -> None:
+    """Keep one line up to date at a terminal or in a notebook; a log gets one line a file."""
+    import contextlib
+    import os
+    import sys
+
+    switch = os.environ.get("HF_HUB_DISABLE_PROGRESS_BARS", "")
+    if sys.stderr is None or switch.upper() in ("1", "ON", "YES", "TRUE"):
+        return
+    with contextlib.suppress(OSError, ValueError):
+        if sys.stderr.isatty() or "ipykernel" in sys.modules:
+            done = "" if share is None else f": {share:.0%}"
+            print(f"\r{title}{done}", end="\n" if is_over else "", file=sys.stderr, flush=True)
+        elif is_first:
+            print(title, file=sys.stderr, flush=True)

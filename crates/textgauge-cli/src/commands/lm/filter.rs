@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use textgauge::lm::{ScoredText, Scorer, TextChunk, TextFile, score_file};
-use textgauge::{Error, Keep, Metric, Result, Threads};
+use textgauge::{Error, Evaluation, Keep, Metric, Result, Threads};
 use textgauge_io::{Format, Lines, ReadOptions};
 use textgauge_report::printable;
 
@@ -98,16 +98,25 @@ impl Filter {
         scorers: &[(String, Scorer)],
         threads: Threads,
     ) -> Result<Outcome> {
-        let Self { bounds, mut original } = self;
-        let (metric, mut kept) = (scorers[0].1.metric(), 0);
-        let judge = |text: ScoredText, verdicts: &mut Vec<bool>| {
-            verdicts.push(bounds.contains(&metric.value(text.likelihood, 0)));
+        let metric = scorers[0].1.metric();
+        let note = |text: ScoredText, perplexities: &mut Vec<f64>| {
+            perplexities.push(metric.value(text.likelihood, 0));
         };
-        let evaluation =
-            score_file(file, scorers, Keep::NOTHING, threads, judge, |chunk, verdicts| {
-                kept += verdicts.iter().filter(|&&keep| keep).count();
-                print_lines(&select(chunk, &verdicts, original.as_mut())?)
-            })?;
+        self.run_on(|judge| score_file(file, scorers, Keep::NOTHING, threads, note, judge))
+    }
+
+    /// `score` hands each chunk of the file to a judge, with its texts' perplexities.
+    pub(super) fn run_on(
+        self,
+        score: impl FnOnce(&mut dyn FnMut(&TextChunk, Vec<f64>) -> Result<()>) -> Result<Evaluation>,
+    ) -> Result<Outcome> {
+        let (Self { bounds, mut original }, mut kept) = (self, 0);
+        let evaluation = score(&mut |chunk, perplexities| {
+            let verdicts: Vec<_> =
+                perplexities.iter().map(|value| bounds.contains(value)).collect();
+            kept += verdicts.iter().filter(|&&keep| keep).count();
+            print_lines(&select(chunk, &verdicts, original.as_mut())?)
+        })?;
         if let Some(original) = &mut original {
             let mut rest = String::new();
             original.copy_up_to(u64::MAX, &mut rest)?;

@@ -1,5 +1,8 @@
 //! `perplexity`, under a model or from given log probabilities.
 
+#[cfg(feature = "neural")]
+mod transformer;
+
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
@@ -10,6 +13,8 @@ use textgauge::options::{self, Description};
 use textgauge::{Config, Error, Result};
 use textgauge_io::ReadOptions;
 
+#[cfg(feature = "neural")]
+use self::transformer::under_transformers;
 use super::filter::FilterArgs;
 use super::rows::Rows;
 use crate::commands::parsed;
@@ -21,6 +26,7 @@ use crate::{Outcome, option_flags};
 const EXAMPLES: &str = "Examples:
   textgauge perplexity test.txt --model model.arpa
   textgauge perplexity crawl.txt --model model.arpa --max-perplexity 500 > kept.txt
+  textgauge perplexity book.txt --document --model openai-community/gpt2
   textgauge perplexity --logprobs responses.jsonl";
 
 #[derive(Args)]
@@ -29,7 +35,8 @@ struct PerplexityArgs {
     /// belong to, if their records do not hold them
     #[arg(value_name = "TEXT", required_unless_present = "logprobs")]
     text: Option<PathBuf>,
-    /// An ARPA file, which may be gzipped; give it once for each model
+    /// An ARPA file, which may be gzipped, or a transformer's folder or name on the Hugging Face
+    /// Hub; give it once for each model
     #[arg(short, long = "model", value_name = "MODEL", required_unless_present = "logprobs")]
     models: Vec<PathBuf>,
     /// A file with the log probabilities of each text's tokens; give it once for each model
@@ -38,6 +45,10 @@ struct PerplexityArgs {
     /// The field that holds the text, in a file of records [default: text]
     #[arg(long, value_name = "FIELD", help_heading = "Input")]
     text_field: Option<String>,
+    /// Score the whole file as one text, under a transformer
+    #[arg(long, help_heading = "Input")]
+    #[arg(conflicts_with_all = ["logprobs", "text_field", "id_field", "format", "FilterArgs"])]
+    document: bool,
     /// The field that holds the log probabilities: a name, or a path such as choices.1.logprobs
     #[arg(long, value_name = "FIELD", help_heading = "Input", conflicts_with = "models")]
     logprobs_field: Option<String>,
@@ -63,6 +74,8 @@ fn all_options() -> Description {
             all.options.push(option);
         }
     }
+    #[cfg(feature = "neural")]
+    all.options.extend(transformer::options());
     all
 }
 
@@ -93,7 +106,12 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     }
     match args.text.clone().filter(|_| args.logprobs.is_empty()) {
         None => from_logprobs(&args, &config(matches, "--logprobs")?),
-        Some(_) if args.models.iter().any(|model| is_transformer(model)) => transformer(&args),
+        Some(_) if args.models.iter().any(|model| is_transformer(model)) => {
+            under_transformers(args, matches)
+        }
+        Some(_) if args.document => {
+            Err(Error::Option("--document takes a transformer model".into()))
+        }
         Some(text) => under_ngram_models(args, &text, matches),
     }
 }
@@ -135,7 +153,8 @@ fn is_transformer(model: &Path) -> bool {
     model.is_dir() || !(model.exists() || is_arpa || model.as_os_str() == "-")
 }
 
-fn transformer(args: &PerplexityArgs) -> Result<Outcome> {
+#[cfg(not(feature = "neural"))]
+fn under_transformers(args: PerplexityArgs, _: &ArgMatches) -> Result<Outcome> {
     let model = args.models.iter().find(|model| is_transformer(model)).map(|model| model.display());
     Err(Error::Option(format!(
         "{} is no ARPA file, and a transformer model needs a build with the cargo feature neural",

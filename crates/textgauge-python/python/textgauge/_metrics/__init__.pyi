@@ -1,4 +1,5 @@
 # Written by `cargo xtask generate`.
+from .bertscore import bertscore as bertscore
 from .bleu import bleu as bleu
 from .cer import cer as cer
 from .chrf import chrf as chrf

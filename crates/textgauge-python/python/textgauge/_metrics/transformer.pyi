@@ -1,0 +1,12 @@
+# Written by `cargo xtask generate`.
+from os import PathLike
+from typing import TypedDict
+
+TransformerOptions = TypedDict("TransformerOptions", {
+    "model": str | PathLike[str],
+    "revision": str | PathLike[str] | None,
+    "window": int | None,
+    "stride": int | None,
+    "bos": bool,
+    "eos": bool,
+}, total=False)
