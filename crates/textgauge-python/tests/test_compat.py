@@ -13,6 +13,7 @@ import pytest
 import sacrebleu
 from pycocoevalcap.bleu.bleu import Bleu
 from pycocoevalcap.cider.cider import Cider
+from pycocoevalcap.meteor.meteor import Meteor
 from pycocoevalcap.rouge.rouge import Rouge
 from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 from rouge_score import rouge_scorer
@@ -205,6 +206,17 @@ def test_coco_scorers(corpus, scorer, options):
     assert (ours.method(), type(each)) == (theirs.method(), type(wanted_each))
     assert total == close(wanted_total)
     assert list(each) == [close(scores) for scores in wanted_each]
+
+
+def test_coco_meteor():
+    ours, theirs = our_coco.Meteor(), Meteor()
+    gts, res = captions("coco")
+    # The package writes one line to the jar for each image, so a text cannot hold a line break.
+    hyps, (refs, _) = odd_texts()
+    for at, pair in enumerate(zip(hyps, refs, strict=True)):
+        res[f"odd {at}"], gts[f"odd {at}"] = ([" ".join(text.split()) or "."] for text in pair)
+    found, wanted = ours.compute_score(gts, res), theirs.compute_score(gts, res)
+    assert found == (close(wanted[0]), close(wanted[1]))
 
 
 def test_coco_tokenizer():

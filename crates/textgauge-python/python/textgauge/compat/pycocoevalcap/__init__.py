@@ -7,7 +7,8 @@ both as lists.
 
 from .bleu.bleu import Bleu
 from .cider.cider import Cider
+from .meteor.meteor import Meteor
 from .rouge.rouge import Rouge
 from .tokenizer.ptbtokenizer import PTBTokenizer
 
-__all__ = ["Bleu", "Cider", "PTBTokenizer", "Rouge"]
+__all__ = ["Bleu", "Cider", "Meteor", "PTBTokenizer", "Rouge"]
