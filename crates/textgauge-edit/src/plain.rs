@@ -7,6 +7,9 @@ use crate::kernels::{self, band, short};
 use crate::symbols::{Scratch, trim_common};
 use crate::{Alignment, Comparer, DistanceConfig, Measure};
 
+/// What 16 characters take at most.
+const WORD_BYTES: usize = 64;
+
 /// The fewest insertions, deletions and substitutions that turn `source` into `target`.
 ///
 /// ```
@@ -131,7 +134,9 @@ pub(crate) fn distance_within<K: Kernel>(
 #[inline(never)]
 fn longer_distance<K: Kernel>(source: &str, target: &str, limit: usize) -> Option<usize> {
     let (source, target) = trim_common(source, target);
-    short::distance::<K>(source.as_bytes(), target.as_bytes()).or_else(|| {
+    // Against a far longer text, the general kernel can stop at the difference in length.
+    let are_words = source.len().max(target.len()) <= WORD_BYTES;
+    are_words.then(|| short::char_distance::<K>(source, target)).flatten().or_else(|| {
         Scratch::with(|scratch| {
             let (pair, work) = scratch.texts(source, target, false);
             band::distance::<K>(pair, limit, work)

@@ -77,9 +77,13 @@ fn what_is_too_large_to_print_is_refused_or_cut() {
 
 #[test]
 fn files_are_compared_whole_by_line_or_as_a_matrix() {
-    let folder =
-        Folder::with(&[("a", "\u{feff}red cat\r\ndog\r\n"), ("b", "red cart\ndot"), ("c", "x\n")]);
-    assert_close(&folder.json("distance a b --files")["results"][0]["score"], 2.0);
+    let folder = Folder::with(&[
+        ("a", "\u{feff}red cat\r\ndog\r\n \r\n"),
+        ("b", "red cart\ndot"),
+        ("whole", "red cat\r\ndog\r\n"),
+        ("c", "x\n"),
+    ]);
+    assert_close(&folder.json("distance whole b --files")["results"][0]["score"], 2.0);
     assert_close(&folder.json("distance a c --files --words")["results"][0]["score"], 3.0);
     assert_eq!(folder.run("distance a b --lines").out, "1\n1\n");
     assert_eq!(folder.run("distance a b --matrix").out, "1\t5\n7\t1\n");

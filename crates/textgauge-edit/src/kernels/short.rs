@@ -1,4 +1,4 @@
-//! Distances between ASCII words, held in registers.
+//! Distances between words, held in registers.
 //!
 //! Words take so little arithmetic that mispredicted branches would be most of their cost. So
 //! common ends are found by counting bits, and matches by one vector comparison, with no table.
@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 use std::num::Wrapping;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16};
+use fearless_simd::{Level, dispatch, u8x16, u32x16};
 
 use super::bits::{Carry, Column, Kernel};
 
@@ -26,13 +26,36 @@ pub(crate) fn distance<K: Kernel>(a: &[u8], b: &[u8]) -> Option<usize> {
 
     let rows = long.len() - prefix - suffix;
     let symbols = &short[prefix..short.len() - suffix];
+    Some(last_cell::<K>(rows, symbols.iter().map(|&symbol| positions(long_bits, symbol) >> prefix)))
+}
+
+/// The distance in any script, if one text has at most 16 characters.
+#[inline]
+pub(crate) fn char_distance<K: Kernel>(a: &str, b: &str) -> Option<usize> {
+    let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
+    let (mut word, mut rows) = ([0; LONGEST], 0);
+    for c in short.chars() {
+        *word.get_mut(rows)? = u32::from(c);
+        rows += 1;
+    }
+    if rows == 0 {
+        return Some(long.chars().count());
+    }
+    Some(dispatch!(Level::baseline(), simd => {
+        let word = u32x16::from_slice(simd, &word);
+        last_cell::<K>(rows, long.chars().map(|c| word.simd_eq(u32::from(c)).to_bitmask()))
+    }))
+}
+
+/// The last cell of a table, given which rows match each column. No column comes without a row.
+#[inline(always)]
+fn last_cell<K: Kernel>(rows: usize, matches: impl Iterator<Item = u64>) -> usize {
     let (mut column, mut cell, last_row) = (Column::FIRST, rows as u64, rows.saturating_sub(1));
-    for &symbol in symbols {
-        let carry =
-            K::step(&mut column, Wrapping(positions(long_bits, symbol) >> prefix), Carry::TOP);
+    for matches in matches {
+        let carry = K::step(&mut column, Wrapping(matches), Carry::TOP);
         cell = cell + (carry.rises.0 >> last_row & 1) - (carry.falls.0 >> last_row & 1);
     }
-    Some(cell as usize)
+    cell as usize
 }
 
 /// Both texts as numbers padded with zeros, if both are ASCII and at most 16 bytes long.

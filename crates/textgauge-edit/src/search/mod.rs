@@ -17,7 +17,9 @@ use index::{Index, Prefix, REACH, Sketch};
 /// The most entries of a [`Dictionary`].
 pub const MAX_ENTRIES: usize = 1 << 27;
 
+/// The most queries in one unit of parallel work, and the most results that they could have.
 const QUERIES_PER_CHUNK: usize = 256;
+const RESULTS_PER_CHUNK: usize = 1 << 21;
 
 /// Which edits count in a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -160,7 +162,9 @@ impl Dictionary {
         found: &mut dyn FnMut(Vec<Suggestion<'a>>) -> Result<()>,
     ) -> Result<()> {
         // Beyond the index, each query reads the whole dictionary.
-        let chunk = if config.max_distance > REACH { 4 } else { QUERIES_PER_CHUNK };
+        let most = if config.max_distance > REACH { 4 } else { QUERIES_PER_CHUNK };
+        let results_each = config.top.unwrap_or(usize::MAX).min(self.len()).max(1);
+        let chunk = (RESULTS_PER_CHUNK / results_each).clamp(1, most);
         parallel::run(
             run.threads,
             queries.chunks(chunk).map(Ok),

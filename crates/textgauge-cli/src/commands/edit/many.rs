@@ -16,9 +16,17 @@ fn borrow(lines: &[String]) -> Vec<&str> {
     lines.iter().map(String::as_str).collect()
 }
 
+/// Drops the blank lines that an editor leaves at the end of a file, but keeps `least` lines.
+fn without_blank_tail(lines: &[String], least: usize) -> &[String] {
+    let used = lines.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1);
+    &lines[..used.max(least).min(lines.len())]
+}
+
 pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<()> {
     let [sources, targets] = args.read()?;
-    let (sources, targets, run) = (borrow(&sources), borrow(&targets), args.run.threads().into());
+    let (common, run) = (sources.len().min(targets.len()), args.run.threads().into());
+    let [sources, targets] =
+        [&sources, &targets].map(|lines| borrow(without_blank_tail(lines, common)));
     if sources.len() != targets.len() {
         let (source, target) = (&args.source, &args.target);
         return Err(Error::Input(format!(
@@ -58,7 +66,7 @@ pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<(
 
 pub(super) fn matrix(args: &DistanceArgs, comparer: &Comparer) -> Result<()> {
     let [queries, choices] = args.read()?;
-    let (queries, choices) = (borrow(&queries), borrow(&choices));
+    let [queries, choices] = [&queries, &choices].map(|lines| borrow(without_blank_tail(lines, 0)));
     if matrix_cells(queries.len(), choices.len())? == 0 {
         return Err(Error::no_segments());
     }
