@@ -7,7 +7,7 @@ use textgauge_core::{Result, impl_stats};
 
 use crate::Weights;
 use crate::kernels::{Pair, Workspace, band, weighted};
-use crate::limits::{BIT_PARALLEL, too_far_apart};
+use crate::limits::BIT_PARALLEL;
 
 /// One step of an alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -190,7 +190,7 @@ impl Rule {
                 work,
                 ops,
             )
-            .ok_or_else(|| too_far_apart(rows, columns))?;
+            .ok_or_else(|| BIT_PARALLEL.refusal(rows, columns))?;
         } else {
             weighted::align_backwards(pair, self.weights, self.preference, work, ops)?;
         }

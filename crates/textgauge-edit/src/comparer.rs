@@ -7,7 +7,7 @@ use textgauge_core::{Error, Result, Signature};
 use crate::alignment::Rule;
 use crate::kernels::bits::{Indel, Kernel, Levenshtein, Osa};
 use crate::kernels::{Pair, Workspace, band, damerau, jaro, weighted};
-use crate::limits::{BIT_PARALLEL, CELL_BY_CELL, Work, too_far_apart};
+use crate::limits::{BIT_PARALLEL, CELL_BY_CELL, Work};
 use crate::plain::{distance_within, jaro_with_bonus};
 use crate::symbols::Scratch;
 use crate::{Alignment, CostTable, DistanceConfig, Measure, Weights};
@@ -263,7 +263,7 @@ fn affordable<K: Kernel>(
     let (rows, columns) = (pair.source.len(), pair.target.len());
     let reach = allowed.reach(rows, columns);
     match band::distance::<K>(pair, limit.min(reach), work) {
-        None if reach < limit => Err(too_far_apart(rows, columns)),
+        None if reach < limit => Err(allowed.refusal(rows, columns)),
         found => Ok(found),
     }
 }

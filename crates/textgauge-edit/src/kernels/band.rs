@@ -11,6 +11,8 @@ use crate::Op;
 
 /// Four words keep the processor's arithmetic units busy, and still fit its registers.
 const STRIP_ROWS: usize = 256;
+/// Beyond this length, a look at the symbols' counts costs nothing beside the table.
+const LONG: usize = 1 << 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Buffers {
@@ -25,7 +27,7 @@ pub(crate) fn distance<K: Kernel>(pair: Pair, limit: usize, work: &mut Workspace
         std::mem::swap(&mut pair.source, &mut pair.target);
     }
     let (rows, columns) = (pair.source.len(), pair.target.len());
-    if columns - rows > limit {
+    if columns - rows > limit || (rows > LONG && limit < columns && unpartnered(pair) > limit) {
         return None;
     }
     if rows <= 64 {
@@ -41,6 +43,14 @@ pub(crate) fn distance<K: Kernel>(pair: Pair, limit: usize, work: &mut Workspace
     let mut table = Table::<K> { pair, masks: &mut work.masks, kernel: PhantomData };
     let goal = Goal { row: rows, column: columns, cost };
     strips::cheapest(&mut table, &mut work.band.row, goal, columns - rows, 1)
+}
+
+/// How many symbols of the target have no equal left in the source. Each of them takes an edit.
+fn unpartnered(pair: Pair) -> usize {
+    let mut surplus = vec![0isize; pair.id_limit];
+    pair.target.iter().for_each(|&id| surplus[id as usize] += 1);
+    pair.source.iter().for_each(|&id| surplus[id as usize] -= 1);
+    surplus.iter().map(|&count| count.max(0) as usize).sum()
 }
 
 /// Appends a cheapest Levenshtein script to `ops`, last edit first, if it costs at most `limit`.

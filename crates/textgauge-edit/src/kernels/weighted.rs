@@ -8,7 +8,7 @@ use textgauge_text::Id;
 use super::lattice::{Lattice, Link, Node};
 use super::strips::{self, Goal, Strips, WalkBack};
 use super::{Pair, Workspace, band};
-use crate::limits::{CELL_BY_CELL, too_far_apart};
+use crate::limits::CELL_BY_CELL;
 use crate::{Op, Weights};
 
 /// No path may cost more, which leaves room to add to [`ABSENT`].
@@ -54,7 +54,7 @@ pub(crate) fn align_backwards(
     // The script with the fewest edits is quick to find, and rarely costs much more than the best.
     let (rows, columns, kept) = (pair.source.len(), pair.target.len(), ops.len());
     band::align_backwards(pair, preference, CELL_BY_CELL.reach(rows, columns), work, ops)
-        .ok_or_else(|| too_far_apart(rows, columns))?;
+        .ok_or_else(|| CELL_BY_CELL.refusal(rows, columns))?;
     let both_gaps = weights.of(Op::Delete) + weights.of(Op::Insert);
     let cost = ops.drain(kept..).map(|op| weights.of(op).min(both_gaps)).sum();
 
@@ -169,7 +169,7 @@ impl<'a> Table<'a> {
             least,
             edit,
         ) {
-            None if affordable < goal.cost => Err(too_far_apart(goal.row, goal.column)),
+            None if affordable < goal.cost => Err(CELL_BY_CELL.refusal(goal.row, goal.column)),
             found => Ok(found),
         }
     }

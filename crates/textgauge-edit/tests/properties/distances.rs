@@ -136,6 +136,12 @@ fn batches_of_several_chunks_keep_their_order() {
 }
 
 #[test]
+fn a_long_pair_passes_a_cutoff_equal_to_its_distance() {
+    let text = "ab".repeat(40_000);
+    check(DistanceConfig::default(), &format!("xx{text}x"), &format!("yy{text}yy"), 4);
+}
+
+#[test]
 fn graphemes_count_once() {
     let comparer = build(DistanceConfig { graphemes: true, ..Default::default() });
     assert_eq!((levenshtein("é", "e\u{301}"), comparer.distance("é", "e\u{301}").unwrap()), (2, 1));
@@ -165,8 +171,8 @@ fn senseless_requests_are_refused() {
 #[test]
 fn very_long_pairs_are_refused_only_if_far_apart() {
     let comparer = Comparer::from(Measure::Damerau);
-    let text = "ab".repeat(1 << 20);
+    let text = "ab".repeat(1 << 18);
     assert_eq!(comparer.distance(&text, &format!("{text}c")).unwrap(), 1);
-    let error = comparer.distance(&text, &"c".repeat(1 << 20)).unwrap_err();
-    assert!(error.to_string().contains("differ too much"), "{error}");
+    let error = comparer.distance(&text, &"bc".repeat(1 << 18)).unwrap_err();
+    assert!(error.to_string().contains("past the limit of 32768 edits"), "{error}");
 }
