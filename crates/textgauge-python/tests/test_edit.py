@@ -22,9 +22,9 @@ def test_options():
     assert tg.levenshtein("kitten", "sitting", max_distance=1) == 2
     assert tg.levenshtein("é", "e\u0301", graphemes=True) == 1
     with pytest.raises(ValueError, match="max_distance"):
-        tg.levenshtein("a", "b", max_dist=1)
+        tg.osa("a", "b", max_dist=1)
     with pytest.raises(TypeError, match="measure"):
-        tg.levenshtein("a", "b", measure="osa")
+        tg.osa("a", "b", measure="indel")
 
 
 def test_tokens_compare_by_equality_not_by_hash():
@@ -51,6 +51,9 @@ def test_batches():
     assert tg.similarities(queries, choices).tolist() == [0.75, 1 / 3, 0]
     assert tg.similarity_matrix(["martha"], ["marhta"], measure="jaro")[0, 0] > 0.94
     assert tg.distance_matrix([], choices).shape == (0, 3)
+    assert tg.distances("cat", "cart").tolist() == [1]
+    with pytest.raises(ValueError, match=r"targets\[1\] is None"):
+        tg.distances(["a", "b"], iter(["a", None]))
     with pytest.raises(ValueError, match="3 sources but 1 targets"):
         tg.distances(queries, ["a"])
     with pytest.raises(ValueError, match="limit"):

@@ -113,6 +113,16 @@ fn wrong_utterances_are_aligned_and_errors_ranked() {
 }
 
 #[test]
+fn a_trn_reference_offers_alternatives_unless_told_otherwise() {
+    let (folder, line) = (Folder::with(&[]), "wer @edit/hyp.trn -r @edit/ref.trn");
+    assert_close(&folder.json(line)["results"][0]["score"], 4.0 / 15.0);
+    assert_close(
+        &folder.json(&format!("{line} --no-alternatives"))["results"][0]["score"],
+        8.0 / 19.0,
+    );
+}
+
+#[test]
 fn control_characters_stay_text() {
     let folder = Folder::with(&[("hyp", "a \u{1b}[2J\n"), ("ref", "a b\n")]);
     for line in [

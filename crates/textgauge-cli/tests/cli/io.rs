@@ -195,7 +195,7 @@ fn nesting_order_and_length_are_refused_under_a_cap() {
     ]);
     refuses_under_a_cap(&folder, "bleu nested.jsonl", "nesting limit of 127");
     refuses_under_a_cap(&folder, "bleu short -r short --max-order 1000000000", "limit of 32");
-    for metric in ["rouge", "ter", "meteor"] {
+    for metric in ["rouge", "ter", "meteor", "wer", "cer"] {
         refuses_under_a_cap(&folder, &format!("{metric} long -r other"), "past the limit");
     }
 }

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{IntoPyDict, PyDict, PyList, PyString};
 use textgauge::Result;
 use textgauge::edit::{self, Comparer, DistanceConfig, Measure};
 
@@ -123,18 +123,22 @@ fn compare<'py, T: Send>(
 /// >>> levenshtein("kitten", "sitting")
 /// 3
 #[pyfunction]
-#[pyo3(signature = (a, b, **options))]
+// With `**options` Python would build a tuple for each call, which takes longer than the distance.
+#[pyo3(signature = (a, b, *, weights = None, max_distance = None, graphemes = None))]
 fn levenshtein<'py>(
     a: Any<'_, 'py>,
     b: Any<'_, 'py>,
-    options: Option<&Keywords>,
+    weights: Option<&Bound<'py, PyAny>>,
+    max_distance: Option<&Bound<'py, PyAny>>,
+    graphemes: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<usize> {
-    match as_texts(a, b) {
-        Some((a, b)) if options.is_none() && a.len() + b.len() <= SHORT => {
-            Ok(edit::levenshtein(a, b))
-        }
-        _ => compare(DISTANCE, Some(Measure::Levenshtein), a, b, options),
+    let is_plain = weights.is_none() && max_distance.is_none() && graphemes.is_none();
+    if let Some((a, b)) = as_texts(a, b).filter(|(a, b)| is_plain && a.len() + b.len() <= SHORT) {
+        return Ok(edit::levenshtein(a, b));
     }
+    let given = [("weights", weights), ("max_distance", max_distance), ("graphemes", graphemes)];
+    let options = given.into_iter().filter(|(_, value)| value.is_some()).into_py_dict(a.py())?;
+    compare(DISTANCE, None, a, b, Some(&options))
 }
 
 /// Optimal string alignment: as `levenshtein`, but swapping two neighbours is one edit.
