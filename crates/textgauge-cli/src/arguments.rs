@@ -21,7 +21,7 @@ pub(crate) fn expand(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
         return Ok(arguments);
     }
     // What is missing may yet come from the file. Real faults show when all is parsed again.
-    let program = commands::program();
+    let program = commands::program_for(&arguments);
     let typed = program.clone().ignore_errors(true).try_get_matches_from(&arguments);
     let Some((name, typed)) = typed.as_ref().ok().and_then(ArgMatches::subcommand) else {
         return Ok(arguments);

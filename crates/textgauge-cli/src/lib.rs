@@ -33,7 +33,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     #[cfg(feature = "neural")]
     textgauge::neural::watch_downloads(downloads::show);
     let outcome = arguments::expand(arguments.into_iter().collect()).and_then(|arguments| {
-        match commands::program().try_get_matches_from(arguments) {
+        match commands::program_for(&arguments).try_get_matches_from(arguments) {
             Ok(matches) => commands::run(&matches).map(|outcome| outcome as u8),
             Err(usage) => {
                 let _ = usage.print();

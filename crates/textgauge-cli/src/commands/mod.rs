@@ -9,6 +9,8 @@ mod metrics;
 mod score;
 mod semantic;
 
+use std::ffi::OsString;
+
 use clap::{ArgMatches, FromArgMatches};
 use textgauge::{Error, Result, registry};
 
@@ -39,7 +41,28 @@ fn commands() -> impl Iterator<Item = &'static Command> {
     COMMANDS.iter().copied().flatten()
 }
 
-pub(crate) fn program() -> clap::Command {
+/// The program with only the command that `arguments` name, if they name one: defining them all
+/// takes longer than scoring a test set.
+pub(crate) fn program_for(arguments: &[OsString]) -> clap::Command {
+    let name = arguments.get(1).and_then(|name| name.to_str()).unwrap_or_default();
+    let named = match text_metric(name) {
+        Some(entry) => Some(score::define_for_metric(entry)),
+        None => commands().map(|command| (command.define)()).find(|it| it.get_name() == name),
+    };
+    named.map_or_else(program, |command| without_commands().subcommand(command))
+}
+
+fn text_metric(name: &str) -> Option<&'static registry::Entry> {
+    registry::text_metrics().find(|entry| entry.name == name)
+}
+
+fn program() -> clap::Command {
+    without_commands()
+        .subcommands(commands().map(|command| (command.define)()))
+        .subcommands(registry::text_metrics().map(score::define_for_metric))
+}
+
+fn without_commands() -> clap::Command {
     clap::Command::new("textgauge")
         .bin_name("textgauge")
         .version(env!("CARGO_PKG_VERSION"))
@@ -48,16 +71,15 @@ pub(crate) fn program() -> clap::Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .max_term_width(110)
-        .subcommands(commands().map(|command| (command.define)()))
-        .subcommands(registry::text_metrics().map(score::define_for_metric))
 }
 
 pub(crate) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let (name, matches) = matches.subcommand().expect("a subcommand is required");
-    match commands().find(|command| (command.define)().get_name() == name) {
-        Some(command) => (command.run)(matches),
-        None => score::run_metric(registry::find(name)?, matches),
+    if let Some(entry) = text_metric(name) {
+        return score::run_metric(entry, matches);
     }
+    let command = commands().find(|command| (command.define)().get_name() == name);
+    (command.expect("clap takes only known commands").run)(matches)
 }
 
 /// The arguments that a derived struct declared.
