@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use textgauge::{AnalysisOptions, Gates, Result, Test, Threads};
 
 /// How many segments of each list an HTML report shows.
-const EXAMPLES_IN_HTML: usize = 50;
+pub const EXAMPLES_IN_HTML: usize = 50;
 const EXAMPLES_IN_COMPARISON: usize = 3;
 const USUAL_SIGNIFICANCE: f64 = 0.05;
 

@@ -5,7 +5,7 @@ use textgauge::classification::ClassScores;
 use textgauge_report::Curve;
 
 /// The ROC and precision-recall curves of each system that has class scores.
-pub(crate) fn curves(systems: &[System]) -> Vec<Curve> {
+pub fn curves(systems: &[System]) -> Vec<Curve> {
     let mut curves = Vec::new();
     for system in systems {
         for (metric, measured) in

@@ -18,6 +18,9 @@ use std::io::ErrorKind;
 
 use textgauge::Error;
 
+pub use analysis::EXAMPLES_IN_HTML;
+pub use html::curves;
+
 /// How a command that ran to its end came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {

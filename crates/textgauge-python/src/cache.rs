@@ -90,7 +90,8 @@ impl Choice {
         Ok(built)
     }
 
-    fn build(self) -> textgauge::Result<Built> {
+    /// The same choice, with each option under its metric.
+    pub(crate) fn settings(&self) -> textgauge::Result<Settings> {
         let (metrics, presets) = (self.metrics.clone(), self.presets.clone());
         let mut settings = Settings { metrics, presets, ..Settings::default() };
         let names: Vec<_> = settings.chosen()?.iter().map(|entry| entry.name).collect();
@@ -113,6 +114,12 @@ impl Choice {
                 }
             }
         }
+        Ok(settings)
+    }
+
+    fn build(self) -> textgauge::Result<Built> {
+        let settings = self.settings()?;
+        let names = settings.chosen()?.iter().map(|entry| entry.name).collect();
         let files = named_files(&settings)?;
         Ok(Built { metrics: settings.build()?, names, files, choice: self })
     }

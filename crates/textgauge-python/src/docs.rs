@@ -8,10 +8,11 @@ use textgauge::registry::Entry;
 const WIDTH: usize = 92;
 
 /// The keywords of every text metric: name, default and meaning.
-const SHARED: [(&str, &str, &str); 4] = [
+const SHARED: [(&str, &str, &str); 5] = [
     ("reference_sets", "None", "In place of refs, one list per reference file."),
     ("preset", "None", "The outside tool to reproduce. Options win over it."),
     ("per_segment", "False", "Also give each segment's score, as the array `per_segment`."),
+    ("ci", "False", "Also give the 95% confidence interval, as `ci`."),
     ("threads", "None", "The most threads to use. By default large input uses all cores."),
 ];
 

@@ -21,7 +21,6 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
 
 /// Runs the `textgauge` program and gives its exit code.
 #[pyfunction]
@@ -40,7 +39,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("ScoreWarning", module.py().get_type::<errors::ScoreWarning>())?;
     module.add_class::<results::Score>()?;
     module.add_class::<results::Scores>()?;
-    PyMapping::register::<results::Scores>(module.py())?;
+    // This is `collections.abc`, which is loaded at startup, without the slow import of its parent.
+    let mapping = module.py().import("_collections_abc")?.getattr("Mapping")?;
+    mapping.call_method1("register", (module.getattr("Scores")?,))?;
     module.add_class::<scorer::Scorer>()?;
     module.add_function(wrap_pyfunction!(run_program, module)?)?;
     text_metrics::register(module)?;

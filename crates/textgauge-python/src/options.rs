@@ -54,3 +54,13 @@ pub(crate) fn threads(count: Option<i64>) -> PyResult<Threads> {
 pub(crate) fn keep(per_segment: bool) -> Keep {
     if per_segment { Keep::VALUES } else { Keep::NOTHING }
 }
+
+/// Refuses to merge a scorer that kept less of each segment than its `own` one did.
+pub(crate) fn check_kept(own: Keep, other: Keep) -> PyResult<()> {
+    let lacking = match (own.values && !other.values, own.stats && !other.stats) {
+        (true, _) => "per_segment",
+        (_, true) => "ci",
+        _ => return Ok(()),
+    };
+    Err(PyValueError::new_err(format!("the other scorer needs {lacking}=True as well")))
+}

@@ -1,7 +1,7 @@
 //! Brings together the segments that share their references, which are then prepared once.
 
 use foldhash::HashMap;
-use textgauge::{Batch, Error, Result, Scores};
+use textgauge::{Batch, Error, Scores};
 
 /// A batch in another order.
 pub(crate) struct Regrouped<'a> {
@@ -32,16 +32,20 @@ impl<'a> Regrouped<'a> {
         Some(Self { batch: regrouped, origins })
     }
 
-    /// What scoring the original batch would have given.
-    pub(crate) fn restore(&self, outcome: Result<Scores>) -> Result<Scores> {
-        let mut scores = outcome.map_err(|error| match error {
+    /// The error, with the index that its segment had in the original batch.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match error {
             Error::Segment { index, cause } => cause.in_segment(self.origins[index]),
             other => other,
-        })?;
+        }
+    }
+
+    /// The scores, with each segment's in its original place.
+    pub(crate) fn restore(&self, mut scores: Scores) -> Scores {
         for values in scores.0.iter_mut().filter_map(|score| score.per_segment.as_mut()) {
             let regrouped = values.clone();
             self.origins.iter().zip(regrouped).for_each(|(&origin, value)| values[origin] = value);
         }
-        Ok(scores)
+        scores
     }
 }

@@ -37,13 +37,14 @@ pub(crate) struct Scorer {
 struct Pickled {
     choice: Choice,
     per_segment: bool,
+    ci: bool,
     threads: Option<i64>,
     signatures: Vec<String>,
     measurements: Vec<Value>,
 }
 
 impl Scorer {
-    fn of(built: Arc<Built>, per_segment: bool, threads: Option<i64>) -> PyResult<Self> {
+    fn of(built: Arc<Built>, keep: Keep, threads: Option<i64>) -> PyResult<Self> {
         options::threads(threads)?;
         if let Some(at) = built.metrics.iter().position(|metric| !metric.is_additive()) {
             return Err(PyValueError::new_err(format!(
@@ -58,7 +59,6 @@ impl Scorer {
                 built.names[at]
             )));
         }
-        let keep = options::keep(per_segment);
         let scorer = Self { built, keep, threads, total: Mutex::default() };
         scorer.reset();
         Ok(scorer)
@@ -77,16 +77,21 @@ impl Scorer {
 #[pymethods]
 impl Scorer {
     #[new]
-    #[pyo3(signature = (metrics=None, *, preset=None, per_segment=false, threads=None, **options))]
+    #[pyo3(signature = (metrics=None, *, preset=None, per_segment=false, ci=false, threads=None, **options))]
     fn new(
         py: Python<'_>,
         metrics: Option<&Bound<'_, PyAny>>,
         preset: Option<&Bound<'_, PyAny>>,
         per_segment: bool,
+        ci: bool,
         threads: Option<i64>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        Self::of(choice(metrics, preset, options)?.built(py)?, per_segment, threads)
+        Self::of(
+            choice(metrics, preset, options)?.built(py)?,
+            Keep { values: per_segment, stats: ci },
+            threads,
+        )
     }
 
     /// Adds a batch. If that raises, nothing of the batch is added.
@@ -116,9 +121,7 @@ impl Scorer {
                 others.join(" ")
             )));
         }
-        if self.keep.values && !other.keep.values {
-            return Err(PyValueError::new_err("the other scorer needs per_segment=True as well"));
-        }
+        options::check_kept(self.keep, other.keep)?;
         let more = other.total().clone();
         guarded(|| self.total().merge(&more))
     }
@@ -126,7 +129,8 @@ impl Scorer {
     /// The scores so far, as the metric's function or `score` gives them.
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let total = self.total().clone();
-        Scores::of_system(py, total)?.simplest(py, self.built.names[0])
+        Scores::of_kept(py, total, self.keep, options::threads(self.threads)?)?
+            .simplest(py, self.built.names[0])
     }
 
     /// Forgets every segment.
@@ -149,6 +153,7 @@ impl Scorer {
         let pickled = Pickled {
             choice: self.built.choice.clone(),
             per_segment: self.keep.values,
+            ci: self.keep.stats,
             threads: self.threads,
             signatures: self.signatures(),
             measurements: self.total().measured.iter().map(|measured| measured.save()).collect(),
@@ -161,7 +166,11 @@ impl Scorer {
     fn _unpickle(class: &Bound<'_, PyType>, format: u32, state: &str) -> PyResult<Self> {
         let pickled: Pickled = unpickled(format, FORMAT, state)?;
         let built = pickled.choice.built(class.py())?;
-        let scorer = Self::of(built, pickled.per_segment, pickled.threads)?;
+        let scorer = Self::of(
+            built,
+            Keep { values: pickled.per_segment, stats: pickled.ci },
+            pickled.threads,
+        )?;
         if scorer.signatures() != pickled.signatures {
             return Err(PyValueError::new_err(format!(
                 "the scorer was pickled with another signature than its options give now:\n  {}\n  {}",

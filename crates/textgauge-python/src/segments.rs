@@ -166,7 +166,18 @@ impl Segments {
         reference_sets: Option<&Bound<'_, PyAny>>,
         keep: Keep,
     ) -> PyResult<Self> {
-        let hypotheses = texts(hyps, "hyps")?;
+        Self::named("hyps", hyps, refs, reference_sets, keep)
+    }
+
+    /// The same, where errors call the hypotheses `name`.
+    pub(crate) fn named(
+        name: &str,
+        hyps: &Bound<'_, PyAny>,
+        refs: Option<&Bound<'_, PyAny>>,
+        reference_sets: Option<&Bound<'_, PyAny>>,
+        keep: Keep,
+    ) -> PyResult<Self> {
+        let hypotheses = texts(hyps, name)?;
         let mut references = References::extract(refs, reference_sets)?;
         if hyps.is_instance_of::<PyString>()
             && refs.is_some()
@@ -175,7 +186,7 @@ impl Segments {
         {
             (references.ends, references.width) = (vec![references.texts.len()], None);
         }
-        references.check_count("hyps", hypotheses.len())?;
+        references.check_count(name, hypotheses.len())?;
         let segments = Self { hypotheses, references };
 
         let (batch, by_segment) = (|| segments.batch(), refs.is_some());

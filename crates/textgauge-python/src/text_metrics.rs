@@ -52,15 +52,15 @@ pub(crate) fn measure(
     detached(py, |check| Ok(evaluator.measure_batch(&batch, check)?.remove(0)))
 }
 
-fn scores(
+pub(crate) fn scores(
     built: &Built,
     hyps: &Bound<'_, PyAny>,
     refs: Option<&Bound<'_, PyAny>>,
     reference_sets: Option<&Bound<'_, PyAny>>,
-    per_segment: bool,
+    keep: Keep,
     threads: Option<i64>,
 ) -> PyResult<Scores> {
-    let (py, keep, threads) = (hyps.py(), options::keep(per_segment), options::threads(threads)?);
+    let (py, threads) = (hyps.py(), options::threads(threads)?);
     let additive = built.metrics.iter().filter(|metric| metric.is_additive()).count();
     let segments = if additive > 0 {
         Segments::read(hyps, refs, reference_sets, keep)?
@@ -74,13 +74,15 @@ fn scores(
         && let Some(regrouped) = Regrouped::of(&segments.batch())
     {
         let evaluator = Evaluator { metrics: built.metrics.clone(), keep, threads };
-        let scores = detached(py, |check| {
-            let systems = evaluator.measure_batch(&regrouped.batch, check);
-            regrouped.restore(systems.and_then(|systems| systems[0].scores()))
+        let (scores, mut system) = detached(py, |check| {
+            let system = evaluator.measure_batch(&regrouped.batch, check);
+            let system = system.map_err(|error| regrouped.blame(error))?.remove(0);
+            Ok((regrouped.restore(system.scores()?), system))
         })?;
-        return Scores::of_finished(py, scores);
+        system.measured.iter_mut().for_each(|metric| metric.retain(Keep::NOTHING));
+        return Scores::of_finished_system(py, scores, system);
     }
-    Scores::of_system(py, measure(py, built, &segments, keep, threads)?)
+    Scores::of_kept(py, measure(py, built, &segments, keep, threads)?, keep, threads)
 }
 
 /// The body of `textgauge.bleu` and its like.
@@ -93,11 +95,12 @@ fn score_metric<'py>(
     reference_sets: Option<&Bound<'py, PyAny>>,
     preset: Option<&Bound<'py, PyAny>>,
     per_segment: bool,
+    ci: bool,
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let built = choice(Some(metric), preset, Some(keywords))?.built(hyps.py())?;
-    scores(&built, hyps, refs, reference_sets, per_segment, threads)?
+    scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)?
         .simplest(hyps.py(), built.names[0])
 }
 
@@ -108,7 +111,7 @@ fn score_metric<'py>(
 #[pyfunction]
 #[pyo3(signature = (
     hyps, refs=None, metrics=None, *,
-    reference_sets=None, preset=None, per_segment=false, threads=None, **options
+    reference_sets=None, preset=None, per_segment=false, ci=false, threads=None, **options
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn score(
@@ -118,11 +121,12 @@ fn score(
     reference_sets: Option<&Bound<'_, PyAny>>,
     preset: Option<&Bound<'_, PyAny>>,
     per_segment: bool,
+    ci: bool,
     threads: Option<i64>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Scores> {
     let built = choice(metrics, preset, options)?.built(hyps.py())?;
-    scores(&built, hyps, refs, reference_sets, per_segment, threads)
+    scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)
 }
 
 /// A NumPy matrix of the segment score of each hypothesis (rows) against each reference (columns).

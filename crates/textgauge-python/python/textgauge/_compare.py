@@ -1,3 +1,97 @@
-"""The compare part of the package."""
+"""Comparisons of systems, reproduction from a signature, and shards."""
 
-__all__: list[str] = []
+from __future__ import annotations
+
+from ._native import compare as _native
+from ._native.compare import Report, reproduce, save_stats
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from os import PathLike
+    from typing import Literal, TypeAlias
+
+    from ._native import Names, References, ReferenceSets, Score, Scores, Texts
+
+    System: TypeAlias = Texts | Score | Scores
+
+__all__ = ["Report", "analyse", "compare", "merge_stats", "reproduce", "save_stats"]
+
+
+def compare(
+    baseline: System,
+    candidates: System | dict[str, System],
+    refs: References | None = None,
+    metrics: Names | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    test: Literal["bootstrap", "randomization"] | None = None,
+    resamples: int | None = None,
+    seed: int | None = None,
+    groups: Iterable[object] | None = None,
+    by_length: bool = False,
+    examples: int | None = None,
+    ids: Iterable[object] | None = None,
+    threads: int | None = None,
+    **options: object,
+) -> Report:
+    """Test whether candidates score differently from a baseline, and show where.
+
+    References, metrics, preset and options are as in `score`.
+
+    Args:
+        baseline: Its hypotheses, or its result from any function that was given `ci=True`.
+        candidates: The same for one system, called "candidate", or a dict of them by name.
+        test: The paired test: by default the bootstrap, or randomization under 50 segments.
+        resamples: By default 1,000 for the bootstrap and 10,000 for randomization.
+        seed: Of the resampling. The default is fixed, and the same as the program's.
+        groups: Each segment's group. Every group is also scored on its own.
+        by_length: Also score each range of reference lengths.
+        examples: How many of the segments that lost and gained most to keep; by default 3.
+        ids: What examples call each segment; by default its position, from 1.
+        threads: The most threads to use. No choice changes a figure.
+    """
+    named = candidates if isinstance(candidates, dict) else {"candidate": candidates}
+    systems = [("baseline", baseline), *((str(name), given) for name, given in named.items())]
+    if not named or len({name for name, _ in systems}) < len(systems):
+        raise ValueError('give one or more candidates, with distinct names other than "baseline"')
+    return _native.study(systems, locals())
+
+
+def analyse(
+    system: System,
+    refs: References | None = None,
+    metrics: Names | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    resamples: int | None = None,
+    seed: int | None = None,
+    groups: Iterable[object] | None = None,
+    by_length: bool = False,
+    examples: int | None = None,
+    ids: Iterable[object] | None = None,
+    threads: int | None = None,
+    **options: object,
+) -> Report:
+    """Intervals, groups and the worst segments of one system, which the report calls "system".
+
+    The arguments are those of `compare`.
+    """
+    return _native.study([("system", system)], {**locals(), "test": None})
+
+
+def merge_stats(paths: Iterable[str | PathLike[str]], *, system: str | None = None) -> Scores:
+    """The scores of the files that `save_stats` or `--save-stats` wrote, as one run gives them.
+
+    If the files hold several systems, `system` names one as the first file does.
+    """
+    if isinstance(paths, str):
+        raise TypeError("paths is a string; give a list of paths")
+    found = dict(_native.merge_files(list(paths)))
+    if system is None and len(found) == 1:
+        return found.popitem()[1]
+    if system is None or system not in found:
+        raise ValueError(f"choose one of the systems {list(found)} with system=")
+    return found[system]

@@ -6,19 +6,26 @@ mod score;
 use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyAttributeError, PyKeyError, PyTypeError};
+use pyo3::exceptions::{PyAttributeError, PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyType};
-use textgauge::{Error, Measured, System, unknown_name};
+use textgauge::{Analysis, AnalysisOptions, Error, Keep, Measured, System, Threads, unknown_name};
 
 pub(crate) use score::Score;
 
 use crate::errors::warn;
-use crate::run::guarded;
+use crate::run::{detached, guarded};
 
 /// Several scores, by name: `scores["rouge1"].score`.
 #[pyclass(frozen, mapping, module = "textgauge")]
+#[derive(Clone)]
 pub(crate) struct Scores(Vec<Score>);
+
+impl From<textgauge::Scores> for Scores {
+    fn from(scores: textgauge::Scores) -> Self {
+        Self(scores.into_iter().map(Score::from).collect())
+    }
+}
 
 impl Scores {
     /// The scores of one metric. It issues their warnings.
@@ -31,10 +38,64 @@ impl Scores {
         Self::of_each(py, system.measured)
     }
 
-    /// Scores that are already worked out. It issues their warnings.
-    pub(crate) fn of_finished(py: Python<'_>, scores: textgauge::Scores) -> PyResult<Self> {
+    /// The same, with intervals if the segments' statistics were kept for them.
+    pub(crate) fn of_kept(
+        py: Python<'_>,
+        system: System,
+        keep: Keep,
+        threads: Threads,
+    ) -> PyResult<Self> {
+        if !keep.stats {
+            return Self::of_system(py, system);
+        }
+        let scores = detached(py, |check| {
+            let options = AnalysisOptions { intervals: true, threads, ..Default::default() };
+            let (mut analysis, systems) = (Analysis::new(options)?, std::slice::from_ref(&system));
+            analysis.observe(systems, Default::default())?;
+            Ok(analysis.finish(systems, check)?.remove(0))
+        })?;
+        Self::of_finished_system(py, scores, system)
+    }
+
+    /// The `scores` of `system` that are already worked out. It issues their warnings.
+    pub(crate) fn of_finished_system(
+        py: Python<'_>,
+        scores: textgauge::Scores,
+        system: System,
+    ) -> PyResult<Self> {
         warn_once_each(py, scores.iter().flat_map(|score| score.warnings.clone()).collect())?;
-        Ok(Self(scores.into_iter().map(Score::from).collect()))
+        let metrics = system.measured.into_iter().map(Arc::<dyn Measured>::from);
+        let metrics = metrics.flat_map(|metric| vec![metric.clone(); metric.kinds().len()]);
+        Ok(Self(
+            scores
+                .into_iter()
+                .zip(metrics)
+                .map(|(score, metric)| Score::of_finished(score, metric))
+                .collect(),
+        ))
+    }
+
+    /// The scores in `value`, if it is a `Score` or `Scores`.
+    pub(crate) fn given(value: &Bound<'_, PyAny>) -> Option<Self> {
+        let one = value.cast::<Score>().map(|score| Self(vec![score.get().clone()]));
+        one.or_else(|_| value.cast::<Self>().map(|scores| scores.get().clone())).ok()
+    }
+
+    pub(crate) fn has_intervals(&self) -> bool {
+        self.0.iter().all(|score| score.ci().is_some())
+    }
+
+    /// The measurements behind the scores.
+    pub(crate) fn system(&self) -> PyResult<System> {
+        let metrics: Option<Vec<_>> = self.0.iter().map(Score::measured).collect();
+        let mut metrics = metrics.ok_or_else(|| {
+            PyValueError::new_err("a result that was pickled, or is part of a report, holds no statistics; use a Scorer's")
+        })?;
+        metrics.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        Ok(System {
+            measured: metrics.iter().map(|metric| metric.duplicate()).collect(),
+            ..System::default()
+        })
     }
 
     fn of_each(py: Python<'_>, all: impl IntoIterator<Item = Box<dyn Measured>>) -> PyResult<Self> {
@@ -98,7 +159,7 @@ fn warn_once_each(py: Python<'_>, warnings: Vec<String>) -> PyResult<()> {
 #[pymethods]
 impl Scores {
     /// The scores' names.
-    fn keys(&self) -> Vec<&str> {
+    pub(crate) fn keys(&self) -> Vec<&str> {
         self.0.iter().map(Score::metric).collect()
     }
 
@@ -163,7 +224,7 @@ impl Scores {
     }
 
     fn __repr__(&self) -> String {
-        let each = self.0.iter().map(|score| format!("{}={:.4}", score.metric(), score.score));
+        let each = self.0.iter().map(Score::brief);
         format!("<Scores {}>", each.collect::<Vec<_>>().join(", "))
     }
 

@@ -2,7 +2,10 @@
 
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
-use textgauge::{Details, Direction, Scale, Score, ScoreKind, Signature};
+use textgauge::{
+    Comparison, Details, Direction, Example, Findings, Inference, PartScore, Scale, Score,
+    ScoreKind, Signature,
+};
 
 use crate::scorer::unpickled;
 
@@ -22,11 +25,52 @@ struct Pickled {
     details: Details,
     summary: String,
     warnings: Vec<String>,
+    inference: PickledInference,
+    /// The groups, and the ranges of lengths.
+    parts: [Vec<(String, u64, u64, PickledInference)>; 2],
+    /// The worst segments, and the best.
+    examples: [Vec<PickledExample>; 2],
+}
+
+type PickledInference = (Option<[u64; 2]>, Option<[u64; 5]>);
+type PickledExample = (String, u64, Option<u64>, [Option<String>; 3]);
+
+fn save_inference(Inference { ci, comparison }: Inference) -> PickledInference {
+    let figures =
+        |it: Comparison| [it.delta, it.delta_ci[0], it.delta_ci[1], it.p_value, it.p_holm];
+    (ci.map(|ci| ci.map(f64::to_bits)), comparison.map(|it| figures(it).map(f64::to_bits)))
+}
+
+fn load_inference((ci, comparison): PickledInference) -> Inference {
+    let comparison = comparison.map(|bits| {
+        let [delta, low, high, p_value, p_holm] = bits.map(f64::from_bits);
+        Comparison { delta, delta_ci: [low, high], p_value, p_holm }
+    });
+    Inference { ci: ci.map(|ci| ci.map(f64::from_bits)), comparison }
 }
 
 pub(super) fn save(score: Score) -> String {
-    let Score { kind, score, signature, segments, details, summary, per_segment, warnings, .. } =
-        score;
+    let Score {
+        kind,
+        score,
+        signature,
+        segments,
+        details,
+        summary,
+        per_segment,
+        findings,
+        warnings,
+    } = score;
+    let part =
+        |it: PartScore| (it.name, it.segments, it.score.to_bits(), save_inference(it.inference));
+    let example = |it: Example| {
+        (
+            it.id,
+            it.score.to_bits(),
+            it.baseline_score.map(f64::to_bits),
+            [it.reference, it.baseline, it.hypothesis],
+        )
+    };
     let pickled = Pickled {
         name: kind.name.into(),
         higher_is_better: kind.direction == Direction::HigherIsBetter,
@@ -39,6 +83,9 @@ pub(super) fn save(score: Score) -> String {
         details,
         summary,
         warnings,
+        inference: save_inference(findings.inference),
+        parts: [findings.groups, findings.by_length].map(|all| all.into_iter().map(part).collect()),
+        examples: [findings.worst, findings.best].map(|all| all.into_iter().map(example).collect()),
     };
     serde_json::json!(pickled).to_string()
 }
@@ -53,8 +100,26 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         range: (f64::from_bits(saved.range.0), f64::from_bits(saved.range.1)),
         scale: if saved.percent { Scale::Percent } else { Scale::Plain },
     };
+    let part = |(name, segments, score, inference)| PartScore {
+        name,
+        segments,
+        score: f64::from_bits(score),
+        inference: load_inference(inference),
+    };
+    let example =
+        |(id, score, before, [reference, baseline, hypothesis]): PickledExample| Example {
+            id,
+            score: f64::from_bits(score),
+            baseline_score: before.map(f64::from_bits),
+            reference,
+            baseline,
+            hypothesis,
+        };
+    let [groups, by_length] = saved.parts.map(|all| all.into_iter().map(part).collect());
+    let [worst, best] = saved.examples.map(|all| all.into_iter().map(example).collect());
+    let inference = load_inference(saved.inference);
     Ok(Score {
-        findings: Default::default(),
+        findings: Findings { inference, groups, by_length, worst, best, distribution: Vec::new() },
         kind,
         score: f64::from_bits(saved.score),
         per_segment: saved.per_segment.map(|bits| bits.into_iter().map(f64::from_bits).collect()),

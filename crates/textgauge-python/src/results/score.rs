@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyType};
-use textgauge::{Direction, Measured, ScoreKind};
+use textgauge::{Comparison, Direction, Findings, Measured, ScoreKind};
 
 use super::pickled;
 use crate::run::guarded;
@@ -26,12 +26,13 @@ pub(crate) struct Score {
 enum Source {
     /// A position in the metric's kinds.
     Measured(Arc<dyn Measured>, usize),
-    Finished(Arc<textgauge::Score>),
+    /// With the measurements behind it, unless it comes from a pickle or a report.
+    Finished(Arc<textgauge::Score>, Option<Arc<dyn Measured>>),
 }
 
 impl From<textgauge::Score> for Score {
     fn from(score: textgauge::Score) -> Self {
-        Self { score: score.score, source: Source::Finished(Arc::new(score)) }
+        Self { score: score.score, source: Source::Finished(Arc::new(score), None) }
     }
 }
 
@@ -41,10 +42,46 @@ impl Score {
         Self { score: measured.value(at), source: Source::Measured(measured, at) }
     }
 
+    pub(super) fn of_finished(score: textgauge::Score, measured: Arc<dyn Measured>) -> Self {
+        Self { score: score.score, source: Source::Finished(Arc::new(score), Some(measured)) }
+    }
+
+    pub(super) fn measured(&self) -> Option<&Arc<dyn Measured>> {
+        match &self.source {
+            Source::Measured(measured, _) => Some(measured),
+            Source::Finished(_, measured) => measured.as_ref(),
+        }
+    }
+
+    fn findings(&self) -> Cow<'_, Findings> {
+        match &self.source {
+            Source::Measured(..) => Cow::default(),
+            Source::Finished(score, _) => Cow::Borrowed(&score.findings),
+        }
+    }
+
+    fn comparison(&self) -> Option<Comparison> {
+        self.findings().inference.comparison
+    }
+
+    /// The name and the value, with what resampling found.
+    pub(super) fn brief(&self) -> String {
+        let ci = self.ci().map(|(low, high)| format!(" [{low:.4}, {high:.4}]"));
+        let test =
+            self.comparison().map(|it| format!(" delta={:+.4} p={:.4}", it.delta, it.p_value));
+        format!(
+            "{}={:.4}{}{}",
+            self.metric(),
+            self.score,
+            ci.unwrap_or_default(),
+            test.unwrap_or_default()
+        )
+    }
+
     fn kind(&self) -> &ScoreKind {
         match &self.source {
             Source::Measured(measured, at) => &measured.kinds()[*at],
-            Source::Finished(score) => &score.kind,
+            Source::Finished(score, _) => &score.kind,
         }
     }
 
@@ -53,7 +90,7 @@ impl Score {
             Source::Measured(measured, at) => {
                 Cow::Owned(guarded(|| Ok(measured.scores()?.0.swap_remove(*at)))?)
             }
-            Source::Finished(score) => Cow::Borrowed(score),
+            Source::Finished(score, _) => Cow::Borrowed(score),
         })
     }
 }
@@ -77,7 +114,7 @@ impl Score {
     fn signature(&self) -> PyResult<String> {
         match &self.source {
             Source::Measured(measured, _) => guarded(|| Ok(measured.signature().to_string())),
-            Source::Finished(score) => Ok(score.signature.to_string()),
+            Source::Finished(score, _) => Ok(score.signature.to_string()),
         }
     }
 
@@ -86,7 +123,7 @@ impl Score {
     fn segments(&self) -> u64 {
         match &self.source {
             Source::Measured(measured, _) => measured.segments(),
-            Source::Finished(score) => score.segments,
+            Source::Finished(score, _) => score.segments,
         }
     }
 
@@ -95,7 +132,7 @@ impl Score {
     fn details<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let details = match &self.source {
             Source::Measured(measured, at) => guarded(|| Ok(measured.details(*at)))?,
-            Source::Finished(score) => score.details.clone(),
+            Source::Finished(score, _) => score.details.clone(),
         };
         values::to_python(py, &details.into())
     }
@@ -105,9 +142,63 @@ impl Score {
     pub(super) fn per_segment<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
         let values = match &self.source {
             Source::Measured(measured, at) => measured.per_segment(*at),
-            Source::Finished(score) => score.per_segment.clone(),
+            Source::Finished(score, _) => score.per_segment.clone(),
         };
         values.map(|values| arrays::vector(py, values)).transpose()
+    }
+
+    /// The 95% confidence interval, if the call had `ci=True`; else `None`.
+    #[getter]
+    pub(super) fn ci(&self) -> Option<(f64, f64)> {
+        self.findings().inference.ci.map(Into::into)
+    }
+
+    /// For a candidate in a comparison, its score less the baseline's; else `None`.
+    #[getter]
+    fn delta(&self) -> Option<f64> {
+        Some(self.comparison()?.delta)
+    }
+
+    /// The 95% confidence interval of `delta`.
+    #[getter]
+    fn delta_ci(&self) -> Option<(f64, f64)> {
+        Some(self.comparison()?.delta_ci.into())
+    }
+
+    /// The chance of so large a `delta`, either way, between systems that are equally good.
+    #[getter]
+    fn p_value(&self) -> Option<f64> {
+        Some(self.comparison()?.p_value)
+    }
+
+    /// That chance, adjusted by Holm's method for the number of candidates.
+    #[getter]
+    fn p_holm(&self) -> Option<f64> {
+        Some(self.comparison()?.p_holm)
+    }
+
+    /// In a report with groups, a dict for each with its name, score, interval and test.
+    #[getter]
+    fn groups<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        values::serialized(py, &self.findings().groups)
+    }
+
+    /// The same for each range of reference lengths.
+    #[getter]
+    fn by_length<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        values::serialized(py, &self.findings().by_length)
+    }
+
+    /// In a report, a dict for each segment that lost most or, with no baseline, scores worst.
+    #[getter]
+    fn worst<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        values::serialized(py, &self.findings().worst)
+    }
+
+    /// The same for the segments that gained most.
+    #[getter]
+    fn best<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        values::serialized(py, &self.findings().best)
     }
 
     /// Reasons to doubt the value.
@@ -133,12 +224,7 @@ impl Score {
         let score = self.finished()?;
         let summary =
             if score.summary.is_empty() { String::new() } else { format!(" ({})", score.summary) };
-        Ok(format!(
-            "<Score {}={:.4}{summary}, segments={}>",
-            self.metric(),
-            self.score,
-            score.segments
-        ))
+        Ok(format!("<Score {}{summary}, segments={}>", self.brief(), score.segments))
     }
 
     fn __eq__(&self, other: &Self) -> PyResult<bool> {

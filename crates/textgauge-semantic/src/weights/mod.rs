@@ -6,6 +6,7 @@
 mod corpus;
 mod count;
 mod index;
+mod merge;
 mod table;
 mod vectors;
 

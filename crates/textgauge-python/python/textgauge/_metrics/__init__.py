@@ -19,10 +19,11 @@ def _function(name: str, parameters: str, doc: str) -> Callable[..., Score | Sco
         reference_sets: ReferenceSets | None = None,
         preset: Names | None = None,
         per_segment: bool = False,
+        ci: bool = False,
         threads: int | None = None,
         **options: object,
     ) -> Score | Scores:
-        return score_metric(name, hyps, refs, reference_sets, preset, per_segment, threads, options)
+        return score_metric(name, hyps, refs, reference_sets, preset, per_segment, ci, threads, options)
 
     metric.__name__ = metric.__qualname__ = name
     metric.__module__ = "textgauge"

@@ -1,0 +1,115 @@
+"""Scores a Dask bag or data frame. It needs the extra `textgauge[dask]`."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dask.delayed import delayed
+
+from ._native import Scorer
+from ._native import compare as native
+
+if TYPE_CHECKING:
+    from ._native import Names
+
+__all__ = ["score"]
+
+# How many tables one task merges, which bounds a worker's memory.
+_FAN_IN = 8
+
+
+def score(
+    collection: Any,
+    metrics: Names | None = None,
+    *,
+    hyp: str = "hyp",
+    ref: str | Sequence[str] = "ref",
+    preset: Names | None = None,
+    **options: object,
+) -> Any:
+    """A delayed result with the same bits as one call on all segments; `compute()` gives it.
+
+    Metrics, preset and options are as in `Scorer`. CIDEr and TF-IDF without a table are first
+    fitted on all partitions.
+
+    Args:
+        collection: A data frame, or a bag of dicts or of `(hypothesis, references)` pairs.
+        hyp: The column or key of the hypothesis.
+        ref: That of the references, or a list of columns or keys with one reference each.
+    """
+    plan = native.plan(metrics, preset, options)
+    parts = [
+        delayed(_segments)(partition, hyp, ref) for partition in collection.to_delayed()
+    ]
+    tables = {
+        name: _merged([delayed(_table)(part, name, preset, own) for part in parts])
+        for name, own, needs_fit in plan
+        if needs_fit
+    }
+    by_metric = {name: own for name, own, _ in plan}
+    shards = [
+        delayed(_statistics)(part, number, preset, by_metric, tables)
+        for number, part in enumerate(parts)
+    ]
+    return delayed(native.merge_bytes)(shards)
+
+
+def _segments(partition: Any, hyp: str, ref: str | Sequence[str]) -> tuple[list[Any], list[Any]]:
+    if hasattr(partition, "columns"):
+        refs = partition[ref] if isinstance(ref, str) else partition[list(ref)].to_numpy(object)
+        return partition[hyp].tolist(), refs.tolist()
+
+    def pair(item: Any) -> Sequence[Any]:
+        if isinstance(item, Mapping):
+            return item[hyp], item[ref] if isinstance(ref, str) else [item[key] for key in ref]
+        if not isinstance(item, tuple | list) or len(item) != 2:
+            raise TypeError(f"an item is a dict or (hypothesis, references), not {item!r:.80}")
+        return item
+
+    pairs = [pair(item) for item in partition]
+    return [hyp for hyp, _ in pairs], [refs for _, refs in pairs]
+
+
+def _table(
+    part: tuple[list[Any], list[Any]], metric: str, preset: Names | None, options: dict[str, object]
+) -> bytes | None:
+    return native.fit_table(metric, part[1], preset, options) if part[1] else None
+
+
+def _merge_tables(tables: list[bytes | None]) -> bytes | None:
+    present = [table for table in tables if table]
+    return native.merge_tables(present) if present else None
+
+
+def _merged(tables: list[Any]) -> Any:
+    while len(tables) > 1:
+        groups = [tables[at : at + _FAN_IN] for at in range(0, len(tables), _FAN_IN)]
+        tables = [delayed(_merge_tables)(group) for group in groups]
+    return tables[0]
+
+
+def _statistics(
+    part: tuple[list[Any], list[Any]],
+    number: int,
+    preset: Names | None,
+    by_metric: dict[str, Any],
+    tables: dict[str, bytes | None],
+) -> bytes:
+    """A partition's sums. Unlike a pickled Scorer, they are scored without the metric's files."""
+    options = dict(by_metric)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, table in tables.items():
+            if table is None:
+                raise ValueError("there are no segments to score")
+            Path(folder, name).write_bytes(table)
+            options[name] = {**options[name], "table": Path(folder, name)}
+        # Dask runs the partitions side by side.
+        scorer = Scorer(list(options), preset=preset, threads=1, **options)
+        try:
+            scorer.update(*part)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"in partition {number}, {error}") from None
+    return native.stats_bytes(scorer, f"partition {number}")

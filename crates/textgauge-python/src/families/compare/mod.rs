@@ -1,0 +1,75 @@
+//! `textgauge._native.compare`: comparisons, signatures and shards.
+
+mod report;
+mod shards;
+mod study;
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::Value;
+use textgauge::{Keep, Settings, Signature, reproduce::check_same};
+
+use crate::cache::Choice;
+use crate::errors::OrRaise;
+use crate::texts::texts;
+use crate::{options, text_metrics};
+
+/// Scores with exactly the options of a printed signature, or of a list of them.
+///
+/// A signature holds the hash of any file in place of its path, so give that path as the option of
+/// the same name. It refuses another file, revision or number of references.
+#[pyfunction]
+#[pyo3(signature = (
+    signature, hyps, refs=None, *,
+    reference_sets=None, per_segment=false, ci=false, threads=None, **options
+))]
+#[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
+fn reproduce<'py>(
+    signature: &Bound<'py, PyAny>,
+    hyps: &Bound<'py, PyAny>,
+    refs: Option<&Bound<'py, PyAny>>,
+    reference_sets: Option<&Bound<'py, PyAny>>,
+    per_segment: bool,
+    ci: bool,
+    threads: Option<i64>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (py, mut settings) = (hyps.py(), Settings::default());
+    let parse = |text: &str| text.parse::<Signature>().or_raise();
+    let wanted = texts(signature, "signature")?;
+    let wanted: Vec<_> = wanted.iter().map(|text| parse(text)).collect::<PyResult<_>>()?;
+    wanted.iter().try_for_each(|signature| settings.reproduce(signature)).or_raise()?;
+    if wanted.is_empty() {
+        return Err(pyo3::exceptions::PyValueError::new_err("signature is an empty list"));
+    }
+
+    let by_metric = settings.options.into_iter().map(|(name, set)| (name.into(), set.into()));
+    let mut choice =
+        Choice { metrics: settings.metrics, options: by_metric.collect(), ..Choice::default() };
+    for (name, value) in options::options(options)? {
+        match (choice.options.entry(name).or_insert(Value::Null), value) {
+            (Value::Object(known), Value::Object(more)) => known.extend(more),
+            (place, value) => *place = value,
+        }
+    }
+    let built = choice.built(py)?;
+    let check = |found: Vec<Signature>, after_reading| {
+        wanted.iter().try_for_each(|wanted| {
+            let mut alike =
+                found.iter().filter(|it| it.metric.eq_ignore_ascii_case(&wanted.metric));
+            alike.try_for_each(|found| check_same(wanted, found, after_reading)).or_raise()
+        })
+    };
+    check(built.metrics.iter().map(|metric| metric.signature()).collect(), false)?;
+    let keep = Keep { values: per_segment, stats: ci };
+    let scores = text_metrics::scores(&built, hyps, refs, reference_sets, keep, threads)?;
+    check(scores.system()?.measured.iter().map(|metric| metric.signature()).collect(), true)?;
+    scores.simplest(py, built.names[0])
+}
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<report::Report>()?;
+    module.add_function(wrap_pyfunction!(reproduce, module)?)?;
+    module.add_function(wrap_pyfunction!(study::study, module)?)?;
+    shards::register(module)
+}

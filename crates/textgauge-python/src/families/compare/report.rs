@@ -1,0 +1,124 @@
+//! `Report`: what `compare` and `analyse` found.
+
+use std::path::PathBuf;
+
+use pyo3::exceptions::{PyKeyError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyIterator, PyList};
+use textgauge::io::write_whole;
+use textgauge::{AnalysisOptions, Gates, unknown_name};
+
+use super::study::Study;
+use crate::errors::{OrRaise, warn};
+use crate::results::Scores;
+use crate::run::detached;
+use crate::{options, values};
+
+/// Each system's `Scores` by its name, with intervals, tests and breakdowns. It prints as a table.
+#[pyclass(frozen, module = "textgauge")]
+pub(super) struct Report {
+    study: Study,
+    options: AnalysisOptions,
+    by_system: Vec<textgauge::Scores>,
+    report: textgauge_report::Report,
+}
+
+impl Report {
+    pub(super) fn new(py: Python<'_>, study: Study, options: AnalysisOptions) -> PyResult<Self> {
+        let (by_system, report) = detached(py, |check| study.analyse(options.clone(), check))?;
+        warn(py, &report.warnings)?;
+        Ok(Self { study, options, by_system, report })
+    }
+}
+
+#[pymethods]
+impl Report {
+    /// The systems' names, the baseline's first.
+    fn keys(&self) -> Vec<&str> {
+        self.study.systems.iter().map(|system| &*system.name).collect()
+    }
+
+    /// Pairs of a system's name and its scores.
+    fn items(&self) -> Vec<(&str, Scores)> {
+        self.keys().into_iter().zip(self.by_system.iter().cloned().map(Scores::from)).collect()
+    }
+
+    /// Plain data, as the program's `--json` gives it.
+    fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        values::serialized(py, &self.report)
+    }
+
+    /// Writes one file that works offline, with plots, scores by length and the worst segments.
+    fn save_html(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let has_values = self.study.has_values();
+        let examples = if has_values { textgauge_cli::EXAMPLES_IN_HTML } else { 0 };
+        let options = AnalysisOptions {
+            by_length: true,
+            distribution: has_values,
+            examples: examples.max(self.options.examples),
+            ..self.options.clone()
+        };
+        detached(py, |check| {
+            let (_, report) = self.study.analyse(options, check)?;
+            let curves = textgauge_cli::curves(&self.study.systems);
+            write_whole(&path, &[] as &[PathBuf], |out| report.write_html(&curves, out))
+        })
+    }
+
+    /// Why the systems fail these gates: an empty list if they pass. A baseline is exempt.
+    ///
+    /// With `fail_if_worse`, a candidate fails if it is worse with a Holm-adjusted p-value below
+    /// `alpha`. Other keywords bound a score, as fractions: `bleu={"min": 0.3}`, or `max` or `max_loss`.
+    #[pyo3(signature = (*, fail_if_worse=false, alpha=0.05, **bounds))]
+    fn failures(
+        &self,
+        fail_if_worse: bool,
+        alpha: f64,
+        bounds: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Vec<String>> {
+        let mut gates =
+            Gates { worse_at_level: fail_if_worse.then_some(alpha), ..Gates::default() };
+        for (score, bounds) in options::options(bounds)? {
+            let Some(bounds) = bounds.as_object() else {
+                let problem = format!("{score} takes a dict of bounds, as in {{\"min\": 0.3}}");
+                return Err(PyValueError::new_err(problem));
+            };
+            for (bound, value) in bounds {
+                gates.assign(&format!("{score}.{bound}={value}")).or_raise()?;
+            }
+        }
+        if gates.is_empty() {
+            return Err(PyValueError::new_err("give fail_if_worse=True, or bounds on a score"));
+        }
+        let named: Vec<_> = self.keys().into_iter().zip(&self.by_system).collect();
+        let failures = gates.failures(&named, self.options.compare).or_raise()?;
+        let lowest = self.options.lowest_p_value(self.study.segments(), named.len() - 1);
+        if fail_if_worse && lowest >= alpha {
+            return Err(PyValueError::new_err(
+                "fail_if_worse could never fail: too few segments or resamples to reach alpha",
+            ));
+        }
+        Ok(failures)
+    }
+
+    fn __getitem__(&self, name: &str) -> PyResult<Scores> {
+        let at = self.keys().iter().position(|known| *known == name).ok_or_else(|| {
+            PyKeyError::new_err(unknown_name("system", name, self.keys()).to_string())
+        })?;
+        Ok(self.by_system[at].clone().into())
+    }
+
+    fn __len__(&self) -> usize {
+        self.by_system.len()
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        PyList::new(py, self.keys())?.try_iter()
+    }
+
+    fn __repr__(&self) -> PyResult<String> {
+        let mut text = Vec::new();
+        self.report.write_text(&mut text)?;
+        Ok(String::from_utf8_lossy(&text).trim_end().into())
+    }
+}

@@ -1,0 +1,188 @@
+//! Systems that were measured on the same segments, ready for any analysis.
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyDict, PyString};
+use textgauge::{Analysis, AnalysisOptions, Evaluator, Keep, Result, Scores, System, Test};
+
+use super::report::Report;
+use crate::errors::OrRaise;
+use crate::run::{Check, detached};
+use crate::segments::{References, Segments};
+use crate::text_metrics::choice;
+use crate::texts::{is_missing, items, texts};
+use crate::{options, results};
+
+#[derive(Default)]
+pub(super) struct Study {
+    pub(super) systems: Vec<System>,
+    /// Each system's hypotheses, and the references, unless finished results were given.
+    texts: Option<(Vec<Vec<PyBackedStr>>, References)>,
+    /// Of finished results, the names of the scores that were given; their metrics may have more.
+    only: Option<Vec<String>>,
+    groups: Vec<String>,
+    ids: Vec<String>,
+}
+
+impl Study {
+    fn of_texts(
+        hyps: Vec<(String, Bound<'_, PyAny>)>,
+        call: &Call<'_>,
+        threads: textgauge::Threads,
+    ) -> PyResult<Self> {
+        let py = call.options.py();
+        let built = choice(call.metrics.as_ref(), call.preset.as_ref(), Some(&call.options))?;
+        let (refs, sets) = (call.refs.as_ref(), call.reference_sets.as_ref());
+        let Segments { hypotheses, references } =
+            Segments::named(&hyps[0].0, &hyps[0].1, refs, sets, Keep::NOTHING)?;
+        let mut outputs = vec![hypotheses];
+        for (name, hyps) in &hyps[1..] {
+            let hypotheses = texts(hyps, name)?;
+            references.check_count(name, hypotheses.len())?;
+            outputs.push(hypotheses);
+        }
+        let (metrics, keep) =
+            (built.built(py)?.metrics.clone(), Keep { values: true, stats: true });
+        let evaluator = Evaluator { metrics, keep, threads };
+        let batch = references.batch(&outputs);
+        let mut systems = detached(py, |check| evaluator.measure_batch(&batch, check))?;
+        systems.iter_mut().zip(hyps).for_each(|(system, (name, _))| system.name = name);
+        Ok(Self { systems, texts: Some((outputs, references)), ..Self::default() })
+    }
+
+    fn of_results(given: Vec<(String, results::Scores)>, call: &Call<'_>) -> PyResult<Self> {
+        let for_texts = [&call.refs, &call.reference_sets, &call.metrics, &call.preset];
+        if for_texts.iter().any(|it| it.is_some()) || !call.options.is_empty() || call.by_length {
+            return Err(PyTypeError::new_err(
+                "finished results take no references, metrics, preset, options or by_length",
+            ));
+        }
+        let only: Vec<String> = given[0].1.keys().into_iter().map(String::from).collect();
+        let system = |(name, scores): (String, results::Scores)| {
+            if !scores.has_intervals() {
+                return Err(PyValueError::new_err(format!("{name} must be scored with ci=True")));
+            }
+            if scores.keys() != only {
+                let problem = format!("{name} has other scores than {}", only.join(", "));
+                return Err(PyValueError::new_err(problem));
+            }
+            Ok(System { name, ..scores.system()? })
+        };
+        let systems = given.into_iter().map(system).collect::<PyResult<_>>()?;
+        Ok(Self { systems, only: Some(only), ..Self::default() })
+    }
+
+    pub(super) fn segments(&self) -> u64 {
+        self.systems[0].measured[0].segments()
+    }
+
+    /// Whether each segment's own score is known.
+    pub(super) fn has_values(&self) -> bool {
+        let mut metrics = self.systems.iter().flat_map(|system| &system.measured);
+        metrics.all(|metric| metric.per_segment(0).is_some())
+    }
+
+    /// One name for each segment, from the argument `name`. A missing value is the empty name.
+    fn names(&self, name: &str, values: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<String>> {
+        let Some(values) = values else { return Ok(Vec::new()) };
+        let values = items(values, name)?;
+        if values.len() as u64 != self.segments() {
+            return Err(PyValueError::new_err(format!(
+                "{name} has length {} but there are {} segments",
+                values.len(),
+                self.segments()
+            )));
+        }
+        let text = |value: Bound<'_, PyAny>| {
+            let is_blank = !value.is_instance_of::<PyString>() && is_missing(&value);
+            Ok(if is_blank { String::new() } else { value.str()?.to_string_lossy().into_owned() })
+        };
+        values.iter().map(text).collect()
+    }
+
+    /// Each system's scores with their findings, and the report of them all.
+    pub(super) fn analyse(
+        &self,
+        options: AnalysisOptions,
+        check: Check<'_>,
+    ) -> Result<(Vec<Scores>, textgauge_report::Report)> {
+        let batch = self.texts.as_ref().map(|(outputs, references)| references.batch(outputs));
+        let segments = textgauge::Segments {
+            texts: batch.as_ref(),
+            id: &|at| self.ids.get(at).cloned().unwrap_or_else(|| (at + 1).to_string()),
+            group: &|at| self.groups.get(at).map(|name| &**name),
+        };
+        let (mut analysis, mut report) =
+            (Analysis::new(options)?, textgauge_report::Report::default());
+        analysis.observe(&self.systems, segments)?;
+        report.notes.extend(analysis.method(self.segments()));
+        let mut by_system = analysis.finish(&self.systems, check)?;
+        for (system, scores) in self.systems.iter().zip(&mut by_system) {
+            if let Some(only) = &self.only {
+                scores.0.retain(|score| only.iter().any(|name| *name == score.kind.name));
+            }
+            scores.0.iter_mut().for_each(|score| score.per_segment = None);
+            report.add(&system.name, scores.clone());
+        }
+        Ok((by_system, report))
+    }
+}
+
+/// The arguments of `compare` and `analyse`, by name.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub(super) struct Call<'py> {
+    refs: Option<Bound<'py, PyAny>>,
+    reference_sets: Option<Bound<'py, PyAny>>,
+    metrics: Option<Bound<'py, PyAny>>,
+    preset: Option<Bound<'py, PyAny>>,
+    options: Bound<'py, PyDict>,
+    groups: Option<Bound<'py, PyAny>>,
+    ids: Option<Bound<'py, PyAny>>,
+    by_length: bool,
+    examples: Option<usize>,
+    test: Option<String>,
+    resamples: Option<usize>,
+    seed: Option<u64>,
+    threads: Option<i64>,
+}
+
+const USUAL_EXAMPLES: usize = 3;
+
+/// Analyses named texts or results. With several, the first is the baseline.
+#[pyfunction]
+pub(super) fn study(systems: Vec<(String, Bound<'_, PyAny>)>, call: Call<'_>) -> PyResult<Report> {
+    let (py, threads) = (call.options.py(), options::threads(call.threads)?);
+    let finished = |(name, given): &(String, Bound<'_, PyAny>)| {
+        Some((name.clone(), results::Scores::given(given)?))
+    };
+    let finished: Vec<_> = systems.iter().filter_map(finished).collect();
+    let mut study = match finished.len() {
+        _ if systems.is_empty() => return Err(PyValueError::new_err("there is no system")),
+        0 => Study::of_texts(systems, &call, threads)?,
+        count if count == systems.len() => Study::of_results(finished, &call)?,
+        _ => return Err(PyTypeError::new_err("give texts for all systems, or results for all")),
+    };
+    study.groups = study.names("groups", call.groups.as_ref())?;
+    study.ids = study.names("ids", call.ids.as_ref())?;
+    let examples = match (call.examples, study.has_values()) {
+        (given, true) => given.unwrap_or(USUAL_EXAMPLES),
+        (None | Some(0), false) => 0,
+        _ => return Err(PyValueError::new_err("examples need results with per_segment=True")),
+    };
+    let usual = AnalysisOptions::default();
+    let options = AnalysisOptions {
+        intervals: true,
+        compare: study.systems.len() > 1,
+        test: call.test.map(|name| name.parse::<Test>()).transpose().or_raise()?,
+        resamples: call.resamples,
+        seed: call.seed.unwrap_or(usual.seed),
+        by_group: call.groups.is_some(),
+        by_length: call.by_length,
+        examples,
+        threads,
+        ..usual
+    };
+    Report::new(py, study, options)
+}
