@@ -94,6 +94,10 @@ impl Choice {
     pub(crate) fn settings(&self) -> textgauge::Result<Settings> {
         let (metrics, presets) = (self.metrics.clone(), self.presets.clone());
         let mut settings = Settings { metrics, presets, ..Settings::default() };
+        // A preset lists some metrics only once they have options.
+        for (key, _) in self.options.iter().filter(|(_, value)| value.is_object()) {
+            settings.options.extend(registry::find(key).map(|entry| (entry.name, Options::new())));
+        }
         let names: Vec<_> = settings.chosen()?.iter().map(|entry| entry.name).collect();
         for (key, value) in &self.options {
             match (registry::find(key), value, &names[..]) {

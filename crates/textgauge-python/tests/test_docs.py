@@ -1,4 +1,4 @@
-"""The examples of docs/python.md, and what a type checker makes of the stubs."""
+"""The examples of the manual, and what a type checker makes of the stubs."""
 
 import re
 from pathlib import Path
@@ -8,15 +8,25 @@ import numpy as np
 import pytest
 from mypy import api as mypy
 
-PAGE = Path(__file__).parents[3] / "docs/python.md"
+DOCS = Path(__file__).parents[3] / "docs"
+
+
+def run_examples(page, folder):
+    names = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        for code in re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL):
+            exec(compile(code, page, "exec"), names)
+    return names
 
 
 @pytest.fixture(scope="module")
-def examples():
-    names = {}
-    for code in re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL):
-        exec(compile(code, PAGE, "exec"), names)
-    return names
+def examples(tmp_path_factory):
+    return run_examples("python.md", tmp_path_factory.mktemp("examples"))
+
+
+def test_the_distributed_examples(tmp_path):
+    assert run_examples("distributed.md", tmp_path)["result"]["bleu"].segments == 4
 
 
 def test_the_reward_function(examples):

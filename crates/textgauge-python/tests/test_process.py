@@ -24,7 +24,7 @@ def output_of(*parts):
 
 def test_importing_and_scoring_load_no_heavy_module():
     code = """
-        import __future__, collections.abc, os, sys
+        import __future__, os, sys
         before = set(sys.modules)
         import textgauge
         textgauge.score(["a b"], ["a b"])

@@ -41,9 +41,7 @@ def score(
         ref: That of the references, or a list of columns or keys with one reference each.
     """
     plan = native.plan(metrics, preset, options)
-    parts = [
-        delayed(_segments)(partition, hyp, ref) for partition in collection.to_delayed()
-    ]
+    parts = [delayed(_segments)(partition, hyp, ref) for partition in collection.to_delayed()]
     tables = {
         name: _merged([delayed(_table)(part, name, preset, own) for part in parts])
         for name, own, needs_fit in plan

@@ -23,7 +23,9 @@ def _function(name: str, parameters: str, doc: str) -> Callable[..., Score | Sco
         threads: int | None = None,
         **options: object,
     ) -> Score | Scores:
-        return score_metric(name, hyps, refs, reference_sets, preset, per_segment, ci, threads, options)
+        return score_metric(
+            name, hyps, refs, reference_sets, preset, per_segment, ci, threads, options
+        )
 
     metric.__name__ = metric.__qualname__ = name
     metric.__module__ = "textgauge"
