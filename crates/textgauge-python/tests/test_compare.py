@@ -56,8 +56,8 @@ def test_an_interval_is_the_same_by_every_route(files):
 
 
 def test_a_comparison_is_the_programs(files):
-    report = tg.compare(GOOD, BAD, REFS, ["bleu", "wer"], groups=GROUPS, by_length=True, seed=7)
-    flags = ["-m", "bleu,wer", "--ci", "--group-by", "topic", "--by-length", "--seed", 7]
+    report = tg.compare(GOOD, BAD, REFS, ["bleu", "wer"], groups=GROUPS, by_length=True, resamples=100)
+    flags = ["-m", "bleu,wer", "--ci", "--group-by", "topic", "--by-length", "--resamples", 100]
     printed = without_systems(program("compare", *files, *flags))
     assert without_systems(report.to_dict()) == printed
     result = report["candidate"]["wer"]

@@ -43,8 +43,8 @@ def test_a_fit_over_empty_blank_and_single_partitions():
     hyps, refs = HYPS[:12], [*REF_A[:11], ""]
     bag = db.from_sequence([None, *zip(hyps, refs, strict=True)], partition_size=1).filter(None)
     with pytest.warns(tg.ScoreWarning, match="blank"):
-        found = score(bag, METRICS).compute(scheduler="sync")
-        assert values(found) == values(tg.score(hyps, refs, METRICS))
+        found = score(bag, METRICS, tfidf={"fit_on": "all"}).compute(scheduler="sync")
+        assert values(found) == values(tg.score(hyps, refs, METRICS, tfidf={"fit_on": "all"}))
 
 
 def test_an_error_names_the_partition():

@@ -19,6 +19,7 @@ pub use textgauge_core::{
 };
 pub use tfidf::{FitOn, Idf, Tf, Tfidf, TfidfConfig};
 pub use tokenize::Tokenize;
+pub use weights::merge::TablePart;
 pub use weights::{Table, Term, Weighing};
 
 /// Corpus METEOR with the default options of [`MeteorConfig`].

@@ -43,7 +43,7 @@ def score(
     plan = native.plan(metrics, preset, options)
     parts = [delayed(_segments)(partition, hyp, ref) for partition in collection.to_delayed()]
     tables = {
-        name: _merged([delayed(_table)(part, name, preset, own) for part in parts])
+        name: _table([delayed(_count)(part, name, preset, own) for part in parts])
         for name, own, needs_fit in plan
         if needs_fit
     }
@@ -71,22 +71,17 @@ def _segments(partition: Any, hyp: str, ref: str | Sequence[str]) -> tuple[list[
     return [hyp for hyp, _ in pairs], [refs for _, refs in pairs]
 
 
-def _table(
+def _count(
     part: tuple[list[Any], list[Any]], metric: str, preset: Names | None, options: dict[str, object]
-) -> bytes | None:
-    return native.fit_table(metric, part[1], preset, options) if part[1] else None
+) -> bytes:
+    return native.fit_part(metric, *part, preset, options)
 
 
-def _merge_tables(tables: list[bytes | None]) -> bytes | None:
-    present = [table for table in tables if table]
-    return native.merge_tables(present) if present else None
-
-
-def _merged(tables: list[Any]) -> Any:
-    while len(tables) > 1:
-        groups = [tables[at : at + _FAN_IN] for at in range(0, len(tables), _FAN_IN)]
-        tables = [delayed(_merge_tables)(group) for group in groups]
-    return tables[0]
+def _table(counts: list[Any]) -> Any:
+    while len(counts) > _FAN_IN:
+        groups = [counts[at : at + _FAN_IN] for at in range(0, len(counts), _FAN_IN)]
+        counts = [delayed(native.merge_parts)(group, False) for group in groups]
+    return delayed(native.merge_parts)(counts, True)
 
 
 def _statistics(
@@ -94,14 +89,12 @@ def _statistics(
     number: int,
     preset: Names | None,
     by_metric: dict[str, Any],
-    tables: dict[str, bytes | None],
+    tables: dict[str, bytes],
 ) -> bytes:
     """A partition's sums. Unlike a pickled Scorer, they are scored without the metric's files."""
     options = dict(by_metric)
     with tempfile.TemporaryDirectory() as folder:
         for name, table in tables.items():
-            if table is None:
-                raise ValueError("there are no segments to score")
             Path(folder, name).write_bytes(table)
             options[name] = {**options[name], "table": Path(folder, name)}
         # Dask runs the partitions side by side.

@@ -1,15 +1,64 @@
 //! Adds up the tables of the parts of a corpus.
 
 use foldhash::HashMap;
-use textgauge_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+use textgauge_core::{Batch, Error, Result, Threads};
 
-use super::table::Table;
+use super::corpus::Corpus;
+use super::table::{Header, Table};
+use super::{Counting, count};
+use crate::{CiderConfig, TfidfConfig};
 
-impl Table {
-    /// The table of the documents of all `parts`, with the hash that one fit on them all gives.
+/// The document frequencies of a part of a corpus, which may be too small to weigh words by.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TablePart {
+    header: Header,
+    words: Vec<(String, u32)>,
+    ngrams: Vec<(u32, u32, u32)>,
+    needs_variety: bool,
+}
+
+impl TablePart {
+    /// Counts what [`CiderConfig::fit_table`] does.
+    pub fn of_cider(config: &CiderConfig, part: &Batch, threads: Threads) -> Result<Self> {
+        Self::count(config.counting(), part, threads)
+    }
+
+    /// Counts what [`TfidfConfig::fit_table`] does.
+    pub fn of_tfidf(config: &TfidfConfig, part: &Batch, threads: Threads) -> Result<Self> {
+        Self::count(config.counting(), part, threads)
+    }
+
+    fn count(whole: Counting, part: &Batch, threads: Threads) -> Result<Self> {
+        whole.check()?;
+        let counting = Counting { least: 1, needs_variety: false, ..whole };
+        let Table { header, words, ngrams } =
+            count::count(&counting, part, threads).or_else(|error| {
+                // Documents without a word still count as documents.
+                let corpus = Corpus::read(&counting, part, threads)?;
+                let header = Header::new(&counting, corpus.document_ends.len() as u32);
+                let blank = Table { header, words: Vec::new(), ngrams: Vec::new() };
+                if corpus.words.is_empty() { Ok(blank) } else { Err(error) }
+            })?;
+        Ok(Self { header, words, ngrams, needs_variety: whole.needs_variety })
+    }
+
+    /// The table, with the hash that one fit on all of its documents gives.
+    pub fn finish(self) -> Result<Table> {
+        let Self { header, words, ngrams, needs_variety } = self;
+        let mut frequencies = words.iter().map(|it| it.1).chain(ngrams.iter().map(|it| it.2));
+        if words.is_empty() || needs_variety && frequencies.all(|df| df == header.documents) {
+            let problem = "words cannot be weighed without at least two different references";
+            return Err(Error::Input(problem.into()));
+        }
+        Ok(Table { header, words, ngrams }.with_hash())
+    }
+
+    /// The sum of `parts`.
     pub fn merged(parts: &[Self]) -> Result<Self> {
-        let mut header = parts.first().ok_or_else(Error::no_segments)?.header.clone();
-        let documents = parts.iter().map(Self::documents).sum();
+        let first = parts.first().ok_or_else(Error::no_segments)?;
+        let mut header = first.header.clone();
+        let documents = parts.iter().map(|part| part.header.documents as usize).sum();
         Error::check_limit("the number of documents", documents, u32::MAX as usize)?;
         header.documents = documents as u32;
 
@@ -17,7 +66,7 @@ impl Table {
         let (mut words, mut word_ids) = (Vec::<(String, u32)>::new(), HashMap::default());
         for part in parts {
             let mut alike = part.header.clone();
-            (alike.hash, alike.documents) = (header.hash.clone(), header.documents);
+            alike.documents = header.documents;
             if alike != header {
                 return Err(Error::Input("the tables were fitted with different options".into()));
             }
@@ -42,28 +91,35 @@ impl Table {
                 ids.push((words.len() + at + 1) as u32);
             }
         }
-        Ok(Self { header, words, ngrams }.with_hash())
+        Ok(Self { header, words, ngrams, needs_variety: first.needs_variety })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use textgauge_core::{Batch, Threads};
-
     use super::*;
-    use crate::CiderConfig;
+
+    const TEXTS: [&str; 5] = ["a dog runs on a lawn", "", "a dog sleeps", "the lawn", "a dog runs"];
+
+    fn part(config: &CiderConfig, texts: &[&str]) -> TablePart {
+        TablePart::of_cider(config, &Batch::of_references(texts), Threads::ONE).unwrap()
+    }
 
     #[test]
-    fn parts_add_up_to_the_whole() {
-        let texts = ["a dog runs on a lawn", "a dog sleeps", "the lawn is wet", "a dog runs off"];
-        let fit = |config: &CiderConfig, texts: &[&str]| {
-            config.fit_table(&Batch::of_references(texts), Threads::ONE).unwrap()
-        };
-        let usual = CiderConfig::default();
-        let parts = [fit(&usual, &texts[2..]), fit(&usual, &texts[..2])];
-        assert_eq!(Table::merged(&parts).unwrap().hash(), fit(&usual, &texts).hash());
+    fn parts_of_any_size_add_up_to_the_whole() {
+        let config = CiderConfig::default();
+        let whole = config.fit_table(&Batch::of_references(&TEXTS), Threads::ONE).unwrap();
+        for size in 1..=TEXTS.len() {
+            let parts: Vec<_> = TEXTS.rchunks(size).map(|texts| part(&config, texts)).collect();
+            assert_eq!(TablePart::merged(&parts).unwrap().finish().unwrap().hash(), whole.hash());
+        }
+    }
 
-        let other = CiderConfig { max_order: 2, ..usual.clone() };
-        assert!(Table::merged(&[fit(&usual, &texts), fit(&other, &texts)]).is_err());
+    #[test]
+    fn other_options_and_a_whole_without_variety_are_refused() {
+        let usual = part(&CiderConfig::default(), &TEXTS[..1]);
+        let other = part(&CiderConfig { max_order: 2, ..Default::default() }, &TEXTS);
+        assert!(TablePart::merged(&[usual.clone(), other]).is_err());
+        assert!(TablePart::merged(&[usual.clone(), usual]).unwrap().finish().is_err());
     }
 }

@@ -6,7 +6,7 @@
 mod corpus;
 mod count;
 mod index;
-mod merge;
+pub(crate) mod merge;
 mod table;
 mod vectors;
 

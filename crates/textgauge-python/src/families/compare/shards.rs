@@ -2,22 +2,23 @@
 
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use textgauge::io::Output;
-use textgauge::semantic::{CiderConfig, Table, TfidfConfig};
+use textgauge::semantic::TablePart;
 use textgauge::{
     Error, Fingerprint, Measured, Result, Settings, Shard, System, Threads, options::resolve,
 };
 
 use crate::errors::type_name;
 use crate::results::Scores;
-use crate::run::detached;
+use crate::run::{detached, guarded};
 use crate::scorer::Scorer;
-use crate::segments::References;
+use crate::segments::Segments;
 use crate::text_metrics::choice;
+use crate::{options, values};
 
 /// Whether the metric took its weights from the references of its own run.
 fn was_fitted_on_input(metric: &dyn Measured) -> bool {
@@ -114,59 +115,66 @@ fn plan<'py>(
 ) -> PyResult<Vec<(&'static str, Bound<'py, PyAny>, bool)>> {
     let py = keywords.py();
     let built = choice(metrics, preset, Some(keywords))?.built(py)?;
-    let settings = crate::run::guarded(|| built.choice.settings())?;
+    let settings = guarded(|| built.choice.settings())?;
     let describe = |(at, name): (usize, &&'static str)| {
         let options = settings.options.get(name).cloned().unwrap_or_default();
-        Ok((*name, crate::values::serialized(py, &options)?, built.metrics[at].needs_fit()))
+        Ok((*name, values::serialized(py, &options)?, built.metrics[at].needs_fit()))
     };
     built.names.iter().enumerate().map(describe).collect()
 }
 
-/// The table of some references, as its file holds it.
+/// The document frequencies of some segments, for `merge_parts`.
 #[pyfunction]
-fn fit_table(
+fn fit_part(
     metric: &str,
+    hyps: &Bound<'_, PyAny>,
     refs: &Bound<'_, PyAny>,
     preset: Option<&Bound<'_, PyAny>>,
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Vec<u8>> {
-    let (presets, given) =
-        (crate::options::names("preset", preset)?, crate::options::options(Some(keywords))?);
-    let references = References::by_segment(refs)?;
-    let batch = references.batch(&[]);
-    let table = detached(refs.py(), |_| match metric {
-        "cider" => {
-            resolve::<CiderConfig>(&presets, &given)?.fit_table(&batch, Threads::ONE).map(Some)
-        }
-        "tfidf" => {
-            resolve::<TfidfConfig>(&presets, &given)?.fit_table(&batch, Threads::ONE).map(Some)
-        }
-        _ => Ok(None),
-    })?;
-    let unfit =
-        || PyValueError::new_err(format!("{metric} cannot be fitted in parts; give it a table"));
-    table_bytes(&table.ok_or_else(unfit)?)
+    let (presets, given) = (options::names("preset", preset)?, options::options(Some(keywords))?);
+    let segments = Segments::extract(hyps, Some(refs), None)?;
+    let batch = segments.batch();
+    detached(refs.py(), |_| {
+        part_bytes(&match metric {
+            "cider" => TablePart::of_cider(&resolve(&presets, &given)?, &batch, Threads::ONE)?,
+            "tfidf" => TablePart::of_tfidf(&resolve(&presets, &given)?, &batch, Threads::ONE)?,
+            _ => {
+                let problem = format!("{metric} cannot be fitted in parts; give it a table");
+                return Err(Error::Option(problem));
+            }
+        })
+    })
 }
 
+/// The sum of some parts: one more part or, if they are `all`, the file of their table.
 #[pyfunction]
-fn merge_tables(py: Python<'_>, tables: Vec<PyBackedBytes>) -> PyResult<Vec<u8>> {
-    table_bytes(&detached(py, |_| {
-        let parts = tables.iter().map(|content| Table::from_bytes(content, "a partition's table"));
-        Table::merged(&parts.collect::<Result<Vec<_>>>()?)
-    })?)
+fn merge_parts(py: Python<'_>, parts: Vec<PyBackedBytes>, all: bool) -> PyResult<Vec<u8>> {
+    detached(py, |_| {
+        let parts = parts.iter().map(|part| serde_json::from_slice(part).map_err(damaged));
+        let sum = TablePart::merged(&parts.collect::<Result<Vec<_>>>()?)?;
+        if !all {
+            return part_bytes(&sum);
+        }
+        let mut file = Vec::new();
+        sum.finish()?.write(&mut file).map_err(damaged)?;
+        Ok(file)
+    })
 }
 
-fn table_bytes(table: &Table) -> PyResult<Vec<u8>> {
-    let mut content = Vec::new();
-    table.write(&mut content)?;
-    Ok(content)
+fn part_bytes(part: &TablePart) -> Result<Vec<u8>> {
+    serde_json::to_vec(part).map_err(damaged)
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::Input(format!("a partition's table is damaged: {cause}"))
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(fit_table, module)?)?;
+    module.add_function(wrap_pyfunction!(fit_part, module)?)?;
     module.add_function(wrap_pyfunction!(merge_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(merge_files, module)?)?;
-    module.add_function(wrap_pyfunction!(merge_tables, module)?)?;
+    module.add_function(wrap_pyfunction!(merge_parts, module)?)?;
     module.add_function(wrap_pyfunction!(plan, module)?)?;
     module.add_function(wrap_pyfunction!(save_stats, module)?)?;
     module.add_function(wrap_pyfunction!(stats_bytes, module)?)
