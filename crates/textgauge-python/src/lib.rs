@@ -1,5 +1,4 @@
 //! `textgauge._native`: converts Python's values, calls the facade, and holds no metric logic.
-#![allow(dead_code, reason = "the families' modules use the rest")]
 
 mod arrays;
 mod cache;

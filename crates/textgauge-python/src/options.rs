@@ -50,9 +50,9 @@ pub(crate) fn threads(count: Option<i64>) -> PyResult<Threads> {
     Ok(count.map(positive).transpose()?.into())
 }
 
-/// The `per_segment` argument.
-pub(crate) fn keep(per_segment: bool) -> Keep {
-    if per_segment { Keep::VALUES } else { Keep::NOTHING }
+/// The arguments `per_segment` and `ci`.
+pub(crate) fn keep((values, stats): (bool, bool)) -> Keep {
+    Keep { values, stats }
 }
 
 /// Refuses to merge a scorer that kept less of each segment than its `own` one did.

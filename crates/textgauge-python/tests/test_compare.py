@@ -56,7 +56,9 @@ def test_an_interval_is_the_same_by_every_route(files):
 
 
 def test_a_comparison_is_the_programs(files):
-    report = tg.compare(GOOD, BAD, REFS, ["bleu", "wer"], groups=GROUPS, by_length=True, resamples=100)
+    report = tg.compare(
+        GOOD, BAD, REFS, ["bleu", "wer"], groups=GROUPS, by_length=True, resamples=100
+    )
     flags = ["-m", "bleu,wer", "--ci", "--group-by", "topic", "--by-length", "--resamples", 100]
     printed = without_systems(program("compare", *files, *flags))
     assert without_systems(report.to_dict()) == printed
@@ -154,3 +156,38 @@ def test_shards_merge_here_and_in_the_program(tmp_path, files):
         tg.save_stats(tg.cider(GOOD, REFS), paths[0])
     with pytest.raises(FileNotFoundError):
         tg.merge_stats([tmp_path / "absent.json"])
+
+
+@pytest.mark.filterwarnings("ignore:the text is too small")
+def test_labels_tags_and_perplexities_compare_through_their_results(tmp_path):
+    gold = [at % 2 for at in range(80)]
+    right, wrong = ([1 - g if at % n == 0 else g for at, g in enumerate(gold)] for n in (19, 3))
+    tags = [["O"], ["B-PER"]]
+    model, worse_model = tg.NgramModel.train(REFS, order=2), tg.NgramModel.train(BAD, order=2)
+    for better, worse in [
+        (tg.classify(gold, pred, ci=True)["f1"] for pred in (right, wrong)),
+        (tg.roc_auc(gold, pred, ci=True) for pred in (right, wrong)),
+        (
+            tg.entities([tags[g] for g in gold], [tags[p] for p in pred], ci=True)["f1"]
+            for pred in (right, wrong)
+        ),
+        (tg.perplexity(logprobs=[[-k - g] for g in gold], ci=True) for k in (1, 2)),
+        (tg.perplexity(REFS, model=lm, ci=True) for lm in (model, worse_model)),
+    ]:
+        assert better.ci[0] < better.score < better.ci[1]
+        report = tg.compare(better, worse, resamples=200)
+        assert len(report.failures(fail_if_worse=True)) == 1
+    tg.analyse(tg.roc_auc(gold, right, ci=True)).save_html(tmp_path / "report.html")
+    assert "ROC" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_the_scorers_of_labels_and_log_probabilities_keep_intervals():
+    gold, pred = [at % 3 for at in range(60)], [at % 4 % 3 for at in range(60)]
+    labels, logprobs = tg.ClassificationScorer(ci=True), tg.PerplexityScorer(ci=True)
+    rows = [[-1.0 - label] for label in gold]
+    for part in slice(2), slice(2, None):
+        labels.update(gold[part], pred[part])
+        logprobs.update(rows[part])
+        labels, logprobs = pickle.loads(pickle.dumps((labels, logprobs)))
+    assert labels.result()["f1"].ci == tg.classify(gold, pred, ci=True)["f1"].ci
+    assert logprobs.result()["perplexity"].ci == tg.perplexity(logprobs=rows, ci=True).ci

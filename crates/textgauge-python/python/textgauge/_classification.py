@@ -32,6 +32,7 @@ if TYPE_CHECKING:
             weights: Rows | None = None,
             preset: Names | None = None,
             per_segment: bool = False,
+            ci: bool = False,
             threads: int | None = None,
             **options: Unpack[ClassScoresOptions],
         ) -> Score: ...
@@ -61,6 +62,7 @@ def classify(
     weights: Rows | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     **options: Unpack[ClassifyOptions],
 ) -> Scores:
@@ -76,10 +78,11 @@ def classify(
         weights: How much each row counts.
         preset: "sklearn" for scikit-learn's defaults. Options win over it.
         per_segment: Also give each row's score, as the array `per_segment`.
+        ci: Also give each 95% confidence interval, as `ci`, and keep what `compare` needs.
         threads: The most threads to use. By default large input uses all cores.
     """
-    call = (_columns.weights(weights), preset, per_segment, threads, options)
-    return _classify(gold, pred, call, False).scores()
+    call = (_columns.weights(weights), preset, (per_segment, ci), threads, options)
+    return _classify(gold, pred, call, False).scores(ci, threads)
 
 
 def confusion_matrix(
@@ -97,7 +100,7 @@ def confusion_matrix(
     call = (
         _columns.weights(weights),
         None,
-        False,
+        (False, False),
         threads,
         {} if labels is None else {"labels": labels},
     )
@@ -114,6 +117,7 @@ def class_scores(
     weights: Rows | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     **options: Unpack[ClassScoresOptions],
 ) -> Scores:
@@ -126,10 +130,11 @@ def class_scores(
         weights: How much each row counts.
         preset: "sklearn" to reproduce scikit-learn. Options win over it.
         per_segment: Also give each row's log loss and top-k credit, as the array `per_segment`.
+        ci: Also give each 95% confidence interval, as `ci`, and keep what `compare` needs.
         threads: The most threads to use. By default large input uses all cores.
     """
-    call = (_columns.weights(weights), preset, per_segment, threads, options)
-    return _class_scores(gold, scores, call).scores()
+    call = (_columns.weights(weights), preset, (per_segment, ci), threads, options)
+    return _class_scores(gold, scores, call).scores(ci, threads)
 
 
 def _measure(name: str, summary: str) -> _Measure:
@@ -140,6 +145,7 @@ def _measure(name: str, summary: str) -> _Measure:
         weights: Rows | None = None,
         preset: Names | None = None,
         per_segment: bool = False,
+        ci: bool = False,
         threads: int | None = None,
         **options: Unpack[ClassScoresOptions],
     ) -> Score:
@@ -148,11 +154,11 @@ def _measure(name: str, summary: str) -> _Measure:
         call = (
             _columns.weights(weights),
             preset,
-            per_segment,
+            (per_segment, ci),
             threads,
             {**options, "measures": [name]},
         )
-        return _class_scores(gold, scores, call).scores()[name]
+        return _class_scores(gold, scores, call).scores(ci, threads)[name]
 
     measure.__name__ = measure.__qualname__ = name
     measure.__doc__ = f"{summary}\n\nThe arguments and options are those of `class_scores`."
@@ -185,7 +191,13 @@ def curves(
 
     The arguments and options are those of `class_scores`.
     """
-    call = (_columns.weights(weights), preset, False, threads, {"measures": ["roc_auc"], **options})
+    call = (
+        _columns.weights(weights),
+        preset,
+        (False, False),
+        threads,
+        {"measures": ["roc_auc"], **options},
+    )
     return native.curves(_class_scores(gold, scores, call))
 
 
@@ -195,6 +207,7 @@ def entities(
     pred: Iterable[Iterable[str]],
     *,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     **options: Unpack[EntitiesOptions],
 ) -> Scores:
@@ -204,9 +217,12 @@ def entities(
         gold: For each sentence a list of tags, such as "B-PER". A flat list is one sentence.
         pred: The predicted tags, of the same lengths.
         per_segment: Also give each sentence's score, as the array `per_segment`.
+        ci: Also give each 95% confidence interval, as `ci`, and keep what `compare` needs.
         threads: Accepted as elsewhere; entities are counted on one thread.
     """
-    return _entities(gold, pred, (None, None, per_segment, threads, options), False).scores()
+    return _entities(gold, pred, (None, None, (per_segment, ci), threads, options), False).scores(
+        ci, threads
+    )
 
 
 class ClassificationScorer:
@@ -222,13 +238,14 @@ class ClassificationScorer:
         metric: Literal["classify", "class_scores", "entities"] = "classify",
         *,
         preset: Names | None = None,
+        ci: bool = False,
         threads: int | None = None,
         **options: object,
     ) -> None:
         if metric not in ("classify", "class_scores", "entities"):
             raise ValueError(f"metric is classify, class_scores or entities, not {metric!r}")
         self._metric, self._preset, self._threads = metric, preset, threads
-        self._options = options
+        self._ci, self._options = ci, options
         self._total: Statistics | None = None
 
     @property
@@ -238,7 +255,13 @@ class ClassificationScorer:
 
     def update(self, gold: Rows, pred: Rows, *, weights: Rows | None = None) -> None:
         """Add a batch, where `pred` holds labels, scores or tags. If that raises, none is added."""
-        call = (_columns.weights(weights), self._preset, False, self._threads, self._options)
+        call = (
+            _columns.weights(weights),
+            self._preset,
+            (False, self._ci),
+            self._threads,
+            self._options,
+        )
         if self._metric == "classify":
             self._add(_classify(gold, pred, call, True))
         elif self._metric == "class_scores":
@@ -250,6 +273,8 @@ class ClassificationScorer:
 
     def merge(self, other: ClassificationScorer) -> None:
         """Add what `other` has measured. It refuses another metric or other options."""
+        if self._ci and not other._ci:
+            raise ValueError("the other scorer needs ci=True as well")
         if other._total:
             if not self._total and self._choice() != other._choice():
                 raise ValueError("scorers with different metrics or options cannot be merged")
@@ -260,7 +285,7 @@ class ClassificationScorer:
         if not self._total:
             raise ValueError("there are no segments to score")
         self._total.check()
-        return self._total.scores()
+        return self._total.scores(self._ci, self._threads)
 
     def reset(self) -> None:
         """Forget every row."""

@@ -100,6 +100,7 @@ class NgramModel:
         lines: Texts,
         *,
         per_segment: bool = False,
+        ci: bool = False,
         threads: int | None = None,
         **options: Unpack[PerplexityOptions],
     ) -> Score:
@@ -107,18 +108,19 @@ class NgramModel:
 
         Its details hold the counts of `tokens` and `oovs`, and the other `perplexity_scores`.
         """
-        return self._ngrams.scores(lines, per_segment, threads, options)["perplexity"]
+        return self._ngrams.scores(lines, (per_segment, ci), threads, options)["perplexity"]
 
     def perplexity_scores(
         self,
         lines: Texts,
         *,
         per_segment: bool = False,
+        ci: bool = False,
         threads: int | None = None,
         **options: Unpack[PerplexityOptions],
     ) -> Scores:
         """As `perplexity`, with `cross_entropy`, and both of them `..._excluding_oov`."""
-        return self._ngrams.scores(lines, per_segment, threads, options)
+        return self._ngrams.scores(lines, (per_segment, ci), threads, options)
 
     def score(
         self, lines: Texts, *, threads: int | None = None, **options: Unpack[PerplexityOptions]
@@ -141,6 +143,7 @@ def perplexity(
     mask: Rows | None = None,
     model: NgramModel | Path | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     **options: Any,
 ) -> Score:
     """Perplexity from the log probabilities of some texts' tokens, or of texts under a model.
@@ -156,9 +159,10 @@ def perplexity(
             transformer's folder or name on the Hugging Face Hub, which runs on the CPU, with the
             options `revision`, `window`, `stride`, `bos`, `eos`, `unit` and `threads`.
         per_segment: Also give each text's score, as the array `per_segment`.
+        ci: Also give each 95% confidence interval, as `ci`, and keep what `compare` needs.
     """
     return perplexity_scores(
-        texts, logprobs=logprobs, mask=mask, model=model, per_segment=per_segment, **options
+        texts, logprobs=logprobs, mask=mask, model=model, per_segment=per_segment, ci=ci, **options
     )["perplexity"]
 
 
@@ -169,6 +173,7 @@ def perplexity_scores(
     mask: Rows | None = None,
     model: NgramModel | Path | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     **options: Any,
 ) -> Scores:
     """As `perplexity`, with `cross_entropy`.
@@ -178,16 +183,16 @@ def perplexity_scores(
     """
     if model is not None and texts is not None and logprobs is None and mask is None:
         if not isinstance(model, NgramModel):
-            return transformer_scores(texts, model, per_segment, **options)
-        return model.perplexity_scores(texts, per_segment=per_segment, **options)
+            return transformer_scores(texts, model, (per_segment, ci), **options)
+        return model.perplexity_scores(texts, per_segment=per_segment, ci=ci, **options)
     if model is not None or logprobs is None:
         raise TypeError("give either logprobs=..., or texts and model=...")
     if isinstance(logprobs, str) or hasattr(logprobs, "__fspath__"):
         if texts is not None or mask is not None:
             raise TypeError("a file of log probabilities takes no texts and no mask")
         path: Any = logprobs
-        return logprob_file(path, per_segment, options)
-    scorer = PerplexityScorer(per_segment=per_segment, **options)
+        return logprob_file(path, (per_segment, ci), options)
+    scorer = PerplexityScorer(per_segment=per_segment, ci=ci, **options)
     scorer.update(logprobs, mask=mask, texts=texts)
     return scorer.result()
 
@@ -198,8 +203,10 @@ class PerplexityScorer:
     The options are those of `perplexity`. A scorer can be pickled.
     """
 
-    def __init__(self, *, per_segment: bool = False, **options: Unpack[LogprobsOptions]) -> None:
-        self._choice = per_segment, options
+    def __init__(
+        self, *, per_segment: bool = False, ci: bool = False, **options: Unpack[LogprobsOptions]
+    ) -> None:
+        self._choice = (per_segment, ci), options
         self.reset()
 
     @property

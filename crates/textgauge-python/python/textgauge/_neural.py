@@ -23,7 +23,7 @@ def release_models() -> None:
 def transformer_scores(
     texts: Texts,
     model: str | PathLike[str],
-    per_segment: bool,
+    keep: tuple[bool, bool],
     threads: int | None = None,
     **options: Any,
 ) -> Scores:
@@ -36,7 +36,7 @@ def transformer_scores(
     if not hasattr(_native, "transformer_scores"):
         raise ValueError("a transformer model needs a build with the cargo feature neural")
     options["model"] = name
-    return _native.transformer_scores(texts, per_segment, threads, options)
+    return _native.transformer_scores(texts, keep, threads, options)
 
 
 def _show_download(title: str, share: float | None, is_first: bool, is_over: bool) -> None:

@@ -32,7 +32,7 @@ struct Call<'py> {
     #[pyo3(item(1))]
     preset: Option<Bound<'py, PyAny>>,
     #[pyo3(item(2))]
-    per_segment: bool,
+    keep: (bool, bool),
     #[pyo3(item(3))]
     threads: Option<i64>,
     #[pyo3(item(4))]
@@ -48,7 +48,7 @@ impl Call<'_> {
         let weights = self.weights.as_ref().map(Array::floats).transpose()?;
         Ok(Run {
             weights,
-            keep: options::keep(self.per_segment),
+            keep: options::keep(self.keep),
             threads: options::threads(self.threads)?,
         })
     }

@@ -33,7 +33,7 @@ mod functions {
     #[pyfunction]
     fn transformer_scores(
         strings: &Bound<'_, PyAny>,
-        per_segment: bool,
+        keep: (bool, bool),
         threads: Option<i64>,
         keywords: &Bound<'_, PyDict>,
     ) -> PyResult<Scores> {
@@ -44,7 +44,7 @@ mod functions {
             if all.is_empty() {
                 return Err(Error::no_segments());
             }
-            let mut model = TransformerPerplexity::from_options(given, options::keep(per_segment))?;
+            let mut model = TransformerPerplexity::from_options(given, options::keep(keep))?;
             for (start, some) in (0..).step_by(TEXTS_AT_ONCE).zip(all.chunks(TEXTS_AT_ONCE)) {
                 model.add(some, threads, &mut |_| check()).map_err(|error| match error {
                     Error::Segment { index, cause } => cause.in_segment(start + index),
@@ -53,7 +53,7 @@ mod functions {
             }
             Ok(model.finish())
         })?;
-        Scores::of(strings.py(), measured)
+        Scores::of(strings.py(), measured, options::keep(keep), threads)
     }
 
     #[pyfunction]

@@ -28,9 +28,14 @@ impl From<textgauge::Scores> for Scores {
 }
 
 impl Scores {
-    /// The scores of one metric. It issues their warnings.
-    pub(crate) fn of(py: Python<'_>, measured: Box<dyn Measured>) -> PyResult<Self> {
-        Self::of_each(py, [measured])
+    /// The scores of one metric; see [`of_kept`](Self::of_kept).
+    pub(crate) fn of(
+        py: Python<'_>,
+        measured: Box<dyn Measured>,
+        keep: Keep,
+        threads: Threads,
+    ) -> PyResult<Self> {
+        Self::of_kept(py, System { measured: vec![measured], ..System::default() }, keep, threads)
     }
 
     /// The scores of all of a system's metrics. It issues their warnings.

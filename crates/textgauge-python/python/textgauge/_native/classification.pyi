@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from . import Names, Scores
 
-# The weights, the preset, per_segment, the threads and the options.
-Call: TypeAlias = tuple[NDArray[Any] | None, Names | None, bool, int | None, Any]
+# The weights, the preset, per_segment and ci, the threads and the options.
+Call: TypeAlias = tuple[NDArray[Any] | None, Names | None, tuple[bool, bool], int | None, Any]
 # A list, an array, or the codes and the distinct values of a column.
 Side: TypeAlias = list[Any] | NDArray[Any] | tuple[NDArray[np.int64], list[Any]]
 
@@ -14,7 +14,7 @@ Side: TypeAlias = list[Any] | NDArray[Any] | tuple[NDArray[np.int64], list[Any]]
 class Statistics:
     @property
     def segments(self) -> int: ...
-    def scores(self) -> Scores: ...
+    def scores(self, ci: bool, threads: int | None) -> Scores: ...
     def check(self) -> None: ...
     def copy(self) -> Statistics: ...
     def merge(self, later: Statistics) -> None: ...

@@ -6,6 +6,7 @@ use serde_json::Value;
 use textgauge::classification::{Classification, Entities};
 use textgauge::{Error, Measured, Signature, registry};
 
+use crate::options;
 use crate::results::Scores;
 use crate::run::guarded;
 use crate::scorer::unpickled;
@@ -36,8 +37,8 @@ impl Statistics {
     }
 
     /// The scores of a whole input, on which labels and averaging are settled already.
-    fn scores(&self, py: Python<'_>) -> PyResult<Scores> {
-        Scores::of(py, self.0.clone())
+    fn scores(&self, py: Python<'_>, ci: bool, threads: Option<i64>) -> PyResult<Scores> {
+        Scores::of(py, self.0.clone(), options::keep((false, ci)), options::threads(threads)?)
     }
 
     /// Raises if the options do not suit the labels of all batches together.

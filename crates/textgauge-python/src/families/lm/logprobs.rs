@@ -8,7 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use textgauge::lm::{Likelihood, LogprobConfig, LogprobFiles};
-use textgauge::{Measurements, Metric, measured};
+use textgauge::{Keep, Measurements, Metric, Threads, measured};
 
 use crate::options;
 use crate::results::Scores;
@@ -33,11 +33,18 @@ impl LogprobSums {
     }
 }
 
+fn kept(measurements: &Measurements<Likelihood>) -> Keep {
+    Keep {
+        values: measurements.segment_values.is_some(),
+        stats: measurements.segment_stats.is_some(),
+    }
+}
+
 #[pymethods]
 impl LogprobSums {
     #[staticmethod]
-    fn empty(per_segment: bool, keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let total = Measurements::new(options::keep(per_segment)).into();
+    fn empty(keep: (bool, bool), keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let total = Measurements::new(options::keep(keep)).into();
         Ok(Self { config: options::config(None, Some(keywords))?, total })
     }
 
@@ -59,7 +66,7 @@ impl LogprobSums {
                 .zip(&mask[row])
                 .map(|(&value, counts)| counts.then_some(value))
         });
-        let keep = options::keep(self.total().segment_values.is_some());
+        let keep = kept(&self.total());
         let more = guarded(|| self.config.measure(rows, strings.as_deref(), keep))?;
         self.total().append(&more);
         Ok(())
@@ -73,9 +80,8 @@ impl LogprobSums {
                 format!("scorers with different signatures cannot be merged:\n  {own}\n  {other}");
             return Err(PyValueError::new_err(problem));
         }
-        if self.total().segment_values.is_some() && more.segment_values.is_none() {
-            return Err(PyValueError::new_err("the other scorer needs per_segment=True as well"));
-        }
+        let own = kept(&self.total());
+        options::check_kept(own, kept(&more))?;
         self.total().append(&more);
         Ok(())
     }
@@ -87,18 +93,17 @@ impl LogprobSums {
     fn scores(&self, py: Python<'_>) -> PyResult<Scores> {
         let mut total = self.total().clone();
         let metric = self.config.metric().narrow(&mut total);
-        Scores::of(py, measured(Arc::new(metric), total))
+        let keep = kept(&total);
+        Scores::of(py, measured(Arc::new(metric), total), keep, Threads::Auto)
     }
 
     /// Reads a pickle. Segment values travel as bits, since JSON has no infinity.
     #[new]
     fn new(format: u32, state: &str) -> PyResult<Self> {
-        let (config, tally, bits): (_, _, Option<Vec<u64>>) = unpickled(format, FORMAT, state)?;
+        let (config, tally, bits, segment_stats): (_, _, Option<Vec<u64>>, _) =
+            unpickled(format, FORMAT, state)?;
         let segment_values = bits.map(|bits| bits.into_iter().map(f64::from_bits).collect());
-        Ok(Self {
-            config,
-            total: Measurements { tally, segment_values, segment_stats: None }.into(),
-        })
+        Ok(Self { config, total: Measurements { tally, segment_values, segment_stats }.into() })
     }
 
     fn __getnewargs__(&self) -> (u32, String) {
@@ -107,20 +112,22 @@ impl LogprobSums {
             .segment_values
             .as_ref()
             .map(|all| all.iter().map(|value| value.to_bits()).collect::<Vec<_>>());
-        (FORMAT, serde_json::json!([self.config, total.tally, bits]).to_string())
+        (
+            FORMAT,
+            serde_json::json!([self.config, total.tally, bits, total.segment_stats]).to_string(),
+        )
     }
 }
 
 #[pyfunction]
 pub(super) fn logprob_file(
     path: PathBuf,
-    per_segment: bool,
+    keep: (bool, bool),
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Scores> {
     let (py, config) = (keywords.py(), options::config(None, Some(keywords))?);
     let files = LogprobFiles { paths: vec![path], ..LogprobFiles::default() };
-    let mut found =
-        detached(py, |check| files.measure(&config, options::keep(per_segment), |_| check()))?;
+    let mut found = detached(py, |check| files.measure(&config, options::keep(keep), |_| check()))?;
     crate::errors::warn(py, found.warnings)?;
-    Scores::of_system(py, found.systems.remove(0))
+    Scores::of_kept(py, found.systems.remove(0), options::keep(keep), Threads::Auto)
 }

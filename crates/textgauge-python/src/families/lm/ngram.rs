@@ -120,15 +120,15 @@ impl Ngrams {
     fn scores(
         &self,
         lines: &Bound<'_, PyAny>,
-        per_segment: bool,
+        keep: (bool, bool),
         threads: Option<i64>,
         keywords: &Bound<'_, PyDict>,
     ) -> PyResult<Scores> {
         let found = self.with_scorer(lines, threads, keywords, |scorer, lines, control| {
-            let measurements = scorer.measure(lines, options::keep(per_segment), control)?;
+            let measurements = scorer.measure(lines, options::keep(keep), control)?;
             Ok(measured(Arc::new(scorer.metric()), measurements))
         })?;
-        Scores::of(lines.py(), found)
+        Scores::of(lines.py(), found, options::keep(keep), options::threads(threads)?)
     }
 
     /// A number for a bare string, and else an array.
