@@ -52,6 +52,17 @@ pub trait TextMetric: Metric + Sized {
         Ok(())
     }
 
+    /// One score of each hypothesis against the first of `references`, then against the second,
+    /// if the metric has a faster way than pair by pair. That never depends on the texts.
+    fn score_grid(
+        &self,
+        _hypotheses: &[&str],
+        _references: &[&str],
+        _score: usize,
+    ) -> Option<Vec<f64>> {
+        None
+    }
+
     /// For a metric that is not additive: each one's statistics among all of a system's
     /// `hypotheses`. The drivers call this in place of [`measure`](Self::measure).
     fn measure_together(&self, _hypotheses: &[&str]) -> Result<Vec<Self::Stats>> {

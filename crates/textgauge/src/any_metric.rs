@@ -50,6 +50,14 @@ pub trait AnyTextMetric: Send + Sync {
         references: &[&str],
         score: usize,
     ) -> Result<Vec<f64>>;
+
+    /// See [`TextMetric::score_grid`]. The caller checks the sizes of the texts.
+    fn score_grid(
+        &self,
+        hypotheses: &[&str],
+        references: &[&str],
+        score: usize,
+    ) -> Option<Vec<f64>>;
 }
 
 pub(crate) fn erase<M: TextMetric>(metric: M) -> Arc<dyn AnyTextMetric> {
@@ -125,6 +133,18 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
             measure_batch(&*self.metric, batch, segments, prepared, &mut systems)
         })?;
         Ok(systems.into_iter().map(|system| measured(self.metric.clone(), system)).collect())
+    }
+
+    fn score_grid(
+        &self,
+        hypotheses: &[&str],
+        references: &[&str],
+        score: usize,
+    ) -> Option<Vec<f64>> {
+        let blank = self.metric.blank_references();
+        let select = |text| Some(blank.select(&[text], &mut Vec::new()).ok()?[0]);
+        let references: Vec<_> = references.iter().copied().map(select).collect::<Option<_>>()?;
+        self.metric.score_grid(hypotheses, &references, score)
     }
 
     fn score_each(

@@ -1,9 +1,18 @@
 //! Every hypothesis against every reference, for minimum-Bayes-risk decoding.
 
+use std::ops::Range;
+
 use crate::{AnyTextMetric, Batch, Error, Result, Threads, parallel};
 
 /// The most cells of a matrix: 2 GiB of scores.
 const MAX_CELLS: usize = 1 << 28;
+
+/// The most texts, and about the most bytes, along a side of one unit of work.
+const TILE_TEXTS: usize = 256;
+const TILE_BYTES: usize = 256 << 10;
+
+/// With fewer texts on a side, indexing them all at once does not pay.
+const FEWEST_FOR_GRID: usize = 8;
 
 /// The segment scores of each of `hypotheses` (rows) against the references of each segment of
 /// `references` (columns), row by row.
@@ -24,26 +33,74 @@ pub fn pairwise(
     let fitted = metric.fit(references, threads)?;
     let metric = fitted.as_deref().unwrap_or(metric);
 
-    let column_bytes: usize = hypotheses.iter().map(|text| text.len() + 1).sum();
+    Error::check_sizes(hypotheses)?;
+    for column in 0..width {
+        Error::check_sizes(references.references(column)).map_err(|e| e.in_segment(column))?;
+    }
+    let singles = single_references(references).filter(|singles| {
+        singles.len().min(hypotheses.len()) >= FEWEST_FOR_GRID
+            && singles.iter().chain(hypotheses).all(|text| text.len() <= TILE_BYTES)
+            && metric.score_grid(&[], &[], score).is_some()
+    });
+
     let (threads, chunk_bytes) = parallel::plan(threads, metric.is_heavy());
-    let columns_per_chunk = chunk_bytes.div_ceil(column_bytes.max(1));
-    let starts = (0..width).step_by(columns_per_chunk);
-    let score_column = |column| {
-        let values = metric.score_each(hypotheses, references.references(column), score);
-        Ok((column, values.map_err(|error| error.in_segment(column))?))
+    // Pair by pair, a reference is prepared once for each run of rows, so those runs are long.
+    let most_rows = if singles.is_some() { TILE_TEXTS } else { usize::MAX };
+    let tiles = runs(hypotheses, most_rows).flat_map(|rows| {
+        let bytes: usize = hypotheses[rows.clone()].iter().map(|text| text.len() + 1).sum();
+        let step = chunk_bytes.div_ceil(bytes);
+        let columns: Vec<_> = match &singles {
+            Some(singles) => runs(singles, TILE_TEXTS).collect(),
+            None => (0..width).step_by(step).map(|at| at..width.min(at + step)).collect(),
+        };
+        columns.into_iter().map(move |columns| Ok((rows.clone(), columns)))
+    });
+    let score_tile = |rows: &[&str], columns: Range<usize>| {
+        let grid = |singles: &Vec<_>| metric.score_grid(rows, &singles[columns.clone()], score);
+        if let Some(values) = singles.as_ref().and_then(grid) {
+            return Ok(values);
+        }
+        columns.into_iter().try_fold(Vec::new(), |mut values, column| {
+            let more = metric.score_each(rows, references.references(column), score);
+            values.extend(more.map_err(|error| error.in_segment(column))?);
+            Ok(values)
+        })
     };
     let mut matrix = vec![0.0; cells];
     parallel::run(
         threads,
-        starts.map(|start| Ok(start..width.min(start + columns_per_chunk))),
+        tiles,
         || (),
-        |(), columns| columns.map(score_column).collect(),
-        |columns: Vec<(usize, Vec<f64>)>| {
-            for (column, values) in columns {
-                matrix.chunks_mut(width).zip(values).for_each(|(row, value)| row[column] = value);
+        |(), (rows, columns)| {
+            Ok((score_tile(&hypotheses[rows.clone()], columns.clone())?, rows, columns))
+        },
+        |(values, rows, columns)| {
+            for (column, values) in columns.zip(values.chunks(rows.len())) {
+                rows.clone()
+                    .zip(values)
+                    .for_each(|(row, &value)| matrix[row * width + column] = value);
             }
             check()
         },
     )?;
     Ok(matrix)
+}
+
+/// Each segment's reference, if each has exactly one.
+fn single_references<'a>(references: &Batch<'a>) -> Option<Vec<&'a str>> {
+    let only = |at| if let &[only] = references.references(at) { Some(only) } else { None };
+    (0..references.len()).map(only).collect()
+}
+
+/// Runs of up to `most` texts with about [`TILE_BYTES`].
+fn runs(texts: &[&str], most: usize) -> impl Iterator<Item = Range<usize>> + Send {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (start, mut bytes) = (end, 0);
+        while end < texts.len() && end - start < most && bytes < TILE_BYTES {
+            bytes += texts[end].len();
+            end += 1;
+        }
+        (start < end).then_some(start..end)
+    })
 }

@@ -1,6 +1,7 @@
 //! chrF and chrF++.
 
 mod config;
+mod grid;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
@@ -69,6 +70,14 @@ impl Chrf {
         Normalizer { nfc: self.config.nfc, lowercase: self.config.lowercase }
     }
 
+    fn word_tokenizer(&self, references: &[&str]) -> Tokenizer {
+        let ChrfConfig { word_order, split_unspaced, .. } = self.config;
+        let split = word_order > 0
+            && split_unspaced
+            && ScriptCounts::if_mostly_unspaced(references).is_some();
+        if split { Tokenizer::ChrfMixed } else { Tokenizer::ChrfWords }
+    }
+
     fn f_score(&self, orders: &[[u64; 3]]) -> f64 {
         const EPSILON: f64 = 1e-16;
         if !self.config.eps_smoothing {
@@ -86,6 +95,12 @@ impl Chrf {
         };
         orders.iter().map(of_order).sum::<f64>() / orders.len() as f64
     }
+}
+
+/// One order's counts. sacreBLEU does not count n-grams of an order that the reference lacks.
+#[inline]
+fn ngram_counts(hypothesis: u64, reference: u64, matches: u64) -> [u64; 3] {
+    [if reference > 0 { hypothesis } else { 0 }, reference, matches]
 }
 
 /// The means over the orders of which both sides have n-grams.
@@ -158,8 +173,7 @@ impl TextMetric for Chrf {
         into.reference_chars.clear();
         into.misread = word_order > 0 && !split_unspaced && is_unsegmented(references);
         if word_order > 0 {
-            let split = split_unspaced && ScriptCounts::if_mostly_unspaced(references).is_some();
-            into.words.reset(if split { Tokenizer::ChrfMixed } else { Tokenizer::ChrfWords });
+            into.words.reset(self.word_tokenizer(references));
         }
         for reference in references {
             let text = self.normalizer().apply(reference, &mut into.buffer);
@@ -183,14 +197,11 @@ impl TextMetric for Chrf {
             let matches = matcher.count(texts, orders, Clip::ByEach);
             for (row, reference) in texts.references.iter().enumerate() {
                 for order in 0..orders {
-                    let in_reference = ngram_count(reference.len(), order + 1);
-                    // sacreBLEU does not count n-grams of an order that the reference lacks.
-                    let length = if in_reference > 0 { texts.hypothesis.len() } else { 0 };
-                    candidates[row * width + first_column + order] = [
-                        ngram_count(length, order + 1),
-                        in_reference,
+                    candidates[row * width + first_column + order] = ngram_counts(
+                        ngram_count(texts.hypothesis.len(), order + 1),
+                        ngram_count(reference.len(), order + 1),
                         matches[row * orders + order],
-                    ];
+                    );
                 }
             }
         };
@@ -219,6 +230,10 @@ impl TextMetric for Chrf {
         }
         let counts = best.1.as_flattened().iter().copied().collect();
         Ok(ChrfStats { counts, misread: prepared.misread.into() })
+    }
+
+    fn score_grid(&self, hypotheses: &[&str], references: &[&str], _: usize) -> Option<Vec<f64>> {
+        Some(self.grid(hypotheses, references))
     }
 
     fn blank_references(&self) -> BlankReferences {
