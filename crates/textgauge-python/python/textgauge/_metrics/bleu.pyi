@@ -28,6 +28,7 @@ def bleu(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "auto",
     lowercase: bool = False,
@@ -59,6 +60,7 @@ def bleu(
             "llama-factory": LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK
                 3.10.4
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into tokens. Default: "auto".
             "auto": What suits the metric and the script. ROUGE takes unicode; the others pick

@@ -22,6 +22,7 @@ def cer(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     spaces: Literal["between-words", "keep", "ignore"] = "between-words",
     graphemes: bool = False,
@@ -46,6 +47,7 @@ def cer(
             "kaldi": kaldialign 0.12.0
             "sclite": sclite 2.10
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         spaces: Which whitespace counts as characters. Default: "between-words".
             "between-words": One space between words, and none beside Chinese, Japanese or Thai.

@@ -23,6 +23,7 @@ def chrf(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     char_order: int = 6,
     word_order: int = 0,
@@ -46,6 +47,7 @@ def chrf(
         preset: The outside tool to reproduce. Options win over it.
             "sacrebleu": sacreBLEU 2.6.0
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         char_order: The length of the longest character n-grams. Default: 6.
         word_order: The length of the longest word n-grams; 2 gives chrF++. Default: 0.

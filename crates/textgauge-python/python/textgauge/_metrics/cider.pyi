@@ -22,6 +22,7 @@ def cider(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     variant: Literal["d", "plain"] = "d",
     max_order: int = 4,
@@ -44,6 +45,7 @@ def cider(
         preset: The outside tool to reproduce. Options win over it.
             "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         variant: CIDEr-D, which papers report as CIDEr, or the plain cosine. Default: "d".
             "d": CIDEr-D: repeats count no more than in the reference, and a difference in

@@ -33,6 +33,7 @@ def meteor(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     variant: Literal["original", "universal"] = "original",
     alpha: float = 0.9,
@@ -67,6 +68,7 @@ def meteor(
             "meteor-1.5": Meteor 1.5 with -l en -norm
             "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         variant: The metric of 2005, or Meteor 1.5. Default: "original".
             "original": Each stage links what the last left over, and all links count alike.

@@ -21,6 +21,7 @@ def self_bleu(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "auto",
     lowercase: bool = False,
@@ -43,6 +44,7 @@ def self_bleu(
         preset: The outside tool to reproduce. Options win over it.
             "nltk": NLTK 3.10.4
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into tokens. Default: "auto".
             "auto": What suits the metric and the script. ROUGE takes unicode; the others pick

@@ -21,6 +21,7 @@ def ter(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     tokenize: Literal["mixed", "whitespace"] = "mixed",
     case_sensitive: bool = False,
@@ -42,6 +43,7 @@ def ter(
         preset: The outside tool to reproduce. Options win over it.
             "sacrebleu": sacreBLEU 2.6.0
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into words. Default: "mixed".
             "mixed": At whitespace, and around each character of Chinese, Japanese or Thai.

@@ -26,6 +26,7 @@ def tfidf(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     tf: Literal["relative", "count", "log"] = "relative",
     idf: Literal["plain", "plus-one", "smooth"] = "plain",
@@ -53,6 +54,7 @@ def tfidf(
         preset: The outside tool to reproduce. Options win over it.
             "sklearn": scikit-learn 1.9.1
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         tf: How a term's count in a text is weighed. Default: "relative".
             "relative": The count over the number of all terms in the text.

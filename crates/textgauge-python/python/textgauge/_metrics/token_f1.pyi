@@ -19,6 +19,7 @@ def token_f1(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     lowercase: bool = True,
     nfc: bool = True,
@@ -38,6 +39,7 @@ def token_f1(
         reference_sets: In place of refs, one list per reference file.
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         lowercase: Ignore case. Default: True.
         nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.

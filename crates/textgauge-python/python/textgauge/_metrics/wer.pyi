@@ -21,6 +21,7 @@ def wer(
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
+    ci: bool = False,
     threads: int | None = None,
     tokenize: Literal["mixed", "whitespace", "ascii-whitespace", "space"] = "mixed",
     lowercase: bool = False,
@@ -44,6 +45,7 @@ def wer(
             "kaldi": kaldialign 0.12.0
             "sclite": sclite 2.10
         per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into words. Default: "mixed".
             "mixed": At whitespace, and around each character of Chinese, Japanese or Thai.
