@@ -4,13 +4,14 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 use textgauge_overlap::{
-    Batch, BleuConfig, Config, GleuConfig, Keep, NistConfig, Result, RougeConfig, RougeType, TextConfig, Threads,
-    score_batch,
+    Batch, BleuConfig, Config, GleuConfig, Keep, NistConfig, Result, RougeConfig, RougeType,
+    TextConfig, Threads, score_batch,
 };
 
 /// Each segment's hypothesis, and then its references.
 fn segments(files: &[String]) -> Vec<Vec<String>> {
-    let texts: Vec<_> = files.iter().map(|file| std::fs::read_to_string(file).expect(file)).collect();
+    let texts: Vec<_> =
+        files.iter().map(|file| std::fs::read_to_string(file).expect(file)).collect();
     let mut segments = vec![Vec::new(); texts[0].lines().count()];
     for (segment, line) in texts.iter().flat_map(|text| text.split_terminator('\n').enumerate()) {
         if files[0].ends_with(".jsonl") {
@@ -30,17 +31,31 @@ fn run(job: &str, segments: &[Vec<String>]) -> Result<Vec<f64>> {
         Ok(scores.into_iter().map(|score| score.score).collect())
     }
     let mut batch = Batch::new(1, segments.len());
-    segments.iter().for_each(|texts| batch.push([&*texts[0]], texts[1..].iter().map(String::as_str)));
+    segments
+        .iter()
+        .for_each(|texts| batch.push([&*texts[0]], texts[1..].iter().map(String::as_str)));
     match job {
         "bleu" => of(BleuConfig::preset("nltk")?, &batch),
         "nist" => of(NistConfig::preset("nltk")?, &batch),
         "gleu" => of(GleuConfig::preset("nltk")?, &batch),
         "chinese" => of(RougeConfig::preset("rouge-chinese")?, &batch),
-        "llama-factory" => Ok([of(BleuConfig::preset(job)?, &batch)?, of(RougeConfig::preset(job)?, &batch)?].concat()),
+        "llama-factory" => {
+            Ok([of(BleuConfig::preset(job)?, &batch)?, of(RougeConfig::preset(job)?, &batch)?]
+                .concat())
+        }
         _ => {
-            let mut types = vec![RougeType::N(1), RougeType::N(2), RougeType::L, RougeType::W, RougeType::Su];
+            let mut types =
+                vec![RougeType::N(1), RougeType::N(2), RougeType::L, RougeType::W, RougeType::Su];
             types.truncate(if job == "perl" { 3 } else { 5 });
-            of(RougeConfig { types, stem: true, max_skip: Some(4), ..RougeConfig::preset("rouge-perl")? }, &batch)
+            of(
+                RougeConfig {
+                    types,
+                    stem: true,
+                    max_skip: Some(4),
+                    ..RougeConfig::preset("rouge-perl")?
+                },
+                &batch,
+            )
         }
     }
 }
