@@ -15,6 +15,13 @@ pub(crate) enum Clip {
     ByEach,
 }
 
+impl Clip {
+    #[inline]
+    fn rows(self, texts: Texts) -> usize {
+        if self == Self::ByAny { 1 } else { texts.references.iter().len() }
+    }
+}
+
 /// One hypothesis and its references, as ids.
 #[derive(Clone, Copy)]
 pub(crate) struct Texts<'a> {
@@ -35,49 +42,40 @@ pub(crate) fn ngram_count(len: usize, order: usize) -> u64 {
 pub(crate) struct NgramMatcher {
     masks: PositionMasks,
     long: LongMatcher,
-    found: Found,
-}
-
-/// Rows with an entry for each order.
-#[derive(Default)]
-struct Found {
-    counts: Vec<u64>,
-    /// Where the matches end in the hypothesis, as `width` words of bits; empty if not wanted.
-    places: Vec<u64>,
-    width: usize,
+    matches: Vec<u64>,
 }
 
 impl NgramMatcher {
     /// Rows of `orders` counts: how many of the hypothesis's n-grams match, for n from 1.
-    #[inline]
     pub(crate) fn count(&mut self, texts: Texts, orders: usize, clip: Clip) -> &[u64] {
-        &self.find(texts, orders, clip, 0).counts
+        let Self { masks, long, matches } = self;
+        zero(matches, clip.rows(texts) * orders);
+        match texts.hypothesis.len().div_ceil(64) {
+            _ if orders == 0 => {}
+            0 => {}
+            1 => count_by_masks::<1>(masks, texts, orders, clip, matches),
+            2 => count_by_masks::<2>(masks, texts, orders, clip, matches),
+            3 => count_by_masks::<3>(masks, texts, orders, clip, matches),
+            4 => count_by_masks::<4>(masks, texts, orders, clip, matches),
+            5..=6 => count_by_masks::<6>(masks, texts, orders, clip, matches),
+            7..=8 => count_by_masks::<8>(masks, texts, orders, clip, matches),
+            _ => long.find::<false>(texts, orders, clip, matches),
+        }
+        matches
     }
 
     /// Like [`count`](Self::count), but in place of each count one bit per token of the hypothesis,
     /// in whole words, that says whether a match ends there. Of equal n-grams the first ones match.
     pub(crate) fn places(&mut self, texts: Texts, orders: usize, clip: Clip) -> &[u64] {
-        &self.find(texts, orders, clip, texts.hypothesis.len().div_ceil(64)).places
-    }
-
-    fn find(&mut self, texts: Texts, orders: usize, clip: Clip, width: usize) -> &Found {
-        let Self { masks, long, found } = self;
-        let rows = if clip == Clip::ByAny { 1 } else { texts.references.iter().len() };
-        zero(&mut found.counts, rows * orders);
-        zero(&mut found.places, rows * orders * width);
-        found.width = width;
-        match texts.hypothesis.len().div_ceil(64) {
-            _ if orders == 0 => {}
-            0 => {}
-            1 => count_by_masks::<1>(masks, texts, orders, clip, found),
-            2 => count_by_masks::<2>(masks, texts, orders, clip, found),
-            3 => count_by_masks::<3>(masks, texts, orders, clip, found),
-            4 => count_by_masks::<4>(masks, texts, orders, clip, found),
-            5..=6 => count_by_masks::<6>(masks, texts, orders, clip, found),
-            7..=8 => count_by_masks::<8>(masks, texts, orders, clip, found),
-            _ => long.count(texts, orders, clip, found),
+        let (Self { masks, long, matches }, width) = (self, texts.hypothesis.len().div_ceil(64));
+        zero(matches, clip.rows(texts) * orders * width);
+        match (width, orders) {
+            (0, _) => {}
+            (1, ..=5) => claim_all::<1, 5, true>(masks, texts, 5, orders, clip, matches),
+            (2, ..=5) => claim_all::<2, 5, true>(masks, texts, 5, orders, clip, matches),
+            _ => long.find::<true>(texts, orders, clip, matches),
         }
-        found
+        matches
     }
 }
 
@@ -91,26 +89,27 @@ fn count_by_masks<const W: usize>(
     texts: Texts,
     orders: usize,
     clip: Clip,
-    found: &mut Found,
+    matches: &mut [u64],
 ) {
     // With the number of orders known, the inner loop unrolls into registers.
     dispatch!(Level::new(), _simd => match orders {
-        ..=2 => claim_all::<W, 2>(masks, texts, 2, orders, clip, found),
-        3..=4 if W <= 2 => claim_all::<W, 4>(masks, texts, 4, orders, clip, found),
-        3..=6 => claim_all::<W, 6>(masks, texts, 6, orders, clip, found),
-        _ => claim_all::<W, MAX_ORDER>(masks, texts, orders, orders, clip, found),
+        ..=2 => claim_all::<W, 2, false>(masks, texts, 2, orders, clip, matches),
+        3..=4 if W <= 2 => claim_all::<W, 4, false>(masks, texts, 4, orders, clip, matches),
+        3..=6 => claim_all::<W, 6, false>(masks, texts, 6, orders, clip, matches),
+        _ => claim_all::<W, MAX_ORDER, false>(masks, texts, orders, orders, clip, matches),
     });
 }
 
-/// Tracks `tracked` orders, at most `N`, and reports the first `orders` of them.
+/// Tracks `tracked` orders, at most `N`, and reports the first `orders` of them: their `PLACES`, or
+/// else their counts.
 #[inline(always)]
-fn claim_all<const W: usize, const N: usize>(
+fn claim_all<const W: usize, const N: usize, const PLACES: bool>(
     masks: &mut PositionMasks,
     texts: Texts,
     tracked: usize,
     orders: usize,
     clip: Clip,
-    found: &mut Found,
+    matches: &mut [u64],
 ) {
     masks.with::<W, _>(
         texts.hypothesis,
@@ -132,19 +131,19 @@ fn claim_all<const W: usize, const N: usize>(
                     }
                 }
                 let row = if clip == Clip::ByAny { 0 } else { index };
-                for (order, count) in found.counts[row * orders..][..orders].iter_mut().enumerate()
-                {
+                if PLACES {
+                    let places = &mut matches[row * orders * W..][..orders * W];
+                    for (places, free) in places.iter_mut().zip(free.as_flattened()) {
+                        *places |= !free;
+                    }
+                    continue;
+                }
+                for (order, count) in matches[row * orders..][..orders].iter_mut().enumerate() {
                     if clip == Clip::ByAny {
                         free_of_all[order] = and(free_of_all[order], free[order]);
                         free[order] = free_of_all[order];
                     }
                     *count = free[order].iter().map(|word| u64::from(word.count_zeros())).sum();
-                }
-                if found.width > 0 {
-                    let places = found.places[row * orders * found.width..].chunks_mut(found.width);
-                    for (places, free) in places.zip(&free[..orders]) {
-                        places.iter_mut().zip(free).for_each(|(taken, free)| *taken = !free);
-                    }
                 }
             }
         },
@@ -196,7 +195,13 @@ struct Uses {
 }
 
 impl LongMatcher {
-    fn count(&mut self, texts: Texts, orders: usize, clip: Clip, found: &mut Found) {
+    fn find<const PLACES: bool>(
+        &mut self,
+        texts: Texts,
+        orders: usize,
+        clip: Clip,
+        matches: &mut [u64],
+    ) {
         let Self { numbers, uses } = self;
         let all = std::iter::once(texts.hypothesis).chain(texts.references.iter());
         numbers.for_each_order(all, 1, texts.id_limit, orders, |order, grams, limit| {
@@ -208,10 +213,12 @@ impl LongMatcher {
             }
             for (index, reference) in grams.enumerate() {
                 let row = if clip == Clip::ByAny { 0 } else { index };
-                let entry = row * orders + order;
-                found.counts[entry] += new_matches(uses, reference);
-                if found.width > 0 {
-                    mark(uses, hypothesis, order, &mut found.places[entry * found.width..]);
+                let (entry, count) = (row * orders + order, new_matches(uses, reference));
+                if PLACES {
+                    let width = texts.hypothesis.len().div_ceil(64);
+                    mark(uses, hypothesis, order, &mut matches[entry * width..]);
+                } else {
+                    matches[entry] += count;
                 }
                 if clip == Clip::ByEach {
                     reference.iter().for_each(|&gram| uses[gram as usize].matched = 0);

@@ -96,7 +96,8 @@ pub(crate) fn mostly_unspaced(texts: &[&str]) -> Option<ScriptCounts> {
     // U+2000 to U+2FFF, which start with 0xE2, hold no letter of those scripts.
     let may_start_one = |byte: u8| (byte >= 0xE0) & (byte != 0xE2);
     let may_have_one = |text: &&str| {
-        !text.is_ascii() && text.bytes().fold(false, |found, byte| found | may_start_one(byte))
+        let anywhere = || text.bytes().fold(false, |found, byte| found | may_start_one(byte));
+        text.bytes().next().is_some_and(may_start_one) || !text.is_ascii() && anywhere()
     };
     texts.iter().any(may_have_one).then(|| ScriptCounts::if_mostly_unspaced(texts)).flatten()
 }
