@@ -1,20 +1,22 @@
 //! The flags that write results in other formats.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use clap::{Args, ValueEnum};
 use textgauge::Result;
 use textgauge_io::{Format, write_whole};
 use textgauge_report::segments::{self, SegmentFormat};
 use textgauge_report::{Report, markup};
 
+use crate::output::in_existing_folder;
+
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct ExportArgs {
     /// Write each segment's id and scores to a .csv, .tsv or .jsonl file, which may end in .gz
     #[arg(long, value_name = "FILE", help_heading = "Output")]
-    #[arg(value_parser = PathBufValueParser::new().try_map(SegmentFile::new))]
+    #[arg(value_parser = in_existing_folder().try_map(SegmentFile::new))]
     save_segments: Option<SegmentFile>,
     /// Print the result table as markup
     #[arg(long, value_name = "NAME", help_heading = "Output", conflicts_with_all = ["json", "per_segment"])]
@@ -43,9 +45,6 @@ impl SegmentFile {
             Some(Format::Tsv) | None => SegmentFormat::Tsv,
             Some(_) => return Err("the name must end in .csv, .tsv or .jsonl"),
         };
-        if path.parent().is_some_and(|folder| folder != Path::new("") && !folder.is_dir()) {
-            return Err("its folder does not exist");
-        }
         Ok(Self { path, format })
     }
 }

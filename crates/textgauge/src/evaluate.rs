@@ -116,7 +116,7 @@ impl Evaluator {
             self.metrics.iter().any(|metric| metric.needs_fit() || !metric.is_additive());
         let held: Vec<Chunk> =
             if needs_fit { corpus.by_ref().collect::<Result<_>>()? } else { Vec::new() };
-        let mut fitted = self.fit_chunks(names.len(), &held)?;
+        let mut fitted = Chunk::as_one_batch(&held, |corpus| self.fit(corpus))?;
         let needs = analysis.options().needs();
         fitted.keep = Keep {
             values: self.keep.values || needs.values,
@@ -178,28 +178,6 @@ impl Evaluator {
             }
         }
         Ok(fitted)
-    }
-
-    fn fit_chunks(&self, systems: usize, chunks: &[Chunk]) -> Result<Fitted> {
-        let mut corpus = Batch::new(systems, 0);
-        for batch in chunks.iter().map(Chunk::batch) {
-            for at in 0..batch.len() {
-                corpus.push(
-                    batch.hypotheses(at).iter().copied(),
-                    batch.references(at).iter().copied(),
-                );
-            }
-        }
-        self.fit(&corpus).map_err(|error| {
-            let Error::Segment { mut index, cause } = error else { return error };
-            for chunk in chunks {
-                match index.checked_sub(chunk.len()) {
-                    Some(later) => index = later,
-                    None => return chunk.locate(cause.in_segment(index)),
-                }
-            }
-            *cause
-        })
     }
 }
 

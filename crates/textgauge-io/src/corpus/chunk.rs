@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use textgauge_core::{Batch, Error};
+use textgauge_core::{Batch, Error, Result};
 
 use super::part::{Entry, Part};
 
@@ -33,6 +33,30 @@ pub struct Chunk {
 }
 
 impl Chunk {
+    /// Does `work` on `chunks` as one batch, and names the file and line of a segment that it blames.
+    pub fn as_one_batch<T>(chunks: &[Self], work: impl FnOnce(&Batch) -> Result<T>) -> Result<T> {
+        let systems = chunks.first().map_or(0, |chunk| chunk.batch().systems());
+        let mut all = Batch::new(systems, chunks.iter().map(Self::len).sum());
+        for batch in chunks.iter().map(Self::batch) {
+            for at in 0..batch.len() {
+                all.push(
+                    batch.hypotheses(at).iter().copied(),
+                    batch.references(at).iter().copied(),
+                );
+            }
+        }
+        work(&all).map_err(|error| {
+            let Error::Segment { mut index, cause } = error else { return error };
+            for chunk in chunks {
+                match index.checked_sub(chunk.len()) {
+                    Some(later) => index = later,
+                    None => return chunk.locate(cause.in_segment(index)),
+                }
+            }
+            *cause
+        })
+    }
+
     /// The number of segments.
     pub fn len(&self) -> usize {
         self.entries.len() / self.parts.len()

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgMatches, value_parser};
 use serde_json::json;
 use textgauge::fit::{self, Fitted};
+use textgauge::io::Chunk;
 use textgauge::io::Output;
 use textgauge::{Result, registry};
 use textgauge_report::printable;
@@ -43,9 +44,9 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let (presets, options) = args.given(registry::find(metric)?, matches)?;
 
     let mut output = Output::create(path, &args.paths())?;
-    let Fitted { documents, terms, hash } = args
-        .read()?
-        .with_batch(|batch| fit(&presets, &options, batch, args.run.threads(), &mut output))?;
+    let Fitted { documents, terms, hash } = Chunk::as_one_batch(&args.read()?, |batch| {
+        fit(&presets, &options, batch, args.run.threads(), &mut output)
+    })?;
     output.finish()?;
     let table = path.display().to_string();
     if table != "-" {

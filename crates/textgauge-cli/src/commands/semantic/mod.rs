@@ -7,11 +7,11 @@ mod terms;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
+use textgauge::Result;
 use textgauge::io::{Chunk, Corpus};
 use textgauge::options::Options;
 use textgauge::registry::{self, Entry};
 use textgauge::semantic::WORDNET_LICENSE;
-use textgauge::{Batch, Error, Result};
 
 use super::{Command, Explainer};
 use crate::input::InputArgs;
@@ -76,33 +76,10 @@ impl DocumentArgs {
         self.input.paths()
     }
 
-    fn read(&self) -> Result<Documents> {
+    fn read(&self) -> Result<Vec<Chunk>> {
         let mut corpus = Corpus::open(&[], &self.paths(), &self.input.read_options())?;
         let chunks = corpus.by_ref().collect::<Result<_>>()?;
         corpus.warnings().iter().for_each(|warning| tell("warning", warning));
-        Ok(Documents(chunks))
-    }
-}
-
-/// All the segments that were read.
-struct Documents(Vec<Chunk>);
-
-impl Documents {
-    /// Does `work` on them as one batch, and names the file and line of a segment that it blames.
-    fn with_batch<T>(&self, work: impl FnOnce(&Batch) -> Result<T>) -> Result<T> {
-        let mut all = Batch::new(0, 0);
-        for batch in self.0.iter().map(Chunk::batch) {
-            (0..batch.len()).for_each(|at| all.push([], batch.references(at).iter().copied()));
-        }
-        work(&all).map_err(|error| {
-            let Error::Segment { mut index, cause } = error else { return error };
-            for chunk in &self.0 {
-                match index.checked_sub(chunk.len()) {
-                    Some(later) => index = later,
-                    None => return chunk.locate(cause.in_segment(index)),
-                }
-            }
-            *cause
-        })
+        Ok(chunks)
     }
 }

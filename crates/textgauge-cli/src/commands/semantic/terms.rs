@@ -4,6 +4,7 @@ use std::io::Write;
 
 use clap::{Arg, ArgMatches, value_parser};
 use serde_json::json;
+use textgauge::io::Chunk;
 use textgauge::semantic::TfidfConfig;
 use textgauge::{Config, Result, TextConfig, TextMetric, registry};
 use textgauge_report::printable;
@@ -31,11 +32,11 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let (presets, options) = args.given(registry::find(TfidfConfig::NAME)?, matches)?;
     let config: TfidfConfig = textgauge::options::resolve(&presets, &options)?;
     let (model, documents) = (config.build()?, args.read()?);
-    let model =
-        documents.with_batch(|batch| model.fit(batch, args.run.threads()))?.unwrap_or(model);
+    let model = Chunk::as_one_batch(&documents, |batch| model.fit(batch, args.run.threads()))?
+        .unwrap_or(model);
 
     let mut found = Vec::new();
-    for chunk in &documents.0 {
+    for chunk in &documents {
         let batch = chunk.batch();
         let ids =
             (0..batch.len()).flat_map(|at| batch.references(at).iter().map(move |_| chunk.id(at)));
