@@ -93,7 +93,9 @@ impl<'a> Added<'a> {
         if let Some(arg) = self.find("metrics") {
             self.unless_typed(arg, &settings.metrics.into(), Path::new(""))?;
         }
-        settings.presets.iter().for_each(|name| self.push("preset", name));
+        if let Some(arg) = self.find("preset") {
+            self.unless_typed(arg, &settings.presets.into(), Path::new(""))?;
+        }
         for (metric, options) in settings.options {
             for (option, value) in options {
                 if self.find("set").is_some() {
@@ -138,12 +140,19 @@ impl<'a> Added<'a> {
         if self.is_typed(arg.get_id().as_str()) {
             return Ok(());
         }
-        let is_path = arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()
-            || arg.get_value_names().is_some_and(|names| names == ["FILE"]);
+        let takes = |name: &str| arg.get_value_names().is_some_and(|names| names == [name]);
+        let is_path = arg.get_id() != "models"
+            && (arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() || takes("FILE"));
         for item in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
             let text = text_of(item);
-            let text: OsString =
-                if is_path && text != "-" { folder.join(text).into() } else { text.into() };
+            // An option that takes text may take a path or a name, such as that of a model.
+            let is_beside =
+                (takes("VALUE") || arg.get_id() == "models") && folder.join(&text).exists();
+            let text: OsString = if is_path && text != "-" || is_beside {
+                folder.join(text).into()
+            } else {
+                text.into()
+            };
             match (arg.get_long(), item) {
                 (None, _) => self.positionals.push(text),
                 (Some(long), _) if arg.get_action().takes_values() => self.push(long, text),

@@ -167,7 +167,7 @@ impl OutputArgs {
         self.present_analysed(
             evaluation,
             analysis,
-            |systems| Shard::new(systems, Fingerprint::default()),
+            |systems| Shard::new(systems, Fingerprint::of_files(inputs)?),
             sections,
             inputs,
         )
@@ -184,6 +184,7 @@ impl OutputArgs {
         inputs: &[PathBuf],
     ) -> Result<Outcome> {
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
+        let of_input = [&notes[..], &warnings].concat();
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
         self.add_results(&systems, analysis, &mut report)?;
 
@@ -194,7 +195,8 @@ impl OutputArgs {
             spared.push(path.clone());
         }
         if let Some(path) = &self.save_stats {
-            let (shard, mut file) = (shard(systems)?, Output::create_verbatim(path, &spared)?);
+            let (mut shard, mut file) = (shard(systems)?, Output::create_verbatim(path, &spared)?);
+            shard.notes = of_input;
             shard.write(&mut file).map_err(|cause| file.error(cause))?;
             file.finish()?;
             spared.push(path.clone());

@@ -1,7 +1,9 @@
 //! Statistics saved from a part of the input, to be merged with those of the other parts.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::Write;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,6 +19,8 @@ const FORMAT: SavedFormat =
 pub struct Shard {
     /// The systems. Shards pair them by position, since each names them after its own files.
     pub systems: Vec<System>,
+    /// What each run said of its input, such as how many segments it left out.
+    pub notes: Vec<String>,
     /// One fingerprint for each run that went into the sums.
     sources: Vec<String>,
 }
@@ -26,6 +30,19 @@ pub struct Shard {
 pub struct Fingerprint(Option<Box<Xxh3>>);
 
 impl Fingerprint {
+    /// The fingerprint of the content of `files`, unless one is a pipe or a folder.
+    pub fn of_files(files: &[PathBuf]) -> Result<Self> {
+        if !files.iter().all(|path| path.is_file()) {
+            return Ok(Self::default());
+        }
+        let mut hash = Box::<Xxh3>::default();
+        for path in files {
+            let size = File::open(path).and_then(|mut file| std::io::copy(&mut file, &mut hash));
+            hash.update(&size.map_err(|cause| Error::io(path.display(), cause))?.to_le_bytes());
+        }
+        Ok(Self(Some(hash)))
+    }
+
     /// Adds the next segments, whose ids `id` gives.
     pub fn add(&mut self, batch: &Batch, id: impl Fn(usize) -> String) {
         let hash = self.0.get_or_insert_default();
@@ -46,6 +63,7 @@ struct Saved {
     /// Of the JSON of the other fields.
     checksum: String,
     sources: Vec<String>,
+    notes: Vec<String>,
     systems: Vec<SavedSystem>,
 }
 
@@ -74,7 +92,7 @@ fn saved_systems(systems: &[System]) -> Vec<SavedSystem> {
 }
 
 impl Shard {
-    /// The shard of one run. If `fingerprint` saw no texts, as for labels, the shard is known by
+    /// The shard of one run. If `fingerprint` is empty, the shard is known by
     /// its systems' names and statistics.
     pub fn new(mut systems: Vec<System>, fingerprint: Fingerprint) -> Result<Self> {
         for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
@@ -83,6 +101,7 @@ impl Shard {
         }
         let source = fingerprint.0.map(|hash| format!("{:032x}", hash.digest128()));
         Ok(Self {
+            notes: Vec::new(),
             sources: vec![source.unwrap_or_else(|| hash_of(&saved_systems(&systems)))],
             systems,
         })
@@ -90,14 +109,18 @@ impl Shard {
 
     /// Writes it as JSON, with a format version and a checksum.
     pub fn write(&self, out: impl Write) -> std::io::Result<()> {
-        let (sources, systems) = (self.sources.clone(), saved_systems(&self.systems));
-        FORMAT.write(&Saved { checksum: hash_of(&(&sources, &systems)), sources, systems }, out)
+        let (sources, notes) = (self.sources.clone(), self.notes.clone());
+        let systems = saved_systems(&self.systems);
+        FORMAT.write(
+            &Saved { checksum: hash_of(&(&sources, &notes, &systems)), sources, notes, systems },
+            out,
+        )
     }
 
     /// Reads what [`write`](Self::write) wrote to `file`.
     pub fn parse(text: &str, file: impl Display) -> Result<Self> {
-        let Saved { checksum, sources, systems } = FORMAT.parse(text, &file)?;
-        if checksum != hash_of(&(&sources, &systems)) {
+        let Saved { checksum, sources, notes, systems } = FORMAT.parse(text, &file)?;
+        if checksum != hash_of(&(&sources, &notes, &systems)) {
             return Err(FORMAT.damaged(file, "its checksum is wrong"));
         }
         let load = |(signature, statistics): (String, Value)| {
@@ -109,7 +132,11 @@ impl Shard {
             Ok(System { name, measured: metrics.into_iter().map(load).collect::<Result<_>>()? })
         };
         let systems = systems.into_iter().map(system).collect::<Result<_>>();
-        Ok(Self { systems: systems.map_err(|error| Error::file(file, None, error))?, sources })
+        Ok(Self {
+            systems: systems.map_err(|error| Error::file(file, None, error))?,
+            notes,
+            sources,
+        })
     }
 
     /// Adds the segments of `other`. An error leaves this shard unfit for use.
@@ -133,6 +160,7 @@ impl Shard {
             }
         }
         self.sources.extend_from_slice(&other.sources);
+        self.notes.extend_from_slice(&other.notes);
         self.systems.iter_mut().zip(&other.systems).try_for_each(|(own, more)| own.merge(more))
     }
 }

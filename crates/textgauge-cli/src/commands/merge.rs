@@ -40,9 +40,7 @@ fn run(matches: &ArgMatches) -> Result<Outcome> {
     for path in &shards[1..] {
         merged.merge(&read(path)?).map_err(|error| Error::file(path.display(), None, error))?;
     }
-    let note =
-        format!("Merged from {} files; the systems have their names from the first.", shards.len());
-    let notes = (shards.len() > 1).then_some(note).into_iter().collect();
+    let notes = merged.notes.clone();
     let evaluation = Evaluation { systems: merged.systems.clone(), notes, ..Evaluation::default() };
     output.present_analysed(evaluation, output.analysis()?, |_| Ok(merged), Vec::new(), &shards)
 }

@@ -1,5 +1,7 @@
 //! `score`, and the command that every text metric has.
 
+use std::path::PathBuf;
+
 use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::io::Chunk;
 use textgauge::registry::Entry;
@@ -132,5 +134,10 @@ fn score(
     }
     let sections = explanations.into_iter().map(|explanation| explanation.finish()).collect();
     let shard = |systems| Shard::new(systems, fingerprint);
-    output.present_analysed(evaluation, analysis, shard, sections, &input.paths())
+    // An option may name a file too, such as a table or a list of synonyms.
+    let values = settings.options.values().flat_map(|options| options.values());
+    let named =
+        values.filter_map(|value| value.as_str()).map(PathBuf::from).filter(|path| path.is_file());
+    let inputs: Vec<_> = input.paths().into_iter().chain(named).collect();
+    output.present_analysed(evaluation, analysis, shard, sections, &inputs)
 }

@@ -303,3 +303,56 @@ fn the_html_report_stays_small_on_long_marked_up_segments() {
     );
     assert!((100_000..5_000_000).contains(&page.len()), "{}", page.len());
 }
+
+#[test]
+fn a_shard_is_known_by_its_content_and_keeps_its_notes() {
+    let folder = Folder::with(&[
+        ("labels.txt", "a\nb\n"),
+        ("copy.txt", "a\nb\n"),
+        ("gaps.jsonl", "{\"hyp\": \"a\", \"ref\": \"a\"}\n{\"hyp\": null, \"ref\": \"b\"}\n"),
+    ]);
+    folder.json("classify labels.txt -r labels.txt --save-stats a.json");
+    folder.json("classify copy.txt -r copy.txt --save-stats b.json");
+    folder.refuses("merge a.json b.json", &["each shard once"]);
+    folder.json("wer gaps.jsonl --missing skip --save-stats gaps.json");
+    assert!(folder.run("merge gaps.json").out.contains("left out"));
+}
+
+#[test]
+fn a_file_that_an_option_names_is_found_beside_the_config_and_never_replaced() {
+    let folder = Folder::with(&[("hyp.txt", "the ship\n"), ("ref.txt", "the ferry\n")]);
+    std::fs::create_dir(folder.path("ci")).unwrap();
+    folder.write("ci/words.txt", "ship ferry\n");
+    folder.write("ci/eval.toml", "synonyms = 'words.txt'\n");
+    let report = folder.json("meteor hyp.txt -r ref.txt --config ci/eval.toml");
+    assert_close(&report["results"][0]["score"], 0.9375);
+    folder.refuses(
+        "meteor hyp.txt -r ref.txt --synonyms ci/words.txt --html ci/words.txt",
+        &["words.txt"],
+    );
+
+    let signature = report["results"][0]["signature"].as_str().unwrap();
+    let again = format!("meteor hyp.txt -r ref.txt --signature {signature}");
+    assert_eq!(
+        folder.json(&format!("{again} --synonyms ci/words.txt"))["results"],
+        report["results"]
+    );
+    folder.refuses(&again, &["hash of a file"]);
+    folder.write("ci/words.txt", "ship boat\n");
+    folder.refuses(&format!("{again} --synonyms ci/words.txt"), &["hash of a file"]);
+}
+
+/// The sample was written by the first release, and must open in every later one.
+#[test]
+fn statistics_of_format_version_1_open() {
+    let folder = Folder::with(&[]);
+    let scores = |line| {
+        let report = folder.json(line);
+        let results = report["results"].as_array().unwrap().iter();
+        results.map(|it| json!([it["metric"], it["score"]])).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        scores("merge @compare/version-1.stats.json"),
+        scores("score @compare/baseline.jsonl -m bleu,chrf,rouge,wer,ter,meteor")
+    );
+}
