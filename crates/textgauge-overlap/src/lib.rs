@@ -27,6 +27,9 @@ pub use textgauge_core::{
 pub use textgauge_text::SentenceBreaks;
 pub use tokenize::Tokenize;
 
+/// The notice that must go with copies of the irregular forms that preset rouge-perl looks up.
+pub const WORDNET_LICENSE: &str = include_str!("../LICENSE-WORDNET");
+
 // What the presets that cover several metrics match.
 const NLTK: &str = "NLTK 3.10.4";
 const LLAMA_FACTORY: &str = "LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK 3.10.4";

@@ -87,24 +87,5 @@ impl Tokenize {
 
 /// Whether `references` are in an unspaced script and not cut into words.
 pub(crate) fn is_unsegmented(references: &[&str]) -> bool {
-    mostly_unspaced(references).is_some_and(|counts| counts.is_unsegmented())
-}
-
-/// [`ScriptCounts::if_mostly_unspaced`], without counting a text for its curly quotes and dashes.
-#[inline]
-pub(crate) fn mostly_unspaced(texts: &[&str]) -> Option<ScriptCounts> {
-    // U+2000 to U+2FFF, which start with 0xE2, hold no letter of those scripts.
-    let may_start_one = |byte: u8| (byte >= 0xE0) & (byte != 0xE2);
-    let may_have_one = |text: &&str| {
-        let anywhere = || text.bytes().fold(false, |found, byte| found | may_start_one(byte));
-        text.bytes().next().is_some_and(may_start_one) || !text.is_ascii() && anywhere()
-    };
-    texts.iter().any(may_have_one).then(|| ScriptCounts::if_mostly_unspaced(texts)).flatten()
-}
-
-#[test]
-fn the_shortcut_passes_over_no_unspaced_letter() {
-    for text in ('\0'..='\u{3100}').map(String::from) {
-        assert_eq!(mostly_unspaced(&[&text]), ScriptCounts::if_mostly_unspaced(&[&text]));
-    }
+    ScriptCounts::if_mostly_unspaced(references).is_some_and(|counts| counts.is_unsegmented())
 }

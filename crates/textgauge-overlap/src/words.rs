@@ -1,11 +1,12 @@
 //! Texts as word ids, for BLEU and its relatives.
 
 use textgauge_core::{Error, Result};
-use textgauge_text::{Alphabet, Id, Normalizer, Sequences, Tokenizer, Tokens, Vocabulary};
+use textgauge_text::{
+    Alphabet, Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary,
+};
 
 use crate::Tokenize;
 use crate::ngrams::Texts;
-use crate::tokenize::mostly_unspaced;
 
 /// The most tokens of a whole corpus that is numbered at once, so that ids fit 32 bits.
 const MAX_CORPUS_TOKENS: usize = 1_000_000_000;
@@ -28,7 +29,7 @@ impl Reading {
     #[inline]
     fn tokenizer(self, references: &[&str]) -> Tokenizer {
         self.tokenize.pinned().unwrap_or_else(|| {
-            let unspaced = mostly_unspaced(references);
+            let unspaced = ScriptCounts::if_mostly_unspaced(references);
             unspaced.map_or(Tokenizer::Mteval13a, |counts| counts.bleu_tokenizer())
         })
     }

@@ -132,12 +132,6 @@ fn is_zh_token(c: char) -> bool {
     )
 }
 
-/// The largest byte of `text`, which bounds its code points. The loop vectorizes.
-#[inline]
-pub(crate) fn highest_byte(text: &str) -> u8 {
-    text.bytes().fold(0, u8::max)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,6 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::CharClass;
-use crate::char_class::highest_byte;
 
 /// What to do to a text before it is tokenized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,7 +35,7 @@ impl Normalizer {
 /// The quick check of Unicode annex 15, but taking any two combining marks as out of order.
 fn may_compose(text: &str) -> bool {
     const LEAD_OF_U0300: u8 = 0xCC;
-    if text.is_ascii() || highest_byte(text) < LEAD_OF_U0300 {
+    if text.is_ascii() || text.bytes().fold(0, u8::max) < LEAD_OF_U0300 {
         return false;
     }
     let (mut unsure, mut previous) = (CharClass::empty(), CharClass::empty());

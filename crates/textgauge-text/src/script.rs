@@ -1,6 +1,5 @@
 //! Tells text in a script without spaces, such as Chinese, from text in words.
 
-use crate::char_class::highest_byte;
 use crate::{CharClass, Tokenizer};
 
 /// How much of some texts is in scripts that put no spaces between words.
@@ -21,8 +20,12 @@ impl ScriptCounts {
     /// words; else `None`, which is found quickly for most such text.
     #[inline]
     pub fn if_mostly_unspaced(texts: &[&str]) -> Option<Self> {
-        const LEAD_OF_THAI: u8 = 0xE0;
-        if texts.iter().all(|text| text.is_ascii() || highest_byte(text) < LEAD_OF_THAI) {
+        let may_have_any = |text: &&str| {
+            // This loop vectorizes, but text in such a script need not wait for its end.
+            let anywhere = || text.bytes().fold(false, |found, byte| found | may_lead(byte));
+            text.bytes().next().is_some_and(may_lead) || !text.is_ascii() && anywhere()
+        };
+        if !texts.iter().any(may_have_any) {
             return None;
         }
         let mut counts = Self::default();
@@ -62,9 +65,22 @@ impl ScriptCounts {
     }
 }
 
+/// Whether `byte` can start a letter of an unspaced script. Curly quotes and dashes start with 0xE2.
+#[inline]
+fn may_lead(byte: u8) -> bool {
+    (byte >= 0xE0) & (byte != 0xE2)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_shortcut_passes_over_no_unspaced_letter() {
+        for c in ('\0'..='\u{3100}').filter(|&c| CharClass::of(c).intersects(CharClass::UNSPACED)) {
+            assert!(may_lead(c.to_string().as_bytes()[0]), "{c}");
+        }
+    }
 
     #[test]
     fn the_script_picks_the_tokenizer() {

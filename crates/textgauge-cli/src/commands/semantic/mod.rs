@@ -11,7 +11,7 @@ use textgauge::Result;
 use textgauge::io::{Chunk, Corpus};
 use textgauge::options::Options;
 use textgauge::registry::{self, Entry};
-use textgauge::semantic::WORDNET_LICENSE;
+use textgauge::{overlap, semantic};
 
 use super::{Command, Explainer};
 use crate::input::InputArgs;
@@ -28,11 +28,19 @@ pub(super) const COMMANDS: &[Command] = &[
 pub(super) const EXPLAINERS: &[Explainer] = &[explain::ALIGN, explain::WEIGHTS];
 
 fn define_licenses() -> clap::Command {
-    clap::Command::new("licenses").about("Print the notice of the WordNet data that METEOR uses")
+    clap::Command::new("licenses")
+        .about("Print the notices of the WordNet data that METEOR and ROUGE use")
 }
 
 fn run_licenses(_: &ArgMatches) -> Result<Outcome> {
-    print(|out| write!(out, "METEOR's synonyms come from WordNet 3.0.\n\n{WORDNET_LICENSE}"))?;
+    print(|out| {
+        writeln!(out, "METEOR's synonyms come from WordNet 3.0.\n\n{}", semantic::WORDNET_LICENSE)?;
+        write!(
+            out,
+            "Preset rouge-perl's irregular forms come from WordNet 2.0.\n\n{}",
+            overlap::WORDNET_LICENSE
+        )
+    })?;
     Ok(Outcome::Done)
 }
 
