@@ -62,7 +62,9 @@ def pairwise() -> None:
     if tool == "textgauge":
         import textgauge as tg
 
-        # The time includes the import of NumPy.
+        # Otherwise the time includes the import of NumPy, which the first matrix needs.
+        if job == "pairwise-after-numpy":
+            importlib.import_module("numpy")
         report(lambda: tg.pairwise("chrf", hyps, refs, threads=1), lambda found: found.mean(axis=1))
     else:
         from fastchrf import pairwise_chrf
@@ -99,4 +101,11 @@ def growth() -> None:
     print(json.dumps({"seconds": seconds, "result": result, "megabytes": peak() - before}))
 
 
-{"bleu": bleu, "rouge": rouge, "pairwise": pairwise, "import": importing, "growth": growth}[job]()
+{
+    "bleu": bleu,
+    "rouge": rouge,
+    "pairwise": pairwise,
+    "pairwise-after-numpy": pairwise,
+    "import": importing,
+    "growth": growth,
+}[job]()

@@ -24,8 +24,15 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         race("BLEU, one pair a call, German", "bleu", &german, "sacrebleu", 25.0),
         race("ROUGE-1/2/L, one pair a call, CNN/DM", "rouge", &cnndm, "rouge-score-rs", 1.5),
         race("ROUGE-1/2/L, one pair a call, XSum", "rouge", &xsum, "rouge-score-rs", 1.5),
-        race("pairwise chrF, 256 × 256, English", "pairwise", &english, "fastchrf", 10.0),
-        race("pairwise chrF, 256 × 256, German", "pairwise", &german, "fastchrf", 10.0),
+        race(
+            "pairwise chrF, 256 × 256, English",
+            "pairwise-after-numpy",
+            &english,
+            "fastchrf",
+            10.0,
+        ),
+        race("pairwise chrF, 256 × 256, German", "pairwise-after-numpy", &german, "fastchrf", 10.0),
+        race("the same, with the import of NumPy", "pairwise", &german, "fastchrf", 10.0),
         race("import", "import", &[], "sacrebleu", 5.0),
         Job::new("growth over a million calls")
             .through("Python", by("growth", "textgauge", &german))
