@@ -281,3 +281,24 @@ fn bad_tags_are_named() {
     folder.refuses("entities iobes.conll --scheme iob2", &["line 3", "not of scheme iob2"]);
     folder.refuses("entities tokens.csv", &["whole sentence"]);
 }
+
+#[test]
+fn a_header_of_any_name_is_no_row() {
+    let classify = |gold: &str, predicted: &str| {
+        Folder::with(&[("g", gold), ("p", predicted)]).json("classify p -r g")
+    };
+    for (gold, predicted) in [
+        ("spam\n1\n0\n1\n", "spam\n1\n0\n0\n"),
+        ("is spam\ntrue\nfalse\ntrue\n", "1\n0\n0\n"),
+        ("1\n0\n1\n", "bert\n1\n0\n0\n"),
+        ("sentiment\npos\nneg\npos\n", "sentiment\npos\nneg\nneg\n"),
+        // The gold file shows that this first line is a wrong answer.
+        ("1\n0\n1\n", "unsure\n0\n1\n"),
+    ] {
+        assert_close(&result(&classify(gold, predicted), "accuracy")["score"], 2.0 / 3.0);
+    }
+    let doubts = |labels| classify(labels, labels)["warnings"].to_string().contains("header");
+    assert!(doubts("mood\npos\nneg\npos\nneg\n"));
+    assert!(!doubts("owl\ncat\ndog\ncat\n") && !doubts("pos\nneg\npos\nneg\n"));
+    Folder::with(&[("g", "nan\n1\n0\n")]).refuses("classify g -r g", &["line 1", "missing"]);
+}

@@ -7,6 +7,13 @@ use textgauge::{Error, Result};
 /// What separates the labels of a set unless the user says otherwise.
 const SEPARATORS: [char; 6] = [',', ';', '|', '，', '；', '、'];
 
+/// What a column of labels is often named after, but which might also be a class.
+#[rustfmt::skip]
+const SUBJECTS: [&str; 12] = [
+    "sentiment", "polarity", "emotion", "intent", "topic", "stance", "language", "answer",
+    "情感", "情绪", "意图", "分类",
+];
+
 /// How labels are written.
 #[derive(Clone, Copy)]
 pub(super) struct Spelling<'a> {
@@ -45,11 +52,21 @@ impl<'a> LabelReader<'a> {
         Ok(())
     }
 
-    /// Drops the first row if it is one of the usual `names` of a column, and no other row has it.
-    pub(super) fn drop_header(&mut self, names: &[&[&str]]) -> Option<String> {
+    /// Drops the first row if no other has its text, and it is one of the usual `names` of a column.
+    /// Unless the row is needed to match `gold_rows`, a subject will do, or any text above numbers.
+    pub(super) fn drop_header(
+        &mut self,
+        names: &[&[&str]],
+        gold_rows: Option<usize>,
+    ) -> Option<String> {
         let first = self.lists.items.distinct().first()?.clone();
         let (items, name) = (&self.lists.items, first.as_text()?.to_lowercase().replace(' ', "_"));
-        let is_name = names.iter().any(|names| names.contains(&&*name));
+        let rows = if self.spelling.multilabel { self.lists.rows() } else { items.len() };
+        let tops_numbers =
+            !is_gap(&first) && items.distinct()[1..].iter().all(|label| label.as_text().is_none());
+        let may_guess = !self.spelling.verbatim && gold_rows != Some(rows);
+        let is_name = names.iter().any(|names| names.contains(&&*name))
+            || (may_guess && (tops_numbers || SUBJECTS.contains(&&*name)));
         let is_first_row = !self.spelling.multilabel || self.lists.labels(0).len() == 1;
         if !is_name
             || !is_first_row
@@ -73,13 +90,7 @@ impl<'a> LabelReader<'a> {
                            --label-separator ' ' or --label-separator ,";
             return Some((row, Error::Input(problem.into())));
         }
-        // Among names, any of these may be a class: `nan` is a language, and `None` an answer.
-        let is_gap = |label: &Label| {
-            let gaps = ["nan", "na", "n/a", "null", "none", "-"];
-            label
-                .as_text()
-                .is_some_and(|text| gaps.iter().any(|gap| gap.eq_ignore_ascii_case(text)))
-        };
+        // Among names, any gap may be a class: `nan` is a language, and `None` an answer.
         let labels = &self.lists.items;
         let count = |keep: &dyn Fn(&Label) -> bool| {
             labels.distinct().iter().filter(|label| keep(label)).count()
@@ -157,6 +168,11 @@ impl<'a> LabelReader<'a> {
             .filter(|item| !item.trim().is_empty())
             .try_for_each(|item| self.push_text(item))
     }
+}
+
+fn is_gap(label: &Label) -> bool {
+    let gaps = ["nan", "na", "n/a", "null", "none", "-"];
+    label.as_text().is_some_and(|text| gaps.iter().any(|gap| gap.eq_ignore_ascii_case(text)))
 }
 
 /// Appends the number in a cell, or those of a list.

@@ -99,7 +99,8 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let ids = ids(&gold.ids, gold.lines.len(), run.keep);
     let groups =
         groups(&args.output, [gold].into_iter().chain(&tables).map(|table| &table.groups))?;
-    let evaluation = Evaluation { systems, ids, groups, notes, ..Evaluation::default() };
+    let warnings = tables.iter().filter_map(|table| table.header_doubt(gold)).collect();
+    let evaluation = Evaluation { systems, ids, groups, notes, warnings };
     args.output.present(evaluation, sections, &inputs)
 }
 
@@ -112,12 +113,13 @@ fn read(args: &ClassifyArgs, multilabel: bool) -> Result<(Option<Table>, Vec<Tab
         wants_ids: args.output.keep() != Keep::NOTHING,
         group_field: args.output.group_field(),
     };
-    let read = |path: &PathBuf, holds| reading.read(path, holds);
-    let Some(gold) = args.gold.as_ref().map(|path| read(path, Holds::Gold)).transpose()? else {
-        return Ok((None, vec![read(&args.predictions[0], Holds::Both)?]));
+    let Some(gold) =
+        args.gold.as_ref().map(|path| reading.read(path, Holds::Gold, None)).transpose()?
+    else {
+        return Ok((None, vec![reading.read(&args.predictions[0], Holds::Both, None)?]));
     };
-    let paired = |path| {
-        let mut table = read(path, Holds::Predictions)?;
+    let paired = |path: &PathBuf| {
+        let mut table = reading.read(path, Holds::Predictions, Some(gold.lines.len()))?;
         pairing::pair(&mut table, &gold).map(|()| table)
     };
     let tables = args.predictions.iter().map(paired).collect::<Result<_>>()?;

@@ -1,9 +1,10 @@
 //! The labels, scores and weights in one file.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
-use textgauge::classification::Labels;
+use textgauge::classification::{Label, Labels};
 use textgauge::io::{Cell, Column, Format, ReadOptions, Records, Row, quoted};
 use textgauge::{Error, Result};
 
@@ -37,6 +38,38 @@ pub(super) struct Table {
     pub(super) lines: Vec<u64>,
     /// How the file was read, for the footnotes.
     pub(super) notes: Vec<String>,
+    /// Whether the file has one label a line, and its first line was taken for one.
+    may_have_header: bool,
+}
+
+impl Table {
+    /// A warning if this file and `gold` start with what may be a header: a text that neither has
+    /// again, whereas every other gold label recurs.
+    pub(super) fn header_doubt(&self, gold: &Self) -> Option<String> {
+        let (Some(Labels::Column(ours)), Some(Labels::Column(theirs))) =
+            (&self.predicted, &gold.gold)
+        else {
+            return None;
+        };
+        let first = theirs.label(0);
+        let text = first.as_text().filter(|_| self.may_have_header && gold.may_have_header)?;
+        let rest = 1..theirs.len();
+        let recurs = |row| ours.label(row) == first || theirs.label(row) == first;
+        if ours.label(0) != first || rest.is_empty() || rest.clone().any(recurs) {
+            return None;
+        }
+        let mut counts = HashMap::<&Label, usize>::new();
+        rest.for_each(|row| *counts.entry(theirs.label(row)).or_default() += 1);
+        counts.values().all(|&count| count > 1).then(|| {
+            format!(
+                "{} and {} both start with {}, which no other row has; it was scored as a label, \
+                 so remove that line if it is a header",
+                self.name,
+                gold.name,
+                quoted(text)
+            )
+        })
+    }
 }
 
 /// A table that is being filled.
@@ -53,7 +86,13 @@ struct Filling<'a> {
 }
 
 impl Reading<'_> {
-    pub(super) fn read(&self, path: &Path, holds: Holds) -> Result<Table> {
+    /// `gold_rows` is the length of the gold file, if that has been read.
+    pub(super) fn read(
+        &self,
+        path: &Path,
+        holds: Holds,
+        gold_rows: Option<usize>,
+    ) -> Result<Table> {
         let mut records = Records::open(path, &self.options, &self.fields.wanted(holds))?;
         let columns = self.fields.choose(&mut records, holds, &self.options)?;
         let spelling = self.fields.spelling(self.multilabel);
@@ -105,7 +144,7 @@ impl Reading<'_> {
                 "the last row looks like a total; remove it, or add --text-labels to score it";
             return Err(records.error(first_total, problem));
         }
-        filling.finish(self.multilabel, records.fields().len() > 1)
+        filling.finish(self.multilabel, records.fields().len() > 1, gold_rows)
     }
 }
 
@@ -141,19 +180,21 @@ impl Filling<'_> {
         Ok(())
     }
 
-    fn finish(self, multilabel: bool, had_choice: bool) -> Result<Table> {
+    fn finish(self, multilabel: bool, had_choice: bool, gold_rows: Option<usize>) -> Result<Table> {
         let mut table = self.table;
         if table.lines.is_empty() {
             return Err(Error::file(table.name, None, "the file has no rows to score"));
         }
+        table.may_have_header = self.is_lines;
         let mut taken = Vec::new();
         let targets = [(&mut table.gold, "gold labels"), (&mut table.predicted, "predictions")];
         for (side, (target, what)) in self.sides.into_iter().zip(targets) {
             let Some((column, mut reader)) = side else { continue };
             if self.is_lines
-                && let Some(header) = reader.drop_header(&[GOLD, PREDICTED, EITHER])
+                && let Some(header) = reader.drop_header(&[GOLD, PREDICTED, EITHER], gold_rows)
             {
                 table.lines.remove(0);
+                table.may_have_header = false;
                 taken.push(format!("the first line, {}, as a header", quoted(&header)));
             } else if had_choice {
                 taken.push(format!("{what} from {}", quoted(column.name())));
