@@ -8,6 +8,7 @@ mod entities;
 mod fields;
 mod pairing;
 mod table;
+mod tokens;
 
 use std::path::PathBuf;
 use std::sync::Arc;

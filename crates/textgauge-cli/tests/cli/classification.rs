@@ -302,3 +302,23 @@ fn a_header_of_any_name_is_no_row() {
     assert!(!doubts("owl\ncat\ndog\ncat\n") && !doubts("pos\nneg\npos\nneg\n"));
     Folder::with(&[("g", "nan\n1\n0\n")]).refuses("classify g -r g", &["line 1", "missing"]);
 }
+
+#[test]
+fn two_files_must_hold_the_same_sentences() {
+    let folder = Folder::with(&[
+        ("gold", "Zoé B-PER\nleft O\n\nin O\nRome B-LOC\n"),
+        ("swapped", "\nin O\nRome B-LOC\n\nZoé B-PER\nleft O\n"),
+        (
+            "swapped.jsonl",
+            "{\"tokens\":[\"in\",\"Rome\"],\"pred\":\"O B-LOC\"}\n{\"pred\":\"B-PER O\"}\n",
+        ),
+        ("respelled", "zoe\u{301} B-PER\nLEFT O\n\n<unk> O\n<unk> B-LOC\n"),
+        ("numbered", "1 Zoé B-PER\n2 left O\n\n1 in O\n2 Roma B-LOC\n"),
+        ("tags", "B-PER B-PER\nO O\n\nO O\nB-LOC B-LOC\n"),
+    ]);
+    folder.refuses("entities swapped -r gold", &["swapped, line 2", "gold, line 1", "same order"]);
+    folder.refuses("entities swapped.jsonl -r gold", &["\"in Rome\"", "\"Zoé left\""]);
+    for file in ["respelled", "numbered", "tags"] {
+        assert_score(&folder, &format!("entities {file} -r gold"), "f1", 1.0);
+    }
+}

@@ -7,6 +7,7 @@ use textgauge::io::{Cell, Lines, ReadOptions, Records, Wanted, quoted};
 use textgauge::{Error, Result};
 
 use super::cells::{key, words};
+use super::tokens::TokenColumn;
 
 /// One or two columns of tags.
 pub(super) struct Tagged {
@@ -16,20 +17,35 @@ pub(super) struct Tagged {
     pub(super) lines: Vec<u64>,
     /// Each sentence's group, if records have that field.
     pub(super) groups: Vec<String>,
+    /// The tokens, if the file has them and only one side's tags.
+    pub(super) tokens: Option<TokenColumn>,
+    /// While reading, the columns that may turn out to be the tokens.
+    leading: [TokenColumn; 2],
 }
 
 impl Tagged {
     fn new(name: &str, columns: usize) -> Self {
         let columns = vec![LabelLists::default(); columns];
-        Self { name: name.into(), columns, lines: Vec::new(), groups: Vec::new() }
+        Self {
+            name: name.into(),
+            columns,
+            lines: Vec::new(),
+            groups: Vec::new(),
+            tokens: None,
+            leading: Default::default(),
+        }
     }
 
     fn end_sentence(&mut self, line: u64) {
         self.columns.iter_mut().for_each(LabelLists::end_row);
+        self.leading.iter_mut().for_each(TokenColumn::end_sentence);
         self.lines.push(line);
     }
 
-    fn unless_empty(self) -> Result<Self> {
+    fn finish(mut self, config: &EntityConfig) -> Result<Self> {
+        let is_tag = |text: &str| config.check_tag(&text.into()).is_ok();
+        self.tokens =
+            std::mem::take(&mut self.leading).into_iter().find(|column| column.has_words(is_tag));
         match self.lines.is_empty() {
             true => Err(Error::file(self.name, None, "the file has no sentences to score")),
             false => Ok(self),
@@ -90,10 +106,17 @@ pub(super) fn read_conll(
                 |error| Error::file(&tagged.name, line.number, format!("{error} (here {layout})"));
             push(column, tag, config).map_err(blame)?;
         }
+        if columns == 1 {
+            let mut before_tag =
+                cells(text, separator).take(if found == expected { found - 1 } else { 0 });
+            for column in tagged.leading.iter_mut().take(expected - 1) {
+                column.push(before_tag.next().unwrap_or_default());
+            }
+        }
         start.get_or_insert(line.number);
     }
     start.into_iter().for_each(|start| tagged.end_sentence(start));
-    tagged.unless_empty()
+    tagged.finish(config)
 }
 
 fn cells(mut rest: &str, separator: u8) -> impl Iterator<Item = &str> {
@@ -122,6 +145,7 @@ pub(super) fn read_records(
     }
     let mut tagged = Tagged::new(records.name(), fields.len());
     let group = options.group_field.as_ref().and_then(|name| records.column(name));
+    let tokens = (fields.len() == 1).then(|| records.column("tokens")).flatten();
     let mut has_lists = false;
     while let Some(row) = records.next_row()? {
         for (tags, field) in tagged.columns.iter_mut().zip(&fields) {
@@ -141,6 +165,16 @@ pub(super) fn read_records(
             let blame = |error| format!("field {}: {error}", quoted(field.name()));
             pushed.map_err(|error| Error::file(&tagged.name, row.line, blame(error)))?;
         }
+        let column = &mut tagged.leading[0];
+        match tokens.as_ref().map(|field| row.get(field)) {
+            Some(Cell::List(items)) => {
+                items.iter().for_each(|item| column.push(&item.text().unwrap_or_default()))
+            }
+            Some(Cell::Text(text)) => {
+                words(text).unwrap_or_default().into_iter().for_each(|word| column.push(word))
+            }
+            _ => {}
+        }
         tagged.groups.extend(group.as_ref().map(|column| key(row.get(column))));
         tagged.end_sentence(row.line);
     }
@@ -149,5 +183,5 @@ pub(super) fn read_records(
         let problem = "each row holds one tag, but must hold a whole sentence; save one token a line as CoNLL, with a blank line between sentences";
         return Err(records.error(None, problem));
     }
-    tagged.unless_empty()
+    tagged.finish(config)
 }

@@ -11,6 +11,7 @@ use textgauge::{Config, Error, Evaluation, Result};
 use super::conll::{Tagged, read_conll, read_records};
 use super::fields::{EITHER, GOLD, PREDICTED};
 use super::pairing::same_length;
+use super::tokens::same_tokens;
 use super::{check_inputs, class_sections, config, groups, ids, settled_systems};
 use crate::commands::parsed;
 use crate::input::FileArgs;
@@ -77,6 +78,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
             return Err(Error::file(&file.name, file.lines[row], problem));
         }
         same_length([(&file.name, &file.lines), (&gold.name, &gold.lines)], "sentence")?;
+        same_tokens(&file, gold)?;
         systems.push((file.name.clone(), metric.measure(gold_tags, tags, args.output.keep())?));
         files.push(file);
     }
