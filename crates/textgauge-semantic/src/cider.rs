@@ -11,7 +11,7 @@ use textgauge_core::{
     Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
 };
 
-use crate::tokenize::{Splitter, misread_warning};
+use crate::tokenize::{Doubts, Splitter};
 use crate::weights::{self, Constant, Counting, Documents, Index, Vectors, Weights};
 use crate::{Table, Tokenize, Weighing, check_range};
 
@@ -147,9 +147,9 @@ pub struct CiderStats {
     segments: u64,
     documents: Constant,
     weightless: u64,
-    misread: u64,
+    doubts: Doubts,
 }
-impl_stats!(CiderStats { sums, segments, documents, weightless, misread });
+impl_stats!(CiderStats { sums, segments, documents, weightless, doubts });
 
 impl CiderStats {
     fn by_order(&self) -> impl Iterator<Item = f64> {
@@ -219,7 +219,7 @@ impl Metric for Cider {
 
     fn warnings(&self, stats: &CiderStats) -> Vec<String> {
         let weightless = weights::weightless_warning(CiderConfig::NAME, stats.weightless);
-        misread_warning(CiderConfig::NAME, stats.misread).into_iter().chain(weightless).collect()
+        stats.doubts.warnings(CiderConfig::NAME).chain(weightless).collect()
     }
 }
 
@@ -258,7 +258,7 @@ impl TextMetric for Cider {
             segments: 1,
             documents: self.weights()?.documents(),
             weightless: vectors.is_weightless(1).into(),
-            misread: vectors.misread.into(),
+            doubts: vectors.doubts,
         })
     }
 

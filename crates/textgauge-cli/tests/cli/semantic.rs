@@ -107,3 +107,14 @@ fn preset_coco_adds_meteor_where_its_data_is_given() {
     folder.refuses(&format!("{line} --preset meteor-1.5 --data ref.txt"), &["not the jar"]);
     folder.refuses(&format!("{line} --data @semantic/meteor"), &["preset meteor-1.5"]);
 }
+
+#[test]
+fn references_without_tokens_are_counted_in_a_warning() {
+    let folder = Folder::with(&[("m", "the cat sat\n👍\n...\na dog ran\n")]);
+    for metric in ["tfidf", "cider", "meteor"] {
+        let warnings =
+            |more| folder.json(&format!("{metric} m -r m {more}"))["warnings"].to_string();
+        assert!(warnings("").contains(&format!("{metric} is 0 for 2 of the segments")));
+        assert_eq!(warnings("--tokenize 13a"), "[]");
+    }
+}

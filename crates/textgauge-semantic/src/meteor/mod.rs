@@ -27,7 +27,7 @@ pub use stemmer::Stemmer;
 pub use synonyms::WORDNET_LICENSE;
 
 use crate::Tokenize;
-use crate::tokenize::{Split, misread_warning};
+use crate::tokenize::{Doubts, Split};
 use crate::words::Owner;
 use align::Aligner;
 use lexicon::Lexicon;
@@ -109,7 +109,7 @@ pub struct PreparedMeteor {
     hypothesis: Vec<Id>,
     aligner: Aligner,
     universal: universal::Prepared,
-    misread: bool,
+    doubts: Doubts,
 }
 
 impl Meteor {
@@ -257,7 +257,7 @@ impl Metric for Meteor {
     }
 
     fn warnings(&self, stats: &MeteorStats) -> Vec<String> {
-        misread_warning(MeteorConfig::NAME, stats.misread).into_iter().collect()
+        stats.doubts.warnings(MeteorConfig::NAME).collect()
     }
 
     fn aggregate(&self) -> Aggregate {
@@ -274,9 +274,10 @@ impl TextMetric for Meteor {
                 "meteor cannot measure when it is made from a signature".into(),
             ));
         };
-        into.misread = self.config.tokenize.misreads(references);
+        let doubts = |has_tokens| Doubts::of(self.config.splitter(), references, has_tokens);
         if let Some(universal) = self.universal() {
-            return universal.prepare(references, &mut into.universal);
+            into.doubts = doubts(universal.prepare(references, &mut into.universal)?);
+            return Ok(());
         }
         into.lexicon.renew(owner);
         into.references.clear();
@@ -284,6 +285,7 @@ impl TextMetric for Meteor {
             let tokens = self.tokens(reference, &mut into.split)?;
             into.references.push(|ids| into.lexicon.intern(self, tokens, ids));
         }
+        into.doubts = doubts(!into.references.joined().is_empty());
         Ok(())
     }
 
@@ -292,7 +294,7 @@ impl TextMetric for Meteor {
             Some(universal) => universal.measure(hypothesis, &mut prepared.universal)?,
             None => self.best_reference(hypothesis, prepared)?.1,
         };
-        Ok(MeteorStats { misread: prepared.misread.into(), ..stats })
+        Ok(MeteorStats { doubts: prepared.doubts, ..stats })
     }
 
     fn blank_references(&self) -> BlankReferences {

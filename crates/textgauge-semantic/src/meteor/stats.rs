@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{Fixed, impl_stats};
 
 use super::{MeteorConfig, MeteorVariant, Stage};
+use crate::tokenize::Doubts;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct MeteorStats {
@@ -23,7 +24,7 @@ pub struct MeteorStats {
     pub(super) reference_worth: Fixed,
     /// Segments in which a search met its work bound.
     pub(super) approximate: u64,
-    pub(super) misread: u64,
+    pub(super) doubts: Doubts,
 }
 impl_stats!(MeteorStats {
     exact,
@@ -39,7 +40,7 @@ impl_stats!(MeteorStats {
     hypothesis_worth,
     reference_worth,
     approximate,
-    misread
+    doubts
 });
 
 impl MeteorStats {

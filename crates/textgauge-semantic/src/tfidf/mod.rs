@@ -13,7 +13,7 @@ use textgauge_core::{
 
 pub use config::{FitOn, Idf, Tf, TfidfConfig};
 
-use crate::tokenize::misread_warning;
+use crate::tokenize::Doubts;
 use crate::weights::{self, Constant, Index, Part, Vectors, Weights};
 use crate::{Table, Term, Weighing};
 
@@ -150,9 +150,9 @@ pub struct TfidfStats {
     documents: Constant,
     terms: Constant,
     weightless: u64,
-    misread: u64,
+    doubts: Doubts,
 }
-impl_stats!(TfidfStats { sum, segments, documents, terms, weightless, misread });
+impl_stats!(TfidfStats { sum, segments, documents, terms, weightless, doubts });
 
 static KINDS: [ScoreKind; 1] = [ScoreKind::fraction(Cow::Borrowed(TfidfConfig::NAME))];
 
@@ -188,8 +188,7 @@ impl Metric for Tfidf {
             )
         });
         let weightless = weights::weightless_warning(TfidfConfig::NAME, stats.weightless);
-        let misread = misread_warning(TfidfConfig::NAME, stats.misread);
-        [misread, weightless, entangled].into_iter().flatten().collect()
+        stats.doubts.warnings(TfidfConfig::NAME).chain(weightless).chain(entangled).collect()
     }
 }
 
@@ -217,7 +216,7 @@ impl TextMetric for Tfidf {
             documents: weights.documents(),
             terms: Constant(weights.terms(self.config.min_order) as u64),
             weightless: vectors.is_weightless(self.config.min_order).into(),
-            misread: vectors.misread.into(),
+            doubts: vectors.doubts,
         })
     }
 

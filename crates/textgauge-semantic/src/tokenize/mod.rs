@@ -1,11 +1,14 @@
 //! The `tokenize` option, and the step from a text to its tokens.
 
+mod doubts;
 mod treebank;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::Result;
-use textgauge_text::{CharClass, Normalizer, ScriptCounts, Tokenizer, Tokens};
+use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens};
+
+pub(crate) use doubts::Doubts;
 
 /// How text is cut into tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -51,23 +54,6 @@ impl Tokenize {
     pub(crate) fn check_available(self) -> Result<()> {
         self.shared().map_or(Ok(()), Tokenizer::check_available)
     }
-
-    /// Whether it takes whole phrases of `references` for words.
-    pub(crate) fn misreads(self, references: &[&str]) -> bool {
-        !matches!(self, Self::Auto | Self::Unicode | Self::Char | Self::Jieba)
-            && ScriptCounts::if_mostly_unspaced(references).is_some_and(|c| c.is_unsegmented())
-    }
-}
-
-/// The warning for `segments` segments that the tokenizer [misreads](Tokenize::misreads).
-pub(crate) fn misread_warning(metric: &str, segments: u64) -> Option<String> {
-    (segments > 0).then(|| {
-        format!(
-            "{metric} means little for {segments} of the segments: its tokenizer takes whole \
-             phrases for words, as they are in Chinese or another unspaced script; set tokenize \
-             to auto"
-        )
-    })
 }
 
 /// The options that decide what a text's tokens are.

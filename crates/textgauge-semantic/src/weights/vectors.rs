@@ -6,7 +6,7 @@ use textgauge_text::{Id, Interner, UNKNOWN};
 
 use super::index::Entry;
 use super::{Term, Weights, key};
-use crate::tokenize::Split;
+use crate::tokenize::{Doubts, Split};
 use crate::words::Words;
 
 /// The n-grams of one order in one text.
@@ -50,7 +50,7 @@ pub struct Vectors {
     starting: Vec<Id>,
     prefixes: Vec<Id>,
     entries: Vec<Entry>,
-    pub(crate) misread: bool,
+    pub(crate) doubts: Doubts,
 }
 
 impl Vectors {
@@ -73,7 +73,7 @@ impl Vectors {
         self.orders = weights.max_order;
         references.iter().for_each(|text| self.push(weights, text, tf, |_, _, _, _| {}));
         self.reference_parts = self.parts.len();
-        self.misread = weights.splitter.tokenize.misreads(references);
+        self.doubts = Doubts::of(weights.splitter, references, !self.ids.is_empty());
     }
 
     #[inline]

@@ -45,10 +45,11 @@ struct Best {
 }
 
 impl Universal<'_> {
-    pub(super) fn prepare(self, references: &[&str], into: &mut Prepared) -> Result<()> {
+    /// Returns whether any of the `references` has a token.
+    pub(super) fn prepare(self, references: &[&str], into: &mut Prepared) -> Result<bool> {
         let texts = references.iter().map(|text| self.read(text, &mut into.split));
         into.references = texts.collect::<Result<_>>()?;
-        Ok(())
+        Ok(into.references.iter().any(|text| !text.words.is_empty()))
     }
 
     pub(super) fn measure(self, hypothesis: &str, prepared: &mut Prepared) -> Result<MeteorStats> {

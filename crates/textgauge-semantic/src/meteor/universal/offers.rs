@@ -20,7 +20,7 @@ pub(super) struct Offer {
     pub(super) stage: Stage,
 }
 
-struct Word {
+pub(super) struct Word {
     /// Where it lies in the text.
     bytes: Range<usize>,
     spelling: Phrase,
@@ -33,7 +33,7 @@ struct Word {
 pub(super) struct Text {
     /// The words, with one space between each two.
     text: String,
-    words: Vec<Word>,
+    pub(super) words: Vec<Word>,
     /// Each run of words that is no longer than a paraphrase: by its start, then its length.
     phrases: Vec<(Phrase, Range<usize>)>,
     /// The positions in `phrases` of each.

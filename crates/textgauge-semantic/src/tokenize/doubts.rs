@@ -1,0 +1,49 @@
+//! References that the tokenizer cannot do justice to.
+
+use serde::{Deserialize, Serialize};
+use textgauge_core::impl_stats;
+use textgauge_text::ScriptCounts;
+
+use super::{Splitter, Tokenize};
+
+/// How many segments give each reason for a warning.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Doubts {
+    /// Whole phrases are taken for words.
+    misread: u64,
+    /// The references are not blank, yet hold no token.
+    wordless: u64,
+}
+impl_stats!(Doubts { misread, wordless });
+
+impl Doubts {
+    /// Those of one segment, in whose `references` the `splitter` has found tokens or not.
+    pub(crate) fn of(splitter: Splitter, references: &[&str], has_tokens: bool) -> Self {
+        use Tokenize::{Auto, Char, Jieba, Unicode};
+        let misread = !matches!(splitter.tokenize, Auto | Unicode | Char | Jieba)
+            && ScriptCounts::if_mostly_unspaced(references).is_some_and(|c| c.is_unsegmented());
+        let wordless = !has_tokens && references.iter().any(|text| !text.trim_start().is_empty());
+        Self { misread: misread.into(), wordless: wordless.into() }
+    }
+
+    pub(crate) fn warnings(self, metric: &str) -> impl Iterator<Item = String> {
+        let Self { misread, wordless } = self;
+        let warnings = [
+            (misread > 0).then(|| {
+                format!(
+                    "{metric} means little for {misread} of the segments: its tokenizer takes whole \
+                     phrases for words, as they are in Chinese or another unspaced script; set \
+                     tokenize to auto"
+                )
+            }),
+            (wordless > 0).then(|| {
+                format!(
+                    "{metric} is 0 for {wordless} of the segments, whose references hold only what \
+                     its tokenizer drops, such as punctuation or symbols; to count those, set \
+                     tokenize to 13a"
+                )
+            }),
+        ];
+        warnings.into_iter().flatten()
+    }
+}
