@@ -118,3 +118,14 @@ fn references_without_tokens_are_counted_in_a_warning() {
         assert_eq!(warnings("--tokenize 13a"), "[]");
     }
 }
+
+#[test]
+fn preset_sklearn_warns_that_it_drops_vowel_signs() {
+    let folder = Folder::with(&[("h", "कमल काला\ncafé ❤️\n"), ("r", "कमल कीली\ncafé ❤️\n")]);
+    let report = folder.json("tfidf h -r r --preset sklearn");
+    assert_close(&report["results"][0]["score"], 1.0);
+    assert!(
+        report["warnings"].to_string().contains("1 of the segments: its tokenizer drops vowel")
+    );
+    assert_eq!(folder.json("tfidf h -r r")["warnings"], json!([]));
+}

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::impl_stats;
-use textgauge_text::ScriptCounts;
+use textgauge_text::{CharClass, Normalizer, ScriptCounts};
 
 use super::{Splitter, Tokenize};
 
@@ -11,10 +11,12 @@ use super::{Splitter, Tokenize};
 pub(crate) struct Doubts {
     /// Whole phrases are taken for words.
     misread: u64,
+    /// Words are broken at vowel signs or accents, which are lost.
+    broken: u64,
     /// The references are not blank, yet hold no token.
     wordless: u64,
 }
-impl_stats!(Doubts { misread, wordless });
+impl_stats!(Doubts { misread, broken, wordless });
 
 impl Doubts {
     /// Those of one segment, in whose `references` the `splitter` has found tokens or not.
@@ -22,18 +24,29 @@ impl Doubts {
         use Tokenize::{Auto, Char, Jieba, Unicode};
         let misread = !matches!(splitter.tokenize, Auto | Unicode | Char | Jieba)
             && ScriptCounts::if_mostly_unspaced(references).is_some_and(|c| c.is_unsegmented());
-        let wordless = !has_tokens && references.iter().any(|text| !text.trim_start().is_empty());
-        Self { misread: misread.into(), wordless: wordless.into() }
+        let broken = !misread
+            && splitter.tokenize == Tokenize::LongWords
+            && references.iter().any(|text| has_marked_letter(text, splitter.nfc));
+        let wordless =
+            !has_tokens && !broken && references.iter().any(|text| !text.trim_start().is_empty());
+        Self { misread: misread.into(), broken: broken.into(), wordless: wordless.into() }
     }
 
     pub(crate) fn warnings(self, metric: &str) -> impl Iterator<Item = String> {
-        let Self { misread, wordless } = self;
+        let Self { misread, broken, wordless } = self;
         let warnings = [
             (misread > 0).then(|| {
                 format!(
                     "{metric} means little for {misread} of the segments: its tokenizer takes whole \
                      phrases for words, as they are in Chinese or another unspaced script; set \
                      tokenize to auto"
+                )
+            }),
+            (broken > 0).then(|| {
+                format!(
+                    "{metric} means little for {broken} of the segments: its tokenizer drops vowel \
+                     signs and combining accents, as in Hindi, and breaks words there; set tokenize \
+                     to auto"
                 )
             }),
             (wordless > 0).then(|| {
@@ -46,4 +59,18 @@ impl Doubts {
         ];
         warnings.into_iter().flatten()
     }
+}
+
+/// Whether a mark follows a letter. One after a symbol only styles an emoji.
+fn has_marked_letter(text: &str, nfc: bool) -> bool {
+    let (mut buffer, mut after_letter) = (String::new(), false);
+    !text.is_ascii()
+        && Normalizer { nfc, lowercase: false }
+            .apply(text, &mut buffer)
+            .chars()
+            .map(CharClass::of)
+            .any(|class| {
+                std::mem::replace(&mut after_letter, class.contains(CharClass::LETTER))
+                    && class.contains(CharClass::MARK)
+            })
 }
