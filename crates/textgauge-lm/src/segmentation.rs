@@ -50,7 +50,15 @@ impl Tokenize {
             let lines = scattered.map(|share| lines[(share * lines.len() as f64) as usize]);
             lines.map(|line| &line[..line.floor_char_boundary(SAMPLE_BYTES)]).collect()
         };
-        match unsegmented(&sample).map(|counts| counts.bleu_tokenizer()) {
+        // Short phrases are no longer than words, and show only by standing alone on their lines.
+        let with_words = |least: usize| {
+            sample.iter().filter(|line| words::split(line).nth(least - 1).is_some()).count()
+        };
+        let scripts = match 5 * with_words(2) <= with_words(1) {
+            true => ScriptCounts::if_mostly_unspaced(&sample),
+            false => unsegmented(&sample),
+        };
+        match scripts.map(|counts| counts.bleu_tokenizer()) {
             None => Self::Whitespace,
             Some(Tokenizer::Zh) => Self::Jieba,
             Some(_) => Self::Char,

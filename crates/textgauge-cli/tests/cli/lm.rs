@@ -252,3 +252,12 @@ fn bad_log_probabilities_are_refused_with_their_record() {
     let chosen = folder.json("perplexity --logprobs both.jsonl --logprobs-field prompt_logprobs");
     assert_close(perplexity(&chosen), 2f64.exp());
 }
+
+#[test]
+fn short_chinese_lines_are_not_taken_for_words() {
+    let train = |text| Folder::with(&[("c", text)]).json("lm train c -o c.arpa");
+    assert_eq!(train("你好\n在吗\n吃饭了吗\n好的谢谢\n我到了\n明天见\n")["tokenize"], "jieba");
+    assert_eq!(train("はい\nまたね\n")["tokenize"], "char");
+    assert_eq!(train("你好\n在 吗\n我 到 了\n")["tokenize"], "whitespace");
+    assert_eq!(train("我\u{3000}爱\u{3000}你\n")["words"], 3);
+}
