@@ -183,3 +183,34 @@ fn doubtful_counts_are_refused() {
     assert_eq!(folder.run("search route66 -d phrases").out, "route66\troute 66\t1\t1\n");
     assert_eq!(folder.run("search cat5 -d partial --no-counts").out, "cat5\tcat 5\t1\t1\n");
 }
+
+#[test]
+fn no_part_of_a_table_becomes_an_entry() {
+    for table in [
+        ",word,count\n0,apple,5\n",
+        "id,name\n1,apple\n",
+        "apple\tnoun\t5\n",
+        "apple;noun\n",
+        "1 apple 5\n",
+        "1，苹果，5\n",
+    ] {
+        Folder::with(&[("d", table)]).refuses("search apple -d d", &["columns", "--no-counts"]);
+    }
+    let search = |name, content, query| {
+        Folder::with(&[(name, content)]).run(&format!("search {query} -d {name}")).out
+    };
+    for content in ["你好，100\n", "你好\u{3000}100\n", "词；词频\n你好；100\n"] {
+        assert_eq!(search("d", content, "你好"), "你好\t你好\t0\t100\n");
+    }
+    assert_eq!(search("d.csv", "word\nhello\n", "word"), "word\t\t\t\n");
+    assert_eq!(search("d.txt", "word\nhello\n", "word"), "word\tword\t0\t1\n");
+    assert_eq!(search("d.csv", "name\n\"Li, Na\"\n", "Li,Na"), "Li,Na\tLi, Na\t1\t1\n");
+    assert_eq!(search("d.txt", "Li, Na\n", "Li,Na"), "Li,Na\tLi, Na\t1\t1\n");
+}
+
+#[test]
+fn entries_are_not_merged_in_silence() {
+    let folder = Folder::with(&[("models", "iphone 12\niphone 13\n"), ("counts", "a\t1\na\t2\n")]);
+    folder.refuses("search iphone -d models", &["models, line 2", "merges", "--no-counts"]);
+    assert!(folder.json("search a -d counts")["warnings"].to_string().contains("--no-counts"));
+}

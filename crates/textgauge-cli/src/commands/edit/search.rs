@@ -13,7 +13,7 @@ use textgauge_report::printable;
 use super::{given_options, with_options, word_list};
 use crate::Outcome;
 use crate::commands::parsed;
-use crate::output::{RunArgs, print};
+use crate::output::{RunArgs, print, tell};
 
 #[derive(Args)]
 struct SearchArgs {
@@ -48,7 +48,9 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
             "the dictionary is standard input, so give the queries as arguments".into(),
         ));
     }
-    let dictionary = word_list::read(&args.dictionary, args.encoding.as_deref(), !args.no_counts)?;
+    let (dictionary, warning) =
+        word_list::read(&args.dictionary, args.encoding.as_deref(), !args.no_counts)?;
+    warning.iter().for_each(|warning| tell("warning", warning));
     let mut session = Session { args: &args, config, dictionary, answered: 0 };
     if args.queries.is_empty() {
         let mut lines = Lines::open(stdin, args.encoding.as_deref())?;
@@ -70,8 +72,9 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         print(|out| {
             writeln!(
                 out,
-                r#"{}],"warnings":[]}}"#,
-                if session.answered == 0 { JSON_START } else { "" }
+                r#"{}],"warnings":{}}}"#,
+                if session.answered == 0 { JSON_START } else { "" },
+                json!(warning.as_slice())
             )
         })?;
     }

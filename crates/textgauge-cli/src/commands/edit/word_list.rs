@@ -1,6 +1,7 @@
 //! Reads a dictionary file: one entry a line, with or without counts.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 
 use textgauge::edit::Dictionary;
@@ -8,15 +9,21 @@ use textgauge::io::{Block, Format, Line, Lines, quoted};
 use textgauge::{CHUNK_BYTES, Error, Result};
 
 /// What may stand between an entry and its count, in order of precedence.
-const SEPARATORS: [&[char]; 3] = [&[' ', '\t'], &[';'], &[',']];
-const COUNT_TITLES: [&str; 4] = ["count", "counts", "freq", "frequency"];
+const SEPARATORS: [&[char]; 3] = [&[' ', '\t', '\u{a0}', '\u{3000}'], &[';', '；'], &[',', '，']];
+const COUNT_TITLES: [&str; 7] = ["count", "counts", "freq", "frequency", "词频", "频次", "次数"];
+#[rustfmt::skip]
+const ENTRY_TITLES: [&str; 16] = [
+    "word", "words", "term", "terms", "entry", "name", "names", "token", "text", "phrase", "keyword",
+    "词", "词语", "单词", "词条", "名称",
+];
 
 /// Lines have counts if `may_have_counts` and most of them end in a number. Then all must.
+/// A warning may come with the dictionary.
 pub(super) fn read(
     path: &Path,
     encoding: Option<&str>,
     may_have_counts: bool,
-) -> Result<Dictionary> {
+) -> Result<(Dictionary, Option<String>)> {
     let mut file = Lines::open(path, encoding)?;
     if matches!(
         Format::of_path(path),
@@ -39,19 +46,42 @@ pub(super) fn read(
     let is_usual = |test: &dyn Fn(&str) -> bool| {
         2 * lines.iter().filter(|line| test(line.text)).count() > lines.len()
     };
+    let is_sheet = matches!(Format::of_path(path), Some(Format::Csv | Format::Tsv));
+    let is_csv = Format::of_path(path) == Some(Format::Csv);
+    let table = || {
+        file.error(None, "most lines have columns besides an entry and its count. Save only those two, with the count last, or give --no-counts if each whole line is an entry")
+    };
     let ends_in_number = |text: &str, separator| {
         split(text, separator).is_some_and(|(_, last)| looks_numeric(last) || is_title(last))
     };
     let separator =
         SEPARATORS.into_iter().find(|&separator| is_usual(&|text| ends_in_number(text, separator)));
     let Some(separator) = separator.filter(|_| may_have_counts) else {
-        let has_number_inside =
-            |text: &str| text.contains([' ', '\t']) && text.split_whitespace().any(is_whole_number);
+        let has_number_inside = |text: &str| {
+            text.contains(char::is_whitespace) && text.split_whitespace().any(is_whole_number)
+        };
         if may_have_counts && is_usual(&has_number_inside) {
             return Err(file.error(None, "most lines hold a number that is not at their end. Put each count last, or give --no-counts if the numbers belong to the entries"));
         }
-        return Dictionary::from_words(lines.iter().map(|line| line.text));
+        if may_have_counts && is_usual(&|text| has_columns(text, is_csv)) {
+            return Err(table());
+        }
+        let words: Vec<_> = lines
+            .iter()
+            .map(|line| if is_sheet { unquoted(line.text, &[]) } else { line.text.into() })
+            .collect();
+        let has_header =
+            is_sheet && ENTRY_TITLES.iter().any(|title| title.eq_ignore_ascii_case(&words[0]));
+        let words = words[usize::from(has_header)..].iter().map(|word| &**word);
+        return Ok((Dictionary::from_words(words)?, None));
     };
+    let is_numbered =
+        |text: &str| text.split_once(' ').is_some_and(|(first, _)| is_whole_number(first));
+    let has_more =
+        |text: &str| has_columns(text, is_csv) || (separator.contains(&' ') && is_numbered(text));
+    if is_usual(&|line| split(line, separator).is_some_and(|(text, _)| has_more(text))) {
+        return Err(table());
+    }
 
     let has_header = split(lines[0].text, separator).is_some_and(|(_, last)| is_title(last));
     let entry = |line: &Line<'_>| -> Result<_, Error> {
@@ -68,7 +98,45 @@ pub(super) fn read(
     };
     let entries: Vec<(String, u64)> =
         lines[usize::from(has_header)..].iter().map(entry).collect::<Result<_>>()?;
-    Dictionary::new(entries.iter().map(|(text, count)| (text.as_str(), *count)))
+    let dictionary = Dictionary::new(entries.iter().map(|(text, count)| (text.as_str(), *count)))?;
+    let merged = if dictionary.len() < entries.len() { merged(&entries) } else { Vec::new() };
+    let Some(&first) = merged.first() else { return Ok((dictionary, None)) };
+    let line = &lines[first + usize::from(has_header)];
+    let problem = format!(
+        "taking its last number for a count merges {} with an earlier entry ({} in all). Give \
+         --no-counts if the numbers belong to the entries",
+        quoted(line.text),
+        merged.len()
+    );
+    // A list of frequencies repeats an entry now and then; a list of models does so all the time.
+    let is_plain = !has_header && separator.contains(&' ') && !line.text.contains('\t');
+    if is_plain && 100 * merged.len() >= entries.len() {
+        return Err(file.error(line.number, problem + ", or put a tab before each count"));
+    }
+    Ok((dictionary, Some(file.error(line.number, problem).to_string())))
+}
+
+/// The positions of the entries whose text came earlier with another count.
+fn merged(entries: &[(String, u64)]) -> Vec<usize> {
+    let mut counts = HashMap::new();
+    let differs =
+        |&at: &usize| *counts.entry(&entries[at].0).or_insert(entries[at].1) != entries[at].1;
+    (0..entries.len()).filter(differs).collect()
+}
+
+/// Whether `text` is several cells of a table, and not a phrase such as `Smith, John`.
+fn has_columns(text: &str, is_csv: bool) -> bool {
+    const BETWEEN_CELLS: [char; 5] = [',', ';', '|', '，', '；'];
+    let mut outside_quotes = text.split('"').step_by(2);
+    let divides = |part: &str| {
+        let mut places = part.match_indices([',', ';', '|']);
+        part.contains('\t') || places.any(|(at, _)| is_csv || !part[at + 1..].starts_with(' '))
+    };
+    let is_number = |cell: &str| !cell.is_empty() && is_whole_number(cell);
+    outside_quotes.any(divides)
+        || (text.contains(BETWEEN_CELLS)
+            && !text.starts_with('"')
+            && text.split(BETWEEN_CELLS).map(str::trim).any(is_number))
 }
 
 fn split<'a>(line: &'a str, separator: &[char]) -> Option<(&'a str, &'a str)> {
