@@ -190,12 +190,13 @@ impl Metric for Perplexity {
     fn summary(&self, stats: &Likelihood, score: usize) -> String {
         let count = self.terms(stats, score).1;
         let unit = if self.unit == EntropyUnit::Bits { "bits" } else { "nats" };
+        let s = if count == 1 { "" } else { "s" };
         match (self.source, score) {
-            (Source::Ngrams, 0) => format!("{count} tokens, {} unknown", stats.oovs()),
-            (_, 0) | (Source::Ngrams, 2) => format!("{count} tokens"),
+            (Source::Ngrams, 0) => format!("{count} token{s}, {} unknown", stats.oovs()),
+            (_, 0) | (Source::Ngrams, 2) => format!("{count} token{s}"),
             (_, 1) | (Source::Ngrams, _) => format!("{unit} per token"),
-            (_, 2) => format!("{count} words"),
-            _ => format!("{count} bytes"),
+            (_, 2) => format!("{count} word{s}"),
+            _ => format!("{count} byte{s}"),
         }
     }
 

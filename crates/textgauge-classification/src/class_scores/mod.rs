@@ -238,7 +238,7 @@ impl ClassScores {
                 Layout::Pooled => "any label".into(),
                 _ => some_of(lacking.iter().filter_map(|(label, _)| *label)),
             };
-            Some(format!("{which} gold row has {labels}, so there {effects}"))
+            Some(format!("{which} gold row has {labels}, for which {effects}"))
         };
         [(true, "no"), (false, "every")].into_iter().filter_map(warning).collect()
     }

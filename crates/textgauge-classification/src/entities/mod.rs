@@ -171,6 +171,7 @@ impl Metric for Entities {
         match (RATIOS.get(score), self.view(counts), self.config.scheme) {
             (Some(_), Ok(view), Scheme::Lenient) => view.summary("type") + ", lenient",
             (Some(_), Ok(view), scheme) => view.summary("type") + ", strict " + scheme.name(),
+            _ if counts.tokens == 1 => "of 1 token".into(),
             _ => format!("of {} tokens", counts.tokens),
         }
     }

@@ -261,3 +261,12 @@ fn short_chinese_lines_are_not_taken_for_words() {
     assert_eq!(train("你好\n在 吗\n我 到 了\n")["tokenize"], "whitespace");
     assert_eq!(train("我\u{3000}爱\u{3000}你\n")["words"], 3);
 }
+
+#[test]
+fn messages_count_in_the_singular_and_name_old_line_endings() {
+    let folder = Folder::with(&[("one", "cat\n")]);
+    assert!(folder.run("lm train one -o m.arpa").out.contains("1 sentence and 1 word,"));
+    let arpa = std::fs::read_to_string(folder.path("m.arpa")).unwrap();
+    folder.write("cr.arpa", arpa.replace('\n', "\r"));
+    folder.refuses("perplexity one --model cr.arpa", &["carriage return", "LF"]);
+}

@@ -6,6 +6,9 @@ use std::io::{ErrorKind, Read};
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
 
+pub(super) const CARRIAGE_RETURNS: &str =
+    "the lines end in a carriage return alone; save the file with LF or CRLF line endings";
+
 /// Whole lines, each with its line feed.
 pub(super) struct Block {
     pub(super) bytes: Vec<u8>,
@@ -73,6 +76,9 @@ impl<'a> Lines<'a> {
             searched = self.end;
             let fault = |problem: &dyn Display| Error::file(self.name, self.line + 1, problem);
             if self.end >= MAX_SEGMENT_BYTES {
+                if memmem::find(&self.buffer[..self.end], b"\\data\\\r").is_some() {
+                    return Err(fault(&CARRIAGE_RETURNS));
+                }
                 return Err(fault(&"the line is longer than 64 MiB, so this is no ARPA file"));
             }
             if self.end == self.buffer.len() {

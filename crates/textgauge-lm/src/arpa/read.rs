@@ -3,7 +3,7 @@
 use textgauge_core::{MAX_ORDER, Result};
 
 use super::header::Header;
-use super::lines::Lines;
+use super::lines::{CARRIAGE_RETURNS, Lines};
 use super::section::Section;
 use crate::index::{MOST_IDS, NONE};
 use crate::model::{Level, Ngram, Symbols};
@@ -58,6 +58,9 @@ fn read_preamble(lines: &mut Lines) -> Result<Header> {
     while let Some(line) = lines.next_line()? {
         if line == "\\data\\" {
             return Ok(header);
+        }
+        if line.contains("\\data\\\r") {
+            return Err(lines.error(CARRIAGE_RETURNS));
         }
         if line.starts_with("mmap lm ") {
             let problem =

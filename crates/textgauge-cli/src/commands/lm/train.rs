@@ -90,6 +90,8 @@ fn write_summary(summary: &Summary, name: &str, out: &mut dyn Write) -> io::Resu
     let titles = titles[..2 + usize::from(!discounts.is_empty())].to_vec();
     let rows = [titles].into_iter().chain(ngram_counts.iter().enumerate().map(row));
     writeln!(out, "{}", columns(rows, &[Align::Right, Align::Right, Align::Left]))?;
-    writeln!(out, "{sentences} sentences and {words} words, with tokenize:{}.", tokenize.name())?;
+    let sentences = format!("{sentences} sentence{}", if *sentences == 1 { "" } else { "s" });
+    let words = format!("{words} word{}", if *words == 1 { "" } else { "s" });
+    writeln!(out, "{sentences} and {words}, with tokenize:{}.", tokenize.name())?;
     writeln!(out, "Wrote {}.", printable(name))
 }
