@@ -36,8 +36,10 @@ fn table(entry: &Entry) -> String {
 fn row(option: &OptionInfo) -> String {
     let default = Some(option.default_text()).filter(|text| !text.is_empty());
     let default = default.map_or("not set".into(), |text| format!("`{text}`"));
-    let choices =
-        option.choices().iter().map(|choice| format!("<br>`{}`: {}", choice.name, choice.help));
+    let choices = option.choices().iter().map(|choice| {
+        let colon = if choice.help.is_empty() { "" } else { ": " };
+        format!("<br>`{}`{colon}{}", choice.name, choice.help)
+    });
     let meaning = option.help.clone() + &choices.collect::<String>();
     format!("| `{}` | {default} | {} |\n", option.name, meaning.replace('|', "\\|"))
 }
