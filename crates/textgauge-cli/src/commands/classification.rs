@@ -7,6 +7,7 @@ mod curves;
 mod entities;
 mod fields;
 mod pairing;
+mod sharing;
 mod table;
 mod tokens;
 

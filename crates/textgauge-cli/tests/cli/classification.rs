@@ -120,9 +120,9 @@ fn files_with_ids_pair_by_them() {
 }
 
 #[test]
-fn several_systems_share_their_labels_and_average() {
+fn several_systems_share_their_labels() {
     let folder = Folder::with(&[("gold.txt", "0\n1\n"), ("other.txt", "0\n2\n")]);
-    let report = folder.json("classify gold.txt other.txt -r gold.txt");
+    let report = folder.json("classify gold.txt other.txt -r gold.txt --average macro");
     assert_eq!(result(&report, "f1")["details"]["labels"], json!([0, 1, 2]));
 }
 
@@ -321,4 +321,21 @@ fn two_files_must_hold_the_same_sentences() {
     for file in ["respelled", "numbered", "tags"] {
         assert_score(&folder, &format!("entities {file} -r gold"), "f1", 1.0);
     }
+}
+
+#[test]
+fn a_stray_label_of_one_system_does_not_change_the_average_of_another() {
+    let folder = Folder::with(&[
+        ("gold", "0\n1\n0\n1\n"),
+        ("binary", "0\n0\n0\n1\n"),
+        ("stray", "0\n1\n2\n1\n"),
+        ("groups.csv", "gold,pred,topic\na,a,x\nb,b,x\nc,c,y\n"),
+    ]);
+    folder.refuses("classify binary stray -r gold", &["alone, binary", "--average"]);
+    let shared = folder.run("classify binary stray -r gold --average macro");
+    assert!(shared.code == Some(0) && shared.err.contains("only another system predicts"));
+    assert!(folder.run("classify groups.csv --group-by topic").err.contains("a group lacks"));
+    let chosen = folder.json("classify groups.csv --group-by topic --zero-division nan");
+    assert_eq!(chosen["warnings"], serde_json::json!([]));
+    assert_eq!(chosen["results"][1]["groups"][0]["score"], 1.0);
 }

@@ -14,7 +14,9 @@ use textgauge::{Config, Error, Evaluation, Keep, Result, System, measured};
 
 use super::fields::{FieldArgs, Holds};
 use super::table::{Reading, Table};
-use super::{check_inputs, class_sections, config, curves, groups, ids, pairing, settled_systems};
+use super::{
+    check_inputs, class_sections, config, curves, groups, ids, pairing, settled_systems, sharing,
+};
 use crate::commands::parsed;
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
@@ -80,7 +82,9 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     };
     let mut notes: Vec<_> = args.gold.iter().flat_map(|_| &gold.notes).cloned().collect();
     notes.extend(tables.iter().flat_map(|table| &table.notes).cloned());
-    let mut systems = measure_labels(metric, gold, &tables, &run)?;
+    let mut warnings: Vec<_> = tables.iter().filter_map(|table| table.header_doubt(gold)).collect();
+    let mut systems = measure_labels(metric.clone(), gold, &tables, &run)?;
+    warnings.extend(sharing::check(&metric, &systems, args.output.group_field().is_some())?);
     let sections = class_sections(&systems, "label")?;
 
     let mut all_curves = Vec::new();
@@ -99,7 +103,6 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let ids = ids(&gold.ids, gold.lines.len(), run.keep);
     let groups =
         groups(&args.output, [gold].into_iter().chain(&tables).map(|table| &table.groups))?;
-    let warnings = tables.iter().filter_map(|table| table.header_doubt(gold)).collect();
     let evaluation = Evaluation { systems, ids, groups, notes, warnings };
     args.output.present(evaluation, sections, &inputs)
 }
