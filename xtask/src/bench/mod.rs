@@ -61,24 +61,31 @@ pub(crate) fn run(args: &BenchArgs) -> Result<()> {
     }
     let is_chosen =
         |name: &str| args.families.is_empty() || args.families.iter().any(|f| f == name);
-    for (family, jobs) in FAMILIES.iter().filter(|(name, _)| is_chosen(name)) {
-        let mut jobs = jobs(&Workshop::new(family)?)?;
-        jobs.retain(|job| args.only.as_ref().is_none_or(|text| job.name.contains(text)));
-        let outcomes = jobs.iter().map(|job| job.run(args.runs).with_context(|| job.name.clone()));
-        let tables = table::markdown(&outcomes.collect::<Result<Vec<_>>>()?);
-        println!("## {family}\n\n{tables}");
-        if args.write {
-            let path = repository::root().join("docs/performance.md");
-            let page = repository::replace_block(
-                &repository::read(&path)?,
-                &format!("bench: {family}"),
-                &tables,
-            );
-            std::fs::write(
-                &path,
-                page.with_context(|| format!("docs/performance.md has no block for {family}"))?,
-            )?;
+    let mut failed = Vec::new();
+    for &(family, jobs) in FAMILIES.iter().filter(|(name, _)| is_chosen(name)) {
+        if let Err(error) = run_family(family, jobs, args) {
+            eprintln!("{family}: {error:#}");
+            failed.push(family);
         }
+    }
+    ensure!(failed.is_empty(), "there is no table for {failed:?}");
+    Ok(())
+}
+
+fn run_family(family: &'static str, jobs: Jobs, args: &BenchArgs) -> Result<()> {
+    let mut jobs = jobs(&Workshop::new(family)?)?;
+    jobs.retain(|job| args.only.as_ref().is_none_or(|text| job.name.contains(text)));
+    let outcomes = jobs.iter().map(|job| job.run(args.runs).with_context(|| job.name.clone()));
+    let tables = table::markdown(&outcomes.collect::<Result<Vec<_>>>()?);
+    println!("## {family}\n\n{tables}");
+    if args.write {
+        let path = repository::root().join("docs/performance.md");
+        let page = repository::replace_block(
+            &repository::read(&path)?,
+            &format!("bench: {family}"),
+            &tables,
+        );
+        std::fs::write(&path, page.context("docs/performance.md has no block for this family")?)?;
     }
     Ok(())
 }

@@ -81,7 +81,7 @@ impl Workshop {
     /// The family's `worker.py`, which can import its peers, `textgauge` and `timing`.
     pub(super) fn python_worker(&self) -> Result<Runner> {
         let python = self.peers()?.join("python");
-        let path = std::env::join_paths([package(&python)?, root().join("xtask/bench")])?;
+        let path = std::env::join_paths([package()?, root().join("xtask/bench")])?;
         Ok(Runner::worker(python).args([self.sources().join("worker.py")]).env("PYTHONPATH", path))
     }
 
@@ -116,11 +116,12 @@ fn pip_install(python: &Path) -> Command {
 }
 
 /// A folder that holds the Python package, built once a run as `pip install .` builds it.
-fn package(python: &Path) -> Result<PathBuf> {
+fn package() -> Result<PathBuf> {
     static BUILT: OnceLock<()> = OnceLock::new();
     let folder = root().join("target/bench/python");
     if BUILT.get().is_none() {
-        let mut pip = pip_install(python);
+        // Always the same interpreter, or cargo would build the bindings anew for each family.
+        let mut pip = pip_install(Path::new("python3"));
         pip.args(["--no-deps", "--upgrade", "--target"]).arg(&folder).arg(".");
         repository::run(&mut pip)?;
         let _ = BUILT.set(());
