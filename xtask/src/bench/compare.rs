@@ -1,7 +1,6 @@
 //! The jobs of resampling.
 
-use anyhow::{Context, Result};
-use serde_json::Value;
+use anyhow::Result;
 
 use super::job::Memory;
 use super::{Job, Runner, Workshop};
@@ -20,7 +19,9 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             "--paired-jobs",
             "1",
             "--format",
-            "json",
+            "text",
+            "--width",
+            "10",
             "-i",
         ])
         .args(&systems);
@@ -38,10 +39,12 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
 }
 
 /// The scores alone: resampled figures agree only within sampling error, which fixtures check.
-fn sacrebleu_scores(output: &str) -> Result<Vec<f64>> {
-    let systems: Vec<Value> = serde_json::from_str(output)?;
-    let scores = systems
-        .iter()
-        .flat_map(|system| ["BLEU", "chrF2"].map(|metric| system[metric]["score"].as_f64()));
-    scores.map(|score| Ok(score.context("no score")? / 100.0)).collect()
+fn sacrebleu_scores(table: &str) -> Result<Vec<f64>> {
+    // Its JSON fails under NumPy 2. In its table a cell reads `score (mean ± interval)`.
+    let words: Vec<_> = table.split_whitespace().collect();
+    let scores = words
+        .windows(3)
+        .filter(|cell| cell[2] == "±")
+        .filter_map(|cell| cell[0].parse::<f64>().ok());
+    Ok(scores.map(|score| score / 100.0).collect())
 }

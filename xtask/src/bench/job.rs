@@ -91,9 +91,18 @@ impl Job {
                 }
             }
         }
-        let mut best = runs
-            .into_iter()
-            .filter_map(|runs| runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)));
+        let fastest =
+            |runs: Vec<Run>| runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let mut best: Vec<_> = runs.into_iter().filter_map(fastest).collect();
+        let weighed = match self.memory {
+            None => 0,
+            Some(Memory::Megabytes(_)) => self.ours.len(),
+            Some(Memory::OfPeer(_)) => self.ours.len() + 1,
+        };
+        for (run, (_, runner)) in best.iter_mut().zip(&contestants).take(weighed) {
+            run.megabytes = Some(run.megabytes.map_or_else(|| runner.peak_megabytes(), Ok)?);
+        }
+        let mut best = best.into_iter();
         let ours = self.ours.iter().map(|(interface, _)| &**interface).zip(best.by_ref()).collect();
         Ok(Outcome {
             job: &self.name,

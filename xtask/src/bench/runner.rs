@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use wait4::Wait4;
 
 use crate::repository;
 
@@ -29,7 +28,7 @@ pub(super) struct Runner {
 pub(super) struct Run {
     pub(super) seconds: f64,
     pub(super) result: Vec<f64>,
-    /// The process's peak, unless a worker reports a part of it.
+    /// A worker may report the part of its memory that counts. Otherwise the process's peak does.
     pub(super) megabytes: Option<f64>,
 }
 
@@ -70,9 +69,9 @@ impl Runner {
         let mut child = command.spawn().with_context(|| format!("{command:?}"))?;
         let mut output = String::new();
         child.stdout.take().context("no output")?.read_to_string(&mut output)?;
-        let usage = child.wait4()?;
+        let status = child.wait()?;
         let seconds = started.elapsed().as_secs_f64();
-        ensure!(usage.status.success(), "{command:?} failed:\n{}", repository::read(&log)?);
+        ensure!(status.success(), "{command:?} failed:\n{}", repository::read(&log)?);
 
         let run = match self.read_result {
             Some(read) => read(&output).map(|result| Run { seconds, result, megabytes: None }),
@@ -80,8 +79,20 @@ impl Runner {
                 serde_json::from_str(output.lines().last().unwrap_or_default()).map_err(Into::into)
             }
         };
-        let run = run.with_context(|| format!("{command:?} printed {output:.300}"))?;
-        Ok(Run { megabytes: run.megabytes.or(Some(usage.rusage.maxrss as f64 / 1e6)), ..run })
+        run.with_context(|| format!("{command:?} printed {output:.300}"))
+    }
+
+    /// The peak memory of one more run, by GNU time. Asking the system ourselves would count this
+    /// process's own peak, which a child inherits.
+    pub(super) fn peak_megabytes(&self) -> Result<f64> {
+        let file = repository::root().join("target/bench/peak.txt");
+        let mut timed = Self { program: "time".into(), ..self.clone() };
+        timed.args.splice(
+            ..0,
+            ["--format=%M".into(), "--output".into(), file.clone().into(), self.program.clone()],
+        );
+        timed.run()?;
+        Ok(repository::read(&file)?.trim().parse::<f64>()? * 1024.0 / 1e6)
     }
 }
 
