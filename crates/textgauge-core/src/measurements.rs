@@ -82,6 +82,13 @@ impl<S: Stats> Stats for Tally<S> {
             self.count_references(count);
         }
     }
+
+    /// The number of references is no count, and no score depends on it.
+    fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
+        visit(&mut self.segments);
+        visit(&mut self.blank_references);
+        self.stats.visit_counts(visit) && self.value_sums.visit_counts(visit)
+    }
 }
 
 /// What to keep of each segment. With nothing kept, memory does not grow with the input.

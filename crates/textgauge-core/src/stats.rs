@@ -13,6 +13,12 @@ use smallvec::SmallVec;
 pub trait Stats: Clone + Default + Send + Sync + Serialize + DeserializeOwned + 'static {
     /// Adds `other`, `times` over. Resampling draws a segment more than once.
     fn add(&mut self, other: &Self, times: u64);
+
+    /// Visits each count in a fixed order, and tells whether the statistics hold nothing else.
+    /// Resampling then sums them as vectors.
+    fn visit_counts(&mut self, _visit: &mut dyn FnMut(&mut u64)) -> bool {
+        false
+    }
 }
 
 /// Implements [`Stats`] for a struct whose fields all implement it.
@@ -35,6 +41,10 @@ macro_rules! impl_stats {
                 let Self { $($field),+ } = self;
                 $($crate::Stats::add($field, &other.$field, times);)+
             }
+
+            fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
+                $($crate::Stats::visit_counts(&mut self.$field, visit))&&+
+            }
         }
     };
 }
@@ -43,6 +53,11 @@ impl Stats for u64 {
     #[inline]
     fn add(&mut self, other: &Self, times: u64) {
         *self = self.saturating_add(other.saturating_mul(times));
+    }
+
+    fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
+        visit(self);
+        true
     }
 }
 
@@ -75,6 +90,10 @@ impl<T: Stats, const N: usize> Stats for Counts<T, N> {
         for (sum, item) in self.iter_mut().zip(other.iter()) {
             sum.add(item, times);
         }
+    }
+
+    fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
+        self.iter_mut().all(|item| item.visit_counts(visit))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Confidence intervals, paired tests and breakdowns, for any metric whose statistics add up.
 
+mod count_table;
 mod options;
 mod parts;
 pub(crate) mod pool;

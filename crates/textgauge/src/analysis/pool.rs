@@ -1,8 +1,9 @@
 //! A [`Sample`] of any metric's statistics, and the scores of sums drawn from it.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::count_table::CountTable;
 use crate::{Error, Measured, Metric, Result, Sample, Stats, Tally};
 
 /// The segments of one system under one metric. Each method appends one value per score.
@@ -21,17 +22,22 @@ pub trait Pool: Any + Send + Sync {
 }
 
 pub(crate) fn new<M: Metric>(metric: Arc<M>, most_units: usize) -> Box<dyn Pool> {
-    Box::new(Typed { metric, sample: Sample::new(most_units) })
+    Box::new(Typed { metric, sample: Sample::new(most_units), table: OnceLock::new() })
 }
 
 struct Typed<M: Metric> {
     metric: Arc<M>,
     sample: Sample<M::Stats>,
+    /// Made from the sample when it is first summed.
+    table: OnceLock<Option<CountTable<Tally<M::Stats>>>>,
 }
 
 impl<M: Metric> Typed<M> {
     fn sum(&self, units: &[u32]) -> Tally<M::Stats> {
         let (mut sum, all) = (Tally::default(), self.sample.units());
+        if let Some(table) = self.table.get_or_init(|| CountTable::of(all)) {
+            return table.sum(units);
+        }
         units.iter().for_each(|&unit| sum.add(&all[unit as usize], 1));
         sum
     }
@@ -53,6 +59,7 @@ impl<M: Metric> Pool for Typed<M> {
             )
         })?;
         segments.iter().for_each(|&segment| self.sample.push(&*self.metric, &stats[segment]));
+        self.table.take();
         Ok(())
     }
 
