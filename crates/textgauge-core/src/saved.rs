@@ -41,7 +41,7 @@ impl SavedFormat {
             Ok(saved) if saved.format == self.label() && saved.version == version => {
                 return Ok(saved.content);
             }
-            other => other.err().map(|cause| cause.to_string()).unwrap_or_default(),
+            other => other.err().map_or("its name is altered".into(), |cause| cause.to_string()),
         };
         Err(match serde_json::from_str::<Envelope<IgnoredAny>>(text) {
             Ok(saved) if saved.format == self.label() && saved.version != version => {

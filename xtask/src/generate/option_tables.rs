@@ -1,6 +1,6 @@
 //! The table of options on each metric's page, between `<!-- options: NAME -->` and `<!-- end -->`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use textgauge::options::OptionInfo;
 use textgauge::registry::{self, Entry};
 
@@ -22,9 +22,10 @@ pub(super) fn files() -> Result<Vec<Generated>> {
         }
         pages.push(Generated { path, content: page.into() });
     }
-    if !undocumented.is_empty() {
-        eprintln!("no page in docs/ has an `<!-- options: NAME -->` block for {undocumented:?}");
-    }
+    ensure!(
+        undocumented.is_empty(),
+        "no page in docs/ has an `<!-- options: NAME -->` block for {undocumented:?}"
+    );
     Ok(pages)
 }
 
