@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use textgauge::Result;
-use textgauge_io::{Corpus, Format, Missing, ReadOptions};
+use clap::{ArgMatches, Args};
+use textgauge::{Error, Result};
+use textgauge_io::{Cell, Corpus, Format, Missing, ReadOptions};
 
 /// The flags of any command that reads records.
 #[derive(Args, Clone, Debug, Default)]
@@ -93,4 +93,27 @@ impl InputArgs {
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         [&self.hypotheses[..], &self.references].concat()
     }
+}
+
+/// Refuses `HYP -r A B`, as a shell makes of `-r ref*`: B would be scored as another system.
+pub(crate) fn check_order_of_files(matches: &ArgMatches) -> Result<()> {
+    let places = |id| Vec::from_iter(matches.indices_of(id).into_iter().flatten());
+    let references = places("references");
+    let later =
+        matches.get_many::<PathBuf>("hypotheses").into_iter().flatten().zip(places("hypotheses"));
+    match later.skip(1).find(|(_, place)| references.contains(&(place - 1))) {
+        None => Ok(()),
+        Some((path, _)) => Err(Error::Option(format!(
+            "is {} another reference or another system? Give each reference its own -r, and name \
+             all systems together",
+            path.display()
+        ))),
+    }
+}
+
+/// Whether a row that starts with `cell` may sum up those above it.
+pub(crate) fn says_total(cell: &Cell) -> bool {
+    let words =
+        ["total", "totals", "grand total", "sum", "average", "mean", "合计", "总计", "平均"];
+    matches!(cell, Cell::Text(text) if words.iter().any(|word| word.eq_ignore_ascii_case(text.trim())))
 }

@@ -51,6 +51,24 @@ impl Cell {
         }
     }
 
+    /// The id or the group that this names, unless it is blank. `3`, `3.0` and `" 3 "` are the same,
+    /// as pandas and spreadsheets swap them.
+    #[inline]
+    pub fn key(&self) -> Option<Cow<'_, str>> {
+        fn plain(text: &str) -> &str {
+            let text = text.trim();
+            let is_whole =
+                |digits: &&str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
+            text.strip_suffix(".0").filter(is_whole).unwrap_or(text)
+        }
+        let text = match self {
+            Self::List(items) if items.len() == 1 => return items[0].key(),
+            Self::Text(text) => Cow::Borrowed(plain(text)),
+            other => Cow::Owned(plain(&other.text()?).into()),
+        };
+        Some(text).filter(|text| !text.is_empty())
+    }
+
     /// An object's member, or a list's item by its index; `-1` is the last.
     pub fn get(&self, key: &str) -> Option<&Self> {
         match self {

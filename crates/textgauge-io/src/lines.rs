@@ -87,7 +87,7 @@ impl Block {
         let mut start = 0;
         ends.zip(self.first_line..).map(move |(end, number)| Line {
             number,
-            text: without_ending(&text[std::mem::replace(&mut start, end)..end]),
+            text: bare_line(&text[std::mem::replace(&mut start, end)..end]),
         })
     }
 }
@@ -95,7 +95,7 @@ impl Block {
 #[inline]
 pub(crate) fn next_line(window: &mut Window) -> Result<Option<Line<'_>>> {
     let (length, number) = (line_length(window)?, window.line());
-    Ok((length > 0).then(|| Line { number, text: without_ending(window.take_lines(length, 1)) }))
+    Ok((length > 0).then(|| Line { number, text: bare_line(window.take_lines(length, 1)) }))
 }
 
 pub(crate) fn next_block(window: &mut Window, bytes: usize) -> Result<Option<Block>> {
@@ -122,9 +122,11 @@ fn line_length(window: &mut Window) -> Result<usize> {
     }
 }
 
-/// Several CRs come from writing CRLF through Windows' text mode.
+/// A line without its ending. Several CRs come from writing CRLF through Windows' text mode, and a
+/// byte order mark from joining files with `cat`.
 #[inline]
-fn without_ending(line: &str) -> &str {
+pub(crate) fn bare_line(line: &str) -> &str {
     let ending = line.bytes().rev().take_while(|byte| matches!(byte, b'\n' | b'\r')).count();
-    &line[..line.len() - ending]
+    let line = &line[..line.len() - ending];
+    line.strip_prefix('\u{feff}').unwrap_or(line)
 }

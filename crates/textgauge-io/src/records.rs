@@ -8,7 +8,6 @@ use textgauge_core::{Error, Result};
 use crate::fields::{normalized, steps};
 use crate::formats::{self, Opened};
 use crate::input::{Input, Progress};
-use crate::lines::next_block;
 use crate::message::some_of;
 use crate::{Block, Cell, Format, ReadOptions, Wanted, quoted};
 
@@ -62,11 +61,24 @@ impl<'a> Row<'a> {
 impl Records {
     /// Opens `path`, or standard input for `-`.
     ///
-    /// A table's header is the first row that holds the most of the `wanted` columns.
+    /// A table's header is the first row that holds the most of the `wanted` columns. Lines that
+    /// seem to hold more than a text, such as an id, are an error unless `options` name a format.
     pub fn open(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
+        let records = Self::open_lists(path, options, wanted)?;
+        let Some(doubt) = records.file.doubt else { return Ok(records) };
+        Err(records.error(None, format!("{doubt}. To take each line whole, add --format lines")))
+    }
+
+    /// As [`open`](Self::open), where each line of a line file is a list. None of its items is
+    /// then suspected of being an id or a column.
+    pub fn open_lists(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
         let input = Input::open(path)?;
         let (name, progress) = (input.name.clone(), input.progress.clone());
-        Ok(Self { name, progress, file: formats::open(path, input, options, wanted)? })
+        let mut file = formats::open(path, input, options, wanted)?;
+        if options.no_header && file.format.is_table() && file.fields.names.len() == 1 {
+            file.bare = Some(0);
+        }
+        Ok(Self { name, progress, file })
     }
 
     /// The file's format.
@@ -126,7 +138,7 @@ impl Records {
     /// # Panics
     /// If the format is not [`Format::Lines`].
     pub fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
-        next_block(self.file.lines().expect("only a line file has blocks"), bytes)
+        self.file.next_block(bytes)
     }
 
     /// A fault in this file, at `line` if it lies in one.

@@ -9,7 +9,7 @@ use textgauge::{Evaluator, Fingerprint, Result, Settings, Shard, System};
 use textgauge_report::Section;
 
 use super::{Command, EXPLAINERS, parsed};
-use crate::input::InputArgs;
+use crate::input::{InputArgs, check_order_of_files};
 use crate::output::OutputArgs;
 use crate::progress::Progress;
 use crate::settings::SettingsArgs;
@@ -68,6 +68,7 @@ fn define_compare() -> clap::Command {
 }
 
 fn run(matches: &ArgMatches) -> Result<Outcome> {
+    check_order_of_files(matches)?;
     let args: ScoreArgs = parsed(matches)?;
     let metrics = matches.get_many("metrics").into_iter().flatten().cloned().collect();
     score(&args, args.settings.resolve(metrics)?, Vec::new())
@@ -92,6 +93,7 @@ pub(super) fn define_for_metric(entry: &Entry) -> clap::Command {
 }
 
 pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches) -> Result<Outcome> {
+    check_order_of_files(matches)?;
     let args: ScoreArgs = parsed(matches)?;
     let mut settings = args.settings.resolve(vec![entry.name.into()])?;
     for (option, value) in option_flags::given(&entry.describe(), matches) {

@@ -187,7 +187,7 @@ fn bad_rows_are_named() {
         ("short.txt", "1\n0\n"),
         ("names.txt", "yes\nno\nyes\n"),
         ("empty.txt", ""),
-        ("tabs.txt", "a1\tyes\na2\tno\n"),
+        ("tabs.txt", "a\tyes\nno\n"),
         ("total.csv", "id,gold,pred\na,1,1\nb,1,0\nTotal,2,1\n"),
         ("t.csv", "gold,pred,score,w\n1,1,0.5,1\n0,0,NaN,-2\n"),
         ("blank.csv", "gold,pred\n1,1\n0,\n"),
@@ -208,6 +208,33 @@ fn bad_rows_are_named() {
     folder.refuses("classify t.csv --weight-field w", &["t.csv, line 3", "weight is -2"]);
     folder.refuses("classify t.csv --top-k 3", &["--score-field"]);
     folder.refuses("classify blank.csv", &["blank.csv, line 3", "\"pred\"", "missing"]);
+}
+
+#[test]
+fn ids_are_never_scored_as_labels_nor_left_unchecked() {
+    let folder = Folder::with(&[
+        ("gold", "a\nb\nb\n"),
+        ("gold.ids", "u1 a\nu2 b\nu3 b\n"),
+        ("pred.ids", "u3 a\nu1 a\nu2 b\n"),
+        ("gold.csv", "id,gold\n1,a\n2,b\n3,b\n"),
+        ("shuffled.csv", "id,pred\n2.0,b\u{200b}\n1.0,a\n3.0,b\n"),
+        ("resumed.csv", "id,gold,pred\n1,a,b\n2,b,b\n2,b,b\n"),
+        ("codes", "E11 I10\nJ45 E11\nK21 I10\n"),
+    ]);
+    folder.refuses("classify pred.ids -r gold.ids", &["start with an id", "--format kaldi"]);
+    assert_score(&folder, "classify pred.ids -r gold.ids --format kaldi", "f1", 2.0 / 3.0);
+    folder.refuses("classify shuffled.csv -r gold", &["out of order", "--by-position"]);
+    assert_score(&folder, "classify shuffled.csv -r gold.csv", "accuracy", 1.0);
+    folder.refuses("classify resumed.csv", &["line 4", "repeated"]);
+    assert_score(&folder, "classify resumed.csv --by-position", "accuracy", 2.0 / 3.0);
+    folder.refuses("classify codes -r codes --multilabel", &["--label-separator"]);
+}
+
+#[test]
+fn tags_are_read_from_a_spreadsheets_text() {
+    let text =
+        "\"token\"\t\"gold\"\t\"pred\"\n\"Ada\"\t\"B-PER\"\t\"B-PER\"\n\t\t\nRome\tB-LOC\tO\n";
+    assert_score(&Folder::with(&[("t.tsv", text)]), "entities t.tsv", "recall", 0.5);
 }
 
 #[test]

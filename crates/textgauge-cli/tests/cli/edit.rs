@@ -88,6 +88,8 @@ fn files_are_compared_whole_by_line_or_as_a_matrix() {
     assert_eq!(folder.run("distance a b --lines").out, "1\n1\n");
     assert_eq!(folder.run("distance a b --matrix").out, "1\t5\n7\t1\n");
     assert_eq!(folder.json("distance a b --matrix")["matrix"], json!([[1, 5], [7, 1]]));
+    folder.refuses("distance a b", &["--files", "--literal"]);
+    assert_close(&folder.json("distance a b --literal")["results"][0]["score"], 1.0);
     folder.refuses("distance a c --lines", &["a has 2 lines, but c has 1"]);
     folder.refuses("distance a b --lines --measure hamming", &["a, line 1", "equal lengths"]);
 }
@@ -161,6 +163,7 @@ fn a_dictionary_is_read_as_people_save_it() {
         "word\tcount\na cat\t7\ndog\t2",
         "Word,Frequency\n\"a cat\",7\ndog,2\n",
         "a cat;3\ndog;2\na cat;4\n",
+        "\"a cat\"\t7\ndog\t2\n",
     ] {
         let found = Folder::with(&[("words", content)]).run("search acat -d words").out;
         assert_eq!(found, "acat\ta cat\t1\t7\n", "{content:?}");
@@ -175,10 +178,14 @@ fn doubtful_counts_are_refused() {
         ("first", "9 the\n5 cat\n"),
         ("phrases", "route 66\nmain street\nferry\n"),
         ("empty", "\n"),
+        ("quoted", "the,\"1,234\"\ncat,5\ndog,2\n"),
+        ("json", "{\n\"the\": 9\n}\n"),
     ]);
     folder.refuses("search a -d grouped", &["grouped, line 1", "whole number"]);
     folder.refuses("search a -d partial", &["partial, line 3", "--no-counts"]);
     folder.refuses("search a -d first", &["Put each count last"]);
+    folder.refuses("search a -d quoted", &["quoted, line 1", "whole number"]);
+    folder.refuses("search a -d json", &["JSON"]);
     folder.refuses("search a -d empty", &["no entry"]);
     assert_eq!(folder.run("search route66 -d phrases").out, "route66\troute 66\t1\t1\n");
     assert_eq!(folder.run("search cat5 -d partial --no-counts").out, "cat5\tcat 5\t1\t1\n");
@@ -206,6 +213,36 @@ fn no_part_of_a_table_becomes_an_entry() {
     assert_eq!(search("d.txt", "word\nhello\n", "word"), "word\tword\t0\t1\n");
     assert_eq!(search("d.csv", "name\n\"Li, Na\"\n", "Li,Na"), "Li,Na\tLi, Na\t1\t1\n");
     assert_eq!(search("d.txt", "Li, Na\n", "Li,Na"), "Li,Na\tLi, Na\t1\t1\n");
+}
+
+#[test]
+fn a_table_of_words_is_read_by_its_header() {
+    let folder = Folder::with(&[]);
+    let search = |content: &str, flags: &str| {
+        folder.write("d.csv", content);
+        let run = folder.run(&format!("search cat -d d.csv --max-distance 9 {flags}"));
+        run.out + &run.err
+    };
+    for (content, flags) in [
+        ("sep=;\nMy words;\n;Count;Word;\n0;7;cat;\n1;2.0;cart;\n;;;\n", ""),
+        ("word, count\ncat, 7.00E+00\ncart, 2\nTotal, 9\n", ""),
+        ("cat,7\ncart,2\n", ""),
+        ("Wort,Art,Anzahl\ncat,n,7\ncart,n,2\n", "--entry-field wort --count-field anzahl"),
+    ] {
+        assert_eq!(search(content, flags), "cat\tcat\t0\t7\ncat\tcart\t1\t2\n", "{content}");
+    }
+    assert_eq!(search("Product\ncat\n", "--entry-field Product"), "cat\tcat\t0\t1\n");
+    assert_eq!(search("cart\ncat\n", "--no-header"), "cat\tcat\t0\t1\ncat\tcart\t1\t1\n");
+    for (content, remedy) in [
+        ("Product\ncat\n", "--entry-field NAME. If the table has no header, add --no-header"),
+        ("cart\nname\ncat\n", "--no-header"),
+        ("word,seen\ncat,7\n", "--count-field"),
+        ("word,count\ncat,\"4,000\"\n", "line 2: the count is no plain whole number"),
+        ("word,count\n,7\n", "line 2: the entry is missing"),
+    ] {
+        let said = search(content, "");
+        assert!(said.starts_with("error: d.csv") && said.contains(remedy), "{said}");
+    }
 }
 
 #[test]

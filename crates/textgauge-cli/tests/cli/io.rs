@@ -199,3 +199,19 @@ fn nesting_order_and_length_are_refused_under_a_cap() {
         refuses_under_a_cap(&folder, &format!("{metric} long -r other"), "past the limit");
     }
 }
+
+#[test]
+fn a_second_file_after_r_is_not_taken_for_a_system() {
+    let folder = Folder::with(&[("a", "x y\n"), ("b", "x z\n"), ("c", "x y\n")]);
+    folder.refuses("wer a -r b c", &["is c another reference", "its own -r"]);
+    for line in ["wer -r b a c", "wer a c -r b", "wer a -r b --lowercase c"] {
+        assert_eq!(folder.json(line)["results"][1]["score"], 0.5, "{line}");
+    }
+}
+
+#[test]
+fn a_language_model_takes_no_ids_for_words() {
+    let folder = Folder::with(&[("text", "utt1 a b\nutt2 c\n")]);
+    folder.refuses("lm train text -o model.arpa", &["--format kaldi"]);
+    assert_eq!(folder.json("lm train text -o model.arpa --format kaldi")["words"], 3);
+}

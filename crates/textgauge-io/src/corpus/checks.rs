@@ -4,8 +4,9 @@ use memchr::memmem;
 use textgauge_core::{Error, Result};
 
 use super::chunk::Chunk;
+use super::source::Source;
 use crate::message::counted;
-use crate::{Missing, quoted};
+use crate::{Format, Missing, quoted};
 
 pub(super) const MISSING_REMEDY: &str =
     "add --missing empty to score such segments as empty, or --missing skip to leave them out";
@@ -67,7 +68,9 @@ impl Checks {
                 continue;
             }
             if self.missing == Missing::Error {
-                let problem = format!("the hypothesis is null or absent; {MISSING_REMEDY}");
+                let problem = format!(
+                    "the hypothesis is null or absent, or an error such as #NAME?; {MISSING_REMEDY}"
+                );
                 let line = entry.map(|(_, entry)| entry.line);
                 return Err(Error::file(&chunk.layout.files[system], line, problem));
             }
@@ -120,6 +123,33 @@ impl Checks {
     }
 }
 
+/// Refuses a system all of whose first texts are as Python prints a list or bytes, unlike their
+/// references. JSON has lists of its own, so there such a text is what the model wrote.
+pub(super) fn refuse_printed_values(chunk: &Chunk, sources: &[Source]) -> Result<()> {
+    let is_printed = |text: &str| {
+        let in_list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let inner = in_list.or(text.strip_prefix('b')).unwrap_or_default();
+        inner.starts_with(['\'', '"']) && inner.ends_with(['\'', '"'])
+    };
+    for (system, file) in chunk.layout.files[..chunk.layout.systems].iter().enumerate() {
+        let differs = |segment| {
+            let entry = chunk.entry(segment, system);
+            entry.and_then(|(part, entry)| part.get(entry.hypothesis)).is_some_and(is_printed)
+                && chunk.references(segment).next().is_some_and(|text| !is_printed(text))
+        };
+        let is_text = |source: &Source| {
+            let format = source.records.format();
+            source.records.name() == file && (format.is_table() || format == Format::Lines)
+        };
+        if chunk.len() > 1 && (0..chunk.len()).all(differs) && sources.iter().any(is_text) {
+            let problem = "the hypotheses are lists or bytes as Python prints them; save the text \
+                           inside each, or to score them as they are save them as JSON Lines";
+            return Err(Error::file(file, None, problem));
+        }
+    }
+    Ok(())
+}
+
 fn check_ids(chunk: &Chunk, segment: usize) -> Result<()> {
     let mut ids = chunk.present(segment).filter_map(|(part, entry)| part.get(entry.id));
     let Some(first) = ids.next() else { return Ok(()) };
@@ -141,7 +171,8 @@ fn check_references(chunk: &Chunk, segment: usize) -> Result<()> {
     }
     if chunk.references(segment).next().is_none() {
         let line = |part| Some((&layout.files[part], chunk.entry(segment, part)?.1.line));
-        let problem = "the segment has no reference: all are null or absent";
+        let problem =
+            "the segment has no reference: all are null or absent, or errors such as #NAME?";
         return Err(match layout.references.clone().find_map(line) {
             Some((file, line)) => Error::file(file, line, problem),
             None => chunk.error(segment, problem),

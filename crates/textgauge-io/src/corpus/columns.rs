@@ -187,7 +187,8 @@ impl Columns {
     /// Says which fields are read, unless the file has none to choose from.
     pub(super) fn describe(&self, records: &Records) -> Option<String> {
         if records.file.bare.is_some() {
-            return None;
+            let note = "quotes around whole texts were taken for a spreadsheet's, and removed";
+            return records.file.unquotes.then(|| format!("{}: {note}", records.name()));
         }
         let references = (!self.references.is_empty()).then(|| {
             format!("references from {}", some_of(self.references.iter().map(Column::name), 12))

@@ -9,8 +9,8 @@ use textgauge_core::{CHUNK_BYTES, Error, Result};
 use super::chunk::{ABSENT, Chunk, Layout};
 use super::part::{Entry, Part};
 use super::source::{Source, no_segments};
-use super::stream::{BYTES_PER_TEXT, REPEAT_REMEDY, unequal_counts};
-use super::values::key_text;
+use super::stream::{BYTES_PER_TEXT, unequal_counts};
+use crate::ids::REPEAT_REMEDY;
 use crate::message::{counted, some_of};
 use crate::{Format, Missing, quoted};
 
@@ -30,7 +30,7 @@ pub(super) fn load(source: &mut Source) -> Result<Vec<Loaded<'_>>> {
     let (mut whole, mut systems) = (Part::default(), Vec::<(String, Vec<usize>)>::new());
     while let Some(line) = source.read(&mut whole)? {
         let Some(column) = &source.columns.system else { continue };
-        let name = key_text(source.records.row(line).get(column)).unwrap_or_default();
+        let name = source.records.row(line).get(column).key().unwrap_or_default();
         let system = systems.iter().position(|(known, _)| *known == name).unwrap_or(systems.len());
         if system == systems.len() {
             let check =

@@ -3,7 +3,6 @@
 mod checks;
 mod chunk;
 mod columns;
-mod ids;
 mod join;
 mod names;
 mod open;
@@ -17,7 +16,7 @@ use std::sync::Arc;
 
 use textgauge_core::Result;
 
-use self::checks::Checks;
+use self::checks::{Checks, refuse_printed_values};
 use self::chunk::Layout;
 use self::join::{Joined, load};
 use self::open::open_sources;
@@ -152,6 +151,9 @@ impl Corpus {
                 }
             };
             let Some(mut chunk) = chunk else { break };
+            if self.checks.segments == 0 {
+                refuse_printed_values(&chunk, &self.sources)?;
+            }
             self.checks.admit(&mut chunk)?;
             if !chunk.is_empty() {
                 if has_new_parts {

@@ -79,12 +79,16 @@ fn check_first_lines(sources: &[Source]) -> Result<()> {
         let is_name = |line: &String| line.len() < 50 && names.contains(&&*normalized(line));
         sources.iter().find(|source| source.records.file.first_line.as_ref().is_some_and(is_name))
     };
-    match (headed_by(names::HYPOTHESIS), headed_by(names::REFERENCE)) {
-        (Some(source), Some(_)) => {
+    let first_line = &sources[0].records.file.first_line;
+    let start_alike = sources.len() > 1
+        && sources.iter().all(|source| source.records.file.first_line == *first_line);
+    let of_each_side = headed_by(names::REFERENCE).and(headed_by(names::HYPOTHESIS));
+    match of_each_side.or(headed_by(names::VAGUE).filter(|_| start_alike)) {
+        Some(source) => {
             let problem = "the files seem to start with a header; remove it, or add --format lines \
                            to score it";
             Err(source.records.error(1, problem))
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
 }

@@ -7,9 +7,9 @@ use textgauge_core::{Error, Result};
 use super::columns::{Columns, Role, wanted};
 use super::names::LISTS;
 use super::part::{Entry, Part, Span};
-use super::values::{after_thinking, key_text, single_text, spelled_list};
+use super::values::{after_thinking, single_text, spelled_list};
 use crate::fields::unnumbered;
-use crate::{Cell, Column, Format, ReadOptions, Records, Row, quoted};
+use crate::{Cell, Column, Format, Missing, ReadOptions, Records, Row, quoted};
 
 pub(super) struct Source {
     pub(super) records: Records,
@@ -19,36 +19,38 @@ pub(super) struct Source {
     pub(super) stripped: usize,
     /// How many fields have been looked at for references.
     known_fields: usize,
+    /// Whether a last row without any text is refused, and the line from which rows have had none.
+    refuses_blank_end: bool,
+    blank_since: Option<u64>,
 }
 
 impl Source {
     pub(super) fn open(path: &Path, role: Role, options: &ReadOptions) -> Result<Self> {
         let mut records = Records::open(path, options, &wanted(options))?;
-        if let Some(format) = records.file.resembles {
-            let look = match format {
-                Format::Kaldi => "each line seems to start with an id",
-                Format::Trn => "each line seems to end with an id",
-                _ => "the lines seem to be JSON records",
-            };
-            let problem = format!(
-                "{look}; add --format {format} if so, or --format lines to score the lines whole"
-            );
-            return Err(records.error(None, problem));
-        }
         let has_no_line = records.format() == Format::Lines && records.file.first_line.is_none();
         if has_no_line || records.fields().is_empty() {
             records.next_row()?;
             return Err(no_segments(&records));
         }
         let columns = Columns::choose(&mut records, role, options)?;
-        let known_fields = records.fields().len();
-        Ok(Self { records, columns, strip_think: options.strip_think, stripped: 0, known_fields })
+        let holds_both = role == Role::Both && records.format().is_table();
+        Ok(Self {
+            known_fields: records.fields().len(),
+            records,
+            columns,
+            strip_think: options.strip_think,
+            stripped: 0,
+            refuses_blank_end: holds_both && options.missing != Missing::Empty,
+            blank_since: None,
+        })
     }
 
     /// Adds the next record to `part`, and returns its line.
     #[inline]
     pub(super) fn read(&mut self, part: &mut Part) -> Result<Option<u64>> {
-        let Some(line) = self.records.file.advance()? else { return Ok(None) };
+        let Some(line) = self.records.file.advance()? else {
+            return self.check_end().map(|()| None);
+        };
         if self.records.fields().len() > self.known_fields {
             self.consider_new_fields();
         }
@@ -78,12 +80,25 @@ impl Source {
             return Err(error);
         }
         let [id, group] = [&self.columns.id, &self.columns.group].map(|column| {
-            let text = column.as_ref().and_then(|column| key_text(row.get(column)));
+            let text = column.as_ref().and_then(|column| row.get(column).key());
             text.map_or(Span::NONE, |text| part.store(&text))
         });
-        let references = first..part.references.len();
-        part.entries.push(Entry { line, id, group, hypothesis, references });
+        let entry = Entry { line, id, group, hypothesis, references: first..part.references.len() };
+        if self.refuses_blank_end {
+            let mut texts = part.references(&entry).chain(part.get(hypothesis));
+            let is_blank = texts.all(|text| text.trim_start().is_empty());
+            self.blank_since = is_blank.then(|| self.blank_since.unwrap_or(line));
+        }
+        part.entries.push(entry);
         Ok(Some(line))
+    }
+
+    /// Under a table's data, people put an average, or number more rows than they fill.
+    #[cold]
+    fn check_end(&self) -> Result<()> {
+        let problem = "from here on the rows have neither a hypothesis nor a reference, as a total \
+                       does; remove them, or add --missing empty to score them";
+        self.blank_since.map_or(Ok(()), |line| Err(self.records.error(line, problem)))
     }
 
     #[inline]
@@ -122,7 +137,7 @@ impl Source {
         is_list.then(|| spelled_list(text)).flatten()
     }
 
-    /// In CSV a cell is null only if its row ends before it, which `--missing` must not hide.
+    /// A row of CSV that ends early is broken, which `--missing` must not hide.
     #[cold]
     fn short_row(&self, row: Row) -> Option<Error> {
         let mut columns = self.columns.hypothesis.iter().chain(&self.columns.references);
@@ -131,8 +146,7 @@ impl Source {
             "the row ends before its cell for {}; a text that holds a line break must be in quotes",
             quoted(column.name())
         );
-        matches!(self.records.format(), Format::Csv | Format::Tsv)
-            .then(|| self.records.error(row.line, problem))
+        self.records.file.fields.is_short.then(|| self.records.error(row.line, problem))
     }
 
     /// A JSON record far down may be the first with a `reference_3`.

@@ -5,19 +5,18 @@ use std::sync::Arc;
 use textgauge_core::{CHUNK_BYTES, Error, Result};
 
 use super::chunk::{Chunk, Layout};
-use super::ids::SeenIds;
 use super::names::SHARED_ID;
 use super::part::Part;
 use super::source::Source;
 use crate::message::counted;
-use crate::{Format, quoted};
+use crate::{Format, IdCheck};
 
 /// Even an empty text takes some work.
 pub(super) const BYTES_PER_TEXT: usize = 16;
 
 pub(super) struct Stream {
     /// For each source whose ids must differ.
-    seen: Vec<Option<SeenIds>>,
+    seen: Vec<Option<IdCheck>>,
     /// The parts for the next chunk.
     parts: Vec<Part>,
     records: usize,
@@ -29,7 +28,8 @@ impl Stream {
         let seen = sources.iter().map(|source| {
             let id = source.columns.id.as_ref().filter(|_| check_ids)?;
             let name = source.records.file.fields.normalized[id.field].as_str();
-            (source.columns.tool.is_some() || !SHARED_ID.contains(&name)).then(SeenIds::default)
+            (source.columns.tool.is_some() || !SHARED_ID.contains(&name))
+                .then(|| IdCheck::new(source.records.name()))
         });
         Self {
             seen: seen.collect(),
@@ -49,11 +49,12 @@ impl Stream {
             size = self.parts.iter().map(|part| part.text.len() + count * BYTES_PER_TEXT).sum();
         }
         if count == 0 {
+            self.seen.iter_mut().flatten().try_for_each(|seen| seen.finish(sources.len() > 1))?;
             return Ok(None);
         }
         let next_parts = self.parts.iter().map(Part::sized_like).collect();
         let parts: Arc<[Part]> = std::mem::replace(&mut self.parts, next_parts).into();
-        self.check_ids(sources, &parts)?;
+        self.check_ids(&parts)?;
         let entries =
             (0..count).flat_map(|entry| std::iter::repeat_n(entry, parts.len())).collect();
         let records_before = self.records;
@@ -89,14 +90,11 @@ impl Stream {
         Err(unequal_counts((&sources[short], paired), (&sources[long], paired + extra), all_blank))
     }
 
-    fn check_ids(&mut self, sources: &[Source], parts: &[Part]) -> Result<()> {
-        for ((source, part), seen) in sources.iter().zip(parts).zip(&mut self.seen) {
+    fn check_ids(&mut self, parts: &[Part]) -> Result<()> {
+        for (part, seen) in parts.iter().zip(&mut self.seen) {
             let Some(seen) = seen else { continue };
             for entry in &part.entries {
-                if let Some(id) = part.get(entry.id).filter(|id| !seen.insert(id)) {
-                    let problem = format!("the id {} is repeated; {REPEAT_REMEDY}", quoted(id));
-                    return Err(source.records.error(entry.line, problem));
-                }
+                part.get(entry.id).map_or(Ok(()), |id| seen.push(id, entry.line))?;
             }
         }
         Ok(())
@@ -109,9 +107,6 @@ impl Stream {
         (0..self.seen.len()).filter(is_shuffled)
     }
 }
-
-pub(super) const REPEAT_REMEDY: &str =
-    "remove the repeats, name a unique field with --id-field, or ignore ids with --by-position";
 
 /// The error for two files that are paired by position but differ in length.
 pub(super) fn unequal_counts(

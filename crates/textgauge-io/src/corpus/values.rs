@@ -1,4 +1,4 @@
-//! Cells as hypotheses, references and ids.
+//! Cells as hypotheses and references.
 
 use std::borrow::Cow;
 
@@ -14,25 +14,8 @@ pub(super) fn single_text(cell: &Cell) -> Result<Option<Cow<'_, str>>, &Cell> {
             _ => Err(cell),
         },
         Cell::Object(_) => Err(cell),
-
         _ => Ok(cell.text()),
     }
-}
-
-/// An id or a group. `3`, `3.0` and `" 3 "` are the same, as pandas and spreadsheets swap them.
-#[inline]
-pub(super) fn key_text(cell: &Cell) -> Option<Cow<'_, str>> {
-    fn plain(text: &str) -> &str {
-        let text = text.trim();
-        let is_whole =
-            |digits: &&str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
-        text.strip_suffix(".0").filter(is_whole).unwrap_or(text)
-    }
-    let text = match single_text(cell).ok()?? {
-        Cow::Borrowed(text) => Cow::Borrowed(plain(text)),
-        Cow::Owned(text) => Cow::Owned(plain(&text).into()),
-    };
-    Some(text).filter(|text| !text.is_empty())
 }
 
 /// What follows a model's reasoning. Some chat templates open the tag in the prompt, and a model

@@ -105,7 +105,9 @@ pub(super) fn open(
     if dialect.separator == b'\t' && !has_quoted_header {
         dialect.quoting = quoting_between_tabs(window.head(), dialect);
     }
-    let padded = names.len() > 1 && names[1..].iter().all(|name| name.starts_with(' '));
+    let padded = names.len() > 1
+        && names[1].starts_with(' ')
+        && names[2..].iter().all(|name| name.is_empty() || name.starts_with(' '));
     let format = if dialect.separator == b'\t' { Format::Tsv } else { Format::Csv };
     let names: Vec<_> = names.iter().map(|name| name.trim().to_owned()).collect();
     let header = if options.no_header { Vec::new() } else { names.clone() };
@@ -150,6 +152,13 @@ fn is_empty_row(text: &str, spans: &[Span]) -> bool {
 fn is_blank(cell: &str) -> bool {
     // Ctrl-Z ends files from DOS programs.
     cell.chars().all(|c| c.is_whitespace() || c == '\u{1a}')
+}
+
+/// What a spreadsheet saves in place of a text that it took for a formula, such as `-a list item`.
+#[inline]
+fn is_formula_error(cell: &str) -> bool {
+    const ERRORS: [&str; 7] = ["NAME?", "N/A", "VALUE!", "REF!", "DIV/0!", "NUM!", "ERROR!"];
+    cell.strip_prefix('#').is_some_and(|name| ERRORS.contains(&name))
 }
 
 struct Table {
@@ -209,7 +218,11 @@ impl Rows for Table {
             let is_header = spans.len() > 1
                 && spans.len() == self.header.len()
                 && spans.iter().zip(&self.header).all(is_name);
-            if is_header || is_empty_row(text, spans) {
+            // Markdown draws a line under it.
+            let is_rule = self.dialect.separator == b'|'
+                && text.contains("--")
+                && text.bytes().all(|byte| b"|-: \r\n".contains(&byte));
+            if is_header || is_rule || is_empty_row(text, spans) {
                 continue;
             }
             let is_escaped = |span: &Span| {
@@ -224,9 +237,11 @@ impl Rows for Table {
             if spans.iter().skip(self.dialect.width).any(|span| !is_blank(span.raw(text))) {
                 return Err(self.too_many_cells(line));
             }
+            fields.is_short = spans.len() < self.dialect.width;
             for (field, cell) in fields.cells.iter_mut().enumerate() {
                 match spans.get(field) {
                     _ if !fields.used[field] => {}
+                    Some(span) if is_formula_error(span.raw(text)) => *cell = Cell::Null,
                     Some(span) if self.padded && !span.quoted => {
                         cell.set_text(span.raw(text).trim())
                     }

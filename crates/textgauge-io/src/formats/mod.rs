@@ -7,6 +7,8 @@ mod json;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod plain;
+mod quotes;
+mod resemblance;
 mod splitter;
 #[cfg(feature = "xlsx")]
 mod workbook;
@@ -19,7 +21,9 @@ use textgauge_core::{Error, Result};
 use crate::fields::normalized;
 use crate::input::Input;
 use crate::window::{BLOCK_BYTES, Window};
-use crate::{Cell, Format, ReadOptions, Wanted};
+use crate::{Block, Cell, Format, ReadOptions, Wanted};
+
+pub use self::quotes::unquoted;
 
 /// A file's fields, and their values in the current record.
 #[derive(Default)]
@@ -29,6 +33,8 @@ pub(crate) struct Fields {
     /// A reader may leave the cells of the other fields as they are.
     pub(crate) used: Vec<bool>,
     pub(crate) cells: Vec<Cell>,
+    /// Whether the record is a row of CSV with fewer cells than the header.
+    pub(crate) is_short: bool,
 }
 
 impl Fields {
@@ -45,9 +51,9 @@ trait Rows: Send {
     /// Reads the next record into `fields`, and returns its line.
     fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>>;
 
-    /// The text, if each of its lines is a record as it stands.
-    fn lines(&mut self) -> Option<&mut Window> {
-        None
+    /// Reads about `bytes` of whole lines.
+    fn read_block(&mut self, _bytes: usize) -> Result<Option<Block>> {
+        panic!("only a line file has blocks")
     }
 }
 
@@ -67,8 +73,10 @@ pub(crate) struct Opened {
     pub(crate) sheet: Option<String>,
     /// That of a line file, unless it is empty.
     pub(crate) first_line: Option<String>,
-    /// The format that a file read as plain lines may really have.
-    pub(crate) resembles: Option<Format>,
+    /// Whether the quotes around the texts of a line file are taken for a spreadsheet's.
+    pub(crate) unquotes: bool,
+    /// What a file that is read as plain lines may really be.
+    pub(crate) doubt: Option<&'static str>,
     rest: Option<Box<dyn Rows>>,
 }
 
@@ -88,7 +96,8 @@ impl Opened {
             outline: Vec::new(),
             sheet: None,
             first_line: None,
-            resembles: None,
+            unquotes: false,
+            doubt: None,
             rest: None,
         }
     }
@@ -97,8 +106,8 @@ impl Opened {
         Self { rest: Some(Box::new(rows)), ..self }
     }
 
-    pub(crate) fn lines(&mut self) -> Option<&mut Window> {
-        self.rest.as_mut()?.lines()
+    pub(crate) fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
+        self.rest.as_mut().map_or(Ok(None), |rows| rows.read_block(bytes))
     }
 
     /// Records that show which nested paths exist.
@@ -154,7 +163,8 @@ pub(crate) fn open(
         Format::Json | Format::Jsonl => json::open(window, format, wanted),
         Format::Csv | Format::Tsv => delimited::open(window, format, options, wanted),
         Format::Fairseq => fairseq::open(window),
-        _ => Ok(plain::open(window, format, options.format.is_some())),
+        Format::Kaldi | Format::Trn => plain::open_with_ids(window, format),
+        _ => Ok(plain::open_lines(window, options)),
     }
 }
 

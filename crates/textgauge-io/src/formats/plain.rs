@@ -1,61 +1,103 @@
 //! One text a line: bare, after an id (Kaldi) or before one (trn).
 
-use foldhash::HashSet;
+use std::borrow::Cow;
+
 use textgauge_core::{Error, Result};
 
-use super::{Fields, Opened, Rows};
-use crate::lines::{Line, next_line};
+use super::quotes::{Quotes, unquoted};
+use super::{Fields, Opened, Rows, resemblance};
+use crate::lines::{Line, bare_line, next_block, next_line};
 use crate::window::Window;
-use crate::{Format, quoted};
+use crate::{Block, Format, ReadOptions, quoted};
 
-type Split = fn(&str) -> Option<(&str, &str)>;
+/// A line's id and its text.
+pub(super) type Split = fn(&str) -> Option<(&str, &str)>;
 
-/// `certain` says that the user named the format.
-pub(super) fn open(window: Window, format: Format, certain: bool) -> Opened {
-    let split: Split = match format {
-        Format::Kaldi => split_kaldi,
-        Format::Trn => split_trn,
-        _ => {
-            let first_line = window.rest().lines().next().map(String::from);
-            let resembles = if certain { None } else { resemblance(window.head()) };
-            let file =
-                Opened { bare: Some(0), resembles, first_line, ..Opened::new(format, ["text"]) };
-            return file.followed_by(BareLines(window));
-        }
+/// What makes a spreadsheet quote a cell of a single column, by its language.
+const IN_CELLS: [&[char]; 3] = [&[',', '\t'], &[';', '\t'], &[',', ';', '\t']];
+
+/// If the user named the format, each line is a text as it stands.
+pub(super) fn open_lines(window: Window, options: &ReadOptions) -> Opened {
+    const ALL_QUOTED: &str = "every line is in quotes; if they are a table's, end the file's name \
+                              in .csv or give --format csv, and add --no-header";
+    let head = if options.format.is_some() { "" } else { window.head() };
+    let quotes = match head.contains('"') {
+        true => Quotes::of(&Vec::from_iter(head.lines().map(bare_line)), &IN_CELLS, 2),
+        false => Quotes::Text,
     };
-    let file = Opened { bare: Some(0), key: Some(1), ..Opened::new(format, ["text", "id"]) };
-    file.followed_by(LinesWithIds(window, split))
+    let doubt = resemblance::doubt(head).or((quotes == Quotes::Everywhere).then_some(ALL_QUOTED));
+    let unquotes = quotes != Quotes::Text;
+    let first_line = window.rest().lines().next().map(String::from);
+    let file = Opened::new(Format::Lines, ["text"]);
+    let file = Opened { bare: Some(0), first_line, unquotes, doubt, ..file };
+    file.followed_by(BareLines { window, unquotes })
 }
 
-struct BareLines(Window);
+pub(super) fn open_with_ids(window: Window, format: Format) -> Result<Opened> {
+    if resemblance::column_count(&Vec::from_iter(window.head().lines().take(50))) > 2 {
+        let problem = "the lines have more columns than an id and a text; read them as a table, \
+                       with --format tsv --no-header";
+        return Err(Error::file(window.name, None, problem));
+    }
+    let split: Split = if format == Format::Kaldi { split_kaldi } else { split_trn };
+    // A line that is quoted whole says nothing about the quotes around texts.
+    let lines = window.head().lines().filter(|line| unquoted(line.trim()).is_none());
+    let texts: Vec<_> = lines.filter_map(split).map(|(_, text)| text).collect();
+    let separators = [&IN_CELLS[..], &[&[' ']]].concat();
+    let unquotes = Quotes::of(&texts, &separators, 1) != Quotes::Text;
+    let file = Opened::new(format, ["text", "id"]);
+    let file = Opened { bare: Some(0), key: Some(1), unquotes, ..file };
+    Ok(file.followed_by(LinesWithIds { window, split, unquotes }))
+}
+
+#[inline]
+fn text_of(cell: &str, unquotes: bool) -> Cow<'_, str> {
+    unquotes.then(|| unquoted(cell)).flatten().unwrap_or(cell.into())
+}
+
+struct BareLines {
+    window: Window,
+    unquotes: bool,
+}
 
 impl Rows for BareLines {
-    fn lines(&mut self) -> Option<&mut Window> {
-        Some(&mut self.0)
-    }
-
     fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>> {
-        Ok(next_line(&mut self.0)?.map(|line| {
-            fields.cells[0].set_text(line.text);
+        Ok(next_line(&mut self.window)?.map(|line| {
+            fields.cells[0].set_text(&text_of(line.text, self.unquotes));
             line.number
         }))
     }
+
+    fn read_block(&mut self, bytes: usize) -> Result<Option<Block>> {
+        let mut block = next_block(&mut self.window, bytes)?;
+        if let Some(block) = block.as_mut().filter(|_| self.unquotes) {
+            block.text =
+                block.lines().flat_map(|line| [text_of(line.text, true), "\n".into()]).collect();
+        }
+        Ok(block)
+    }
 }
 
-struct LinesWithIds(Window, Split);
+struct LinesWithIds {
+    window: Window,
+    split: Split,
+    unquotes: bool,
+}
 
 impl Rows for LinesWithIds {
     fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>> {
-        while let Some(Line { number, text }) = next_line(&mut self.0)? {
-            if is_blank_or_comment(text) {
+        while let Some(Line { number, text }) = next_line(&mut self.window)? {
+            // No id holds a quote, so any around a whole line are a spreadsheet's.
+            let line = text_of(text.trim_end(), true);
+            if is_blank_or_comment(&line) {
                 continue;
             }
-            let Some((id, text)) = self.1(text) else {
+            let Some((id, text)) = (self.split)(&line) else {
                 let problem = format!("a trn line ends with (an id), but this is {}", quoted(text));
-                return Err(Error::file(&self.0.name, number, problem));
+                return Err(Error::file(&self.window.name, number, problem));
             };
-            fields.cells[0].set_text(text);
-            fields.cells[1].set_text(id);
+            fields.cells[0].set_text(&text_of(text, self.unquotes));
+            fields.cells[1].set_text(&text_of(id, true));
             return Ok(Some(number));
         }
         Ok(None)
@@ -63,69 +105,19 @@ impl Rows for LinesWithIds {
 }
 
 /// sclite's comments start with two semicolons.
-fn is_blank_or_comment(line: &str) -> bool {
+pub(super) fn is_blank_or_comment(line: &str) -> bool {
     line.trim_start().is_empty() || line.starts_with(";;")
 }
 
-fn split_kaldi(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim_start_matches('\u{feff}').trim();
+pub(super) fn split_kaldi(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim();
     Some(
         line.split_once(char::is_whitespace)
             .map_or((line, ""), |(id, text)| (id, text.trim_start())),
     )
 }
 
-fn split_trn(line: &str) -> Option<(&str, &str)> {
+pub(super) fn split_trn(line: &str) -> Option<(&str, &str)> {
     let (text, id) = line.trim_end().strip_suffix(')')?.rsplit_once('(')?;
-    Some((id.trim(), text.trim_start_matches('\u{feff}').trim()))
-}
-
-/// The format that these lines seem to have, in which case scoring them whole would mislead.
-fn resemblance(head: &str) -> Option<Format> {
-    let lines: Vec<_> = head.lines().filter(|line| !is_blank_or_comment(line)).take(50).collect();
-    let is_record = |line: &str| {
-        (line.starts_with("{\"") || line.starts_with("{'")) && line.trim_end().ends_with('}')
-    };
-    if lines.iter().filter(|line| is_record(line)).count() * 2 > lines.len() {
-        Some(Format::Jsonl)
-    } else if have_ids(&lines, split_trn) {
-        Some(Format::Trn)
-    } else if have_ids(&lines, split_kaldi) {
-        Some(Format::Kaldi)
-    } else {
-        None
-    }
-}
-
-/// Whether the lines have distinct ids, and text beside them.
-fn have_ids(lines: &[&str], split: Split) -> bool {
-    let is_id = |id: &str| {
-        id.contains(|c: char| c.is_ascii_digit() || c == '_')
-            && id.ends_with(|c: char| c.is_ascii_alphanumeric())
-            && id.chars().all(|c| c.is_ascii_alphanumeric() || "_-./#:+@".contains(c))
-    };
-    let pairs = lines.iter().map(|line| split(line).filter(|(id, _)| is_id(id)));
-    let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return false };
-    let ids: HashSet<_> = pairs.iter().map(|(id, _)| *id).collect();
-    let with_words = pairs.iter().filter(|(_, text)| text.contains(char::is_alphabetic)).count();
-    if with_words == 0 || ids.len() * 2 <= pairs.len() {
-        return false;
-    }
-    // A few sentences may well start with "3", "2019" or "COVID-19", so few lines need more proof.
-    let numbers: Option<Vec<u64>> = pairs.iter().map(|(id, _)| id.parse().ok()).collect();
-    let stem = |id: &str| id.replace(|c: char| c.is_ascii_digit(), "");
-    match (pairs.as_slice(), numbers) {
-        ([(id, _)], _) => {
-            id.starts_with("utt") || (id.len() >= 8 && id.len() - stem(id).len() >= 4)
-        }
-        (_, Some(numbers)) => {
-            numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
-                || pairs.iter().all(|(id, _)| id.len() > 4 || (id.len() > 1 && id.starts_with('0')))
-                || (pairs.len() >= 20 && ids.len() == pairs.len())
-        }
-        ([(one, _), (other, _)], None) => {
-            stem(one) == stem(other) || one.len().min(other.len()) >= 6
-        }
-        _ => true,
-    }
+    Some((id.trim(), text.trim()))
 }

@@ -74,6 +74,13 @@ fn lines_with_ids_or_records_are_never_scored_whole_unasked() {
         ("1089-134686-0000 he hoped\n1089-134686-0001\n", "kaldi"),
         ("a b (spk1-001)\nc (spk1-002)\n", "trn"),
         ("loading\n{\"a\": 1}\n{\"a\": 2}\n", "jsonl"),
+        ("utt1: a b\nutt2: c\n", "kaldi"),
+        ("0,a b\n1,c\n2,d\n", "csv"),
+        ("LJ001-0001|a b\nLJ001-0002|c\n", "csv"),
+        ("a b\tc d\ne\tf\n", "csv"),
+        ("\"a b\"\n\"c\"\n", "csv"),
+        ("<tstset>\n<seg id=\"1\">a</seg>\n", "lines"),
+        ("1\n00:00:01,000 --> 00:00:02,000\na\n", "lines"),
     ] {
         let files = file("hyp", text)
             .and("ref", text)
@@ -96,6 +103,10 @@ fn prose_that_resembles_them_is_lines() {
         "[music] hello\n{laughs} bye\n",
         "\"Go,\" he said\n",
         "answer\ntext\nlabel\n",
+        "\"Go.\"\n\"Stop, now.\"\nHe left, late.\n",
+        "\"Go, now.\"\nHe left.\n",
+        "3,5 Millionen\n1,000 people\n",
+        "a\tb\nc\n",
     ] {
         let read = file("hyp", text).and("ref", text).read();
         assert_eq!(
@@ -108,7 +119,52 @@ fn prose_that_resembles_them_is_lines() {
 #[test]
 fn a_header_on_each_side_is_not_a_segment() {
     file("hyp", "Prediction\na\n").and("ref", "Reference\nb\n").fails(&["line 1:", "header"]);
+    file("hyp", "text\na\n").and("ref", "text\nb\n").fails(&["line 1:", "header"]);
     file("hyp", "gold\na\n").and("ref", "gold\nb\n").gives(&["gold = gold", "a = b"]);
+}
+
+#[test]
+fn files_joined_with_cat_lose_every_byte_order_mark() {
+    file("hyp", "\u{feff}a\n\u{feff}b\n").and("ref", "1\n2\n").gives(&["a = 1", "b = 2"]);
+}
+
+#[test]
+fn a_column_saved_as_text_loses_the_spreadsheets_quotes() {
+    let files = file("hyp", "\"a, b\"\r\n\r\n\"c, d\"\r\n").and("ref", "\"\"\"x\"\" y\"\nz\nw\n");
+    // With no text that lacks them, the quotes could be a model's.
+    let files = files.fails(&["hyp:", "in quotes"]).with(|o| o.format = Some(Format::Lines));
+    assert_eq!(files.read().texts()[0], r#""a, b" = """x"" y""#);
+    let files = file("hyp", "\"a, b\"\r\ne\r\n\"c, d\"\r\n")
+        .and("ref", "\"\"\"x\"\" y\"\nz\nw\n")
+        .gives(&["a, b = \"x\" y", "e = z", "c, d = w"]);
+    assert!(files.read().notes[0].starts_with("hyp: quotes"));
+    let mut records = Records::open(&files.path("hyp"), &ReadOptions::default(), &[]).unwrap();
+    assert_eq!(records.next_block(100).unwrap().unwrap().text, "a, b\ne\nc, d\n");
+    file("hyp", "\"a\"\n\"b\"\n")
+        .and("ref", "1\n2\n")
+        .with(|o| (o.format, o.no_header) = (Some(Format::Csv), true))
+        .gives(&["a = 1", "b = 2"]);
+}
+
+#[test]
+fn kaldi_and_trn_lines_lose_the_quotes_of_a_csv_writer_and_keep_their_own() {
+    let kaldi = |text| {
+        file("hyp", text).and("ref", "u1 x\nu2 y\n").with(|o| o.format = Some(Format::Kaldi))
+    };
+    for text in [
+        "u1\t\"a, b\"\nu2\tc\n",
+        "u1 \"a, b\"\nu2 c\n",
+        "\"u1 a, b\"\r\nu2 c\r\n",
+        "\"u1\"\t\"a, b\"\n\"u2\"\t\"c\"\n",
+    ] {
+        kaldi(text).gives(&["a, b = x", "c = y"]);
+    }
+    kaldi("u1\t\"a \"\"b\"\"\"\nu2\t\"\"\n").gives(&["a \"b\" = x", " = y"]);
+    kaldi("u1 \"a b\"\nu2 c\n").gives(&["a b = x", "c = y"]);
+    kaldi("u1 \"a b\"\nu2 c d\n").gives(&["\"a b\" = x", "c d = y"]);
+    kaldi("u1 \"a, b\"\nu2 \"c\" d\n").gives(&["\"a, b\" = x", "\"c\" d = y"]);
+    kaldi("u1\ta b\t0.9\nu2\tc\t0.8\n").fails(&["hyp:", "more columns"]);
+    file("hyp.trn", "\"a, b (u1)\"\n").and("ref.trn", "x (u1)\n").gives(&["a, b = x"]);
 }
 
 #[test]

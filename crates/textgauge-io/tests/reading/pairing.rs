@@ -135,9 +135,15 @@ fn systems_that_carry_references_must_agree_on_them() {
 }
 
 #[test]
-fn shuffled_ids_against_a_line_file_are_a_doubt() {
-    let read = file("a.csv", "id,hyp\n2,b\n1,a\n").and("ref", "x\ny\n").read();
-    assert!(read.warnings[0].contains("out of order"));
+fn shuffled_row_numbers_are_not_paired_with_a_line_file_unasked() {
+    file("a.csv", "id,hyp\n2,b\n1,a\n")
+        .and("ref", "x\ny\n")
+        .fails(&["a.csv:", "out of order", "--by-position"])
+        .with(|o| o.by_position = true)
+        .gives(&["b = x", "a = y"]);
+    let sampled = file("a.csv", "id,hyp\n74,b\n9,a\n").and("ref", "x\ny\n").read();
+    assert!(sampled.warnings[0].contains("out of order"));
+    file("a.csv", "id,hyp,ref\n2,b,y\n1,a,x\n").gives(&["b = y", "a = x"]);
 }
 
 #[test]

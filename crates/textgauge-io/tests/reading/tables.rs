@@ -1,6 +1,7 @@
 //! CSV and TSV as people and programs save them.
 
 use proptest::prelude::*;
+use textgauge_io::Missing;
 
 use crate::support::{file, seeded};
 
@@ -17,6 +18,7 @@ fn the_ways_to_save_a_table_give_one_result() {
         "\"hyp\",\"ref\"\r\r\n\"a b\",\"c\"\r\r\n\"1\",\"2\"\r\r\n",
         ",Model Output,Ground-Truth\n0,a b,c\n1,1,2\n",
         "hyp,ref\na b,c\n\u{feff}hyp,ref\n1,2\n",
+        "| hyp | ref |\n|:--|---|\n| a b | c |\n| 1 | 2 |\n",
     ] {
         file("a.csv", text).gives(&["a b = c", "1 = 2"]);
         file("a.tsv", text).gives(&["a b = c", "1 = 2"]);
@@ -55,6 +57,30 @@ fn a_broken_row_is_an_error() {
     )
     .fails(&["line 2:", "backslash"]);
     file("a.csv", "").fails(&["a.csv: there are no segments"]);
+}
+
+#[test]
+fn a_text_that_a_spreadsheet_took_for_a_formula_is_missing() {
+    file("a.csv", "hyp,ref\n#NAME?,- a\n#b,c\n")
+        .fails(&["line 2:", "#NAME?", "--missing"])
+        .with(|o| o.missing = Missing::Skip)
+        .gives(&["#b = c"]);
+}
+
+#[test]
+fn rows_without_text_under_the_data_are_not_scored_unasked() {
+    file("a.csv", "id,hyp,ref,bleu\n1,,,0\n2,a,b,1\n3,,,\nAverage,,,0.5\n")
+        .fails(&["line 4:", "total", "--missing empty"])
+        .with(|o| o.missing = Missing::Empty)
+        .gives(&[" = ", "a = b", " = ", " = "]);
+    file("a.csv", "id,hyp,ref\n1,,\n2,a,b\n").gives(&[" = ", "a = b"]);
+}
+
+#[test]
+fn printed_lists_and_bytes_are_not_scored_as_text() {
+    file("a.csv", "hyp,ref\n['a'],a\n\"[\"\"b's\"\"]\",b\n").fails(&["a.csv:", "Python prints"]);
+    file("hyp", "b'a'\nb'c'\n").and("ref", "a\nc\n").fails(&["hyp:", "Python prints"]);
+    file("hyp", "['a']\nb\n").and("ref", "a\nb\n").gives(&["['a'] = a", "b = b"]);
 }
 
 #[test]
@@ -110,7 +136,7 @@ proptest! {
             .quote_style(if always { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
             .terminator(if windows { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') })
             .from_writer(Vec::new());
-        let rows = [vec![["x".repeat(filler), "y".into()]], rows].concat();
+        let rows = [vec![["x".repeat(filler), "y".into()]], rows, vec![["z".into(), "z".into()]]].concat();
         writer.write_record(["n", "hyp", "ref"]).unwrap();
         rows.iter().for_each(|[hyp, reference]| writer.write_record(["0", hyp, reference]).unwrap());
         let expected: Vec<_> = rows.into_iter().map(|[hyp, reference]| (vec![hyp], vec![reference])).collect();

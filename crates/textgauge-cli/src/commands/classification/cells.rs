@@ -125,7 +125,7 @@ impl<'a> LabelReader<'a> {
         // A model may well answer with a list by mistake, which is just wrong.
         let must_be_single = self.is_gold && !multilabel;
         let read = || {
-            match text.trim() {
+            match text.trim_matches(is_padding) {
             "" => Err(Label::missing()),
             text if verbatim => Ok(text.into()),
             text if text.contains('\t') && must_be_single => Err(Error::Input(format!(
@@ -170,6 +170,11 @@ impl<'a> LabelReader<'a> {
     }
 }
 
+/// Text that is pasted from a web page often brings a zero-width space.
+fn is_padding(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
 fn is_gap(label: &Label) -> bool {
     let gaps = ["nan", "na", "n/a", "null", "none", "-"];
     label.as_text().is_some_and(|text| gaps.iter().any(|gap| gap.eq_ignore_ascii_case(text)))
@@ -208,12 +213,9 @@ pub(super) fn number(cell: &Cell, what: &str) -> Result<f64> {
     })
 }
 
-/// An id or the name of a group. A spreadsheet turns 3 into 3.0.
+/// The name of a row's group, which may be blank.
 pub(super) fn key(cell: &Cell) -> String {
-    match cell {
-        Cell::Float(number) => number.to_string(),
-        _ => cell.text().unwrap_or_default().trim().into(),
-    }
+    cell.key().unwrap_or_default().into()
 }
 
 /// The items of a list as Python, NumPy or JSON write it, or else the words of the text.

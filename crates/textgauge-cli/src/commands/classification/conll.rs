@@ -7,6 +7,7 @@ use textgauge::io::{Cell, Lines, ReadOptions, Records, Wanted, quoted};
 use textgauge::{Error, Result};
 
 use super::cells::{key, words};
+use super::fields::{EITHER, GOLD, PREDICTED};
 use super::tokens::TokenColumn;
 
 /// One or two columns of tags.
@@ -86,7 +87,12 @@ pub(super) fn read_conll(
         for cell in cells(text, separator) {
             (last, found) = ([last[1], cell], found + 1);
         }
+        let last = last
+            .map(|tag| tag.strip_prefix('"').and_then(|tag| tag.strip_suffix('"')).unwrap_or(tag));
         let tags = &last[2 - columns..];
+        if width.is_none() && tags.iter().all(|tag| is_column_name(tag)) {
+            continue;
+        }
         // A comment, unless it is a token such as a hashtag.
         let is_tag = |tag: &&str| any_scheme.check_tag(&(*tag).into()).is_ok();
         let usual_width = width.is_none_or(|width| width == found);
@@ -119,6 +125,12 @@ pub(super) fn read_conll(
     tagged.finish(config)
 }
 
+/// Whether this stands over a column of tags that was saved from a spreadsheet.
+fn is_column_name(cell: &str) -> bool {
+    let names = [GOLD, PREDICTED, EITHER, &["tag"]].concat();
+    names.iter().any(|name| name.eq_ignore_ascii_case(cell))
+}
+
 fn cells(mut rest: &str, separator: u8) -> impl Iterator<Item = &str> {
     let next = move || {
         let end = rest.bytes().position(|byte| byte == separator).unwrap_or(rest.len());
@@ -136,7 +148,7 @@ pub(super) fn read_records(
     wanted: &[Wanted],
     config: &EntityConfig,
 ) -> Result<Tagged> {
-    let mut records = Records::open(path, options, wanted)?;
+    let mut records = Records::open_lists(path, options, wanted)?;
     let fields: Vec<_> =
         wanted.iter().map(|wanted| records.require(wanted)).collect::<Result<_>>()?;
     if matches!(&fields[..], [gold, predicted] if gold == predicted) {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use textgauge::Result;
-use textgauge::io::{Column, ReadOptions, Records, Wanted, quoted};
+use textgauge::io::{Column, Records, Wanted, quoted};
 
 use super::cells::Spelling;
 
@@ -48,7 +48,7 @@ pub(super) struct FieldArgs {
     /// The field by which the rows of two files pair up [default: id, if both have it]
     #[arg(long, value_name = "FIELD")]
     id_field: Option<String>,
-    /// Pair two files by position even if they have ids
+    /// Pair files by position, and do not check their ids
     #[arg(long, conflicts_with = "id_field")]
     by_position: bool,
     /// What separates the labels of a set [default: a comma, semicolon or bar; for numbers, a space]
@@ -89,18 +89,9 @@ impl FieldArgs {
         wanted
     }
 
-    pub(super) fn choose(
-        &self,
-        records: &mut Records,
-        holds: Holds,
-        options: &ReadOptions,
-    ) -> Result<Columns> {
+    pub(super) fn choose(&self, records: &mut Records, holds: Holds) -> Result<Columns> {
         let mut columns = Columns::default();
-        let only = records.bare_column().or_else(|| {
-            let is_only = options.no_header && records.fields().len() == 1;
-            is_only.then(|| records.column("1")).flatten()
-        });
-        if let Some(only) = only {
+        if let Some(only) = records.bare_column() {
             match holds {
                 Holds::Both => {
                     let problem = "it has one value a row; name the file of gold labels with -r, or a table's format with --format";

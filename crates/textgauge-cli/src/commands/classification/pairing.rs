@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use textgauge::classification::Labels;
-use textgauge::io::quoted;
+use textgauge::io::{IdCheck, quoted};
 use textgauge::{Error, Result};
 
 use super::table::Table;
@@ -13,7 +13,8 @@ use super::table::Table;
 pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
     let (ids, gold_ids) = (&system.ids, &gold.ids);
     if ids.is_empty() || gold_ids.is_empty() {
-        return same_length([(&system.name, &system.lines), (&gold.name, &gold.lines)], "row");
+        same_length([(&system.name, &system.lines), (&gold.name, &gold.lines)], "row")?;
+        return check_order(system).and(check_order(gold));
     }
     let (rows, gold_rows) = (rows_by_id(system)?, rows_by_id(gold)?);
     let lone = |table: &Table, row: usize, id: &str, other: &Table| {
@@ -43,6 +44,14 @@ pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
     }
     system.notes.push(format!("{}: paired with {} by id.", system.name, gold.name));
     Ok(())
+}
+
+/// Refuses a file that is paired by position, if its ids show that to be unsafe.
+fn check_order(table: &Table) -> Result<()> {
+    let mut check = IdCheck::new(&table.name);
+    let mut rows = table.ids.iter().zip(&table.lines).filter(|(id, _)| !id.is_empty());
+    rows.try_for_each(|(id, &line)| check.push(id, line))?;
+    check.finish(true)
 }
 
 /// Refuses two files, each with the line of every `unit`, unless they have as many.

@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use textgauge::classification::{Label, Labels};
-use textgauge::io::{Cell, Column, Format, ReadOptions, Records, Row, quoted};
+use textgauge::io::{Cell, Column, Format, IdCheck, ReadOptions, Records, Row, quoted};
 use textgauge::{Error, Result};
 
 use super::cells::{LabelReader, key, number, push_scores};
 use super::fields::{EITHER, FieldArgs, GOLD, Holds, PREDICTED};
+use crate::input::says_total;
 use crate::progress::Progress;
 
 /// How the files of one command are read.
@@ -82,6 +83,9 @@ struct Filling<'a> {
     scores: Vec<Column>,
     weight: Option<Column>,
     id: Option<Column>,
+    keeps_ids: bool,
+    /// For a file that is not paired with another, which would show repeated ids.
+    repeats: Option<IdCheck>,
     group: Option<Column>,
 }
 
@@ -93,8 +97,9 @@ impl Reading<'_> {
         holds: Holds,
         gold_rows: Option<usize>,
     ) -> Result<Table> {
-        let mut records = Records::open(path, &self.options, &self.fields.wanted(holds))?;
-        let columns = self.fields.choose(&mut records, holds, &self.options)?;
+        let open = if self.multilabel { Records::open_lists } else { Records::open };
+        let mut records = open(path, &self.options, &self.fields.wanted(holds))?;
+        let columns = self.fields.choose(&mut records, holds)?;
         let spelling = self.fields.spelling(self.multilabel);
         let side =
             |column: Option<_>, is_gold| Some((column?, LabelReader::new(spelling, is_gold)));
@@ -105,11 +110,9 @@ impl Reading<'_> {
             sides: [side(columns.gold, true), side(columns.predicted, false)],
             scores: columns.scores,
             weight: columns.weight,
-            id: if self.wants_ids || holds != Holds::Both {
-                self.fields.find_id(&mut records)?
-            } else {
-                None
-            },
+            id: self.fields.find_id(&mut records)?,
+            keeps_ids: self.wants_ids || holds != Holds::Both,
+            repeats: (holds == Holds::Both).then(|| IdCheck::new(records.name())),
             group: self.group_field.as_ref().and_then(|name| records.column(name)),
         };
 
@@ -144,6 +147,7 @@ impl Reading<'_> {
                 "the last row looks like a total; remove it, or add --text-labels to score it";
             return Err(records.error(first_total, problem));
         }
+        filling.repeats.as_mut().map_or(Ok(()), |repeats| repeats.finish(false))?;
         filling.finish(self.multilabel, records.fields().len() > 1, gold_rows)
     }
 }
@@ -174,7 +178,12 @@ impl Filling<'_> {
             let weight = number(row.get(column), "weight");
             weights.push(weight.map_err(|error| blame(column, error))?);
         }
-        ids.extend(self.id.as_ref().map(|column| key(row.get(column))));
+        if let Some(id) = self.id.as_ref().map(|column| row.get(column).key()) {
+            if let (Some(repeats), Some(id)) = (&mut self.repeats, &id) {
+                repeats.push(id, row.line)?;
+            }
+            ids.extend(self.keeps_ids.then(|| id.unwrap_or_default().into_owned()));
+        }
         groups.extend(self.group.as_ref().map(|column| key(row.get(column))));
         lines.push(row.line);
         Ok(())
@@ -216,9 +225,4 @@ impl Filling<'_> {
 
 fn is_blank(cell: &Cell) -> bool {
     matches!(cell, Cell::Text(text) if text.trim_start().is_empty())
-}
-
-fn says_total(cell: &Cell) -> bool {
-    let words = ["total", "totals", "grand total", "sum", "合计", "总计"];
-    matches!(cell, Cell::Text(text) if words.iter().any(|word| word.eq_ignore_ascii_case(text.trim())))
 }

@@ -53,6 +53,9 @@ pub(super) struct DistanceArgs {
     /// A and B are files: compare each line of A with each line of B
     #[arg(long, group = "read", conflicts_with_all = ONE_PAIR, help_heading = "Input")]
     matrix: bool,
+    /// A and B are the texts themselves, although there are files of those names
+    #[arg(long, conflicts_with = "read", help_heading = "Input")]
+    literal: bool,
     /// The files' encoding, such as gbk [default: UTF-8, or what a byte order mark says]
     #[arg(long, value_name = "NAME", requires = "read", help_heading = "Input")]
     encoding: Option<String>,
@@ -132,6 +135,12 @@ pub(super) fn define() -> clap::Command {
 pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let args: DistanceArgs = parsed(matches)?;
     let comparer = given_options::<DistanceConfig>(matches)?.build()?;
+    let are_files = [&args.source, &args.target].iter().all(|name| Path::new(name).is_file());
+    if are_files && !(args.files || args.lines || args.matrix || args.literal) {
+        let problem = "A and B name files; add --files, --lines or --matrix to compare their text, \
+                       or --literal to compare the names";
+        return Err(Error::Option(problem.into()));
+    }
     if args.lines {
         many::line_by_line(&args, &comparer)?;
     } else if args.matrix {

@@ -1,11 +1,11 @@
 //! The edit family's commands.
 
 mod distance;
-
 mod many;
 mod search;
 mod transcripts;
 mod word_list;
+mod word_table;
 
 use clap::ArgMatches;
 use serde_json::{Value, json};

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args};
 use serde_json::json;
 use textgauge::edit::{Dictionary, SearchConfig, Suggestion};
-use textgauge::io::Lines;
+use textgauge::io::{Format, Lines, ReadOptions};
 use textgauge::{CHUNK_BYTES, Error, Result};
 use textgauge_report::printable;
 
+use super::word_table::{self, Named};
 use super::{given_options, with_options, word_list};
 use crate::Outcome;
 use crate::commands::parsed;
+use crate::input::FileArgs;
 use crate::output::{RunArgs, print, tell};
 
 #[derive(Args)]
@@ -20,15 +22,20 @@ struct SearchArgs {
     /// What to look up [default: each line of standard input]
     #[arg(value_name = "QUERY")]
     queries: Vec<String>,
-    /// One word or phrase a line, each perhaps followed by its count
+    /// One word or phrase a line, each perhaps followed by its count; or a table of those
     #[arg(short, long, value_name = "FILE")]
     dictionary: PathBuf,
-    /// A number at the end of a line belongs to the entry
+    /// The entries have no counts, so a number at the end of a line belongs to the entry
     #[arg(long, help_heading = "Input")]
     no_counts: bool,
-    /// The encoding of the dictionary and of standard input, such as gbk [default: UTF-8]
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
-    encoding: Option<String>,
+    /// The column of a table that holds the entries
+    #[arg(long, value_name = "FIELD", help_heading = "Input")]
+    entry_field: Option<String>,
+    /// The column of a table that holds the counts
+    #[arg(long, value_name = "FIELD", conflicts_with = "no_counts", help_heading = "Input")]
+    count_field: Option<String>,
+    #[command(flatten)]
+    file: FileArgs,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -48,12 +55,12 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
             "the dictionary is standard input, so give the queries as arguments".into(),
         ));
     }
-    let (dictionary, warning) =
-        word_list::read(&args.dictionary, args.encoding.as_deref(), !args.no_counts)?;
+    let options = args.file.read_options();
+    let (dictionary, warning) = args.read_dictionary(&options)?;
     warning.iter().for_each(|warning| tell("warning", warning));
     let mut session = Session { args: &args, config, dictionary, answered: 0 };
     if args.queries.is_empty() {
-        let mut lines = Lines::open(stdin, args.encoding.as_deref())?;
+        let mut lines = Lines::open(stdin, options.encoding.as_deref())?;
         // Someone typing wants each answer at once.
         let bytes = if io::stdin().is_terminal() { 0 } else { CHUNK_BYTES };
         while let Some(block) = lines.next_block(bytes)? {
@@ -79,6 +86,21 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         })?;
     }
     Ok(Outcome::Done)
+}
+
+impl SearchArgs {
+    /// A warning may come with it.
+    fn read_dictionary(&self, options: &ReadOptions) -> Result<(Dictionary, Option<String>)> {
+        let (path, no_counts) = (&self.dictionary, self.no_counts);
+        let (entry, count) = (self.entry_field.as_deref(), self.count_field.as_deref());
+        let format = match options.format.or(Format::of_path(path)) {
+            None if entry.or(count).is_some() => Format::Csv,
+            Some(format @ (Format::Csv | Format::Tsv | Format::Xlsx | Format::Parquet)) => format,
+            _ => return word_list::read(path, options.encoding.as_deref(), !no_counts),
+        };
+        let options = ReadOptions { format: Some(format), ..options.clone() };
+        Ok((word_table::read(path, &options, Named { entry, count, no_counts })?, None))
+    }
 }
 
 const JSON_START: &str = r#"{"results":["#;

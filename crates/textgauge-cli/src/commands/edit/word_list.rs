@@ -1,21 +1,18 @@
-//! Reads a dictionary file: one entry a line, with or without counts.
+//! Reads a dictionary that has one entry a line, with or without counts.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
 use textgauge::edit::Dictionary;
-use textgauge::io::{Block, Format, Line, Lines, quoted};
+use textgauge::io::{Block, Line, Lines, quoted, unquoted};
 use textgauge::{CHUNK_BYTES, Error, Result};
+
+use super::word_table::COUNT_NAMES;
 
 /// What may stand between an entry and its count, in order of precedence.
 const SEPARATORS: [&[char]; 3] = [&[' ', '\t', '\u{a0}', '\u{3000}'], &[';', '；'], &[',', '，']];
-const COUNT_TITLES: [&str; 7] = ["count", "counts", "freq", "frequency", "词频", "频次", "次数"];
-#[rustfmt::skip]
-const ENTRY_TITLES: [&str; 16] = [
-    "word", "words", "term", "terms", "entry", "name", "names", "token", "text", "phrase", "keyword",
-    "词", "词语", "单词", "词条", "名称",
-];
+
+pub(super) const NO_ENTRY: &str = "the dictionary has no entry";
 
 /// Lines have counts if `may_have_counts` and most of them end in a number. Then all must.
 /// A warning may come with the dictionary.
@@ -25,31 +22,26 @@ pub(super) fn read(
     may_have_counts: bool,
 ) -> Result<(Dictionary, Option<String>)> {
     let mut file = Lines::open(path, encoding)?;
-    if matches!(
-        Format::of_path(path),
-        Some(Format::Json | Format::Jsonl | Format::Xlsx | Format::Parquet)
-    ) {
-        return Err(file.error(
-            None,
-            "a dictionary is a text file with one entry a line, and perhaps its count",
-        ));
-    }
     let blocks: Vec<Block> =
         std::iter::from_fn(|| file.next_block(CHUNK_BYTES).transpose()).collect::<Result<_>>()?;
     let trimmed =
         blocks.iter().flat_map(Block::lines).map(|line| Line { text: line.text.trim(), ..line });
     let lines: Vec<_> = trimmed.filter(|line| !line.text.is_empty()).collect();
-    if lines.is_empty() {
-        return Err(file.error(None, "the dictionary has no entry"));
+    let Some(first) = lines.first() else { return Err(file.error(None, NO_ENTRY)) };
+    let second = lines.get(1).map_or("", |line| line.text);
+    if first
+        .text
+        .strip_prefix(['{', '['])
+        .is_some_and(|rest| [rest, second][usize::from(rest.is_empty())].starts_with(['"', '{']))
+    {
+        return Err(file.error(None, "this is JSON; save one entry a line, and perhaps its count"));
     }
 
     let is_usual = |test: &dyn Fn(&str) -> bool| {
         2 * lines.iter().filter(|line| test(line.text)).count() > lines.len()
     };
-    let is_sheet = matches!(Format::of_path(path), Some(Format::Csv | Format::Tsv));
-    let is_csv = Format::of_path(path) == Some(Format::Csv);
     let table = || {
-        file.error(None, "most lines have columns besides an entry and its count. Save only those two, with the count last, or give --no-counts if each whole line is an entry")
+        file.error(None, "most lines have columns besides an entry and its count. Give --format csv if it is a table, or --no-counts if each whole line is an entry")
     };
     let ends_in_number = |text: &str, separator| {
         split(text, separator).is_some_and(|(_, last)| looks_numeric(last) || is_title(last))
@@ -63,22 +55,15 @@ pub(super) fn read(
         if may_have_counts && is_usual(&has_number_inside) {
             return Err(file.error(None, "most lines hold a number that is not at their end. Put each count last, or give --no-counts if the numbers belong to the entries"));
         }
-        if may_have_counts && is_usual(&|text| has_columns(text, is_csv)) {
+        if may_have_counts && is_usual(&has_columns) {
             return Err(table());
         }
-        let words: Vec<_> = lines
-            .iter()
-            .map(|line| if is_sheet { unquoted(line.text, &[]) } else { line.text.into() })
-            .collect();
-        let has_header =
-            is_sheet && ENTRY_TITLES.iter().any(|title| title.eq_ignore_ascii_case(&words[0]));
-        let words = words[usize::from(has_header)..].iter().map(|word| &**word);
-        return Ok((Dictionary::from_words(words)?, None));
+        return Ok((Dictionary::from_words(lines.iter().map(|line| line.text))?, None));
     };
     let is_numbered =
         |text: &str| text.split_once(' ').is_some_and(|(first, _)| is_whole_number(first));
     let has_more =
-        |text: &str| has_columns(text, is_csv) || (separator.contains(&' ') && is_numbered(text));
+        |text: &str| has_columns(text) || (separator.contains(&' ') && is_numbered(text));
     if is_usual(&|line| split(line, separator).is_some_and(|(text, _)| has_more(text))) {
         return Err(table());
     }
@@ -94,7 +79,9 @@ pub(super) fn read(
                 quoted(line.text)
             ))
         })?;
-        Ok((unquoted(text, separator).into_owned(), count))
+        // A spreadsheet puts quotes around an entry, and never a space before its count.
+        let is_cell = !separator.contains(&' ') || line.text.contains('\t');
+        Ok((unquoted(text).filter(|_| is_cell).unwrap_or(text.into()).into_owned(), count))
     };
     let entries: Vec<(String, u64)> =
         lines[usize::from(has_header)..].iter().map(entry).collect::<Result<_>>()?;
@@ -125,12 +112,12 @@ fn merged(entries: &[(String, u64)]) -> Vec<usize> {
 }
 
 /// Whether `text` is several cells of a table, and not a phrase such as `Smith, John`.
-fn has_columns(text: &str, is_csv: bool) -> bool {
+fn has_columns(text: &str) -> bool {
     const BETWEEN_CELLS: [char; 5] = [',', ';', '|', '，', '；'];
     let mut outside_quotes = text.split('"').step_by(2);
     let divides = |part: &str| {
         let mut places = part.match_indices([',', ';', '|']);
-        part.contains('\t') || places.any(|(at, _)| is_csv || !part[at + 1..].starts_with(' '))
+        part.contains('\t') || places.any(|(at, _)| !part[at + 1..].starts_with(' '))
     };
     let is_number = |cell: &str| !cell.is_empty() && is_whole_number(cell);
     outside_quotes.any(divides)
@@ -141,7 +128,11 @@ fn has_columns(text: &str, is_csv: bool) -> bool {
 
 fn split<'a>(line: &'a str, separator: &[char]) -> Option<(&'a str, &'a str)> {
     let (text, last) = line.rsplit_once(separator)?;
-    Some((text.trim_end(), last.trim_start().trim_matches('"')))
+    let last = last.trim_start();
+    Some((
+        text.trim_end(),
+        last.strip_prefix('"').and_then(|last| last.strip_suffix('"')).unwrap_or(last),
+    ))
 }
 
 fn is_whole_number(field: &str) -> bool {
@@ -155,13 +146,5 @@ fn looks_numeric(field: &str) -> bool {
 }
 
 fn is_title(field: &str) -> bool {
-    COUNT_TITLES.iter().any(|title| title.eq_ignore_ascii_case(field))
-}
-
-/// A spreadsheet puts quotes around an entry that holds its separator.
-fn unquoted<'a>(text: &'a str, separator: &[char]) -> Cow<'a, str> {
-    match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(inner) if !separator.contains(&' ') => inner.replace("\"\"", "\"").into(),
-        _ => text.into(),
-    }
+    COUNT_NAMES.iter().any(|title| title.eq_ignore_ascii_case(field))
 }

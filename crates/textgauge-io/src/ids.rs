@@ -1,0 +1,191 @@
+//! Checks on the ids of a file that is not paired by them.
+
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use textgauge_core::{Error, Result};
+
+use crate::quoted;
+
+/// So many ids are held in memory. Later ones go to a temporary file, a batch at a time.
+const REMEMBERED_IDS: usize = if cfg!(test) { 10 } else { 900_000 };
+const BATCH_IDS: usize = if cfg!(test) { 700 } else { 1 << 17 };
+
+pub(crate) const REPEAT_REMEDY: &str =
+    "remove the repeats, name a unique field with --id-field, or ignore ids with --by-position";
+
+/// Refuses repeated ids as a file streams past, in little memory however many there are.
+#[derive(Default)]
+pub struct IdCheck {
+    file: String,
+    /// Ids that count up from the first take no memory.
+    run: Range<u64>,
+    hashes: HashSet<u64>,
+    later: LaterIds,
+    ids: u64,
+    /// Of the ids that are numbers: how many, the least and the greatest.
+    numbers: (u64, u64, u64),
+    /// Whether a number has followed a greater one.
+    pub(crate) out_of_order: bool,
+}
+
+impl IdCheck {
+    /// `file` is the name in messages.
+    pub fn new(file: &str) -> Self {
+        Self { file: file.into(), numbers: (0, u64::MAX, 0), ..Self::default() }
+    }
+
+    /// Notes the `id` on `line`. A repeat is an error here, or else in [`finish`](Self::finish).
+    #[inline]
+    pub fn push(&mut self, id: &str, line: u64) -> Result<()> {
+        if self.is_new(id, line).map_err(|cause| self.no_room(cause))? {
+            return Ok(());
+        }
+        let problem = format!("the id {} is repeated; {REPEAT_REMEDY}", quoted(id));
+        Err(Error::file(&self.file, line, problem))
+    }
+
+    /// Refuses what only the end shows. If the file `is_paired` by position with another, its ids
+    /// may not be the rows' numbers in another order, as parallel requests leave them.
+    pub fn finish(&mut self, is_paired: bool) -> Result<()> {
+        let repeat = std::mem::take(&mut self.later).first_repeat();
+        if let Some([first, again]) = repeat.map_err(|cause| self.no_room(cause))? {
+            let problem = format!("the id of line {first} is repeated; {REPEAT_REMEDY}");
+            return Err(Error::file(&self.file, again, problem));
+        }
+        let (count, least, greatest) = self.numbers;
+        let number_rows = || count == self.ids && least <= 1 && greatest - least == count - 1;
+        if is_paired && self.out_of_order && number_rows() {
+            let problem = "the ids are row numbers out of order, and another file has no ids to \
+                           pair by; sort the rows by id, or add --by-position if the files are in \
+                           one order";
+            return Err(Error::file(&self.file, None, problem));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn is_new(&mut self, id: &str, line: u64) -> io::Result<bool> {
+        self.ids += 1;
+        let is_plain = id == "0" || !id.starts_with(['0', '+']);
+        if let Some(number) = id.parse().ok().filter(|&number| is_plain && number < u64::MAX) {
+            let (count, least, greatest) = self.numbers;
+            self.numbers = (count + 1, least.min(number), greatest.max(number));
+            self.out_of_order |= number < greatest;
+            if self.run.contains(&number) {
+                return Ok(false);
+            }
+            if self.hashes.is_empty() && (self.run.is_empty() || self.run.end == number) {
+                self.run = if self.run.is_empty() { number } else { self.run.start }..number + 1;
+                return Ok(true);
+            }
+        }
+        let hash = FixedState::default().hash_one(id);
+        if self.hashes.len() < REMEMBERED_IDS {
+            return Ok(self.hashes.insert(hash));
+        }
+        self.later.push(hash, line)?;
+        Ok(!self.hashes.contains(&hash))
+    }
+
+    fn no_room(&self, cause: io::Error) -> Error {
+        let problem = format!(
+            "so many ids are checked for repeats in a temporary file, which failed ({cause}); set \
+             TMPDIR to a folder with room, or ignore ids with --by-position"
+        );
+        Error::file(&self.file, None, problem)
+    }
+}
+
+/// An id's hash and then its line, big-endian so that they sort in that order.
+type Sighting = [u8; 16];
+
+#[derive(Default)]
+struct LaterIds {
+    batch: Vec<Sighting>,
+    file: Option<File>,
+    /// For each sorted batch in the file, how many of its hashes start with each byte.
+    counts: Vec<[u32; 256]>,
+}
+
+impl LaterIds {
+    fn push(&mut self, hash: u64, line: u64) -> io::Result<()> {
+        self.batch.push((u128::from(hash) << 64 | u128::from(line)).to_be_bytes());
+        if self.batch.len() < BATCH_IDS { Ok(()) } else { self.write_batch() }
+    }
+
+    fn write_batch(&mut self) -> io::Result<()> {
+        let file = match &mut self.file {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile()?),
+        };
+        self.batch.sort_unstable_by_key(|sighting| sighting[0]);
+        file.write_all(self.batch.as_flattened())?;
+        let mut counts = [0; 256];
+        self.batch.drain(..).for_each(|sighting| counts[usize::from(sighting[0])] += 1);
+        self.counts.push(counts);
+        Ok(())
+    }
+
+    /// Equal hashes start with the same byte, so a 256th of them is in memory at a time.
+    fn first_repeat(mut self) -> io::Result<Option<[u64; 2]>> {
+        if self.file.is_none() {
+            return Ok(first_repeat(&mut self.batch));
+        }
+        self.write_batch()?;
+        let Self { mut batch, file: Some(mut file), counts } = self else { return Ok(None) };
+        let mut starts: Vec<_> = (0..counts.len()).map(|batch| batch * BATCH_IDS).collect();
+        let mut repeats = Vec::new();
+        for byte in 0..256 {
+            batch.clear();
+            for (start, counts) in starts.iter_mut().zip(&counts) {
+                let (held, count) = (batch.len(), counts[byte] as usize);
+                batch.resize(held + count, Sighting::default());
+                file.seek(SeekFrom::Start((*start * size_of::<Sighting>()) as u64))?;
+                file.read_exact(batch[held..].as_flattened_mut())?;
+                *start += count;
+            }
+            repeats.extend(first_repeat(&mut batch));
+        }
+        Ok(repeats.into_iter().min_by_key(|[_, again]| *again))
+    }
+}
+
+fn first_repeat(sightings: &mut [Sighting]) -> Option<[u64; 2]> {
+    sightings.sort_unstable_by_key(|sighting| u128::from_be_bytes(*sighting));
+    let repeats = sightings.array_windows().filter(|[one, other]| one[..8] == other[..8]);
+    let lines = repeats.map(|pair| pair.map(|sighting| u128::from_be_bytes(sighting) as u64));
+    lines.min_by_key(|[_, again]| *again)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeat_is_found_however_late_both_ids_come() {
+        // The second line of each pair takes the id of the first.
+        let check = |lines: u64, copies: &[[u64; 2]]| {
+            let mut ids = IdCheck::new("f");
+            for line in 0..lines {
+                let id = copies.iter().find(|[_, again]| *again == line).map_or(line, |it| it[0]);
+                ids.push(&format!("u{id}"), line).unwrap();
+            }
+            ids.finish(true).map_err(|error| error.to_string())
+        };
+        assert_eq!(check(3000, &[]), Ok(()));
+        for (lines, copies) in
+            [(100, &[[20, 90]][..]), (3000, &[[20, 2999]]), (2810, &[[800, 1500], [30, 2500]])]
+        {
+            let ([first, again], error) = (copies[0], check(lines, copies).unwrap_err());
+            assert!(
+                error.starts_with(&format!("f, line {again}: the id of line {first} ")),
+                "{error}"
+            );
+        }
+    }
+}
