@@ -1,10 +1,10 @@
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
 use textgauge_classification::*;
-use textgauge_core::{Keep, Metric, Stats};
+use textgauge_core::{Metric, Stats};
 
+use crate::twins::{check_labels, check_sets, columns};
 use crate::*;
 
 fn measure<T: LabelValue>(
@@ -25,10 +25,6 @@ fn rows() -> impl Strategy<Value = Vec<(i64, i64, f64)>> {
     })
 }
 
-fn columns(rows: &[(i64, i64, f64)]) -> (Vec<i64>, Vec<i64>, Vec<f64>) {
-    rows.iter().copied().collect()
-}
-
 proptest! {
     #![proptest_config(seeded())]
 
@@ -36,34 +32,7 @@ proptest! {
     fn scores_follow_the_textbook(rows in rows(), weighted: bool, small: bool) {
         let shrink = |label: i64| if small { label.rem_euclid(7) - 1 } else { label };
         let rows: Vec<_> = rows.iter().map(|&(g, p, w)| (shrink(g), shrink(p), if weighted { w } else { 1.0 })).collect();
-        let (gold, predicted, weights) = columns(&rows);
-        let config = ClassifyConfig { average: Average::Macro, ..Default::default() };
-        let run = Run { weights: weighted.then_some(&weights), ..Default::default() };
-        let measured = measure(&config, &gold, &predicted, run).unwrap();
-        let (scores, report) = (measured.scores().unwrap(), measured.report().unwrap());
-
-        let sum = |keep: &dyn Fn(i64, i64) -> bool| rows.iter().filter(|row| keep(row.0, row.1)).map(|row| row.2).sum::<f64>();
-        let labels: BTreeSet<_> = gold.iter().chain(&predicted).copied().collect();
-        let (total, right) = (sum(&|_, _| true), sum(&|g, p| g == p));
-        let (mut f1, mut both, mut golds, mut predictions) = (0.0, 0.0, 0.0, 0.0);
-        for (at, &label) in labels.iter().enumerate() {
-            let (g, p) = (sum(&|g, _| g == label), sum(&|_, p| p == label));
-            f1 += 2.0 * sum(&|g, p| g == label && p == label) / (g + p) / labels.len() as f64;
-            (both, golds, predictions) = (both + g * p, golds + g * g, predictions + p * p);
-            prop_assert_eq!(&report.classes[at].label, &Label::Int(label));
-            let negatives = sum(&|g, p| g != label && p != label);
-            assert_close(report.classes[at].true_negatives.unwrap() / total, negatives / total);
-            for (&other, cell) in labels.iter().zip(&report.confusion_matrix.as_ref().unwrap()[at]) {
-                assert_close(cell / total, sum(&|g, p| g == label && p == other) / total);
-            }
-        }
-        assert_close(scores["accuracy"].score, right / total);
-        assert_close(scores["f1"].score, f1);
-        let spreads = (total * total - golds) * (total * total - predictions);
-        if spreads > 1e-6 {
-            assert_close(scores["mcc"].score, (right * total - both) / spreads.sqrt());
-            assert_close(scores["kappa"].score, (right * total - both) / (total * total - both));
-        }
+        check_labels(&rows, weighted);
     }
 
     #[test]
@@ -87,18 +56,7 @@ proptest! {
 
     #[test]
     fn sets_follow_the_textbook(rows in prop::collection::vec([prop::collection::vec(0..5i64, 0..5), prop::collection::vec(0..5i64, 0..5)], 1..30)) {
-        let (gold, predicted): (Vec<_>, Vec<_>) = rows.iter().cloned().map(|[g, p]| (g, p)).unzip();
-        let config = ClassifyConfig { average: Average::Samples, ..Default::default() };
-        let run = Run { keep: Keep { values: true, stats: true }, ..Default::default() };
-        let measured = measure(&config, &gold, &predicted, run).unwrap();
-        let scores = measured.scores().unwrap();
-        let sets: Vec<_> = rows.iter().map(|row| row.each_ref().map(BTreeSet::from_iter)).collect();
-        let jaccard: Vec<_> = sets.iter().map(|[g, p]| (g & p).len() as f64 / (g | p).len().max(1) as f64).collect();
-        let exact = sets.iter().filter(|[g, p]| g == p).count();
-        assert_close(scores["jaccard"].score, jaccard.iter().sum::<f64>() / rows.len() as f64);
-        assert_close(scores["accuracy"].score, exact as f64 / rows.len() as f64);
-        prop_assert_eq!(scores["jaccard"].per_segment.as_ref(), Some(&jaccard));
-        let Evaluated { metric, measurements } = measured;
+        let Evaluated { metric, measurements } = check_sets(&rows);
         let sum = sum_of_saved(measurements.segment_stats.as_ref().unwrap());
         prop_assert_eq!(bits(&metric, &sum), bits(&metric, &measurements.tally.stats));
     }

@@ -3,11 +3,11 @@
 mod class_scores;
 mod entities;
 mod labels;
+mod twins;
 
 use proptest::test_runner::{Config, RngSeed};
-use textgauge_core::{Keep, Metric, Scores, Stats};
-
-const KEEP_STATS: Keep = Keep { values: false, stats: true };
+use textgauge_core::{Metric, Scores, Stats};
+use twins::{KEEP_STATS, assert_close};
 
 fn seeded() -> Config {
     Config {
@@ -16,12 +16,6 @@ fn seeded() -> Config {
         failure_persistence: None,
         ..Config::default()
     }
-}
-
-#[track_caller]
-fn assert_close(found: f64, expected: f64) {
-    let close = (found - expected).abs() < 1e-12 || (found.is_nan() && expected.is_nan());
-    assert!(close, "found {found}, expected {expected}");
 }
 
 /// The bits of every score of some statistics.

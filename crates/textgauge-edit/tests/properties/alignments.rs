@@ -1,65 +1,15 @@
-use std::collections::HashSet;
-
 use proptest::prelude::*;
 use textgauge_edit::*;
 
-use crate::inputs::{cases, chars, pair};
-use crate::naive;
-
-/// Checks that the steps lead from `a` to `b` at the stated cost.
-fn check_script(alignment: &Alignment, a: &[char], b: &[char], weights: Weights) {
-    let steps = || alignment.steps(a, b);
-    assert!(
-        steps().filter_map(|(_, from, _)| from).eq(a) && steps().filter_map(|(.., to)| to).eq(b)
-    );
-    assert!(steps().all(|(op, from, to)| (op == Op::Match) == (from == to)));
-    assert_eq!(steps().map(|(op, ..)| weights.of(op)).sum::<usize>(), alignment.cost);
-}
-
-/// How many scripts of any kind cost exactly `budget`.
-fn scripts(a: &[char], b: &[char], weights: Weights, budget: usize) -> usize {
-    let rest = |op, i, j| {
-        budget
-            .checked_sub(weights.of(op))
-            .map_or(0, |left| scripts(&a[i..], &b[j..], weights, left))
-    };
-    match (a.first(), b.first()) {
-        (None, None) => usize::from(budget == 0),
-        (Some(_), None) => rest(Op::Delete, 1, 0),
-        (None, Some(_)) => rest(Op::Insert, 0, 1),
-        (Some(x), Some(y)) => {
-            rest(if x == y { Op::Match } else { Op::Substitute }, 1, 1)
-                + rest(Op::Delete, 1, 0)
-                + rest(Op::Insert, 0, 1)
-        }
-    }
-}
-
-fn weighted(weights: [u16; 3]) -> Comparer {
-    DistanceConfig { weights: weights.into(), ..Default::default() }.build().unwrap()
-}
+use crate::inputs::{cases, pair};
+use crate::twins::alignments::{check_cheapest, check_table, weighted};
 
 proptest! {
     #![proptest_config(cases(200))]
 
     #[test]
     fn the_table_holds_every_cheapest_script((a, b) in pair(0..6), weights in [0..3u16, 1..3, 1..4]) {
-        let (x, y) = (chars(&a), chars(&b));
-        let table = weighted(weights).table(&a, &b).unwrap();
-        let rows: Vec<Vec<_>> = table.rows().map(|row| row.iter().map(|&c| c as usize).collect()).collect();
-        prop_assert_eq!(rows, naive::table(&x, &y, weights));
-
-        let all: Vec<_> = table.clone().into_alignments().collect();
-        prop_assert_eq!(all.len(), scripts(&x, &y, weights.into(), table.distance()));
-        prop_assert_eq!(table.count_alignments(), all.len().into());
-        prop_assert!(all.is_sorted_by(|first, second| first.ops < second.ops));
-        all.iter().for_each(|alignment| check_script(alignment, &x, &y, weights.into()));
-        prop_assert!(all.contains(&weighted(weights).align(&a, &b).unwrap()));
-
-        let visited = all.iter().flat_map(Alignment::positions).map(|(_, row, column)| (row, column));
-        let cells = (0..=x.len()).flat_map(|row| (0..=y.len()).map(move |column| (row, column)));
-        let marked: HashSet<_> = cells.filter(|&(row, column)| table.is_on_path(row, column)).collect();
-        prop_assert_eq!(marked, visited.chain([(x.len(), y.len())]).collect());
+        check_table(&a, &b, weights);
     }
 }
 
@@ -68,11 +18,7 @@ proptest! {
 
     #[test]
     fn long_alignments_are_cheapest((a, b) in pair(0..1000), weights in [0..4u16, 0..4, 0..6]) {
-        let (x, y) = (chars(&a), chars(&b));
-        prop_assert_eq!(align(&a, &b).unwrap().ops, naive::align(&x, &y, ErrorSplit::Jiwer));
-        let alignment = weighted(weights).align(&a, &b).unwrap();
-        check_script(&alignment, &x, &y, weights.into());
-        prop_assert_eq!(alignment.cost, naive::distance(&x, &y, weights));
+        check_cheapest(&a, &b, weights);
     }
 }
 

@@ -1,48 +1,8 @@
 use proptest::prelude::*;
 use textgauge_edit::*;
 
-use crate::inputs::{cases, chars, pair, texts};
-use crate::naive;
-
-fn build(config: DistanceConfig) -> Comparer {
-    config.build().unwrap()
-}
-
-/// Checks a distance without a cutoff, and with those just below and at it.
-fn check(config: DistanceConfig, a: &str, b: &str, expected: usize) {
-    for max_distance in [None, Some(expected / 2), expected.checked_sub(1), Some(expected)] {
-        let comparer = build(DistanceConfig { max_distance, ..config });
-        let expected = max_distance.map_or(expected, |limit| expected.min(limit + 1));
-        assert_eq!(comparer.distance(a, b).unwrap(), expected, "{comparer:?}");
-    }
-    assert_eq!(build(config).token_distance(&chars(a), &chars(b)).unwrap(), expected);
-}
-
-fn check_all(a: &str, b: &str) {
-    let (x, y) = (chars(a), chars(b));
-    let indels = naive::distance(&x, &y, [1, 1, 2]);
-    let common = (x.len() + y.len() - indels) / 2;
-    for (measure, plain, expected) in [
-        (Measure::Levenshtein, levenshtein(a, b), strsim::levenshtein(a, b)),
-        (Measure::Osa, osa(a, b), strsim::osa_distance(a, b)),
-        (Measure::Damerau, damerau(a, b), strsim::damerau_levenshtein(a, b)),
-        (Measure::Indel, indel(a, b), indels),
-        (Measure::Lcs, x.len().max(y.len()) - lcs_length(a, b), x.len().max(y.len()) - common),
-    ] {
-        assert_eq!(plain, expected, "{measure:?}");
-        check(DistanceConfig { measure, ..Default::default() }, a, b, expected);
-    }
-    assert_eq!(hamming(a, b).ok(), strsim::hamming(a, b).ok());
-    assert!((jaro(a, b) - strsim::jaro(a, b)).abs() < 1e-15);
-    assert!((jaro_winkler(a, b) - strsim::jaro_winkler(a, b)).abs() < 1e-15);
-    let similarity = Comparer::default().similarity(a, b).unwrap();
-    assert!((similarity - strsim::normalized_levenshtein(a, b)).abs() < 1e-15);
-}
-
-fn check_weighted(a: &str, b: &str, weights: [u16; 3]) {
-    let expected = naive::distance(&chars(a), &chars(b), weights);
-    check(DistanceConfig { weights: weights.into(), ..Default::default() }, a, b, expected);
-}
+use crate::inputs::{cases, pair, texts};
+use crate::twins::distances::*;
 
 proptest! {
     #![proptest_config(cases(1500))]
@@ -64,15 +24,7 @@ proptest! {
 
     #[test]
     fn a_similarity_passes_a_cutoff_equal_to_it((a, b) in pair(0..90)) {
-        for measure in [Measure::Levenshtein, Measure::Indel, Measure::Lcs, Measure::JaroWinkler] {
-            let similarity = |min_similarity| {
-                let config = DistanceConfig { measure, min_similarity, ..Default::default() };
-                build(config).similarity(&a, &b).unwrap()
-            };
-            let whole = similarity(None);
-            prop_assert_eq!(similarity(Some(whole)), whole);
-            prop_assert!(whole == 1.0 || similarity(Some(whole.next_up())) == 0.0);
-        }
+        check_similarity_cutoffs(&a, &b);
     }
 }
 
@@ -93,22 +45,7 @@ proptest! {
     ) {
         let queries: Vec<_> = longer[..3].iter().chain(&words[..3]).map(String::as_str).collect();
         let choices: Vec<_> = words[3..].iter().chain(&longer).chain(&words[..3]).map(String::as_str).collect();
-        let (sources, targets): (Vec<&str>, Vec<&str>) =
-            queries.iter().flat_map(|query| choices.iter().map(move |choice| (query, choice))).unzip();
-        for measure in [Measure::Levenshtein, Measure::Osa, Measure::Damerau, Measure::Indel, Measure::Lcs] {
-            let comparer = build(DistanceConfig { measure, max_distance, ..Default::default() });
-            let pairs = || sources.iter().zip(&targets);
-            let (mut counts, mut shares) = (vec![9; sources.len()], vec![9.0; sources.len()]);
-            let expected: Vec<_> = pairs().map(|(a, b)| comparer.distance(a, b).unwrap() as u32).collect();
-            comparer.distance_matrix(&queries, &choices, &mut counts, Run::default()).unwrap();
-            prop_assert_eq!(&counts, &expected);
-            counts.fill(9);
-            comparer.distances(&sources, &targets, &mut counts, Run::default()).unwrap();
-            prop_assert_eq!(&counts, &expected);
-            let expected: Vec<_> = pairs().map(|(a, b)| comparer.similarity(a, b).unwrap()).collect();
-            comparer.similarity_matrix(&queries, &choices, &mut shares, Run::default()).unwrap();
-            prop_assert_eq!(&shares, &expected);
-        }
+        check_batches(&queries, &choices, max_distance);
     }
 }
 

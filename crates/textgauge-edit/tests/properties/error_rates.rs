@@ -2,39 +2,11 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use textgauge_edit::*;
 
-use crate::inputs::{as_words, cases, chars, pair};
-use crate::naive;
-
-const SPLITS: [ErrorSplit; 3] = [ErrorSplit::Jiwer, ErrorSplit::Kaldi, ErrorSplit::Sclite];
-
-fn counts(config: &impl TextConfig, hypothesis: &str, references: &[&str]) -> [u64; 4] {
-    let score = config.score(&[hypothesis], &[references]).unwrap().into_first();
-    ["hits", "substitutions", "deletions", "insertions"]
-        .map(|name| score.details[name].as_u64().unwrap())
-}
+use crate::inputs::{cases, pair};
+use crate::twins::alignments::{check_alternatives, check_splits, counts};
 
 fn tokens(config: &impl TextConfig<Metric = ErrorRate>, text: &str) -> Vec<String> {
     config.build().unwrap().align("", &[text]).unwrap().reference
-}
-
-fn check_splits(reference: &str, hypothesis: &str) {
-    for split in SPLITS {
-        let ops = naive::align(&chars(reference), &chars(hypothesis), split);
-        let kinds = [Op::Match, Op::Substitute, Op::Delete, Op::Insert];
-        let expected = kinds.map(|kind| ops.iter().filter(|&&op| op == kind).count() as u64);
-        let config = WerConfig { split, ..Default::default() };
-        let words = (as_words(reference), as_words(hypothesis));
-        assert_eq!(
-            config.build().unwrap().align(&words.1, &[&words.0]).unwrap().alignment.ops,
-            ops
-        );
-        assert_eq!(counts(&config, &words.1, &[&words.0]), expected);
-        let config = CerConfig { split, ..Default::default() };
-        assert_eq!(
-            counts(&config, &hypothesis.replace(' ', "_"), &[&reference.replace(' ', "_")]),
-            expected
-        );
-    }
 }
 
 proptest! {
@@ -52,17 +24,7 @@ proptest! {
         padding in prop::sample::select(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 250][..]),
     ) {
         // The padding puts the choices at the border between two strips.
-        let (mut readings, mut reference) = (vec!["p".repeat(padding)], as_words(&"p".repeat(padding)));
-        let hypothesis = "p".repeat(padding) + &hypothesis;
-        for branches in &choices {
-            let written: Vec<_> = branches.iter().map(|b| if b.is_empty() { "@ ".into() } else { as_words(b) }).collect();
-            reference += &format!("{{ {}}} ", written.join("/ "));
-            readings = readings.iter().flat_map(|start| branches.iter().map(move |b| format!("{start}{b}"))).collect();
-        }
-        let cost = |reading: &String| naive::distance(&chars(&reading[padding..]), &chars(&hypothesis[padding..]), [3, 3, 4]);
-        let aligned = WerConfig::preset("sclite").unwrap().build().unwrap().align(&as_words(&hypothesis), &[&reference]).unwrap();
-        prop_assert_eq!(Some(aligned.alignment.cost), readings.iter().map(cost).min());
-        prop_assert!(readings.iter().any(|reading| as_words(reading).split_whitespace().eq(&aligned.reference)));
+        check_alternatives(&choices, &hypothesis, padding);
     }
 }
 

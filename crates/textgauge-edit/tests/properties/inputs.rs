@@ -56,12 +56,3 @@ pub(crate) fn pair(lengths: Range<usize>) -> impl Strategy<Value = (String, Stri
         (texts[0].clone(), String::from_iter(if kind == 0 { other } else { copy }))
     })
 }
-
-/// Each character as a word.
-pub(crate) fn as_words(text: &str) -> String {
-    text.chars().map(|c| format!("w{} ", u32::from(c))).collect()
-}
-
-pub(crate) fn chars(text: &str) -> Vec<char> {
-    text.chars().collect()
-}

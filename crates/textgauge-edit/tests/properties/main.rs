@@ -4,6 +4,6 @@ mod alignments;
 mod distances;
 mod error_rates;
 mod inputs;
-mod naive;
 mod search;
 mod ter;
+mod twins;

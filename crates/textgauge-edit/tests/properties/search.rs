@@ -1,10 +1,8 @@
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use proptest::prelude::*;
 use textgauge_edit::*;
 
 use crate::inputs::{cases, pair, texts};
+use crate::twins::search::check;
 
 proptest! {
     #![proptest_config(cases(120))]
@@ -18,24 +16,7 @@ proptest! {
     ) {
         let (entries, mut queries): (Vec<_>, Vec<_>) = near.into_iter().unzip();
         queries.extend(words.drain(..words.len().min(4)));
-        let entries = || words.iter().chain(&entries).zip(0..).map(|(word, at)| (word.as_str(), at % 3));
-        let dictionary = Dictionary::new(entries()).unwrap();
-        let mut counts = BTreeMap::new();
-        entries().for_each(|(word, count)| *counts.entry(word).or_insert(0) += count);
-
-        for (measure, oracle) in [
-            (SearchMeasure::Levenshtein, strsim::levenshtein as fn(&str, &str) -> usize),
-            (SearchMeasure::Osa, strsim::osa_distance),
-            (SearchMeasure::Damerau, strsim::damerau_levenshtein),
-        ] {
-            for query in &queries {
-                let all = counts.iter().map(|(&text, &count)| Suggestion { text, distance: oracle(query, text), count });
-                let mut expected: Vec<_> = all.filter(|near| near.distance <= max_distance).collect();
-                expected.sort_by_key(|near| (near.distance, Reverse(near.count), near.text));
-                expected.truncate(top.unwrap_or(usize::MAX));
-                prop_assert_eq!(dictionary.search(query, &SearchConfig { max_distance, top, measure }).unwrap(), expected);
-            }
-        }
+        check(&[words, entries].concat(), &queries, max_distance, top);
     }
 }
 

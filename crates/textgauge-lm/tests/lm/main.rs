@@ -5,31 +5,13 @@ mod chinese;
 mod logprobs;
 mod naive;
 mod training;
+mod twins;
 
-use textgauge_lm::{NgramModel, PerplexityConfig, Result, Scorer, Threads, TrainConfig};
+use textgauge_lm::{NgramModel, PerplexityConfig, Threads, TrainConfig};
+use twins::{from_arpa, to_arpa, tokens};
 
 fn train(lines: &[impl AsRef<str>], config: &TrainConfig) -> NgramModel {
     config.train(lines, Threads::ONE).unwrap().0
-}
-
-fn to_arpa(model: &NgramModel) -> String {
-    let mut text = Vec::new();
-    model.write_arpa(&mut text, "model", Threads::ONE.into()).unwrap();
-    String::from_utf8(text).unwrap()
-}
-
-fn from_arpa(text: impl AsRef<[u8]>) -> Result<NgramModel> {
-    NgramModel::read_arpa(&mut text.as_ref(), "model", Threads::Auto.into())
-}
-
-/// Each token of `line` and its probability.
-fn tokens(model: &NgramModel, config: &PerplexityConfig, line: &str) -> Vec<(String, f64)> {
-    let scorer = Scorer::new(model, config).unwrap();
-    let lines = scorer.map(&[line], Threads::ONE, |sentence| {
-        let tokens = sentence.tokens();
-        tokens.map(|t| (t.token.to_owned(), 10f64.powf(t.log10_probability.into()))).collect()
-    });
-    lines.unwrap().remove(0)
 }
 
 fn words(model: &NgramModel, config: &PerplexityConfig, line: &str) -> Vec<String> {

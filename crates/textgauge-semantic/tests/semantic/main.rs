@@ -3,28 +3,10 @@
 mod meteor;
 mod synonym_files;
 mod tables;
+mod twins;
 mod weights;
 
-use textgauge_semantic::{Batch, Keep, References, Score, TextConfig, Threads, score_batch};
-
-fn score_on(
-    threads: usize,
-    config: &impl TextConfig,
-    hypotheses: &[impl AsRef<str>],
-    references: &[impl References],
-) -> Score {
-    let batch = Batch::pair(hypotheses, references).unwrap();
-    let threads = Threads::from(std::num::NonZero::new(threads));
-    score_batch(&config.build().unwrap(), &batch, Keep::VALUES, threads)
-        .unwrap()
-        .remove(0)
-        .into_first()
-}
-
-#[track_caller]
-fn assert_close(found: f64, expected: f64) {
-    assert!((found - expected).abs() < 1e-12, "{found} is not {expected}");
-}
+use twins::{assert_close, score_on};
 
 #[track_caller]
 fn assert_refused<T: std::fmt::Debug>(outcome: textgauge_semantic::Result<T>, reason: &str) {

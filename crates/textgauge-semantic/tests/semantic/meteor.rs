@@ -1,5 +1,6 @@
 use textgauge_semantic::{Config, MeteorConfig, Search, Stage, Stemmer, TextConfig, meteor};
 
+use crate::twins::meteor::check_alignment;
 use crate::{assert_close, assert_refused, random_texts, score_on};
 
 fn matches(config: &MeteorConfig, hypothesis: &str, reference: &str) -> bool {
@@ -110,4 +111,16 @@ fn unsegmented_chinese_under_a_preset_is_warned_of() {
     };
     assert!(warnings(MeteorConfig::default()).is_empty());
     assert!(warnings(MeteorConfig::preset("nltk").unwrap())[0].contains("means little"));
+}
+
+#[test]
+fn each_stage_links_what_trying_every_alignment_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("synonyms.txt");
+    std::fs::write(&path, "big large\nlarge wide\n").unwrap();
+    let texts = crate::random_texts(3, 200, 9, "a cat cats big large wide");
+    for (pair, search) in texts.chunks(2).zip([Search::Best, Search::Greedy].into_iter().cycle()) {
+        let config = MeteorConfig { search, synonyms: Some(path.clone()), ..Default::default() };
+        check_alignment(&config, &[&["big", "large"], &["large", "wide"]], &pair[0], &pair[1]);
+    }
 }

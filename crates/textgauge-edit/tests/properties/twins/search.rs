@@ -1,0 +1,34 @@
+//! Dictionary search, against measuring every entry with strsim.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use textgauge_edit::*;
+
+pub(crate) fn check(words: &[String], queries: &[String], max_distance: usize, top: Option<usize>) {
+    let entries = || words.iter().zip(0..).map(|(word, at)| (word.as_str(), at % 3));
+    let dictionary = Dictionary::new(entries()).unwrap();
+    let mut counts = BTreeMap::new();
+    entries().for_each(|(word, count)| *counts.entry(word).or_insert(0) += count);
+
+    for (measure, oracle) in [
+        (SearchMeasure::Levenshtein, strsim::levenshtein as fn(&str, &str) -> usize),
+        (SearchMeasure::Osa, strsim::osa_distance),
+        (SearchMeasure::Damerau, strsim::damerau_levenshtein),
+    ] {
+        for query in queries {
+            let all = counts.iter().map(|(&text, &count)| Suggestion {
+                text,
+                distance: oracle(query, text),
+                count,
+            });
+            let mut expected: Vec<_> = all.filter(|near| near.distance <= max_distance).collect();
+            expected.sort_by_key(|near| (near.distance, Reverse(near.count), near.text));
+            expected.truncate(top.unwrap_or(usize::MAX));
+            assert_eq!(
+                dictionary.search(query, &SearchConfig { max_distance, top, measure }).unwrap(),
+                expected
+            );
+        }
+    }
+}

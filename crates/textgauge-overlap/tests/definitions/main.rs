@@ -1,0 +1,100 @@
+//! The metrics against their definitions, on seeded random text.
+
+mod twins;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use textgauge_overlap::{
+    Batch, ChrfConfig, Metric, Nist, NistConfig, NistTable, Rouge, RougeConfig, TextConfig,
+};
+use twins::ngrams::*;
+use twins::subsequences::*;
+
+fn texts(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<String>> {
+    let words = prop::collection::vec(prop::sample::select(&["a", "b", "c", "d", "e"]), 0..9);
+    prop::collection::vec(words.prop_map(|words| words.join(" ")), count)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        cases: 100,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn self_bleu_is_bleu_against_the_others(hypotheses in texts(2..8)) {
+        check_self_bleu(&hypotheses);
+    }
+
+    #[test]
+    fn distinct_counts_a_set(hypotheses in texts(1..6)) {
+        check_distinct(&hypotheses);
+    }
+
+    #[test]
+    fn rouge_can_count_sets(pair in texts(2..3), order in 1..4usize) {
+        check_rouge_sets(&pair[0], &pair[1], order);
+    }
+
+    #[test]
+    fn matches_are_clipped(hypotheses in texts(1..3), references in texts(1..4), orders in 1..6usize) {
+        check_matches(&hypotheses, &references, orders);
+        check_grid(&ChrfConfig { char_order: orders, word_order: orders % 3, ..Default::default() }, &hypotheses, &references);
+    }
+
+    #[test]
+    fn rouge_finds_subsequences_and_pairs(
+        hypothesis in texts(1..4),
+        reference in texts(1..4),
+        weight in 1.0..3.0,
+        max_skip in prop::option::of(0..5usize),
+    ) {
+        check_subsequences(&hypothesis, &reference);
+        check_runs_and_pairs(&hypothesis.join(" "), &reference.join(" "), weight, max_skip);
+    }
+
+    #[test]
+    fn nist_weighs_each_match(hypotheses in texts(1..4), references in texts(1..5)) {
+        check_nist(&hypotheses, &references);
+    }
+}
+
+#[test]
+fn a_saved_nist_table_gives_the_fitted_score_and_is_checked() {
+    let (hypotheses, references) = (["a b c", "a b d"], ["a b c d", "a b a"]);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.json");
+    let table = NistConfig::default().fit_table(&Batch::of_references(&references)).unwrap();
+    table.save(&path).unwrap();
+
+    let config = NistConfig { table: Some(path.clone()), ..Default::default() };
+    let saved = config.score(&hypotheses, &references).unwrap().into_first();
+    assert_eq!(saved.score, textgauge_overlap::nist(&hypotheses, &references).unwrap().score);
+    assert_eq!(saved.signature.options["table"], table.hash());
+    let signature = config.build().unwrap().signature();
+    assert_eq!(Nist::from_signature(&signature).unwrap().signature(), signature);
+
+    let error = NistConfig { lowercase: true, ..config }.build().unwrap_err().to_string();
+    assert!(error.contains("fitted with lowercase = false"), "{error}");
+    let text = std::fs::read_to_string(&path).unwrap();
+    std::fs::write(&path, text.replace(r#""words":[3,"#, r#""words":[4,"#)).unwrap();
+    assert!(NistTable::load(&path).unwrap_err().to_string().contains("does not match its hash"));
+}
+
+#[test]
+fn stop_words_sign_alike_however_they_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let build = |bytes: &[u8]| {
+        let path = folder.path().join("stop.txt");
+        std::fs::write(&path, bytes).unwrap();
+        RougeConfig { stop_words: Some(path), ..Default::default() }.build()
+    };
+    let signature = build(b"a\nthe\n").unwrap().signature();
+    assert_eq!(build(b"\xEF\xBB\xBFThe\r\n\r\na").unwrap().signature(), signature);
+    assert_ne!(build(b"a\n").unwrap().signature(), signature);
+    assert_eq!(Rouge::from_signature(&signature).unwrap().signature(), signature);
+    assert!(build(b"\n").unwrap_err().to_string().contains("no stop words"));
+    assert!(build(b"\xB5\xC4\n").unwrap_err().to_string().contains("not UTF-8"));
+}

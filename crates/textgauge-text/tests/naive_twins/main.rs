@@ -1,0 +1,74 @@
+//! Each fast path against the obvious way to do the same, on seeded random text.
+
+mod twins;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use textgauge_text::Vocabulary;
+use twins::*;
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "a", "Zq", "the", "cats", "running", "0", "19", ".", ".", ",", "-", "'", "(", "!", "$", "_", " ",
+    " ", " ", "\n", "\t", "\0", "\u{1f}", "\u{85}", "\u{a0}", "\u{2003}", "\u{3000}", "\u{200b}",
+    "&amp;", "&quot;", "lt;", "&gt;", "<skipped>", "é", "e\u{301}", "\u{323}", "\u{30c}", "İ", "Σ",
+    "ß", "Ж", "\u{212a}", "\u{1100}", "\u{1161}", "\u{11a8}", "ொ", "\u{bc6}", "\u{bbe}", "कि", "٣",
+    "½", "€", "“", "—", "一", "工", "龼", "𠮷", "。", "，", "か", "ー", "ก", "😀", "sixteen-byte-word",
+    "sixteenbytesword", "averyveryverylongword",
+];
+
+/// Up to about 200 bytes, so that every piece comes to lie across a block's edge.
+fn text() -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(PIECES), 0..70).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn tokenizers(text in text()) {
+        check_tokenizers(&text);
+    }
+
+    #[test]
+    fn punctuation_around_numbers(text in "[a1., -]{0,140}") {
+        check_tokenizers(&text);
+    }
+
+    #[test]
+    fn normalizer(text in text(), nfc: bool, lowercase: bool) {
+        check_normalizer(&text, nfc, lowercase);
+    }
+
+    #[test]
+    fn vocabulary(earlier in text(), known in text(), asked in text()) {
+        check_vocabulary(&earlier, &known, &asked);
+    }
+
+    #[test]
+    fn alphabet(first in text(), second in text(), keep_spaces: bool) {
+        check_alphabet(&first, &second, keep_spaces);
+    }
+
+    #[test]
+    fn stems(first in text(), second in text()) {
+        check_stems(&first, &second);
+    }
+}
+
+#[test]
+fn a_vocabulary_grows_without_changing_ids() {
+    let text: String = (0..60_000).map(|n| format!("w{} ", n * 7 % 20_011)).collect();
+    let (tokens, mut ids) = (tokens_of(&text), Vec::new());
+    Vocabulary::default().intern(&tokens, &mut ids);
+    assert_eq!(ids, naive_ids(tokens.iter()));
+}
+
+#[cfg(feature = "jieba")]
+#[test]
+fn jieba_gives_words_and_drops_whitespace() {
+    assert_eq!(
+        textgauge_text::Tokenizer::Jieba.to_strings("我们 已经\r\n离开北京。"),
+        ["我们", "已经", "离开", "北京", "。"]
+    );
+}

@@ -1,0 +1,148 @@
+//! The obvious version of each fast path, and the comparison with it. A fuzz target includes this too.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use textgauge_text::{
+    Alphabet, CharClass, Normalizer, Stems, Tokenizer, Tokens, UNKNOWN, Vocabulary, is_space,
+    porter_stem,
+};
+use unicode_normalization::UnicodeNormalization;
+
+fn words(text: &str) -> Vec<String> {
+    text.split(is_space).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+fn set_apart(text: &str, alone: impl Fn(char) -> bool) -> String {
+    text.chars().map(|c| if alone(c) { format!(" {c} ") } else { c.into() }).collect()
+}
+
+fn is(class: CharClass) -> impl Fn(char) -> bool {
+    move |c| CharClass::of(c).intersects(class)
+}
+
+type Passes = LazyLock<[(Regex, &'static str); 3]>;
+
+fn passes(patterns: [&str; 3], last: &'static str) -> [(Regex, &'static str); 3] {
+    let [after, before, other] = patterns.map(|pattern| Regex::new(pattern).unwrap());
+    [(after, "$1 $2 "), (before, " $1 $2"), (other, last)]
+}
+
+static ASCII_PASSES: Passes =
+    LazyLock::new(|| passes(["([^0-9])([.,])", "([.,])([^0-9])", "([0-9])(-)"], "$1 $2 "));
+static INTL_PASSES: Passes =
+    LazyLock::new(|| passes([r"(\PN)(\pP)", r"(\pP)(\PN)", r"(\pS)"], " $1 "));
+
+fn rewrite(text: String, passes: &Passes) -> String {
+    passes.iter().fold(text, |text, (pattern, to)| pattern.replace_all(&text, *to).into_owned())
+}
+
+fn mteval(text: &str) -> String {
+    rewrite(set_apart(text, |c| c.is_ascii_punctuation() && !"'-.,".contains(c)), &ASCII_PASSES)
+}
+
+fn detach_mark(word: &str) -> String {
+    let mut letters: Vec<char> = word.chars().collect();
+    match letters[..] {
+        [_, .., last] if last.is_ascii_punctuation() => letters.insert(letters.len() - 1, ' '),
+        [first, _, ..] if first.is_ascii_punctuation() => letters.insert(1, ' '),
+        _ => {}
+    }
+    letters.into_iter().chain([' ']).collect()
+}
+
+fn naive_tokens(tokenizer: Tokenizer, text: &str) -> Vec<String> {
+    let trimmed = text.trim_end_matches(is_space);
+    let chrf = |pieces| naive_tokens(pieces, text).iter().map(|word| detach_mark(word)).collect();
+    words(&match tokenizer {
+        Tokenizer::Mteval13a => {
+            let plain = trimmed.replace("<skipped>", "").replace("-\n", "").replace("&quot;", "\"");
+            let plain = plain.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">");
+            mteval(&format!(" {plain} "))
+        }
+        Tokenizer::Zh => mteval(&set_apart(text.trim_matches(is_space), is(CharClass::ZH_TOKEN))),
+        Tokenizer::Intl => rewrite(trimmed.into(), &INTL_PASSES),
+        Tokenizer::Char => set_apart(text, |_| true),
+        Tokenizer::Whitespace => text.into(),
+        Tokenizer::Mixed => set_apart(text, |c| is(CharClass::UNSPACED)(c) || "。，".contains(c)),
+        Tokenizer::ChrfWords => chrf(Tokenizer::Whitespace),
+        Tokenizer::ChrfMixed => chrf(Tokenizer::Mixed),
+        Tokenizer::AsciiWords => text.replace(|c: char| !c.is_ascii_alphanumeric(), " "),
+        Tokenizer::UnicodeWords => {
+            set_apart(&text.replace(|c| !is(CharClass::WORD)(c), " "), is(CharClass::UNSPACED))
+        }
+        _ => unreachable!("{tokenizer:?} has no fast kernel"),
+    })
+}
+
+/// Numbers items in order of first appearance.
+pub(crate) fn naive_ids<T: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<u32> {
+    let mut seen = HashMap::new();
+    let id = |item| {
+        let next = seen.len() as u32 + 1;
+        *seen.entry(item).or_insert(next)
+    };
+    items.into_iter().map(id).collect()
+}
+
+pub(crate) fn tokens_of(text: &str) -> Tokens {
+    let mut tokens = Tokens::default();
+    Tokenizer::Mteval13a.split(text, &mut tokens);
+    tokens
+}
+
+pub(crate) fn check_tokenizers(text: &str) {
+    use Tokenizer::*;
+    for tokenizer in [
+        Mteval13a,
+        Intl,
+        Zh,
+        Char,
+        Whitespace,
+        Mixed,
+        ChrfWords,
+        ChrfMixed,
+        AsciiWords,
+        UnicodeWords,
+    ] {
+        assert_eq!(tokenizer.to_strings(text), naive_tokens(tokenizer, text), "{tokenizer:?}");
+    }
+}
+
+pub(crate) fn check_normalizer(text: &str, nfc: bool, lowercase: bool) {
+    let composed = if nfc { text.nfc().collect() } else { text.to_owned() };
+    let expected = if lowercase { composed.to_lowercase() } else { composed };
+    let mut buffer = String::from("left over");
+    assert_eq!(Normalizer { nfc, lowercase }.apply(text, &mut buffer), expected);
+}
+
+pub(crate) fn check_vocabulary(earlier: &str, known: &str, asked: &str) {
+    let (mut vocabulary, mut ids) = (Vocabulary::default(), Vec::new());
+    vocabulary.intern(&tokens_of(earlier), &mut Vec::new());
+    vocabulary.clear();
+    let (known, asked) = (tokens_of(known), tokens_of(asked));
+    vocabulary.intern(&known, &mut ids);
+    vocabulary.look_up(&asked, &mut ids);
+    let limit = vocabulary.id_limit() as u32;
+    let expected = naive_ids(known.iter().chain(asked.iter())).into_iter();
+    assert_eq!(ids, expected.map(|id| if id < limit { id } else { UNKNOWN }).collect::<Vec<_>>());
+}
+
+pub(crate) fn check_alphabet(first: &str, second: &str, keep_spaces: bool) {
+    let (mut alphabet, mut ids) = (Alphabet::default(), Vec::new());
+    alphabet.intern(first, keep_spaces, &mut ids);
+    alphabet.intern(second, keep_spaces, &mut ids);
+    assert!(ids.iter().all(|&id| id != UNKNOWN && (id as usize) < alphabet.id_limit()));
+    let kept = first.chars().chain(second.chars()).filter(|&c| keep_spaces || !is_space(c));
+    assert_eq!(naive_ids(ids), naive_ids(kept));
+}
+
+pub(crate) fn check_stems(first: &str, second: &str) {
+    let (mut stems, mut ids) = (Stems::default(), Vec::new());
+    let texts = [tokens_of(first), tokens_of(second)];
+    texts.iter().for_each(|tokens| stems.intern(tokens, porter_stem, &mut ids));
+    let mut words: Vec<_> = texts.iter().flat_map(Tokens::iter).map(str::to_owned).collect();
+    words.iter_mut().for_each(porter_stem);
+    assert_eq!(ids, naive_ids(words));
+}
