@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use textgauge_text::ScriptCounts;
+
 use crate::index::{Id, NONE};
 use crate::segmentation::unsegmented;
 use crate::stats::{FirstZero, TokenSum};
@@ -113,9 +115,16 @@ impl<'a> Sentence<'a> {
     fn has_phrases_for_words(&self) -> bool {
         // Segmented text seldom has words this long, and is spared a look at its characters.
         const BYTES_PER_PHRASE: usize = 14;
-        let words = self.scored().iter().rposition(|position| position.origin != NONE);
-        words.is_some_and(|last| self.text.len() > BYTES_PER_PHRASE * (last + 1))
-            && unsegmented(&[self.text]).is_some()
+        match self.scored().iter().rposition(|position| position.origin != NONE) {
+            None => false,
+            // A short phrase is no longer than a word, and shows only by being unknown and alone.
+            Some(0) => ScriptCounts::if_mostly_unspaced(&[self.text])
+                .is_some_and(|counts| counts.unspaced() > 1),
+            Some(last) => {
+                self.text.len() > BYTES_PER_PHRASE * (last + 1)
+                    && unsegmented(&[self.text]).is_some()
+            }
+        }
     }
 
     fn spelling(&self, position: &Position) -> &'a str {

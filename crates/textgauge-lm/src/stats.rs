@@ -72,7 +72,9 @@ impl TokenSum {
     }
 
     pub(crate) fn log_probability(&self) -> f64 {
-        if self.zeros > 0 { f64::NEG_INFINITY } else { self.nats.to_f64() }
+        // A sum that has outgrown its fixed point reads as NaN.
+        let nats = self.nats.to_f64();
+        if self.zeros > 0 || nats.is_nan() { f64::NEG_INFINITY } else { nats }
     }
 
     /// The nats of surprise for each of `count` tokens, words or bytes; NaN if there is none.

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use crate::{Batch, Error, Keep, Result, SavedFormat, Signature, System, reproduce};
+use crate::{
+    Batch, Error, Keep, Measured, Result, SavedFormat, Signature, System, registry, reproduce,
+};
 
 const FORMAT: SavedFormat =
     SavedFormat { name: "file of statistics", version: 1, remedy: "write one with --save-stats" };
@@ -91,6 +93,33 @@ fn saved_systems(systems: &[System]) -> Vec<SavedSystem> {
     systems.iter().map(saved).collect()
 }
 
+/// A checksum shows that a file is as it was written, but not that what wrote it made sense.
+fn senseless(cause: impl Display) -> Error {
+    Error::Input(format!("the saved statistics are damaged: {cause}"))
+}
+
+/// Refuses counts that no run reaches, as metrics add theirs up without regard for overflow.
+fn check_counts(statistics: &Value) -> Result<()> {
+    const MOST: u64 = 1 << 53;
+    // The numbers in lists are left alone, since a label may be any.
+    let Value::Object(fields) = statistics else { return Ok(()) };
+    fields.iter().try_for_each(|(name, value)| match value.as_u64() {
+        Some(count @ MOST..) => Err(senseless(format!("they hold the count {count} for {name:?}"))),
+        _ => check_counts(value),
+    })
+}
+
+/// Every score of a text metric is a number. The other metrics say themselves why one is not.
+fn check_scores(metric: &dyn Measured) -> Result<()> {
+    if metric.segments() == 0 || !registry::find(&metric.signature().metric)?.is_text_metric() {
+        return Ok(());
+    }
+    match (0..metric.kinds().len()).find(|&score| !metric.value(score).is_finite()) {
+        Some(score) => Err(senseless(format!("they give no {}", metric.kinds()[score].name))),
+        None => Ok(()),
+    }
+}
+
 impl Shard {
     /// The shard of one run. If `fingerprint` is empty, the shard is known by
     /// its systems' names and statistics.
@@ -125,7 +154,9 @@ impl Shard {
         }
         let load = |(signature, statistics): (String, Value)| {
             let mut metric = reproduce::restore(&signature.parse::<Signature>()?)?;
+            check_counts(&statistics)?;
             metric.load(&statistics)?;
+            check_scores(&*metric)?;
             Ok(metric)
         };
         let system = |SavedSystem { name, metrics }| {
@@ -161,6 +192,43 @@ impl Shard {
         }
         self.sources.extend_from_slice(&other.sources);
         self.notes.extend_from_slice(&other.notes);
-        self.systems.iter_mut().zip(&other.systems).try_for_each(|(own, more)| own.merge(more))
+        for (own, more) in self.systems.iter_mut().zip(&other.systems) {
+            own.merge(more)?;
+            own.measured.iter().try_for_each(|metric| check_scores(&**metric))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(all(test, feature = "edit", feature = "overlap"))]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// The shard of one pair, with `value` at `place` in its sums, and the checksum to match.
+    fn forged(metric: &str, place: &str, value: Value) -> Result<Shard> {
+        let (metric, batch) = (registry::find(metric)?, Batch::pair(&["a b"], &["a c"])?);
+        let mut measured =
+            metric.build(&[], &Default::default())?.measure(&batch, 0..1, Keep::NOTHING)?;
+        let mut saved = measured[0].save();
+        *saved["tally"]["stats"].pointer_mut(place).unwrap() = value;
+        measured[0].load(&saved)?;
+        let (system, mut text) = (System { name: "system".into(), measured }, Vec::new());
+        Shard::new(vec![system], Fingerprint::default())?.write(&mut text).unwrap();
+        Shard::parse(str::from_utf8(&text).unwrap(), "file")
+    }
+
+    #[test]
+    fn senseless_sums_are_refused_whatever_the_checksum() {
+        let large = |less: i128| forged("rouge", "/sums/0", json!((i128::MAX - less).to_string()));
+        for (refused, words) in [
+            (forged("wer", "/counts/hits", json!(u64::MAX)).err(), "they hold the count"),
+            (forged("rouge", "/segments", json!(0)).err(), "they give no rouge1"),
+            (large(0).unwrap().merge(&large(1).unwrap()).err(), "they give no rouge1"),
+        ] {
+            let message = refused.unwrap().to_string();
+            assert!(message.contains(words), "{message}");
+        }
     }
 }

@@ -77,3 +77,13 @@ fn saved_statistics_and_their_signature_give_the_same_scores() {
     signature.revision += 1;
     assert!(Perplexity::from_signature(&signature).is_err());
 }
+
+#[test]
+fn a_sum_past_all_bounds_is_infinite_and_not_undefined() {
+    let one = Likelihood::of_logprobs([Some(-9000.0)], LogBase::E, None, String::new).unwrap();
+    let mut sum = Likelihood::default();
+    textgauge_core::Stats::add(&mut sum, &one, 1 << 50);
+    let metric = LogprobConfig::default().metric();
+    assert_eq!(metric.value(&sum, 0), f64::INFINITY);
+    assert!(metric.warnings(&sum)[0].contains("too large"));
+}

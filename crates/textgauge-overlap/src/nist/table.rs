@@ -103,7 +103,23 @@ impl NistTable {
         if table.hash != claimed {
             return Err(FORMAT.damaged(file, "it does not match its hash"));
         }
+        if !table.has_sensible_counts() {
+            return Err(FORMAT.damaged(file, "its counts make no sense"));
+        }
         Ok(table)
+    }
+
+    /// Whether each word occurs, and each n-gram occurs no more often than its known beginning.
+    fn has_sensible_counts(&self) -> bool {
+        let Frequencies { words, ngrams } = &self.frequencies;
+        let mut counts = [&[0], &words[..]].concat();
+        words.len() == self.words.len()
+            && !words.contains(&0)
+            && ngrams.iter().all(|&(prefix, _, count)| {
+                let most = counts.get(prefix as usize).copied().unwrap_or(0);
+                counts.push(count);
+                (1..=most).contains(&count)
+            })
     }
 
     fn with_hash(mut self) -> Self {

@@ -84,6 +84,24 @@ fn a_saved_nist_table_gives_the_fitted_score_and_is_checked() {
 }
 
 #[test]
+fn a_nist_table_of_senseless_counts_is_refused_whatever_its_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table.json");
+    let table = NistConfig::default().fit_table(&Batch::of_references(&["a b a b"])).unwrap();
+    for (good, bad) in
+        [("[1,2,2]", "[1,2,0]"), ("[1,2,2]", "[9,2,2]"), ("[2,2]", "[2,0]"), ("[2,2]", "[2]")]
+    {
+        let content = serde_json::to_string(&table).unwrap().replace(table.hash(), "");
+        let content = content.replace(good, bad);
+        let hash = format!(r#""xxh3-{:016x}""#, xxhash_rust::xxh3::xxh3_64(content.as_bytes()));
+        let envelope = r#"{"format":"textgauge table of NIST weights","version":1,"content":"#;
+        std::fs::write(&path, format!("{envelope}{}}}", content.replace(r#""""#, &hash))).unwrap();
+        let error = NistTable::load(&path).unwrap_err().to_string();
+        assert!(error.contains("its counts make no sense"), "{bad}: {error}");
+    }
+}
+
+#[test]
 fn stop_words_sign_alike_however_they_are_saved() {
     let folder = tempfile::tempdir().unwrap();
     let build = |bytes: &[u8]| {
