@@ -9,6 +9,12 @@ mod cells;
 mod conll;
 #[path = "../../crates/textgauge-cli/src/commands/classification/tokens.rs"]
 mod tokens;
+/// A few of the names that the command line knows columns by.
+mod fields {
+    pub(crate) const GOLD: &[&str] = &["gold"];
+    pub(crate) const PREDICTED: &[&str] = &["pred"];
+    pub(crate) const EITHER: &[&str] = &["label"];
+}
 
 use textgauge::Keep;
 use textgauge::classification::EntityConfig;
@@ -16,8 +22,8 @@ use textgauge::io::Wanted;
 use textgauge_fuzz::{Input, check_explained, file};
 
 const FIELDS: [Wanted; 2] = [
-    Wanted { what: "gold tags", flag: "", given: None, usual: &[&["gold"]] },
-    Wanted { what: "predicted tags", flag: "", given: None, usual: &[&["pred"]] },
+    Wanted { what: "gold tags", flag: "", given: None, usual: &[fields::GOLD] },
+    Wanted { what: "predicted tags", flag: "", given: None, usual: &[fields::PREDICTED] },
 ];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
