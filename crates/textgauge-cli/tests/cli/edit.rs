@@ -179,12 +179,14 @@ fn doubtful_counts_are_refused() {
         ("phrases", "route 66\nmain street\nferry\n"),
         ("empty", "\n"),
         ("quoted", "the,\"1,234\"\ncat,5\ndog,2\n"),
+        ("en.dic", "2\nferry/S\nvery\n"),
         ("json", "{\n\"the\": 9\n}\n"),
     ]);
     folder.refuses("search a -d grouped", &["grouped, line 1", "whole number"]);
     folder.refuses("search a -d partial", &["partial, line 3", "--no-counts"]);
     folder.refuses("search a -d first", &["Put each count last"]);
     folder.refuses("search a -d quoted", &["quoted, line 1", "whole number"]);
+    folder.refuses("search a -d en.dic", &["Hunspell"]);
     folder.refuses("search a -d json", &["JSON"]);
     folder.refuses("search a -d empty", &["no entry"]);
     assert_eq!(folder.run("search route66 -d phrases").out, "route66\troute 66\t1\t1\n");

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{BufRead, BufReader, Cursor};
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use foldhash::HashMap;
 use memchr::{memchr, memrchr};
 use textgauge_core::{Error, Result};
 
@@ -28,7 +29,11 @@ struct Sheet {
     cells: Vec<Placed>,
     header: Header,
     header_names: Vec<String>,
+    merged: Merged,
 }
+
+/// For each cell that is merged with those below it, by row and column, the last row.
+type Merged = HashMap<(u32, u32), u32>;
 
 pub(super) fn open(input: Input, options: &ReadOptions, wanted: &[Wanted]) -> Result<Opened> {
     let file = input.name.clone();
@@ -37,7 +42,7 @@ pub(super) fn open(input: Input, options: &ReadOptions, wanted: &[Wanted]) -> Re
     let (sheet, has_others) = guarded(&file, || {
         choose_sheet(&content, options, wanted).map_err(|problem| Error::file(&file, None, problem))
     })?;
-    let Sheet { name, mut cells, header, header_names: mut names } = sheet;
+    let Sheet { name, mut cells, header, header_names: mut names, merged } = sheet;
     if options.no_header {
         let width = cells.iter().map(|cell| cell.1 as usize + 1).max();
         names = header::numbers(width.unwrap_or_default());
@@ -49,7 +54,9 @@ pub(super) fn open(input: Input, options: &ReadOptions, wanted: &[Wanted]) -> Re
     }
     let file = Opened::new(Format::Xlsx, names.iter().map(|name| name.trim()));
     let file = Opened { sheet: has_others.then_some(name), ..file };
-    Ok(file.followed_by(SheetRows(cells.into_iter())))
+    let (filled_to, header) =
+        (vec![None; names.len()], if options.no_header { Vec::new() } else { names });
+    Ok(file.followed_by(SheetRows { cells: cells.into_iter(), header, merged, filled_to }))
 }
 
 fn rows(cells: &[Placed]) -> impl Iterator<Item = &[Placed]> {
@@ -112,7 +119,19 @@ fn read_sheet(workbook: &mut Workbook, name: &str, wanted: &[Wanted]) -> Result<
     let first_rows: Vec<_> = rows(&cells).take(SEARCHED_ROWS).map(texts).collect();
     let header = header::find(&first_rows, wanted);
     let header_names = first_rows.into_iter().nth(header.row).unwrap_or_default();
-    Ok(Sheet { name: name.into(), cells, header, header_names })
+    // This reads the sheet again, so only if it could matter.
+    let has_gaps = rows(&cells).skip(header.row).any(|row| row.len() < header.width);
+    let merged = if has_gaps { read_merged(workbook, name)? } else { Merged::default() };
+    Ok(Sheet { name: name.into(), cells, header, header_names, merged })
+}
+
+fn read_merged(workbook: &mut Workbook, sheet: &str) -> Result<Merged, String> {
+    let regions = match workbook {
+        Sheets::Xlsx(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?,
+        Sheets::Xls(workbook) => workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?,
+        _ => Vec::new(),
+    };
+    Ok(regions.into_iter().map(|region| (region.start, region.end.0)).collect())
 }
 
 fn read_cells(workbook: &mut Workbook, sheet: &str) -> Result<Vec<Placed>, String> {
@@ -201,20 +220,41 @@ fn check_unpacked_size(content: &[u8]) -> Result<(), String> {
     Ok(())
 }
 
-struct SheetRows(std::vec::IntoIter<Placed>);
+struct SheetRows {
+    cells: std::vec::IntoIter<Placed>,
+    header: Vec<String>,
+    merged: Merged,
+    /// For each column, the last row of the merged cell that it showed last.
+    filled_to: Vec<Option<u32>>,
+}
+
+impl SheetRows {
+    /// Batches that are pasted one under another each bring their header.
+    fn is_header(&self, row: &[Placed]) -> bool {
+        let is_name = |(_, column, cell): &Placed| matches!(cell, Cell::Text(text) if self.header.get(*column as usize) == Some(text));
+        row.len() > 1 && row.iter().all(is_name)
+    }
+}
 
 impl Rows for SheetRows {
     fn read(&mut self, fields: &mut Fields) -> Result<Option<u64>> {
-        let Some((row, length)) = rows(self.0.as_slice()).next().map(|row| (row[0].0, row.len()))
-        else {
-            return Ok(None);
+        let (row, length) = loop {
+            let Some(cells) = rows(self.cells.as_slice()).next() else { return Ok(None) };
+            let (row, length) = (cells[0].0, cells.len());
+            if !self.is_header(cells) {
+                break (row, length);
+            }
+            self.cells.nth(length - 1);
         };
-        for (cell, _) in fields.cells.iter_mut().zip(&fields.used).filter(|(_, used)| **used) {
-            cell.clear_text();
+        for (field, cell) in fields.cells.iter_mut().enumerate() {
+            if fields.used[field] && self.filled_to[field] < Some(row) {
+                cell.clear_text();
+            }
         }
-        for (_, column, value) in self.0.by_ref().take(length) {
+        for (_, column, value) in self.cells.by_ref().take(length) {
             if let Some(cell) = fields.cells.get_mut(column as usize) {
                 *cell = value;
+                self.filled_to[column as usize] = self.merged.get(&(row, column)).copied();
             }
         }
         Ok(Some(u64::from(row) + 1))

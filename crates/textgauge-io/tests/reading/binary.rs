@@ -36,6 +36,12 @@ fn an_untidy_workbook_is_read_from_the_sheet_with_the_header() {
 
 #[cfg(feature = "xlsx")]
 #[test]
+fn a_merged_cell_fills_its_rows_and_a_second_header_is_no_segment() {
+    file("a.xlsx", content("merged-cells.xlsx")).gives(&["a = x", "b = x", "c = ", "d = y"]);
+}
+
+#[cfg(feature = "xlsx")]
+#[test]
 fn a_workbook_that_unpacks_to_a_huge_cell_is_refused() {
     use std::io::Write;
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));

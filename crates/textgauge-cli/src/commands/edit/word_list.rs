@@ -28,13 +28,9 @@ pub(super) fn read(
         blocks.iter().flat_map(Block::lines).map(|line| Line { text: line.text.trim(), ..line });
     let lines: Vec<_> = trimmed.filter(|line| !line.text.is_empty()).collect();
     let Some(first) = lines.first() else { return Err(file.error(None, NO_ENTRY)) };
-    let second = lines.get(1).map_or("", |line| line.text);
-    if first
-        .text
-        .strip_prefix(['{', '['])
-        .is_some_and(|rest| [rest, second][usize::from(rest.is_empty())].starts_with(['"', '{']))
-    {
-        return Err(file.error(None, "this is JSON; save one entry a line, and perhaps its count"));
+    if let Some(kind) = other_format(first.text, &lines[1..]) {
+        let problem = format!("this is {kind}; save one entry a line, and perhaps its count");
+        return Err(file.error(None, problem));
     }
 
     let is_usual = |test: &dyn Fn(&str) -> bool| {
@@ -101,6 +97,20 @@ pub(super) fn read(
         return Err(file.error(line.number, problem + ", or put a tab before each count"));
     }
     Ok((dictionary, Some(file.error(line.number, problem).to_string())))
+}
+
+/// What people have word lists in, and whose lines would pass for entries.
+fn other_format(first: &str, rest: &[Line]) -> Option<&'static str> {
+    let in_brackets = match first.strip_prefix(['{', '[']) {
+        Some("") => rest.first().map(|line| line.text),
+        inside => inside,
+    };
+    if in_brackets.is_some_and(|text| text.starts_with(['"', '{'])) {
+        return Some("JSON");
+    }
+    let with_rules = || rest.iter().filter(|line| line.text.contains('/')).count();
+    (is_whole_number(first) && 4 * with_rules() > rest.len())
+        .then_some("a Hunspell dictionary, whose entries are stems with rules")
 }
 
 /// The positions of the entries whose text came earlier with another count.
