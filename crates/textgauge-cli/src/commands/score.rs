@@ -18,6 +18,10 @@ use crate::{Outcome, option_flags};
 pub(super) const COMMANDS: &[Command] =
     &[Command { define, run }, Command { define: define_compare, run }];
 
+const EXAMPLES: &str = "Examples:
+  textgauge score hyp.txt -r ref-a.txt -r ref-b.txt -m bleu,rouge --set rouge.stem=true
+  textgauge score results.jsonl --hyp-field output --ref-field answer --preset sacrebleu";
+
 /// A flag of some metrics' commands that shows what lies behind the score, such as `--align`.
 pub(super) struct Explainer {
     pub(super) metrics: &'static [&'static str],
@@ -55,6 +59,7 @@ fn define() -> clap::Command {
         .help("The metrics to score [default: the preset's, or else bleu,chrf,rouge]");
     ScoreArgs::augment_args(clap::Command::new("score").arg(metrics))
         .about("Score hypotheses against references with one or more metrics")
+        .after_help(EXAMPLES)
 }
 
 fn define_compare() -> clap::Command {

@@ -60,6 +60,8 @@ pub(super) fn define() -> clap::Command {
             "Examples:\n  textgauge classify pred.txt -r gold.txt\n  \
              textgauge classify table.csv --pred-field pred --gold-field gold --score-field prob",
         )
+        .mut_arg("by_length", |flag| flag.hide(true))
+        .mut_arg("presets", |flag| flag.help("Reproduce an outside tool: sklearn"))
         .args(option_flags::define(&describe::<ClassifyConfig>()))
         .args(of_scores.map(|flag| flag.help_heading("Options of scores").requires("score_fields")))
 }

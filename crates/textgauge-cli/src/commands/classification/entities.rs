@@ -45,6 +45,8 @@ pub(super) fn define() -> clap::Command {
     EntitiesArgs::augment_args(clap::Command::new("entities"))
         .about("Precision, recall and F1 of named entities, from tags such as B-PER")
         .after_help("Examples:\n  textgauge entities tagged.conll\n  textgauge entities pred.conll -r gold.conll --scheme iob2")
+        .mut_arg("by_length", |flag| flag.hide(true))
+        .mut_arg("presets", |flag| flag.hide(true))
         .args(option_flags::define(&describe::<EntityConfig>()))
 }
 

@@ -95,6 +95,7 @@ pub(super) fn define() -> clap::Command {
     PerplexityArgs::augment_args(clap::Command::new("perplexity"))
         .about("Perplexity and cross-entropy, under a model or from its log probabilities")
         .after_help(EXAMPLES)
+        .mut_arg("by_length", |flag| flag.hide(true))
         .args(option_flags::define(&all_options()))
 }
 
