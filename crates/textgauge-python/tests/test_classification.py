@@ -290,3 +290,19 @@ def test_entities_equal_seqeval_on_ill_formed_tags(scheme, letters):
             [theirs[kind][key] for kind in ("X", "Y-z")]
         )
         assert ours[name].score == close(theirs["micro avg"][key])
+
+
+@pytest.mark.parametrize("kind", [list, tuple, np.array])
+def test_batches_and_sentences_are_not_taken_for_sets(kind):
+    for gold, pred in ([[0, 1, 1], [1, 0]], [[1, 0, 0], [0, 1]]), (["OBO", "BO"], ["BOO", "OB"]):
+        gold, pred = ([kind(list(row)) for row in side] for side in (gold, pred))
+        with pytest.raises(ValueError, match=r"gold\[0\] repeats a label"):
+            tg.classify(gold, pred)
+        assert tg.classify(gold, pred, multilabel=True)["accuracy"].score == 1
+
+
+def test_scikit_learns_keywords_point_to_ours():
+    with pytest.raises(ValueError, match="called weights"):
+        tg.roc_auc([0, 1], [0.1, 0.9], sample_weight=[1, 2])
+    with pytest.raises(ValueError, match="per_class"):
+        tg.classify([0, 1], [0, 1], average=None)

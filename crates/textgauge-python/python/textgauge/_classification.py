@@ -303,15 +303,27 @@ class ClassificationScorer:
             self._total = more
 
 
+def _checked(call: Call) -> Call:
+    """Refuses scikit-learn's keywords by their names here, which no nearest spelling would find."""
+    for theirs, ours in ("sample_weight", "weights"), ("pos_label", "positive"), ("k", "top_k"):
+        if theirs in call[-1]:
+            raise ValueError(f"unknown option {theirs}; here it is called {ours}")
+    if call[-1].get("average", "") is None:
+        raise ValueError('average is None; each class\'s score is in details["per_class"]')
+    return call
+
+
 def _classify(gold: Rows, pred: Rows, call: Call, batch: bool) -> Statistics:
-    return native.classify(
-        _columns.labels(gold, "gold"), _columns.labels(pred, "pred"), call, batch
-    )
+    sides = _columns.labels(gold, "gold"), _columns.labels(pred, "pred")
+    if not call[-1].get("multilabel"):
+        _columns.refuse_sequences(sides[0], "gold")
+        _columns.refuse_sequences(sides[1], "pred")
+    return native.classify(*sides, _checked(call), batch)
 
 
 def _class_scores(gold: Rows, scores: Rows, call: Call) -> Statistics:
     matrix, names = _columns.numbers(scores, "scores"), _columns.column_names(scores)
-    return native.class_scores(_columns.labels(gold, "gold"), matrix, names, call)
+    return native.class_scores(_columns.labels(gold, "gold"), matrix, names, _checked(call))
 
 
 def _entities(gold: Rows, pred: Rows, call: Call, batch: bool) -> Statistics:

@@ -42,6 +42,24 @@ def labels(values: Any, name: str) -> Side:
     return list(array.tolist())
 
 
+def refuse_sequences(side: Side, name: str) -> None:
+    """Batches of labels, or sentences of tags, would pass for sets, and lose their order."""
+    if not isinstance(side, list) or not side or type(side[0]) in (int, str):
+        return
+    try:
+        first = [rows(row, name) for row in side[:100]]
+        distinct = [set(row) for row in first]
+    except TypeError:
+        return
+    is_matrix = len({len(row) for row in first}) == 1 and all(row <= {0, 1} for row in distinct)
+    for index, row in enumerate([] if is_matrix else first):
+        if len(distinct[index]) < len(row):
+            raise ValueError(
+                f"{name}[{index}] repeats a label, so it seems to be a batch or a sentence; join "
+                "those into one list, use entities for tags, or pass multilabel=True for sets"
+            )
+
+
 def numbers(values: Any, name: str) -> NDArray[Any]:
     """One number or several for each row, of their own type. A missing one is NaN."""
     import numpy as np

@@ -52,6 +52,8 @@ def compare(
         ids: What examples call each segment; by default its position, from 1.
         threads: The most threads to use. No choice changes a figure.
     """
+    if isinstance(candidates, list) and candidates and isinstance(candidates[0], list):
+        raise TypeError('candidates is a list of lists; name several as in {"new": hyps}')
     named = candidates if isinstance(candidates, dict) else {"candidate": candidates}
     systems = [("baseline", baseline), *((str(name), given) for name, given in named.items())]
     if not named or len({name for name, _ in systems}) < len(systems):
@@ -87,8 +89,8 @@ def merge_stats(paths: Iterable[str | PathLike[str]], *, system: str | None = No
 
     If the files hold several systems, `system` names one as the first file does.
     """
-    if isinstance(paths, str):
-        raise TypeError("paths is a string; give a list of paths")
+    if isinstance(paths, str) or hasattr(paths, "__fspath__"):
+        raise TypeError("paths is one path; give a list of them")
     found = dict(_native.merge_files(list(paths)))
     if system is None and len(found) == 1:
         return found.popitem()[1]

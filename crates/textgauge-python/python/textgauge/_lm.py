@@ -187,6 +187,8 @@ def perplexity_scores(
         return model.perplexity_scores(texts, per_segment=per_segment, ci=ci, **options)
     if model is not None or logprobs is None:
         raise TypeError("give either logprobs=..., or texts and model=...")
+    # Every function takes this, though a sum needs only one.
+    options.pop("threads", None)
     if isinstance(logprobs, str) or hasattr(logprobs, "__fspath__"):
         if texts is not None or mask is not None:
             raise TypeError("a file of log probabilities takes no texts and no mask")
