@@ -1,6 +1,13 @@
 """The examples of the manual, and what a type checker makes of the stubs."""
 
+import ast
+import functools
+import math
+import os
 import re
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -8,25 +15,100 @@ import numpy as np
 import pytest
 from mypy import api as mypy
 
-DOCS = Path(__file__).parents[3] / "docs"
+import textgauge as tg
+
+ROOT = Path(__file__).parents[3]
+PAGES = {
+    path.name: path.read_text("utf-8")
+    for path in sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+}
+MODELS_OF_PAGES = {
+    "bertscore.md": ["FacebookAI/roberta-base", "google-bert/bert-base-multilingual-cased"],
+    "transformer-perplexity.md": ["openai-community/gpt2"],
+}
 
 
-def run_examples(page, folder):
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+def is_shown(value, shown):
+    """Whether `value` is the literal `shown`, to as many decimals as that has."""
+    if isinstance(shown, dict):
+        return is_shown(list(value.items()), list(shown.items()))
+    if isinstance(shown, (list, tuple)):
+        return len(value) == len(shown) and all(map(is_shown, value, shown))
+    if isinstance(shown, float):
+        decimals = max(4, len(repr(shown).partition(".")[2]))
+        return math.isclose(value, shown, abs_tol=0.51 * 10**-decimals)
+    return value == shown
+
+
+def run_statement(statement, comment, names):
+    """A comment after an expression shows its value, or what it prints."""
+    if not (comment and isinstance(statement, ast.Expr)):
+        exec(compile(ast.Module([statement], []), "example", "exec"), names)
+        return
+    code, printed = ast.unparse(statement), []
+    value = eval(code, names | {"print": printed.append})
+    if printed:
+        assert str(printed[0]).startswith(comment.removesuffix("...")), code
+    else:
+        assert is_shown(value, ast.literal_eval(comment)), f"{code} is {value}"
+
+
+@functools.cache
+def run_examples(page):
     names = {}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(folder)
-        for code in re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL):
-            exec(compile(code, page, "exec"), names)
+    for code in blocks(page, "python"):
+        lines = code.encode().split(b"\n")
+        for statement in ast.parse(code).body:
+            after = lines[statement.end_lineno - 1][statement.end_col_offset :].decode()
+            run_statement(statement, after.strip().removeprefix("# "), names)
     return names
 
 
-@pytest.fixture(scope="module")
-def examples(tmp_path_factory):
-    return run_examples("python.md", tmp_path_factory.mktemp("examples"))
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The folder in which examples run, which holds only tests/."""
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    monkeypatch.chdir(tmp_path)
 
 
-def test_the_distributed_examples(tmp_path):
-    assert run_examples("distributed.md", tmp_path)["result"]["bleu"].segments == 4
+@pytest.fixture
+def examples(folder):
+    return run_examples("python.md")
+
+
+def need_models(page, monkeypatch):
+    """No test downloads a model; `cargo xtask golden neural` puts these in the cache."""
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    home = Path(os.environ.get("HF_HOME", Path.home() / ".cache/huggingface"))
+    cache = Path(os.environ.get("HF_HUB_CACHE", home / "hub"))
+    for model in MODELS_OF_PAGES.get(page, []):
+        is_cached = (cache / f"models--{model.replace('/', '--')}").is_dir()
+        if not (is_cached and hasattr(tg, "bertscore")):
+            pytest.skip(f"needs the cargo feature neural, and {model} in the cache")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+def test_a_pages_examples_give_what_they_show(page, folder, monkeypatch):
+    need_models(page, monkeypatch)
+    run_examples(page)
+
+
+@pytest.mark.parametrize("page", MODELS_OF_PAGES)
+def test_the_commands_that_need_a_model(page, folder, monkeypatch):
+    need_models(page, monkeypatch)
+    for line in blocks(page, "sh")[0].splitlines():
+        subprocess.run([sys.executable, "-m", *shlex.split(line, comments=True)], check=True)
+
+
+@pytest.mark.parametrize("example", ["2 / 3  # 0.6666", "[1, 2]  # [1]", "print(12)  # 13..."])
+def test_a_wrong_example_is_noticed(example, monkeypatch):
+    monkeypatch.setitem(PAGES, "wrong.md", f"```python\n{example}\n```")
+    with pytest.raises(AssertionError):
+        run_examples("wrong.md")
 
 
 def test_the_reward_function(examples):
