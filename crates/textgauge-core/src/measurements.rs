@@ -28,15 +28,15 @@ impl<S: Stats> Tally<S> {
         Self { stats, segments, ..Self::default() }
     }
 
-    /// Adds one segment, `times` over.
+    /// Adds one segment.
     #[inline]
-    pub fn add_segment<M: Metric<Stats = S>>(&mut self, metric: &M, stats: &S, times: u64) {
-        self.stats.add(stats, times);
-        self.segments += times;
+    pub fn add_segment<M: Metric<Stats = S>>(&mut self, metric: &M, stats: &S) {
+        self.stats.add(stats, 1);
+        self.segments += 1;
         if metric.aggregate() == Aggregate::Mean {
             let scores = 0..metric.kinds().len();
             let values = scores.map(|score| metric.segment_value(stats, score).into()).collect();
-            self.value_sums.add(&values, times);
+            self.value_sums.add(&values, 1);
         }
     }
 
@@ -131,7 +131,7 @@ impl<S: Stats> Measurements<S> {
     /// Adds the next segment.
     #[inline]
     pub fn push<M: Metric<Stats = S>>(&mut self, metric: &M, stats: S) {
-        self.tally.add_segment(metric, &stats, 1);
+        self.tally.add_segment(metric, &stats);
         if let Some(values) = &mut self.segment_values {
             let scores = 0..metric.kinds().len();
             values.extend(scores.map(|score| metric.segment_value(&stats, score)));

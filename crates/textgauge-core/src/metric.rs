@@ -5,7 +5,10 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, Signature, Stats};
+use crate::{Details, Signature, Stats, Tally};
+
+/// Gives the sum of some units of resampling, from how many times each one counts.
+pub type WeightedSum<S> = Box<dyn Fn(&[u32]) -> Tally<S> + Send + Sync>;
 
 /// Anything scored from statistics that add up: text metrics, label counts, log probabilities.
 ///
@@ -54,6 +57,12 @@ pub trait Metric: Send + Sync + 'static {
     /// are no intervals, tests, groups or merging.
     fn is_additive(&self) -> bool {
         true
+    }
+
+    /// A faster way than adding to sum the same `units` again and again, as the bootstrap does.
+    /// Curves have one: they sort all scores once.
+    fn weighted_sum(&self, _units: &[Tally<Self::Stats>]) -> Option<WeightedSum<Self::Stats>> {
+        None
     }
 }
 

@@ -3,6 +3,7 @@
 mod column_names;
 mod config;
 mod curve;
+mod presorted;
 mod ranked;
 mod rows;
 mod sort;
@@ -10,7 +11,7 @@ mod sort;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use textgauge_core::{
-    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, details,
+    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, Tally, WeightedSum, details,
     impl_stats,
 };
 
@@ -18,6 +19,7 @@ pub use column_names::labels_of_columns;
 pub use config::{ClassScoresConfig, Measure, MultiClass, Ties};
 pub use curve::Curve;
 use curve::{Best, Contest};
+use presorted::Presorted;
 use ranked::Ranked;
 pub use rows::ScoreTable;
 
@@ -64,7 +66,7 @@ pub struct ScoreStats {
 
 impl_stats!(ScoreStats { ranked, sums });
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Sums {
     weight: Fixed,
@@ -282,6 +284,11 @@ impl Metric for ClassScores {
     /// One row has a log loss and a top-k credit, but no curve.
     fn segment_value(&self, stats: &ScoreStats, score: usize) -> f64 {
         if self.measures()[score].ranks() { f64::NAN } else { self.value(stats, score) }
+    }
+
+    fn weighted_sum(&self, units: &[Tally<ScoreStats>]) -> Option<WeightedSum<ScoreStats>> {
+        let presorted = Presorted::new(units);
+        Some(Box::new(move |times| presorted.sum(times)))
     }
 
     fn details(&self, stats: &ScoreStats, score: usize) -> Details {

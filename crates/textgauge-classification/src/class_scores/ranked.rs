@@ -123,7 +123,11 @@ impl Ranked {
         };
         let used = lists.iter_mut().filter(|list| !list.keys.is_empty());
         parallel::run(threads, used.map(Ok), || (), sort, Ok)?;
-        Ok(Self { loose: SmallVec::new(), lists: Arc::new(lists).into() })
+        Ok(Self::of_sorted(lists))
+    }
+
+    pub(super) fn of_sorted(lists: Vec<List>) -> Self {
+        Self { loose: SmallVec::new(), lists: Arc::new(lists).into() }
     }
 
     pub(super) fn list(&self, index: usize) -> &List {
@@ -144,7 +148,7 @@ impl Ranked {
         })
     }
 
-    fn for_each(&self, mut visit: impl FnMut(Entry)) {
+    pub(super) fn for_each(&self, mut visit: impl FnMut(Entry)) {
         match self.lists.get().filter(|_| self.loose.is_empty()) {
             None => self.loose.iter().copied().for_each(visit),
             Some(lists) => {

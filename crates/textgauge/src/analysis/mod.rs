@@ -5,6 +5,7 @@ mod options;
 mod parts;
 pub(crate) mod pool;
 mod resample;
+mod sample;
 mod segment_scores;
 mod statistics;
 
@@ -18,7 +19,7 @@ use parts::{GroupNames, Part, Partition, length_key, length_name};
 use resample::Resampler;
 use segment_scores::{Extremes, Histogram, example};
 
-/// The most units that the whole input, and that one group, is resampled in; see [`crate::Sample`].
+/// The most units that the whole input, and that one group, is resampled in; see [`sample`].
 const UNITS_OF_WHOLE: usize = 1 << 14;
 const UNITS_OF_PART: usize = 1 << 9;
 

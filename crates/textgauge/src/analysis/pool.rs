@@ -4,7 +4,8 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use super::count_table::CountTable;
-use crate::{Error, Measured, Metric, Result, Sample, Stats, Tally};
+use super::sample::Sample;
+use crate::{Error, Measured, Metric, Result, Stats, Tally, WeightedSum};
 
 /// The segments of one system under one metric. Each method appends one value per score.
 pub trait Pool: Any + Send + Sync {
@@ -22,14 +23,16 @@ pub trait Pool: Any + Send + Sync {
 }
 
 pub(crate) fn new<M: Metric>(metric: Arc<M>, most_units: usize) -> Box<dyn Pool> {
-    Box::new(Typed { metric, sample: Sample::new(most_units), table: OnceLock::new() })
+    let (table, weighted_sum) = Default::default();
+    Box::new(Typed { metric, sample: Sample::new(most_units), table, weighted_sum })
 }
 
 struct Typed<M: Metric> {
     metric: Arc<M>,
     sample: Sample<M::Stats>,
-    /// Made from the sample when it is first summed.
+    /// These two are made from the sample when it is first summed.
     table: OnceLock<Option<CountTable<Tally<M::Stats>>>>,
+    weighted_sum: OnceLock<Option<WeightedSum<M::Stats>>>,
 }
 
 impl<M: Metric> Typed<M> {
@@ -60,6 +63,7 @@ impl<M: Metric> Pool for Typed<M> {
         })?;
         segments.iter().for_each(|&segment| self.sample.push(&*self.metric, &stats[segment]));
         self.table.take();
+        self.weighted_sum.take();
         Ok(())
     }
 
@@ -68,6 +72,17 @@ impl<M: Metric> Pool for Typed<M> {
     }
 
     fn values(&self, drawn: &[Vec<u32>], values: &mut Vec<f64>) {
+        let all = self.sample.units();
+        // The plain sum of all units is asked for once, which would not repay any preparation.
+        if drawn.len() > 1
+            && let Some(sum) = self.weighted_sum.get_or_init(|| self.metric.weighted_sum(all))
+        {
+            let mut times = vec![0; all.len()];
+            for (count, units) in (1..).zip(drawn) {
+                units.iter().for_each(|&unit| times[unit as usize] = count);
+            }
+            return self.score(&sum(&times), values);
+        }
         // Multiplying once per count leaves plain additions in the inner loop.
         let mut total = Tally::default();
         (1..).zip(drawn).for_each(|(times, units)| total.add(&self.sum(units), times));

@@ -8,8 +8,7 @@ use crate::{Metric, Stats, Tally};
 /// into one of that many units by a hash of its position. Such random sums are independent and
 /// alike just as segments are, so drawing them estimates the same spread, and neither memory nor
 /// the time of a resample grows with the input. Systems on the same segments get the same units.
-#[derive(Clone, Debug)]
-pub struct Sample<S> {
+pub(super) struct Sample<S> {
     units: Vec<Tally<S>>,
     most_units: usize,
     segments: usize,
@@ -17,12 +16,12 @@ pub struct Sample<S> {
 
 impl<S: Stats> Sample<S> {
     /// An empty sample that will have at most `most_units` units, and at least one.
-    pub fn new(most_units: usize) -> Self {
+    pub(super) fn new(most_units: usize) -> Self {
         Self { units: Vec::new(), most_units: most_units.max(1), segments: 0 }
     }
 
     /// Adds the next segment.
-    pub fn push<M: Metric<Stats = S>>(&mut self, metric: &M, stats: &S) {
+    pub(super) fn push<M: Metric<Stats = S>>(&mut self, metric: &M, stats: &S) {
         if self.segments == self.most_units {
             let singles =
                 std::mem::replace(&mut self.units, vec![Tally::default(); self.most_units]);
@@ -36,12 +35,11 @@ impl<S: Stats> Sample<S> {
         } else {
             scatter(self.segments, self.most_units)
         };
-        self.units[unit].add_segment(metric, stats, 1);
+        self.units[unit].add_segment(metric, stats);
         self.segments += 1;
     }
 
-    /// The units.
-    pub fn units(&self) -> &[Tally<S>] {
+    pub(super) fn units(&self) -> &[Tally<S>] {
         &self.units
     }
 }
