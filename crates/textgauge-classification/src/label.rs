@@ -10,7 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, message};
 use textgauge_text::Normalizer;
 
 /// The name of a class: a boolean, a whole number or a text.
@@ -107,12 +107,7 @@ impl Label {
 
     /// The label as a message shows it: a text is quoted, escaped and kept short.
     pub(crate) fn quoted(&self) -> String {
-        const LONGEST: usize = 40;
-        match self.as_text().map(|text| (text, text.char_indices().nth(LONGEST))) {
-            Some((text, Some((end, _)))) => format!("{:?}…", &text[..end]),
-            Some((text, None)) => format!("{text:?}"),
-            None => self.to_string(),
-        }
+        self.as_text().map_or_else(|| self.to_string(), message::quoted)
     }
 
     #[inline]
@@ -130,13 +125,7 @@ const LARGEST_WHOLE: f64 = (1u64 << 53) as f64;
 
 /// The first few of `labels`, for a message.
 pub(crate) fn some_of<'a>(labels: impl IntoIterator<Item = &'a Label>) -> String {
-    const SHOWN: usize = 5;
-    let mut labels = labels.into_iter();
-    let shown = labels.by_ref().take(SHOWN).map(Label::quoted).collect::<Vec<_>>().join(", ");
-    match labels.count() {
-        0 => shown,
-        more => format!("{shown} and {more} more"),
-    }
+    message::first_few(labels, 5, Label::quoted)
 }
 
 /// The labels that options name, as the data spells them.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::Value;
+use textgauge_core::message::counted;
 use textgauge_core::{Details, Result};
 
 use crate::averages::{Outcomes, Ratio, mean};
@@ -149,13 +150,7 @@ impl<'a> View<'a> {
         match (&self.settled.positive, self.settled.average) {
             (Some(positive), _) => format!("positive {noun} {}", positive.quoted()),
             (None, Average::Samples) => "average over rows".into(),
-            (None, average) => {
-                format!(
-                    "{} average of {classes} {noun}{}",
-                    average.name(),
-                    if classes == 1 { "" } else { "s" }
-                )
-            }
+            (None, average) => format!("{} average of {}", average.name(), counted(classes, noun)),
         }
     }
 

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Signature};
 
 /// The one flat struct that holds a metric's options.
 ///
@@ -27,6 +27,13 @@ pub trait Config:
             let known: Vec<_> = Self::PRESETS.iter().map(|preset| preset.name).collect();
             let known = if known.is_empty() { "none".into() } else { known.join(", ") };
             Error::Option(format!("{} has no preset {name}; it has {known}", Self::NAME))
+        })
+    }
+
+    /// The options in `signature`, where a hash stands for the path of each file.
+    fn from_signature(signature: &Signature) -> Result<Self> {
+        serde_json::from_value(signature.options.clone().into()).map_err(|cause| {
+            Error::Option(format!("this is no signature of {}: {cause}", Self::NAME))
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The error type of every textgauge library, and the limits that all metrics share.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 /// The highest n-gram order that any metric accepts.
 pub const MAX_ORDER: usize = 32;
@@ -96,6 +97,19 @@ impl Error {
             return Err(Self::Limit { what, found: found as u64, limit: limit as u64 });
         }
         Ok(())
+    }
+
+    /// Refuses a `value` of `option` that is outside `range`, or NaN.
+    pub fn check_range<T: PartialOrd + Display>(
+        option: &str,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> Result<()> {
+        if range.contains(&value) {
+            return Ok(());
+        }
+        let (low, high) = range.into_inner();
+        Err(Self::option(option, format!("must be from {low} to {high}, not {value}")))
     }
 
     /// Refuses any of `texts` that is longer than [`MAX_SEGMENT_BYTES`].

@@ -8,8 +8,11 @@
 mod batch;
 mod config;
 mod error;
+#[cfg(feature = "files")]
+pub mod files;
 mod findings;
 mod measurements;
+pub mod message;
 mod metric;
 pub mod parallel;
 mod saved;

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use serde_json::Value;
+use textgauge_core::message::shortened;
 use textgauge_core::{Details, Score, Scores};
 
 use crate::{Align, columns, shown};
@@ -108,12 +109,13 @@ fn list<'a>(details: &'a Details, key: &str) -> Option<&'a [Value]> {
     details.get(key)?.as_array().map(Vec::as_slice)
 }
 
+/// A label in a score's details, as text.
+pub(crate) fn label_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
 fn label(value: &Value) -> String {
-    let text = value.as_str().map_or_else(|| value.to_string(), String::from);
-    match text.char_indices().nth(LONGEST_LABEL) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    }
+    shortened(&label_text(value), LONGEST_LABEL)
 }
 
 /// Sample weights make a count a fraction.

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use textgauge_core::message::counted;
 use textgauge_core::{Comparison, Inference, PartScore, Scale, ScoreKind};
 
 use crate::examples::labelled_texts;
@@ -140,8 +141,7 @@ impl Report {
         };
         let counts =
             distinct(self.results.iter().map(|row| row.score.segments.to_string())).join(" or ");
-        let mut lines =
-            vec![format!("{counts} segment{}.{scale}", if counts == "1" { "" } else { "s" })];
+        let mut lines = vec![format!("{}.{scale}", counted(counts, "segment"))];
         lines.extend(self.notes.iter().cloned());
         lines.extend(distinct(self.results.iter().map(|row| row.score.signature.to_string())));
         lines

@@ -11,8 +11,8 @@ mod sort;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use textgauge_core::{
-    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, Tally, WeightedSum, details,
-    impl_stats,
+    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, Tally,
+    WeightedSum, details, impl_stats,
 };
 
 pub use column_names::labels_of_columns;

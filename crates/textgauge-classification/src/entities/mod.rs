@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
+use textgauge_core::message::counted;
 use textgauge_core::{
     Details, Error, Fixed, Keep, Measurements, Metric, Result, ScoreKind, Signature, Stats, Tally,
     details, impl_stats,
@@ -171,8 +172,7 @@ impl Metric for Entities {
         match (RATIOS.get(score), self.view(counts), self.config.scheme) {
             (Some(_), Ok(view), Scheme::Lenient) => view.summary("type") + ", lenient",
             (Some(_), Ok(view), scheme) => view.summary("type") + ", strict " + scheme.name(),
-            _ if counts.tokens == 1 => "of 1 token".into(),
-            _ => format!("of {} tokens", counts.tokens),
+            _ => format!("of {}", counted(counts.tokens, "token")),
         }
     }
 

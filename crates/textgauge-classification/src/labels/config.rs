@@ -73,9 +73,7 @@ impl Config for ClassifyConfig {
 impl ClassifyConfig {
     /// Checks the options and builds the metric, with labels and averaging still open.
     pub fn build(&self) -> Result<Classification> {
-        if self.beta.is_some_and(|beta| !(0.0..=1e6).contains(&beta)) {
-            return Err(Error::option("beta", "must be from 0 to 1000000"));
-        }
+        self.beta.map_or(Ok(()), |beta| Error::check_range("beta", beta, 0.0..=1e6))?;
         if self.labels.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::option("labels", "must name at least one label"));
         }

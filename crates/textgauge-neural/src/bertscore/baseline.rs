@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use textgauge_core::files::read_text;
 use textgauge_core::{Error, Result};
 
 use super::BertScoreConfig;
-use crate::model::read_text;
 
 /// The baselines of precision, recall and F1 that `config` gives for `layer`.
 pub(super) fn of(config: &BertScoreConfig, layer: usize) -> Result<Option<[f64; 3]>> {

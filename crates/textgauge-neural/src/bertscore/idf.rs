@@ -1,26 +1,20 @@
 //! Inverse document frequencies, where each reference is a document.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Batch, BlankReferences, Error, Result, SavedFormat};
+use textgauge_core::{Batch, BlankReferences, Error, Result, SavedFormat, files};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::encoder::Encoder;
-use crate::hub::at;
 
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of BERTScore weights",
     version: 1,
     remedy: "make one with textgauge fit bertscore",
 };
-
-/// Far more than a line for each token of the largest vocabulary.
-const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// In how many references each of a model's tokens occurs.
 /// [`BertScoreConfig::fit_table`](super::BertScoreConfig::fit_table) makes one.
@@ -52,12 +46,7 @@ impl IdfTable {
     }
 
     pub(super) fn read(path: &Path, encoder: &Encoder) -> Result<Self> {
-        let (file, mut text) = (File::open(path).map_err(at(path))?, String::new());
-        let is_gzip = path.extension().is_some_and(|end| end == "gz");
-        let file: Box<dyn Read> =
-            if is_gzip { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-        file.take(MAX_FILE_BYTES).read_to_string(&mut text).map_err(at(path))?;
-        let table: Self = FORMAT.parse(text.trim_start_matches('\u{feff}'), path.display())?;
+        let table: Self = FORMAT.parse(&files::read_text(path)?, path.display())?;
         if table.frequencies.values().any(|&frequency| frequency > table.documents) {
             return Err(
                 FORMAT.damaged(path.display(), "a token is in more documents than there are")
@@ -89,7 +78,7 @@ impl IdfTable {
     /// What stands for the table in signatures.
     pub fn hash(&self) -> String {
         let json = serde_json::to_vec(self).expect("a table is plain data");
-        format!("xxh3-{:016x}", xxh3_64(&json))
+        files::hash_label(xxh3_64(&json))
     }
 
     pub(super) fn weight(&self, id: u32) -> f64 {

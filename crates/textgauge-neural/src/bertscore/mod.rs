@@ -107,7 +107,7 @@ impl BertScoreConfig {
 impl BertScore {
     /// The metric that printed `signature`, for scoring saved statistics. It needs no model.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
-        let config = serde_json::from_value(signature.options.clone().into()).ok();
+        let config = BertScoreConfig::from_signature(signature).ok();
         let config = config.filter(|_| signature.revision == BertScoreConfig::REVISION);
         let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
         Self::without_model(config.ok_or_else(refuse)?)

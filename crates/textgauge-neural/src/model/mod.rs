@@ -13,6 +13,7 @@ use std::time::SystemTime;
 
 use rayon::ThreadPool;
 use serde_json::Value;
+use textgauge_core::files::{hash_label, read_text};
 use textgauge_core::{Error, Result};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -181,15 +182,6 @@ fn list(folder: &Path) -> std::io::Result<Vec<(PathBuf, u64, Option<SystemTime>)
     Ok(paths.filter(is_read).filter_map(describe).collect())
 }
 
-/// A UTF-8 file without the byte order mark that some editors add.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let mut text = fs::read_to_string(path).map_err(at(path))?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    Ok(text)
-}
-
 fn read_json(path: &Path) -> Result<Value> {
     serde_json::from_str(&read_text(path)?).map_err(|cause| {
         let fault = if cause.is_eof() { "is cut off" } else { "is not JSON" };
@@ -216,7 +208,7 @@ fn hash<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Result<String> {
             File::open(path).and_then(|file| for_each_block(&file, |block| hash.update(block)));
         read.map_err(at(path))?;
     }
-    Ok(format!("xxh3-{:016x}", hash.digest()))
+    Ok(hash_label(hash.digest()))
 }
 
 /// Shows `visit` all of `file`, a block at a time.

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
+use textgauge_core::files::read_text;
 use textgauge_core::{Error, Result};
 use tokenizers::pipeline::Model;
 use tokenizers::{DecodeOptions, EncodeOptions};
-
-use super::read_text;
 
 pub(crate) struct Tokenizer {
     inner: tokenizers::Tokenizer,

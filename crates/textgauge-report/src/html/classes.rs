@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{percent, short};
 use crate::Row;
+use crate::classification::label_text;
 
 const MOST_LABELS: usize = 40;
 /// As many as there are colours to tell them by.
@@ -35,9 +36,7 @@ pub(super) fn heat_map(row: &Row) -> Option<Value> {
     chosen.truncate(MOST_LABELS);
     chosen.sort_unstable();
 
-    let name = |&at: &usize| {
-        short(&labels[at].as_str().map_or_else(|| labels[at].to_string(), String::from))
-    };
+    let name = |&at: &usize| short(&label_text(&labels[at]));
     let line = |&gold: &usize| {
         let cell = |&predicted: &usize| {
             // The root keeps rare confusions visible beside a full diagonal.

@@ -137,11 +137,7 @@ impl AnalysisOptions {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        if let Some(count) = self.resamples.filter(|count| !RESAMPLES.contains(count)) {
-            let problem =
-                format!("must be from {} to {}, not {count}", RESAMPLES.start(), RESAMPLES.end());
-            return Err(Error::option("resamples", problem));
-        }
+        self.resamples.map_or(Ok(()), |count| Error::check_range("resamples", count, RESAMPLES))?;
         Error::check_limit("the number of examples", self.examples, MAX_EXAMPLES)
     }
 }

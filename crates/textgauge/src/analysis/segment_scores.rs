@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Segments;
+use crate::message::shortened;
 use crate::{Bin, Example, ScoreKind};
 
 /// The most characters of a text that an example keeps.
@@ -78,10 +79,7 @@ pub(super) fn example(
     score: f64,
     baseline_score: Option<f64>,
 ) -> Example {
-    let cut = |text: &str| match text.char_indices().nth(LONGEST_EXAMPLE) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    };
+    let cut = |text: &str| shortened(text, LONGEST_EXAMPLE);
     let hypothesis = |system: usize| segments.texts.map(|texts| cut(texts.hypotheses(at)[system]));
     Example {
         id: (segments.id)(at),
