@@ -2,11 +2,9 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use textgauge::report::EXAMPLES_IN_HTML;
 use textgauge::{AnalysisOptions, Gates, Result, Test, Threads};
 
-/// How many segments of each list an HTML report shows.
-pub const EXAMPLES_IN_HTML: usize = 50;
-const EXAMPLES_IN_COMPARISON: usize = 3;
 const USUAL_SIGNIFICANCE: f64 = 0.05;
 
 #[derive(Args, Clone, Debug, Default)]
@@ -72,7 +70,7 @@ impl AnalysisArgs {
     }
 
     pub(crate) fn examples_to_print(&self) -> usize {
-        self.examples.unwrap_or(if self.compare { EXAMPLES_IN_COMPARISON } else { 0 })
+        self.examples.unwrap_or(if self.compare { AnalysisOptions::USUAL_EXAMPLES } else { 0 })
     }
 
     pub(crate) fn gates(&self) -> Result<Gates> {

@@ -6,7 +6,6 @@ mod commands;
 #[cfg(feature = "neural")]
 mod downloads;
 mod export;
-mod html;
 mod input;
 mod option_flags;
 mod output;
@@ -17,9 +16,6 @@ use std::ffi::OsString;
 use std::io::ErrorKind;
 
 use textgauge::Error;
-
-pub use analysis::EXAMPLES_IN_HTML;
-pub use html::curves;
 
 /// How a command that ran to its end came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,16 +7,15 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use textgauge::report::{Report, Row, Section, add_analysed, printable, save_html};
 use textgauge::{
-    Analysis, AnalysisOptions, AnyTextMetric, Error, Evaluation, Fingerprint, Keep, Result,
-    Segments, Shard, Signature, System, Threads, reproduce,
+    Analysis, AnalysisOptions, AnyTextMetric, Error, Evaluation, Fingerprint, Keep, Result, Shard,
+    Signature, System, Threads, check_reproduced, fit,
 };
-use textgauge_io::{Output, write_whole};
-use textgauge_report::{Report, Row, Section, printable};
 
+use crate::Outcome;
 use crate::analysis::AnalysisArgs;
 use crate::export::ExportArgs;
-use crate::{Outcome, html};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
 #[derive(Args, Clone, Debug, Default)]
@@ -116,32 +115,9 @@ impl OutputArgs {
         self.analysis
             .gates()?
             .check(metrics.iter().flat_map(|metric| metric.kinds()), options.compare)?;
-        self.check_signatures(
-            &metrics.iter().map(|metric| metric.signature()).collect::<Vec<_>>(),
-            false,
-        )?;
-        match metrics.iter().find(|metric| metric.needs_fit() && self.saves_stats()) {
-            Some(metric) => Err(Error::Option(format!(
-                "{} weighs words by all the references, so shards would not agree; make a table with \
-                 `textgauge fit`, and give it to each shard as the option table",
-                metric.signature().metric
-            ))),
-            None => Ok(()),
-        }
-    }
-
-    fn check_signatures(&self, found: &[Signature], after_reading: bool) -> Result<()> {
-        for wanted in &self.signatures {
-            let mut alike = found.iter().filter(|found| found.metric == wanted.metric).peekable();
-            if alike.peek().is_none() {
-                return Err(Error::Option(format!(
-                    "the signature is of {}, which this command does not score",
-                    wanted.metric
-                )));
-            }
-            alike.try_for_each(|found| reproduce::check_same(wanted, found, after_reading))?;
-        }
-        Ok(())
+        check_reproduced(&self.signatures, metrics.iter().map(|metric| metric.signature()), false)?;
+        let mut saved = metrics.iter().filter(|_| self.saves_stats());
+        saved.try_for_each(|metric| fit::check_shardable(&**metric, "`textgauge fit`"))
     }
 
     /// Writes all that the flags ask for. `inputs` are the files that were read.
@@ -158,12 +134,8 @@ impl OutputArgs {
         if self.analysis.group_by.is_some() && groups.is_empty() {
             return Err(Error::Option("--group-by needs input that has fields".into()));
         }
-        let id = &|at: usize| ids.get(at).cloned().unwrap_or_else(|| (at + 1).to_string());
         let mut analysis = self.analysis()?;
-        analysis.observe(
-            systems,
-            Segments { texts: None, id, group: &|at| groups.get(at).map(|name| &**name) },
-        )?;
+        analysis.observe_all(systems, None, ids, groups)?;
         self.present_analysed(
             evaluation,
             analysis,
@@ -186,55 +158,29 @@ impl OutputArgs {
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
         let of_input = [&notes[..], &warnings].concat();
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
-        self.add_results(&systems, analysis, &mut report)?;
+        let metrics = systems.iter().flat_map(|system| &system.measured);
+        check_reproduced(&self.signatures, metrics.map(|metric| metric.signature()), true)?;
+        let (options, gates) = (analysis.options().clone(), self.analysis.gates()?);
+        let scores = analysis.finish(&systems, || Ok(()))?;
+        if !gates.is_empty() {
+            report.gate_failures = Some(gates.failures(&systems, &scores, &options)?);
+        }
+        add_analysed(&mut report, &systems, scores, &options);
 
         // Each file is also kept from replacing one that was written before it.
         let mut spared: Vec<_> = inputs.iter().chain(&self.config).cloned().collect();
         if let Some(path) = &self.html {
-            write_whole(path, &spared, |out| report.write_html(&html::curves(&systems), out))?;
+            save_html(&report, &systems, path, &spared)?;
             spared.push(path.clone());
         }
         if let Some(path) = &self.save_stats {
-            let (mut shard, mut file) = (shard(systems)?, Output::create_verbatim(path, &spared)?);
+            let mut shard = shard(systems)?;
             shard.notes = of_input;
-            shard.write(&mut file).map_err(|cause| file.error(cause))?;
-            file.finish()?;
+            shard.save(path, &spared)?;
             spared.push(path.clone());
         }
         self.export.write_files(&report, &spared)?;
         self.print_report(report)
-    }
-
-    fn add_results(
-        &self,
-        systems: &[System],
-        analysis: Analysis,
-        report: &mut Report,
-    ) -> Result<()> {
-        let metrics = || systems.iter().flat_map(|system| &system.measured);
-        if !self.signatures.is_empty() {
-            self.check_signatures(
-                &metrics().map(|metric| metric.signature()).collect::<Vec<_>>(),
-                true,
-            )?;
-        }
-        let (options, gates) = (analysis.options().clone(), self.analysis.gates()?);
-        let segments = metrics().next().map_or(0, |metric| metric.segments());
-        report.notes.extend(analysis.method(segments));
-        let scores = analysis.finish(systems, || Ok(()))?;
-        if !gates.is_empty() {
-            let named: Vec<_> = systems.iter().map(|system| &*system.name).zip(&scores).collect();
-            report.gate_failures = Some(gates.failures(&named, options.compare)?);
-        }
-        if gates
-            .worse_at_level
-            .is_some_and(|level| options.lowest_p_value(segments, systems.len() - 1) >= level)
-        {
-            let problem = "--fail-if-worse could never fail: there are too few segments or resamples to reach --significance";
-            return Err(Error::Option(problem.into()));
-        }
-        systems.iter().zip(scores).for_each(|(system, scores)| report.add(&system.name, scores));
-        Ok(())
     }
 
     fn print_report(&self, mut report: Report) -> Result<Outcome> {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use textgauge::{Error, Keep, System, Threads};
+use textgauge::{Keep, System, Threads};
 
 use crate::cache::{Built, Choice};
 use crate::errors::OrRaise;
@@ -16,6 +16,7 @@ use crate::results::Scores;
 use crate::run::guarded;
 use crate::segments::Segments;
 use crate::text_metrics::{choice, measure};
+use crate::values::unpickled;
 
 /// The version of a pickled scorer.
 const FORMAT: u32 = 1;
@@ -142,7 +143,7 @@ impl Scorer {
     /// How many segments have been added.
     #[getter]
     fn segments(&self) -> u64 {
-        self.total().measured[0].segments()
+        self.total().segments()
     }
 
     fn __repr__(&self) -> String {
@@ -183,21 +184,4 @@ impl Scorer {
         }
         Ok(scorer)
     }
-}
-
-/// Reads the JSON in a pickle, if its `format` is the `known` one.
-pub(crate) fn unpickled<T: serde::de::DeserializeOwned>(
-    format: u32,
-    known: u32,
-    state: &str,
-) -> PyResult<T> {
-    let problem = if format == known {
-        match serde_json::from_str(state) {
-            Ok(value) => return Ok(value),
-            Err(cause) => format!("the pickle is damaged: {cause}"),
-        }
-    } else {
-        format!("the pickle has format {format}, and this version of textgauge reads {known}")
-    };
-    Err(Error::Input(problem)).or_raise()
 }

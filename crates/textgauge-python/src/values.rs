@@ -80,3 +80,20 @@ fn convert(name: &str, value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value
         inner(items(value, name).map_err(|_| refuse())?.as_any())?
     })
 }
+
+/// Reads the JSON in a pickle, if its `format` is the `known` one.
+pub(crate) fn unpickled<T: serde::de::DeserializeOwned>(
+    format: u32,
+    known: u32,
+    state: &str,
+) -> PyResult<T> {
+    let problem = if format == known {
+        match serde_json::from_str(state) {
+            Ok(value) => return Ok(value),
+            Err(cause) => format!("the pickle is damaged: {cause}"),
+        }
+    } else {
+        format!("the pickle has format {format}, and this version of textgauge reads {known}")
+    };
+    Err(PyValueError::new_err(problem))
+}

@@ -5,12 +5,14 @@ pub mod edits;
 mod examples;
 mod html;
 pub mod markup;
+mod numbers;
 mod report;
 pub mod segments;
 mod table;
 mod terminal;
+mod text;
 
 pub use html::Curve;
+pub use numbers::shown;
 pub use report::{Report, Row, Section};
-pub use table::{Cells, shown};
 pub use terminal::{Align, columns, printable};

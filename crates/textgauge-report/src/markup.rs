@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::{Align, Cells, Report, printable};
+use crate::table::Cells;
+use crate::{Align, Report, printable};
 
 /// Writes any sections as code blocks, a GitHub-style table, and its footnotes as a list.
 pub fn write_markdown(report: &Report, out: &mut dyn Write) -> io::Result<()> {

@@ -1,57 +1,17 @@
-//! A report as people read it.
-
-use std::io::{self, Write};
+//! The result table and its footnotes, for any layout.
 
 use textgauge_core::message::counted;
 use textgauge_core::{Comparison, Inference, PartScore, Scale, ScoreKind};
 
-use crate::examples::labelled_texts;
-use crate::{Align, Report, Row, columns, printable};
-
-/// A value of the score `kind`, scaled and rounded as tables show it.
-pub fn shown(kind: &ScoreKind, value: f64) -> String {
-    match kind.scale {
-        _ if value.is_nan() => "undefined".into(),
-        _ if value.is_infinite() => "infinite".into(),
-        Scale::Percent => format!("{:.2}", 100.0 * value),
-        Scale::Plain if value.fract() == 0.0 && value.abs() < 1e15 => format!("{value}"),
-        Scale::Plain if value.abs() >= 1e9 => format!("{value:.4e}"),
-        Scale::Plain => format!("{value:.4}"),
-    }
-}
+use crate::numbers::{shown, shown_interval, shown_p, signed};
+use crate::{Align, Report, Row};
 
 /// The result table before it is laid out. Its cells are not yet escaped.
-#[derive(Clone, Debug, Default)]
-pub struct Cells {
+pub(crate) struct Cells {
     /// Each column's title and side.
-    pub header: Vec<(&'static str, Align)>,
+    pub(crate) header: Vec<(&'static str, Align)>,
     /// One per result.
-    pub rows: Vec<Vec<String>>,
-}
-
-/// A difference of two such values, with its sign.
-pub(crate) fn signed(kind: &ScoreKind, difference: f64) -> String {
-    format!(
-        "{}{}",
-        if difference > 0.0 && difference.is_finite() { "+" } else { "" },
-        shown(kind, difference)
-    )
-}
-
-pub(crate) fn shown_interval(kind: &ScoreKind, [low, high]: [f64; 2]) -> String {
-    if low.is_nan() {
-        "none".into()
-    } else {
-        format!("{} to {}", shown(kind, low), shown(kind, high))
-    }
-}
-
-pub(crate) fn shown_p(p_value: f64) -> String {
-    match p_value {
-        _ if p_value.is_nan() => "undefined".into(),
-        ..0.0001 => "<0.0001".into(),
-        _ => format!("{p_value:.4}"),
-    }
+    pub(crate) rows: Vec<Vec<String>>,
 }
 
 /// One line of the table: a result, or a part of its segments.
@@ -103,7 +63,7 @@ const COLUMNS: &[Column] = &[
 
 impl Report {
     /// The result table, without columns that would be empty. Groups follow the whole.
-    pub fn cells(&self) -> Cells {
+    pub(crate) fn cells(&self) -> Cells {
         let mut lines: Vec<_> = self.results.iter().map(|row| Line { row, part: None }).collect();
         for row in &self.results {
             let findings = &row.score.findings;
@@ -129,7 +89,7 @@ impl Report {
 
     /// What belongs under the table: the scale, the number of segments, how the input was read,
     /// and each signature once.
-    pub fn footnotes(&self) -> Vec<String> {
+    pub(crate) fn footnotes(&self) -> Vec<String> {
         let names_at = |scale| {
             let rows = self.results.iter().filter(move |row| row.score.kind.scale == scale);
             distinct(rows.map(|row| row.score.kind.name.to_string()))
@@ -145,62 +105,6 @@ impl Report {
         lines.extend(self.notes.iter().cloned());
         lines.extend(distinct(self.results.iter().map(|row| row.score.signature.to_string())));
         lines
-    }
-
-    /// Writes the sections, any per-segment scores, the table and its footnotes.
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        for section in self.sections.iter().filter(|section| !section.text.is_empty()) {
-            writeln!(out, "{}\n", section.text.trim_end())?;
-        }
-        self.write_segments(out)?;
-        self.write_examples(out)?;
-        let Cells { header, rows } = self.cells();
-        let (titles, aligns): (Vec<_>, Vec<_>) =
-            header.into_iter().map(|(t, a)| (t.to_owned(), a)).unzip();
-        writeln!(out, "{}", columns([titles].into_iter().chain(rows), &aligns))?;
-        self.footnotes().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
-    }
-
-    fn write_examples(&self, out: &mut dyn Write) -> io::Result<()> {
-        for list in self.example_lists() {
-            writeln!(out, "{}:", printable(&list.title))?;
-            for example in list.examples {
-                writeln!(out, "  segment {}: {}", printable(&example.id), list.change(example))?;
-                for (label, text) in labelled_texts(example) {
-                    writeln!(out, "    {label:10} {}", printable(text))?;
-                }
-            }
-            writeln!(out)?;
-        }
-        Ok(())
-    }
-
-    /// One line per segment, with tabs: there may be millions, to be cut and sorted.
-    fn write_segments(&self, out: &mut dyn Write) -> io::Result<()> {
-        let kept: Vec<_> = self
-            .results
-            .iter()
-            .filter_map(|row| Some((row, row.score.per_segment.as_ref()?)))
-            .collect();
-        let Some(segments) = kept.iter().map(|(_, values)| values.len()).min() else {
-            return Ok(());
-        };
-        let several_systems = kept.iter().any(|(row, _)| row.system != kept[0].0.system);
-        write!(out, "segment")?;
-        for (row, _) in &kept {
-            let system = if several_systems { printable(&row.system) + ":" } else { "".into() };
-            write!(out, "\t{system}{}", row.score.kind.name)?;
-        }
-        for segment in 0..segments {
-            match self.ids.get(segment) {
-                Some(id) => write!(out, "\n{}", printable(id))?,
-                None => write!(out, "\n{}", segment + 1)?,
-            }
-            for (row, values) in &kept {
-                write!(out, "\t{}", shown(&row.score.kind, values[segment]))?;
-            }
-        }
-        writeln!(out, "\n")
     }
 }
 

@@ -19,6 +19,11 @@ pub struct System {
 }
 
 impl System {
+    /// How many segments were measured.
+    pub fn segments(&self) -> u64 {
+        self.measured.first().map_or(0, |metric| metric.segments())
+    }
+
     /// The scores of all metrics.
     pub fn scores(&self) -> Result<Scores> {
         let by_metric: Vec<_> =

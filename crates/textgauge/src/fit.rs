@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use crate::features::unknown_here;
 use crate::io::Output;
 use crate::options::Options;
-use crate::{Batch, Result, Threads, unknown_name};
+use crate::{AnyTextMetric, Batch, Error, Result, Settings, Signature, Threads};
 
 /// What a table that was written holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -56,5 +57,27 @@ pub fn metrics() -> impl Iterator<Item = &'static str> + Clone {
 /// How the table of `metric` is made.
 pub fn fitter(metric: &str) -> Result<Fitter> {
     let found = FITTERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(metric));
-    found.map(|(_, fitter)| *fitter).ok_or_else(|| unknown_name("metric to fit", metric, metrics()))
+    found.map(|(_, fitter)| *fitter).ok_or_else(|| unknown_here("metric to fit", metric, metrics()))
+}
+
+/// Refuses to save the statistics of a `metric` that takes its table from the references of its own
+/// run. `fit` is what the user knows fitting as.
+pub fn check_shardable(metric: &dyn AnyTextMetric, fit: &str) -> Result<()> {
+    if !metric.needs_fit() {
+        return Ok(());
+    }
+    Err(Error::Option(format!(
+        "{} weighs words by all the references, so shards would not agree; make a table with {fit}, \
+         and give it to each shard as the option table",
+        metric.signature().metric
+    )))
+}
+
+/// As [`check_shardable`], for the metric that gave `signature`.
+pub fn check_shardable_by_signature(signature: &Signature, fit: &str) -> Result<()> {
+    let mut settings = Settings::default();
+    match settings.reproduce(signature).and_then(|()| settings.build()) {
+        Ok(built) if !signature.options.contains_key("table") => check_shardable(&*built[0], fit),
+        _ => Ok(()),
+    }
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::{Error, Result, Scale, Score, ScoreKind, Scores, unknown_name};
+use crate::{
+    AnalysisOptions, Error, Result, Scale, Score, ScoreKind, Scores, System, unknown_name,
+};
 
 /// Conditions on the scores of systems. In a comparison the baseline is exempt.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,16 +80,31 @@ impl Gates {
         Ok(())
     }
 
-    /// Why the named `systems` fail; nothing if they pass. An undefined score passes no gate.
-    pub fn failures(&self, systems: &[(&str, &Scores)], compare: bool) -> Result<Vec<String>> {
-        let Some((_, baseline)) = systems.first() else { return Ok(Vec::new()) };
-        self.check(baseline.iter().map(|score| &score.kind), compare)?;
+    /// Why `systems` fail with the `scores` that an analysis with these `options` gave them; nothing
+    /// if they pass. An undefined score passes no gate.
+    pub fn failures(
+        &self,
+        systems: &[System],
+        scores: &[Scores],
+        options: &AnalysisOptions,
+    ) -> Result<Vec<String>> {
+        let (Some(first), Some(baseline)) = (systems.first(), scores.first()) else {
+            return Ok(Vec::new());
+        };
+        self.check(baseline.iter().map(|score| &score.kind), options.compare)?;
+        let lowest = options.lowest_p_value(first.segments(), systems.len() - 1);
+        if self.worse_at_level.is_some_and(|level| lowest >= level) {
+            let problem = "a gate on getting worse could never fail: there are too few segments or \
+                           resamples to reach its level of significance";
+            return Err(Error::Option(problem.into()));
+        }
         let mut failures = Vec::new();
-        for (system, scores) in &systems[usize::from(compare)..] {
+        for (System { name, .. }, scores) in systems.iter().zip(scores).skip(options.compare.into())
+        {
             for (score, baseline) in scores.iter().zip(baseline.iter()) {
                 let faults = self.faults(score, baseline.score);
                 failures.extend(faults.map(|fault| {
-                    format!("{system}: {} is {:.6}, {fault}", score.kind.name, score.score)
+                    format!("{name}: {} is {:.6}, {fault}", score.kind.name, score.score)
                 }));
             }
         }

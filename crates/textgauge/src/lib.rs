@@ -5,17 +5,23 @@ mod any_metric;
 mod config_file;
 mod evaluate;
 mod families;
+mod features;
 pub mod fit;
 mod gates;
+#[cfg(feature = "lm")]
+pub mod lm;
 mod measured;
 #[cfg(feature = "neural")]
 pub mod neural;
 pub mod options;
 mod pairwise;
 pub mod registry;
+#[cfg(feature = "report")]
+pub mod report;
 pub mod reproduce;
 mod settings;
 mod shard;
+mod shard_files;
 mod suggest;
 
 pub use analysis::{Analysis, AnalysisOptions, Segments, Test};
@@ -23,9 +29,9 @@ pub use any_metric::AnyTextMetric;
 pub use config_file::ConfigFile;
 pub use evaluate::{Evaluation, Evaluator, System};
 pub use gates::{Gates, Thresholds};
-pub use measured::{Measured, measured};
+pub use measured::{Measured, measured, unmeasured};
 pub use pairwise::pairwise;
-pub use settings::Settings;
+pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};
 pub use suggest::unknown_name;
 #[cfg(feature = "classification")]
@@ -34,8 +40,6 @@ pub use textgauge_core::*;
 #[cfg(feature = "edit")]
 pub use textgauge_edit as edit;
 pub use textgauge_io as io;
-#[cfg(feature = "lm")]
-pub mod lm;
 #[cfg(feature = "overlap")]
 pub use textgauge_overlap as overlap;
 #[cfg(feature = "semantic")]

@@ -67,7 +67,7 @@ pub trait Measured: Any + Send + Sync {
 
 impl dyn Measured {
     /// Refuses a metric that is not additive, for which there are no `what`.
-    pub fn check_additive(&self, what: &str) -> Result<()> {
+    pub(crate) fn check_additive(&self, what: &str) -> Result<()> {
         if self.is_additive() {
             return Ok(());
         }
@@ -96,6 +96,11 @@ pub fn measured<M: Metric>(
     measurements: Measurements<M::Stats>,
 ) -> Box<dyn Measured> {
     Box::new(Typed { metric, measurements, input: Vec::new() })
+}
+
+/// A `metric`, if it could be built, that has measured nothing: what [`Restore`](crate::registry::Restore) gives.
+pub fn unmeasured(metric: Result<impl Metric>) -> Result<Box<dyn Measured>> {
+    Ok(measured(Arc::new(metric?), Measurements::default()))
 }
 
 struct Typed<M: Metric> {

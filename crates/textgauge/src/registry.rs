@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::features::unknown_here;
 use crate::options::{self, Description, Options};
 use crate::{
     AnyTextMetric, Config, Error, Measured, Result, Signature, TextConfig, any_metric, families,
-    unknown_name,
 };
 
 type Build = fn(&[String], &Options) -> Result<Arc<dyn AnyTextMetric>>;
@@ -122,14 +122,8 @@ pub fn text_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
 /// The entry called `name`, in any case.
 pub fn find(name: &str) -> Result<&'static Entry> {
     let is_named = |entry: &&Entry| entry.name.eq_ignore_ascii_case(&name.trim().replace('-', "_"));
-    entries().find(is_named).ok_or_else(|| {
-        let unknown = unknown_name("metric", name, entries().map(|entry| entry.name));
-        let off = families::FEATURES.iter().filter(|(_, is_on)| !is_on);
-        match off.map(|(feature, _)| *feature).collect::<Vec<_>>().join(", ") {
-            off if off.is_empty() || unknown.to_string().contains("did you mean") => unknown,
-            off => Error::Option(format!("{unknown}. This build lacks the cargo features {off}")),
-        }
-    })
+    let unknown = || unknown_here("metric", name, entries().map(|entry| entry.name));
+    entries().find(is_named).ok_or_else(unknown)
 }
 
 /// The name of every preset, once each.
@@ -143,5 +137,5 @@ pub fn preset_names() -> Vec<&'static str> {
 /// Refuses a name that no metric has as a preset.
 pub(crate) fn check_preset(name: &str) -> Result<()> {
     let known = preset_names();
-    if known.contains(&name) { Ok(()) } else { Err(unknown_name("preset", name, known)) }
+    if known.contains(&name) { Ok(()) } else { Err(unknown_here("preset", name, known)) }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::options::{Options, parse_value};
 use crate::registry::{self, Entry};
-use crate::{AnyTextMetric, Error, Result, Signature, reproduce};
+use crate::{AnyTextMetric, Error, Result, Signature, features, reproduce};
 
 /// What is scored when neither a metric nor a preset is named.
 const USUAL_METRICS: [&str; 3] = ["bleu", "chrf", "rouge"];
@@ -57,7 +57,7 @@ impl Settings {
     }
 
     /// Adds the metric of `signature`, with its options. A file whose hash it holds must be
-    /// [`set`](Self::set) anew. [`reproduce::check_same`] tells whether all came out alike.
+    /// [`set`](Self::set) anew. [`check_reproduced`] tells whether all came out alike.
     pub fn reproduce(&mut self, signature: &Signature) -> Result<()> {
         let metric = registry::find(&signature.metric)?.name;
         self.options.entry(metric).or_default().extend(reproduce::options_of(signature)?);
@@ -78,7 +78,10 @@ impl Settings {
         };
         let names: Vec<&str> = match (&self.metrics[..], &self.presets[..]) {
             ([], []) => USUAL_METRICS.into(),
-            ([], presets) => presets.iter().flat_map(listed_by).collect(),
+            ([], presets) => {
+                presets.iter().try_for_each(|name| features::check_complete(name))?;
+                presets.iter().flat_map(listed_by).collect()
+            }
             (metrics, _) => metrics.iter().map(String::as_str).collect(),
         };
         let mut chosen: Vec<&Entry> = Vec::new();
@@ -103,4 +106,25 @@ impl Settings {
         };
         self.chosen()?.into_iter().map(build).collect()
     }
+}
+
+/// Refuses a run whose `found` signatures are not the `wanted` ones, for the metrics that those name.
+/// The number of references and the fields of the input are compared only `after_reading`.
+pub fn check_reproduced(
+    wanted: &[Signature],
+    found: impl Iterator<Item = Signature> + Clone,
+    after_reading: bool,
+) -> Result<()> {
+    for wanted in wanted {
+        let mut alike =
+            found.clone().filter(|it| it.metric.eq_ignore_ascii_case(&wanted.metric)).peekable();
+        if alike.peek().is_none() {
+            let name = &wanted.metric;
+            return Err(Error::Option(format!(
+                "the signature is of {name}, which this command does not score"
+            )));
+        }
+        alike.try_for_each(|found| reproduce::check_same(wanted, &found, after_reading))?;
+    }
+    Ok(())
 }

@@ -11,10 +11,10 @@ use textgauge::{Batch, Error, Result, TextConfig, TextMetric, Threads};
 use crate::errors::OrRaise;
 use crate::options;
 use crate::run::{Check, detached, guarded};
-use crate::scorer::unpickled;
 use crate::segments::{References, Segments};
 use crate::texts::{text, texts};
 use crate::values::serialized;
+use crate::values::unpickled;
 
 type Any<'py> = Bound<'py, PyAny>;
 

@@ -40,7 +40,20 @@ impl Scores {
 
     /// The scores of all of a system's metrics. It issues their warnings.
     pub(crate) fn of_system(py: Python<'_>, system: System) -> PyResult<Self> {
-        Self::of_each(py, system.measured)
+        let (mut scores, mut warnings) = (Vec::new(), Vec::new());
+        guarded(|| {
+            for measured in system.measured.into_iter().map(Arc::<dyn Measured>::from) {
+                if measured.segments() == 0 {
+                    return Err(Error::no_segments());
+                }
+                warnings.extend(measured.warnings());
+                let positions = 0..measured.kinds().len();
+                scores.extend(positions.map(|at| Score::of(measured.clone(), at)));
+            }
+            Ok(())
+        })?;
+        warn_once_each(py, warnings)?;
+        Ok(Self(scores))
     }
 
     /// The same, with intervals if the segments' statistics were kept for them.
@@ -101,23 +114,6 @@ impl Scores {
             measured: metrics.iter().map(|metric| metric.duplicate()).collect(),
             ..System::default()
         })
-    }
-
-    fn of_each(py: Python<'_>, all: impl IntoIterator<Item = Box<dyn Measured>>) -> PyResult<Self> {
-        let (mut scores, mut warnings) = (Vec::new(), Vec::new());
-        guarded(|| {
-            for measured in all.into_iter().map(Arc::<dyn Measured>::from) {
-                if measured.segments() == 0 {
-                    return Err(Error::no_segments());
-                }
-                warnings.extend(measured.warnings());
-                let positions = 0..measured.kinds().len();
-                scores.extend(positions.map(|at| Score::of(measured.clone(), at)));
-            }
-            Ok(())
-        })?;
-        warn_once_each(py, warnings)?;
-        Ok(Self(scores))
     }
 
     /// The score called `name`.

@@ -7,7 +7,7 @@ use textgauge::{
     ScoreKind, Signature,
 };
 
-use crate::scorer::unpickled;
+use crate::values::unpickled;
 
 pub(super) const FORMAT: u32 = 1;
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use textgauge_core::{Comparison, Direction, Findings, PartScore, ScoreKind};
 
 use super::{percent, short};
-use crate::table::{shown_interval, shown_p, signed};
+use crate::numbers::{shown_interval, shown_p, signed};
 use crate::{Report, Row, shown};
 
 /// The level below which a difference is coloured.

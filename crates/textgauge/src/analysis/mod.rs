@@ -139,6 +139,18 @@ impl Analysis {
         Ok(())
     }
 
+    /// Sees all segments at once. Without `ids` they are known by their position, from 1.
+    pub fn observe_all(
+        &mut self,
+        systems: &[System],
+        texts: Option<&Batch>,
+        ids: &[String],
+        groups: &[String],
+    ) -> Result<()> {
+        let id = &|at: usize| ids.get(at).cloned().unwrap_or_else(|| (Segments::default().id)(at));
+        self.observe(systems, Segments { texts, id, group: &|at| groups.get(at).map(|it| &**it) })
+    }
+
     /// The scores of `systems`, which are the sums of what was observed, with their findings.
     /// `check` is called now and then, and stops the work by returning an error.
     pub fn finish(
@@ -203,11 +215,6 @@ impl Analysis {
             }
         }
         Ok(scores)
-    }
-
-    /// How the figures of so many `segments` are resampled, in a line for a report.
-    pub fn method(&self, segments: u64) -> Option<String> {
-        self.options.method(segments)
     }
 
     /// Refuses systems that cannot be analysed as asked.

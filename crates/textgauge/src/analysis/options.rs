@@ -82,6 +82,9 @@ impl Default for AnalysisOptions {
 }
 
 impl AnalysisOptions {
+    /// How many [`examples`](Self::examples) suit a terminal.
+    pub const USUAL_EXAMPLES: usize = 3;
+
     /// What the measurements must keep of each segment.
     pub fn needs(&self) -> Keep {
         Keep {
@@ -91,7 +94,7 @@ impl AnalysisOptions {
     }
 
     /// The lowest Holm-adjusted p-value that the test can give so many `candidates`.
-    pub fn lowest_p_value(&self, segments: u64, candidates: usize) -> f64 {
+    pub(crate) fn lowest_p_value(&self, segments: u64, candidates: usize) -> f64 {
         let test = self.test_for(segments);
         let of_resamples = 1.0 / (self.resamples_for(test) + 1) as f64;
         // Swapping no segment, or all, gives the observed difference again.
@@ -117,7 +120,8 @@ impl AnalysisOptions {
         self.resamples.unwrap_or(test.usual_resamples())
     }
 
-    pub(super) fn method(&self, segments: u64) -> Option<String> {
+    /// How the figures of so many `segments` are resampled, in a line for a report.
+    pub fn method(&self, segments: u64) -> Option<String> {
         let AnalysisOptions { intervals, compare, seed, .. } = *self;
         let test = self.test_for(segments);
         let bootstrap = format!(

@@ -29,13 +29,3 @@ pub(crate) const ENTRIES: &[&[Entry]] = &[
     #[cfg(feature = "neural")]
     neural::ENTRIES,
 ];
-
-/// The cargo features of the families, and whether this build has each.
-pub(crate) const FEATURES: [(&str, bool); 6] = [
-    ("overlap", cfg!(feature = "overlap")),
-    ("edit", cfg!(feature = "edit")),
-    ("semantic", cfg!(feature = "semantic")),
-    ("classification", cfg!(feature = "classification")),
-    ("lm", cfg!(feature = "lm")),
-    ("neural", cfg!(feature = "neural")),
-];

@@ -1,16 +1,11 @@
 //! The neural family's lines of the registry.
 
-use std::sync::Arc;
-
 use crate::neural::{BertScore, BertScoreConfig, TransformerConfig, perplexity_of};
 use crate::registry::Entry;
-use crate::{Measurements, measured};
+use crate::unmeasured;
 
 pub(super) const ENTRIES: &[Entry] = &[
-    Entry::text::<BertScoreConfig>().restored_by(|signature| {
-        Ok(measured(Arc::new(BertScore::from_signature(signature)?), Measurements::default()))
-    }),
-    Entry::other::<TransformerConfig>().restored_by(|signature| {
-        Ok(measured(Arc::new(perplexity_of(signature)?), Measurements::default()))
-    }),
+    Entry::text::<BertScoreConfig>()
+        .restored_by(|saved| unmeasured(BertScore::from_signature(saved))),
+    Entry::other::<TransformerConfig>().restored_by(|saved| unmeasured(perplexity_of(saved))),
 ];

@@ -9,7 +9,7 @@ use textgauge::{Error, Measured, Signature, registry};
 use crate::options;
 use crate::results::Scores;
 use crate::run::guarded;
-use crate::scorer::unpickled;
+use crate::values::unpickled;
 
 /// The version of a pickle.
 const FORMAT: u32 = 1;

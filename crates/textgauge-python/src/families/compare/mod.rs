@@ -7,7 +7,7 @@ mod study;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::Value;
-use textgauge::{Keep, Settings, Signature, reproduce::check_same};
+use textgauge::{Keep, Settings, Signature, check_reproduced};
 
 use crate::cache::Choice;
 use crate::errors::OrRaise;
@@ -53,17 +53,12 @@ fn reproduce<'py>(
         }
     }
     let built = choice.built(py)?;
-    let check = |found: Vec<Signature>, after_reading| {
-        wanted.iter().try_for_each(|wanted| {
-            let mut alike =
-                found.iter().filter(|it| it.metric.eq_ignore_ascii_case(&wanted.metric));
-            alike.try_for_each(|found| check_same(wanted, found, after_reading)).or_raise()
-        })
-    };
-    check(built.metrics.iter().map(|metric| metric.signature()).collect(), false)?;
+    let found = built.metrics.iter().map(|metric| metric.signature());
+    check_reproduced(&wanted, found, false).or_raise()?;
     let keep = Keep { values: per_segment, stats: ci };
     let scores = text_metrics::scores(&built, hyps, refs, reference_sets, keep, threads)?;
-    check(scores.system()?.measured.iter().map(|metric| metric.signature()).collect(), true)?;
+    let measured = scores.system()?.measured;
+    check_reproduced(&wanted, measured.iter().map(|metric| metric.signature()), true).or_raise()?;
     scores.simplest(py, built.names[0])
 }
 

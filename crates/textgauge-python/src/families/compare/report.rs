@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
-use textgauge::io::write_whole;
-use textgauge::{AnalysisOptions, Gates, unknown_name};
+use textgauge::{AnalysisOptions, Gates, report, unknown_name};
 
 use super::study::Study;
 use crate::errors::{OrRaise, warn};
@@ -20,7 +19,7 @@ pub(super) struct Report {
     study: Study,
     options: AnalysisOptions,
     by_system: Vec<textgauge::Scores>,
-    report: textgauge_report::Report,
+    report: report::Report,
 }
 
 impl Report {
@@ -51,7 +50,7 @@ impl Report {
     /// Writes one file that works offline, with plots, scores by length and the worst segments.
     fn save_html(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let has_values = self.study.has_values();
-        let examples = if has_values { textgauge_cli::EXAMPLES_IN_HTML } else { 0 };
+        let examples = if has_values { report::EXAMPLES_IN_HTML } else { 0 };
         let options = AnalysisOptions {
             by_length: true,
             distribution: has_values,
@@ -60,8 +59,7 @@ impl Report {
         };
         detached(py, |check| {
             let (_, report) = self.study.analyse(options, check)?;
-            let curves = textgauge_cli::curves(&self.study.systems);
-            write_whole(&path, &[] as &[PathBuf], |out| report.write_html(&curves, out))
+            report::save_html(&report, &self.study.systems, &path, &[])
         })
     }
 
@@ -90,15 +88,7 @@ impl Report {
         if gates.is_empty() {
             return Err(PyValueError::new_err("give fail_if_worse=True, or bounds on a score"));
         }
-        let named: Vec<_> = self.keys().into_iter().zip(&self.by_system).collect();
-        let failures = gates.failures(&named, self.options.compare).or_raise()?;
-        let lowest = self.options.lowest_p_value(self.study.segments(), named.len() - 1);
-        if fail_if_worse && lowest >= alpha {
-            return Err(PyValueError::new_err(
-                "fail_if_worse could never fail: too few segments or resamples to reach alpha",
-            ));
-        }
-        Ok(failures)
+        gates.failures(&self.study.systems, &self.by_system, &self.options).or_raise()
     }
 
     fn __getitem__(&self, name: &str) -> PyResult<Scores> {

@@ -6,11 +6,8 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
-use textgauge::io::Output;
 use textgauge::semantic::TablePart;
-use textgauge::{
-    Error, Fingerprint, Measured, Result, Settings, Shard, System, Threads, options::resolve,
-};
+use textgauge::{Error, Fingerprint, Result, Shard, System, Threads, fit, options::resolve};
 
 use crate::errors::type_name;
 use crate::results::Scores;
@@ -19,13 +16,6 @@ use crate::scorer::Scorer;
 use crate::segments::Segments;
 use crate::text_metrics::choice;
 use crate::{options, values};
-
-/// Whether the metric took its weights from the references of its own run.
-fn was_fitted_on_input(metric: &dyn Measured) -> bool {
-    let (signature, mut settings) = (metric.signature(), Settings::default());
-    let built = settings.reproduce(&signature).and_then(|()| settings.build());
-    !signature.options.contains_key("table") && built.is_ok_and(|built| built[0].needs_fit())
-}
 
 fn shard(source: &Bound<'_, PyAny>, name: String) -> PyResult<Shard> {
     let system = match (source.cast::<Scorer>(), Scores::given(source)) {
@@ -37,28 +27,11 @@ fn shard(source: &Bound<'_, PyAny>, name: String) -> PyResult<Shard> {
         }
     };
     detached(source.py(), |_| {
-        if let Some(metric) = system.measured.iter().find(|it| was_fitted_on_input(&***it)) {
-            return Err(Error::Option(format!(
-                "{} weighs words by all the references, so shards would not agree; make a table \
-                 with textgauge.fit, and give it to each shard as the option table",
-                metric.signature().metric
-            )));
+        for metric in &system.measured {
+            fit::check_shardable_by_signature(&metric.signature(), "textgauge.fit")?;
         }
         Shard::new(vec![System { name, ..system }], Fingerprint::default())
     })
-}
-
-fn merged(shards: impl IntoIterator<Item = Result<(String, Vec<u8>)>>) -> Result<Shard> {
-    let mut total: Option<Shard> = None;
-    for shard in shards {
-        let (file, content) = shard?;
-        let shard = Shard::parse(&String::from_utf8_lossy(&content), &file)?;
-        match &mut total {
-            Some(total) => total.merge(&shard).map_err(|error| Error::file(file, None, error))?,
-            None => total = Some(shard),
-        }
-    }
-    total.ok_or_else(|| Error::Input("there are no statistics to merge".into()))
 }
 
 fn scores_of(py: Python<'_>, shard: Shard) -> PyResult<Vec<(String, Scores)>> {
@@ -74,20 +47,12 @@ fn scores_of(py: Python<'_>, shard: Shard) -> PyResult<Vec<(String, Scores)>> {
 #[pyo3(signature = (result, path, *, name="system".to_owned()))]
 fn save_stats(result: &Bound<'_, PyAny>, path: PathBuf, name: String) -> PyResult<()> {
     let shard = shard(result, name)?;
-    detached(result.py(), |_| {
-        let mut file = Output::create_verbatim(&path, &[] as &[PathBuf])?;
-        shard.write(&mut file).map_err(|cause| file.error(cause))?;
-        file.finish()
-    })
+    detached(result.py(), |_| shard.save(&path, &[]))
 }
 
 #[pyfunction]
 fn merge_files(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<(String, Scores)>> {
-    let read = |path: &PathBuf| {
-        let content = std::fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
-        Ok((path.display().to_string(), content))
-    };
-    scores_of(py, detached(py, |_| merged(paths.iter().map(read)))?)
+    scores_of(py, detached(py, |_| Shard::merge_files(&paths))?)
 }
 
 /// What `save_stats` would write.
@@ -100,8 +65,8 @@ fn stats_bytes(scorer: &Bound<'_, PyAny>, name: String) -> PyResult<Vec<u8>> {
 
 #[pyfunction]
 fn merge_bytes(py: Python<'_>, shards: Vec<PyBackedBytes>) -> PyResult<Bound<'_, PyAny>> {
-    let named = shards.iter().map(|content| Ok(("a partition".into(), content.to_vec())));
-    let total = detached(py, |_| merged(named))?;
+    let named = shards.iter().map(|content| Ok(("a partition", &**content)));
+    let total = detached(py, |_| Shard::merge_saved(named))?;
     let metric = total.systems[0].measured[0].signature().metric;
     scores_of(py, total)?.remove(0).1.simplest(py, &metric)
 }

@@ -4,7 +4,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
-use textgauge::{Analysis, AnalysisOptions, Evaluator, Keep, Result, Scores, System, Test};
+use textgauge::{Analysis, AnalysisOptions, Evaluator, Keep, Result, Scores, System, Test, report};
 
 use super::report::Report;
 use crate::errors::OrRaise;
@@ -73,10 +73,6 @@ impl Study {
         Ok(Self { systems, only: Some(only), ..Self::default() })
     }
 
-    pub(super) fn segments(&self) -> u64 {
-        self.systems[0].measured[0].segments()
-    }
-
     /// Whether each segment's own score is known.
     pub(super) fn has_values(&self) -> bool {
         let mut metrics = self.systems.iter().flat_map(|system| &system.measured);
@@ -86,12 +82,11 @@ impl Study {
     /// One name for each segment, from the argument `name`. A missing value is the empty name.
     fn names(&self, name: &str, values: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<String>> {
         let Some(values) = values else { return Ok(Vec::new()) };
-        let values = items(values, name)?;
-        if values.len() as u64 != self.segments() {
+        let (values, segments) = (items(values, name)?, self.systems[0].segments());
+        if values.len() as u64 != segments {
             return Err(PyValueError::new_err(format!(
-                "{name} has length {} but there are {} segments",
-                values.len(),
-                self.segments()
+                "{name} has length {} but there are {segments} segments",
+                values.len()
             )));
         }
         let text = |value: Bound<'_, PyAny>| {
@@ -106,25 +101,19 @@ impl Study {
         &self,
         options: AnalysisOptions,
         check: Check<'_>,
-    ) -> Result<(Vec<Scores>, textgauge_report::Report)> {
+    ) -> Result<(Vec<Scores>, report::Report)> {
         let batch = self.texts.as_ref().map(|(outputs, references)| references.batch(outputs));
-        let segments = textgauge::Segments {
-            texts: batch.as_ref(),
-            id: &|at| self.ids.get(at).cloned().unwrap_or_else(|| (at + 1).to_string()),
-            group: &|at| self.groups.get(at).map(|name| &**name),
-        };
-        let (mut analysis, mut report) =
-            (Analysis::new(options)?, textgauge_report::Report::default());
-        analysis.observe(&self.systems, segments)?;
-        report.notes.extend(analysis.method(self.segments()));
+        let mut analysis = Analysis::new(options.clone())?;
+        analysis.observe_all(&self.systems, batch.as_ref(), &self.ids, &self.groups)?;
         let mut by_system = analysis.finish(&self.systems, check)?;
-        for (system, scores) in self.systems.iter().zip(&mut by_system) {
+        for scores in &mut by_system {
             if let Some(only) = &self.only {
                 scores.0.retain(|score| only.iter().any(|name| *name == score.kind.name));
             }
             scores.0.iter_mut().for_each(|score| score.per_segment = None);
-            report.add(&system.name, scores.clone());
         }
+        let mut report = report::Report::default();
+        report::add_analysed(&mut report, &self.systems, by_system.clone(), &options);
         Ok((by_system, report))
     }
 }
@@ -148,8 +137,6 @@ pub(super) struct Call<'py> {
     threads: Option<i64>,
 }
 
-const USUAL_EXAMPLES: usize = 3;
-
 /// Analyses named texts or results. With several, the first is the baseline.
 #[pyfunction]
 pub(super) fn study(systems: Vec<(String, Bound<'_, PyAny>)>, call: Call<'_>) -> PyResult<Report> {
@@ -167,7 +154,7 @@ pub(super) fn study(systems: Vec<(String, Bound<'_, PyAny>)>, call: Call<'_>) ->
     study.groups = study.names("groups", call.groups.as_ref())?;
     study.ids = study.names("ids", call.ids.as_ref())?;
     let examples = match (call.examples, study.has_values()) {
-        (given, true) => given.unwrap_or(USUAL_EXAMPLES),
+        (given, true) => given.unwrap_or(AnalysisOptions::USUAL_EXAMPLES),
         (None | Some(0), false) => 0,
         _ => return Err(PyValueError::new_err("examples need results with per_segment=True")),
     };

@@ -13,8 +13,8 @@ use textgauge::{Keep, Measurements, Metric, Threads, measured};
 use crate::options;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
-use crate::scorer::unpickled;
 use crate::texts::texts;
+use crate::values::unpickled;
 
 /// The version of pickled sums.
 const FORMAT: u32 = 1;

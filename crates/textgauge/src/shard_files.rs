@@ -1,0 +1,36 @@
+//! Shards on their way to and from files.
+
+use std::path::{Path, PathBuf};
+
+use crate::io::Output;
+use crate::{Error, Result, Shard, files};
+
+impl Shard {
+    /// Writes it to `path`, unless that is one of `inputs`.
+    pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<()> {
+        let mut file = Output::create_verbatim(path, inputs)?;
+        self.write(&mut file).map_err(|cause| file.error(cause))?;
+        file.finish()
+    }
+
+    /// The sum of the shards that were saved at `paths`.
+    pub fn merge_files(paths: &[PathBuf]) -> Result<Self> {
+        Self::merge_saved(paths.iter().map(|path| Ok((path.display(), files::read(path)?))))
+    }
+
+    /// The sum of some saved shards, each given as a name for errors and its content.
+    pub fn merge_saved(
+        saved: impl IntoIterator<Item = Result<(impl std::fmt::Display, impl AsRef<[u8]>)>>,
+    ) -> Result<Self> {
+        let mut total: Option<Self> = None;
+        for shard in saved {
+            let (file, content) = shard?;
+            let shard = Self::parse(&String::from_utf8_lossy(content.as_ref()), &file)?;
+            match &mut total {
+                Some(total) => total.merge(&shard).map_err(|e| Error::file(file, None, e))?,
+                None => total = Some(shard),
+            }
+        }
+        total.ok_or_else(|| Error::Input("there are no statistics to merge".into()))
+    }
+}
