@@ -63,7 +63,16 @@ impl ConfigFile {
             Error::file(file, line_at(byte), problem)
         };
         let malformed = |error: toml::de::Error| {
-            blame(error.span().unwrap_or_default().start, &error.message())
+            let byte = error.span().unwrap_or_default().start;
+            let line = text.lines().nth(line_at(byte) as usize - 1).unwrap_or_default();
+            let hint = if line.contains('\\') {
+                "; in TOML, write a Windows path in single quotes or with /"
+            } else if !file.to_lowercase().ends_with(".toml") {
+                "; a config file is TOML"
+            } else {
+                ""
+            };
+            blame(byte, &format!("{}{hint}", error.message()))
         };
         // One parse gives the values and the other their places.
         let table: toml::Table = text.parse().map_err(malformed)?;
@@ -119,5 +128,17 @@ impl ConfigFile {
         registry::find(metric)?
             .check(&[(option.to_owned(), value.clone())].into_iter().collect())?;
         self.settings.set(metric, option, value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_windows_path_and_another_language_get_a_hint() {
+        let error = |text, file| super::ConfigFile::parse(text, file).unwrap_err().to_string();
+        assert!(
+            error("ci = true\nhypotheses = [\"C:\\Users\"]", "a.toml").contains("single quotes")
+        );
+        assert!(error("metrics: [bleu]", "a.yaml").ends_with("a config file is TOML"));
     }
 }

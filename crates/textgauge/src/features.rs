@@ -28,10 +28,12 @@ pub(crate) fn unknown_here<'a>(
 ) -> Error {
     let unknown = unknown_name(what, name, known.clone());
     let is_slip = |known: &str| name.len() < 60 && strsim::osa_distance(name, known) <= 1;
-    match lacking().collect::<Vec<_>>().join(", ") {
-        off if off.is_empty() || known.into_iter().any(is_slip) => unknown,
-        off => Error::Option(format!("{unknown}. This build lacks the cargo features {off}")),
+    let off: Vec<_> = lacking().collect();
+    if off.is_empty() || known.into_iter().any(is_slip) {
+        return unknown;
     }
+    let noun = if off.len() == 1 { "feature" } else { "features" };
+    Error::Option(format!("{unknown}. This build lacks the cargo {noun} {}", off.join(", ")))
 }
 
 /// Refuses a `preset` of whose metrics this build would score only some.

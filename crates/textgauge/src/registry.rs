@@ -121,9 +121,16 @@ pub fn text_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
 
 /// The entry called `name`, in any case.
 pub fn find(name: &str) -> Result<&'static Entry> {
+    find_or_offer(name, entries())
+}
+
+/// The entry called `name`; an error has only the `offered` ones as its choices.
+pub(crate) fn find_or_offer(
+    name: &str,
+    offered: impl Iterator<Item = &'static Entry> + Clone,
+) -> Result<&'static Entry> {
     let is_named = |entry: &&Entry| entry.name.eq_ignore_ascii_case(&name.trim().replace('-', "_"));
-    let unknown = || unknown_here("metric", name, entries().map(|entry| entry.name));
-    entries().find(is_named).ok_or_else(unknown)
+    entries().find(is_named).ok_or_else(|| unknown_here("metric", name, offered.map(|it| it.name)))
 }
 
 /// The name of every preset, once each.

@@ -86,7 +86,7 @@ impl Settings {
         };
         let mut chosen: Vec<&Entry> = Vec::new();
         for name in names {
-            let entry = registry::find(name)?;
+            let entry = registry::find_or_offer(name, registry::text_metrics())?;
             if !chosen.iter().any(|known| known.name == entry.name) {
                 chosen.push(entry);
             }

@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::io::Output;
+use crate::io::write_whole;
 use crate::{Error, Result, Shard, files};
 
 impl Shard {
-    /// Writes it to `path`, unless that is one of `inputs`.
+    /// Writes it to `path`, unless that is one of `inputs`. A name that ends in `.gz` is compressed.
     pub fn save(&self, path: &Path, inputs: &[PathBuf]) -> Result<()> {
-        let mut file = Output::create_verbatim(path, inputs)?;
-        self.write(&mut file).map_err(|cause| file.error(cause))?;
-        file.finish()
+        write_whole(path, inputs, |out| self.write(out))
     }
 
     /// The sum of the shards that were saved at `paths`.
@@ -25,7 +23,8 @@ impl Shard {
         let mut total: Option<Self> = None;
         for shard in saved {
             let (file, content) = shard?;
-            let shard = Self::parse(&String::from_utf8_lossy(content.as_ref()), &file)?;
+            let content = files::unpacked(content.as_ref(), &file)?;
+            let shard = Self::parse(&String::from_utf8_lossy(&content), &file)?;
             match &mut total {
                 Some(total) => total.merge(&shard).map_err(|e| Error::file(file, None, e))?,
                 None => total = Some(shard),
