@@ -1,6 +1,7 @@
 //! `textgauge._native.classification`. Its callers have turned tables, tensors and the like into
 //! lists and contiguous arrays.
 
+mod curves;
 mod input;
 mod statistics;
 
@@ -10,14 +11,14 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use textgauge::classification::{
-    self, Average, ClassScores, ClassScoresConfig, ClassifyConfig, EntityConfig, Evaluated,
-    MAX_MATRIX_LABELS, Run, ScoreTable, labels_of_columns,
+    Average, ClassScoresConfig, ClassifyConfig, EntityConfig, Evaluated, MAX_MATRIX_LABELS, Run,
+    ScoreTable, labels_of_columns,
 };
 use textgauge::{Metric, measured};
 
 use crate::errors::OrRaise;
 use crate::run::{detached, guarded};
-use crate::{arrays, options, values};
+use crate::{arrays, options};
 use input::{Array, Side};
 use statistics::Statistics;
 
@@ -153,48 +154,12 @@ fn entities(
     })
 }
 
-/// The counts and rates at each distinct score, from the highest down, as arrays.
-///
-/// `recall` against `false_positive_rate` is the ROC curve, and `precision` against `recall` the
-/// precision-recall curve. A row is predicted positive at a threshold if its score is at least that.
-#[pyclass(frozen, get_all, module = "textgauge")]
-struct Curve {
-    /// The positive class; `None` under a micro average.
-    label: Py<PyAny>,
-    thresholds: Py<PyAny>,
-    true_positives: Py<PyAny>,
-    false_positives: Py<PyAny>,
-    precision: Py<PyAny>,
-    recall: Py<PyAny>,
-    false_positive_rate: Py<PyAny>,
-}
-
-#[pyfunction]
-fn curves(py: Python<'_>, statistics: &Statistics) -> PyResult<Vec<Curve>> {
-    let Some((metric, measurements)) = statistics.measured().downcast::<ClassScores>() else {
-        return Err(PyValueError::new_err("only class scores have curves"));
-    };
-    let array = |values| arrays::vector::<f64>(py, values).map(Bound::unbind);
-    let convert = |curve: classification::Curve| {
-        Ok(Curve {
-            label: values::serialized(py, &curve.label)?.unbind(),
-            precision: array(curve.precision())?,
-            recall: array(curve.recall())?,
-            false_positive_rate: array(curve.false_positive_rate())?,
-            thresholds: array(curve.thresholds)?,
-            true_positives: array(curve.true_positives)?,
-            false_positives: array(curve.false_positives)?,
-        })
-    };
-    detached(py, |_| metric.curves(&measurements.tally.stats))?.into_iter().map(convert).collect()
-}
-
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Curve>()?;
+    module.add_class::<curves::Curve>()?;
     module.add_class::<Statistics>()?;
     module.add_function(wrap_pyfunction!(class_scores, module)?)?;
     module.add_function(wrap_pyfunction!(classify, module)?)?;
     module.add_function(wrap_pyfunction!(confusion_matrix, module)?)?;
-    module.add_function(wrap_pyfunction!(curves, module)?)?;
+    module.add_function(wrap_pyfunction!(curves::curves, module)?)?;
     module.add_function(wrap_pyfunction!(entities, module)?)
 }

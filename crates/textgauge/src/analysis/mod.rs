@@ -209,8 +209,11 @@ impl Analysis {
             let trusts_bootstrap =
                 options.intervals || options.compare && options.test == Some(Test::Bootstrap);
             if trusts_bootstrap && score.segments < FEWEST_FOR_BOOTSTRAP {
+                let mut parts = score.findings.groups.iter().chain(&score.findings.by_length);
+                let has_single = score.segments == 1 || parts.any(|part| part.segments == 1);
                 score.warnings.push(format!(
-                    "on fewer than {FEWEST_FOR_BOOTSTRAP} segments the bootstrap understates the uncertainty, and one segment has no interval"
+                    "on fewer than {FEWEST_FOR_BOOTSTRAP} segments the bootstrap understates the uncertainty{}",
+                    if has_single { ", and a single segment has no interval" } else { "" }
                 ));
             }
         }
