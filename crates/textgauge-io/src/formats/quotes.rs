@@ -25,18 +25,19 @@ pub(super) enum Quotes {
 
 impl Quotes {
     /// A writer doubles the quotes in a text, and quotes exactly the texts that hold its separator.
-    /// Each of `separators` is a set of characters that may have made it do so. Short of a doubled
-    /// quote, it takes `enough` quoted texts to show a habit.
+    /// Each of `separators` is a set of characters that may have made it do so. Short of doubled
+    /// quotes, it takes `enough` quoted texts to show a habit.
     pub(super) fn of(texts: &[&str], separators: &[&[char]], enough: usize) -> Self {
         let with_quotes = texts.iter().filter(|text| text.contains('"'));
         let Some(inner) = with_quotes.map(|text| unquoted(text)).collect::<Option<Vec<_>>>() else {
             return Self::Text;
         };
         let explains = |separator: &&[char]| {
-            let is_due = |text: &&str| *text == "\"\"" || text.contains(*separator);
+            let is_due = |text: &&str| text.contains("\"\"") || text.contains(*separator);
             texts.iter().all(|text| text.starts_with('"') == is_due(text))
         };
-        if inner.iter().any(|text| text.contains('"')) {
+        // One doubled quote may be where two speeches meet.
+        if inner.iter().any(|text| text.matches('"').count() > 1) {
             Self::Added
         } else if inner.len() < enough {
             Self::Text

@@ -48,7 +48,7 @@ fn is_markup(lines: &[&str]) -> bool {
 /// How many columns tabs divide all the lines into alike, unless they hold only numbers.
 pub(super) fn column_count(lines: &[&str]) -> usize {
     let tabs = |line: &str| line.matches('\t').count();
-    let Some(most) = lines.iter().map(|line| tabs(line.trim())).max() else { return 1 };
+    let Some(most @ 1..) = lines.iter().map(|line| tabs(line.trim())).max() else { return 1 };
     let is_table = lines.len() > 1
         && lines.iter().all(|line| tabs(line) == tabs(lines[0]))
         && lines.iter().filter(|line| tabs(line.trim()) == most).count() * 2 > lines.len()

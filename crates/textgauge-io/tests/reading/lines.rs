@@ -105,6 +105,7 @@ fn prose_that_resembles_them_is_lines() {
         "answer\ntext\nlabel\n",
         "\"Go.\"\n\"Stop, now.\"\nHe left, late.\n",
         "\"Go, now.\"\nHe left.\n",
+        "\"走吧。\"\"好。\"\n他走了。\n",
         "3,5 Millionen\n1,000 people\n",
         "a\tb\nc\n",
     ] {
