@@ -118,6 +118,8 @@ pub(crate) struct Table {
     /// The weight of all rows, and of those that are wholly right.
     pub(crate) total: f64,
     pub(crate) correct: f64,
+    /// Whether every sum is a number from 0 up. Saved counts may hold others, or add up to them.
+    pub(crate) is_sound: bool,
 }
 
 impl Table {
@@ -163,7 +165,10 @@ impl Table {
             &Label::Bool(value) if has_ints => Label::Int(value.into()),
             _ => label.clone(),
         };
+        let weights = sums.iter().flat_map(|(.., class)| [class.tp, class.fp, class.fn_]);
+        let mut weights = weights.chain(overlaps.iter().map(|row| row.1)).chain([total]);
         Self {
+            is_sound: weights.all(|weight| weight.to_f64() >= 0.0),
             labels: sums.iter().map(|(label, ..)| spell(label)).collect(),
             classes: sums.iter().map(|(.., class)| class.map(Fixed::to_f64)).collect(),
             cells: has_matrix.then(|| ordered_cells(cells, &positions)),

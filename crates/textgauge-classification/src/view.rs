@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use textgauge_core::message::counted;
-use textgauge_core::{Details, Result};
+use textgauge_core::{Details, Error, Result};
 
 use crate::averages::{Outcomes, Ratio, mean};
 use crate::counts::{MAX_MATRIX_LABELS, Table};
@@ -42,6 +42,9 @@ impl<'a> View<'a> {
         settle: impl FnOnce(&Table) -> Result<Settled>,
         zero_division: Option<ZeroDivision>,
     ) -> Result<Self> {
+        if !table.is_sound {
+            return Err(Error::Input("a sum of weights is too large, or below 0".into()));
+        }
         let covers = |Settled { seen, .. }: &&Settled| {
             Arc::ptr_eq(seen, &table.labels)
                 || table.labels.iter().all(|label| seen.binary_search(label).is_ok())

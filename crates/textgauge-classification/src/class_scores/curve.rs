@@ -74,11 +74,15 @@ pub(super) struct Best {
 impl Contest<'_> {
     /// The area under the ROC curve up to `max_fpr`, rescaled as by McClish; NaN without both kinds.
     pub(super) fn roc_auc(self, max_fpr: f64) -> f64 {
-        let (positives, negatives) = (self.positives.total(), self.negatives.total());
+        let totals = [self.positives.total(), self.negatives.total()];
+        // Powers of two change no digit, and keep the products of tiny weights from vanishing.
+        let [up, across] = totals.map(|total| 2f64.powi(-(total.log2().max(-1000.0) as i32)));
+        let (positives, negatives) = (totals[0] * up, totals[1] * across);
         let limit = max_fpr * negatives;
         // Each step adds a strip that reaches from the curve to the limit. A tie slants its edge.
         let mut area = 0.0;
         self.walk(|Step { gain, fp_above, fp, .. }| {
+            let (gain, fp_above, fp) = (gain * up, fp_above * across, fp * across);
             if fp <= limit {
                 area += gain * (limit - 0.5 * (fp_above + fp));
             } else if fp_above < limit {

@@ -320,7 +320,7 @@ impl Metric for ClassScores {
 
     fn warnings(&self, stats: &ScoreStats) -> Vec<String> {
         let mut warnings = self.curve_warnings(stats);
-        let Sums { weight, improbable, unnormalized, clipped, .. } = stats.sums;
+        let Sums { weight, loss, hits, improbable, unnormalized, clipped } = stats.sums;
         if improbable > 0 {
             warnings.push(format!(
                 "log_loss is undefined, as {improbable} rows have a score outside 0 to 1"
@@ -337,6 +337,11 @@ impl Metric for ClassScores {
         }
         if self.measures().iter().any(|measure| !measure.ranks()) && weight.to_f64() == 0.0 {
             warnings.push("the scores are undefined, as every row has weight 0".into());
+        }
+        if improbable == 0 && [weight, loss, hits].iter().any(|sum| sum.to_f64().is_nan()) {
+            warnings.push(
+                "a score is undefined, as its sum is too large; scale the weights down".into(),
+            );
         }
         if self.measures().contains(&Measure::TopKAccuracy)
             && self.config.top_k >= self.classes().len()

@@ -8,6 +8,7 @@ use textgauge_core::{Result, Stats, Threads, parallel};
 
 use super::MAX_COLUMNS;
 use super::sort::{Item, sort};
+use crate::input::MOST_WEIGHT;
 
 /// A score as an integer that sorts the highest score first. 0 and -0 are one key.
 #[inline]
@@ -189,7 +190,9 @@ impl Serialize for Ranked {
 impl<'de> Deserialize<'de> for Ranked {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let entry = |(list, score, weight): (u32, f64, f64)| {
-            let valid = (list as usize) < 2 * MAX_COLUMNS && score.is_finite() && weight >= 0.0;
+            let valid = (list as usize) < 2 * MAX_COLUMNS
+                && score.is_finite()
+                && (0.0..=MOST_WEIGHT).contains(&weight);
             let damaged = || de::Error::custom("a saved score or its weight is out of range");
             valid.then(|| Entry { list, key: key(score), weight }).ok_or_else(damaged)
         };

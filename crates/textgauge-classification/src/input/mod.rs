@@ -110,6 +110,9 @@ impl<'a, T: LabelValue> From<&'a [T]> for Labels<'a> {
     }
 }
 
+/// The most that the rows of one run weigh together.
+pub(crate) const MOST_WEIGHT: f64 = 1e12;
+
 /// How to measure some rows. The default weighs them alike and keeps only their sum.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Run<'a> {
@@ -133,7 +136,7 @@ impl Run<'_> {
         }
         // Weights are summed in fixed point, which is exact within this range.
         let total: f64 = weights.iter().sum();
-        if gold > 0 && !(1e-9..=1e12).contains(&total) {
+        if gold > 0 && !(1e-9..=MOST_WEIGHT).contains(&total) {
             return Err(Error::Input(format!(
                 "the weights add up to {total:e}; scale them to add up to between 1e-9 and 1e12"
             )));

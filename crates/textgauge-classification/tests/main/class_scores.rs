@@ -99,6 +99,15 @@ fn log_loss_of_other_scores_is_undefined_unless_asked_for() {
 }
 
 #[test]
+fn extreme_weights_give_a_score_or_a_reason() {
+    let rows = [(true, 0.9, 5e-324), (false, 0.1, 0.1)];
+    assert_eq!(measure(&Default::default(), &rows).scores().unwrap()["roc_auc"].score, 1.0);
+    let config = ClassScoresConfig { epsilon: Some(1e-300), ..Default::default() };
+    let scores = measure(&config, &[(true, 0.0, 9e11), (false, 0.1, 1.0)]).scores().unwrap();
+    assert_warns(&scores, "its sum is too large");
+}
+
+#[test]
 fn bad_input_names_its_row() {
     assert_refused(roc_auc(&[0, 1], &[0.1, f64::NAN]), "index 1: the score is NaN");
     assert_refused(roc_auc(&[0, 1], &[0.1]), "index 1: it has no score");

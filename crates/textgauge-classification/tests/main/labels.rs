@@ -107,6 +107,14 @@ fn a_merge_with_a_new_label_is_settled_anew() {
 }
 
 #[test]
+fn a_merge_past_all_bounds_says_why_it_has_no_scores() {
+    let mut measured = measure(&Default::default(), &[0, 1], &[0, 1], Run::default()).unwrap();
+    let one = measured.measurements.tally.stats.clone();
+    measured.measurements.tally.stats.add(&one, 1 << 50);
+    assert_warns(&measured.scores().unwrap(), "undefined: a sum of weights is too large");
+}
+
+#[test]
 fn many_labels_keep_counters_and_no_matrix() {
     let gold: Vec<_> = (0..20_000).collect();
     let predicted: Vec<_> = gold.iter().map(|label| label - label % 2).collect();
