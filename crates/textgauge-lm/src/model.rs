@@ -147,7 +147,7 @@ impl NgramModel {
 
     /// What stands for the model in a signature. Saving and loading do not change it.
     pub fn hash(&self) -> String {
-        format!("xxh3-{:016x}", self.hash.get_or_init(|| self.hash_content()))
+        textgauge_core::files::hash_label(*self.hash.get_or_init(|| self.hash_content()))
     }
 
     fn hash_content(&self) -> u64 {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::f64::consts::{LN_2, LN_10};
 
 use serde::Deserialize;
+use textgauge_core::message::counted;
 use textgauge_core::{
     Config, Details, Direction, Error, Measurements, Metric, Result, Scale, ScoreKind, Signature,
     details,
@@ -190,13 +191,12 @@ impl Metric for Perplexity {
     fn summary(&self, stats: &Likelihood, score: usize) -> String {
         let count = self.terms(stats, score).1;
         let unit = if self.unit == EntropyUnit::Bits { "bits" } else { "nats" };
-        let s = if count == 1 { "" } else { "s" };
         match (self.source, score) {
-            (Source::Ngrams, 0) => format!("{count} token{s}, {} unknown", stats.oovs()),
-            (_, 0) | (Source::Ngrams, 2) => format!("{count} token{s}"),
+            (Source::Ngrams, 0) => format!("{}, {} unknown", counted(count, "token"), stats.oovs()),
+            (_, 0) | (Source::Ngrams, 2) => counted(count, "token"),
             (_, 1) | (Source::Ngrams, _) => format!("{unit} per token"),
-            (_, 2) => format!("{count} word{s}"),
-            _ => format!("{count} byte{s}"),
+            (_, 2) => counted(count, "word"),
+            _ => counted(count, "byte"),
         }
     }
 

@@ -4,7 +4,6 @@ mod answers;
 mod bleu;
 mod chrf;
 mod distinct;
-mod files;
 mod gleu;
 mod ngrams;
 mod nist;
@@ -115,11 +114,7 @@ fn share(part: u64, whole: u64) -> f64 {
 
 /// Refuses an option that is negative, infinite or NaN.
 fn check_not_negative(option: &str, value: f64) -> Result<()> {
-    const LARGEST: f64 = 1e6;
-    if !(0.0..=LARGEST).contains(&value) {
-        return Err(Error::option(option, format!("must be from 0 to {LARGEST}, not {value}")));
-    }
-    Ok(())
+    Error::check_range(option, value, 0.0..=1e6)
 }
 
 /// The mean of `precision` and `recall` in which recall counts `beta` times as much.

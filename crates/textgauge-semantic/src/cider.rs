@@ -7,13 +7,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Config, Counts, Details, Direction, Fixed, Metric, Preset, Result,
-    Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    Batch, BlankReferences, Config, Counts, Details, Direction, Error, Fixed, Metric, Preset,
+    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
 };
 
 use crate::tokenize::{Doubts, Splitter};
 use crate::weights::{self, Constant, Counting, Documents, Index, Vectors, Weights};
-use crate::{Table, Tokenize, Weighing, check_range};
+use crate::{Table, Tokenize, Weighing};
 
 /// CIDEr: how far a caption agrees with its references, in n-grams weighted by their rarity.
 ///
@@ -96,7 +96,7 @@ impl CiderConfig {
     }
 
     fn check(&self) -> Result<()> {
-        check_range("sigma", self.sigma, 1e-3..=1e9)?;
+        Error::check_range("sigma", self.sigma, 1e-3..=1e9)?;
         self.counting().check()
     }
 
@@ -171,7 +171,7 @@ impl Cider {
     /// The metric that gave `signature`, without its table: it scores saved statistics, and cannot
     /// measure.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
-        let config: CiderConfig = crate::options_of(signature)?;
+        let config = CiderConfig::from_signature(signature)?;
         config.check()?;
         Ok(Self { config, weights: None })
     }

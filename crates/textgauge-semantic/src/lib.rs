@@ -1,8 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod cider;
-mod files;
 mod meteor;
+mod recent;
 mod tfidf;
 mod tokenize;
 mod weights;
@@ -35,21 +35,6 @@ pub fn cider(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> 
 /// Mean TF-IDF cosine with the default options of [`TfidfConfig`], fitted on `references`.
 pub fn tfidf(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     TfidfConfig::default().score(hypotheses, references).map(Scores::into_first)
-}
-
-/// Refuses an option outside `range`, or NaN.
-fn check_range(option: &str, value: f64, range: std::ops::RangeInclusive<f64>) -> Result<()> {
-    if range.contains(&value) {
-        return Ok(());
-    }
-    let (low, high) = range.into_inner();
-    Err(Error::option(option, format!("must be from {low} to {high}, not {value}")))
-}
-
-/// The options in a signature, where a hash stands for each file.
-fn options_of<C: Config>(signature: &textgauge_core::Signature) -> Result<C> {
-    serde_json::from_value(signature.options.clone().into())
-        .map_err(|cause| Error::Option(format!("this is no signature of {}: {cause}", C::NAME)))
 }
 
 #[cfg(test)]

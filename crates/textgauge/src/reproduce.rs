@@ -2,14 +2,12 @@
 
 use serde_json::Value;
 
+use crate::files::HASH_PREFIX;
 use crate::options::Options;
 use crate::{Error, Measured, Result, Signature, registry};
 
 /// Starts the name of a field that records how the input was read, and is no option of the metric.
 pub const INPUT_FIELD: &str = "input.";
-
-/// Starts a file's hash, which a signature holds in place of its path.
-const HASH: &str = "xxh3-";
 
 /// The registry's entry for `signature`, if this program computes that revision of the metric.
 fn entry_of(signature: &Signature) -> Result<&'static registry::Entry> {
@@ -30,14 +28,14 @@ pub(crate) fn options_of(signature: &Signature) -> Result<Options> {
     let known = entry_of(signature)?.describe().options;
     let is_option = |(name, value): &(String, Value)| {
         known.iter().any(|option| option.name == *name)
-            && !value.as_str().is_some_and(|text| text.starts_with(HASH))
+            && !value.as_str().is_some_and(|text| text.starts_with(HASH_PREFIX))
     };
     Ok(signature.options.clone().into_iter().filter(is_option).collect())
 }
 
 /// Refuses a `found` signature that differs from the `wanted` one. The number of references and
 /// the fields of the input are compared only `after_reading`.
-pub fn check_same(wanted: &Signature, found: &Signature, after_reading: bool) -> Result<()> {
+pub(crate) fn check_same(wanted: &Signature, found: &Signature, after_reading: bool) -> Result<()> {
     let fields = |signature: &Signature| {
         let mut signature = signature.clone();
         signature.references = signature.references.filter(|_| after_reading);
@@ -56,7 +54,7 @@ pub fn check_same(wanted: &Signature, found: &Signature, after_reading: bool) ->
             wanted[0],
             asked.as_deref().unwrap_or("no such field"),
             given.as_deref().unwrap_or("no such field"),
-            if asked.as_ref().is_some_and(|fields| fields.contains(HASH)) {
+            if asked.as_ref().is_some_and(|fields| fields.contains(HASH_PREFIX)) {
                 "; that is the hash of a file, whose path the option of that name must give"
             } else {
                 ""

@@ -70,14 +70,14 @@ fn nist_merges_shards_that_share_a_table() {
     let folder = folder();
     let whole = folder.json("nist hyp.txt -r ref.txt")["results"][0]["score"].as_f64().unwrap();
     folder.refuses("nist hyp.txt -r ref.txt --save-stats stats.json", &["fit"]);
-    assert_eq!(folder.run("fit nist ref.txt -o table.json").code, Some(0));
+    assert_eq!(folder.run("fit nist ref.txt -o table.json.gz").code, Some(0));
     let shards = [("i do not know", "i do not know"), ("i do not care", "they did not care")];
     for (at, (hypothesis, reference)) in shards.into_iter().enumerate() {
         folder.write("h", hypothesis);
         folder.write("r", reference);
-        folder.json(&format!("nist h -r r --table table.json --save-stats {at}.json"));
+        folder.json(&format!("nist h -r r --table table.json.gz --save-stats {at}.json"));
     }
-    std::fs::remove_file(folder.path("table.json")).unwrap();
+    std::fs::remove_file(folder.path("table.json.gz")).unwrap();
     assert_close(&folder.json("merge 0.json 1.json")["results"][0]["score"], whole);
 }
 

@@ -6,12 +6,13 @@ mod read;
 mod section;
 mod write;
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
+use textgauge_core::files::Draft;
 use textgauge_core::{Error, Result, Threads};
 
 use crate::{Control, NgramModel};
@@ -54,27 +55,9 @@ impl NgramModel {
     pub fn save_with(&self, path: &Path, control: Control) -> Result<()> {
         let name = path.display().to_string();
         let failed = |cause| Error::io(&name, cause);
-        let existing = fs::metadata(path).ok();
-        if let Some(existing) = &existing {
-            // This refuses a file that is read-only, which a rename would not.
-            let mut file = File::options().write(true).open(path).map_err(failed)?;
-            if !existing.is_file() {
-                // A pipe or a device must be written to, not replaced.
-                return self.write_arpa(&mut file, &name, control);
-            }
-        }
-        // A link keeps pointing at the model.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
-        let folder = path.parent().ok_or_else(|| failed(io::ErrorKind::IsADirectory.into()))?;
-        let mut draft = tempfile::Builder::new()
-            .suffix(".part")
-            .make_in(folder, |draft| File::create_new(draft))
-            .map_err(failed)?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions()).map_err(failed)?;
-        }
-        self.write_arpa(draft.as_file_mut(), &name, control)?;
-        draft.persist(&path).map(drop).map_err(|error| failed(error.error))
+        let (mut file, draft) = Draft::start(path).map_err(failed)?;
+        self.write_arpa(&mut file, &name, control)?;
+        draft.finish().map_err(failed)
     }
 
     /// Writes the model as ARPA text, gzipped if the output's `name` ends in `.gz`.

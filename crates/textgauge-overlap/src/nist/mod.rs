@@ -112,7 +112,8 @@ static KINDS: [ScoreKind; 1] = [ScoreKind {
 impl Nist {
     /// The metric of a `signature`, which can score saved statistics without reading its table.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
-        let (config, hash) = crate::files::restore::<NistConfig>(signature, "table")?;
+        let mut config = NistConfig::from_signature(signature)?;
+        let hash = config.table.take().map(|hash| hash.display().to_string());
         Ok(Self { hash, ..config.build()? })
     }
 

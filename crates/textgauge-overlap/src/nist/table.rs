@@ -1,18 +1,17 @@
 //! The n-gram counts from which NIST's weights follow, as they are saved.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Batch, Error, Result, SavedFormat};
+use textgauge_core::{Batch, Result, SavedFormat, files};
 use textgauge_text::{Tokens, Vocabulary};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::NistConfig;
 use super::count::{Frequencies, count};
 use super::index::Index;
 use crate::Tokenize;
-use crate::files::{content_hash, read_text};
 
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of NIST weights",
@@ -82,11 +81,7 @@ impl NistTable {
 
     /// Writes it to a file, as JSON with a format version.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let write = || {
-            let mut file = BufWriter::new(File::create(&path)?);
-            self.write(&mut file).and_then(|()| file.flush())
-        };
-        write().map_err(|cause| Error::io(path.as_ref().display(), cause))
+        files::save(path.as_ref(), |out| self.write(out))
     }
 
     /// Writes what [`save`](Self::save) does.
@@ -97,7 +92,7 @@ impl NistTable {
     /// Reads a saved table, and checks its version and its hash.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let file = path.as_ref().display();
-        let saved: Self = FORMAT.parse(&read_text(path.as_ref())?, &file)?;
+        let saved: Self = FORMAT.parse(&files::read_text(path.as_ref())?, &file)?;
         let claimed = saved.hash.clone();
         let table = saved.with_hash();
         if table.hash != claimed {
@@ -124,7 +119,8 @@ impl NistTable {
 
     fn with_hash(mut self) -> Self {
         self.hash.clear();
-        self.hash = content_hash(&serde_json::to_vec(&self).expect("a table is plain data"));
+        self.hash =
+            files::hash_label(xxh3_64(&serde_json::to_vec(&self).expect("it is plain data")));
         self
     }
 

@@ -245,12 +245,7 @@ impl RougeConfig {
                 _ => {}
             }
         }
-        if !(1.0..=10.0).contains(&self.weight) {
-            return Err(Error::option(
-                "weight",
-                format!("must be from 1 to 10, not {}", self.weight),
-            ));
-        }
+        Error::check_range("weight", self.weight, 1.0..=10.0)?;
         self.check_rare_options()?;
         check_not_negative("beta", self.beta)
     }

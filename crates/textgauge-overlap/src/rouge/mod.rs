@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    BlankReferences, Counts, Details, Fixed, Metric, Result, ScoreKind, Signature, TextConfig,
-    TextMetric, details, impl_stats,
+    BlankReferences, Config, Counts, Details, Fixed, Metric, Result, ScoreKind, Signature,
+    TextConfig, TextMetric, details, impl_stats,
 };
 use textgauge_text::Normalizer;
 
@@ -128,7 +128,8 @@ struct Pair<'a> {
 impl Rouge {
     /// The metric of a `signature`, which can score saved statistics without reading stop words.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
-        let (config, hash) = crate::files::restore::<RougeConfig>(signature, "stop_words")?;
+        let mut config = RougeConfig::from_signature(signature)?;
+        let hash = config.stop_words.take().map(|hash| hash.display().to_string());
         Ok(Self { stop_words_hash: hash, ..config.build()? })
     }
 

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{Aggregate, BlankReferences, Config, Error, Preset, Result};
 
 use super::Stemmer;
+use crate::Tokenize;
 use crate::tokenize::Splitter;
-use crate::{Tokenize, check_range};
 
 /// METEOR: the words that match exactly, by stem or as synonyms, with a penalty for disorder.
 ///
@@ -193,9 +193,9 @@ impl MeteorConfig {
         if weights.len() != self.stages.len() {
             return Err(Error::option("weights", "must have one value for each of the stages"));
         }
-        weights.iter().try_for_each(|&weight| check_range("weights", weight, 0.0..=1.0))?;
+        weights.iter().try_for_each(|&weight| Error::check_range("weights", weight, 0.0..=1.0))?;
         let delta = self.delta.unwrap_or(0.75);
-        check_range("delta", delta, 0.0..=1.0)?;
+        Error::check_range("delta", delta, 0.0..=1.0)?;
         Ok(Self { weights: Some(weights), delta: Some(delta), ..self.clone() })
     }
 
@@ -236,9 +236,9 @@ impl MeteorConfig {
     }
 
     fn check(&self) -> Result<()> {
-        check_range("alpha", self.alpha, 0.0..=1.0)?;
-        check_range("beta", self.beta, 0.0..=1e6)?;
-        check_range("gamma", self.gamma, 0.0..=1.0)?;
+        Error::check_range("alpha", self.alpha, 0.0..=1.0)?;
+        Error::check_range("beta", self.beta, 0.0..=1e6)?;
+        Error::check_range("gamma", self.gamma, 0.0..=1.0)?;
         let is_repeated = |(at, stage)| self.stages[..at].contains(stage);
         if self.stages.is_empty() || self.stages.iter().enumerate().any(is_repeated) {
             let problem = "must list one or more of exact, stem and synonym, each at most once";

@@ -116,7 +116,7 @@ impl Meteor {
     /// The metric that gave `signature`, without its files: it scores saved statistics, and cannot
     /// measure.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
-        let config: MeteorConfig = crate::options_of(signature)?;
+        let config = MeteorConfig::from_signature(signature)?;
         Ok(Self { config: config.settled()?, synonyms: None, data: None, owner: None })
     }
 

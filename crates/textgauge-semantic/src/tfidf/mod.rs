@@ -74,7 +74,7 @@ impl Tfidf {
     /// The metric that gave `signature`, without its table: it scores saved statistics, and cannot
     /// measure.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
-        let config: TfidfConfig = crate::options_of(signature)?;
+        let config = TfidfConfig::from_signature(signature)?;
         config.check()?;
         Ok(Self { config, weights: None, fitted_systems: 0 })
     }

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::key;
 use super::table::{Header, Table};
-use crate::files::Recent;
+use crate::recent::Recent;
 
 /// What the index knows of an n-gram. The default stands for one that is not kept.
 #[derive(Clone, Copy, Debug, Default)]

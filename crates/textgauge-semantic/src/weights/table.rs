@@ -1,11 +1,10 @@
 //! Document frequencies, as they are saved.
 
-use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Error, MAX_ORDER, Result, SavedFormat};
+use textgauge_core::{MAX_ORDER, Result, SavedFormat, files};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Counting;
@@ -91,13 +90,7 @@ impl Table {
 
     /// Writes it to a file, as JSON with a format version.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let write = || {
-            let mut file = BufWriter::new(File::create(path)?);
-            self.write(&mut file)?;
-            file.flush()
-        };
-        write().map_err(|cause| Error::io(path.display(), cause))
+        files::save(path.as_ref(), |out| self.write(out))
     }
 
     /// Writes what [`save`](Self::save) does.
@@ -107,13 +100,12 @@ impl Table {
 
     /// Reads a saved table, and checks its version and its hash.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display();
-        Self::from_bytes(&std::fs::read(&path).map_err(|cause| Error::io(&name, cause))?, name)
+        Self::from_bytes(&files::read(path.as_ref())?, path.as_ref().display())
     }
 
     /// As [`load`](Self::load), from the content of a file that errors call `name`.
     pub fn from_bytes(bytes: &[u8], name: impl std::fmt::Display) -> Result<Self> {
-        let bytes = crate::files::unpacked(bytes, &name)?;
+        let bytes = files::unpacked(bytes, &name)?;
         let (header, words, ngrams) = FORMAT.parse(&encoding_rs::UTF_8.decode(&bytes).0, &name)?;
         let table = Self { header, words, ngrams };
         if table.header.hash.is_none() || table.content_hash() != table.header.hash {
@@ -146,6 +138,6 @@ impl Table {
             sum = sum.wrapping_add(mix(spelling, frequency.into()));
         }
         let header = serde_json::to_vec(&Header { hash: None, ..self.header.clone() }).ok()?;
-        (!self.words.is_empty()).then(|| crate::files::hash_label(xxh3_64_with_seed(&header, sum)))
+        (!self.words.is_empty()).then(|| files::hash_label(xxh3_64_with_seed(&header, sum)))
     }
 }

@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use foldhash::fast::RandomState;
+use textgauge_core::files::{hash_label, read_text};
 use textgauge_core::{Error, Result};
 use textgauge_text::{Id, Normalizer, Tokens};
-
-use crate::files::{content_hash, read_text};
 
 /// `text` up to the end of its `limit`-th word. Whitespace that starts a line counts as a word.
 pub(in crate::rouge) fn first_words(text: &str, limit: usize) -> &str {
@@ -33,11 +32,31 @@ pub(in crate::rouge) struct StopWords {
     words: HashSet<String, RandomState>,
 }
 
+/// The words on a line of a list, which may have commas, quotes and a comment. A piece that is only
+/// punctuation is itself a stop word.
+fn listed_words(line: &str) -> impl Iterator<Item = &str> {
+    let line = line.trim();
+    let is_comment = line.starts_with(['#', '|']) && line.contains(char::is_alphanumeric);
+    let listed = if is_comment { "" } else { line.split(" | ").next().unwrap_or(line) };
+    listed.split_whitespace().flat_map(|piece| {
+        let has_word = piece.contains(char::is_alphanumeric);
+        let words = piece.split(move |c| has_word && ",;，；、\"[]{}".contains(c));
+        let unquoted = words.map(|word| {
+            word.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(word)
+        });
+        unquoted.filter(|word| !word.is_empty())
+    })
+}
+
 impl StopWords {
     /// The words of a file, and a hash that their order and repeats do not change.
     pub(in crate::rouge) fn load(path: &Path, normalizer: Normalizer) -> Result<(Self, String)> {
         let (text, mut buffer) = (read_text(path)?, String::new());
-        let mut words: Vec<_> = normalizer.apply(&text, &mut buffer).split_whitespace().collect();
+        let mut words: Vec<_> = normalizer
+            .apply(&text, &mut buffer)
+            .split(['\n', '\r'])
+            .flat_map(listed_words)
+            .collect();
         if words.is_empty() {
             return Err(Error::file(
                 path.display(),
@@ -47,7 +66,7 @@ impl StopWords {
         }
         words.sort_unstable();
         words.dedup();
-        let hash = content_hash(words.join("\n").as_bytes());
+        let hash = hash_label(xxhash_rust::xxh3::xxh3_64(words.join("\n").as_bytes()));
         Ok((Self { words: words.into_iter().map(str::to_owned).collect() }, hash))
     }
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, files};
 use textgauge_text::{Normalizer, Tokens};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128_with_seed};
 
-use crate::files::{Recent, unpacked};
+use crate::recent::Recent;
 
 /// More than any thesaurus has in a group; each two of its words may have to be tried.
 const MOST_WORDS_IN_GROUP: usize = 2000;
@@ -30,10 +30,10 @@ pub(in crate::meteor) struct SynonymFile {
 impl SynonymFile {
     pub(super) fn load(path: &Path, normalizer: Normalizer) -> Result<Arc<Self>> {
         static LOADED: Recent<SynonymFile> = Recent::new();
-        let bytes = std::fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
+        let bytes = files::read(path)?;
         let seed = u64::from(normalizer.nfc) << 1 | u64::from(normalizer.lowercase);
         LOADED.get_or(xxh3_128_with_seed(&bytes, seed), || {
-            let bytes = unpacked(&bytes, path.display())?;
+            let bytes = files::unpacked(&bytes, path.display())?;
             let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
             let groups = read_groups(&text, normalizer)
                 .map_err(|(line, problem)| Error::file(path.display(), line, problem))?;
@@ -61,7 +61,7 @@ impl SynonymFile {
 
     /// A hash of the groups, which the file's layout, order and encoding do not change.
     pub(in crate::meteor) fn hash(&self) -> String {
-        crate::files::hash_label(self.hash)
+        files::hash_label(self.hash)
     }
 
     pub(super) fn groups(&self, word: &str) -> &[u32] {

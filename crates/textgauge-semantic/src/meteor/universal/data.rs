@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, files};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 use zip::ZipArchive;
 
 use super::paraphrases::Paraphrases;
 use super::retokenize::Abbreviations;
-use crate::files::Recent;
 use crate::meteor::synonyms::regular_bases;
+use crate::recent::Recent;
 
 const JAR: &str = "meteor-1.5.jar";
 const PARAPHRASES: &str = "data/paraphrase-en.gz";
@@ -53,12 +53,10 @@ impl Data {
     }
 
     fn read(jar: &Path, table: Option<&Path>) -> Result<Self> {
-        let read =
-            |path: &Path| std::fs::read(path).map_err(|cause| Error::io(path.display(), cause));
         let unusable = |cause: &dyn std::fmt::Display| {
             Error::file(jar.display(), None, format!("this is not the jar of Meteor 1.5 ({cause})"))
         };
-        let bytes = read(jar)?;
+        let bytes = files::read(jar)?;
         let mut archive = ZipArchive::new(Cursor::new(&bytes)).map_err(|cause| unusable(&cause))?;
         let mut list = |name: &str| -> Result<String> {
             let (file, mut text) =
@@ -86,7 +84,7 @@ impl Data {
             }
         }
         if let Some(table) = table {
-            let bytes = read(table)?;
+            let bytes = files::read(table)?;
             data.paraphrases = Paraphrases::read(&bytes, &table.display().to_string())?;
             data.hash = xxh3_64_with_seed(&bytes, data.hash);
         }
@@ -95,7 +93,7 @@ impl Data {
 
     /// What stands for the files in signatures.
     pub(in crate::meteor) fn hash(&self) -> String {
-        crate::files::hash_label(self.hash)
+        files::hash_label(self.hash)
     }
 
     pub(super) fn is_function_word(&self, word: &str) -> bool {
