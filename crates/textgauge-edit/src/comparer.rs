@@ -6,9 +6,9 @@ use textgauge_core::{Error, Result, Signature};
 
 use crate::alignment::Rule;
 use crate::kernels::bits::{Indel, Kernel, Levenshtein, Osa};
-use crate::kernels::{Pair, Workspace, band, damerau, jaro, weighted};
+use crate::kernels::{Pair, Workspace, band, damerau, jaro, short, weighted};
 use crate::limits::{BIT_PARALLEL, CELL_BY_CELL, Work};
-use crate::plain::{distance_within, jaro_with_bonus};
+use crate::plain::{code_points_within, distance_within, jaro_with_bonus};
 use crate::symbols::Scratch;
 use crate::{Alignment, CostTable, DistanceConfig, Measure, Weights};
 
@@ -51,19 +51,23 @@ impl Comparer {
     }
 
     /// The cost of turning `source` into `target`. Jaro's measures have none.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, source: &str, target: &str) -> Result<usize> {
-        let DistanceConfig { measure, weights, graphemes, .. } = self.config;
-        let limit = self.max_distance();
-        let is_plain = weights == Weights::UNIT
-            && !graphemes
-            && BIT_PARALLEL.covers(source.len(), target.len());
-        let found = match measure {
+        let (limit, is_plain) = (self.max_distance(), self.is_plain(source.len(), target.len()));
+        let found = match self.config.measure {
             Measure::Levenshtein if is_plain => {
                 distance_within::<Levenshtein>(source, target, limit)
             }
             Measure::Osa if is_plain => distance_within::<Osa>(source, target, limit),
             Measure::Indel if is_plain => distance_within::<Indel>(source, target, limit),
+            // Up to two edits it is OSA's.
+            Measure::Damerau
+                if is_plain
+                    && let Some(osa @ ..=2) =
+                        short::distance::<Osa>(source.as_bytes(), target.as_bytes()) =>
+            {
+                Some(osa).filter(|&distance| distance <= limit)
+            }
             _ => return self.on_texts(source, target, Self::distance_of),
         };
         Ok(found.unwrap_or(limit.saturating_add(1)))
@@ -74,15 +78,38 @@ impl Comparer {
         self.on_tokens(source, target, Self::distance_of)
     }
 
+    /// [`distance`](Self::distance) between texts that are already code points, as Python's are.
+    #[inline(always)]
+    pub fn code_point_distance(&self, source: &[u32], target: &[u32]) -> Result<usize> {
+        let (limit, is_plain) = (self.max_distance(), self.is_plain(source.len(), target.len()));
+        let found = match self.config.measure {
+            Measure::Levenshtein if is_plain => {
+                code_points_within::<Levenshtein>(source, target, limit)
+            }
+            Measure::Osa if is_plain => code_points_within::<Osa>(source, target, limit),
+            Measure::Indel if is_plain => code_points_within::<Indel>(source, target, limit),
+            Measure::Damerau | Measure::Hamming if is_plain && source == target => Some(0),
+            _ => return self.on_code_points(source, target, Self::distance_of),
+        };
+        Ok(found.unwrap_or(limit.saturating_add(1)))
+    }
+
+    /// Whether a pair of these lengths needs no more than the kernel of a measure.
+    #[inline(always)]
+    fn is_plain(&self, source_len: usize, target_len: usize) -> bool {
+        self.config.weights == Weights::UNIT
+            && !self.config.graphemes
+            && BIT_PARALLEL.covers(source_len, target_len)
+    }
+
     /// From 0 to 1: Jaro's similarity, or one less the distance as a share of the highest that
     /// these lengths allow. Two empty texts score 1.
     pub fn similarity(&self, source: &str, target: &str) -> Result<f64> {
-        let DistanceConfig { measure, graphemes, prefix_weight, .. } = self.config;
+        let DistanceConfig { measure, graphemes, .. } = self.config;
         match measure {
             _ if graphemes => self.on_texts(source, target, Self::similarity_of),
-            Measure::Jaro => Ok(self.cut_off(jaro_with_bonus(source, target, 0.0))),
-            Measure::JaroWinkler => {
-                Ok(self.cut_off(jaro_with_bonus(source, target, prefix_weight)))
+            Measure::Jaro | Measure::JaroWinkler => {
+                Ok(self.cut_off(jaro_with_bonus(source, target, self.prefix_weight())))
             }
             _ if source.len().max(target.len()) <= 64 => Ok(self.similarity_at(
                 self.distance(source, target)?,
@@ -97,6 +124,19 @@ impl Comparer {
     /// [`similarity`](Self::similarity) between lists of any tokens.
     pub fn token_similarity<T: Hash + Eq>(&self, source: &[T], target: &[T]) -> Result<f64> {
         self.on_tokens(source, target, Self::similarity_of)
+    }
+
+    /// [`similarity`](Self::similarity) between texts that are already code points.
+    pub fn code_point_similarity(&self, source: &[u32], target: &[u32]) -> Result<f64> {
+        self.check_takes_code_points()?;
+        if source == target {
+            return Ok(1.0);
+        }
+        if self.config.measure.counts_edits() && source.len().max(target.len()) <= 64 {
+            let distance = self.code_point_distance(source, target)?;
+            return Ok(self.similarity_at(distance, source.len(), target.len()));
+        }
+        self.on_code_points(source, target, Self::similarity_of)
     }
 
     /// The similarity of sequences of these lengths whose [`distance`](Self::distance) is known.
@@ -115,6 +155,11 @@ impl Comparer {
         self.on_tokens(source, target, Self::alignment_of)
     }
 
+    /// [`align`](Self::align) for texts that are already code points.
+    pub fn align_code_points(&self, source: &[u32], target: &[u32]) -> Result<Alignment> {
+        self.on_code_points(source, target, Self::alignment_of)
+    }
+
     /// The full cost table, which holds every cheapest alignment, for Levenshtein and Indel.
     pub fn table(&self, source: &str, target: &str) -> Result<CostTable> {
         self.on_texts(source, target, Self::table_of)
@@ -131,6 +176,30 @@ impl Comparer {
             let (pair, work) = scratch.texts(source, target, self.config.graphemes);
             job(self, pair, work)
         })
+    }
+
+    #[inline(never)]
+    fn on_code_points<R>(&self, source: &[u32], target: &[u32], job: Job<R>) -> Result<R> {
+        self.check_takes_code_points()?;
+        Scratch::with(|scratch| {
+            let (pair, work) = scratch.code_points(source, target);
+            job(self, pair, work)
+        })
+    }
+
+    pub(crate) fn check_counts_edits(&self) -> Result<()> {
+        if self.config.measure.counts_edits() {
+            return Ok(());
+        }
+        Err(Error::option("measure", "names a similarity, which has no distance"))
+    }
+
+    #[inline]
+    pub(crate) fn check_takes_code_points(&self) -> Result<()> {
+        if self.config.graphemes {
+            return Err(Error::option("graphemes", "needs strings, not lists of code points"));
+        }
+        Ok(())
     }
 
     fn on_tokens<T: Hash + Eq, R>(&self, source: &[T], target: &[T], job: Job<R>) -> Result<R> {
@@ -154,15 +223,23 @@ impl Comparer {
     fn within(&self, pair: Pair, limit: usize, work: &mut Workspace) -> Result<Option<usize>> {
         let (source_len, target_len) = (pair.source.len(), pair.target.len());
         let gap = source_len.abs_diff(target_len);
-        let Weights { insert, delete, substitute } = self.config.weights;
-        let (weight, is_symmetric) = (usize::from(insert), insert == delete && insert > 0);
-        let scaled = |found: Option<usize>| found.map(|edits| edits * weight);
+        let weights = self.config.weights;
+        let [insert, delete, substitute] = <[u16; 3]>::from(weights).map(usize::from);
         Ok(match self.config.measure {
-            Measure::Levenshtein if is_symmetric && substitute == insert => {
-                scaled(affordable::<Levenshtein>(pair, limit / weight, BIT_PARALLEL, work)?)
+            Measure::Levenshtein if weights == Weights::UNIT => {
+                affordable::<Levenshtein>(pair, limit, BIT_PARALLEL, work)?
             }
-            Measure::Levenshtein if is_symmetric && substitute / 2 >= insert => {
-                scaled(affordable::<Indel>(pair, limit / weight, BIT_PARALLEL, work)?)
+            Measure::Levenshtein if insert > 0 && [delete, substitute] == [insert; 2] => {
+                affordable::<Levenshtein>(pair, limit / insert, BIT_PARALLEL, work)?
+                    .map(|edits| edits * insert)
+            }
+            // No substitution pays. Beyond the gap, deletions and insertions come in pairs.
+            Measure::Levenshtein if (1..=substitute).contains(&(insert + delete)) => {
+                let of_gap = gap * if source_len > target_len { delete } else { insert };
+                let pairs = limit.saturating_sub(of_gap) / (insert + delete);
+                let most = gap.saturating_add(pairs.saturating_mul(2));
+                affordable::<Indel>(pair, most, BIT_PARALLEL, work)?
+                    .map(|edits| of_gap + (edits - gap) / 2 * (insert + delete))
             }
             Measure::Levenshtein => weighted::distance(pair, self.config.weights, limit, work)?,
             Measure::Osa => affordable::<Osa>(pair, limit, BIT_PARALLEL, work)?,
@@ -183,25 +260,27 @@ impl Comparer {
                 Some(pair.source.iter().zip(pair.target).filter(|(a, b)| a != b).count())
             }
             Measure::Jaro | Measure::JaroWinkler => {
-                return Err(Error::option("measure", "names a similarity, which has no distance"));
+                return self.check_counts_edits().map(|()| None);
             }
         }
         .filter(|&distance| distance <= limit))
     }
 
     pub(crate) fn similarity_of(&self, pair: Pair, work: &mut Workspace) -> Result<f64> {
-        let prefix_weight = match self.config.measure {
-            Measure::Jaro => 0.0,
-            Measure::JaroWinkler => self.config.prefix_weight,
-            _ => {
-                let highest = self.highest_distance(pair.source.len(), pair.target.len());
-                // Rounding up is safe, as the similarity itself is compared afterwards.
-                let allowed = (1.0 - self.config.min_similarity.unwrap_or(0.0)) * highest as f64;
-                let found = self.within(pair, allowed as usize + 1, work)?;
-                return Ok(self.normalize(found.unwrap_or(highest), highest));
-            }
-        };
-        Ok(self.cut_off(jaro::similarity(pair, prefix_weight, work)))
+        if !self.config.measure.counts_edits() {
+            return Ok(self.cut_off(jaro::similarity(pair, self.prefix_weight(), work)));
+        }
+        let highest = self.highest_distance(pair.source.len(), pair.target.len());
+        // Rounding up is safe, as the similarity itself is compared afterwards.
+        let allowed = (1.0 - self.config.min_similarity.unwrap_or(0.0)) * highest as f64;
+        let found = self.within(pair, allowed as usize + 1, work)?;
+        Ok(self.normalize(found.unwrap_or(highest), highest))
+    }
+
+    /// Winkler's bonus, which Jaro's own measure lacks.
+    #[inline]
+    pub(crate) fn prefix_weight(&self) -> f64 {
+        if self.config.measure == Measure::JaroWinkler { self.config.prefix_weight } else { 0.0 }
     }
 
     #[inline]
@@ -226,7 +305,7 @@ impl Comparer {
     }
 
     #[inline]
-    fn cut_off(&self, similarity: f64) -> f64 {
+    pub(crate) fn cut_off(&self, similarity: f64) -> f64 {
         if similarity >= self.config.min_similarity.unwrap_or(0.0) { similarity } else { 0.0 }
     }
 
@@ -241,7 +320,7 @@ impl Comparer {
 
     fn alignment_of(&self, pair: Pair, work: &mut Workspace) -> Result<Alignment> {
         let rule = Rule { weights: self.alignment_weights()?, ..Rule::RAPIDFUZZ };
-        let mut ops = Vec::new();
+        let mut ops = Vec::with_capacity(pair.source.len() + pair.target.len());
         rule.align(pair, work, &mut ops)?;
         Ok(Alignment::new(ops, rule.weights))
     }

@@ -6,26 +6,30 @@ mod comparer;
 mod error_rate;
 mod kernels;
 mod limits;
+mod matrix;
 mod options;
 mod plain;
 mod search;
 mod symbols;
 mod table;
 mod ter;
+mod text;
 
 pub use alignment::{Alignment, EditCounts, Op};
-pub use batch::{MAX_MATRIX_CELLS, Run, distance_matrix, distances, matrix_cells};
+pub use batch::{Run, distances};
 pub use comparer::Comparer;
 pub use error_rate::{
     AlignedSegment, CerConfig, ErrorRate, ErrorRateStats, ErrorSplit, ErrorTally, FrequentError,
     PreparedTranscripts, Spaces, WerConfig, WerTokenizer, cer, wer,
 };
+pub use matrix::{MAX_MATRIX_CELLS, distance_matrix, matrix_cells};
 pub use options::{DistanceConfig, Measure, Weights};
 pub use plain::{align, damerau, hamming, indel, jaro, jaro_winkler, lcs_length, levenshtein, osa};
 pub use search::{Dictionary, MAX_ENTRIES, SearchConfig, SearchMeasure, Suggestion};
 pub use symbols::symbols;
 pub use table::{Alignments, CostTable, MAX_TABLE_CELLS};
 pub use ter::{PreparedTer, Ter, TerConfig, TerStats, TerTokenizer, ter};
+pub use text::Text;
 pub use textgauge_core::{
     Batch, Config, Error, Keep, Result, Score, TextConfig, Threads, score_batch,
 };

@@ -70,12 +70,8 @@ impl Weights {
     /// The cost of `op`.
     #[inline]
     pub fn of(self, op: Op) -> usize {
-        usize::from(match op {
-            Op::Match => 0,
-            Op::Substitute => self.substitute,
-            Op::Delete => self.delete,
-            Op::Insert => self.insert,
-        })
+        // A table, since the next op of an alignment is hard to predict.
+        [0, self.substitute, self.delete, self.insert][op as usize].into()
     }
 
     pub(crate) fn highest(self) -> usize {

@@ -136,10 +136,30 @@ fn longer_distance<K: Kernel>(source: &str, target: &str, limit: usize) -> Optio
     let (source, target) = trim_common(source, target);
     // Against a far longer text, the general kernel can stop at the difference in length.
     let are_words = source.len().max(target.len()) <= WORD_BYTES;
-    are_words.then(|| short::char_distance::<K>(source, target)).flatten().or_else(|| {
+    let of_words = || {
+        let (word, other) =
+            if source.len() <= target.len() { (source, target) } else { (target, source) };
+        short::id_distance::<K>(word.chars().map(u32::from), other.chars().map(u32::from))
+    };
+    are_words.then(of_words).flatten().or_else(|| {
         Scratch::with(|scratch| {
             let (pair, work) = scratch.texts(source, target, false);
             band::distance::<K>(pair, limit, work)
+        })
+    })
+}
+
+/// [`distance_within`] for texts that are already code points.
+#[inline]
+pub(crate) fn code_points_within<K: Kernel>(
+    source: &[u32],
+    target: &[u32],
+    limit: usize,
+) -> Option<usize> {
+    band::distance_or::<K>(source, target, limit, |source, target| {
+        Scratch::with(|scratch| {
+            let (pair, work) = scratch.code_points(source, target);
+            band::by_table::<K>(pair, limit, work)
         })
     })
 }

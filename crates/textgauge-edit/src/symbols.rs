@@ -4,14 +4,15 @@ use std::cell::Cell;
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use textgauge_text::{Alphabet, Id, Sequences};
+use textgauge_text::{Id, Sequences, append_code_points, id_limit};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::kernels::{Pair, Workspace, common_affixes};
 
 /// Buffers that have served longer input than this are freed.
 const LONGEST_KEPT: usize = 1 << 16;
-const ASCII_ID_LIMIT: usize = 128;
+/// No set of code points gives a higher [`id_limit`].
+const CODE_POINT_LIMIT: usize = 1 << 21;
 
 /// The code points of `text`, or its grapheme clusters: the symbols that an alignment counts.
 ///
@@ -39,9 +40,10 @@ pub(crate) fn trim_common<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
 /// A pair's ids, and the kernels' buffers.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    alphabet: Alphabet,
     ids: Vec<Id>,
     work: Workspace,
+    /// The most symbols of a pair so far.
+    longest: usize,
 }
 
 impl Scratch {
@@ -51,7 +53,7 @@ impl Scratch {
         thread_local!(static KEPT: Cell<Option<Box<Scratch>>> = const { Cell::new(None) });
         let mut scratch = KEPT.try_with(Cell::take).ok().flatten().unwrap_or_default();
         let outcome = job(&mut scratch);
-        if scratch.ids.capacity() <= LONGEST_KEPT {
+        if scratch.longest <= LONGEST_KEPT {
             // This fails only while the thread ends.
             let _ = KEPT.try_with(|kept| kept.set(Some(scratch)));
         }
@@ -68,16 +70,25 @@ impl Scratch {
             return self.tokens(source.graphemes(true), target.graphemes(true));
         }
         self.ids.clear();
-        if source.is_ascii() && target.is_ascii() {
-            self.ids.extend(source.bytes().map(Id::from));
-            self.ids.extend(target.bytes().map(Id::from));
-            return self.split(source.len(), ASCII_ID_LIMIT);
-        }
-        self.alphabet.clear();
-        self.alphabet.intern(source, true, &mut self.ids);
+        append_code_points(source, true, &mut self.ids);
         let source_len = self.ids.len();
-        self.alphabet.look_up(target, true, &mut self.ids);
-        self.split(source_len, self.alphabet.id_limit())
+        append_code_points(target, true, &mut self.ids);
+        self.split(source_len, id_limit(&self.ids))
+    }
+
+    #[inline]
+    pub(crate) fn code_points<'a>(
+        &'a mut self,
+        source: &'a [u32],
+        target: &'a [u32],
+    ) -> (Pair<'a>, &'a mut Workspace) {
+        match id_limit(source).max(id_limit(target)) {
+            id_limit @ ..=CODE_POINT_LIMIT => {
+                self.longest = self.longest.max(source.len() + target.len());
+                (Pair { source, target, id_limit }, &mut self.work)
+            }
+            _ => self.tokens(source, target),
+        }
     }
 
     pub(crate) fn tokens<T: Hash + Eq>(
@@ -94,26 +105,40 @@ impl Scratch {
     }
 
     fn split(&mut self, source_len: usize, id_limit: usize) -> (Pair<'_>, &mut Workspace) {
+        self.longest = self.longest.max(self.ids.len());
         let (source, target) = self.ids.split_at(source_len);
         (Pair { source, target, id_limit }, &mut self.work)
     }
 }
 
-/// The ids of many texts, and one more than the highest.
-pub(crate) fn number_texts<'a>(
-    texts: impl Iterator<Item = &'a str>,
-    graphemes: bool,
-) -> (Sequences, usize) {
-    let mut sequences = Sequences::default();
-    if graphemes {
-        let mut known = HashMap::default();
-        texts.for_each(|text| sequences.push(|ids| number(text.graphemes(true), &mut known, ids)));
-    } else {
-        let mut alphabet = Alphabet::default();
-        texts.for_each(|text| sequences.push(|ids| alphabet.intern(text, true, ids)));
+/// The ids of the grapheme clusters of many texts.
+pub(crate) fn number_graphemes<'a>(texts: impl Iterator<Item = &'a str>) -> Sequences {
+    let (mut sequences, mut known) = (Sequences::default(), HashMap::default());
+    texts.for_each(|text| sequences.push(|ids| number(text.graphemes(true), &mut known, ids)));
+    sequences
+}
+
+/// Renumbers the ids densely, to keep tables small. All that the first `known` texts lack share one.
+pub(crate) fn compact(texts: &mut Sequences, known: usize) {
+    let limit = id_limit(texts.joined());
+    if limit <= 256 {
+        return;
     }
-    let id_limit = sequences.joined().iter().max().map_or(0, |&id| id as usize + 1);
-    (sequences, id_limit)
+    let symbols = texts.iter().take(known).map(<[Id]>::len).sum();
+    let ids = texts.joined_mut();
+    if limit > CODE_POINT_LIMIT {
+        let mut dense = Vec::new();
+        number(ids.iter().copied(), &mut HashMap::default(), &mut dense);
+        return ids.copy_from_slice(&dense);
+    }
+    let (mut dense, mut last) = (vec![0; limit], 0);
+    for &id in &ids[..symbols] {
+        if dense[id as usize] == 0 {
+            last += 1;
+            dense[id as usize] = last;
+        }
+    }
+    ids.iter_mut().for_each(|id| *id = dense[*id as usize]);
 }
 
 fn number<T: Hash + Eq>(

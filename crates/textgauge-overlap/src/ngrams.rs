@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 use textgauge_core::MAX_ORDER;
-use textgauge_text::{Id, PositionMasks, Sequences};
+use textgauge_text::{Id, PositionMasks, Sequences, id_limit};
 
 use crate::numbering::{NgramNumbers, zero};
 
@@ -29,6 +29,15 @@ pub(crate) struct Texts<'a> {
     pub(crate) references: &'a Sequences,
     /// All ids are below this.
     pub(crate) id_limit: usize,
+}
+
+impl<'a> Texts<'a> {
+    /// Texts whose ids come from no vocabulary.
+    #[inline]
+    pub(crate) fn of_code_points(hypothesis: &'a [Id], references: &'a Sequences) -> Self {
+        let id_limit = id_limit(hypothesis).max(id_limit(references.joined()));
+        Self { hypothesis, references, id_limit }
+    }
 }
 
 /// How many n-grams a text of `len` tokens has; `order` counts from 1.

@@ -2,7 +2,7 @@
 
 use textgauge_core::{Error, Result};
 use textgauge_text::{
-    Alphabet, Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary,
+    Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary, append_code_points,
 };
 
 use crate::Tokenize;
@@ -41,7 +41,6 @@ pub(crate) struct Words {
     buffer: String,
     tokens: Tokens,
     pub(crate) vocabulary: Vocabulary,
-    alphabet: Alphabet,
     pub(crate) references: Sequences,
     hypothesis: Vec<Id>,
     /// Whether a pinned tokenizer cannot read the references that were added last.
@@ -50,9 +49,9 @@ pub(crate) struct Words {
 
 impl Default for Words {
     fn default() -> Self {
-        let (buffer, tokens, vocabulary, alphabet, references, hypothesis) = Default::default();
+        let (buffer, tokens, vocabulary, references, hypothesis) = Default::default();
         let (tokenizer, misread) = (Tokenizer::Whitespace, false);
-        Self { tokenizer, buffer, tokens, vocabulary, alphabet, references, hypothesis, misread }
+        Self { tokenizer, buffer, tokens, vocabulary, references, hypothesis, misread }
     }
 }
 
@@ -61,7 +60,6 @@ impl Words {
     pub(crate) fn reset(&mut self, tokenizer: Tokenizer) {
         self.tokenizer = tokenizer;
         self.vocabulary.clear();
-        self.alphabet.clear();
         self.references.clear();
     }
 
@@ -109,7 +107,7 @@ impl Words {
             let text = reading.normalizer.apply(reference, &mut self.buffer);
             self.references.push(|ids| {
                 if reading.every_character {
-                    return self.alphabet.intern(text, true, ids);
+                    return append_code_points(text, true, ids);
                 }
                 let start = ids.len();
                 self.tokenizer.split(text, &mut self.tokens);
@@ -124,8 +122,8 @@ impl Words {
         let text = reading.normalizer.apply(text, &mut self.buffer);
         if reading.every_character {
             self.hypothesis.clear();
-            self.alphabet.look_up(text, true, &mut self.hypothesis);
-            return Texts { id_limit: self.alphabet.id_limit(), ..self.texts() };
+            append_code_points(text, true, &mut self.hypothesis);
+            return Texts::of_code_points(&self.hypothesis, &self.references);
         }
         self.tokenizer.split(text, &mut self.tokens);
         self.look_up_hypothesis()

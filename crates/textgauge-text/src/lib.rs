@@ -1,7 +1,7 @@
 //! Text in, integer ids out.
 //!
 //! A [`Normalizer`] applies NFC and lower-casing, a [`Tokenizer`] cuts the text into [`Tokens`],
-//! and a [`Vocabulary`] numbers them ([`Stems`] numbers their stems, an [`Alphabet`] numbers
+//! and a [`Vocabulary`] numbers them ([`Stems`] numbers their stems, and [`append_code_points`]
 //! characters). [`PositionMasks`] then tells where each id occurs, which drives the bit-parallel
 //! kernels. Every step writes into buffers that the caller keeps and reuses.
 //!
@@ -14,8 +14,9 @@
 //! assert_eq!(ids, [1, 2, 3, 4, 5, 1, 2]);
 //! ```
 
-mod alphabet;
+mod blocks;
 mod char_class;
+mod code_points;
 mod interner;
 mod masks;
 mod normalize;
@@ -28,8 +29,9 @@ mod tokenize;
 mod tokens;
 mod vocabulary;
 
-pub use alphabet::Alphabet;
+pub use blocks::any_byte;
 pub use char_class::{CharClass, is_space};
+pub use code_points::{append_code_points, id_limit};
 pub use interner::{Id, Interner, UNKNOWN};
 pub use masks::PositionMasks;
 pub use normalize::Normalizer;

@@ -24,7 +24,8 @@ impl PositionMasks {
         kernel: impl FnOnce(&[[u64; WORDS]]) -> T,
     ) -> T {
         if self.words.len() < id_limit * WORDS {
-            self.words.resize(id_limit * WORDS, 0);
+            // Fresh zeros cost nothing until touched, and code points leave most rows unused.
+            self.words = vec![0; (id_limit * WORDS).next_power_of_two()];
         }
         let (table, _) = self.words.as_chunks_mut::<WORDS>();
         for (word, ids) in ids.chunks(64).enumerate() {

@@ -1,6 +1,9 @@
 //! Tells text in a script without spaces, such as Chinese, from text in words.
 
-use crate::{CharClass, Tokenizer};
+use fearless_simd::Simd;
+
+use crate::blocks::{Block, Sieve, has_any};
+use crate::{CharClass, Tokenizer, any_byte};
 
 /// How much of some texts is in scripts that put no spaces between words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,12 +23,12 @@ impl ScriptCounts {
     /// words; else `None`, which is found quickly for most such text.
     #[inline]
     pub fn if_mostly_unspaced(texts: &[&str]) -> Option<Self> {
-        let may_have_any = |text: &&str| {
-            // This loop vectorizes, but text in such a script need not wait for its end.
-            let anywhere = || text.bytes().fold(false, |found, byte| found | may_lead(byte));
-            text.bytes().next().is_some_and(may_lead) || !text.is_ascii() && anywhere()
+        let has_unspaced = |text: &&str| {
+            // Text in such a script need not wait for the end of the first search.
+            (text.bytes().next().is_some_and(may_lead) || any_byte(text, may_lead))
+                && has_any::<Unspaced>(text, CharClass::UNSPACED)
         };
-        if !texts.iter().any(may_have_any) {
+        if !texts.iter().any(has_unspaced) {
             return None;
         }
         let mut counts = Self::default();
@@ -71,6 +74,16 @@ fn may_lead(byte: u8) -> bool {
     (byte >= 0xE0) & (byte != 0xE2)
 }
 
+/// Passes over the scripts of India, which come before Thai, and most of Hangul.
+struct Unspaced;
+
+impl Sieve for Unspaced {
+    #[inline(always)]
+    fn keep<S: Simd>(block: &Block<S>) -> u64 {
+        block.between(0xE0, 0xFF) & !(block.pair(0xE0, 0xA0, 0xB7) | block.between(0xEB, 0xED))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -79,6 +92,9 @@ mod tests {
     fn the_shortcut_passes_over_no_unspaced_letter() {
         for c in ('\0'..='\u{3100}').filter(|&c| CharClass::of(c).intersects(CharClass::UNSPACED)) {
             assert!(may_lead(c.to_string().as_bytes()[0]), "{c}");
+        }
+        for c in crate::blocks::passed_over::<Unspaced>() {
+            assert!(!CharClass::of(c).intersects(CharClass::UNSPACED), "{c}");
         }
     }
 

@@ -1,11 +1,13 @@
 //! Cuts a summary into sentences.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use memchr::{memchr, memchr_iter, memchr3_iter};
+use fearless_simd::Simd;
+use memchr::{memchr, memchr_iter};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::blocks::{Block, Sieve, sift};
 use crate::is_space;
 
 /// Where sentences end.
@@ -42,15 +44,24 @@ pub fn for_each_sentence(text: &str, breaks: SentenceBreaks, mut visit: impl FnM
     } else if memchr(b'<', bytes).is_some() && text.contains(BREAK_MARKER) {
         text.match_indices(BREAK_MARKER).for_each(|(at, marker)| cut(at..at + marker.len()));
     } else {
-        let try_mark = |at| sentence_end(text, at).into_iter().for_each(|end| cut(end..end));
-        if text.is_ascii() {
-            memchr3_iter(b'.', b'!', b'?', bytes).for_each(try_mark);
-        } else {
-            text.char_indices().map(|(at, _)| at).for_each(try_mark);
-        }
+        let _ = sift::<FinalMarks>(text, |at, _| {
+            sentence_end(text, at).into_iter().for_each(|end| cut(end..end));
+            ControlFlow::Continue(())
+        });
     }
     if start < text.len() {
         visit(start..text.len());
+    }
+}
+
+/// Keeps the marks that [`sentence_end`] knows.
+struct FinalMarks;
+
+impl Sieve for FinalMarks {
+    #[inline(always)]
+    fn keep<S: Simd>(block: &Block<S>) -> u64 {
+        let ascii = block.equal(b'.') | block.equal(b'!') | block.equal(b'?');
+        ascii | block.uncommon() & !block.pair(0xE3, 0x81, 0x83)
     }
 }
 
@@ -82,6 +93,13 @@ fn is_abbreviation(before: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_sieve_passes_over_no_final_mark() {
+        for c in crate::blocks::passed_over::<FinalMarks>() {
+            assert_eq!(sentence_end(&format!("{c} "), 0), None, "{c}");
+        }
+    }
 
     fn sentences(text: &str) -> Vec<String> {
         let mut found = Vec::new();

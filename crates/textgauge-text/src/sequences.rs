@@ -30,6 +30,12 @@ impl Sequences {
         &self.ids
     }
 
+    /// The same, to change them.
+    #[inline]
+    pub fn joined_mut(&mut self) -> &mut [Id] {
+        &mut self.ids
+    }
+
     /// The lists, in order.
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Id]> + Clone {

@@ -1,6 +1,6 @@
 //! From a transcript to the words or characters that are compared.
 
-use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens, is_space};
+use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens, any_byte, is_space};
 
 use super::{Spaces, WerTokenizer};
 
@@ -66,9 +66,8 @@ impl Reading {
 /// Whether `text` has whitespace other than U+0020.
 #[inline]
 fn has_odd_space(text: &str) -> bool {
-    // No other byte starts such a character. The loop vectorizes, having no early exit.
-    let suspect = |byte: u8| (byte < b' ') | (byte == 0xC2) | (0xE1..=0xE3).contains(&byte);
-    text.bytes().fold(0, |any, byte| any | u8::from(suspect(byte))) != 0
+    // No other byte starts such a character.
+    any_byte(text, |byte| (byte < b' ') | (byte == 0xC2) | (0xE1..=0xE3).contains(&byte))
         && text.contains(|c| c != ' ' && is_space(c))
 }
 

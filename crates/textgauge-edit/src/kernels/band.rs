@@ -1,48 +1,101 @@
-//! Unit-cost distances and alignments of any length, 256 rows at a time.
+//! Unit-cost distances and alignments of any length, 512 rows at a time.
 
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x4, u64x8};
 use textgauge_text::{Id, PositionMasks};
 
 use super::bits::{Carry, Column, Kernel, Levenshtein, Moves, cell_below, step_words};
 use super::strips::{self, Goal, Strips, WalkBack};
-use super::{Pair, Workspace};
+use super::{Pair, Workspace, common_affixes, diagonals, short, wavefront};
 use crate::Op;
 
-/// Four words keep the processor's arithmetic units busy, and still fit its registers.
-const STRIP_ROWS: usize = 256;
+/// The bits of the widest vector.
+const STRIP_ROWS: usize = 512;
+/// Up to so many words are quicker one by one than in lanes.
+const SCALAR_WORDS: usize = 2;
 /// Beyond this length, a look at the symbols' counts costs nothing beside the table.
 const LONG: usize = 1 << 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Buffers {
     row: Row,
-    moves: Vec<Moves>,
+    /// By step, field of [`Moves`] and word.
+    moves: Vec<u64>,
 }
 
 /// The distance, if it is at most `limit`.
 pub(crate) fn distance<K: Kernel>(pair: Pair, limit: usize, work: &mut Workspace) -> Option<usize> {
-    let (mut pair, ..) = pair.trimmed();
-    if pair.source.len() > pair.target.len() {
-        std::mem::swap(&mut pair.source, &mut pair.target);
-    }
-    let (rows, columns) = (pair.source.len(), pair.target.len());
-    if columns - rows > limit || (rows > LONG && limit < columns && unpartnered(pair) > limit) {
+    distance_or::<K>(pair.source, pair.target, limit, |source, target| {
+        by_table::<K>(Pair { source, target, ..pair }, limit, work)
+    })
+}
+
+/// The same for callers that have yet to find an id limit and buffers. If those are needed,
+/// `by_table` gets what is left to compare, the shorter sequence first.
+#[inline(always)]
+pub(crate) fn distance_or<K: Kernel>(
+    source: &[Id],
+    target: &[Id],
+    limit: usize,
+    by_table: impl FnOnce(&[Id], &[Id]) -> Option<usize>,
+) -> Option<usize> {
+    let (short, long) =
+        select_unpredictable(source.len() <= target.len(), (source, target), (target, source));
+    if long.len() - short.len() > limit {
         return None;
     }
-    if rows <= 64 {
-        let mut column = [Column::FIRST];
-        work.masks.with(pair.source, pair.id_limit, |masks| {
-            for &id in pair.target {
-                step_words::<K, 1>(&mut column, &masks[id as usize], Carry::TOP, |_| {});
-            }
-        });
-        return Some(cell_below(columns, &column, rows)).filter(|&distance| distance <= limit);
+    let (prefix, suffix) = common_affixes(short, long);
+    let (short, long) = (&short[prefix..short.len() - suffix], &long[prefix..long.len() - suffix]);
+    let found = if short.is_empty() {
+        Some(long.len())
+    } else if long.len() <= short::LONGEST {
+        short::id_distance::<K>(long.iter().copied(), short.iter().copied())
+    } else if limit <= diagonals::HIGHEST_LIMIT && limit * limit < short.len() {
+        diagonals::distance::<K>(short, long, limit)
+    } else {
+        by_table(short, long)
+    };
+    found.filter(|&distance| distance <= limit)
+}
+
+/// The distance, perhaps only if it is at most `limit`. The source is not the longer one.
+pub(crate) fn by_table<K: Kernel>(
+    mut pair: Pair,
+    limit: usize,
+    work: &mut Workspace,
+) -> Option<usize> {
+    let (short, long) = (pair.source.len(), pair.target.len());
+    if short > LONG && limit < long && unpartnered(pair) > limit {
+        return None;
     }
-    let cost = limit.min(columns - rows + K::REPLACE * rows);
+    // A step takes about twice as long in lanes as for one word.
+    let time = |rows: &[Id], columns: &[Id]| (words_for(rows).min(4) + 2) * columns.len();
+    if long <= STRIP_ROWS && time(pair.target, pair.source) < time(pair.source, pair.target) {
+        std::mem::swap(&mut pair.source, &mut pair.target);
+    }
+    match words_for(pair.source) {
+        1 => return Some(last_cell::<K, 1>(pair, &mut work.masks)),
+        2 => return Some(last_cell::<K, 2>(pair, &mut work.masks)),
+        _ => {}
+    }
+    let cost = limit.min(long - short + K::REPLACE * short);
+    let goal = Goal { row: pair.source.len(), column: pair.target.len(), cost };
     let mut table = Table::<K> { pair, masks: &mut work.masks, kernel: PhantomData };
-    let goal = Goal { row: rows, column: columns, cost };
-    strips::cheapest(&mut table, &mut work.band.row, goal, columns - rows, 1)
+    strips::cheapest(&mut table, &mut work.band.row, goal, long - short, 1)
+}
+
+#[inline(always)]
+fn last_cell<K: Kernel, const WORDS: usize>(pair: Pair, masks: &mut PositionMasks) -> usize {
+    masks.with(pair.source, pair.id_limit, |masks| {
+        let mut column = [Column::FIRST; WORDS];
+        for &id in pair.target {
+            step_words::<K, WORDS>(&mut column, &masks[id as usize], Carry::TOP, |_, _| {});
+        }
+        cell_below(pair.target.len(), &column, pair.source.len())
+    })
 }
 
 /// How many symbols of the target have no equal left in the source. Each of them takes an edit.
@@ -141,41 +194,93 @@ impl<'a, K: Kernel> Table<'a, K> {
         &rest[..rest.len().min(STRIP_ROWS)]
     }
 
-    /// Crosses a strip, and shows `record` the moves of each word of each column.
-    #[inline(always)]
-    fn fill(&mut self, strip: usize, row: &mut Row, goal: Goal, record: impl FnMut(Moves)) -> bool {
+    /// Crosses a strip. If `KEEP`, `moves` gets those of each step.
+    fn fill<const KEEP: bool>(
+        &mut self,
+        strip: usize,
+        row: &mut Row,
+        goal: Goal,
+        moves: &mut Vec<u64>,
+    ) -> bool {
         let (top, symbols) = (strip * STRIP_ROWS, self.symbols(strip));
         if !row.fit(top, top + symbols.len(), goal) {
             return false;
         }
-        match words_for(symbols) {
-            1 => self.fill_words::<1>(symbols, row, record),
-            2 => self.fill_words::<2>(symbols, row, record),
-            _ => self.fill_words::<4>(symbols, row, record),
+        let words = words_for(symbols);
+        if KEEP {
+            moves.resize(moves.len().max((row.carries.len() + words) * 3 * words), 0);
         }
+        row.first += symbols.len();
+        // The carries are those of the last word's last bit, so of no use below the last strip.
+        row.last = match words {
+            1 => self.fill_words::<1, KEEP>(symbols, row, moves),
+            2 => self.fill_words::<2, KEEP>(symbols, row, moves),
+            _ => dispatch!(Level::new(), simd => match words {
+                4 => self.fill_lanes::<_, u64x4<_>, 4, KEEP>(simd, symbols, row, moves),
+                _ => self.fill_lanes::<_, u64x8<_>, 8, KEEP>(simd, symbols, row, moves),
+            }),
+        };
         true
     }
 
-    /// The carries are those of the last word's last bit, so of no use below the last strip.
-    fn fill_words<const WORDS: usize>(
+    #[inline(always)]
+    fn fill_words<const WORDS: usize, const KEEP: bool>(
         &mut self,
         symbols: &[Id],
         row: &mut Row,
-        mut record: impl FnMut(Moves),
-    ) {
+        moves: &mut [u64],
+    ) -> usize {
         let target = &self.pair.target[row.start..row.end()];
-        let column = self.masks.with(symbols, self.pair.id_limit, |masks| {
+        let (moves, _) = moves.as_chunks_mut::<WORDS>().0.as_chunks_mut::<3>();
+        self.masks.with(symbols, self.pair.id_limit, |masks| {
             let mut column = [Column::FIRST; WORDS];
-            for (carry, &id) in row.carries.iter_mut().zip(target) {
-                let above = Carry::unpack(*carry);
-                *carry =
-                    step_words::<K, WORDS>(&mut column, &masks[id as usize], above, &mut record)
-                        .pack();
+            for (at, (carry, &id)) in row.carries.iter_mut().zip(target).enumerate() {
+                let keep = |word: usize, found: Moves| {
+                    if KEEP {
+                        let [above, left, substituted] = &mut moves[at];
+                        (above[word], left[word]) = (found.from_above, found.from_left);
+                        substituted[word] = found.by_substitution;
+                    }
+                };
+                let (matches, above) = (&masks[id as usize], Carry::unpack(*carry));
+                *carry = step_words::<K, WORDS>(&mut column, matches, above, keep).pack::<K>();
             }
-            column
-        });
-        row.first += symbols.len();
-        row.last = cell_below(row.last, &column, symbols.len());
+            cell_below(row.last, &column, symbols.len())
+        })
+    }
+
+    #[inline(always)]
+    fn fill_lanes<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize, const KEEP: bool>(
+        &mut self,
+        simd: S,
+        symbols: &[Id],
+        row: &mut Row,
+        moves: &mut [u64],
+    ) -> usize {
+        let target = &self.pair.target[row.start..row.end()];
+        let (moves, _) = moves.as_chunks_mut::<WORDS>().0.as_chunks_mut::<3>();
+        self.masks.with(
+            symbols,
+            self.pair.id_limit,
+            #[inline(always)]
+            |masks| {
+                let column = wavefront::cross::<K, S, V, WORDS>(
+                    simd,
+                    masks,
+                    target,
+                    &mut row.carries,
+                    #[inline(always)]
+                    |step, found| {
+                        if KEEP {
+                            for (field, bits) in moves[step].iter_mut().zip(found) {
+                                bits.store_slice(field);
+                            }
+                        }
+                    },
+                );
+                cell_below(row.last, &column, symbols.len())
+            },
+        )
     }
 }
 
@@ -196,7 +301,7 @@ impl<K: Kernel> Strips for Table<'_, K> {
     }
 
     fn cross(&mut self, strip: usize, row: &mut Row, goal: Goal) -> bool {
-        self.fill(strip, row, goal, |_| {})
+        self.fill::<false>(strip, row, goal, &mut Vec::new())
     }
 
     fn cell(row: &Row, column: usize) -> Option<usize> {
@@ -206,7 +311,7 @@ impl<K: Kernel> Strips for Table<'_, K> {
 
 struct Walk<'a> {
     table: Table<'a, Levenshtein>,
-    moves: &'a mut Vec<Moves>,
+    moves: &'a mut Vec<u64>,
     preference: [Op; 4],
     ops: &'a mut Vec<Op>,
 }
@@ -219,8 +324,7 @@ impl<'a> WalkBack for Walk<'a> {
     }
 
     fn walk_strip(&mut self, strip: usize, row: &mut Row, goal: &mut Goal) {
-        self.moves.clear();
-        self.table.fill(strip, row, *goal, |moves| self.moves.push(moves));
+        self.table.fill::<true>(strip, row, *goal, self.moves);
         let (symbols, target) = (self.table.symbols(strip), self.table.pair.target);
         let (mut rows, words) = (symbols.len(), words_for(symbols));
         *goal = Goal { row: strip * STRIP_ROWS, cost: row.last, ..*goal };
@@ -228,7 +332,12 @@ impl<'a> WalkBack for Walk<'a> {
             let op = if goal.column == row.start {
                 Op::Delete
             } else {
-                let moves = self.moves[(goal.column - row.start - 1) * words + (rows - 1) / 64];
+                // In lanes, each word is a step behind the one above it.
+                let word = (rows - 1) / 64;
+                let step =
+                    goal.column - row.start - 1 + if words > SCALAR_WORDS { word } else { 0 };
+                let field = |nth: usize| self.moves[(3 * step + nth) * words + word];
+                let moves = Moves::from([field(0), field(1), field(2)]);
                 let has = |bits: u64| bits >> ((rows - 1) % 64) & 1 == 1;
                 Op::first_of(self.preference, |op| match op {
                     Op::Match => symbols[rows - 1] == target[goal.column - 1],

@@ -48,6 +48,12 @@ impl<B: Bits> Column<B> {
     pub(crate) fn first(zero: B) -> Self {
         Self { rises: !zero, falls: zero, level: !zero, matches: zero }
     }
+
+    /// The fields of [`Moves`], given the carry that the step to this column `made`.
+    #[inline(always)]
+    pub(crate) fn moves(&self, made: Carry<B>) -> [B; 3] {
+        [self.rises, made.rises, !self.level]
+    }
 }
 
 impl Column<Word> {
@@ -81,8 +87,9 @@ impl Carry<Word> {
     }
 
     #[inline(always)]
-    pub(crate) fn pack(self) -> u8 {
-        (self.rises | self.falls << 1 | self.swaps << 2).0 as u8
+    pub(crate) fn pack<K: Kernel>(self) -> u8 {
+        let swaps = if K::SWAPS { self.swaps << 2 } else { Wrapping(0) };
+        (self.rises | self.falls << 1 | swaps).0 as u8
     }
 
     /// The difference that a packed carry stands for.
@@ -96,6 +103,8 @@ impl Carry<Word> {
 pub(crate) trait Kernel {
     /// The cost of replacing a symbol.
     const REPLACE: usize;
+    /// Whether swapping two neighbours is one edit.
+    const SWAPS: bool = false;
 
     /// Moves `column` on by a symbol that equals the rows in `matches`. The lowest bits of `above`
     /// come from the row above; the result has the carry of every row.
@@ -117,6 +126,7 @@ pub(crate) struct Osa;
 
 impl Kernel for Osa {
     const REPLACE: usize = 1;
+    const SWAPS: bool = true;
 
     #[inline(always)]
     fn step<B: Bits>(column: &mut Column<B>, matches: B, above: Carry<B>) -> Carry<B> {
@@ -166,6 +176,13 @@ pub(crate) struct Moves {
     pub(crate) by_substitution: u64,
 }
 
+impl From<[u64; 3]> for Moves {
+    #[inline(always)]
+    fn from([from_above, from_left, by_substitution]: [u64; 3]) -> Self {
+        Self { from_above, from_left, by_substitution }
+    }
+}
+
 /// Steps a column of several words, shows each word's moves to `record`, and returns the carry of
 /// the last row.
 #[inline(always)]
@@ -173,15 +190,11 @@ pub(crate) fn step_words<K: Kernel, const WORDS: usize>(
     column: &mut [Column<Word>; WORDS],
     matches: &[u64; WORDS],
     mut carry: Carry<Word>,
-    mut record: impl FnMut(Moves),
+    mut record: impl FnMut(usize, Moves),
 ) -> Carry<Word> {
-    for (part, &matches) in column.iter_mut().zip(matches) {
-        let Carry { rises, falls, swaps } = K::step(part, Wrapping(matches), carry);
-        record(Moves {
-            from_above: part.rises.0,
-            from_left: rises.0,
-            by_substitution: !part.level.0,
-        });
+    for (word, (part, &matches)) in column.iter_mut().zip(matches).enumerate() {
+        let made @ Carry { rises, falls, swaps } = K::step(part, Wrapping(matches), carry);
+        record(word, part.moves(made).map(|bits| bits.0).into());
         carry = Carry { rises: rises >> 63, falls: falls >> 63, swaps: swaps >> 63 };
     }
     carry

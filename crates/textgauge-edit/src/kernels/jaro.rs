@@ -42,7 +42,7 @@ pub(crate) fn of_words(source: &[u8], target: &[u8], prefix_weight: f64) -> Opti
 type Counts = (usize, usize);
 
 #[inline(always)]
-fn window(source_len: usize, target_len: usize) -> usize {
+pub(super) fn window(source_len: usize, target_len: usize) -> usize {
     (source_len.max(target_len) / 2).saturating_sub(1)
 }
 
@@ -104,7 +104,7 @@ fn count_by_links(pair: Pair, buffers: &mut Buffers) -> Counts {
 }
 
 #[inline(always)]
-fn score<T: Eq>(
+pub(super) fn score<T: Eq>(
     source: &[T],
     target: &[T],
     (matches, misplaced): Counts,

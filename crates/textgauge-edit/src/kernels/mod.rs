@@ -5,11 +5,13 @@
 pub(crate) mod band;
 pub(crate) mod bits;
 pub(crate) mod damerau;
+mod diagonals;
 pub(crate) mod jaro;
 pub(crate) mod lanes;
 pub(crate) mod lattice;
 pub(crate) mod short;
 mod strips;
+mod wavefront;
 pub(crate) mod weighted;
 
 use textgauge_text::{Id, PositionMasks};
@@ -38,14 +40,20 @@ impl Pair<'_> {
     }
 }
 
+/// So many symbols are compared at once.
+const RUN: usize = 8;
+
+#[inline]
+fn common_prefix<T: Eq>(a: &[T], b: &[T]) -> usize {
+    let runs = a.as_chunks::<RUN>().0.iter().zip(b.as_chunks::<RUN>().0);
+    let whole = RUN * runs.take_while(|(a, b)| a == b).count();
+    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
+}
+
 /// The length of the common prefix, and that of the common suffix of the rest.
 #[inline]
 pub(crate) fn common_affixes<T: Eq>(a: &[T], b: &[T]) -> (usize, usize) {
-    const RUN: usize = 8;
-    let runs = a.as_chunks::<RUN>().0.iter().zip(b.as_chunks::<RUN>().0);
-    let mut prefix = RUN * runs.take_while(|(a, b)| a == b).count();
-    prefix += a[prefix..].iter().zip(&b[prefix..]).take_while(|(a, b)| a == b).count();
-
+    let prefix = common_prefix(a, b);
     let (a, b) = (&a[prefix..], &b[prefix..]);
     let runs = a.as_rchunks::<RUN>().1.iter().rev().zip(b.as_rchunks::<RUN>().1.iter().rev());
     let suffix = RUN * runs.take_while(|(a, b)| a == b).count();

@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, u8x16, u32x16};
 
 use super::bits::{Carry, Column, Kernel};
 
-const LONGEST: usize = 16;
+pub(super) const LONGEST: usize = 16;
 const NOT_ASCII: u128 = u128::from_le_bytes([0x80; LONGEST]);
 
 /// The distance, if both texts are ASCII and at most 16 bytes long.
@@ -29,21 +29,23 @@ pub(crate) fn distance<K: Kernel>(a: &[u8], b: &[u8]) -> Option<usize> {
     Some(last_cell::<K>(rows, symbols.iter().map(|&symbol| positions(long_bits, symbol) >> prefix)))
 }
 
-/// The distance in any script, if one text has at most 16 characters.
+/// The distance in any script, if `word` has at most 16 symbols.
 #[inline]
-pub(crate) fn char_distance<K: Kernel>(a: &str, b: &str) -> Option<usize> {
-    let (long, short) = if a.len() < b.len() { (b, a) } else { (a, b) };
-    let (mut word, mut rows) = ([0; LONGEST], 0);
-    for c in short.chars() {
-        *word.get_mut(rows)? = u32::from(c);
+pub(crate) fn id_distance<K: Kernel>(
+    word: impl Iterator<Item = u32>,
+    other: impl Iterator<Item = u32>,
+) -> Option<usize> {
+    let (mut ids, mut rows) = ([0; LONGEST], 0);
+    for id in word {
+        *ids.get_mut(rows)? = id;
         rows += 1;
     }
     if rows == 0 {
-        return Some(long.chars().count());
+        return Some(other.count());
     }
     Some(dispatch!(Level::baseline(), simd => {
-        let word = u32x16::from_slice(simd, &word);
-        last_cell::<K>(rows, long.chars().map(|c| word.simd_eq(u32::from(c)).to_bitmask()))
+        let ids = u32x16::from_slice(simd, &ids);
+        last_cell::<K>(rows, other.map(|id| ids.simd_eq(id).to_bitmask()))
     }))
 }
 

@@ -52,6 +52,36 @@ pub(super) struct BeamTable {
     /// For each row its first column and its place in `cells`.
     rows: Vec<(usize, Range<usize>)>,
     cells: Vec<u32>,
+    /// Laid out like `cells`: the cost from each to the last.
+    rest: Vec<u32>,
+    /// Two rows of a trial.
+    trial: [Vec<u32>; 2],
+}
+
+/// Makes `cells` the row for `word`, from column `start` on, given the row above and its start.
+#[inline]
+fn fill_row(
+    cells: &mut [u32],
+    start: usize,
+    (above, above_start): (&[u32], usize),
+    word: Id,
+    target: &[Id],
+) {
+    // The beam never moves left, and has a diagonal into its first cell only if it moved.
+    let moved = start - above_start;
+    let first = usize::from(moved == 0);
+    let diagonals = above.iter().skip(moved + first - 1).zip(&target[start + first - 1..]);
+    for (cell, (&diagonal, &other)) in cells[first..].iter_mut().zip(diagonals) {
+        *cell = diagonal + u32::from(word != other);
+    }
+    for (cell, &above) in cells.iter_mut().zip(above.iter().skip(moved)) {
+        *cell = (*cell).min(above + 1);
+    }
+    let mut left = OUTSIDE;
+    for cell in cells {
+        left = (*cell).min(left + 1);
+        *cell = left;
+    }
 }
 
 impl BeamTable {
@@ -66,27 +96,59 @@ impl BeamTable {
             self.cells.resize(offset + columns.len(), OUTSIDE);
             let (earlier, cells) = self.cells.split_at_mut(offset);
             let (above_start, above) = self.rows[row - 1].clone();
-            let above = &earlier[above];
-
-            // The beam never moves left, and has a diagonal into its first cell only if it moved.
-            let moved = columns.start - above_start;
-            let first = usize::from(moved == 0);
-            let diagonals =
-                above.iter().skip(moved + first - 1).zip(&target[columns.start + first - 1..]);
-            for (cell, (&diagonal, &other)) in cells[first..].iter_mut().zip(diagonals) {
-                *cell = diagonal + u32::from(word != other);
-            }
-            for (cell, &above) in cells.iter_mut().zip(above.iter().skip(moved)) {
-                *cell = (*cell).min(above + 1);
-            }
-            let mut left = OUTSIDE;
-            for cell in cells {
-                left = (*cell).min(left + 1);
-                *cell = left;
-            }
+            fill_row(cells, columns.start, (&earlier[above], above_start), word, target);
             self.rows.push((columns.start, offset..self.cells.len()));
         }
         self.cell(source.len(), target.len()) as usize
+    }
+
+    /// Readies the table that was just filled for [`try_words`](Self::try_words).
+    pub(super) fn fill_backwards(&mut self, source: &[Id], target: &[Id]) {
+        self.rest.clear();
+        self.rest.resize(self.cells.len(), OUTSIDE);
+        self.rest[self.cells.len() - 1] = 0;
+        for (row, (start, place)) in self.rows.iter().enumerate().rev() {
+            let (cells, later) = self.rest[place.start..].split_at_mut(place.len());
+            if let Some((below_start, below)) = self.rows.get(row + 1) {
+                let (below, moved) = (&later[..below.len()], below_start - start);
+                let first = usize::from(moved == 0);
+                let diagonals = below[first..].iter().zip(&target[below_start + first - 1..]);
+                for (cell, (&diagonal, &other)) in
+                    cells.iter_mut().skip(moved + first - 1).zip(diagonals)
+                {
+                    *cell = diagonal + u32::from(source[row] != other);
+                }
+                for (cell, &below) in cells.iter_mut().skip(moved).zip(below) {
+                    *cell = (*cell).min(below + 1);
+                }
+            }
+            let mut right = OUTSIDE;
+            for cell in cells.iter_mut().rev() {
+                right = (*cell).min(right + 1).min(OUTSIDE);
+                *cell = right;
+            }
+        }
+    }
+
+    /// The distance if the source had `words` from position `top` on. Only their rows are filled.
+    pub(super) fn try_words(
+        &mut self,
+        top: usize,
+        words: impl Iterator<Item = Id>,
+        target: &[Id],
+    ) -> usize {
+        let ([above, cells], mut row) = (&mut self.trial, top);
+        self.cells[self.rows[top].1.clone()].clone_into(above);
+        for word in words {
+            let (start, place) = &self.rows[row + 1];
+            cells.clear();
+            cells.resize(place.len(), OUTSIDE);
+            fill_row(cells, *start, (above, self.rows[row].0), word, target);
+            std::mem::swap(above, cells);
+            row += 1;
+        }
+        let through = above.iter().zip(&self.rest[self.rows[row].1.clone()]);
+        through.map(|(&to, &from)| to.saturating_add(from)).min().unwrap_or(OUTSIDE) as usize
     }
 
     /// Whether `op` is a cheapest way into a cell off the borders, if it suits its words.

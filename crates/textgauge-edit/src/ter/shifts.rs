@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use fearless_simd::{Level, dispatch};
 use textgauge_text::{Id, PositionMasks, UNKNOWN};
 
 use super::beam::{Beam, BeamTable, PREFERENCE};
@@ -152,10 +153,7 @@ impl Search {
             129..=256 => {
                 masks.with::<4, _>(target, id_limit, |masks| state.run(source, target, masks))
             }
-            257..=768 => {
-                masks.with::<12, _>(target, id_limit, |masks| state.run(source, target, masks))
-            }
-            // Beyond that the beam is as quick.
+            // Beyond that it is quicker to fill the beam's own rows, for the words that move.
             _ => state.run::<0>(source, target, &[]),
         }
     }
@@ -189,7 +187,7 @@ impl State {
                 return (distance + made, made);
             }
             allowance -= self.shifts.len();
-            self.bound_shifts(reference, beam, masks);
+            dispatch!(Level::new(), _ => self.bound_shifts(reference, masks));
             match self.make_best_shift(reference, beam, masks, distance) {
                 Some(lower) => (distance, made) = (lower, made + 1),
                 None => return (distance + made, made),
@@ -198,31 +196,29 @@ impl State {
     }
 
     /// Gives each candidate a lower bound of its distance.
-    fn bound_shifts<const WORDS: usize>(
-        &mut self,
-        reference: &[Id],
-        beam: Beam,
-        masks: &[[u64; WORDS]],
-    ) {
+    #[inline(always)]
+    fn bound_shifts<const WORDS: usize>(&mut self, reference: &[Id], masks: &[[u64; WORDS]]) {
         let Self { words, shifts, columns, table, .. } = self;
+        if WORDS == 0 && !shifts.is_empty() {
+            table.fill_backwards(words, reference);
+        }
         for shift in shifts {
             let (span, front) = shift.rotation(words.len());
+            let (first, second) = words[span.clone()].split_at(front);
             if WORDS == 0 {
-                words[span.clone()].rotate_left(front);
-                shift.distance = table.fill(beam, words, reference);
-                words[span].rotate_right(front);
+                let moved = second.iter().chain(first).copied();
+                shift.distance = table.try_words(span.start, moved, reference);
                 continue;
             }
             let mut column: [_; WORDS] =
                 std::array::from_fn(|word| columns[span.start * WORDS + word]);
-            let (first, second) = words[span.clone()].split_at(front);
             for part in [second, first, &words[span.end..]] {
                 for &id in part {
                     step_words::<Levenshtein, WORDS>(
                         &mut column,
                         &masks[id as usize],
                         Carry::TOP,
-                        |_| {},
+                        |_, _| {},
                     );
                 }
             }
@@ -275,7 +271,7 @@ impl State {
                     &mut column,
                     &masks[id as usize],
                     Carry::TOP,
-                    |step| moves.push(step),
+                    |_, step| moves.push(step),
                 );
                 columns.extend(column);
             }

@@ -18,7 +18,7 @@ proptest! {
     #![proptest_config(cases(60))]
 
     #[test]
-    fn sentences((a, b) in pair(50..140)) {
+    fn sentences((a, b) in pair(50..280)) {
         check_all(&a, &b);
     }
 
@@ -32,7 +32,7 @@ proptest! {
     #![proptest_config(cases(10))]
 
     #[test]
-    fn pages((a, b) in pair(250..900), weights in [0..5u16, 1..5, 1..9]) {
+    fn pages((a, b) in pair(250..1200), weights in [0..5u16, 1..5, 1..9]) {
         check_all(&a, &b);
         check_weighted(&a, &b, weights);
     }
@@ -46,20 +46,41 @@ proptest! {
         let queries: Vec<_> = longer[..3].iter().chain(&words[..3]).map(String::as_str).collect();
         let choices: Vec<_> = words[3..].iter().chain(&longer).chain(&words[..3]).map(String::as_str).collect();
         check_batches(&queries, &choices, max_distance);
+        check_batches(&queries[4..], &choices[120..], max_distance);
+    }
+
+    #[test]
+    fn matrices_of_sentences_equal_single_pairs(texts in texts(40..200, 8..9)) {
+        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+        check_batches(&texts[..2], &texts[1..], None);
     }
 }
 
 #[test]
 fn a_swap_across_a_word_or_strip_boundary_is_one_edit() {
     let text: Vec<_> = (0..600).collect();
-    for at in [62, 63, 64, 127, 254, 255, 256, 511] {
+    for at in [62, 63, 64, 127, 254, 255, 256, 511, 512] {
         let mut other = text.clone();
         other.swap(at, at + 1);
         (other[0], other[599]) = (-1, -1);
-        let config =
-            DistanceConfig { measure: Measure::Osa, max_distance: Some(3), ..Default::default() };
-        assert_eq!(build(config).token_distance(&text, &other).unwrap(), 3, "{at}");
+        for max_distance in [Some(3), Some(9), None] {
+            let config =
+                DistanceConfig { measure: Measure::Osa, max_distance, ..Default::default() };
+            assert_eq!(build(config).token_distance(&text, &other).unwrap(), 3, "{at}");
+        }
     }
+}
+
+#[test]
+fn numbers_beyond_unicode_compare_like_any_others() {
+    let texts: [&[u32]; 4] = [&[u32::MAX; 20], &[u32::MAX - 1; 20], &[u32::MAX], &[7; 21]];
+    let (comparer, mut row) = (Comparer::default(), [0; 4]);
+    comparer.distance_matrix(&texts[..1], &texts, &mut row, Run::default()).unwrap();
+    assert_eq!(row, [0, 20, 19, 21]);
+    assert_eq!(
+        texts.map(|text| comparer.code_point_distance(texts[0], text).unwrap()),
+        [0, 20, 19, 21]
+    );
 }
 
 #[test]

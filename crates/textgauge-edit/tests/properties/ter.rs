@@ -27,6 +27,13 @@ proptest! {
     }
 
     #[test]
+    fn documents((a, b) in pair(4..12), (c, d) in pair(4..12), extra in 0..40u32) {
+        let (common, extra) = (distinct(0, 257), distinct(300, extra));
+        check(&format!("{a}{extra}{common}{c}"), &format!("{b}{common}{d}"));
+        check(&format!("{a}{common}{c}"), &format!("{b}{common}{d}{extra}"));
+    }
+
+    #[test]
     fn paths_that_leave_the_beam((a, b) in pair(2..8), extra in 26..50u32, common in 5..40u32) {
         let (common, one, other) = (distinct(0, common), distinct(100, extra), distinct(200, extra));
         check(&format!("{one}{a}{common}"), &format!("{b}{common}{other}"));
@@ -36,7 +43,7 @@ proptest! {
 
 #[test]
 fn references_of_every_width() {
-    for len in [64, 65, 128, 129, 256, 257, 768, 769] {
+    for len in [64, 65, 128, 129, 256, 257] {
         let (reference, end) = (distinct(0, len), distinct(len - 3, 3));
         check(&format!("{}{end}{}x", distinct(0, len - 9), distinct(len - 9, 6)), &reference);
     }

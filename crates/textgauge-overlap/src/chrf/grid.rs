@@ -3,7 +3,7 @@
 //! A clipped match is the k-th occurrence of an n-gram on both sides. Each such occurrence gets a
 //! mask of the hypotheses that have it, so adding up a reference's masks matches it with them all.
 
-use textgauge_text::{Alphabet, Id, Sequences, Tokenizer, Tokens, Vocabulary};
+use textgauge_text::{Id, Sequences, Tokenizer, Tokens, Vocabulary, append_code_points, id_limit};
 
 use super::{Chrf, ngram_counts};
 use crate::numbering::{NgramNumbers, zero};
@@ -52,12 +52,12 @@ impl Chrf {
         tokenizer: Tokenizer,
     ) -> Vec<Order> {
         let config = &self.config;
-        let (mut alphabet, mut vocabulary) = (Alphabet::default(), Vocabulary::default());
+        let mut vocabulary = Vocabulary::default();
         let (mut chars, mut words) = (Sequences::default(), Sequences::default());
         let (mut buffer, mut tokens) = (String::new(), Tokens::default());
         for text in texts {
             let text = self.normalizer().apply(text, &mut buffer);
-            chars.push(|ids| alphabet.intern(text, config.whitespace, ids));
+            chars.push(|ids| append_code_points(text, config.whitespace, ids));
             if config.word_order > 0 {
                 tokenizer.split(text, &mut tokens);
                 words.push(|ids| vocabulary.intern(&tokens, ids));
@@ -66,7 +66,7 @@ impl Chrf {
         let (mut numbers, mut index) = (NgramNumbers::default(), Occurrences::default());
         let mut orders = Vec::new();
         for (ids, id_limit, count) in [
-            (&chars, alphabet.id_limit(), config.char_order),
+            (&chars, id_limit(chars.joined()), config.char_order),
             (&words, vocabulary.id_limit(), config.word_order),
         ] {
             numbers.for_each_order(ids.iter(), rows, id_limit, count, |_, grams, limit| {

@@ -8,7 +8,7 @@ use textgauge_core::{
     Aggregate, BlankReferences, Counts, Details, Error, MAX_ORDER, Metric, Result, ScoreKind,
     Signature, TextConfig, TextMetric, details, impl_stats,
 };
-use textgauge_text::{Alphabet, Id, Normalizer, ScriptCounts, Sequences, Tokenizer};
+use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_code_points};
 
 pub use config::ChrfConfig;
 
@@ -55,7 +55,6 @@ impl ChrfStats {
 #[derive(Default)]
 pub struct PreparedChrf {
     buffer: String,
-    alphabet: Alphabet,
     reference_chars: Sequences,
     hypothesis_chars: Vec<Id>,
     words: Words,
@@ -169,7 +168,6 @@ impl TextMetric for Chrf {
 
     fn prepare(&self, references: &[&str], into: &mut PreparedChrf) -> Result<()> {
         let ChrfConfig { word_order, whitespace, split_unspaced, .. } = self.config;
-        into.alphabet.clear();
         into.reference_chars.clear();
         into.misread = word_order > 0 && !split_unspaced && is_unsegmented(references);
         if word_order > 0 {
@@ -177,7 +175,7 @@ impl TextMetric for Chrf {
         }
         for reference in references {
             let text = self.normalizer().apply(reference, &mut into.buffer);
-            into.reference_chars.push(|ids| into.alphabet.intern(text, whitespace, ids));
+            into.reference_chars.push(|ids| append_code_points(text, whitespace, ids));
             if word_order > 0 {
                 into.words.add_reference(text);
             }
@@ -187,9 +185,7 @@ impl TextMetric for Chrf {
 
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedChrf) -> Result<ChrfStats> {
         let ChrfConfig { char_order, word_order, whitespace, .. } = self.config;
-        let PreparedChrf {
-            alphabet, reference_chars, hypothesis_chars, matcher, candidates, ..
-        } = prepared;
+        let PreparedChrf { reference_chars, hypothesis_chars, matcher, candidates, .. } = prepared;
         let text = self.normalizer().apply(hypothesis, &mut prepared.buffer);
         let width = char_order + word_order;
         candidates.resize(reference_chars.iter().len() * width, [0; 3]);
@@ -207,13 +203,8 @@ impl TextMetric for Chrf {
         };
 
         hypothesis_chars.clear();
-        alphabet.look_up(text, whitespace, hypothesis_chars);
-        let id_limit = alphabet.id_limit();
-        record(
-            Texts { hypothesis: hypothesis_chars, references: reference_chars, id_limit },
-            0,
-            char_order,
-        );
+        append_code_points(text, whitespace, hypothesis_chars);
+        record(Texts::of_code_points(hypothesis_chars, reference_chars), 0, char_order);
         if word_order > 0 {
             record(prepared.words.with_hypothesis(text), char_order, word_order);
         }

@@ -3,8 +3,9 @@
 use fearless_simd::Simd;
 
 use super::rules::Mteval13a;
-use super::scan::{Block, Marks, scan, set_bits};
+use super::scan::{Marks, scan};
 use crate::Tokens;
+use crate::blocks::{Block, set_bits};
 
 /// Applied one after another, so `&amp;lt;` ends as `<` but `&amp;quot;` does not end as a quote.
 const REWRITES: [(&str, &str); 6] = [

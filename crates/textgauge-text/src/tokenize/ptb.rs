@@ -76,7 +76,8 @@ fn push_rewritten(text: &str, span: Range<usize>, joined: bool, tokens: &mut Tok
     if joined {
         tokens.push_word(&token.replace(' ', JOINER));
     } else {
-        token.split_whitespace().for_each(|piece| tokens.push_word(piece));
+        let pieces = token.split(crate::is_space).filter(|piece| !piece.is_empty());
+        pieces.for_each(|piece| tokens.push_word(piece));
     }
 }
 
@@ -187,7 +188,7 @@ mod tests {
 
     proptest::proptest! {
         #[test]
-        fn any_text_gives_tokens_without_spaces(text in "[aAn'’t1 .,:/&;<>@()_é好😀\u{AD}\r\n-]{0,24}") {
+        fn any_text_gives_tokens_without_spaces(text in "[aAn'’t1 .,:/&;<>@()_é好😀\u{AD}\u{1F}\r\n-]{0,24}") {
             let mut tokens = Tokens::default();
             split(&text, false, &mut tokens);
             assert!(tokens.iter().all(|token| !token.is_empty() && !token.contains(crate::is_space)));

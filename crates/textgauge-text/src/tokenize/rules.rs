@@ -3,8 +3,9 @@
 use fearless_simd::Simd;
 
 use super::mteval::{ascii_marks, clings_to_number};
-use super::scan::{Block, Marks, Role, Rules};
+use super::scan::{Marks, Role, Rules};
 use crate::CharClass;
+use crate::blocks::Block;
 
 /// A gap for whitespace, else alone or joining.
 #[inline(always)]
@@ -44,7 +45,7 @@ impl Rules for Mixed {
 
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.beyond_common_han()
+        block.uncommon()
     }
 
     #[inline(always)]
@@ -74,7 +75,7 @@ impl Rules for Zh {
 
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.beyond_common_han()
+        block.uncommon()
     }
 
     #[inline(always)]
@@ -93,7 +94,7 @@ impl Rules for Intl {
 
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.ascii_punctuation() | block.beyond_common_han()
+        block.ascii_punctuation() | block.uncommon()
     }
 
     #[inline(always)]
@@ -137,7 +138,7 @@ impl Rules for UnicodeWords {
 
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.beyond_common_han()
+        block.uncommon()
     }
 
     #[inline(always)]

@@ -6,6 +6,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
+use crate::blocks::{Block, set_bits};
 use crate::{CharClass, Tokens};
 
 /// What a character is to a tokenizer.
@@ -41,70 +42,6 @@ pub(super) trait Rules {
     fn role(_: char, class: CharClass, _text: &str, _at: usize) -> Role {
         if class.contains(CharClass::SPACE) { Role::Gap } else { Role::Joins }
     }
-}
-
-/// 64 bytes of a text. Each method gives one bit per byte.
-pub(super) struct Block<'a, S: Simd> {
-    bytes: u8x64<S>,
-    /// The whole text.
-    pub(super) text: &'a str,
-    /// Where in the text the block starts.
-    pub(super) offset: usize,
-}
-
-impl<S: Simd> Block<'_, S> {
-    #[inline(always)]
-    pub(super) fn equal(&self, byte: u8) -> u64 {
-        self.bytes.simd_eq(byte).to_bitmask()
-    }
-
-    #[inline(always)]
-    pub(super) fn between(&self, low: u8, high: u8) -> u64 {
-        (self.bytes - low).simd_le(high - low).to_bitmask()
-    }
-
-    #[inline(always)]
-    pub(super) fn ascii_space(&self) -> u64 {
-        self.between(b'\t', b'\r') | self.between(0x1C, b' ')
-    }
-
-    #[inline(always)]
-    pub(super) fn ascii_alphanumeric(&self) -> u64 {
-        self.between(b'0', b'9') | self.between(b'A', b'Z') | self.between(b'a', b'z')
-    }
-
-    #[inline(always)]
-    pub(super) fn ascii_punctuation(&self) -> u64 {
-        self.between(b'!', b'~') & !self.ascii_alphanumeric()
-    }
-
-    /// The first bytes of characters beyond ASCII, but for [`common_han`](Self::common_han).
-    #[inline(always)]
-    pub(super) fn beyond_common_han(&self) -> u64 {
-        self.between(0xC0, 0xFF) & !self.common_han()
-    }
-
-    /// The first bytes that whitespace beyond ASCII can have.
-    #[inline(always)]
-    pub(super) fn possible_spaces(&self) -> u64 {
-        self.equal(0xC2) | self.between(0xE1, 0xE3)
-    }
-
-    /// The first bytes of U+5000 to U+8FFF, which are all ideographs.
-    #[inline(always)]
-    pub(super) fn common_han(&self) -> u64 {
-        self.between(0xE5, 0xE8)
-    }
-}
-
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
 }
 
 pub(super) fn scan<R: Rules>(text: &str, tokens: &mut Tokens) {

@@ -14,7 +14,8 @@ const PIECES: &[&str] = &[
     "&amp;", "&quot;", "lt;", "&gt;", "<skipped>", "é", "e\u{301}", "\u{323}", "\u{30c}", "İ", "Σ",
     "ß", "Ж", "\u{212a}", "\u{1100}", "\u{1161}", "\u{11a8}", "ொ", "\u{bc6}", "\u{bbe}", "कि", "٣",
     "½", "€", "“", "—", "一", "工", "龼", "𠮷", "。", "，", "か", "ー", "ก", "😀", "sixteen-byte-word",
-    "sixteenbytesword", "averyveryverylongword",
+    "sixteenbytesword", "averyveryverylongword", "\u{94d}", "\u{93c}", "ब", "।", "ب", "\u{651}",
+    "\u{64e}", "؟", "ж", "×", "É", "ア", "\u{3099}", "한",
 ];
 
 /// Up to about 200 bytes, so that every piece comes to lie across a block's edge.
@@ -46,8 +47,8 @@ proptest! {
     }
 
     #[test]
-    fn alphabet(first in text(), second in text(), keep_spaces: bool) {
-        check_alphabet(&first, &second, keep_spaces);
+    fn code_points(first in text(), second in text(), keep_spaces: bool) {
+        check_code_points(&first, &second, keep_spaces);
     }
 
     #[test]

@@ -8,12 +8,19 @@ pub(crate) fn build(config: DistanceConfig) -> Comparer {
     config.build().unwrap()
 }
 
+fn code_points(text: &str) -> Vec<u32> {
+    text.chars().map(u32::from).collect()
+}
+
 /// Checks a distance without a cutoff, and with those just below and at it.
 pub(crate) fn check(config: DistanceConfig, a: &str, b: &str, expected: usize) {
-    for max_distance in [None, Some(expected / 2), expected.checked_sub(1), Some(expected)] {
+    let (x, y) = (code_points(a), code_points(b));
+    for max_distance in [None, Some(expected / 2), expected.checked_sub(1), Some(expected), Some(5)]
+    {
         let comparer = build(DistanceConfig { max_distance, ..config });
         let expected = max_distance.map_or(expected, |limit| expected.min(limit + 1));
         assert_eq!(comparer.distance(a, b).unwrap(), expected, "{comparer:?}");
+        assert_eq!(comparer.code_point_distance(&x, &y).unwrap(), expected, "{comparer:?}");
     }
     assert_eq!(build(config).token_distance(&chars(a), &chars(b)).unwrap(), expected);
 }
@@ -52,6 +59,9 @@ pub(crate) fn check_similarity_cutoffs(a: &str, b: &str) {
             build(config).similarity(a, b).unwrap()
         };
         let whole = similarity(None);
+        let of_points =
+            Comparer::from(measure).code_point_similarity(&code_points(a), &code_points(b));
+        assert_eq!(of_points.unwrap(), whole);
         assert_eq!(similarity(Some(whole)), whole);
         assert!(whole == 1.0 || similarity(Some(whole.next_up())) == 0.0);
     }
@@ -70,6 +80,13 @@ pub(crate) fn check_batches(queries: &[&str], choices: &[&str], max_distance: Op
         let (mut counts, mut shares) = (vec![9; sources.len()], vec![9.0; sources.len()]);
         let expected: Vec<_> = pairs().map(|(a, b)| comparer.similarity(a, b).unwrap()).collect();
         comparer.similarity_matrix(queries, choices, &mut shares, Run::default()).unwrap();
+        assert_eq!(shares, expected, "{measure:?}");
+        let owned =
+            [queries, choices].map(|all| Vec::from_iter(all.iter().map(|t| code_points(t))));
+        let [rows, columns] =
+            owned.each_ref().map(|all| Vec::from_iter(all.iter().map(Vec::as_slice)));
+        shares.fill(9.0);
+        comparer.similarity_matrix(&rows, &columns, &mut shares, Run::default()).unwrap();
         assert_eq!(shares, expected, "{measure:?}");
         if counts_edits {
             let expected: Vec<_> =

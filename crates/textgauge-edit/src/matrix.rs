@@ -1,0 +1,232 @@
+//! Many texts against many.
+
+use textgauge_core::{Error, Result, parallel};
+use textgauge_text::{Id, id_limit};
+
+use crate::batch::{borrow, narrow};
+use crate::kernels::bits::{Indel, Levenshtein, Osa};
+use crate::kernels::lanes::{self, Choices};
+use crate::kernels::{Pair, Workspace};
+use crate::symbols::compact;
+use crate::{Comparer, Measure, Run, Text, Weights};
+
+/// The most cells of a matrix.
+pub const MAX_MATRIX_CELLS: usize = 1 << 31;
+
+/// How many table cells in lanes make one unit of parallel work.
+const LANE_WORK: usize = 1 << 28;
+/// With fewer choices, or fewer queries that are all words, lanes cost more than they save.
+const FEW: usize = 4;
+const WORD_SIZE: usize = 16;
+
+/// The Levenshtein distance of each query to each choice: one row per query, end to end.
+///
+/// ```
+/// let matrix = textgauge_edit::distance_matrix(&["cat", "cart"], &["cat", "dog", "card"])?;
+/// assert_eq!(matrix, [0, 3, 2, 1, 4, 1]);
+/// # Ok::<(), textgauge_core::Error>(())
+/// ```
+pub fn distance_matrix(
+    queries: &[impl AsRef<str>],
+    choices: &[impl AsRef<str>],
+) -> Result<Vec<u32>> {
+    let mut matrix = vec![0; matrix_cells(queries.len(), choices.len())?];
+    let (queries, choices) = (borrow(queries), borrow(choices));
+    Comparer::default().distance_matrix(&queries, &choices, &mut matrix, Run::default())?;
+    Ok(matrix)
+}
+
+/// The number of cells in a matrix, or an error past [`MAX_MATRIX_CELLS`]. Ask before allocating.
+pub fn matrix_cells(queries: usize, choices: usize) -> Result<usize> {
+    let cells = queries.saturating_mul(choices);
+    Error::check_limit("the number of queries times that of choices", cells, MAX_MATRIX_CELLS)?;
+    Ok(cells)
+}
+
+/// Each of these methods fills `out`, and panics unless that has one cell for each result.
+impl Comparer {
+    /// The distance of each query to each choice: one row per query, end to end.
+    pub fn distance_matrix<T: Text + ?Sized>(
+        &self,
+        queries: &[&T],
+        choices: &[&T],
+        out: &mut [u32],
+        run: Run,
+    ) -> Result<()> {
+        let of_pair = |query: &T, choice: &T| narrow(T::distance(self, query, choice)?);
+        self.matrix(queries, choices, out, run, of_pair, |matrix, queries, buffers, rows| {
+            matrix.distances(queries, buffers, rows)
+        })
+    }
+
+    /// The similarity of each query to each choice: one row per query, end to end.
+    pub fn similarity_matrix<T: Text + ?Sized>(
+        &self,
+        queries: &[&T],
+        choices: &[&T],
+        out: &mut [f64],
+        run: Run,
+    ) -> Result<()> {
+        let of_pair = |query: &T, choice: &T| T::similarity(self, query, choice);
+        self.matrix(queries, choices, out, run, of_pair, |matrix, queries, buffers, rows| {
+            matrix.similarities(queries, buffers, rows)
+        })
+    }
+
+    fn matrix<T: Text + ?Sized, C: Send>(
+        &self,
+        queries: &[&T],
+        choices: &[&T],
+        out: &mut [C],
+        run: Run,
+        of_pair: impl Fn(&T, &T) -> Result<C> + Sync,
+        fill: FillRows<C>,
+    ) -> Result<()> {
+        assert_eq!(out.len(), matrix_cells(queries.len(), choices.len())?, "one cell per result");
+        if out.is_empty() {
+            return Ok(());
+        }
+        if queries.len() < FEW && queries.iter().all(|query| query.size() <= WORD_SIZE) {
+            let mut rows = queries.iter().zip(out.chunks_mut(choices.len()));
+            return rows.try_for_each(|(query, row)| {
+                let sizes = choices.iter().map(|choice| (query.size(), choice.size()));
+                run.fill(row, sizes, |at| of_pair(query, choices[at]))
+            });
+        }
+        let mut ids = T::number(self, queries, choices)?;
+        compact(&mut ids, queries.len());
+        let (id_limit, ids) = (id_limit(ids.joined()), ids.iter().collect::<Vec<_>>());
+        let (queries, choices) = ids.split_at(queries.len());
+        let longest = self.longest_in_lanes(queries, id_limit).filter(|_| choices.len() >= FEW);
+        let is_in_lane = |choice: &[Id]| longest.is_some_and(|longest| choice.len() <= longest);
+        let lanes = longest.map(|longest| Choices::new(choices, longest, id_limit));
+        let others: Vec<_> = (0..choices.len()).filter(|&at| !is_in_lane(choices[at])).collect();
+
+        let size = |text: &[Id]| text.len() + 1;
+        let query_size = queries.iter().copied().map(size).sum::<usize>() / queries.len();
+        let effort = |text: &&[Id]| size(text) * if is_in_lane(text) { 1 } else { 16 };
+        let row_work = query_size.saturating_mul(choices.iter().map(effort).sum());
+        // Each chunk builds the lanes' tables anew, which takes about as long as 1,024 symbols.
+        let fewest = if others.is_empty() { (1024 / query_size).clamp(1, 64) } else { 1 };
+        let rows = (LANE_WORK / row_work).clamp(fewest, 4096);
+
+        let matrix = Matrix { comparer: self, choices, id_limit, lanes, others };
+        parallel::run(
+            run.threads,
+            queries.chunks(rows).zip(out.chunks_mut(rows * choices.len())).map(Ok),
+            Buffers::default,
+            |buffers, (queries, rows)| fill(&matrix, queries, buffers, rows),
+            |()| run.check(),
+        )
+    }
+
+    /// The longest choice that goes into a lane, if the measure has lanes.
+    fn longest_in_lanes(&self, queries: &[&[Id]], id_limit: usize) -> Option<usize> {
+        match self.config.measure {
+            _ if self.config.weights != Weights::UNIT => None,
+            Measure::Levenshtein | Measure::Osa | Measure::Indel | Measure::Lcs => {
+                // Pair by pair, a cutoff spares most of a long choice's table.
+                let has_cutoff = self.config.max_distance.is_some_and(|limit| limit < 64);
+                Some(if has_cutoff { lanes::WORD } else { lanes::longest(id_limit) })
+            }
+            Measure::Jaro | Measure::JaroWinkler => {
+                queries.iter().all(|query| query.len() <= lanes::LONGEST).then_some(lanes::WORD)
+            }
+            Measure::Damerau | Measure::Hamming => None,
+        }
+    }
+}
+
+/// Fills the rows of some queries.
+type FillRows<C> = fn(&Matrix, &[&[Id]], &mut Buffers, &mut [C]) -> Result<()>;
+
+struct Matrix<'a> {
+    comparer: &'a Comparer,
+    choices: &'a [&'a [Id]],
+    id_limit: usize,
+    lanes: Option<Choices<'a>>,
+    /// The choices that are in no lane.
+    others: Vec<usize>,
+}
+
+#[derive(Default)]
+struct Buffers {
+    tables: lanes::Tables,
+    work: Workspace,
+    distances: Vec<u32>,
+}
+
+impl Matrix<'_> {
+    fn distances(&self, queries: &[&[Id]], buffers: &mut Buffers, rows: &mut [u32]) -> Result<()> {
+        self.comparer.check_counts_edits()?;
+        self.fill_lanes(queries, &mut buffers.tables, rows);
+        if let Some(limit) = self.comparer.config.max_distance {
+            let above = u32::try_from(limit).unwrap_or(u32::MAX).saturating_add(1);
+            rows.iter_mut().for_each(|cell| *cell = above.min(*cell));
+        }
+        self.fill_others(queries, rows, |pair| {
+            narrow(self.comparer.distance_of(pair, &mut buffers.work)?)
+        })
+    }
+
+    fn similarities(
+        &self,
+        queries: &[&[Id]],
+        buffers: &mut Buffers,
+        rows: &mut [f64],
+    ) -> Result<()> {
+        let comparer = *self.comparer;
+        match &self.lanes {
+            None => {}
+            Some(lanes) if !comparer.config.measure.counts_edits() => {
+                lanes.jaro(queries, comparer.prefix_weight(), &mut buffers.tables, rows);
+                rows.iter_mut().for_each(|cell| *cell = comparer.cut_off(*cell));
+            }
+            Some(_) => {
+                buffers.distances.clear();
+                buffers.distances.resize(rows.len(), 0);
+                self.fill_lanes(queries, &mut buffers.tables, &mut buffers.distances);
+                let width = self.choices.len();
+                let rows = rows.chunks_mut(width).zip(buffers.distances.chunks(width));
+                for (query, (row, distances)) in queries.iter().zip(rows) {
+                    for ((cell, &found), choice) in row.iter_mut().zip(distances).zip(self.choices)
+                    {
+                        *cell = comparer.similarity_at(found as usize, query.len(), choice.len());
+                    }
+                }
+            }
+        }
+        self.fill_others(queries, rows, |pair| comparer.similarity_of(pair, &mut buffers.work))
+    }
+
+    fn fill_lanes(&self, queries: &[&[Id]], tables: &mut lanes::Tables, rows: &mut [u32]) {
+        let Some(lanes) = &self.lanes else { return };
+        match self.comparer.config.measure {
+            Measure::Levenshtein => lanes.distances::<Levenshtein>(queries, tables, rows),
+            Measure::Osa => lanes.distances::<Osa>(queries, tables, rows),
+            _ => lanes.distances::<Indel>(queries, tables, rows),
+        }
+        if self.comparer.config.measure == Measure::Lcs {
+            for (query, row) in queries.iter().zip(rows.chunks_mut(self.choices.len())) {
+                for (cell, choice) in row.iter_mut().zip(self.choices) {
+                    *cell = cell.midpoint(query.len().abs_diff(choice.len()) as u32);
+                }
+            }
+        }
+    }
+
+    fn fill_others<C>(
+        &self,
+        queries: &[&[Id]],
+        rows: &mut [C],
+        mut compare: impl FnMut(Pair) -> Result<C>,
+    ) -> Result<()> {
+        for (source, row) in queries.iter().zip(rows.chunks_mut(self.choices.len())) {
+            for &at in &self.others {
+                row[at] =
+                    compare(Pair { source, target: self.choices[at], id_limit: self.id_limit })?;
+            }
+        }
+        Ok(())
+    }
+}
