@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde_json::Value;
 use textgauge::options::{OptionInfo, Options};
 use textgauge::{AnyTextMetric, Error, Settings, registry};
@@ -62,6 +63,53 @@ fn named_files(settings: &Settings) -> textgauge::Result<Vec<(String, Stamp)>> {
         }
     }
     Ok(files)
+}
+
+/// The metric that these arguments name, if it is built and reads no file. Comparing them in
+/// place takes a fraction of the time that making a [`Choice`] of them does.
+pub(crate) fn known(
+    metric: &Bound<'_, PyAny>,
+    preset: Option<&Bound<'_, PyAny>>,
+    keywords: &Bound<'_, PyDict>,
+) -> Option<Arc<Built>> {
+    let known = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_named = |built: &&Arc<Built>| {
+        let Choice { metrics, presets, options } = &built.choice;
+        let is_same =
+            |((name, value), (key, given))| is_text(&key, name) && is_plainly(&given, value);
+        matches!(&metrics[..], [only] if is_text(metric, only))
+            && match (&presets[..], preset) {
+                ([only], Some(preset)) => is_text(preset, only),
+                (presets, preset) => presets.is_empty() && preset.is_none(),
+            }
+            && options.len() == keywords.len()
+            && options.iter().map(|(name, value)| (&**name, value)).zip(keywords).all(is_same)
+            && built.files.is_empty()
+    };
+    known.iter().find(is_named).cloned()
+}
+
+fn is_text(given: &Bound<'_, PyAny>, text: &str) -> bool {
+    given.cast_exact::<PyString>().is_ok_and(|given| given == text)
+}
+
+/// Whether `given` is `value`, as far as that shows without running any Python code.
+fn is_plainly(given: &Bound<'_, PyAny>, value: &Value) -> bool {
+    match value {
+        Value::Null => given.is_none(),
+        Value::Bool(truth) => given.cast_exact::<PyBool>().is_ok_and(|given| given == truth),
+        Value::String(text) => is_text(given, text),
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => given.cast_exact::<PyInt>().is_ok_and(|given| *given == whole),
+            None => given
+                .cast_exact::<PyFloat>()
+                .is_ok_and(|given| number.is_f64() && number.as_f64() == Some(given.value())),
+        },
+        Value::Array(values) => given.cast_exact::<PyList>().is_ok_and(|list| {
+            list.len() == values.len() && list.iter().zip(values).all(|(a, b)| is_plainly(&a, b))
+        }),
+        Value::Object(_) => false,
+    }
 }
 
 impl Choice {

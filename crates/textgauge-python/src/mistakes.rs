@@ -1,9 +1,28 @@
-//! Mistakes in nesting that have the right types and lengths, so that only the text shows them.
+//! Mistakes that have the right types and lengths, so that only the text shows them.
 
+use std::path::Path;
+
+use pyo3::pybacked::PyBackedStr;
 use textgauge::Batch;
 
 /// How many segments are looked at.
 const SAMPLE: usize = 8;
+
+/// The message, if a lone hypothesis and its references are all the names of files.
+#[inline]
+pub(crate) fn file_names(hypothesis: &str, references: &[PyBackedStr]) -> Option<String> {
+    // Asking the system takes longer than a score, so a text must first look like a name.
+    let has_extension = |text: &str| {
+        let last = text.bytes().rev().take(9).position(|byte| !byte.is_ascii_alphanumeric());
+        last.is_some_and(|len| len > 0 && text.as_bytes()[text.len() - 1 - len] == b'.')
+    };
+    let texts = || references.iter().map(|text| &**text).chain([hypothesis]);
+    (texts().all(has_extension) && texts().all(|text| Path::new(text).is_file())).then(|| {
+        "hyps and refs name files; read them with textgauge.read, or put each in a list to score \
+         the names"
+            .into()
+    })
+}
 
 /// The message, if the references are the words of one sentence each rather than alternatives.
 ///

@@ -8,7 +8,7 @@ use textgauge::{Batch, Keep};
 
 use crate::errors::warn;
 use crate::mistakes;
-use crate::texts::{is_missing, items, text, texts};
+use crate::texts::{drop_marks, is_missing, items, text, texts};
 
 /// The references of some segments.
 #[derive(Default)]
@@ -26,12 +26,14 @@ impl References {
         refs: Option<&Bound<'_, PyAny>>,
         reference_sets: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        match (refs, reference_sets) {
-            (Some(refs), None) => Self::by_segment(refs),
-            (None, Some(sets)) => Self::by_set(sets),
-            (None, None) => Err(PyTypeError::new_err("give refs or reference_sets")),
-            _ => Err(PyTypeError::new_err("give refs or reference_sets, not both")),
-        }
+        let (py, mut all) = match (refs, reference_sets) {
+            (Some(refs), None) => (refs.py(), Self::by_segment(refs)?),
+            (None, Some(sets)) => (sets.py(), Self::by_set(sets)?),
+            (None, None) => return Err(PyTypeError::new_err("give refs or reference_sets")),
+            _ => return Err(PyTypeError::new_err("give refs or reference_sets, not both")),
+        };
+        drop_marks(py, &mut all.texts[..all.ends.first().copied().unwrap_or(0)])?;
+        Ok(all)
     }
 
     /// For each segment a string or a list of them. A bare string is one segment.
@@ -192,8 +194,11 @@ impl Segments {
         let (batch, by_segment) = (|| segments.batch(), refs.is_some());
         let count = segments.hypotheses.len();
         let mut mistake = None;
+        if hyps.is_instance_of::<PyString>() {
+            mistake = mistakes::file_names(&segments.hypotheses[0], &segments.references.texts);
+        }
         if by_segment && segments.references.texts.len() > 2 * count {
-            mistake = mistakes::token_lists(&batch());
+            mistake = mistake.or_else(|| mistakes::token_lists(&batch()));
         }
         if count > 1 && segments.references.width == Some(count) {
             mistake = mistake.or_else(|| mistakes::transposed_square(&batch(), by_segment));

@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use textgauge::{Evaluator, Keep, System, Threads, registry, unknown_name};
 
-use crate::cache::{Built, Choice};
+use crate::cache::{self, Built, Choice};
 use crate::errors::{OrRaise, exception};
 use crate::repeats::Regrouped;
 use crate::results::Scores;
@@ -99,7 +99,10 @@ fn score_metric<'py>(
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let built = choice(Some(metric), preset, Some(keywords))?.built(hyps.py())?;
+    let built = match cache::known(metric, preset, keywords) {
+        Some(built) => built,
+        None => choice(Some(metric), preset, Some(keywords))?.built(hyps.py())?,
+    };
     scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)?
         .simplest(hyps.py(), built.names[0])
 }

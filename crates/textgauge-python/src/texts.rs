@@ -37,6 +37,8 @@ pub(crate) fn items<'py>(
         return refuse("give a list, such as that of its values");
     } else if is_table(values)? {
         return refuse("give one of its columns");
+    } else if values.get_type().hasattr(intern!(py, "__fspath__"))? {
+        return refuse("give the file's lines, or read files with textgauge.read");
     }
     // NumPy, pandas and Arrow convert much faster than they iterate, and give plain values.
     for method in [intern!(py, "tolist"), intern!(py, "to_pylist")] {
@@ -56,14 +58,27 @@ pub(crate) fn items<'py>(
 /// The strings of the argument `name`. A bare string is a list of one.
 pub(crate) fn texts(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<PyBackedStr>> {
     if values.is_instance_of::<PyString>() || is_missing(values) {
-        return Ok(vec![text(values.clone(), name)?]);
+        let mut texts = vec![text(values.clone(), name)?];
+        return drop_marks(values.py(), &mut texts).map(|()| texts);
     }
     let items = items(values, name)?;
     let mut texts = Vec::with_capacity(items.len());
     for (index, item) in items.iter().enumerate() {
         texts.push(text(item, format_args!("{name}[{index}]"))?);
     }
+    drop_marks(values.py(), texts.get_mut(..1).unwrap_or_default())?;
     Ok(texts)
+}
+
+/// Takes the byte order mark off each of the `first_lines` of some files. Python's `open` keeps it.
+#[inline]
+pub(crate) fn drop_marks(py: Python<'_>, first_lines: &mut [PyBackedStr]) -> PyResult<()> {
+    for line in first_lines {
+        if let Some(rest) = line.strip_prefix('\u{FEFF}') {
+            *line = PyString::new(py, rest).try_into()?;
+        }
+    }
+    Ok(())
 }
 
 /// One string. If it is none, the error names its `place` and the remedy.
@@ -87,7 +102,7 @@ fn without_surrogates(text: &Bound<'_, PyString>) -> PyResult<PyBackedStr> {
 }
 
 #[cold]
-fn not_text(value: &Bound<'_, PyAny>, place: &dyn Display) -> PyErr {
+pub(crate) fn not_text(value: &Bound<'_, PyAny>, place: &dyn Display) -> PyErr {
     if is_missing(value) {
         return PyValueError::new_err(format!(
             "{place} is {value}, not a string; use \"\" for empty text, or leave the segment out \

@@ -21,7 +21,12 @@ def test_options():
     assert tg.levenshtein("kitten", "sitting", weights=(1, 1, 2)) == 5
     assert tg.levenshtein("kitten", "sitting", max_distance=1) == 2
     assert tg.levenshtein("é", "e\u0301", graphemes=True) == 1
+    assert tg.levenshtein("kitten", "sitting", weights=[1, 1, 2], max_distance=np.int64(3)) == 4
+    assert tg.jaro_winkler("ab", "ac", min_similarity=1) == 0
+    assert tg.lcs_length("e\u0301a", "e\u0301b", graphemes=True) == 1
     with pytest.raises(ValueError, match="max_distance"):
+        tg.osa("a", "b", max_distance=-1)
+    with pytest.raises(TypeError, match="max_dist"):
         tg.osa("a", "b", max_dist=1)
     with pytest.raises(TypeError, match="measure"):
         tg.osa("a", "b", measure="indel")
@@ -36,6 +41,15 @@ def test_tokens_compare_by_equality_not_by_hash():
         tg.levenshtein("a b", ["a", "b"])
     with pytest.raises(TypeError):
         tg.levenshtein(None, "a")
+
+
+def test_no_result_depends_on_the_call_before():
+    pairs = [("kitten", "sitting", 3), ("我爱你", "你爱我", 2), ("naïve", "naive", 1), ("😀", "", 1)]
+    pairs += [("a" * 40, "b" * 20, 40), ("", "", 0), ("a\ud800", "a", 1)]
+    for before in pairs:
+        for a, b, distance in pairs:
+            tg.levenshtein(*before[:2])
+            assert tg.levenshtein(a, b) == distance
 
 
 def test_long_texts():
@@ -106,3 +120,22 @@ def test_dictionary():
         tg.Dictionary({"a": -1})
     with pytest.raises(TypeError):
         tg.Dictionary("words.txt")
+
+
+def test_a_cost_table_can_be_pickled():
+    table = pickle.loads(pickle.dumps(tg.CostTable("ab", "ba", weights=[1, 1, 3])))
+    assert (table.distance, table.count) == (2, 2)
+
+
+def test_the_lines_of_an_open_file_are_read_as_the_program_reads_them(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_bytes("\ufeffpost\r\npast\r\n".encode())
+    lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
+    assert tg.Dictionary(lines).search(["pos\n"], max_distance=1) == [[("post", 1, 1)]]
+    assert tg.wer(lines, ["post", "past"]).score == tg.wer(["post", "past"], lines).score == 0
+    assert tg.distances(lines[:1], ["post\n"]).tolist() == [1]
+    with pytest.raises(ValueError, match="name files"):
+        tg.wer(str(path), str(path))
+    with pytest.raises(TypeError, match=r"textgauge\.read"):
+        tg.wer(path, path)
+    assert tg.wer([str(path)], [str(path)]).score == 0

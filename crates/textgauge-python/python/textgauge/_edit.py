@@ -5,7 +5,9 @@ from __future__ import annotations
 from ._docs import documents_options
 from ._native import edit as _edit
 from ._native.edit import (
+    Alignment,
     Dictionary,
+    align,
     damerau,
     hamming,
     indel,
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 
     from ._metrics.distance import DistanceOptions
     from ._native import Names, References, Texts
-    from ._native.edit import Step, Symbols
+    from ._native.edit import Symbols
 
 __all__ = [
     "Alignment",
@@ -52,53 +54,6 @@ __all__ = [
 ]
 
 
-class Alignment:
-    """A way to turn one sequence into another. Printing it lines the two up.
-
-    Attributes:
-        distance: The sum of the steps' weights.
-        steps: Each is (op, source token, target token), where op is "match", "substitute",
-            "delete" or "insert" and a missing token is None. Iterating gives these too.
-    """
-
-    __slots__ = ("_labels", "distance", "steps")
-
-    def __init__(
-        self, distance: int, steps: list[Step], labels: tuple[str, str] = ("A", "B")
-    ) -> None:
-        self.distance, self.steps, self._labels = distance, steps, labels
-
-    @property
-    def edits(self) -> list[Step]:
-        """The steps that are no match."""
-        return [step for step in self.steps if step[0] != "match"]
-
-    def __iter__(self) -> Iterator[Step]:
-        return iter(self.steps)
-
-    def __len__(self) -> int:
-        return len(self.steps)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Alignment):
-            return NotImplemented
-        return (self.distance, self.steps) == (other.distance, other.steps)
-
-    def __repr__(self) -> str:
-        return f"Alignment(distance={self.distance}, steps={self.steps!r})"
-
-    def __str__(self) -> str:
-        shown = [
-            (op, None if op == "insert" else _shown(a), None if op == "delete" else _shown(b))
-            for op, a, b in self.steps
-        ]
-        return _edit.draw(self._labels, shown).rstrip()
-
-
-def _shown(token: object) -> str:
-    return str(token).encode(errors="backslashreplace").decode()
-
-
 class CostTable:
     """The cost of turning each prefix of `a` into each prefix of `b`, and every cheapest path.
 
@@ -109,10 +64,17 @@ class CostTable:
     (2, 3, 3)
     """
 
-    __slots__ = ("_table",)
+    __slots__ = ("_options", "_table")
 
     def __init__(self, a: Symbols, b: Symbols, **options: Unpack[DistanceOptions]) -> None:
-        self._table = _edit.Table(a, b, options)
+        self.__setstate__((a, b, options))
+
+    def __getstate__(self) -> tuple[Symbols, Symbols, DistanceOptions]:
+        a, b = self._table.sides()
+        return a, b, self._options
+
+    def __setstate__(self, given: tuple[Symbols, Symbols, DistanceOptions]) -> None:
+        self._table, self._options = _edit.Table(*given), given[2]
 
     @property
     def distance(self) -> int:
@@ -136,24 +98,13 @@ class CostTable:
 
     def alignments(self) -> Iterator[Alignment]:
         """Every cheapest alignment, each made only when it is asked for."""
-        return (Alignment(*aligned) for aligned in self._table.alignments())
+        return self._table.alignments()
 
     def __repr__(self) -> str:
         return f"<textgauge.CostTable of distance {self.distance}>"
 
     def __str__(self) -> str:
         return self._table.draw().rstrip()
-
-
-def align(a: Symbols, b: Symbols, **options: Unpack[DistanceOptions]) -> Alignment:
-    """One cheapest way to turn `a` into `b`, which are strings or lists of hashable tokens.
-
-    It heeds the options `weights`, `graphemes` and `measure` ("levenshtein" or "indel").
-
-    >>> align("kitten", "sitting").edits
-    [('substitute', 'k', 's'), ('substitute', 'e', 'i'), ('insert', None, 'g')]
-    """
-    return Alignment(*_edit.align(a, b, options))
 
 
 def align_transcripts(
@@ -171,8 +122,7 @@ def align_transcripts(
     >>> align_transcripts("a cat", "the cat")[0].edits
     [('substitute', 'the', 'a')]
     """
-    aligned = _edit.align_transcripts(hyps, refs, metric, preset, options)
-    return [Alignment(distance, steps, ("REF", "HYP")) for distance, steps in aligned]
+    return _edit.align_transcripts(hyps, refs, metric, preset, options)
 
 
 @documents_options("distance")

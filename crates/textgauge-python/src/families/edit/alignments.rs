@@ -1,57 +1,178 @@
-//! Alignments, as a cost and a list of steps, and cost tables.
+//! Alignments.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyIterator, PyList, PyString, PyType};
 use textgauge::TextConfig;
-use textgauge::edit::{self, Alignment, CerConfig, CostTable, Op, PreparedTranscripts, WerConfig};
+use textgauge::edit::{self, CerConfig, Measure, Op, PreparedTranscripts, WerConfig};
 use textgauge_report::edits;
 
-use super::pairs::{Tokens, run};
-use super::{Keywords, comparer};
+use super::pairs::{as_strings, comparer, for_tokens, run};
+use super::tokens::{Tokens, characters};
+use super::{Keywords, code_points};
 use crate::errors::OrRaise;
+use crate::options;
 use crate::run::detached;
 use crate::segments::Segments;
-use crate::{arrays, options};
+
+const OPS: [Op; 4] = [Op::Match, Op::Substitute, Op::Delete, Op::Insert];
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Table>()?;
+    module.add_class::<Alignment>()?;
     module.add_function(wrap_pyfunction!(align, module)?)?;
-    module.add_function(wrap_pyfunction!(align_transcripts, module)?)?;
-    module.add_function(wrap_pyfunction!(draw, module)?)
+    module.add_function(wrap_pyfunction!(align_transcripts, module)?)
 }
 
-type Aligned<'py> = (usize, Bound<'py, PyList>);
+/// A way to turn one sequence into another. Printing it lines the two up.
+///
+/// Attributes:
+///     distance: The sum of the steps' weights.
+///     steps: Each is (op, source token, target token), where op is "match", "substitute",
+///         "delete" or "insert" and a missing token is None. Iterating gives these too.
+///     edits: The steps that are no match.
+#[pyclass(module = "textgauge", frozen)]
+pub(super) struct Alignment {
+    script: edit::Alignment,
+    /// Two strings, or two lists that nobody else has.
+    sides: [Py<PyAny>; 2],
+    of_transcripts: bool,
+    /// Made when first asked for, as they take ten times as long as the alignment.
+    steps: PyOnceLock<Py<PyList>>,
+}
 
-fn aligned<'py>(
-    alignment: &Alignment,
-    [source, target]: &[Bound<'py, PyList>; 2],
-) -> PyResult<Aligned<'py>> {
-    let py = source.py();
-    let names = [Op::Match, Op::Substitute, Op::Delete, Op::Insert]
-        .map(|op| PyString::intern(py, op.name()));
-    let steps = PyList::empty(py);
-    for (op, from, to) in alignment.positions() {
-        let from = op.takes_source().then(|| source.get_item(from)).transpose()?;
-        let to = op.takes_target().then(|| target.get_item(to)).transpose()?;
-        steps.append((&names[op as usize], from, to))?;
+type Step<'py> = (String, Bound<'py, PyAny>, Bound<'py, PyAny>);
+
+impl Alignment {
+    pub(super) fn new(script: edit::Alignment, sides: [Bound<'_, PyAny>; 2]) -> Self {
+        let sides = sides.map(Bound::unbind);
+        Self { script, sides, of_transcripts: false, steps: PyOnceLock::new() }
     }
-    Ok((alignment.cost, steps))
+
+    fn list<'py>(&self, py: Python<'py>, matches_too: bool) -> PyResult<Bound<'py, PyList>> {
+        let [source, target] = self.sides.each_ref().map(|side| characters(side.bind(py)));
+        let (source, target) = (source?, target?);
+        let (names, steps) = (OPS.map(|op| PyString::intern(py, op.name())), PyList::empty(py));
+        for (op, from, to) in self.script.positions() {
+            if matches_too || op != Op::Match {
+                let from = op.takes_source().then(|| source.get_item(from)).transpose()?;
+                let to = op.takes_target().then(|| target.get_item(to)).transpose()?;
+                steps.append((&names[op as usize], from, to))?;
+            }
+        }
+        Ok(steps)
+    }
 }
 
+#[pymethods]
+impl Alignment {
+    #[new]
+    #[pyo3(signature = (distance, steps, of_transcripts = false))]
+    fn of_steps(
+        py: Python<'_>,
+        distance: usize,
+        steps: Vec<Step<'_>>,
+        of_transcripts: bool,
+    ) -> PyResult<Self> {
+        let (mut ops, source, target) = (Vec::new(), PyList::empty(py), PyList::empty(py));
+        for (name, from, to) in steps {
+            let op = OPS.into_iter().find(|op| op.name() == name);
+            let op = op.ok_or_else(|| PyValueError::new_err(format!("there is no op {name:?}")))?;
+            op.takes_source().then(|| source.append(from)).transpose()?;
+            op.takes_target().then(|| target.append(to)).transpose()?;
+            ops.push(op);
+        }
+        let sides = [source, target].map(Bound::into_any);
+        Ok(Self { of_transcripts, ..Self::new(edit::Alignment { cost: distance, ops }, sides) })
+    }
+
+    #[getter]
+    fn distance(&self) -> usize {
+        self.script.cost
+    }
+
+    #[getter]
+    fn steps<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let steps = self.steps.get_or_try_init(py, || self.list(py, true).map(Bound::unbind))?;
+        Ok(steps.bind(py).clone())
+    }
+
+    #[getter]
+    fn edits<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        self.list(py, false)
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        self.steps(py)?.try_iter()
+    }
+
+    fn __len__(&self) -> usize {
+        self.script.ops.len()
+    }
+
+    fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        Ok(self.script == other.script && self.steps(py)?.eq(other.steps(py)?)?)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(format!("Alignment(distance={}, steps={})", self.distance(), self.steps(py)?.repr()?))
+    }
+
+    fn __str__(&self, py: Python<'_>) -> PyResult<String> {
+        let [source, target] = self.sides.each_ref().map(|side| shown(side.bind(py)));
+        let (source, target) = (source?, target?);
+        let steps = self.script.steps(&source, &target);
+        let steps = steps.map(|(op, from, to)| (op.name(), from.map(|t| &**t), to.map(|t| &**t)));
+        let labels = if self.of_transcripts { ["REF", "HYP"] } else { ["A", "B"] };
+        Ok(edits::alignment(labels, steps).trim_end().into())
+    }
+
+    #[allow(clippy::type_complexity, reason = "it is pickle's")]
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, (usize, Bound<'py, PyList>, bool))> {
+        Ok((py.get_type::<Self>(), (self.distance(), self.steps(py)?, self.of_transcripts)))
+    }
+}
+
+/// Each token as text, with any lone surrogate escaped.
+fn shown(tokens: &Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    let show = |token: PyResult<Bound<'_, PyAny>>| {
+        let bytes = token?.str()?.call_method1("encode", ("utf-8", "backslashreplace"))?;
+        bytes.call_method0("decode")?.extract()
+    };
+    tokens.try_iter()?.map(show).collect()
+}
+
+/// One cheapest way to turn `a` into `b`, which are strings or lists of hashable tokens.
+///
+/// The options are `weights`, `graphemes` and `measure` ("levenshtein" or "indel").
+///
+/// >>> align("kitten", "sitting").edits
+/// [('substitute', 'k', 's'), ('substitute', 'e', 'i'), ('insert', None, 'g')]
 #[pyfunction]
+#[pyo3(signature = (a, b, *, measure = None, weights = None, graphemes = None))]
 fn align<'py>(
     a: &Bound<'py, PyAny>,
     b: &Bound<'py, PyAny>,
-    keywords: Option<&Keywords>,
-) -> PyResult<Aligned<'py>> {
-    let comparer = comparer(keywords)?;
-    let Tokens { lists, ids: [source, target] } =
-        Tokens::extract(a, b, comparer.config().graphemes)?;
-    aligned(
-        &run(a.py(), source.len() + target.len(), || comparer.align_tokens(&source, &target))?,
-        &lists,
-    )
+    measure: Option<&Bound<'py, PyAny>>,
+    weights: Option<&Bound<'py, PyAny>>,
+    graphemes: Option<&Bound<'py, PyAny>>,
+) -> PyResult<Alignment> {
+    let (py, given) =
+        (a.py(), [("measure", measure), ("weights", weights), ("graphemes", graphemes)]);
+    let comparer = comparer(py, Measure::Levenshtein, &given)?;
+    let (graphemes, comparer) = (comparer.config().graphemes, for_tokens(comparer)?);
+    let align =
+        |a: &[u32], b: &[u32]| run(py, a.len() + b.len(), || comparer.align_code_points(a, b));
+    if let Some((source, target)) = as_strings(a, b).filter(|_| !graphemes) {
+        let script = code_points::with_pair(source, target, align)?;
+        return Ok(Alignment::new(script, [a.clone(), b.clone()]));
+    }
+    let tokens = Tokens::extract(a, b, graphemes)?;
+    let (source, target) = tokens.ids();
+    Ok(Alignment::new(align(source, target)?, tokens.lists().map(Bound::into_any)))
 }
 
 #[pyfunction]
@@ -61,7 +182,7 @@ fn align_transcripts<'py>(
     metric: &str,
     preset: Option<&Bound<'py, PyAny>>,
     keywords: Option<&Keywords>,
-) -> PyResult<Vec<Aligned<'py>>> {
+) -> PyResult<Vec<Alignment>> {
     let metric = match metric {
         "wer" => options::config::<WerConfig>(preset, keywords)?.build(),
         "cer" => options::config::<CerConfig>(preset, keywords)?.build(),
@@ -84,101 +205,9 @@ fn align_transcripts<'py>(
         (0..batch.len()).map(align).collect()
     })?;
     let convert = |segment: edit::AlignedSegment| {
-        aligned(
-            &segment.alignment,
-            &[PyList::new(py, segment.reference)?, PyList::new(py, segment.hypothesis)?],
-        )
+        let sides = [PyList::new(py, segment.reference)?, PyList::new(py, segment.hypothesis)?];
+        let alignment = Alignment::new(segment.alignment, sides.map(Bound::into_any));
+        Ok(Alignment { of_transcripts: true, ..alignment })
     };
     all.into_iter().map(convert).collect()
-}
-
-#[pyfunction]
-fn draw(labels: [String; 2], steps: Vec<(String, Option<String>, Option<String>)>) -> String {
-    let steps = steps.iter().map(|(op, from, to)| (&**op, from.as_deref(), to.as_deref()));
-    edits::alignment([&labels[0], &labels[1]], steps)
-}
-
-#[pyclass(module = "textgauge", frozen)]
-struct Table {
-    table: CostTable,
-    lists: [Py<PyList>; 2],
-}
-
-#[pymethods]
-impl Table {
-    #[new]
-    fn new<'py>(
-        a: &Bound<'py, PyAny>,
-        b: &Bound<'py, PyAny>,
-        keywords: Option<&Keywords>,
-    ) -> PyResult<Self> {
-        let comparer = comparer(keywords)?;
-        let Tokens { lists, ids: [source, target] } =
-            Tokens::extract(a, b, comparer.config().graphemes)?;
-        let table = detached(a.py(), |_| comparer.token_table(&source, &target))?;
-        Ok(Self { table, lists: lists.map(Bound::unbind) })
-    }
-
-    fn distance(&self) -> usize {
-        self.table.distance()
-    }
-
-    fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let (rows, columns) = self.shape(py);
-        arrays::matrix(py, self.table.rows().flatten().copied().collect(), rows, columns)
-    }
-
-    fn on_path<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let (rows, columns) = self.shape(py);
-        let marks =
-            (0..rows * columns).map(|cell| self.table.is_on_path(cell / columns, cell % columns));
-        arrays::matrix(py, marks.collect(), rows, columns)
-    }
-
-    /// As little-endian bytes.
-    fn count(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| self.table.count_alignments().to_bytes_le())
-    }
-
-    fn alignments(&self, py: Python<'_>) -> Alignments {
-        let lists = self.lists.each_ref().map(|list| list.clone_ref(py));
-        Alignments { rest: self.table.clone().into_alignments(), lists }
-    }
-
-    fn draw(&self, py: Python<'_>) -> PyResult<String> {
-        let (rows, columns) = self.shape(py);
-        edits::check_table_size(rows - 1, columns - 1).or_raise()?;
-        let shown = |list: &Py<PyList>| -> Vec<_> {
-            list.bind(py).iter().map(|token| token.to_string()).collect()
-        };
-        let [source, target] = self.lists.each_ref().map(shown);
-        let [source, target] =
-            [&source, &target].map(|side| side.iter().map(String::as_str).collect::<Vec<_>>());
-        let costs: Vec<_> = self.table.rows().collect();
-        Ok(edits::table(&costs, |row, column| self.table.is_on_path(row, column), &source, &target))
-    }
-}
-
-impl Table {
-    fn shape(&self, py: Python<'_>) -> (usize, usize) {
-        (self.lists[0].bind(py).len() + 1, self.lists[1].bind(py).len() + 1)
-    }
-}
-
-#[pyclass(module = "textgauge")]
-struct Alignments {
-    rest: edit::Alignments,
-    lists: [Py<PyList>; 2],
-}
-
-#[pymethods]
-impl Alignments {
-    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
-        this
-    }
-
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Aligned<'py>>> {
-        let lists = self.lists.each_ref().map(|list| list.bind(py).clone());
-        self.rest.next().map(|alignment| aligned(&alignment, &lists)).transpose()
-    }
 }

@@ -5,18 +5,20 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyString, PyTuple};
 use textgauge::Result;
-use textgauge::edit::{Comparer, Run, matrix_cells};
+use textgauge::edit::{Comparer, Run, Text, matrix_cells};
 
+use super::code_points::{self, CodePoints};
 use super::{Keywords, borrow, comparer, run_batch};
 use crate::errors::OrRaise;
 use crate::options;
-use crate::texts::{items, texts};
+use crate::texts::{items, not_text, text};
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(compare_many, module)?)
 }
 
-type Fill<T> = fn(&Comparer, &[&str], &[&str], &mut [T], Run) -> Result<()>;
+/// So many strings of a list tell whether it is ASCII.
+const SAMPLES: usize = 8;
 
 #[pyfunction]
 #[pyo3(signature = (first, second, threads, keywords, *, matrix, similarity))]
@@ -30,69 +32,107 @@ fn compare_many<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = first.py();
     let names = if matrix { ["queries", "choices"] } else { ["sources", "targets"] };
-    let [mut first_owner, mut second_owner] = [Owner::default(), Owner::default()];
-    let (first, second) =
-        (first_owner.read(first, names[0])?, second_owner.read(second, names[1])?);
-    let shape = [first.len(), second.len()];
+    let (mut first, mut second) = (Owner::new(first, names[0])?, Owner::new(second, names[1])?);
+    let shape = [first.snapshot.len(), second.snapshot.len()];
     if matrix {
         matrix_cells(shape[0], shape[1]).or_raise()?;
     }
-    let job = Job {
-        comparer: comparer(keywords)?,
-        texts: [first, second],
-        shape: &shape[..1 + usize::from(matrix)],
-        threads,
-    };
-    match (matrix, similarity) {
-        (false, false) => job.run(py, Comparer::distances),
-        (false, true) => job.run(py, Comparer::similarities),
-        (true, false) => job.run(py, Comparer::distance_matrix),
-        (true, true) => job.run(py, Comparer::similarity_matrix),
+    let job = Job { py, comparer: comparer(keywords)?, shape, threads, matrix, similarity };
+    if job.comparer.config().graphemes || first.seems_ascii() && second.seems_ascii() {
+        job.run(&first.strings()?, &second.strings()?)
+    } else {
+        job.run(&first.code_points()?, &second.code_points()?)
     }
 }
 
 /// Keeps an argument's strings alive while other threads run, whatever they do to its list.
-#[derive(Default)]
 struct Owner<'py> {
-    snapshot: Option<Bound<'py, PyTuple>>,
+    name: &'static str,
+    snapshot: Bound<'py, PyTuple>,
     converted: Vec<PyBackedStr>,
+    points: CodePoints,
 }
 
 impl<'py> Owner<'py> {
-    fn read(&mut self, values: &Bound<'py, PyAny>, name: &str) -> PyResult<Vec<&str>> {
-        let mut values = values;
+    fn new(values: &Bound<'py, PyAny>, name: &'static str) -> PyResult<Self> {
+        let snapshot = if values.is_instance_of::<PyString>() {
+            PyTuple::new(values.py(), [values])?
+        } else {
+            items(values, name)?.to_tuple()
+        };
+        Ok(Self { name, snapshot, converted: Vec::new(), points: CodePoints::new() })
+    }
+
+    /// ASCII can be borrowed as it is. Other text is quicker to copy than to have as UTF-8.
+    fn seems_ascii(&self) -> bool {
+        let places = (0..self.snapshot.len()).step_by(self.snapshot.len() / SAMPLES + 1);
+        let mut samples = places.filter_map(|at| self.snapshot.get_borrowed_item(at).ok());
+        samples.all(|item| item.extract::<&str>().is_ok_and(str::is_ascii))
+    }
+
+    fn strings(&mut self) -> PyResult<Vec<&str>> {
         // For words, counting a reference to each string would take longer than the distances.
-        if !values.is_instance_of::<PyString>() {
-            let snapshot = &*self.snapshot.insert(items(values, name)?.to_tuple());
-            let mut strings = Vec::with_capacity(snapshot.len());
-            strings.extend(snapshot.iter_borrowed().map_while(|item| item.extract::<&str>().ok()));
-            if strings.len() == snapshot.len() {
-                return Ok(strings);
-            }
-            values = snapshot.as_any();
+        let mut strings = Vec::with_capacity(self.snapshot.len());
+        strings.extend(self.snapshot.iter_borrowed().map_while(|item| item.extract::<&str>().ok()));
+        if strings.len() == self.snapshot.len() {
+            return Ok(strings);
         }
-        self.converted = texts(values, name)?;
+        let read = |(at, item)| text(item, format_args!("{}[{at}]", self.name));
+        self.converted = self.snapshot.iter().enumerate().map(read).collect::<PyResult<_>>()?;
         Ok(borrow(&self.converted))
+    }
+
+    fn code_points(&mut self) -> PyResult<Vec<&[u32]>> {
+        let mut ends = Vec::with_capacity(self.snapshot.len());
+        for item in self.snapshot.iter_borrowed() {
+            match item.cast_exact::<PyString>().or_else(|_| item.cast()) {
+                Ok(text) => code_points::append(&text, &mut self.points)?,
+                Err(_) => {
+                    return Err(not_text(&item, &format_args!("{}[{}]", self.name, ends.len())));
+                }
+            }
+            ends.push(self.points.len());
+        }
+        let (points, mut start) = (&self.points[..], 0);
+        Ok(ends.into_iter().map(|end| &points[std::mem::replace(&mut start, end)..end]).collect())
     }
 }
 
-struct Job<'a> {
+struct Job<'py> {
+    py: Python<'py>,
     comparer: Comparer,
-    texts: [Vec<&'a str>; 2],
-    shape: &'a [usize],
+    shape: [usize; 2],
     threads: Option<i64>,
+    matrix: bool,
+    similarity: bool,
 }
 
-impl Job<'_> {
-    fn run<'py, T: Element>(&self, py: Python<'py>, fill: Fill<T>) -> PyResult<Bound<'py, PyAny>> {
+impl<'py> Job<'py> {
+    fn run<T: Text + ?Sized>(&self, first: &[&T], second: &[&T]) -> PyResult<Bound<'py, PyAny>> {
+        let comparer = self.comparer;
+        match (self.matrix, self.similarity) {
+            (false, false) => self.fill(&|out, run| comparer.distances(first, second, out, run)),
+            (false, true) => self.fill(&|out, run| comparer.similarities(first, second, out, run)),
+            (true, false) => {
+                self.fill(&|out, run| comparer.distance_matrix(first, second, out, run))
+            }
+            (true, true) => {
+                self.fill(&|out, run| comparer.similarity_matrix(first, second, out, run))
+            }
+        }
+    }
+
+    fn fill<C: Element>(
+        &self,
+        fill: &(dyn Fn(&mut [C], Run) -> Result<()> + Sync),
+    ) -> PyResult<Bound<'py, PyAny>> {
         // NumPy asks for huge pages, which spare most page faults, and raises MemoryError.
-        let zeros = py.import("numpy")?.getattr("zeros")?;
-        let array = zeros.call1((self.shape, dtype::<T>(py)))?;
-        let mut cells = array.cast::<PyArrayDyn<T>>()?.readwrite();
-        let (cells, [first, second]) = (cells.as_slice_mut()?, &self.texts);
-        run_batch(py, options::threads(self.threads)?, |run| {
-            fill(&self.comparer, first, second, cells, run)
-        })?;
+        let zeros = self.py.import("numpy")?.getattr("zeros")?;
+        let shape = &self.shape[..1 + usize::from(self.matrix)];
+        let array = zeros.call1((shape, dtype::<C>(self.py)))?;
+        let mut cells = array.cast::<PyArrayDyn<C>>()?.readwrite();
+        let cells = cells.as_slice_mut()?;
+        run_batch(self.py, options::threads(self.threads)?, |run| fill(cells, run))?;
         Ok(array)
     }
 }

@@ -6,7 +6,7 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple, PyType};
 use textgauge::edit::{self, SearchConfig, Suggestion};
 
-use super::{Keywords, borrow, config, run_batch};
+use super::{Keywords, config, run_batch};
 use crate::options;
 use crate::run::detached;
 use crate::texts::{is_table, text, texts};
@@ -39,7 +39,7 @@ impl Dictionary {
             .map(|(at, item)| entry(at, item?))
             .collect::<PyResult<_>>()?;
         detached(entries.py(), |_| {
-            edit::Dictionary::new(all.iter().map(|(text, count)| (&**text, *count)))
+            edit::Dictionary::new(all.iter().map(|(text, count)| (as_word(text), *count)))
         })
         .map(Self)
     }
@@ -59,7 +59,8 @@ impl Dictionary {
         let (py, config) = (queries.py(), config::<SearchConfig>(options)?);
         let (given, mut all) = (texts(queries, "queries")?, Vec::new());
         run_batch(py, options::threads(threads)?, |run| {
-            self.0.search_each(&borrow(&given), &config, run, &mut |found| {
+            let words: Vec<_> = given.iter().map(|query| as_word(query)).collect();
+            self.0.search_each(&words, &config, run, &mut |found| {
                 let as_tuple = |near: Suggestion<'s>| (near.text, near.distance, near.count);
                 all.push(found.into_iter().map(as_tuple).collect::<Vec<_>>());
                 Ok(())
@@ -87,6 +88,11 @@ impl Dictionary {
     ) -> PyResult<(Bound<'py, PyType>, (Bound<'py, PyDict>,))> {
         Ok((py.get_type::<Self>(), (self.0.entries().into_py_dict(py)?,)))
     }
+}
+
+/// A line of a file, as `open` gives it, without its ending and any byte order mark.
+fn as_word(line: &str) -> &str {
+    line.trim_start_matches('\u{FEFF}').trim_end_matches(['\r', '\n'])
 }
 
 fn starts_with_text_value(entries: &Bound<'_, PyAny>) -> PyResult<bool> {

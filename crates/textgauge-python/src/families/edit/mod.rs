@@ -2,8 +2,11 @@
 
 mod alignments;
 mod batches;
+mod code_points;
 mod dictionary;
 mod pairs;
+mod tables;
+mod tokens;
 
 use std::cell::RefCell;
 
@@ -21,6 +24,7 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     pairs::register(module)?;
     batches::register(module)?;
     alignments::register(module)?;
+    module.add_class::<tables::Table>()?;
     module.add_class::<dictionary::Dictionary>()
 }
 
