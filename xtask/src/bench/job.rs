@@ -1,5 +1,7 @@
 //! One piece of work that textgauge and its peers all do.
 
+use std::time::Instant;
+
 use anyhow::{Result, ensure};
 
 use super::runner::{Run, Runner};
@@ -14,7 +16,11 @@ pub(super) struct Job {
     peers: Vec<Peer>,
     tolerance: f64,
     memory: Option<Memory>,
+    cell: Option<Cell>,
 }
+
+/// The row and the column of a job that is one cell of a grid.
+pub(super) type Cell = [&'static str; 2];
 
 pub(super) struct Peer {
     pub(super) name: String,
@@ -37,6 +43,7 @@ pub(super) struct Outcome<'a> {
     pub(super) ours: Vec<(&'a str, Run)>,
     pub(super) peers: Vec<(&'a Peer, Run)>,
     pub(super) memory: Option<Memory>,
+    pub(super) cell: Option<Cell>,
 }
 
 impl Job {
@@ -47,7 +54,13 @@ impl Job {
             peers: Vec::new(),
             tolerance: 1e-9,
             memory: None,
+            cell: None,
         }
+    }
+
+    /// A job of which the table shows only the ratio to its fastest peer.
+    pub(super) fn in_grid(cell: Cell) -> Self {
+        Self { cell: Some(cell), ..Self::new(cell.join(": ")) }
     }
 
     /// Adds textgauge through an `interface`: Rust, Python or the program.
@@ -78,10 +91,17 @@ impl Job {
         let contestants: Vec<_> =
             ours.chain(self.peers.iter().map(|peer| (&peer.name, &peer.runner))).collect();
         let mut runs: Vec<Vec<Run>> = vec![Vec::new(); contestants.len()];
+        // A grid has so many jobs that the start of each process counts too.
+        let is_cell = self.cell.is_some();
+        let (patience, mut spent) =
+            (if is_cell { PATIENCE / 10.0 } else { PATIENCE }, vec![0.0; contestants.len()]);
         for _ in 0..rounds.max(1) {
             for (index, (name, runner)) in contestants.iter().enumerate() {
-                if runs[index].iter().map(|run| run.seconds).sum::<f64>() < PATIENCE {
+                if spent[index] < patience {
+                    let started = Instant::now();
                     let run = runner.run()?;
+                    spent[index] +=
+                        if is_cell { started.elapsed().as_secs_f64() } else { run.seconds };
                     let (found, first) = (&run.result, &runs[0].first().unwrap_or(&run).result);
                     ensure!(
                         self.agree(found, first),
@@ -109,6 +129,7 @@ impl Job {
             ours,
             peers: self.peers.iter().zip(best).collect(),
             memory: self.memory,
+            cell: self.cell,
         })
     }
 

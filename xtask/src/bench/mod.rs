@@ -15,6 +15,7 @@ mod python;
 mod runner;
 mod semantic;
 mod table;
+mod untuned;
 mod workshop;
 
 use anyhow::{Context, Result, ensure};
@@ -37,6 +38,7 @@ const FAMILIES: &[(&str, Jobs)] = &[
     ("compare", compare::jobs),
     ("presets", presets::jobs),
     ("neural", neural::jobs),
+    ("untuned", untuned::jobs),
 ];
 
 #[derive(clap::Args)]

@@ -81,7 +81,7 @@ fn long_texts(shop: &Workshop, translations: &[String]) -> Result<[Job; 2]> {
 }
 
 /// Lays WordNet out as NLTK wants it. It opens two more files, which METEOR does not need.
-fn copy_wordnet(nltk_data: &Path) -> Result<()> {
+pub(super) fn copy_wordnet(nltk_data: &Path) -> Result<()> {
     let folder = nltk_data.join("corpora/wordnet");
     fs::create_dir_all(&folder)?;
     for part in ["noun", "verb", "adj", "adv"] {

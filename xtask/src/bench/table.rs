@@ -4,7 +4,9 @@ use super::job::{Memory, Outcome};
 
 pub(super) fn markdown(outcomes: &[Outcome]) -> String {
     let (mut speed, mut memory) = (String::new(), String::new());
-    for Outcome { job, ours, peers, memory: limit } in outcomes {
+    for Outcome { job, ours, peers, memory: limit, .. } in
+        outcomes.iter().filter(|outcome| outcome.cell.is_none())
+    {
         for (interface, run) in ours {
             let start = format!("| {job} | {interface} | {}", duration(run.seconds));
             let versus = peers.iter().map(|(peer, theirs)| {
@@ -40,8 +42,38 @@ pub(super) fn markdown(outcomes: &[Outcome]) -> String {
         let head = format!("| job | through | time | {last_title} |\n| --- | --- | ---: | --- |\n");
         (!rows.is_empty()).then(|| head + &rows)
     };
-    let tables = [table("speed against", speed), table("peak memory", memory)];
+    let tables = [table("speed against", speed), table("peak memory", memory), grid(outcomes)];
     tables.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// Each cell's ratio to its fastest peer, in bold where that misses its target.
+fn grid(outcomes: &[Outcome]) -> Option<String> {
+    let cells: Vec<_> = outcomes.iter().filter_map(|it| Some((it.cell?, it))).collect();
+    let labels = |axis: usize| {
+        let mut labels = Vec::new();
+        for (cell, _) in &cells {
+            labels.extend(Some(cell[axis]).filter(|label| !labels.contains(label)));
+        }
+        labels
+    };
+    let ratio = |cell| {
+        let (_, Outcome { ours, peers, .. }) = cells.iter().find(|(other, _)| *other == cell)?;
+        let (peer, theirs) = peers.iter().min_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds))?;
+        let ratio = theirs.seconds / ours.first()?.1.seconds;
+        let mark = if ratio < peer.target { "**" } else { "" };
+        Some(format!("{mark}{}×{mark}", figure(ratio)))
+    };
+    let (rows, columns) = (labels(0), labels(1));
+    let mut table = format!(
+        "| input | {} |\n| --- |{}\n",
+        columns.join(" | "),
+        " ---: |".repeat(columns.len())
+    );
+    for &row in &rows {
+        let ratios = columns.iter().map(|&column| ratio([row, column]).unwrap_or_default());
+        table += &format!("| {row} | {} |\n", ratios.collect::<Vec<_>>().join(" | "));
+    }
+    (!rows.is_empty()).then_some(table)
 }
 
 fn verdict(is_met: bool, target: String) -> String {

@@ -80,9 +80,14 @@ impl Workshop {
 
     /// The family's `worker.py`, which can import its peers, `textgauge` and `timing`.
     pub(super) fn python_worker(&self) -> Result<Runner> {
+        self.python_script("worker.py")
+    }
+
+    /// Any script of the family, with the same imports.
+    pub(super) fn python_script(&self, name: &str) -> Result<Runner> {
         let python = self.peers()?.join("python");
         let path = std::env::join_paths([package()?, root().join("xtask/bench")])?;
-        Ok(Runner::worker(python).args([self.sources().join("worker.py")]).env("PYTHONPATH", path))
+        Ok(Runner::worker(python).args([self.sources().join(name)]).env("PYTHONPATH", path))
     }
 
     /// The `bin` folder of a virtual environment that holds the family's pinned peers.
