@@ -1,13 +1,12 @@
 //! Files that are written whole or not at all.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use same_file::Handle;
-use tempfile::TempPath;
+use textgauge_core::files::Draft;
 use textgauge_core::{Error, Result};
 
 use crate::input::{display_name, is_stdin};
@@ -30,8 +29,7 @@ pub fn write_whole(
 pub struct Output {
     name: String,
     writer: BufWriter<Sink>,
-    /// The file being written, and the one that it will become.
-    rename: Option<(TempPath, PathBuf)>,
+    draft: Draft,
 }
 
 enum Sink {
@@ -62,13 +60,13 @@ impl Output {
             let problem = format!("this would overwrite the input {input}; choose another name");
             return Err(Error::file(name, None, problem));
         }
-        let (file, rename) = open(path).map_err(|cause| Error::io(&name, cause))?;
+        let (file, draft) = open(path).map_err(|cause| Error::io(&name, cause))?;
         let sink = if compress {
             Sink::Gzip(Box::new(GzEncoder::new(file, Compression::default())))
         } else {
             Sink::Plain(file)
         };
-        Ok(Self { name, writer: BufWriter::with_capacity(64 << 10, sink), rename })
+        Ok(Self { name, writer: BufWriter::with_capacity(64 << 10, sink), draft })
     }
 
     /// A failure to write this file.
@@ -83,42 +81,21 @@ impl Output {
                 Sink::Plain(mut file) => file.flush()?,
                 Sink::Gzip(encoder) => encoder.finish()?.flush()?,
             }
-            self.rename.map_or(Ok(()), |(written, path)| Ok(written.persist(path)?))
+            self.draft.finish()
         };
         finish().map_err(|cause| Error::io(self.name, cause))
     }
 }
 
-type Destination = (Box<dyn Write + Send>, Option<(TempPath, PathBuf)>);
-
-fn open(path: &Path) -> io::Result<Destination> {
+fn open(path: &Path) -> io::Result<(Box<dyn Write + Send>, Draft)> {
     // /dev/stdout leads to a plain file when the shell has sent the output to one.
     if is_stdin(path) || is_open_as(path, Handle::stdout) {
-        return Ok((Box::new(io::stdout()), None));
+        return Ok((Box::new(io::stdout()), Draft::default()));
     }
     if is_open_as(path, Handle::stderr) {
-        return Ok((Box::new(io::stderr()), None));
+        return Ok((Box::new(io::stderr()), Draft::default()));
     }
-    let existing = fs::metadata(path).ok();
-    if existing.is_some() {
-        // This also refuses a file that is read-only, which a rename would not.
-        let file = File::options().write(true).open(path)?;
-        if !file.metadata()?.is_file() {
-            return Ok((Box::new(file), None));
-        }
-    }
-    let path =
-        if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    let folder = path.parent().unwrap_or(&path);
-    // Opening it ourselves gives the usual permissions, and errors without the temporary name.
-    let (file, written) = tempfile::Builder::new()
-        .prefix(".textgauge-")
-        .make_in(folder, |path| File::create_new(path))?
-        .into_parts();
-    if let Some(existing) = existing {
-        file.set_permissions(existing.permissions())?;
-    }
-    Ok((Box::new(file), Some((written, path))))
+    Draft::start(path).map(|(file, draft)| (Box::new(file) as _, draft))
 }
 
 fn is_same_file(output: &Path, input: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! `merge`: one score from the statistics that several runs saved.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
 use textgauge::{Error, Evaluation, Keep, Result, Shard};
@@ -36,16 +36,8 @@ fn run(matches: &ArgMatches) -> Result<Outcome> {
             "saved statistics are sums, which give no intervals, tests, groups or segment scores";
         return Err(Error::Option(problem.into()));
     }
-    let mut merged = read(&shards[0])?;
-    for path in &shards[1..] {
-        merged.merge(&read(path)?).map_err(|error| Error::file(path.display(), None, error))?;
-    }
+    let merged = Shard::merge_files(&shards)?;
     let notes = merged.notes.clone();
     let evaluation = Evaluation { systems: merged.systems.clone(), notes, ..Evaluation::default() };
     output.present_analysed(evaluation, output.analysis()?, |_| Ok(merged), Vec::new(), &shards)
-}
-
-fn read(path: &Path) -> Result<Shard> {
-    let bytes = std::fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
-    Shard::parse(&String::from_utf8_lossy(&bytes), path.display())
 }

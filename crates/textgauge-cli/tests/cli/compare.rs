@@ -206,7 +206,7 @@ fn merged_shards_give_the_bits_of_one_run() {
         folder
             .json(&format!("score {shard}.hyp -r {shard}.ref {metrics} --save-stats {shard}.json"));
     }
-    folder.json("merge c.json a.json --save-stats ca.json");
+    folder.json("merge c.json a.json --save-stats ca.json.gz");
     let unnamed = |mut report: Value| {
         report["results"]
             .as_array_mut()
@@ -216,12 +216,12 @@ fn merged_shards_give_the_bits_of_one_run() {
         report["results"].take()
     };
     assert_eq!(
-        unnamed(folder.json("merge b.json ca.json")),
+        unnamed(folder.json("merge b.json ca.json.gz")),
         unnamed(folder.json(&format!("score poor.txt -r ref.txt {metrics}")))
     );
 
     folder.refuses("merge a.json a.json", &["a.json", "each shard once"]);
-    folder.refuses("merge ca.json a.json", &["each shard once"]);
+    folder.refuses("merge ca.json.gz a.json", &["each shard once"]);
     folder.json(&format!(
         "score b.hyp -r b.ref {metrics} --set bleu.lowercase=true --save-stats other.json"
     ));

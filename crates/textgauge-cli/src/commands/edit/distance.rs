@@ -271,8 +271,7 @@ impl Pair<'_> {
             warnings
                 .push(format!("only the first {} of {count} alignments are listed", listed.len()));
         }
-        let mut text =
-            format!("{count} cheapest alignment{}\n", if count == 1u8.into() { "" } else { "s" });
+        let mut text = textgauge::message::counted(&count, "cheapest alignment") + "\n";
         text.extend(
             listed
                 .iter()

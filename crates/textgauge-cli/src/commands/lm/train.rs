@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args};
 use serde_json::json;
 use textgauge::lm::{Control, Summary, TextFile, TrainConfig, train_on_files};
+use textgauge::message::counted;
 use textgauge::{Error, Result, options};
 use textgauge_io::Output;
 use textgauge_report::{Align, columns, printable};
@@ -90,8 +91,7 @@ fn write_summary(summary: &Summary, name: &str, out: &mut dyn Write) -> io::Resu
     let titles = titles[..2 + usize::from(!discounts.is_empty())].to_vec();
     let rows = [titles].into_iter().chain(ngram_counts.iter().enumerate().map(row));
     writeln!(out, "{}", columns(rows, &[Align::Right, Align::Right, Align::Left]))?;
-    let sentences = format!("{sentences} sentence{}", if *sentences == 1 { "" } else { "s" });
-    let words = format!("{words} word{}", if *words == 1 { "" } else { "s" });
+    let (sentences, words) = (counted(sentences, "sentence"), counted(words, "word"));
     writeln!(out, "{sentences} and {words}, with tokenize:{}.", tokenize.name())?;
     writeln!(out, "Wrote {}.", printable(name))
 }
