@@ -306,3 +306,8 @@ def test_scikit_learns_keywords_point_to_ours():
         tg.roc_auc([0, 1], [0.1, 0.9], sample_weight=[1, 2])
     with pytest.raises(ValueError, match="per_class"):
         tg.classify([0, 1], [0, 1], average=None)
+
+
+def test_a_curve_can_be_pickled():
+    (curve,) = pickle.loads(pickle.dumps(tg.curves([0, 1, 0, 1], [0.5, 0.5, 0.2, 0.9])))
+    assert curve.recall.tolist() == [0.5, 1.0, 1.0]

@@ -215,3 +215,15 @@ fn a_language_model_takes_no_ids_for_words() {
     folder.refuses("lm train text -o model.arpa", &["--format kaldi"]);
     assert_eq!(folder.json("lm train text -o model.arpa --format kaldi")["words"], 3);
 }
+
+#[test]
+fn stop_words_are_read_as_people_list_them() {
+    let folder = Folder::with(&[("hyp", "a cat sat\n"), ("ref", "the cat ran\n")]);
+    for list in
+        ["a\nthe\n", "a,the", "\"a\"\r\n\"the\"", "['a', 'the']", "# no cat\na | not sat\nthe"]
+    {
+        folder.write("stop", list);
+        let report = folder.json("rouge hyp -r ref --types 1 --stop-words stop");
+        assert_eq!(report["results"][0]["score"], 0.5, "{list}");
+    }
+}

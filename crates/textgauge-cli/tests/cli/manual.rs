@@ -76,7 +76,7 @@ fn every_command_of_the_manual_works_and_prints_what_is_shown() {
 
 #[test]
 fn every_metrics_page_has_the_same_sections() {
-    let headings = ["Formula", "Options", "When it misleads", "What it agrees with"];
+    let headings = ["Formula", "Example", "Options", "When it misleads", "What it agrees with"];
     for (name, page) in pages().filter(|(_, page)| page.contains("<!-- options: ")) {
         for heading in headings {
             assert!(page.contains(&format!("\n## {heading}")), "{name} lacks {heading:?}");
