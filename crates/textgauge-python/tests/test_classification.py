@@ -311,3 +311,10 @@ def test_scikit_learns_keywords_point_to_ours():
 def test_a_curve_can_be_pickled():
     (curve,) = pickle.loads(pickle.dumps(tg.curves([0, 1, 0, 1], [0.5, 0.5, 0.2, 0.9])))
     assert curve.recall.tolist() == [0.5, 1.0, 1.0]
+
+
+def test_a_list_of_numpy_integers_equals_the_array():
+    gold, pred = np.array([3, 900, 3, 7]), np.array([3, 900, 7, 7], dtype=np.uint16)
+    assert tg.classify(list(gold), list(pred)) == tg.classify(gold, pred)
+    with pytest.raises(ValueError, match="too large"):
+        tg.classify([np.uint64(1), np.uint64(2**63)], [1, 1])

@@ -44,7 +44,12 @@ def test_tokens_compare_by_equality_not_by_hash():
 
 
 def test_no_result_depends_on_the_call_before():
-    pairs = [("kitten", "sitting", 3), ("我爱你", "你爱我", 2), ("naïve", "naive", 1), ("😀", "", 1)]
+    pairs = [
+        ("kitten", "sitting", 3),
+        ("我爱你", "你爱我", 2),
+        ("naïve", "naive", 1),
+        ("😀", "", 1),
+    ]
     pairs += [("a" * 40, "b" * 20, 40), ("", "", 0), ("a\ud800", "a", 1)]
     for before in pairs:
         for a, b, distance in pairs:

@@ -59,7 +59,9 @@ def align_transcripts(
 
 @final
 class Alignment:
-    def __new__(cls, distance: int, steps: Sequence[Step], of_transcripts: bool = False) -> Alignment: ...
+    def __new__(
+        cls, distance: int, steps: Sequence[Step], of_transcripts: bool = False
+    ) -> Alignment: ...
     @property
     def distance(self) -> int: ...
     @property

@@ -7,7 +7,9 @@ use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyFloat, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
+use pyo3::types::{
+    PyBool, PyBytes, PyFloat, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple, PyType,
+};
 use textgauge::Error;
 use textgauge::classification::{Code, Label, LabelColumn, LabelLists, Labels, Number, Numbers};
 
@@ -165,11 +167,15 @@ fn lists<'py>(
 }
 
 /// Objects whose label is known, by address. Most lists repeat a few objects over and over.
-struct Recent<'py>([Option<(Bound<'py, PyAny>, Code)>; 128]);
+struct Recent<'py> {
+    objects: [Option<(Bound<'py, PyAny>, Code)>; 128],
+    /// A type of integers. A list of NumPy's has a new object for each row.
+    integer: Option<Bound<'py, PyType>>,
+}
 
 impl Default for Recent<'_> {
     fn default() -> Self {
-        Self([const { None }; _])
+        Self { objects: [const { None }; _], integer: None }
     }
 }
 
@@ -178,13 +184,29 @@ impl<'py> Recent<'py> {
     fn push(&mut self, label: Bound<'py, PyAny>, column: &mut LabelColumn) -> PyResult<()> {
         // Objects lie at multiples of 16 bytes, and small integers 32 apart.
         let address = label.as_ptr().addr();
-        let slot = &mut self.0[(address >> 5 ^ address >> 12) % 128];
+        let slot = &mut self.objects[(address >> 5 ^ address >> 12) % 128];
         match slot {
             Some((known, code)) if known.is(&label) => _ = column.push_again(*code),
             _ => {
                 let code = match label.cast_exact::<PyString>() {
                     Ok(text) => column.push_text(text.to_str()?),
-                    Err(_) => column.push(&label_of(&label)?),
+                    Err(_)
+                        if self
+                            .integer
+                            .as_ref()
+                            .is_some_and(|known| label.is_exact_instance(known))
+                            && let Ok(whole) = label.extract() =>
+                    {
+                        column.push(&Label::Int(whole))
+                    }
+                    Err(_) => {
+                        let found = label_of(&label)?;
+                        if matches!(found, Label::Int(_)) && self.integer.is_none() {
+                            let kind = label.get_type();
+                            self.integer = kind.name()?.contains("int")?.then_some(kind);
+                        }
+                        column.push(&found)
+                    }
                 };
                 *slot = Some((label, code));
             }

@@ -10,7 +10,8 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBytes, PyDict, PyString};
 use textgauge::io::ReadOptions;
 use textgauge::lm::{
-    Control, NgramModel, PerplexityConfig, Scorer, Sentence, TextFile, TrainConfig, train_on_files,
+    Control, NgramModel, PerplexityConfig, Scorer, Scratch, Sentence, TextFile, TrainConfig,
+    train_on_files,
 };
 use textgauge::{Result, Threads, measured};
 
@@ -19,6 +20,9 @@ use crate::results::Scores;
 use crate::run::{detached, guarded};
 use crate::texts::texts;
 use crate::{arrays, options, values};
+
+/// Less text takes less time than giving up the interpreter lock may.
+const WORTH_DETACHING: usize = 4096;
 
 #[pyclass(frozen, module = "textgauge._native.lm")]
 pub(super) struct Ngrams(NgramModel);
@@ -36,7 +40,27 @@ fn controlled<T: Send>(
     })
 }
 
+/// Scores a short line in buffers that last, since making them takes as long as the score.
+fn log10_probability(scorer: &Scorer, line: &str) -> Result<f64> {
+    thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+    let mut found = Ok(0.0);
+    SCRATCH.with_borrow_mut(|scratch| {
+        scorer.for_each(&[line], scratch, |sentence| {
+            found = scorer.check(&sentence.likelihood()).map(|()| sentence.log10_probability());
+        })
+    })?;
+    found
+}
+
 impl Ngrams {
+    fn scorer(&self, keywords: &Bound<'_, PyDict>) -> PyResult<Scorer<'_>> {
+        let config = match keywords.is_empty() {
+            true => PerplexityConfig::default(),
+            false => options::config(None, Some(keywords))?,
+        };
+        Scorer::new(&self.0, &config).or_raise()
+    }
+
     /// Does `work` on the strings in `lines`, with a scorer that has the options in `keywords`.
     fn with_scorer<T: Send>(
         &self,
@@ -45,10 +69,7 @@ impl Ngrams {
         keywords: &Bound<'_, PyDict>,
         work: impl FnOnce(&Scorer, &[PyBackedStr], Control) -> Result<T> + Send,
     ) -> PyResult<T> {
-        /// Less text takes less time than giving up the interpreter lock may.
-        const WORTH_DETACHING: usize = 4096;
-        let config: PerplexityConfig = options::config(None, Some(keywords))?;
-        let (scorer, lines) = (Scorer::new(&self.0, &config).or_raise()?, texts(lines, "lines")?);
+        let (scorer, lines) = (self.scorer(keywords)?, texts(lines, "lines")?);
         match &lines[..] {
             [line] if line.len() < WORTH_DETACHING && threads.is_none() => {
                 guarded(|| work(&scorer, &lines, Threads::ONE.into()))
@@ -138,6 +159,14 @@ impl Ngrams {
         threads: Option<i64>,
         keywords: &Bound<'py, PyDict>,
     ) -> PyResult<Bound<'py, PyAny>> {
+        if lines.is_instance_of::<PyString>()
+            && threads.is_none()
+            && let [line] = &texts(lines, "lines")?[..]
+            && line.len() < WORTH_DETACHING
+        {
+            let scorer = self.scorer(keywords)?;
+            return guarded(|| log10_probability(&scorer, line))?.into_bound_py_any(lines.py());
+        }
         let found = self.with_scorer(lines, threads, keywords, |scorer, lines, control| {
             scorer.map(lines, control, |sentence| sentence.log10_probability())
         })?;
