@@ -27,8 +27,8 @@ use crate::option_flags;
 use crate::output::OutputArgs;
 
 pub(super) const COMMANDS: &[Command] = &[
-    Command { define: classify::define, run: classify::run },
-    Command { define: entities::define, run: entities::run },
+    Command { name: "classify", define: classify::define, run: classify::run },
+    Command { name: "entities", define: entities::define, run: entities::run },
 ];
 
 /// The options of the `settings`, with the command's flags on top.

@@ -7,8 +7,11 @@ use textgauge::Result;
 use super::{Command, parsed, program};
 use crate::{Outcome, output};
 
-pub(super) const COMMANDS: &[Command] =
-    &[Command { define: || CompletionsArgs::augment_args(clap::Command::new("completions")), run }];
+pub(super) const COMMANDS: &[Command] = &[Command {
+    name: "completions",
+    define: || CompletionsArgs::augment_args(clap::Command::new("completions")),
+    run,
+}];
 
 /// Print a completion script, as in: source <(textgauge completions bash)
 #[derive(Args)]

@@ -9,7 +9,7 @@ use super::{Command, parsed};
 use crate::Outcome;
 use crate::output::OutputArgs;
 
-pub(super) const COMMANDS: &[Command] = &[Command { define, run }];
+pub(super) const COMMANDS: &[Command] = &[Command { name: "merge", define, run }];
 
 #[derive(Args)]
 struct MergeArgs {

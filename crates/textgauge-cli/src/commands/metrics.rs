@@ -11,8 +11,11 @@ use textgauge_report::{Align, columns};
 use super::{Command, parsed};
 use crate::{Outcome, output};
 
-pub(super) const COMMANDS: &[Command] =
-    &[Command { define: || MetricsArgs::augment_args(clap::Command::new("metrics")), run }];
+pub(super) const COMMANDS: &[Command] = &[Command {
+    name: "metrics",
+    define: || MetricsArgs::augment_args(clap::Command::new("metrics")),
+    run,
+}];
 
 /// List the metrics and presets, or one metric's options
 #[derive(Args)]

@@ -19,7 +19,8 @@ use score::Explainer;
 
 /// One subcommand.
 struct Command {
-    /// Its name, help and arguments.
+    name: &'static str,
+    /// Its help and arguments.
     define: fn() -> clap::Command,
     run: fn(&ArgMatches) -> Result<Outcome>,
 }
@@ -45,11 +46,15 @@ fn commands() -> impl Iterator<Item = &'static Command> {
 /// takes longer than scoring a test set.
 pub(crate) fn program_for(arguments: &[OsString]) -> clap::Command {
     let name = arguments.get(1).and_then(|name| name.to_str()).unwrap_or_default();
-    let named = match text_metric(name) {
+    let wanted = match text_metric(name) {
         Some(entry) => Some(score::define_for_metric(entry)),
-        None => commands().map(|command| (command.define)()).find(|it| it.get_name() == name),
+        None => named(name).map(|command| (command.define)()),
     };
-    named.map_or_else(program, |command| without_commands().subcommand(command))
+    wanted.map_or_else(program, |command| without_commands().subcommand(command))
+}
+
+fn named(name: &str) -> Option<&'static Command> {
+    commands().find(|command| command.name == name)
 }
 
 fn text_metric(name: &str) -> Option<&'static registry::Entry> {
@@ -78,11 +83,20 @@ pub(crate) fn run(matches: &ArgMatches) -> Result<Outcome> {
     if let Some(entry) = text_metric(name) {
         return score::run_metric(entry, matches);
     }
-    let command = commands().find(|command| (command.define)().get_name() == name);
-    (command.expect("clap takes only known commands").run)(matches)
+    (named(name).expect("clap takes only known commands").run)(matches)
 }
 
 /// The arguments that a derived struct declared.
 fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> Result<T> {
     T::from_arg_matches(matches).map_err(|error| Error::Option(error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_command_is_listed_under_its_own_name() {
+        for command in super::commands() {
+            assert_eq!((command.define)().get_name(), command.name);
+        }
+    }
 }

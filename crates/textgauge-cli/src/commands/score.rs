@@ -15,8 +15,10 @@ use crate::progress::Progress;
 use crate::settings::SettingsArgs;
 use crate::{Outcome, option_flags};
 
-pub(super) const COMMANDS: &[Command] =
-    &[Command { define, run }, Command { define: define_compare, run }];
+pub(super) const COMMANDS: &[Command] = &[
+    Command { name: "score", define, run },
+    Command { name: "compare", define: define_compare, run },
+];
 
 const EXAMPLES: &str = "Examples:
   textgauge score hyp.txt -r ref-a.txt -r ref-b.txt -m bleu,rouge --set rouge.stem=true

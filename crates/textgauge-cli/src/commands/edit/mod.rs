@@ -18,8 +18,8 @@ use crate::input::InputArgs;
 use crate::option_flags;
 
 pub(super) const COMMANDS: &[Command] = &[
-    Command { define: distance::define, run: distance::run },
-    Command { define: search::define, run: search::run },
+    Command { name: "distance", define: distance::define, run: distance::run },
+    Command { name: "search", define: search::define, run: search::run },
 ];
 
 const ERROR_RATES: &[&str] = &["wer", "cer"];

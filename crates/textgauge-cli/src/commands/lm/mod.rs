@@ -8,6 +8,6 @@ mod train;
 use super::Command;
 
 pub(super) const COMMANDS: &[Command] = &[
-    Command { define: perplexity::define, run: perplexity::run },
-    Command { define: train::define, run: train::run },
+    Command { name: "perplexity", define: perplexity::define, run: perplexity::run },
+    Command { name: "lm", define: train::define, run: train::run },
 ];

@@ -20,9 +20,9 @@ use crate::settings::SettingsArgs;
 use crate::{Outcome, option_flags};
 
 pub(super) const COMMANDS: &[Command] = &[
-    Command { define: fit::define, run: fit::run },
-    Command { define: terms::define, run: terms::run },
-    Command { define: define_licenses, run: run_licenses },
+    Command { name: "fit", define: fit::define, run: fit::run },
+    Command { name: "terms", define: terms::define, run: terms::run },
+    Command { name: "licenses", define: define_licenses, run: run_licenses },
 ];
 
 pub(super) const EXPLAINERS: &[Explainer] = &[explain::ALIGN, explain::WEIGHTS];
