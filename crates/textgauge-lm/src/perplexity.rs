@@ -120,21 +120,24 @@ impl Perplexity {
         }
     }
 
-    /// Why a score is infinite or undefined.
-    fn explain_non_finite(&self, stats: &Likelihood) -> Option<String> {
+    /// Why a score is infinite, and why one is undefined.
+    fn explain_non_finite(&self, stats: &Likelihood) -> Vec<String> {
+        let first = |is: fn(f64) -> bool| {
+            let mut scores = self.kinds().iter().enumerate();
+            scores.find(|(score, _)| is(self.value(stats, *score))).map(|(_, kind)| &kind.name)
+        };
         let (zeros, tokens) = (stats.all().zeros, stats.tokens());
-        if let Some(first) = &stats.first_zero.0 {
-            return Some(format!(
+        let infinite = match &stats.first_zero.0 {
+            Some(first) => Some(format!(
                 "the perplexity is infinite, as {zeros} of {tokens} tokens have probability zero; \
                  the first is {first}"
-            ));
-        }
-        let mut scores = self.kinds().iter().enumerate();
-        let (score, kind) = scores.find(|(score, _)| !self.value(stats, *score).is_finite())?;
-        Some(match self.terms(stats, score) {
-            (_, 0) => format!("{} is undefined, as there is nothing to divide by", kind.name),
-            _ => format!("{} is too large for a floating-point number", kind.name),
-        })
+            )),
+            None => first(f64::is_infinite)
+                .map(|name| format!("{name} is too large for a floating-point number")),
+        };
+        let undefined = first(f64::is_nan)
+            .map(|name| format!("{name} is undefined, as there is nothing to divide by"));
+        infinite.into_iter().chain(undefined).collect()
     }
 }
 
@@ -203,7 +206,7 @@ impl Metric for Perplexity {
     fn warnings(&self, stats: &Likelihood) -> Vec<String> {
         /// An unknown word costs 230 nats in a model that has no entry for it.
         const NATS_OF_A_STAND_IN: f64 = 200.0;
-        let mut warnings = Vec::from_iter(self.explain_non_finite(stats));
+        let mut warnings = self.explain_non_finite(stats);
         let (unknown, tokens) = (stats.unknown.tokens, stats.tokens());
         if stats.unknown.zeros == 0 && stats.unknown.surprise_per(unknown) > NATS_OF_A_STAND_IN {
             warnings.push(format!(

@@ -38,6 +38,17 @@ fn an_unknown_word_of_probability_zero_leaves_the_other_perplexity_finite() {
 }
 
 #[test]
+fn an_infinite_score_and_an_undefined_one_are_both_explained() {
+    let model = train(&CAT_AND_DOG, &mle(1));
+    let config = PerplexityConfig { markers: Markers::None, ..PerplexityConfig::default() };
+    let scorer = Scorer::new(&model, &config).unwrap();
+    let measured = scorer.measure(&["bird"], Keep::NOTHING, Threads::ONE).unwrap();
+    let warnings = measured.tally.warnings(&scorer.metric());
+    assert!(warnings[0].starts_with("the perplexity is infinite"), "{warnings:?}");
+    assert!(warnings[1].starts_with("perplexity_excluding_oov is undefined"), "{warnings:?}");
+}
+
+#[test]
 fn a_tiny_text_falls_back_and_says_so() {
     let (_, summary) = TrainConfig::default().train(&CAT_AND_DOG, Threads::ONE).unwrap();
     assert!(summary.discounts.iter().all(|discounts| discounts.fallback));
