@@ -11,7 +11,7 @@ use twins::{chars, naive};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes, 3);
-    let (mode, most_bytes) = (input.number(0..=255), input.pick(&[20, 80, 80, 300, 300, 800]));
+    let (mode, most_bytes) = (input.number(0..=255), input.pick(&[20, 80, 80, 300, 300, 1100]));
     let texts = input.texts(most_bytes);
     let (a, b) = (&*texts[0], &*texts[texts.len() - 1]);
     let start = |text: &str, len| text.chars().take(len).collect::<String>();
@@ -28,11 +28,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
         }
         // The twin fills a table for each shift that it tries.
-        115..160 if a.len() * b.len() <= 6000 => twins::ter::check(a, b),
-        115..160 => twins::ter::check(
-            &format!("{a}{}", start(b, 8)),
-            &format!("{a}{}", start(&letters(b), 12)),
-        ),
+        115..160 if a.len() * b.len() <= 6000 || textgauge::edit::levenshtein(a, b) <= 10 => {
+            twins::ter::check(a, b)
+        }
+        115..160 => {
+            let (ours, theirs) = (start(b, 6), start(&texts[texts.len() / 2], 9));
+            twins::ter::check(&format!("{ours}{a}{theirs}"), &format!("{theirs}{a}{ours}"));
+        }
         160..205 => {
             let words = |text: &str, most| {
                 text.split([' ', '\n']).take(most).map(|word| start(word, 80)).collect::<Vec<_>>()

@@ -1,7 +1,7 @@
 //! A signature is refused, or prints as itself and builds a metric that scores text.
 #![no_main]
 
-use textgauge::{Batch, Settings, Signature, reproduce};
+use textgauge::{Batch, Settings, Signature, check_reproduced};
 use textgauge_fuzz::{Input, check_text_metric, measure, stays_in_folder};
 
 const TEXTS: [&str; 4] =
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let Ok(mut metrics) = settings.build() else { return };
     let metric = metrics.remove(0);
-    let _ = reproduce::check_same(&signature, &metric.signature(), true);
+    let _ = check_reproduced(&[signature], [metric.signature()].into_iter(), true);
     let texts: Vec<_> = texts.iter().map(String::as_str).chain(TEXTS).collect();
     let mut batch = Batch::new(1, 3);
     batch.push([texts[0]], texts[1..3].iter().copied());
@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let printed: Signature = measured.signature().to_string().parse().unwrap();
     let again = settings_of(&printed).unwrap().build().unwrap().remove(0);
     let again = measure(&again, &batch).unwrap();
-    reproduce::check_same(&printed, &again.signature(), true).unwrap();
+    assert_eq!(again.signature().to_string(), printed.to_string());
     assert_eq!(again.value(0), measured.value(0));
 });
 

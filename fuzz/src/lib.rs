@@ -75,7 +75,7 @@ pub fn check_explained(scores: &Scores) {
     for score in scores.iter().filter(|score| !score.score.is_finite()) {
         let reasons: &[_] = match score.score.is_nan() {
             true => &["undefined"],
-            false => &["infinite", "too large", "undefined"],
+            false => &["infinite", "too large"],
         };
         let explains = |warning: &String| reasons.iter().any(|reason| warning.contains(reason));
         assert!(score.warnings.iter().any(explains), "{score:?}");

@@ -109,15 +109,19 @@ fn check_counts(statistics: &Value) -> Result<()> {
     })
 }
 
-/// Every score of a text metric is a number. The other metrics say themselves why one is not.
+/// Refuses sums that give no number as a score, unless the metric says why.
 fn check_scores(metric: &dyn Measured) -> Result<()> {
-    if metric.segments() == 0 || !registry::find(&metric.signature().metric)?.is_text_metric() {
-        return Ok(());
+    let is_explained = |value: f64| {
+        let words: &[_] = if value.is_nan() { &["undefined"] } else { &["infinite", "too large"] };
+        metric.warnings().iter().any(|warning| words.iter().any(|word| warning.contains(word)))
+    };
+    for (score, kind) in metric.kinds().iter().enumerate().filter(|_| metric.segments() > 0) {
+        let value = metric.value(score);
+        if !value.is_finite() && !is_explained(value) {
+            return Err(senseless(format!("they give no {}", kind.name)));
+        }
     }
-    match (0..metric.kinds().len()).find(|&score| !metric.value(score).is_finite()) {
-        Some(score) => Err(senseless(format!("they give no {}", metric.kinds()[score].name))),
-        None => Ok(()),
-    }
+    Ok(())
 }
 
 impl Shard {
@@ -194,7 +198,12 @@ impl Shard {
         self.notes.extend_from_slice(&other.notes);
         for (own, more) in self.systems.iter_mut().zip(&other.systems) {
             own.merge(more)?;
-            own.measured.iter().try_for_each(|metric| check_scores(&**metric))?;
+            for metric in &own.measured {
+                // The others notice an overflow themselves, and a curve would be sorted each time.
+                if registry::find(&metric.signature().metric)?.is_text_metric() {
+                    check_scores(&**metric)?;
+                }
+            }
         }
         Ok(())
     }
