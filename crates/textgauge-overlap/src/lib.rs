@@ -132,6 +132,10 @@ fn precision_and_recall(precision: f64, recall: f64) -> String {
 }
 
 #[cfg(test)]
+#[path = "../tests/definitions/twins/naive.rs"]
+mod naive;
+
+#[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }

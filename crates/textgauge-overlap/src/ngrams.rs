@@ -262,29 +262,10 @@ fn mark(uses: &mut [Uses], hypothesis: &[Id], order: usize, places: &mut [u64]) 
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
-
     use proptest::prelude::*;
 
     use super::*;
-
-    fn counts(ids: &[Id], n: usize) -> HashMap<&[Id], u64> {
-        let mut counts = HashMap::new();
-        ids.windows(n).for_each(|gram| *counts.entry(gram).or_default() += 1);
-        counts
-    }
-
-    fn naive(hypothesis: &[Id], references: &[Vec<Id>], orders: usize) -> Vec<u64> {
-        let clipped = |n| {
-            let references: Vec<_> = references.iter().map(|ids| counts(ids, n)).collect();
-            let most = |gram| references.iter().filter_map(|r| r.get(gram).copied()).max();
-            counts(hypothesis, n)
-                .iter()
-                .map(|(gram, &count)| most(gram).unwrap_or(0).min(count))
-                .sum()
-        };
-        (1..=orders).map(clipped).collect()
-    }
+    use crate::naive;
 
     const EDGES: &[usize] = &[64, 128, 192, 256, 384, 512, 600];
 
@@ -302,15 +283,15 @@ mod tests {
             lists.iter().for_each(|list| references.push(|ids| ids.extend(list)));
             let texts = Texts { hypothesis: &hypothesis, references: &references, id_limit };
             let mut matcher = NgramMatcher::default();
-            prop_assert_eq!(matcher.count(texts, orders, Clip::ByAny), naive(&hypothesis, &lists, orders));
-            let each: Vec<_> = lists.chunks(1).flat_map(|one| naive(&hypothesis, one, orders)).collect();
+            prop_assert_eq!(matcher.count(texts, orders, Clip::ByAny), naive::matches(&hypothesis, &lists, orders));
+            let each: Vec<_> = lists.chunks(1).flat_map(|one| naive::matches(&hypothesis, one, orders)).collect();
             prop_assert_eq!(matcher.count(texts, orders, Clip::ByEach), &each);
 
             // The n-grams that end at the marked places are those that match.
             let width = hypothesis.len().div_ceil(64).max(1);
             for (entry, places) in matcher.places(texts, orders, Clip::ByEach).chunks(width).enumerate() {
                 let (order, reference) = (entry % orders, &lists[entry / orders]);
-                let mut unused = counts(reference, order + 1);
+                let mut unused = naive::counts(reference, order + 1);
                 for (gram, end) in hypothesis.windows(order + 1).zip(order..) {
                     let left = unused.entry(gram).or_default();
                     prop_assert_eq!(places[end / 64] >> (end % 64) & 1 == 1, *left > 0);

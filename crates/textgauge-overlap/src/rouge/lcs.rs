@@ -196,50 +196,10 @@ fn walk_back(
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use proptest::prelude::*;
 
     use super::*;
-
-    /// The reference positions of one longest common subsequence, from the whole table.
-    fn naive_positions(hypothesis: &[Id], reference: &[Id]) -> Vec<usize> {
-        let mut table = vec![vec![0; hypothesis.len() + 1]; reference.len() + 1];
-        for (i, r) in reference.iter().enumerate() {
-            for (j, h) in hypothesis.iter().enumerate() {
-                table[i + 1][j + 1] =
-                    if r == h { table[i][j] + 1 } else { table[i][j + 1].max(table[i + 1][j]) };
-            }
-        }
-        let (mut i, mut j, mut positions) = (reference.len(), hypothesis.len(), Vec::new());
-        while i > 0 && j > 0 {
-            if reference[i - 1] == hypothesis[j - 1] {
-                (i, j) = (i - 1, j - 1);
-                positions.push(i);
-            } else if table[i][j - 1] > table[i - 1][j] {
-                j -= 1;
-            } else {
-                i -= 1;
-            }
-        }
-        positions
-    }
-
-    fn naive_union_hits(hypothesis: &[Vec<Id>], reference: &[Vec<Id>]) -> u64 {
-        let mut unused = hypothesis.concat();
-        let mut hits = 0;
-        for sentence in reference {
-            let union: BTreeSet<_> =
-                hypothesis.iter().flat_map(|h| naive_positions(h, sentence)).collect();
-            for position in union {
-                if let Some(at) = unused.iter().position(|&id| id == sentence[position]) {
-                    unused.swap_remove(at);
-                    hits += 1;
-                }
-            }
-        }
-        hits
-    }
+    use crate::naive;
 
     fn joined(sentences: &[Vec<Id>]) -> (Vec<Id>, Vec<Range<usize>>) {
         let mut end = 0;
@@ -260,13 +220,13 @@ mod tests {
         #[test]
         fn subsequences_equal_those_of_the_whole_table(hypothesis in sentences(), reference in sentences()) {
             let mut lcs = Lcs::default();
-            let expected = naive_positions(&hypothesis[0], &reference[0]).len() as u64;
+            let expected = naive::subsequence(&hypothesis[0], &reference[0]).len() as u64;
             prop_assert_eq!(lcs.length(&hypothesis[0], &reference[0], 8), expected);
 
             let (h, r) = (joined(&hypothesis), joined(&reference));
             let [h, r] = [&h, &r].map(|(ids, sentences)| Summary { ids, sentences });
             for _ in 0..2 {
-                prop_assert_eq!(lcs.union_hits(h, r, 8), naive_union_hits(&hypothesis, &reference));
+                prop_assert_eq!(lcs.union_hits(h, r, 8), naive::union_hits(&hypothesis, &reference));
             }
         }
     }

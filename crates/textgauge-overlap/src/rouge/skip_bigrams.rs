@@ -78,21 +78,10 @@ fn for_each_follower(
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
-
     use proptest::prelude::*;
 
     use super::*;
-
-    fn naive_pairs(ids: &[Id], reach: usize) -> HashMap<(Id, Id), u64> {
-        let mut pairs = HashMap::new();
-        for (at, &first) in ids.iter().enumerate() {
-            for &second in ids[at + 1..].iter().take(reach) {
-                *pairs.entry((first, second)).or_default() += 1;
-            }
-        }
-        pairs
-    }
+    use crate::naive;
 
     proptest! {
         #![proptest_config(crate::seeded())]
@@ -103,13 +92,12 @@ mod tests {
             r in crate::ids_around(&[40]),
             reach in prop_oneof![1..8usize, Just(usize::MAX)],
         ) {
-            let (in_h, in_r) = (naive_pairs(&h, reach), naive_pairs(&r, reach));
-            let expected: u64 = in_h.iter().map(|(pair, &n)| n.min(in_r.get(pair).copied().unwrap_or(0))).sum();
+            let expected = naive::skip_matches(&h, &r, reach);
             let mut pairs = SkipBigrams::default();
             for _ in 0..2 {
                 prop_assert_eq!(pairs.matches(&h, &r, 8, reach), expected);
             }
-            prop_assert_eq!(pair_count(h.len(), reach), in_h.values().sum::<u64>());
+            prop_assert_eq!(pair_count(h.len(), reach), naive::skip_bigrams(&h, reach).values().sum::<u64>());
         }
     }
 }

@@ -48,24 +48,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-
-    /// The paper's two whole tables.
-    fn naive(hypothesis: &[Id], reference: &[Id], weight: f64) -> f64 {
-        let mut score = vec![vec![0.0f64; hypothesis.len() + 1]; reference.len() + 1];
-        let mut run = score.clone();
-        for (i, r) in reference.iter().enumerate() {
-            for (j, h) in hypothesis.iter().enumerate() {
-                if r == h {
-                    let k = run[i][j];
-                    score[i + 1][j + 1] = score[i][j] + (k + 1.0).powf(weight) - k.powf(weight);
-                    run[i + 1][j + 1] = k + 1.0;
-                } else {
-                    score[i + 1][j + 1] = score[i][j + 1].max(score[i + 1][j]);
-                }
-            }
-        }
-        score[reference.len()][hypothesis.len()].powf(1.0 / weight)
-    }
+    use crate::naive;
 
     proptest! {
         #![proptest_config(crate::seeded())]
@@ -73,7 +56,7 @@ mod tests {
         #[test]
         fn one_row_equals_the_whole_table(h in crate::ids_around(&[40]), r in crate::ids_around(&[40]), weight in 1.0..3.0) {
             let mut lcs = WeightedLcs::default();
-            prop_assert!((lcs.equivalent_run(&h, &r, weight) - naive(&h, &r, weight)).abs() < 1e-11);
+            prop_assert!((lcs.equivalent_run(&h, &r, weight) - naive::equivalent_run(&h, &r, weight)).abs() < 1e-11);
             prop_assert_eq!(lcs.equivalent_run(&h, &h, weight), h.len() as f64);
         }
     }

@@ -41,7 +41,21 @@ proptest! {
     #[test]
     fn matches_are_clipped(hypotheses in texts(1..3), references in texts(1..4), orders in 1..6usize) {
         check_matches(&hypotheses, &references, orders);
-        check_grid(&ChrfConfig { char_order: orders, word_order: orders % 3, ..Default::default() }, &hypotheses, &references);
+    }
+
+    #[test]
+    fn the_grid_equals_pair_by_pair(
+        hypotheses in prop_oneof![
+            prop::collection::vec("[abÄ, 中\0]{0,12}|a{250,300}", 0..6),
+            // Around the 256 lanes of the grid.
+            prop::collection::vec("[ab 中]{0,5}", 254..259),
+        ],
+        references in prop::collection::vec("[abcä, 中\0]{0,12}|[中文]{1,4}|a{250,300}", 0..5),
+        (char_order, word_order) in (1..7usize, 0..3usize),
+        [lowercase, whitespace, eps_smoothing] in any::<[bool; 3]>(),
+    ) {
+        let config = ChrfConfig { char_order, word_order, lowercase, whitespace, eps_smoothing, ..Default::default() };
+        check_grid(&config, &hypotheses, &references);
     }
 
     #[test]
