@@ -65,7 +65,9 @@ fn naive_tokens(tokenizer: Tokenizer, text: &str) -> Vec<String> {
         Tokenizer::Intl => rewrite(trimmed.into(), &INTL_PASSES),
         Tokenizer::Char => set_apart(text, |_| true),
         Tokenizer::Whitespace => text.into(),
-        Tokenizer::Mixed => set_apart(text, |c| is(CharClass::UNSPACED)(c) || "。，".contains(c)),
+        Tokenizer::Mixed => set_apart(text, |c| {
+            is(CharClass::UNSPACED)(c) || is(CharClass::PUNCTUATION)(c) && c >= '\u{3000}'
+        }),
         Tokenizer::ChrfWords => chrf(Tokenizer::Whitespace),
         Tokenizer::ChrfMixed => chrf(Tokenizer::Mixed),
         Tokenizer::AsciiWords => text.replace(|c: char| !c.is_ascii_alphanumeric(), " "),
