@@ -12,7 +12,7 @@ use twins::{chars, naive};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes, 3);
     let (mode, most_bytes) = (input.number(0..=255), input.pick(&[20, 80, 80, 300, 300, 1100]));
-    let texts = input.texts(most_bytes);
+    let texts = input.related_texts(most_bytes);
     let (a, b) = (&*texts[0], &*texts[texts.len() - 1]);
     let start = |text: &str, len| text.chars().take(len).collect::<String>();
     match mode {

@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes, 3);
     let (mode, most_bytes) = (input.number(0..=255), input.pick(&[20, 80, 80, 300, 300, 1100]));
     // Matrices need no table, and take lanes for texts of up to 2,048 symbols.
-    let texts = input.texts(if (200..220).contains(&mode) { 2 * most_bytes } else { most_bytes });
+    let texts =
+        input.related_texts(if (200..220).contains(&mode) { 2 * most_bytes } else { most_bytes });
     let (a, b) = (&*texts[0], &*texts[texts.len() - 1]);
     match mode {
         0..90 => check_all(a, b),

@@ -11,7 +11,7 @@ use textgauge::io::{Missing, ReadOptions};
 use textgauge::options::{Kind, OptionInfo, Options};
 use textgauge::{AnyTextMetric, Batch, Config, registry};
 
-use crate::unpack::{to_text, unpack};
+use crate::unpack::{edited, to_text, unpack};
 
 /// The script `seed` puts this many zeros before each sample. Zero makes the plainest choice.
 const CHOICE_BYTES: usize = 32;
@@ -77,6 +77,17 @@ impl<'a> Input<'a> {
     /// The same as texts.
     pub fn texts(&self, most_bytes: usize) -> Vec<String> {
         self.unpacked(most_bytes).iter().map(|part| to_text(part)).collect()
+    }
+
+    /// The same, but the last text may be a copy of the first that its part says how to edit.
+    pub fn related_texts(&mut self, most_bytes: usize) -> Vec<String> {
+        let mut texts = self.texts(most_bytes);
+        if let [first, .., last] = &mut texts[..]
+            && self.flag()
+        {
+            *last = edited(first, self.parts[self.parts.len() - 1]);
+        }
+        texts
     }
 
     /// How to read files, but for their format.

@@ -78,3 +78,22 @@ pub(crate) fn to_text(bytes: &[u8]) -> String {
     }
     text
 }
+
+/// A copy of `text` with one edit, or one at regular steps, for each three bytes of `instructions`.
+pub(crate) fn edited(text: &str, instructions: &[u8]) -> String {
+    let mut copy: Vec<_> = text.chars().collect();
+    for &[low, high, how] in instructions.as_chunks().0.iter().take(12) {
+        let mut at = usize::from(u16::from_le_bytes([low, high])) % copy.len().max(1);
+        let (step, run) = (usize::from(how / 8), if how & 4 == 0 { 1 } else { 1 + at % 70 });
+        while at + 2 * run <= copy.len() {
+            match how % 4 {
+                0 => copy[at..at + 2 * run].rotate_left(run),
+                1 => drop(copy.drain(at..at + run)),
+                2 => drop(copy.splice(at..at, vec!['+'; run.min(3)])),
+                _ => copy[at..at + run].fill('a'),
+            }
+            at += if step < 16 { copy.len() } else { 7 * (step - 14) + run };
+        }
+    }
+    copy.into_iter().collect()
+}
