@@ -20,6 +20,10 @@ use crate::{Control, NgramModel};
 /// The format has no infinity, so by custom this stands for the logarithm of zero.
 const LOG_ZERO: f32 = -99.0;
 
+/// Far beyond any real weight, and small enough for sums to stay finite. Below its negative, a
+/// number is the logarithm of zero in any file.
+const LARGEST: f32 = 1e6;
+
 impl NgramModel {
     /// Loads an ARPA file, which may be gzipped.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use memchr::memchr_iter;
 use textgauge_core::{Error, Result, parallel};
 
-use super::LOG_ZERO;
 use super::lines::{Block, Lines};
+use super::{LARGEST, LOG_ZERO};
 use crate::Control;
 use crate::index::{Id, Index, NONE};
 use crate::model::{Level, Ngram, ngram_key, words_of};
@@ -168,8 +168,6 @@ impl Section<'_> {
 
     #[inline(always)]
     fn number(&self, field: &str) -> Result<f32, String> {
-        /// Far beyond any real weight, and small enough for sums to stay finite.
-        const LARGEST: f32 = 1e6;
         match field.parse::<f32>() {
             Ok(LOG_ZERO) if self.has_zeros => Ok(f32::NEG_INFINITY),
             Ok(number) if number < -LARGEST => Ok(f32::NEG_INFINITY),

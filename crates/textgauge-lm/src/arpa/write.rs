@@ -7,8 +7,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use textgauge_core::{Error, Result, parallel};
 
-use super::LOG_ZERO;
 use super::header::Header;
+use super::{LARGEST, LOG_ZERO};
 use crate::index::Id;
 use crate::model::words_of;
 use crate::{Control, NgramModel};
@@ -28,18 +28,22 @@ pub(super) fn write(
     control: Control,
 ) -> Result<()> {
     let failed = |cause| Error::io(name, cause);
+    let zero = spelling_of_zero(model);
     let sections = model.levels.iter().zip(1..).flat_map(|(level, order)| {
         let len = level.ngrams.len();
         let piece = move |at| Piece::Ngrams { order, ids: at..len.min(at + NGRAMS_PER_PIECE) };
         let heading = Piece::Text(format!("\n\\{order}-grams:\n"));
         [heading].into_iter().chain((0..len).step_by(NGRAMS_PER_PIECE).map(piece))
     });
-    let (first, last) = (Piece::Text(preamble(model)), Piece::Text("\n\\end\\\n".into()));
+    let (first, last) =
+        (Piece::Text(preamble(model, zero == Some(LOG_ZERO))), Piece::Text("\n\\end\\\n".into()));
     let pieces = [first].into_iter().chain(sections).chain([last]);
     let format = |(): &mut (), piece| {
         let text = match piece {
             Piece::Text(text) => text.into_bytes(),
-            Piece::Ngrams { order, ids } => format_ngrams(model, order, ids),
+            Piece::Ngrams { order, ids } => {
+                format_ngrams(model, order, ids, zero.unwrap_or(LOG_ZERO))
+            }
         };
         if gzip { compress(&text).map_err(failed) } else { Ok(text) }
     };
@@ -63,21 +67,28 @@ fn compress(text: &[u8]) -> std::io::Result<Vec<u8>> {
     encoder.finish()
 }
 
-fn preamble(model: &NgramModel) -> String {
-    let ngrams = model.levels.iter().flat_map(|level| &level.ngrams);
-    let has_zeros =
-        ngrams.into_iter().any(|ngram| ngram.log10 + ngram.backoff == f32::NEG_INFINITY);
+/// What stands for the logarithm of zero, if the model has it. A model from elsewhere may also have
+/// [`LOG_ZERO`] as a number like any other.
+fn spelling_of_zero(model: &NgramModel) -> Option<f32> {
+    let has = |number| {
+        let mut ngrams = model.levels.iter().flat_map(|level| &level.ngrams);
+        ngrams.any(|ngram| ngram.log10 == number || ngram.backoff == number)
+    };
+    has(f32::NEG_INFINITY).then(|| if has(LOG_ZERO) { -2.0 * LARGEST } else { LOG_ZERO })
+}
+
+fn preamble(model: &NgramModel, has_zeros: bool) -> String {
     let header = Header { tokenize: model.tokenize, padding: model.padding, has_zeros };
     let counts = model.ngram_counts().into_iter().zip(1..);
     let counts: String = counts.map(|(count, order)| format!("ngram {order}={count}\n")).collect();
     format!("{header}\n\\data\\\n{counts}")
 }
 
-fn format_ngrams(model: &NgramModel, order: usize, ids: Range<usize>) -> Vec<u8> {
+fn format_ngrams(model: &NgramModel, order: usize, ids: Range<usize>, zero: f32) -> Vec<u8> {
     let columns = words_of(&model.levels[..order], (ids.start as Id..ids.end as Id).collect());
     let mut text = Vec::with_capacity(ids.len() * (24 + 8 * order));
     for (row, ngram) in model.levels[order - 1].ngrams[ids].iter().enumerate() {
-        push_number(ngram.log10, &mut text);
+        push_number(ngram.log10, zero, &mut text);
         let mut separator = b'\t';
         for column in &columns {
             text.push(std::mem::replace(&mut separator, b' '));
@@ -85,7 +96,7 @@ fn format_ngrams(model: &NgramModel, order: usize, ids: Range<usize>) -> Vec<u8>
         }
         if order < model.order() {
             text.push(b'\t');
-            push_number(ngram.backoff, &mut text);
+            push_number(ngram.backoff, zero, &mut text);
         }
         text.push(b'\n');
     }
@@ -94,8 +105,8 @@ fn format_ngrams(model: &NgramModel, order: usize, ids: Range<usize>) -> Vec<u8>
 
 /// Appends the fewest digits that read back as the same number.
 #[inline(always)]
-fn push_number(number: f32, text: &mut Vec<u8>) {
-    let number = if number == f32::NEG_INFINITY { LOG_ZERO } else { number };
+fn push_number(number: f32, zero: f32, text: &mut Vec<u8>) {
+    let number = if number == f32::NEG_INFINITY { zero } else { number };
     let mut buffer = zmij::Buffer::new();
     let digits = buffer.format_finite(number).as_bytes();
     text.extend_from_slice(digits.strip_suffix(b".0").unwrap_or(digits));

@@ -68,6 +68,15 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn saving_keeps_a_zero_apart_from_a_very_small_probability() {
+    let model =
+        from_arpa(MODEL.replace("-2\tb", "-99\tb").replace("-1\t</s>", "-inf\t</s>")).unwrap();
+    let loaded = from_arpa(to_arpa(&model)).unwrap();
+    assert_eq!(log10s(&loaded, "b"), [-99.5, f32::NEG_INFINITY]);
+    assert_eq!(loaded.hash(), model.hash());
+}
+
+#[test]
 fn damage_is_an_error_with_its_line() {
     for (good, bad, expected) in [
         ("ngram 2=3", "ngram 2=2", "line 15: the file has more 2-grams than the 2"),
