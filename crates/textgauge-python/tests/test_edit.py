@@ -1,3 +1,4 @@
+import inspect
 import pickle
 from itertools import islice
 from math import comb
@@ -55,6 +56,15 @@ def test_no_result_depends_on_the_call_before():
         for a, b, distance in pairs:
             tg.levenshtein(*before[:2])
             assert tg.levenshtein(a, b) == distance
+
+
+def test_levenshtein_is_an_ordinary_function():
+    assert pickle.loads(pickle.dumps(tg.levenshtein)) is tg.levenshtein
+    assert list(inspect.signature(tg.levenshtein).parameters)[:3] == ["a", "b", "weights"]
+    assert tg.levenshtein(b="cat", a="cart") == tg.levenshtein(np.str_("cat"), "cart") == 1
+    for arguments in [(), ("a",), ("a", "b", "c"), ("a", 1), (b"a", b"b")]:
+        with pytest.raises(TypeError):
+            tg.levenshtein(*arguments)
 
 
 def test_long_texts():

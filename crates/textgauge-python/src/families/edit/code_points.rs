@@ -11,7 +11,7 @@ pub(super) type CodePoints = SmallVec<[u32; 512]>;
 /// Appends the code points of `text`, lone surrogates included.
 ///
 /// Asking for UTF-8 instead has Python encode the text and keep the copy, only for us to decode it
-/// again, which makes the distance of two Chinese sentences take twice as long.
+/// again, which for a pair of sentences takes longer than their distance.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(super) fn append(text: &Bound<'_, PyString>, points: &mut CodePoints) -> PyResult<()> {

@@ -5,6 +5,7 @@ mod batches;
 mod code_points;
 mod dictionary;
 mod pairs;
+mod shortcut;
 mod tables;
 mod tokens;
 

@@ -1,5 +1,6 @@
 //! One pair of strings or of token lists.
 
+use std::panic::catch_unwind;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,7 +12,7 @@ use textgauge::Result;
 use textgauge::edit::{self, Comparer, DistanceConfig, Measure};
 
 use super::tokens::Tokens;
-use super::{code_points, config};
+use super::{code_points, config, shortcut};
 use crate::errors::OrRaise;
 use crate::run::{detached, guarded};
 
@@ -25,7 +26,7 @@ const WORD: usize = 16;
 static EXPECTS_WORDS: AtomicBool = AtomicBool::new(true);
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(levenshtein, module)?)?;
+    module.add_function(shortcut::before(wrap_pyfunction!(levenshtein, module)?, module)?)?;
     module.add_function(wrap_pyfunction!(osa, module)?)?;
     module.add_function(wrap_pyfunction!(damerau, module)?)?;
     module.add_function(wrap_pyfunction!(indel, module)?)?;
@@ -63,10 +64,18 @@ pub(super) fn as_strings<'a, 'py>(
 /// Both arguments, if they are short strings that were expected.
 #[inline(always)]
 fn as_words<'a>(a: Any<'a, '_>, b: Any<'a, '_>) -> Option<(&'a str, &'a str)> {
-    let (a, b) = as_strings(a, b).filter(|_| EXPECTS_WORDS.load(Relaxed))?;
-    let (a, b) = (a.to_str().ok()?, b.to_str().ok()?);
-    let starts_in_ascii = a.bytes().next().is_none_or(|byte| byte.is_ascii());
-    (starts_in_ascii && a.len().max(b.len()) <= 2 * WORD).then_some((a, b))
+    let (a, b) = as_strings(a, b).filter(|_| expects_words())?;
+    Some((a.to_str().ok()?, b.to_str().ok()?)).filter(|(a, b)| are_words(a, b))
+}
+
+#[inline(always)]
+pub(super) fn expects_words() -> bool {
+    EXPECTS_WORDS.load(Relaxed)
+}
+
+#[inline(always)]
+pub(super) fn are_words(a: &str, b: &str) -> bool {
+    a.bytes().next().is_none_or(|byte| byte.is_ascii()) && a.len().max(b.len()) <= 2 * WORD
 }
 
 /// The options of `measure`. Those that are plainly right skip the general way, which reads them
@@ -191,10 +200,26 @@ fn compare_others<'py, J: Job>(
         return run(py, a.len() + b.len(), || J::of_texts(&comparer, a, b));
     }
     code_points::with_pair(a, b, |a, b| {
-        let are_words = a.len().max(b.len()) <= WORD && a.first().is_none_or(|&point| point < 0x80);
-        EXPECTS_WORDS.store(are_words, Relaxed);
+        expect_more_like(a, b);
         run(py, a.len() + b.len(), || J::of_ids(&comparer, a, b))
     })
+}
+
+#[inline(always)]
+fn expect_more_like(a: &[u32], b: &[u32]) {
+    let are_words = a.len().max(b.len()) <= WORD && a.first().is_none_or(|&point| point < 0x80);
+    EXPECTS_WORDS.store(are_words, Relaxed);
+}
+
+/// The plain distance by code points, unless it is long enough to let other threads run, or fails.
+#[inline(never)]
+pub(super) fn short_levenshtein(a: &Bound<'_, PyString>, b: &Bound<'_, PyString>) -> Option<usize> {
+    let found = code_points::with_pair(a, b, |a, b| {
+        expect_more_like(a, b);
+        let distance = || Comparer::default().code_point_distance(a, b).ok();
+        Ok((a.len() + b.len() <= SHORT).then(|| catch_unwind(distance).ok()?))
+    });
+    found.ok()??
 }
 
 /// Tokens are cut already, so the option `graphemes` has no more to do.
