@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         0 => twins::check_tokenizers(text),
         1 => twins::check_normalizer(text, !input.flag(), input.flag()),
         2 => twins::check_vocabulary(earlier, text, other),
-        3 => twins::check_code_points(text, other, input.flag()),
+        3 => twins::check_characters(text, other, input.flag()),
         4 => twins::check_stems(text, other),
         // These have no fast path, and so no twin.
         _ => {

@@ -4,15 +4,15 @@ use std::cell::Cell;
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use textgauge_text::{Id, Sequences, append_code_points, id_limit};
+use textgauge_text::{DIRECT_IDS, Id, Sequences, append_characters, id_limit, number_code_points};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::kernels::{Pair, Workspace, common_affixes};
 
 /// Buffers that have served longer input than this are freed.
 const LONGEST_KEPT: usize = 1 << 16;
-/// No set of code points gives a higher [`id_limit`].
-const CODE_POINT_LIMIT: usize = 1 << 21;
+/// Larger numbers are too sparse to index a table.
+const CODE_POINT_LIMIT: usize = char::MAX as usize + 1;
 
 /// The code points of `text`, or its grapheme clusters: the symbols that an alignment counts.
 ///
@@ -70,9 +70,9 @@ impl Scratch {
             return self.tokens(source.graphemes(true), target.graphemes(true));
         }
         self.ids.clear();
-        append_code_points(source, true, &mut self.ids);
+        append_characters(source, true, &mut self.ids);
         let source_len = self.ids.len();
-        append_code_points(target, true, &mut self.ids);
+        append_characters(target, true, &mut self.ids);
         self.split(source_len, id_limit(&self.ids))
     }
 
@@ -82,13 +82,19 @@ impl Scratch {
         source: &'a [u32],
         target: &'a [u32],
     ) -> (Pair<'a>, &'a mut Workspace) {
-        match id_limit(source).max(id_limit(target)) {
-            id_limit @ ..=CODE_POINT_LIMIT => {
-                self.longest = self.longest.max(source.len() + target.len());
-                (Pair { source, target, id_limit }, &mut self.work)
-            }
-            _ => self.tokens(source, target),
+        let limit = id_limit(source).max(id_limit(target));
+        if limit <= DIRECT_IDS {
+            self.longest = self.longest.max(source.len() + target.len());
+            return (Pair { source, target, id_limit: limit }, &mut self.work);
         }
+        if limit > CODE_POINT_LIMIT {
+            return self.tokens(source, target);
+        }
+        self.ids.clear();
+        self.ids.extend_from_slice(source);
+        self.ids.extend_from_slice(target);
+        number_code_points(&mut self.ids);
+        self.split(source.len(), id_limit(&self.ids))
     }
 
     pub(crate) fn tokens<T: Hash + Eq>(

@@ -34,7 +34,7 @@ pub(crate) struct Texts<'a> {
 impl<'a> Texts<'a> {
     /// Texts whose ids come from no vocabulary.
     #[inline]
-    pub(crate) fn of_code_points(hypothesis: &'a [Id], references: &'a Sequences) -> Self {
+    pub(crate) fn of_characters(hypothesis: &'a [Id], references: &'a Sequences) -> Self {
         let id_limit = id_limit(hypothesis).max(id_limit(references.joined()));
         Self { hypothesis, references, id_limit }
     }

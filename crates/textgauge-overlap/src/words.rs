@@ -2,7 +2,7 @@
 
 use textgauge_core::{Error, Result};
 use textgauge_text::{
-    Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary, append_code_points,
+    Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary, append_characters,
 };
 
 use crate::Tokenize;
@@ -107,7 +107,7 @@ impl Words {
             let text = reading.normalizer.apply(reference, &mut self.buffer);
             self.references.push(|ids| {
                 if reading.every_character {
-                    return append_code_points(text, true, ids);
+                    return append_characters(text, true, ids);
                 }
                 let start = ids.len();
                 self.tokenizer.split(text, &mut self.tokens);
@@ -122,8 +122,8 @@ impl Words {
         let text = reading.normalizer.apply(text, &mut self.buffer);
         if reading.every_character {
             self.hypothesis.clear();
-            append_code_points(text, true, &mut self.hypothesis);
-            return Texts::of_code_points(&self.hypothesis, &self.references);
+            append_characters(text, true, &mut self.hypothesis);
+            return Texts::of_characters(&self.hypothesis, &self.references);
         }
         self.tokenizer.split(text, &mut self.tokens);
         self.look_up_hypothesis()

@@ -80,6 +80,7 @@ def test_batches():
     assert tg.similarities(queries, choices).tolist() == [0.75, 1 / 3, 0]
     assert tg.similarity_matrix(["martha"], ["marhta"], measure="jaro")[0, 0] > 0.94
     assert tg.distance_matrix([], choices).shape == (0, 3)
+    assert tg.distances(["a"] * 20 + ["\ud800"], ["a"] * 20 + ["\ud801"]).sum() == 1
     assert tg.distances("cat", "cart").tolist() == [1]
     with pytest.raises(ValueError, match=r"targets\[1\] is None"):
         tg.distances(["a", "b"], iter(["a", None]))

@@ -1,7 +1,7 @@
 //! Text in, integer ids out.
 //!
 //! A [`Normalizer`] applies NFC and lower-casing, a [`Tokenizer`] cuts the text into [`Tokens`],
-//! and a [`Vocabulary`] numbers them ([`Stems`] numbers their stems, and [`append_code_points`]
+//! and a [`Vocabulary`] numbers them ([`Stems`] numbers their stems, and [`append_characters`]
 //! characters). [`PositionMasks`] then tells where each id occurs, which drives the bit-parallel
 //! kernels. Every step writes into buffers that the caller keeps and reuses.
 //!
@@ -16,7 +16,7 @@
 
 mod blocks;
 mod char_class;
-mod code_points;
+mod characters;
 mod interner;
 mod masks;
 mod normalize;
@@ -31,7 +31,7 @@ mod vocabulary;
 
 pub use blocks::any_byte;
 pub use char_class::{CharClass, is_space};
-pub use code_points::{append_code_points, id_limit};
+pub use characters::{DIRECT_IDS, append_characters, id_limit, number_code_points};
 pub use interner::{Id, Interner, UNKNOWN};
 pub use masks::PositionMasks;
 pub use normalize::Normalizer;

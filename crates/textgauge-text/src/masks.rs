@@ -24,7 +24,7 @@ impl PositionMasks {
         kernel: impl FnOnce(&[[u64; WORDS]]) -> T,
     ) -> T {
         if self.words.len() < id_limit * WORDS {
-            // Fresh zeros cost nothing until touched, and code points leave most rows unused.
+            // Fresh zeros cost nothing until touched, and characters leave most rows unused.
             self.words = vec![0; (id_limit * WORDS).next_power_of_two()];
         }
         let (table, _) = self.words.as_chunks_mut::<WORDS>();

@@ -3,7 +3,7 @@
 //! A clipped match is the k-th occurrence of an n-gram on both sides. Each such occurrence gets a
 //! mask of the hypotheses that have it, so adding up a reference's masks matches it with them all.
 
-use textgauge_text::{Id, Sequences, Tokenizer, Tokens, Vocabulary, append_code_points, id_limit};
+use textgauge_text::{Id, Sequences, Tokenizer, Tokens, Vocabulary, append_characters, id_limit};
 
 use super::{Chrf, ngram_counts};
 use crate::numbering::{NgramNumbers, zero};
@@ -57,7 +57,7 @@ impl Chrf {
         let (mut buffer, mut tokens) = (String::new(), Tokens::default());
         for text in texts {
             let text = self.normalizer().apply(text, &mut buffer);
-            chars.push(|ids| append_code_points(text, config.whitespace, ids));
+            chars.push(|ids| append_characters(text, config.whitespace, ids));
             if config.word_order > 0 {
                 tokenizer.split(text, &mut tokens);
                 words.push(|ids| vocabulary.intern(&tokens, ids));

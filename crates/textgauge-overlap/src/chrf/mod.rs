@@ -8,7 +8,7 @@ use textgauge_core::{
     Aggregate, BlankReferences, Counts, Details, Error, MAX_ORDER, Metric, Result, ScoreKind,
     Signature, TextConfig, TextMetric, details, impl_stats,
 };
-use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_code_points};
+use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_characters};
 
 pub use config::ChrfConfig;
 
@@ -175,7 +175,7 @@ impl TextMetric for Chrf {
         }
         for reference in references {
             let text = self.normalizer().apply(reference, &mut into.buffer);
-            into.reference_chars.push(|ids| append_code_points(text, whitespace, ids));
+            into.reference_chars.push(|ids| append_characters(text, whitespace, ids));
             if word_order > 0 {
                 into.words.add_reference(text);
             }
@@ -203,8 +203,8 @@ impl TextMetric for Chrf {
         };
 
         hypothesis_chars.clear();
-        append_code_points(text, whitespace, hypothesis_chars);
-        record(Texts::of_code_points(hypothesis_chars, reference_chars), 0, char_order);
+        append_characters(text, whitespace, hypothesis_chars);
+        record(Texts::of_characters(hypothesis_chars, reference_chars), 0, char_order);
         if word_order > 0 {
             record(prepared.words.with_hypothesis(text), char_order, word_order);
         }

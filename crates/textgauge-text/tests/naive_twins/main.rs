@@ -47,8 +47,8 @@ proptest! {
     }
 
     #[test]
-    fn code_points(first in text(), second in text(), keep_spaces: bool) {
-        check_code_points(&first, &second, keep_spaces);
+    fn characters(first in text(), second in text(), keep_spaces: bool) {
+        check_characters(&first, &second, keep_spaces);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use textgauge_text::{
     CharClass, Normalizer, Stems, Tokenizer, Tokens, UNKNOWN, Vocabulary, any_byte,
-    append_code_points, id_limit, is_space, porter_stem,
+    append_characters, id_limit, is_space, porter_stem,
 };
 use unicode_normalization::UnicodeNormalization;
 
@@ -131,13 +131,13 @@ pub(crate) fn check_vocabulary(earlier: &str, known: &str, asked: &str) {
     assert_eq!(ids, expected.map(|id| if id < limit { id } else { UNKNOWN }).collect::<Vec<_>>());
 }
 
-pub(crate) fn check_code_points(first: &str, second: &str, keep_spaces: bool) {
+pub(crate) fn check_characters(first: &str, second: &str, keep_spaces: bool) {
     let mut ids = Vec::new();
-    append_code_points(first, keep_spaces, &mut ids);
-    append_code_points(second, keep_spaces, &mut ids);
+    append_characters(first, keep_spaces, &mut ids);
+    append_characters(second, keep_spaces, &mut ids);
     assert!(ids.iter().max().is_none_or(|&id| (id as usize) < id_limit(&ids)));
     let kept = first.chars().chain(second.chars()).filter(|&c| keep_spaces || !is_space(c));
-    assert_eq!(ids, kept.map(u32::from).collect::<Vec<_>>());
+    assert_eq!(naive_ids(ids), naive_ids(kept));
     assert_eq!(any_byte(first, |byte| byte >= 0xE0), first.bytes().any(|byte| byte >= 0xE0));
 }
 

@@ -2,22 +2,21 @@
 
 use numpy::{Element, PyArrayDyn, PyArrayMethods, dtype};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyString, PyTuple};
 use textgauge::Result;
 use textgauge::edit::{Comparer, Run, Text, matrix_cells};
 
 use super::code_points::{self, CodePoints};
-use super::{Keywords, borrow, comparer, run_batch};
+use super::{Keywords, comparer, run_batch};
 use crate::errors::OrRaise;
 use crate::options;
-use crate::texts::{items, not_text, text};
+use crate::texts::{items, not_text};
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(compare_many, module)?)
 }
 
-/// So many strings of a list tell whether it is ASCII.
+/// So many strings of a list tell whether it is mostly ASCII.
 const SAMPLES: usize = 8;
 
 #[pyfunction]
@@ -38,18 +37,18 @@ fn compare_many<'py>(
         matrix_cells(shape[0], shape[1]).or_raise()?;
     }
     let job = Job { py, comparer: comparer(keywords)?, shape, threads, matrix, similarity };
-    if job.comparer.config().graphemes || first.seems_ascii() && second.seems_ascii() {
-        job.run(&first.strings()?, &second.strings()?)
-    } else {
-        job.run(&first.code_points()?, &second.code_points()?)
+    if (job.comparer.config().graphemes || first.seems_latin() && second.seems_latin())
+        && let (Some(first), Some(second)) = (first.strings(), second.strings())
+    {
+        return job.run(&first, &second);
     }
+    job.run(&first.code_points()?, &second.code_points()?)
 }
 
 /// Keeps an argument's strings alive while other threads run, whatever they do to its list.
 struct Owner<'py> {
     name: &'static str,
     snapshot: Bound<'py, PyTuple>,
-    converted: Vec<PyBackedStr>,
     points: CodePoints,
 }
 
@@ -60,26 +59,24 @@ impl<'py> Owner<'py> {
         } else {
             items(values, name)?.to_tuple()
         };
-        Ok(Self { name, snapshot, converted: Vec::new(), points: CodePoints::new() })
+        Ok(Self { name, snapshot, points: CodePoints::new() })
     }
 
-    /// ASCII can be borrowed as it is. Other text is quicker to copy than to have as UTF-8.
-    fn seems_ascii(&self) -> bool {
+    /// ASCII can be borrowed as it is, and Latin text takes a quarter of the memory as UTF-8. Other
+    /// scripts are quicker to copy than to encode.
+    fn seems_latin(&self) -> bool {
         let places = (0..self.snapshot.len()).step_by(self.snapshot.len() / SAMPLES + 1);
         let mut samples = places.filter_map(|at| self.snapshot.get_borrowed_item(at).ok());
-        samples.all(|item| item.extract::<&str>().is_ok_and(str::is_ascii))
+        let is_latin = |text: &str| 4 * text.len() <= 5 * text.chars().count();
+        samples.all(|item| item.extract::<&str>().is_ok_and(is_latin))
     }
 
-    fn strings(&mut self) -> PyResult<Vec<&str>> {
+    /// `None` if an item is no string, or has a lone surrogate.
+    fn strings(&self) -> Option<Vec<&str>> {
         // For words, counting a reference to each string would take longer than the distances.
         let mut strings = Vec::with_capacity(self.snapshot.len());
         strings.extend(self.snapshot.iter_borrowed().map_while(|item| item.extract::<&str>().ok()));
-        if strings.len() == self.snapshot.len() {
-            return Ok(strings);
-        }
-        let read = |(at, item)| text(item, format_args!("{}[{at}]", self.name));
-        self.converted = self.snapshot.iter().enumerate().map(read).collect::<PyResult<_>>()?;
-        Ok(borrow(&self.converted))
+        (strings.len() == self.snapshot.len()).then_some(strings)
     }
 
     fn code_points(&mut self) -> PyResult<Vec<&[u32]>> {

@@ -12,7 +12,6 @@ mod tokens;
 use std::cell::RefCell;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
 use textgauge::edit::{Comparer, DistanceConfig, Run};
 use textgauge::{Config, Result, Threads};
@@ -40,10 +39,6 @@ fn config<C: Config>(keywords: Option<&Keywords>) -> PyResult<C> {
 
 fn comparer(keywords: Option<&Keywords>) -> PyResult<Comparer> {
     config::<DistanceConfig>(keywords)?.build().or_raise()
-}
-
-fn borrow(texts: &[PyBackedStr]) -> Vec<&str> {
-    texts.iter().map(|text| &**text).collect()
 }
 
 /// Does a batch's `work` while other Python threads run, and open to Ctrl-C.

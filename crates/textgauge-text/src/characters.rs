@@ -1,4 +1,7 @@
-//! Characters as ids: each one's code point.
+//! Characters as ids that are small enough to index a table.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -9,19 +12,52 @@ use crate::Id;
 const REST: usize = 3;
 const MOST_LANES: usize = 16;
 
-/// Appends the code point of each character to `ids`, leaving out whitespace unless `keep_spaces`.
+/// Code points below this, which covers most alphabets and their punctuation, are their own ids.
+pub const DIRECT_IDS: usize = 0x2200;
+
+/// The ids of the others, given out in the order in which this process meets them. By code point,
+/// Chinese would scatter over hundreds of a table's pages, and each costs a fault.
+static IDS: [AtomicU32; char::MAX as usize + 1] = [const { AtomicU32::new(0) }; _];
+static NEXT_ID: AtomicU32 = AtomicU32::new(DIRECT_IDS as Id);
+
+/// Appends the id of each character to `ids`, leaving out whitespace unless `keep_spaces`. Equal
+/// characters, and only they, get the same one.
 ///
 /// ```
 /// let mut ids = Vec::new();
-/// textgauge_text::append_code_points("a 我", false, &mut ids);
-/// assert_eq!(ids, [0x61, 0x6211]);
+/// textgauge_text::append_characters("我a 我", false, &mut ids);
+/// assert!(ids.len() == 3 && ids[0] != ids[1] && ids[0] == ids[2]);
 /// ```
 #[inline]
-pub fn append_code_points(text: &str, keep_spaces: bool, ids: &mut Vec<Id>) {
+pub fn append_characters(text: &str, keep_spaces: bool, ids: &mut Vec<Id>) {
     if keep_spaces && text.is_ascii() {
         return ids.extend(text.bytes().map(Id::from));
     }
+    let start = ids.len();
     decode(text.as_bytes(), keep_spaces, ids);
+    if id_limit(&ids[start..]) > DIRECT_IDS {
+        number_code_points(&mut ids[start..]);
+    }
+}
+
+/// Replaces each code point with its character's id.
+///
+/// # Panics
+/// If one is beyond Unicode's range.
+pub fn number_code_points(points: &mut [u32]) {
+    for point in points {
+        *point = match IDS[*point as usize].load(Relaxed) {
+            0 => give_id(*point),
+            id => id,
+        };
+    }
+}
+
+#[cold]
+fn give_id(point: u32) -> Id {
+    let id = if (point as usize) < DIRECT_IDS { point } else { NEXT_ID.fetch_add(1, Relaxed) };
+    // Another thread may have been first.
+    IDS[point as usize].compare_exchange(0, id, Relaxed, Relaxed).map_or_else(|first| first, |_| id)
 }
 
 /// A number above all `ids`, and at most twice the highest: the length of a table indexed by them.
@@ -94,7 +130,7 @@ mod tests {
             ('\0'..='\u{3100}').chain(('\u{3100}'..=char::MAX).step_by(251)).collect();
         for keep_spaces in [false, true] {
             let mut ids = Vec::new();
-            append_code_points(&text, keep_spaces, &mut ids);
+            decode(text.as_bytes(), keep_spaces, &mut ids);
             let kept = text.chars().filter(|&c| keep_spaces || !is_space(c));
             assert_eq!(ids, kept.map(Id::from).collect::<Vec<_>>());
         }
