@@ -34,6 +34,13 @@ jobs:
           name: wheel-${{ matrix.os }}
           path: dist
 
+  crates:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable
+      - run: .ci/packages
+
   sdist:
     runs-on: ubuntu-latest
     steps:
