@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use textgauge_io::{Corpus, ReadOptions};
 
-fn main() -> textgauge_core::Result<()> {
+fn main() -> textgauge_io::Result<()> {
     let files: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let (hypotheses, references) = files.split_at(files.len().min(1));
     let mut corpus = Corpus::open(hypotheses, references, &ReadOptions::default())?;

@@ -27,4 +27,5 @@ pub use lines::{Block, Line, Lines};
 pub use message::quoted;
 pub use options::{Missing, ReadOptions};
 pub use records::{Column, Records, Row};
+pub use textgauge_core::{Error, Result};
 pub use write::{Output, write_whole};
