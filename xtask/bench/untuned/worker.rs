@@ -22,5 +22,8 @@ fn main() {
         "TER" => sacrebleu_rs::Ter::default().corpus_score(&hypotheses, &sets).score,
         _ => sacrebleu_rs::Chrf::default().corpus_score(&hypotheses, &sets).score,
     };
-    println!("{}", json!({ "seconds": started.elapsed().as_secs_f64(), "result": [score / 100.0] }));
+    println!(
+        "{}",
+        json!({ "seconds": started.elapsed().as_secs_f64(), "result": [score / 100.0] })
+    );
 }
