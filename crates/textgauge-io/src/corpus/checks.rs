@@ -139,11 +139,12 @@ pub(super) fn refuse_printed_values(chunk: &Chunk, sources: &[Source]) -> Result
         };
         let is_text = |source: &Source| {
             let format = source.records.format();
-            source.records.name() == file && (format.is_table() || format == Format::Lines)
+            let is_guessed = format == Format::Lines && !source.has_named_format;
+            source.records.name() == file && (format.is_table() || is_guessed)
         };
         if chunk.len() > 1 && (0..chunk.len()).all(differs) && sources.iter().any(is_text) {
             let problem = "the hypotheses are lists or bytes as Python prints them; save the text \
-                           inside each, or to score them as they are save them as JSON Lines";
+                           inside each, or to score them as they are use --format lines or JSON Lines";
             return Err(Error::file(file, None, problem));
         }
     }

@@ -187,7 +187,8 @@ impl Columns {
     /// Says which fields are read, unless the file has none to choose from.
     pub(super) fn describe(&self, records: &Records) -> Option<String> {
         if records.file.bare.is_some() {
-            let note = "quotes around whole texts were taken for a spreadsheet's, and removed";
+            let note = "quotes around whole texts were taken for a spreadsheet's, and removed; \
+                        --format lines keeps them";
             return records.file.unquotes.then(|| format!("{}: {note}", records.name()));
         }
         let references = (!self.references.is_empty()).then(|| {

@@ -19,6 +19,7 @@ pub(super) struct Source {
     pub(super) stripped: usize,
     /// How many fields have been looked at for references.
     known_fields: usize,
+    pub(super) has_named_format: bool,
     /// Whether a last row without any text is refused, and the line from which rows have had none.
     refuses_blank_end: bool,
     blank_since: Option<u64>,
@@ -40,6 +41,7 @@ impl Source {
             columns,
             strip_think: options.strip_think,
             stripped: 0,
+            has_named_format: options.format.is_some(),
             refuses_blank_end: holds_both && options.missing != Missing::Empty,
             blank_since: None,
         })

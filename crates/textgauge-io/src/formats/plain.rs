@@ -18,15 +18,15 @@ const IN_CELLS: [&[char]; 3] = [&[',', '\t'], &[';', '\t'], &[',', ';', '\t']];
 
 /// If the user named the format, each line is a text as it stands.
 pub(super) fn open_lines(window: Window, options: &ReadOptions) -> Opened {
-    const ALL_QUOTED: &str = "every line is in quotes; if they are a table's, end the file's name \
-                              in .csv or give --format csv, and add --no-header";
+    const QUOTED: &str = "whole lines are in quotes; if those are a table's, end the file's name in \
+                          .csv or give --format csv, and add --no-header";
     let head = if options.format.is_some() { "" } else { window.head() };
     let quotes = match head.contains('"') {
         true => Quotes::of(&Vec::from_iter(head.lines().map(bare_line)), &IN_CELLS, 2),
         false => Quotes::Text,
     };
-    let doubt = resemblance::doubt(head).or((quotes == Quotes::Everywhere).then_some(ALL_QUOTED));
-    let unquotes = quotes != Quotes::Text;
+    let doubt = resemblance::doubt(head).or((quotes == Quotes::Doubtful).then_some(QUOTED));
+    let unquotes = quotes == Quotes::Added;
     let first_line = window.rest().lines().next().map(String::from);
     let file = Opened::new(Format::Lines, ["text"]);
     let file = Opened { bare: Some(0), first_line, unquotes, doubt, ..file };
@@ -44,7 +44,9 @@ pub(super) fn open_with_ids(window: Window, format: Format) -> Result<Opened> {
     let lines = window.head().lines().filter(|line| unquoted(line.trim()).is_none());
     let texts: Vec<_> = lines.filter_map(split).map(|(_, text)| text).collect();
     let separators = [&IN_CELLS[..], &[&[' ']]].concat();
-    let unquotes = Quotes::of(&texts, &separators, 1) != Quotes::Text;
+    // Kaldi itself writes a space after the id, so there it takes more to show a table's habit.
+    let enough = if window.head().contains('\t') { 1 } else { 3 };
+    let unquotes = Quotes::of(&texts, &separators, enough) != Quotes::Text;
     let file = Opened::new(format, ["text", "id"]);
     let file = Opened { bare: Some(0), key: Some(1), unquotes, ..file };
     Ok(file.followed_by(LinesWithIds { window, split, unquotes }))

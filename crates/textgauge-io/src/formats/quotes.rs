@@ -17,10 +17,10 @@ pub fn unquoted(cell: &str) -> Option<Cow<'_, str>> {
 pub(super) enum Quotes {
     /// Any that there are belong to the texts.
     Text,
-    /// A writer added them where it needed them.
+    /// A writer added them, and doubled those inside.
     Added,
-    /// Every text has them, which a writer may have done, or a model.
-    Everywhere,
+    /// They stand where a writer would put them, but so may speech or docstrings.
+    Doubtful,
 }
 
 impl Quotes {
@@ -36,15 +36,14 @@ impl Quotes {
             let is_due = |text: &&str| text.contains("\"\"") || text.contains(*separator);
             texts.iter().all(|text| text.starts_with('"') == is_due(text))
         };
-        // One doubled quote may be where two speeches meet.
-        if inner.iter().any(|text| text.matches('"').count() > 1) {
+        // One doubled quote may be where two speeches meet, and one at each end a docstring.
+        let doubled = |text: &Cow<str>| text.matches('"').count();
+        let is_docstring = |text: &Cow<str>| doubled(text) == 2 && unquoted(text).is_some();
+        let is_everywhere = inner.len() == texts.iter().filter(|text| !text.is_empty()).count();
+        if inner.iter().any(|text| doubled(text) > 1 && !is_docstring(text)) {
             Self::Added
-        } else if inner.len() < enough {
-            Self::Text
-        } else if inner.len() == texts.iter().filter(|text| !text.is_empty()).count() {
-            Self::Everywhere
-        } else if separators.iter().any(explains) {
-            Self::Added
+        } else if inner.len() >= enough && (is_everywhere || separators.iter().any(explains)) {
+            Self::Doubtful
         } else {
             Self::Text
         }

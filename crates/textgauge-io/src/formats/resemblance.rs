@@ -18,6 +18,13 @@ pub(super) fn doubt(head: &str) -> Option<&'static str> {
         (line.starts_with("{\"") || line.starts_with("{'")) && line.trim_end().ends_with('}')
     };
     let after_colon: Split = |line| line.split_once(": ");
+    // A comma before a digit groups a number, as in 1,000.
+    let after_separator: Split = |line| {
+        let is_in_number = |(id, rest): &(&str, &str)| {
+            line[id.len()..].starts_with(',') && rest.starts_with(|c: char| c.is_ascii_digit())
+        };
+        line.split_once([',', ';', '|']).filter(|pair| !is_in_number(pair))
+    };
     if lines.iter().filter(|line| is_record(line)).count() * 2 > lines.len() {
         Some("the lines seem to be JSON records; add --format jsonl if so")
     } else if is_markup(&lines) {
@@ -28,8 +35,7 @@ pub(super) fn doubt(head: &str) -> Option<&'static str> {
         Some("each line seems to end with an id; add --format trn if so")
     } else if have_ids(&lines, split_kaldi) || have_ids(&lines, after_colon) {
         Some("each line seems to start with an id; add --format kaldi if so")
-    } else if column_count(&lines) > 1 || have_ids(&lines, |line| line.split_once([',', ';', '|']))
-    {
+    } else if column_count(&lines) > 1 || have_ids(&lines, after_separator) {
         Some(TABLE)
     } else {
         None

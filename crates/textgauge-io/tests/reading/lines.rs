@@ -135,12 +135,15 @@ fn a_column_saved_as_text_loses_the_spreadsheets_quotes() {
     // With no text that lacks them, the quotes could be a model's.
     let files = files.fails(&["hyp:", "in quotes"]).with(|o| o.format = Some(Format::Lines));
     assert_eq!(files.read().texts()[0], r#""a, b" = """x"" y""#);
-    let files = file("hyp", "\"a, b\"\r\ne\r\n\"c, d\"\r\n")
-        .and("ref", "\"\"\"x\"\" y\"\nz\nw\n")
-        .gives(&["a, b = \"x\" y", "e = z", "c, d = w"]);
-    assert!(files.read().notes[0].starts_with("hyp: quotes"));
-    let mut records = Records::open(&files.path("hyp"), &ReadOptions::default(), &[]).unwrap();
-    assert_eq!(records.next_block(100).unwrap().unwrap().text, "a, b\ne\nc, d\n");
+    file("hyp", "\"a, b\"\r\ne\r\n\"c, d\"\r\n")
+        .and("ref", "x\ny\nz\n")
+        .fails(&["hyp:", "in quotes"]);
+    let files = file("hyp", "\"\"\"Sums.\"\"\"\ne\n1,000 f\n")
+        .and("ref", "\"\"\"x\"\" y\"\nz\n\"v, w\"\n")
+        .gives(&["\"\"\"Sums.\"\"\" = \"x\" y", "e = z", "1,000 f = v, w"]);
+    assert!(files.read().notes[0].starts_with("ref: quotes"));
+    let mut records = Records::open(&files.path("ref"), &ReadOptions::default(), &[]).unwrap();
+    assert_eq!(records.next_block(100).unwrap().unwrap().text, "\"x\" y\nz\nv, w\n");
     file("hyp", "\"a\"\n\"b\"\n")
         .and("ref", "1\n2\n")
         .with(|o| (o.format, o.no_header) = (Some(Format::Csv), true))
@@ -152,20 +155,33 @@ fn kaldi_and_trn_lines_lose_the_quotes_of_a_csv_writer_and_keep_their_own() {
     let kaldi = |text| {
         file("hyp", text).and("ref", "u1 x\nu2 y\n").with(|o| o.format = Some(Format::Kaldi))
     };
-    for text in [
-        "u1\t\"a, b\"\nu2\tc\n",
-        "u1 \"a, b\"\nu2 c\n",
-        "\"u1 a, b\"\r\nu2 c\r\n",
-        "\"u1\"\t\"a, b\"\n\"u2\"\t\"c\"\n",
-    ] {
+    for text in
+        ["u1\t\"a, b\"\nu2\tc\n", "\"u1 a, b\"\r\nu2 c\r\n", "\"u1\"\t\"a, b\"\n\"u2\"\t\"c\"\n"]
+    {
         kaldi(text).gives(&["a, b = x", "c = y"]);
     }
     kaldi("u1\t\"a \"\"b\"\"\"\nu2\t\"\"\n").gives(&["a \"b\" = x", " = y"]);
-    kaldi("u1 \"a b\"\nu2 c\n").gives(&["a b = x", "c = y"]);
+    kaldi("u1 \"a\"\nu2 \"b c\"\n").gives(&["\"a\" = x", "\"b c\" = y"]);
+    file("hyp", "u1 \"a b\"\nu2 c\nu3 \"d e\"\nu4 \"f g\"\n")
+        .and("ref", "u1 w\nu2 x\nu3 y\nu4 z\n")
+        .with(|o| o.format = Some(Format::Kaldi))
+        .gives(&["a b = w", "c = x", "d e = y", "f g = z"]);
     kaldi("u1 \"a b\"\nu2 c d\n").gives(&["\"a b\" = x", "c d = y"]);
     kaldi("u1 \"a, b\"\nu2 \"c\" d\n").gives(&["\"a, b\" = x", "\"c\" d = y"]);
     kaldi("u1\ta b\t0.9\nu2\tc\t0.8\n").fails(&["hyp:", "more columns"]);
     file("hyp.trn", "\"a, b (u1)\"\n").and("ref.trn", "x (u1)\n").gives(&["a, b = x"]);
+}
+
+#[test]
+fn numbers_with_commas_are_text_and_so_is_any_line_under_a_named_format() {
+    file("hyp", "1,000 people came\n2,500 dollars\n")
+        .and("ref", "a\nb\n")
+        .gives(&["1,000 people came = a", "2,500 dollars = b"]);
+    file("hyp", "['a']\n['b']\n")
+        .and("ref", "a\nb\n")
+        .fails(&["hyp:", "--format lines"])
+        .with(|o| o.format = Some(Format::Lines))
+        .gives(&["['a'] = a", "['b'] = b"]);
 }
 
 #[test]
