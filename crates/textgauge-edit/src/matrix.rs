@@ -15,6 +15,9 @@ pub const MAX_MATRIX_CELLS: usize = 1 << 31;
 
 /// How many table cells in lanes make one unit of parallel work.
 const LANE_WORK: usize = 1 << 28;
+/// A row of more work is cut in parts, for threads to share and interrupts to come between.
+const ROW_WORK: usize = LANE_WORK.saturating_mul(64);
+const LONGEST_WITH_CUTOFF: usize = 512;
 /// With fewer choices, or fewer queries that are all words, lanes cost more than they save.
 const FEW: usize = 4;
 const WORD_SIZE: usize = 16;
@@ -98,19 +101,27 @@ impl Comparer {
         let (id_limit, ids) = (id_limit(ids.joined()), ids.iter().collect::<Vec<_>>());
         let (queries, choices) = ids.split_at(queries.len());
         let longest = self.longest_in_lanes(queries, id_limit).filter(|_| choices.len() >= FEW);
-        let is_in_lane = |choice: &[Id]| longest.is_some_and(|longest| choice.len() <= longest);
-        let lanes = longest.map(|longest| Choices::new(choices, longest, id_limit));
-        let others: Vec<_> = (0..choices.len()).filter(|&at| !is_in_lane(choices[at])).collect();
+        let matrix = Matrix::new(self, choices, longest, id_limit);
 
         let size = |text: &[Id]| text.len() + 1;
         let query_size = queries.iter().copied().map(size).sum::<usize>() / queries.len();
-        let effort = |text: &&[Id]| size(text) * if is_in_lane(text) { 1 } else { 16 };
-        let row_work = query_size.saturating_mul(choices.iter().map(effort).sum());
+        let slower: usize = matrix.others.iter().map(|&at| 15 * size(choices[at])).sum();
+        let row_work =
+            query_size.saturating_mul(choices.iter().copied().map(size).sum::<usize>() + slower);
+        if row_work > ROW_WORK {
+            let width = (choices.len() / (row_work / ROW_WORK + 1) + 1).next_multiple_of(32);
+            let rows = queries.chunks(1).zip(out.chunks_mut(choices.len()));
+            let parts = rows.flat_map(|(query, row)| {
+                choices.chunks(width).zip(row.chunks_mut(width)).map(move |part| Ok((query, part)))
+            });
+            let work = |buffers: &mut _, (query, (choices, cells))| {
+                fill(&Matrix::new(self, choices, longest, id_limit), query, buffers, cells)
+            };
+            return parallel::run(run.threads, parts, Buffers::default, work, |()| run.check());
+        }
         // Each chunk builds the lanes' tables anew, which takes about as long as 1,024 symbols.
-        let fewest = if others.is_empty() { (1024 / query_size).clamp(1, 64) } else { 1 };
+        let fewest = if matrix.others.is_empty() { (1024 / query_size).clamp(1, 64) } else { 1 };
         let rows = (LANE_WORK / row_work).clamp(fewest, 4096);
-
-        let matrix = Matrix { comparer: self, choices, id_limit, lanes, others };
         parallel::run(
             run.threads,
             queries.chunks(rows).zip(out.chunks_mut(rows * choices.len())).map(Ok),
@@ -125,9 +136,13 @@ impl Comparer {
         match self.config.measure {
             _ if self.config.weights != Weights::UNIT => None,
             Measure::Levenshtein | Measure::Osa | Measure::Indel | Measure::Lcs => {
-                // Pair by pair, a cutoff spares most of a long choice's table.
-                let has_cutoff = self.config.max_distance.is_some_and(|limit| limit < 64);
-                Some(if has_cutoff { lanes::WORD } else { lanes::longest(id_limit) })
+                // Pair by pair, a cutoff spares most of the table of long texts.
+                match (self.config.max_distance, self.config.min_similarity) {
+                    (None, None) => Some(lanes::longest(id_limit)),
+                    _ if queries.iter().any(|query| query.len() > 2 * LONGEST_WITH_CUTOFF) => None,
+                    (Some(..64), _) => Some(lanes::WORD),
+                    _ => Some(lanes::longest(id_limit).min(LONGEST_WITH_CUTOFF)),
+                }
             }
             Measure::Jaro | Measure::JaroWinkler => {
                 queries.iter().all(|query| query.len() <= lanes::LONGEST).then_some(lanes::WORD)
@@ -156,7 +171,19 @@ struct Buffers {
     distances: Vec<u32>,
 }
 
-impl Matrix<'_> {
+impl<'a> Matrix<'a> {
+    /// The choices of up to `longest` symbols go into lanes.
+    fn new(
+        comparer: &'a Comparer,
+        choices: &'a [&'a [Id]],
+        longest: Option<usize>,
+        id_limit: usize,
+    ) -> Self {
+        let lanes = longest.map(|longest| Choices::new(choices, longest, id_limit));
+        let others = (0..choices.len()).filter(|&at| Some(choices[at].len()) > longest).collect();
+        Self { comparer, choices, id_limit, lanes, others }
+    }
+
     fn distances(&self, queries: &[&[Id]], buffers: &mut Buffers, rows: &mut [u32]) -> Result<()> {
         self.comparer.check_counts_edits()?;
         self.fill_lanes(queries, &mut buffers.tables, rows);

@@ -94,6 +94,22 @@ fn batches_of_several_chunks_keep_their_order() {
 }
 
 #[test]
+fn a_row_of_much_work_is_done_in_parts() {
+    let query = "a".repeat(5000);
+    let choices: Vec<_> = (0..100).map(|extra| "a".repeat(5000 + extra)).collect();
+    let choices: Vec<_> = choices.iter().map(String::as_str).collect();
+    let (checks, mut rows) = (std::cell::Cell::new(0), vec![9; 200]);
+    let check = || {
+        checks.set(checks.get() + 1);
+        Ok(())
+    };
+    let run = Run { check: Some(&check), ..Run::default() };
+    Comparer::default().distance_matrix(&[&*query; 2], &choices, &mut rows, run).unwrap();
+    assert_eq!(rows, (0..200).map(|cell| cell % 100).collect::<Vec<_>>());
+    assert!(checks.get() > 2);
+}
+
+#[test]
 fn a_long_pair_passes_a_cutoff_equal_to_its_distance() {
     let text = "ab".repeat(40_000);
     check(DistanceConfig::default(), &format!("xx{text}x"), &format!("yy{text}yy"), 4);
