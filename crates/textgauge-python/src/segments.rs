@@ -8,7 +8,7 @@ use textgauge::{Batch, Keep};
 
 use crate::errors::warn;
 use crate::mistakes;
-use crate::texts::{drop_marks, is_missing, items, text, texts};
+use crate::texts::{is_missing, items, text, texts};
 
 /// The references of some segments.
 #[derive(Default)]
@@ -26,14 +26,12 @@ impl References {
         refs: Option<&Bound<'_, PyAny>>,
         reference_sets: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        let (py, mut all) = match (refs, reference_sets) {
-            (Some(refs), None) => (refs.py(), Self::by_segment(refs)?),
-            (None, Some(sets)) => (sets.py(), Self::by_set(sets)?),
-            (None, None) => return Err(PyTypeError::new_err("give refs or reference_sets")),
-            _ => return Err(PyTypeError::new_err("give refs or reference_sets, not both")),
-        };
-        drop_marks(py, &mut all.texts[..all.ends.first().copied().unwrap_or(0)])?;
-        Ok(all)
+        match (refs, reference_sets) {
+            (Some(refs), None) => Self::by_segment(refs),
+            (None, Some(sets)) => Self::by_set(sets),
+            (None, None) => Err(PyTypeError::new_err("give refs or reference_sets")),
+            _ => Err(PyTypeError::new_err("give refs or reference_sets, not both")),
+        }
     }
 
     /// For each segment a string or a list of them. A bare string is one segment.

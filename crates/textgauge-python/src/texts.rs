@@ -58,27 +58,25 @@ pub(crate) fn items<'py>(
 /// The strings of the argument `name`. A bare string is a list of one.
 pub(crate) fn texts(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<PyBackedStr>> {
     if values.is_instance_of::<PyString>() || is_missing(values) {
-        let mut texts = vec![text(values.clone(), name)?];
-        return drop_marks(values.py(), &mut texts).map(|()| texts);
+        return Ok(vec![text(values.clone(), name)?]);
     }
     let items = items(values, name)?;
     let mut texts = Vec::with_capacity(items.len());
     for (index, item) in items.iter().enumerate() {
         texts.push(text(item, format_args!("{name}[{index}]"))?);
     }
-    drop_marks(values.py(), texts.get_mut(..1).unwrap_or_default())?;
     Ok(texts)
 }
 
-/// Takes the byte order mark off each of the `first_lines` of some files. Python's `open` keeps it.
-#[inline]
-pub(crate) fn drop_marks(py: Python<'_>, first_lines: &mut [PyBackedStr]) -> PyResult<()> {
-    for line in first_lines {
+/// [`texts`] without the byte order mark that Python's `open` leaves on a file's first line.
+pub(crate) fn file_lines(values: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<PyBackedStr>> {
+    let mut lines = texts(values, name)?;
+    for line in &mut lines {
         if let Some(rest) = line.strip_prefix('\u{FEFF}') {
-            *line = PyString::new(py, rest).try_into()?;
+            *line = PyString::new(values.py(), rest).try_into()?;
         }
     }
-    Ok(())
+    Ok(lines)
 }
 
 /// One string. If it is none, the error names its `place` and the remedy.

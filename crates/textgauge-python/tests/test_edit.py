@@ -1,5 +1,7 @@
+import gc
 import inspect
 import pickle
+import weakref
 from itertools import islice
 from math import comb
 
@@ -99,6 +101,19 @@ def test_alignment():
     assert list(tg.align([1, None], [1])) == [("match", 1, 1), ("delete", None, None)]
 
 
+def test_an_alignment_that_its_token_holds_is_collected():
+    class Token:
+        pass
+
+    token = Token()
+    token.alignment = tg.align([token], [token])
+    assert token.alignment.steps == [("match", token, token)]
+    gone = weakref.ref(token)
+    del token
+    gc.collect()
+    assert gone() is None
+
+
 def test_cost_table():
     table = tg.CostTable("kitten", "sitting")
     assert table.costs[-1].tolist() == [6, 6, 5, 4, 3, 3, 2, 3]
@@ -149,6 +164,9 @@ def test_the_lines_of_an_open_file_are_read_as_the_program_reads_them(tmp_path):
     lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
     assert tg.Dictionary(lines).search(["pos\n"], max_distance=1) == [[("post", 1, 1)]]
     assert tg.wer(lines, ["post", "past"]).score == tg.wer(["post", "past"], lines).score == 0
+    assert tg.pairwise("chrf", lines, lines[::-1])[0, 1] == tg.chrf(lines[0], "post").score == 1
+    assert tg.wer(lines[0], "post", preset="jiwer").score == 1
+    assert "post" in tg.NgramModel.train(lines, order=1, smoothing="witten-bell")
     assert tg.distances(lines[:1], ["post\n"]).tolist() == [1]
     with pytest.raises(ValueError, match="name files"):
         tg.wer(str(path), str(path))

@@ -11,7 +11,7 @@ use crate::{CharClass, any_byte};
 /// What to do to a text before it is tokenized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Normalizer {
-    /// Compose it to Unicode normal form C.
+    /// Compose it to Unicode normal form C, and drop a byte order mark at its start.
     pub nfc: bool,
     /// Then lower-case it, as `str::to_lowercase` and Python's `str.lower` do.
     pub lowercase: bool,
@@ -26,6 +26,7 @@ impl Normalizer {
     /// ```
     #[inline]
     pub fn apply<'a>(self, text: &'a str, buffer: &'a mut String) -> &'a str {
+        let text = text.strip_prefix('\u{FEFF}').filter(|_| self.nfc).unwrap_or(text);
         let composed = (self.nfc && may_compose(text)).then(|| compose(text));
         match (composed, self.lowercase) {
             (None, false) => return text,

@@ -15,7 +15,7 @@ const PIECES: &[&str] = &[
     "ß", "Ж", "\u{212a}", "\u{1100}", "\u{1161}", "\u{11a8}", "ொ", "\u{bc6}", "\u{bbe}", "कि", "٣",
     "½", "€", "“", "—", "一", "工", "龼", "𠮷", "。", "，", "か", "ー", "ก", "😀", "sixteen-byte-word",
     "sixteenbytesword", "averyveryverylongword", "\u{94d}", "\u{93c}", "ब", "।", "ب", "\u{651}",
-    "\u{64e}", "؟", "ж", "×", "É", "ア", "\u{3099}", "한",
+    "\u{64e}", "؟", "ж", "×", "É", "ア", "\u{3099}", "한", "\u{feff}",
 ];
 
 /// Up to about 200 bytes, so that every piece comes to lie across a block's edge.

@@ -113,7 +113,8 @@ pub(crate) fn check_tokenizers(text: &str) {
 }
 
 pub(crate) fn check_normalizer(text: &str, nfc: bool, lowercase: bool) {
-    let composed = if nfc { text.nfc().collect() } else { text.to_owned() };
+    let unmarked = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    let composed = if nfc { unmarked.nfc().collect() } else { text.to_owned() };
     let expected = if lowercase { composed.to_lowercase() } else { composed };
     let mut buffer = String::from("left over");
     assert_eq!(Normalizer { nfc, lowercase }.apply(text, &mut buffer), expected);

@@ -1,14 +1,16 @@
 //! Alignments.
 
+use std::sync::OnceLock;
+
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyIterator, PyList, PyString, PyType};
+use pyo3::{PyTraverseError, PyVisit};
 use textgauge::TextConfig;
 use textgauge::edit::{self, CerConfig, Measure, Op, PreparedTranscripts, WerConfig};
 use textgauge_report::edits;
 
-use super::pairs::{as_strings, comparer, for_tokens, run};
+use super::pairs::{comparer, for_tokens, run};
 use super::tokens::{Tokens, characters};
 use super::{Keywords, code_points};
 use crate::errors::OrRaise;
@@ -38,7 +40,7 @@ pub(super) struct Alignment {
     sides: [Py<PyAny>; 2],
     of_transcripts: bool,
     /// Made when first asked for, as they take ten times as long as the alignment.
-    steps: PyOnceLock<Py<PyList>>,
+    steps: OnceLock<Py<PyList>>,
 }
 
 type Step<'py> = (String, Bound<'py, PyAny>, Bound<'py, PyAny>);
@@ -46,7 +48,7 @@ type Step<'py> = (String, Bound<'py, PyAny>, Bound<'py, PyAny>);
 impl Alignment {
     pub(super) fn new(script: edit::Alignment, sides: [Bound<'_, PyAny>; 2]) -> Self {
         let sides = sides.map(Bound::unbind);
-        Self { script, sides, of_transcripts: false, steps: PyOnceLock::new() }
+        Self { script, sides, of_transcripts: false, steps: OnceLock::new() }
     }
 
     fn list<'py>(&self, py: Python<'py>, matches_too: bool) -> PyResult<Bound<'py, PyList>> {
@@ -93,8 +95,11 @@ impl Alignment {
 
     #[getter]
     fn steps<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let steps = self.steps.get_or_try_init(py, || self.list(py, true).map(Bound::unbind))?;
-        Ok(steps.bind(py).clone())
+        if let Some(steps) = self.steps.get() {
+            return Ok(steps.bind(py).clone());
+        }
+        let steps = self.list(py, true)?.unbind();
+        Ok(self.steps.get_or_init(|| steps).bind(py).clone())
     }
 
     #[getter]
@@ -104,6 +109,11 @@ impl Alignment {
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
         self.steps(py)?.try_iter()
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.sides.iter().try_for_each(|side| visit.call(side))?;
+        visit.call(self.steps.get())
     }
 
     fn __len__(&self) -> usize {
@@ -166,7 +176,7 @@ fn align<'py>(
     let (graphemes, comparer) = (comparer.config().graphemes, for_tokens(comparer)?);
     let align =
         |a: &[u32], b: &[u32]| run(py, a.len() + b.len(), || comparer.align_code_points(a, b));
-    if let Some((source, target)) = as_strings(a, b).filter(|_| !graphemes) {
+    if !graphemes && let (Ok(source), Ok(target)) = (a.cast_exact(), b.cast_exact()) {
         let script = code_points::with_pair(source, target, align)?;
         return Ok(Alignment::new(script, [a.clone(), b.clone()]));
     }

@@ -53,7 +53,7 @@ pub(super) fn run<T: Send>(
 
 /// Both arguments, if they are strings.
 #[inline(always)]
-pub(super) fn as_strings<'a, 'py>(
+fn as_strings<'a, 'py>(
     a: Any<'a, 'py>,
     b: Any<'a, 'py>,
 ) -> Option<(&'a Bound<'py, PyString>, &'a Bound<'py, PyString>)> {

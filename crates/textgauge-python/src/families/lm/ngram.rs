@@ -18,7 +18,7 @@ use textgauge::{Result, Threads, measured};
 use crate::errors::{OrRaise, warn};
 use crate::results::Scores;
 use crate::run::{detached, guarded};
-use crate::texts::texts;
+use crate::texts::file_lines;
 use crate::{arrays, options, values};
 
 /// Less text takes less time than giving up the interpreter lock may.
@@ -69,7 +69,7 @@ impl Ngrams {
         keywords: &Bound<'_, PyDict>,
         work: impl FnOnce(&Scorer, &[PyBackedStr], Control) -> Result<T> + Send,
     ) -> PyResult<T> {
-        let (scorer, lines) = (self.scorer(keywords)?, texts(lines, "lines")?);
+        let (scorer, lines) = (self.scorer(keywords)?, file_lines(lines, "lines")?);
         match &lines[..] {
             [line] if line.len() < WORTH_DETACHING && threads.is_none() => {
                 guarded(|| work(&scorer, &lines, Threads::ONE.into()))
@@ -97,7 +97,7 @@ impl Ngrams {
             let open = || TextFile::open(&path, None, &ReadOptions::default());
             controlled(py, threads, |control| train_on_files([open()], &config, control))?
         } else {
-            let lines = texts(source, "lines")?;
+            let lines = file_lines(source, "lines")?;
             controlled(py, threads, |control| config.train(&lines, control))?
         };
         warn(py, &summary.warnings)?;
@@ -161,7 +161,7 @@ impl Ngrams {
     ) -> PyResult<Bound<'py, PyAny>> {
         if lines.is_instance_of::<PyString>()
             && threads.is_none()
-            && let [line] = &texts(lines, "lines")?[..]
+            && let [line] = &file_lines(lines, "lines")?[..]
             && line.len() < WORTH_DETACHING
         {
             let scorer = self.scorer(keywords)?;

@@ -51,7 +51,7 @@ class RougeScorer:
         types = list(dict.fromkeys(self.rouge_types))
         if self._tokenizer is None:
             scores = tg.rouge(
-                prediction, [targets], preset="rouge-score", types=types, stem=self._stem
+                [prediction], [targets], preset="rouge-score", types=types, stem=self._stem
             )
             return dict(zip(types, map(_figures, scores.values()), strict=True))
 
