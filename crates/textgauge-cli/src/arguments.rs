@@ -96,6 +96,11 @@ impl<'a> Added<'a> {
         if let Some(arg) = self.find("preset") {
             self.unless_typed(arg, &settings.presets.into(), Path::new(""))?;
         }
+        if let Some((arg, cleaning)) = self.find("clean").zip(settings.cleaning) {
+            // The config file may have named another, but a signature wins over it.
+            self.flags.retain(|flag| !flag.as_encoded_bytes().starts_with(b"--clean="));
+            self.unless_typed(arg, &cleaning.name().into(), Path::new(""))?;
+        }
         for (metric, options) in settings.options {
             for (option, value) in options {
                 if self.find("set").is_some() {

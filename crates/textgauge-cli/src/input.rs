@@ -59,7 +59,9 @@ pub(crate) struct InputArgs {
     #[arg(value_parser = PossibleValuesParser::new(Missing::NAMES).try_map(|name| name.parse::<Missing>()))]
     missing: Missing,
     #[arg(long, help_heading = "Input")]
-    #[arg(help = "Remove a model's <think>...</think> from the start of each hypothesis")]
+    #[arg(
+        help = "Remove all up to </think> from each hypothesis, also inside a line or under a preset"
+    )]
     strip_think: bool,
     #[command(flatten)]
     files: FileArgs,

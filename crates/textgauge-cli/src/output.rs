@@ -159,7 +159,8 @@ impl OutputArgs {
         let of_input = [&notes[..], &warnings].concat();
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
         let metrics = systems.iter().flat_map(|system| &system.measured);
-        check_reproduced(&self.signatures, metrics.map(|metric| metric.signature()), true)?;
+        let signatures = metrics.map(|metric| metric.signature());
+        report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
         let (options, gates) = (analysis.options().clone(), self.analysis.gates()?);
         let scores = analysis.finish(&systems, || Ok(()))?;
         if !gates.is_empty() {

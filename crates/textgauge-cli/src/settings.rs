@@ -1,7 +1,7 @@
 //! The flags that choose presets and options.
 
 use clap::Args;
-use textgauge::{Result, Settings};
+use textgauge::{Cleaning, Result, Settings};
 
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct SettingsArgs {
@@ -11,6 +11,10 @@ pub(crate) struct SettingsArgs {
     /// Set an option, as in rouge.stem=true; the value is TOML, and a bare word is a string
     #[arg(long = "set", value_name = "METRIC.OPTION=VALUE")]
     assignments: Vec<String>,
+    /// auto removes reasoning, control tokens, subword marks and invisible marks from both sides;
+    /// none takes text as it is [default: auto, or none under a preset]
+    #[arg(long, value_name = "STEP,...", value_delimiter = ',', help_heading = "Input")]
+    clean: Vec<String>,
     /// The options of a config file or a signature, which may be of metrics that are not scored
     #[arg(long, hide = true)]
     set_if_scored: Vec<String>,
@@ -20,6 +24,7 @@ impl SettingsArgs {
     pub(crate) fn resolve(&self, metrics: Vec<String>) -> Result<Settings> {
         let mut settings =
             Settings { metrics, presets: self.presets.clone(), ..Settings::default() };
+        settings.cleaning = Cleaning::named(&self.clean)?;
         for assignment in &self.set_if_scored {
             settings.assign_if_scored(assignment)?;
         }

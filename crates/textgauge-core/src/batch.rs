@@ -166,7 +166,37 @@ impl<'a> Batch<'a> {
     /// A segment's hypotheses, then its references.
     #[inline]
     pub fn texts(&self, segment: usize) -> &[&'a str] {
-        let start = segment.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.texts[start..self.ends[segment]]
+        self.texts_of(segment..segment + 1)
+    }
+
+    /// The [`texts`](Self::texts) of some segments, one segment after another.
+    #[inline]
+    pub fn texts_of(&self, segments: Range<usize>) -> &[&'a str] {
+        &self.texts[self.start(segments.start)..self.start(segments.end)]
+    }
+
+    /// The system whose hypothesis has this `place` among the texts of the segments from `first` on;
+    /// `None` for a reference.
+    pub fn system_of(&self, first: usize, place: usize) -> Option<usize> {
+        let place = self.start(first) + place;
+        let segment = self.ends.partition_point(|&end| end <= place);
+        Some(place - self.start(segment)).filter(|&system| system < self.systems)
+    }
+
+    /// A batch of only some segments.
+    pub fn part(&self, segments: Range<usize>) -> Self {
+        let start = self.start(segments.start);
+        let ends = self.ends[segments.clone()].iter().map(|end| end - start).collect();
+        Self { systems: self.systems, texts: self.texts_of(segments).to_vec(), ends }
+    }
+
+    /// Puts each of `changes` in its place among the texts of all segments.
+    pub fn replace(&mut self, changes: &'a [(usize, String)]) {
+        changes.iter().for_each(|(place, text)| self.texts[*place] = text);
+    }
+
+    #[inline]
+    fn start(&self, segment: usize) -> usize {
+        segment.checked_sub(1).map_or(0, |previous| self.ends[previous])
     }
 }

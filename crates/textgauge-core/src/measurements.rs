@@ -177,6 +177,7 @@ impl<S: Stats> Measurements<S> {
             per_segment: self.per_segment(metric, score),
             findings: Findings::default(),
             warnings: warnings.clone(),
+            notes: Vec::new(),
         });
         Ok(scores.collect())
     }

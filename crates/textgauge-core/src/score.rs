@@ -43,6 +43,8 @@ pub struct Score {
     pub findings: Findings,
     /// Reasons to doubt the value.
     pub warnings: Vec<String>,
+    /// What was done to the input, such as how many texts cleaning changed.
+    pub notes: Vec<String>,
 }
 
 /// The shape that `--json` and Python's `to_dict` give. JSON has `null` for NaN and infinity.

@@ -1,5 +1,6 @@
 //! How to read.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use textgauge_core::{Error, Result};
@@ -36,6 +37,13 @@ pub struct ReadOptions {
     pub strip_think: bool,
     /// The metrics take no references, so none are looked for in the hypothesis files.
     pub without_references: bool,
+}
+
+impl ReadOptions {
+    /// Whether any of the files of `references` is sclite's trn, where `{ a / b }` is a choice.
+    pub fn has_alternatives(&self, references: &[PathBuf]) -> bool {
+        references.iter().any(|path| Format::of_path(path).or(self.format) == Some(Format::Trn))
+    }
 }
 
 /// What to do about a segment whose hypothesis is absent or null.

@@ -7,8 +7,8 @@ use std::time::{Duration, SystemTime};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde_json::Value;
-use textgauge::options::{OptionInfo, Options};
-use textgauge::{AnyTextMetric, Error, Settings, registry};
+use textgauge::options::{OptionInfo, Options, words};
+use textgauge::{AnyTextMetric, Cleaning, Error, Settings, registry};
 
 use crate::run::detached;
 
@@ -26,8 +26,11 @@ static BUILT: Mutex<Vec<Arc<Built>>> = Mutex::new(Vec::new());
 pub(crate) struct Choice {
     pub(crate) metrics: Vec<String>,
     pub(crate) presets: Vec<String>,
-    /// The options of the only metric, or a table of them under each metric's name.
+    /// The options of the only metric, or a table of them under each metric's name; and `clean`.
     pub(crate) options: Options,
+    /// See [`Settings::expect_alternatives`].
+    #[serde(skip)]
+    pub(crate) has_alternatives: bool,
 }
 
 pub(crate) struct Built {
@@ -35,6 +38,8 @@ pub(crate) struct Built {
     pub(crate) metrics: Vec<Arc<dyn AnyTextMetric>>,
     /// The metrics' names.
     pub(crate) names: Vec<&'static str>,
+    /// Doubts about the choice.
+    pub(crate) warnings: Vec<String>,
     /// The files that options name, with their state before the build.
     files: Vec<(String, Stamp)>,
 }
@@ -74,7 +79,7 @@ pub(crate) fn known(
 ) -> Option<Arc<Built>> {
     let known = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let is_named = |built: &&Arc<Built>| {
-        let Choice { metrics, presets, options } = &built.choice;
+        let Choice { metrics, presets, options, has_alternatives } = &built.choice;
         let is_same =
             |((name, value), (key, given))| is_text(&key, name) && is_plainly(&given, value);
         matches!(&metrics[..], [only] if is_text(metric, only))
@@ -85,6 +90,7 @@ pub(crate) fn known(
             && options.len() == keywords.len()
             && options.iter().map(|(name, value)| (&**name, value)).zip(keywords).all(is_same)
             && built.files.is_empty()
+            && !has_alternatives
     };
     known.iter().find(is_named).cloned()
 }
@@ -148,6 +154,11 @@ impl Choice {
         }
         let names: Vec<_> = settings.chosen()?.iter().map(|entry| entry.name).collect();
         for (key, value) in &self.options {
+            if key == Cleaning::OPTION {
+                let steps = (!value.is_null()).then(|| words(key, value.clone())).transpose()?;
+                settings.cleaning = Cleaning::named(&steps.unwrap_or_default())?;
+                continue;
+            }
             match (registry::find(key), value, &names[..]) {
                 (Ok(entry), Value::Object(options), _) => {
                     if !names.contains(&entry.name) {
@@ -166,6 +177,9 @@ impl Choice {
                 }
             }
         }
+        if self.has_alternatives {
+            settings.expect_alternatives();
+        }
         Ok(settings)
     }
 
@@ -173,6 +187,12 @@ impl Choice {
         let settings = self.settings()?;
         let names = settings.chosen()?.iter().map(|entry| entry.name).collect();
         let files = named_files(&settings)?;
-        Ok(Built { metrics: settings.build()?, names, files, choice: self })
+        Ok(Built {
+            metrics: settings.build()?,
+            names,
+            warnings: settings.warnings(),
+            files,
+            choice: self,
+        })
     }
 }

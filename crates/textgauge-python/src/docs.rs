@@ -8,9 +8,15 @@ use textgauge::registry::Entry;
 const WIDTH: usize = 92;
 
 /// The keywords of every text metric: name, default and meaning.
-const SHARED: [(&str, &str, &str); 5] = [
+const SHARED: [(&str, &str, &str); 6] = [
     ("reference_sets", "None", "In place of refs, one list per reference file."),
     ("preset", "None", "The outside tool to reproduce. Options win over it."),
+    (
+        "clean",
+        "None",
+        "\"auto\" removes reasoning, control tokens, subword marks and invisible marks from both \
+         sides, and \"none\" takes text as it is. The default is auto, or none under a preset.",
+    ),
     ("per_segment", "False", "Also give each segment's score, as the array `per_segment`."),
     ("ci", "False", "Also give the 95% confidence interval, as `ci`."),
     ("threads", "None", "The most threads to use. By default large input uses all cores."),

@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use textgauge::{Keep, System, Threads};
+use textgauge::{Cleaning, Keep, Signature, System, Threads, registry, reproduce};
 
 use crate::cache::{Built, Choice};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, warn};
 use crate::options;
 use crate::results::Scores;
 use crate::run::guarded;
@@ -27,7 +27,9 @@ const FORMAT: u32 = 1;
 /// of options under each metric's name. A scorer can be pickled, and shared between threads.
 #[pyclass(frozen, module = "textgauge")]
 pub(crate) struct Scorer {
-    built: Arc<Built>,
+    choice: Choice,
+    /// `None` once unpickled from an earlier revision of a metric, whose sums today's cannot go on.
+    built: Option<Arc<Built>>,
     keep: Keep,
     threads: Option<i64>,
     /// Locked only under the interpreter lock, and never while Python code runs.
@@ -60,9 +62,23 @@ impl Scorer {
                 built.names[at]
             )));
         }
-        let scorer = Self { built, keep, threads, total: Mutex::default() };
-        scorer.reset();
+        let choice = built.choice.clone();
+        let scorer = Self { choice, built: Some(built), keep, threads, total: Mutex::default() };
+        scorer.reset()?;
         Ok(scorer)
+    }
+
+    fn built(&self) -> PyResult<&Built> {
+        self.built.as_deref().ok_or_else(|| {
+            PyValueError::new_err(
+                "this scorer was pickled with an earlier revision of a metric, so it gives its \
+                 result but takes no more text; start a new one",
+            )
+        })
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.total().measured.iter().map(|metric| metric.signature().metric).collect()
     }
 
     /// What has been measured so far.
@@ -71,7 +87,9 @@ impl Scorer {
     }
 
     fn signatures(&self) -> Vec<String> {
-        self.built.metrics.iter().map(|metric| metric.signature().to_string()).collect()
+        let total = self.total();
+        let signatures = total.measured.iter().map(|metric| metric.signature());
+        signatures.map(|it| Signature { references: None, ..it }.to_string()).collect()
     }
 }
 
@@ -88,11 +106,9 @@ impl Scorer {
         threads: Option<i64>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        Self::of(
-            choice(metrics, preset, options)?.built(py)?,
-            Keep { values: per_segment, stats: ci },
-            threads,
-        )
+        let built = choice(metrics, preset, options)?.built(py)?;
+        warn(py, &built.warnings)?;
+        Self::of(built, Keep { values: per_segment, stats: ci }, threads)
     }
 
     /// Adds a batch. If that raises, nothing of the batch is added.
@@ -108,7 +124,7 @@ impl Scorer {
             return Ok(());
         }
         let threads: Threads = options::threads(self.threads)?;
-        let more = measure(hyps.py(), &self.built, &segments, self.keep, threads)?;
+        let more = measure(hyps.py(), self.built()?, &segments, self.keep, threads)?;
         guarded(|| self.total().merge(&more))
     }
 
@@ -130,14 +146,16 @@ impl Scorer {
     /// The scores so far, as the metric's function or `score` gives them.
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let total = self.total().clone();
-        Scores::of_kept(py, total, self.keep, options::threads(self.threads)?)?
-            .simplest(py, self.built.names[0])
+        let first =
+            self.built.as_ref().map_or_else(|| self.names().remove(0), |it| it.names[0].into());
+        Scores::of_kept(py, total, self.keep, options::threads(self.threads)?)?.simplest(py, &first)
     }
 
     /// Forgets every segment.
-    fn reset(&self) {
-        let metrics = self.built.metrics.iter();
+    fn reset(&self) -> PyResult<()> {
+        let metrics = self.built()?.metrics.iter();
         self.total().measured = metrics.map(|metric| metric.nothing_yet(self.keep)).collect();
+        Ok(())
     }
 
     /// How many segments have been added.
@@ -147,12 +165,12 @@ impl Scorer {
     }
 
     fn __repr__(&self) -> String {
-        format!("<Scorer {}, segments={}>", self.built.names.join(" "), self.segments())
+        format!("<Scorer {}, segments={}>", self.names().join(" "), self.segments())
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, String))> {
         let pickled = Pickled {
-            choice: self.built.choice.clone(),
+            choice: self.choice.clone(),
             per_segment: self.keep.values,
             ci: self.keep.stats,
             threads: self.threads,
@@ -165,13 +183,25 @@ impl Scorer {
 
     #[classmethod]
     fn _unpickle(class: &Bound<'_, PyType>, format: u32, state: &str) -> PyResult<Self> {
-        let pickled: Pickled = unpickled(format, FORMAT, state)?;
-        let built = pickled.choice.built(class.py())?;
-        let scorer = Self::of(
-            built,
-            Keep { values: pickled.per_segment, stats: pickled.ci },
-            pickled.threads,
-        )?;
+        let mut pickled: Pickled = unpickled(format, FORMAT, state)?;
+        let keep = Keep { values: pickled.per_segment, stats: pickled.ci };
+        let signatures = pickled.signatures.iter().map(|text| text.parse::<Signature>());
+        let signatures = signatures.collect::<Result<Vec<_>, _>>().or_raise()?;
+        let is_earlier = |it: &Signature| {
+            registry::find(&it.metric).is_ok_and(|entry| it.revision < entry.revision)
+        };
+        let scorer = if signatures.iter().any(is_earlier) {
+            let measured = signatures.iter().map(reproduce::restore).collect::<Result<_, _>>();
+            let total = System { measured: measured.or_raise()?, ..System::default() }.into();
+            Self { choice: pickled.choice, built: None, keep, threads: pickled.threads, total }
+        } else {
+            // The signature says what cleaning there was, whatever the default is now.
+            if let Some(first) = signatures.first().filter(|_| pickled.choice.presets.is_empty()) {
+                let cleaning = Cleaning::of_signature(first).or_raise()?;
+                pickled.choice.options.insert(Cleaning::OPTION.into(), cleaning.name().into());
+            }
+            Self::of(pickled.choice.built(class.py())?, keep, pickled.threads)?
+        };
         if scorer.signatures() != pickled.signatures {
             return Err(PyValueError::new_err(format!(
                 "the scorer was pickled with another signature than its options give now:\n  {}\n  {}",

@@ -2,11 +2,11 @@
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use textgauge::{Evaluator, Keep, System, Threads, registry, unknown_name};
+use pyo3::types::{PyDict, PyList};
+use textgauge::{Evaluator, Keep, Settings, System, Threads, measure_few, registry, unknown_name};
 
 use crate::cache::{self, Built, Choice};
-use crate::errors::{OrRaise, exception};
+use crate::errors::{OrRaise, exception, warn};
 use crate::repeats::Regrouped;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
@@ -27,6 +27,27 @@ pub(crate) fn choice(
         metrics: options::names("metrics", metrics)?,
         presets: options::names("preset", preset)?,
         options: options::options(keywords)?,
+        has_alternatives: false,
+    })
+}
+
+/// Reads the arguments `preset` and `**options` of a function that is about one `metric`.
+pub(crate) fn settings_of(
+    metric: &str,
+    preset: Option<&Bound<'_, PyAny>>,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Settings> {
+    Choice { metrics: vec![metric.into()], ..choice(None, preset, Some(keywords))? }
+        .settings()
+        .or_raise()
+}
+
+/// Whether `refs` is the list that `textgauge.read` gives for a trn file.
+pub(crate) fn has_alternatives(refs: Option<&Bound<'_, PyAny>>) -> bool {
+    refs.is_some_and(|refs| {
+        refs.is_instance_of::<PyList>()
+            && !refs.is_exact_instance_of::<PyList>()
+            && refs.hasattr("has_alternatives").unwrap_or(false)
     })
 }
 
@@ -45,8 +66,7 @@ pub(crate) fn measure(
         && !metric.needs_fit()
         && !metric.is_heavy()
     {
-        let measured = guarded(|| metric.measure(&batch, 0..1, keep))?;
-        return Ok(System { measured, ..System::default() });
+        return guarded(|| measure_few(&**metric, &batch, keep));
     }
     let evaluator = Evaluator { metrics: built.metrics.clone(), keep, threads };
     detached(py, |check| Ok(evaluator.measure_batch(&batch, check)?.remove(0)))
@@ -61,6 +81,7 @@ pub(crate) fn scores(
     threads: Option<i64>,
 ) -> PyResult<Scores> {
     let (py, threads) = (hyps.py(), options::threads(threads)?);
+    warn(py, &built.warnings)?;
     let additive = built.metrics.iter().filter(|metric| metric.is_additive()).count();
     let segments = if additive > 0 {
         Segments::read(hyps, refs, reference_sets, keep)?
@@ -99,9 +120,11 @@ fn score_metric<'py>(
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let built = match cache::known(metric, preset, keywords) {
+    let has_alternatives = has_alternatives(refs);
+    let built = match cache::known(metric, preset, keywords).filter(|_| !has_alternatives) {
         Some(built) => built,
-        None => choice(Some(metric), preset, Some(keywords))?.built(hyps.py())?,
+        None => Choice { has_alternatives, ..choice(Some(metric), preset, Some(keywords))? }
+            .built(hyps.py())?,
     };
     scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)?
         .simplest(hyps.py(), built.names[0])
@@ -128,7 +151,9 @@ fn score(
     threads: Option<i64>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Scores> {
-    let built = choice(metrics, preset, options)?.built(hyps.py())?;
+    let has_alternatives = has_alternatives(refs);
+    let built =
+        Choice { has_alternatives, ..choice(metrics, preset, options)? }.built(hyps.py())?;
     scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)
 }
 
@@ -165,6 +190,7 @@ fn pairwise<'py>(
     let (hypotheses, references) = (texts(hyps, "hyps")?, References::by_segment(refs)?);
     let rows: Vec<&str> = hypotheses.iter().map(|text| &**text).collect();
     let columns = references.batch(&[]);
+    warn(py, textgauge::pairwise_warnings(&**metric, &rows, &columns))?;
     let values = detached(py, |check| {
         textgauge::pairwise(&**metric, score, &rows, &columns, threads, check)
     })?;

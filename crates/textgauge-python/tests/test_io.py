@@ -66,7 +66,12 @@ def test_a_missing_file_is_an_os_error(tmp_path):
 
 def test_doubts_are_warnings(tmp_path):
     path = tmp_path / "a.csv"
-    path.write_text("hyp,ref\n<think>hm</think>a,a\n")
-    with pytest.warns(tg.ScoreWarning, match="strip_think=True"):
+    path.write_text("hyp,ref\n,a\n,b\n")
+    with pytest.warns(tg.ScoreWarning, match="is empty"):
         tg.read(path)
+
+
+def test_reasoning_is_removed_if_asked(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("hyp,ref\nhm</think>a,a\n")
     assert tg.read(path, strip_think=True).hypotheses == ["a"]

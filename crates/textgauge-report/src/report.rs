@@ -45,9 +45,14 @@ pub struct Section {
 }
 
 impl Report {
-    /// Adds a system's scores, and those of their warnings that are new.
+    /// Adds a system's scores, and those of their warnings and notes that are new.
     pub fn add(&mut self, system: &str, scores: Scores) {
         for score in scores {
+            for note in score.notes.iter().map(|note| format!("{system}: {note}")) {
+                if !self.notes.contains(&note) {
+                    self.notes.push(note);
+                }
+            }
             for warning in &score.warnings {
                 if !self.warnings.contains(warning) {
                     self.warnings.push(warning.clone());

@@ -1,11 +1,11 @@
 //! A text metric of any type. Types are erased per chunk, so no segment pays for it.
 
-use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
+use crate::origin::Origin;
 use crate::{
-    Batch, Error, Keep, Measured, Measurements, Result, ScoreKind, Signature, TextMetric, Threads,
-    measure_batch, measured,
+    Batch, Cleaned, Cleaning, Error, Keep, Measured, Measurements, Result, ScoreKind, Signature,
+    TextMetric, Threads, measure_batch, measured,
 };
 
 /// Buffers that a text this long has grown are not kept for later calls.
@@ -18,6 +18,9 @@ pub trait AnyTextMetric: Send + Sync {
 
     /// Everything that affects them.
     fn signature(&self) -> Signature;
+
+    /// What is done to the texts before it sees them.
+    fn cleaning(&self) -> Cleaning;
 
     /// Whether its statistics add up. If not, it takes no references and measures all hypotheses
     /// at once.
@@ -36,14 +39,11 @@ pub trait AnyTextMetric: Send + Sync {
     fn nothing_yet(&self, keep: Keep) -> Box<dyn Measured>;
 
     /// Measures some `segments` on this thread, for each system. The metric must need no fitting.
-    fn measure(
-        &self,
-        batch: &Batch,
-        segments: Range<usize>,
-        keep: Keep,
-    ) -> Result<Vec<Box<dyn Measured>>>;
+    /// Segments that have had another cleaning than the metric's are cleaned anew.
+    fn measure(&self, segments: &Cleaned, keep: Keep) -> Result<Vec<Box<dyn Measured>>>;
 
-    /// One score of each hypothesis against the same references, which are prepared once.
+    /// One score of each hypothesis against the same references, which are prepared once. The
+    /// caller cleans the texts.
     fn score_each(
         &self,
         hypotheses: &[&str],
@@ -51,7 +51,7 @@ pub trait AnyTextMetric: Send + Sync {
         score: usize,
     ) -> Result<Vec<f64>>;
 
-    /// See [`TextMetric::score_grid`]. The caller checks the sizes of the texts.
+    /// See [`TextMetric::score_grid`]. The caller cleans the texts and checks their sizes.
     fn score_grid(
         &self,
         hypotheses: &[&str],
@@ -60,18 +60,25 @@ pub trait AnyTextMetric: Send + Sync {
     ) -> Option<Vec<f64>>;
 }
 
-pub(crate) fn erase<M: TextMetric>(metric: M) -> Arc<dyn AnyTextMetric> {
-    Arc::new(Typed { metric: Arc::new(metric), spare: Mutex::default() })
+pub(crate) fn erase<M: TextMetric>(metric: M, cleaning: Cleaning) -> Arc<dyn AnyTextMetric> {
+    Arc::new(Typed { metric: Arc::new(metric), cleaning, spare: Mutex::default() })
 }
 
 struct Typed<M: TextMetric> {
     metric: Arc<M>,
+    cleaning: Cleaning,
     /// Buffers between uses, so that a call for one short pair does not set them up again.
     #[allow(clippy::vec_box, reason = "they are large, and move in and out at every call")]
     spare: Mutex<Vec<Box<M::Prepared>>>,
 }
 
 impl<M: TextMetric> Typed<M> {
+    fn wrap(&self, measurements: Measurements<M::Stats>) -> Box<dyn Measured> {
+        let mut measured = measured(self.metric.clone(), measurements);
+        *measured.origin_mut() = Origin::of(self.cleaning);
+        measured
+    }
+
     fn with_buffers<T>(
         &self,
         keep: bool,
@@ -98,7 +105,13 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
     }
 
     fn signature(&self) -> Signature {
-        self.metric.signature()
+        let mut signature = self.metric.signature();
+        self.cleaning.sign(&mut signature);
+        signature
+    }
+
+    fn cleaning(&self) -> Cleaning {
+        self.cleaning
     }
 
     fn is_additive(&self) -> bool {
@@ -110,7 +123,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
     }
 
     fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Arc<dyn AnyTextMetric>>> {
-        Ok(self.metric.fit(corpus, threads)?.map(erase))
+        let cleaning = if self.needs_fit() { self.cleaning } else { Cleaning::None };
+        let cleaned = cleaning.apply(corpus, 0..corpus.len());
+        let fitted = cleaned.with_texts(|corpus, _| self.metric.fit(corpus, threads))?;
+        Ok(fitted.map(|metric| erase(metric, self.cleaning)))
     }
 
     fn is_heavy(&self) -> bool {
@@ -118,21 +134,25 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
     }
 
     fn nothing_yet(&self, keep: Keep) -> Box<dyn Measured> {
-        measured(self.metric.clone(), Measurements::new(keep))
+        self.wrap(Measurements::new(keep))
     }
 
-    fn measure(
-        &self,
-        batch: &Batch,
-        segments: Range<usize>,
-        keep: Keep,
-    ) -> Result<Vec<Box<dyn Measured>>> {
-        let mut systems = vec![Measurements::new(keep); batch.systems()];
-        let is_short = segments.clone().all(|segment| are_short(batch.texts(segment)));
-        self.with_buffers(is_short, |prepared| {
-            measure_batch(&*self.metric, batch, segments, prepared, &mut systems)
+    fn measure(&self, segments: &Cleaned, keep: Keep) -> Result<Vec<Box<dyn Measured>>> {
+        let redone = segments.redone(self.cleaning);
+        let cleaned = redone.as_ref().unwrap_or(segments);
+        let systems = cleaned.with_texts(|batch, segments| {
+            let mut systems = vec![Measurements::new(keep); batch.systems()];
+            self.with_buffers(are_short(batch.texts_of(segments.clone())), |prepared| {
+                measure_batch(&*self.metric, batch, segments, prepared, &mut systems)
+            })?;
+            Ok(systems)
         })?;
-        Ok(systems.into_iter().map(|system| measured(self.metric.clone(), system)).collect())
+        let wrap = |(system, measurements)| {
+            let mut measured = self.wrap(measurements);
+            measured.origin_mut().traces.residue = cleaned.counts(system);
+            measured
+        };
+        Ok(systems.into_iter().enumerate().map(wrap).collect())
     }
 
     fn score_grid(

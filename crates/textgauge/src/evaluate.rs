@@ -1,12 +1,11 @@
 //! Drives several text metrics over several systems, in memory or streamed from files.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::io::{Chunk, Corpus};
 use crate::{
-    Analysis, AnalysisOptions, AnyTextMetric, Batch, Error, Keep, Measured, Result, Scores,
-    Segments, Threads, parallel,
+    Analysis, AnalysisOptions, AnyTextMetric, Batch, Cleaned, Cleaning, Error, Keep, Measured,
+    Result, Scores, Segments, Threads, parallel,
 };
 
 /// What every metric measured on one system's output.
@@ -91,10 +90,14 @@ impl Evaluator {
             threads,
             batch.chunks(chunk_bytes).map(Ok),
             || (),
-            |(), segments| fitted.measure(batch, segments),
+            |(), segments| fitted.measure(&self.cleaning().apply(batch, segments), batch.systems()),
             |systems| add_up(&mut totals, systems).and_then(|()| check()),
         )?;
-        fitted.complete(totals)
+        let mut systems = fitted.complete(totals)?;
+        for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
+            metric.origin_mut().traces.identify(batch, self.keep.stats);
+        }
+        Ok(systems)
     }
 
     /// Measures each system of `corpus`. Memory stays constant unless segments are kept or a
@@ -134,9 +137,15 @@ impl Evaluator {
             self.plan().0,
             held.into_iter().map(Ok).chain(unread),
             || (),
-            |(), chunk: Chunk| {
-                let systems = fitted.measure(&chunk.batch(), 0..chunk.len());
-                Ok((systems.map_err(|error| chunk.locate(error))?, chunk))
+            |(), mut chunk: Chunk| {
+                let batch = chunk.batch();
+                let cleaned = self.cleaning().apply(&batch, 0..batch.len());
+                let systems = fitted.measure(&cleaned, batch.systems());
+                let systems = systems.map_err(|error| chunk.locate(error))?;
+                // Examples and explanations show the texts that were scored.
+                let changes = cleaned.into_changes();
+                chunk.rewrite(changes);
+                Ok((systems, chunk))
             },
             |(mut systems, chunk)| {
                 systems
@@ -166,6 +175,11 @@ impl Evaluator {
         Ok(Evaluation { notes: corpus.notes(), warnings: corpus.warnings(), ..evaluation })
     }
 
+    /// The cleaning that a chunk gets once for all metrics, which nearly always share it.
+    fn cleaning(&self) -> Cleaning {
+        self.metrics.first().map_or(Cleaning::None, |metric| metric.cleaning())
+    }
+
     fn plan(&self) -> (Threads, usize) {
         parallel::plan(self.threads, self.metrics.iter().any(|metric| metric.is_heavy()))
     }
@@ -177,13 +191,24 @@ impl Evaluator {
             if metric.is_additive() {
                 fitted.additive.push(metric);
             } else {
-                fitted
-                    .finished
-                    .push((position, metric.measure(corpus, 0..corpus.len(), self.keep)?));
+                let cleaned = metric.cleaning().apply(corpus, 0..corpus.len());
+                fitted.finished.push((position, metric.measure(&cleaned, self.keep)?));
             }
         }
         Ok(fitted)
     }
+}
+
+/// Measures a few segments with one `metric` that needs no fitting, on this thread. It gives what
+/// [`Evaluator::measure_batch`] gives for the first system, with less to set up.
+///
+/// # Errors
+/// If the metric refuses a segment.
+pub fn measure_few(metric: &dyn AnyTextMetric, batch: &Batch, keep: Keep) -> Result<System> {
+    let mut measured = metric.measure(&metric.cleaning().apply(batch, 0..batch.len()), keep)?;
+    measured.truncate(1);
+    measured.iter_mut().for_each(|it| it.origin_mut().traces.identify(batch, keep.stats));
+    Ok(System { measured, ..System::default() })
 }
 
 /// What is left to do, chunk by chunk, once the metrics have seen the whole input.
@@ -196,10 +221,10 @@ struct Fitted {
 }
 
 impl Fitted {
-    fn measure(&self, batch: &Batch, segments: Range<usize>) -> Result<Vec<System>> {
-        let mut systems = vec![System::default(); batch.systems()];
+    fn measure(&self, segments: &Cleaned, systems: usize) -> Result<Vec<System>> {
+        let mut systems = vec![System::default(); systems];
         for metric in &self.additive {
-            let by_system = metric.measure(batch, segments.clone(), self.keep)?;
+            let by_system = metric.measure(segments, self.keep)?;
             systems
                 .iter_mut()
                 .zip(by_system)

@@ -19,7 +19,7 @@ pub struct Fitted {
 }
 
 /// Takes presets, options and references, and writes their table.
-pub type Fitter = fn(&[String], &Options, &Batch, Threads, &mut Output) -> Result<Fitted>;
+type Fitter = fn(&[String], &Options, &Batch, Threads, &mut Output) -> Result<Fitted>;
 
 const FITTERS: &[(&str, Fitter)] = &[
     #[cfg(feature = "semantic")]
@@ -54,10 +54,22 @@ pub fn metrics() -> impl Iterator<Item = &'static str> + Clone {
     FITTERS.iter().map(|(metric, _)| *metric)
 }
 
-/// How the table of `metric` is made.
-pub fn fitter(metric: &str) -> Result<Fitter> {
+/// Cleans `references` as scoring with these `settings` would, and writes the table of `metric`.
+///
+/// # Errors
+/// If the metric has no table, or the options or the references are faulty.
+pub fn write_table(
+    metric: &str,
+    settings: &Settings,
+    references: &Batch,
+    threads: Threads,
+    output: &mut Output,
+) -> Result<Fitted> {
     let found = FITTERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(metric));
-    found.map(|(_, fitter)| *fitter).ok_or_else(|| unknown_here("metric to fit", metric, metrics()))
+    let (metric, fit) = found.ok_or_else(|| unknown_here("metric to fit", metric, metrics()))?;
+    let options = settings.options.get(metric).cloned().unwrap_or_default();
+    let cleaned = settings.cleaning().apply(references, 0..references.len());
+    cleaned.with_texts(|batch, _| fit(&settings.presets, &options, batch, threads, output))
 }
 
 /// Refuses to save the statistics of a `metric` that takes its table from the references of its own

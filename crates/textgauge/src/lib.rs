@@ -2,6 +2,7 @@
 
 mod analysis;
 mod any_metric;
+mod cleaning;
 mod config_file;
 mod evaluate;
 mod families;
@@ -14,6 +15,7 @@ mod measured;
 #[cfg(feature = "neural")]
 pub mod neural;
 pub mod options;
+mod origin;
 mod pairwise;
 pub mod registry;
 #[cfg(feature = "report")]
@@ -26,11 +28,12 @@ mod suggest;
 
 pub use analysis::{Analysis, AnalysisOptions, Segments, Test};
 pub use any_metric::AnyTextMetric;
+pub use cleaning::{Cleaned, Cleaning};
 pub use config_file::ConfigFile;
-pub use evaluate::{Evaluation, Evaluator, System};
+pub use evaluate::{Evaluation, Evaluator, System, measure_few};
 pub use gates::{Gates, Thresholds};
 pub use measured::{Measured, measured, unmeasured};
-pub use pairwise::pairwise;
+pub use pairwise::{pairwise, pairwise_warnings};
 pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};
 pub use suggest::unknown_name;

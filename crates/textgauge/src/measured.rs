@@ -3,12 +3,15 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::analysis::pool::{self, Pool};
+use crate::origin::{Origin, Traces};
 use crate::reproduce::INPUT_FIELD;
-use crate::{Details, Error, Keep, Measurements, Metric, Result, ScoreKind, Scores, Signature};
+use crate::{
+    Cleaning, Details, Error, Keep, Measurements, Metric, Result, ScoreKind, Scores, Signature,
+};
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
 ///
@@ -36,6 +39,9 @@ pub trait Measured: Any + Send + Sync {
     /// Reasons to doubt them.
     fn warnings(&self) -> Vec<String>;
 
+    /// What was done to the input.
+    fn notes(&self) -> Vec<String>;
+
     /// All of the above at once. It is an error if no segment was measured.
     fn scores(&self) -> Result<Scores>;
 
@@ -51,8 +57,12 @@ pub trait Measured: Any + Send + Sync {
     /// Drops what was kept of each segment beyond `keep`.
     fn retain(&mut self, keep: Keep);
 
-    /// Adds to the signature something that was done to the input before the metric saw it.
-    fn record_input(&mut self, name: &str, value: Value);
+    /// What is known of the input.
+    #[doc(hidden)]
+    fn origin(&self) -> &Origin;
+
+    #[doc(hidden)]
+    fn origin_mut(&mut self) -> &mut Origin;
 
     /// See [`Metric::is_additive`].
     fn is_additive(&self) -> bool;
@@ -66,6 +76,11 @@ pub trait Measured: Any + Send + Sync {
 }
 
 impl dyn Measured {
+    /// Adds to the signature something that was done to the input before the metric saw it.
+    pub fn record_input(&mut self, name: &str, value: Value) {
+        self.origin_mut().treatment.input.push((format!("{INPUT_FIELD}{name}"), value));
+    }
+
     /// Refuses a metric that is not additive, for which there are no `what`.
     pub(crate) fn check_additive(&self, what: &str) -> Result<()> {
         if self.is_additive() {
@@ -95,7 +110,7 @@ pub fn measured<M: Metric>(
     metric: Arc<M>,
     measurements: Measurements<M::Stats>,
 ) -> Box<dyn Measured> {
-    Box::new(Typed { metric, measurements, input: Vec::new() })
+    Box::new(Typed { metric, measurements, origin: Origin::of(Cleaning::None) })
 }
 
 /// A `metric`, if it could be built, that has measured nothing: what [`Restore`](crate::registry::Restore) gives.
@@ -106,8 +121,7 @@ pub fn unmeasured(metric: Result<impl Metric>) -> Result<Box<dyn Measured>> {
 struct Typed<M: Metric> {
     metric: Arc<M>,
     measurements: Measurements<M::Stats>,
-    /// Fields of the signature that record how the input was read.
-    input: Vec<(String, Value)>,
+    origin: Origin,
 }
 
 impl<M: Metric> Measured for Typed<M> {
@@ -132,29 +146,39 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn signature(&self) -> Signature {
-        let mut signature = self.measurements.tally.signature(&*self.metric);
-        signature.options.extend(self.input.clone());
-        signature
+        self.origin.treatment.sign(self.measurements.tally.signature(&*self.metric))
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.measurements.tally.warnings(&*self.metric)
+        let mut warnings = self.measurements.tally.warnings(&*self.metric);
+        warnings.extend(self.origin.traces.residue.warnings(self.origin.treatment.cleaning));
+        warnings
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.origin.traces.residue.notes(self.origin.treatment.cleaning)
     }
 
     fn scores(&self) -> Result<Scores> {
         let mut scores = self.measurements.scores(&*self.metric)?;
-        scores.0.iter_mut().for_each(|score| score.signature.options.extend(self.input.clone()));
+        for score in &mut scores.0 {
+            score.signature = self.signature();
+            score.warnings = self.warnings();
+            score.notes = self.notes();
+        }
         Ok(scores)
     }
 
     fn merge(&mut self, later: &dyn Measured) -> Result<()> {
         later.check_additive("merged statistics")?;
         let is_alike = |other: &&Self| {
-            other.input == self.input
-                && (Arc::ptr_eq(&other.metric, &self.metric)
-                    || other.metric.signature() == self.metric.signature())
+            let signature = |it: &Self| it.origin.treatment.sign(it.metric.signature());
+            Arc::ptr_eq(&other.metric, &self.metric)
+                && other.origin.treatment == self.origin.treatment
+                || signature(other) == signature(self)
         };
-        let Some(Self { measurements, .. }) = (later as &dyn Any).downcast_ref().filter(is_alike)
+        let Some(Self { measurements, origin, .. }) =
+            (later as &dyn Any).downcast_ref().filter(is_alike)
         else {
             return Err(Error::Input(format!(
                 "statistics with different signatures cannot be merged:\n  {}\n  {}",
@@ -163,26 +187,41 @@ impl<M: Metric> Measured for Typed<M> {
             )));
         };
         self.measurements.append(measurements);
+        self.origin.traces.add(&origin.traces);
         Ok(())
     }
 
     fn save(&self) -> Value {
-        serde_json::to_value(&self.measurements).expect("statistics are plain data")
+        #[derive(Serialize)]
+        struct Saved<'a, S> {
+            #[serde(flatten)]
+            measurements: &'a Measurements<S>,
+            #[serde(flatten)]
+            traces: &'a Traces,
+        }
+        let saved = Saved { measurements: &self.measurements, traces: &self.origin.traces };
+        serde_json::to_value(saved).expect("statistics are plain data")
     }
 
     fn load(&mut self, saved: &Value) -> Result<()> {
-        self.measurements = Measurements::deserialize(saved)
-            .map_err(|cause| Error::Input(format!("the saved statistics are damaged: {cause}")))?;
+        let damaged = |cause| Error::Input(format!("the saved statistics are damaged: {cause}"));
+        self.measurements = Measurements::deserialize(saved).map_err(damaged)?;
+        self.origin.traces = Traces::deserialize(saved).map_err(damaged)?;
         Ok(())
     }
 
     fn retain(&mut self, keep: Keep) {
         self.measurements.segment_values.take_if(|_| !keep.values);
         self.measurements.segment_stats.take_if(|_| !keep.stats);
+        self.origin.traces.reference_hashes.retain(|_| keep.stats);
     }
 
-    fn record_input(&mut self, name: &str, value: Value) {
-        self.input.push((format!("{INPUT_FIELD}{name}"), value));
+    fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    fn origin_mut(&mut self) -> &mut Origin {
+        &mut self.origin
     }
 
     fn is_additive(&self) -> bool {
@@ -194,11 +233,11 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn duplicate(&self) -> Box<dyn Measured> {
-        let Self { metric, measurements, input } = self;
+        let Self { metric, measurements, origin } = self;
         Box::new(Self {
             metric: metric.clone(),
             measurements: measurements.clone(),
-            input: input.clone(),
+            origin: origin.clone(),
         })
     }
 }

@@ -25,14 +25,44 @@ pub fn pairwise(
     hypotheses: &[&str],
     references: &Batch,
     threads: Threads,
+    check: impl FnMut() -> Result<()>,
+) -> Result<Vec<f64>> {
+    let rows = Batch::of_references(hypotheses);
+    let cleaned_rows = metric.cleaning().apply(&rows, 0..rows.len());
+    let cleaned_columns = metric.cleaning().apply(references, 0..references.len());
+    let fitted = metric.fit(references, threads)?;
+    let metric = fitted.as_deref().unwrap_or(metric);
+    cleaned_rows.with_texts(|rows, all| {
+        let hypotheses = rows.texts_of(all);
+        cleaned_columns
+            .with_texts(|columns, _| fill(metric, score, hypotheses, columns, threads, check))
+    })
+}
+
+/// Doubts about the texts of a [`pairwise`] matrix, which has no place for them.
+pub fn pairwise_warnings(
+    metric: &dyn AnyTextMetric,
+    hypotheses: &[&str],
+    references: &Batch,
+) -> Vec<String> {
+    let mut rows = Batch::new(1, hypotheses.len());
+    hypotheses.iter().for_each(|&text| rows.push([text], []));
+    let mut found = metric.cleaning().apply(&rows, 0..rows.len()).counts(0);
+    found.add(&metric.cleaning().apply(references, 0..references.len()).counts(0));
+    found.warnings(metric.cleaning())
+}
+
+fn fill(
+    metric: &dyn AnyTextMetric,
+    score: usize,
+    hypotheses: &[&str],
+    references: &Batch,
+    threads: Threads,
     mut check: impl FnMut() -> Result<()>,
 ) -> Result<Vec<f64>> {
     let width = references.len();
     let cells = hypotheses.len().saturating_mul(width);
     Error::check_limit("the number of cells in a matrix", cells, MAX_CELLS)?;
-    let fitted = metric.fit(references, threads)?;
-    let metric = fitted.as_deref().unwrap_or(metric);
-
     Error::check_sizes(hypotheses)?;
     for column in 0..width {
         Error::check_sizes(references.references(column)).map_err(|e| e.in_segment(column))?;

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use crate::features::unknown_here;
 use crate::options::{self, Description, Options};
 use crate::{
-    AnyTextMetric, Config, Error, Measured, Result, Signature, TextConfig, any_metric, families,
+    AnyTextMetric, Cleaning, Config, Error, Measured, Result, Signature, TextConfig, any_metric,
+    families,
 };
 
-type Build = fn(&[String], &Options) -> Result<Arc<dyn AnyTextMetric>>;
+type Build = fn(&[String], &Options, Cleaning) -> Result<Arc<dyn AnyTextMetric>>;
 
 /// Gives the measurements of no segments for the metric that a signature describes.
 pub type Restore = fn(&Signature) -> Result<Box<dyn Measured>>;
@@ -40,8 +41,9 @@ pub struct PresetInfo {
 impl Entry {
     /// A text metric. It gets a command and a Python function from this alone.
     pub const fn text<C: TextConfig>() -> Self {
-        let build: Build =
-            |presets, given| Ok(any_metric::erase(options::resolve::<C>(presets, given)?.build()?));
+        let build: Build = |presets, given, cleaning| {
+            Ok(any_metric::erase(options::resolve::<C>(presets, given)?.build()?, cleaning))
+        };
         Self { build: Some(build), ..Self::other::<C>() }
     }
 
@@ -93,11 +95,21 @@ impl Entry {
         (self.check)(options)
     }
 
-    /// Builds a text metric from the last of `presets` that covers it, and then `options`.
+    /// Builds a text metric from the last of `presets` that covers it, and then `options`. It has
+    /// the [usual](Cleaning::usual) cleaning.
     pub fn build(&self, presets: &[String], options: &Options) -> Result<Arc<dyn AnyTextMetric>> {
+        self.build_with(presets, options, Cleaning::usual(presets))
+    }
+
+    pub(crate) fn build_with(
+        &self,
+        presets: &[String],
+        options: &Options,
+        cleaning: Cleaning,
+    ) -> Result<Arc<dyn AnyTextMetric>> {
         let no_text_metric =
             || Error::Option(format!("{} does not compare texts with references", self.name));
-        self.build.ok_or_else(no_text_metric)?(presets, options)
+        self.build.ok_or_else(no_text_metric)?(presets, options, cleaning)
     }
 
     /// The measurements of no segments for `signature`, into which saved ones can be loaded.

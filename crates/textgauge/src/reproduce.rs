@@ -4,15 +4,20 @@ use serde_json::Value;
 
 use crate::files::HASH_PREFIX;
 use crate::options::Options;
-use crate::{Error, Measured, Result, Signature, registry};
+use crate::{Cleaning, Error, Measured, Result, Signature, registry};
 
 /// Starts the name of a field that records how the input was read, and is no option of the metric.
 pub const INPUT_FIELD: &str = "input.";
 
-/// The registry's entry for `signature`, if this program computes that revision of the metric.
+/// Whether a signature's field says what was done to the input, and so is no option of the metric.
+fn is_of_input(field: &str) -> bool {
+    field.starts_with(INPUT_FIELD) || field == Cleaning::OPTION
+}
+
+/// The registry's entry for `signature`, unless that is of a later release.
 fn entry_of(signature: &Signature) -> Result<&'static registry::Entry> {
     let entry = registry::find(&signature.metric)?;
-    if entry.revision != signature.revision {
+    if entry.revision < signature.revision {
         return Err(Error::Option(format!(
             "the signature is of revision {} of {}, but this program computes revision {}, whose \
              scores differ; use the release that made it",
@@ -42,7 +47,14 @@ pub(crate) fn check_same(wanted: &Signature, found: &Signature, after_reading: b
         signature.options.retain(|name, _| after_reading || !name.starts_with(INPUT_FIELD));
         signature.to_string().split('|').map(String::from).collect::<Vec<_>>()
     };
-    let (wanted, found) = (fields(wanted), fields(found));
+    let mut found = found.clone();
+    if wanted.revision < found.revision {
+        // A later revision may have more options, which then keep their defaults.
+        found.revision = wanted.revision;
+        found.options.retain(|name, _| wanted.options.contains_key(name) || is_of_input(name));
+    }
+    let wanted = fields(wanted);
+    let found = fields(&found);
     let only_in = |one: &[String], other: &[String]| {
         let own: Vec<_> = one.iter().filter(|field| !other.contains(field)).cloned().collect();
         (!own.is_empty()).then(|| own.join(" and "))
@@ -63,11 +75,19 @@ pub(crate) fn check_same(wanted: &Signature, found: &Signature, after_reading: b
     }
 }
 
-/// The measurements of no segments for `signature`, into which saved ones can be loaded.
-pub(crate) fn restore(signature: &Signature) -> Result<Box<dyn Measured>> {
+/// The measurements of no segments for `signature`, into which saved ones can be loaded. Those of
+/// an earlier revision keep their signature, and so merge only with their own kind.
+///
+/// # Errors
+/// If the signature is of a later release, or of no metric.
+pub fn restore(signature: &Signature) -> Result<Box<dyn Measured>> {
     let mut plain = Signature { references: None, ..signature.clone() };
-    plain.options.retain(|name, _| !name.starts_with(INPUT_FIELD));
-    let mut measured = entry_of(signature)?.restore(&plain)?;
+    plain.options.retain(|name, _| !is_of_input(name));
+    let entry = entry_of(signature)?;
+    let mut measured = entry.restore(&plain)?;
+    let treatment = &mut measured.origin_mut().treatment;
+    treatment.cleaning = Cleaning::of_signature(signature)?;
+    treatment.earlier = (signature.revision < entry.revision).then(|| plain.into());
     for (name, value) in &signature.options {
         if let Some(name) = name.strip_prefix(INPUT_FIELD) {
             measured.record_input(name, value.clone());

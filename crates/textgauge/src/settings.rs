@@ -5,12 +5,16 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::options::{Options, parse_value};
+use crate::options::{Options, parse_value, resolve};
 use crate::registry::{self, Entry};
-use crate::{AnyTextMetric, Error, Result, Signature, features, reproduce};
+use crate::{AnyTextMetric, Cleaning, Config, Error, Result, Signature, features, reproduce};
 
 /// What is scored when neither a metric nor a preset is named.
 const USUAL_METRICS: [&str; 3] = ["bleu", "chrf", "rouge"];
+
+/// A preset, a metric that its tool always gives, and what we need to give it too.
+const NEED_AN_OPTION: &[(&str, &str, &str)] =
+    &[("coco", "meteor", "the folder of Meteor 1.5 as the option meteor.data")];
 
 /// A choice of text metrics, presets and options. Options win over presets.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +25,8 @@ pub struct Settings {
     pub presets: Vec<String>,
     /// Option values, by metric.
     pub options: BTreeMap<&'static str, Options>,
+    /// If not set: the [usual](Cleaning::usual) one for these presets.
+    pub cleaning: Option<Cleaning>,
 }
 
 impl Settings {
@@ -62,7 +68,38 @@ impl Settings {
         let metric = registry::find(&signature.metric)?.name;
         self.options.entry(metric).or_default().extend(reproduce::options_of(signature)?);
         self.metrics.push(metric.into());
+        self.cleaning = Some(Cleaning::of_signature(signature)?);
         Ok(())
+    }
+
+    /// Says that the references are from a trn file, where `{ a / b }` is a choice and not text. The
+    /// metrics that can read it so will, unless a preset or an option says otherwise.
+    pub fn expect_alternatives(&mut self) {
+        const OPTION: &str = "alternatives";
+        let can_read = |entry: &&Entry| entry.describe().options.iter().any(|it| it.name == OPTION);
+        for entry in self.chosen().iter().flatten().copied().filter(can_read) {
+            if self.presets.is_empty() {
+                self.options.entry(entry.name).or_default().entry(OPTION).or_insert(true.into());
+            }
+        }
+    }
+
+    /// What is done to the texts before the metrics see them.
+    pub fn cleaning(&self) -> Cleaning {
+        self.cleaning.unwrap_or(Cleaning::usual(&self.presets))
+    }
+
+    /// Names the metrics that a preset's tool gives, but that are not scored for want of an option.
+    pub fn warnings(&self) -> Vec<String> {
+        let is_left_out = |(preset, metric, _): &&(&str, &str, &str)| {
+            self.metrics.is_empty()
+                && self.presets.iter().any(|name| name == preset)
+                && !self.options.contains_key(metric)
+        };
+        let warning = |(preset, metric, needs): &(&str, &str, &str)| {
+            format!("preset {preset} leaves out {metric}, which needs {needs}")
+        };
+        NEED_AN_OPTION.iter().filter(is_left_out).map(warning).collect()
     }
 
     /// The metrics to score, once each.
@@ -98,11 +135,20 @@ impl Settings {
         Ok(chosen)
     }
 
+    /// The options of one metric, as its config struct.
+    ///
+    /// # Errors
+    /// If an option is unknown or has a bad value.
+    pub fn config<C: Config>(&self) -> Result<C> {
+        resolve(&self.presets, self.options.get(C::NAME).unwrap_or(&Options::new()))
+    }
+
     /// Checks the options and builds the metrics.
     pub fn build(&self) -> Result<Vec<Arc<dyn AnyTextMetric>>> {
         let no_options = Options::new();
         let build = |entry: &Entry| {
-            entry.build(&self.presets, self.options.get(entry.name).unwrap_or(&no_options))
+            let options = self.options.get(entry.name).unwrap_or(&no_options);
+            entry.build_with(&self.presets, options, self.cleaning())
         };
         self.chosen()?.into_iter().map(build).collect()
     }
@@ -110,11 +156,14 @@ impl Settings {
 
 /// Refuses a run whose `found` signatures are not the `wanted` ones, for the metrics that those name.
 /// The number of references and the fields of the input are compared only `after_reading`.
+///
+/// It gives a warning for each signature of an earlier revision, as today's is what runs.
 pub fn check_reproduced(
     wanted: &[Signature],
     found: impl Iterator<Item = Signature> + Clone,
     after_reading: bool,
-) -> Result<()> {
+) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
     for wanted in wanted {
         let mut alike =
             found.clone().filter(|it| it.metric.eq_ignore_ascii_case(&wanted.metric)).peekable();
@@ -124,7 +173,15 @@ pub fn check_reproduced(
                 "the signature is of {name}, which this command does not score"
             )));
         }
+        let revision = alike.peek().map_or(0, |found| found.revision);
+        if wanted.revision < revision {
+            warnings.push(format!(
+                "the signature is of revision {} of {}, but revision {revision} was computed, whose \
+                 scores may differ; the changelog says how",
+                wanted.revision, wanted.metric
+            ));
+        }
         alike.try_for_each(|found| reproduce::check_same(wanted, &found, after_reading))?;
     }
-    Ok(())
+    Ok(warnings)
 }

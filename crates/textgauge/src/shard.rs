@@ -32,6 +32,13 @@ pub struct Shard {
 pub struct Fingerprint(Option<Box<Xxh3>>);
 
 impl Fingerprint {
+    /// The fingerprint of a part that `name` tells from all others, even from one with equal texts.
+    pub fn of_name(name: &str) -> Self {
+        let mut hash = Box::<Xxh3>::default();
+        hash.update(name.as_bytes());
+        Self(Some(hash))
+    }
+
     /// The fingerprint of the content of `files`, unless one is a pipe or a folder.
     pub fn of_files(files: &[PathBuf]) -> Result<Self> {
         if !files.iter().all(|path| path.is_file()) {
@@ -125,19 +132,23 @@ fn check_scores(metric: &dyn Measured) -> Result<()> {
 }
 
 impl Shard {
-    /// The shard of one run. If `fingerprint` is empty, the shard is known by
-    /// its systems' names and statistics.
+    /// The shard of one run. If `fingerprint` is empty, the shard is known by its statistics and the
+    /// segments that they came from or, where those left no trace, by its systems' names.
     pub fn new(mut systems: Vec<System>, fingerprint: Fingerprint) -> Result<Self> {
         for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
             metric.check_additive("saved statistics")?;
             metric.retain(Keep::NOTHING);
         }
         let source = fingerprint.0.map(|hash| format!("{:032x}", hash.digest128()));
-        Ok(Self {
-            notes: Vec::new(),
-            sources: vec![source.unwrap_or_else(|| hash_of(&saved_systems(&systems)))],
-            systems,
-        })
+        let source = source.unwrap_or_else(|| {
+            let mut saved = saved_systems(&systems);
+            let mut metrics = systems.iter().flat_map(|system| &system.measured);
+            if metrics.all(|metric| metric.origin().traces.opening.is_some()) {
+                saved.iter_mut().for_each(|system| system.name.clear());
+            }
+            hash_of(&saved)
+        });
+        Ok(Self { notes: Vec::new(), sources: vec![source], systems })
     }
 
     /// Writes it as JSON, with a format version and a checksum.
@@ -218,8 +229,8 @@ mod tests {
     /// The shard of one pair, with `value` at `place` in its sums, and the checksum to match.
     fn forged(metric: &str, place: &str, value: Value) -> Result<Shard> {
         let (metric, batch) = (registry::find(metric)?, Batch::pair(&["a b"], &["a c"])?);
-        let mut measured =
-            metric.build(&[], &Default::default())?.measure(&batch, 0..1, Keep::NOTHING)?;
+        let metric = metric.build(&[], &Default::default())?;
+        let mut measured = crate::measure_few(&*metric, &batch, Keep::NOTHING)?.measured;
         let mut saved = measured[0].save();
         *saved["tally"]["stats"].pointer_mut(place).unwrap() = value;
         measured[0].load(&saved)?;

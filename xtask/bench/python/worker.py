@@ -75,6 +75,21 @@ def pairwise() -> None:
         )
 
 
+def cleaning() -> None:
+    """The best of many calls on texts without residue, as the difference is small."""
+    import textgauge as tg
+
+    metric = job.removeprefix("cleaning-")
+    hyps, refs = zip(*(pair for pair in pairs() if not tg.chrf(*pair).notes), strict=True)
+    clean = "auto" if tool == "textgauge" else "none"
+    times = []
+    for _ in range(200):
+        started = time.perf_counter()
+        scores = tg.score(hyps, refs, metric, clean=clean, threads=1)
+        times.append(time.perf_counter() - started)
+    print(json.dumps({"seconds": min(times), "result": [it.score for it in scores.values()]}))
+
+
 def importing() -> None:
     report(lambda: importlib.import_module(tool), lambda module: [module.__name__ == tool])
 
@@ -106,6 +121,7 @@ def growth() -> None:
     "rouge": rouge,
     "pairwise": pairwise,
     "pairwise-after-numpy": pairwise,
+    **{f"cleaning-{metric}": cleaning for metric in ["bleu", "chrf", "rouge", "wer"]},
     "import": importing,
     "growth": growth,
 }[job]()

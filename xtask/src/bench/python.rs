@@ -19,7 +19,18 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let summaries = |set: &str| [shop.corpus(&format!("summarization/{set}.jsonl"))];
     let (cnndm, xsum) = (summaries("cnndm-simcls-3000"), summaries("xsum-simcls"));
 
+    let speech = ["rnnt.hyp", "ref"]
+        .map(|part| shop.corpus(&format!("edit/librispeech_test_clean.{part}.txt")));
+    // Cleaning may cost clean text 5%.
+    let cleaning = |name: &str, metric: &str, files: &[String]| {
+        race(&format!("cleaning, {name}"), &format!("cleaning-{metric}"), files, "clean=none", 0.95)
+    };
+
     Ok(vec![
+        cleaning("BLEU, German", "bleu", &german),
+        cleaning("chrF, Chinese", "chrf", &wmt("en-zh", "HuaweiTSC")),
+        cleaning("ROUGE, XSum", "rouge", &xsum),
+        cleaning("WER, LibriSpeech", "wer", &speech),
         race("BLEU, one pair a call, English", "bleu", &english, "sacrebleu", 25.0),
         race("BLEU, one pair a call, German", "bleu", &german, "sacrebleu", 25.0),
         race("ROUGE-1/2/L, one pair a call, CNN/DM", "rouge", &cnndm, "rouge-score-rs", 1.5),

@@ -70,7 +70,7 @@ fn function(entry: &Entry, description: &Description) -> String {
         let annotation = match (description.options.iter().find(|o| o.name == name), name) {
             (Some(option), _) => annotation(option),
             (None, "reference_sets") => "ReferenceSets | None".into(),
-            (None, "preset") => "Names | None".into(),
+            (None, "preset" | "clean") => "Names | None".into(),
             (None, "threads") => "int | None".into(),
             (None, _) => "bool".into(),
         };

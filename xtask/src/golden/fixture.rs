@@ -16,6 +16,9 @@ pub(super) struct Fixture {
     /// A text metric's name, or a key of a family's runners.
     pub(super) metric: String,
     pub(super) preset: Option<String>,
+    /// The steps of cleaning, if they are not the usual ones.
+    #[serde(default)]
+    pub(super) clean: Vec<String>,
     #[serde(default)]
     pub(super) options: Options,
     /// Whether the files that it names lie in `TEXTGAUGE_CORPORA`, and not in tests/samples.

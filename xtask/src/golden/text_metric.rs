@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use textgauge::io::{Corpus, ReadOptions};
-use textgauge::{Batch, Evaluator, Keep, Scores, registry};
+use textgauge::{Batch, Cleaning, Evaluator, Keep, Scores, Settings, registry};
 
 use super::Fixture;
 
@@ -55,9 +55,13 @@ impl TextInput {
 pub(super) fn run(fixture: &Fixture) -> Result<Value> {
     let input: TextInput = fixture.input()?;
     let (hypotheses, references) = input.texts(fixture)?;
-    let metric =
-        registry::find(&fixture.metric)?.build(fixture.preset.as_slice(), &fixture.options)?;
-    let evaluator = Evaluator { keep: Keep::VALUES, ..Evaluator::new(vec![metric]) };
+    let settings = Settings {
+        metrics: vec![fixture.metric.clone()],
+        presets: fixture.preset.iter().cloned().collect(),
+        options: [(registry::find(&fixture.metric)?.name, fixture.options.clone())].into(),
+        cleaning: Cleaning::named(&fixture.clean)?,
+    };
+    let evaluator = Evaluator { keep: Keep::VALUES, ..Evaluator::new(settings.build()?) };
     let score = |hypotheses: &[String], references: &[Vec<String>]| {
         evaluator.measure_batch(&Batch::pair(hypotheses, references)?, || Ok(()))?[0].scores()
     };

@@ -116,7 +116,9 @@ fn score(
     mut explanations: Vec<Box<dyn Explain>>,
 ) -> Result<Outcome> {
     let ScoreArgs { input, output, .. } = args;
-    super::edit::read_trn_alternatives(&mut settings, input)?;
+    if input.read_options().has_alternatives(&input.references) {
+        settings.expect_alternatives();
+    }
     let metrics = settings.build()?;
     output.check_before_reading(&metrics)?;
     let evaluator =
@@ -134,6 +136,7 @@ fn score(
         explanations.iter_mut().try_for_each(|explanation| explanation.observe(chunk, systems))
     })?;
     drop(progress);
+    evaluation.warnings.extend(settings.warnings());
     if without_references && !input.references.is_empty() {
         evaluation.warnings.push("the references went unused: these metrics take none".into());
     }

@@ -1,6 +1,7 @@
 //! Runs the built program as a user would. One module per family, in one test binary.
 
 mod classification;
+mod cleaning;
 mod compare;
 mod edit;
 mod html;

@@ -1,6 +1,5 @@
 //! What every segment must have, however it was paired.
 
-use memchr::memmem;
 use textgauge_core::{Error, Result};
 
 use super::chunk::Chunk;
@@ -22,8 +21,6 @@ pub(super) struct Checks {
     has_text: Vec<bool>,
     skipped: usize,
     pub(super) segments: usize,
-    hypotheses_think: bool,
-    references_think: bool,
 }
 
 impl Checks {
@@ -80,19 +77,6 @@ impl Checks {
         Ok(has_all)
     }
 
-    /// Looks for reasoning in parts that have just been read.
-    pub(super) fn look_for_thinking(&mut self, chunk: &Chunk) {
-        let thinks = |text: &str| text.contains("<think>") || text.contains("</think>");
-        for part in chunk.parts.iter() {
-            if !self.references_think && memmem::find(part.text.as_bytes(), b"think>").is_some() {
-                for entry in &part.entries {
-                    self.hypotheses_think |= part.get(entry.hypothesis).is_some_and(thinks);
-                    self.references_think |= part.references(entry).any(thinks);
-                }
-            }
-        }
-    }
-
     pub(super) fn notes(&self, systems: &[String]) -> Vec<String> {
         let fate = if self.missing == Missing::Empty { "scored as empty" } else { "left out" };
         let lacking = systems.iter().zip(&self.absent).filter(|(_, absent)| **absent > 0);
@@ -112,14 +96,7 @@ impl Checks {
             .iter()
             .zip(&self.has_text)
             .filter(|(_, has_text)| !**has_text && self.segments > 1);
-        let mut warnings: Vec<_> =
-            silent.map(|(system, _)| format!("every hypothesis of {system} is empty")).collect();
-        if self.hypotheses_think && !self.references_think {
-            let warning = "hypotheses hold <think> reasoning, which is scored as part of the answer; \
-                           add --strip-think to remove it";
-            warnings.push(warning.into());
-        }
-        warnings
+        silent.map(|(system, _)| format!("every hypothesis of {system} is empty")).collect()
     }
 }
 

@@ -30,6 +30,8 @@ pub struct Chunk {
     /// How many records came before the parts' first.
     pub(super) records_before: usize,
     pub(super) bytes_read: u64,
+    /// See [`rewrite`](Self::rewrite).
+    pub(super) rewritten: Vec<(usize, String)>,
 }
 
 impl Chunk {
@@ -77,7 +79,13 @@ impl Chunk {
             });
             batch.push(hypotheses, self.references(segment));
         }
+        batch.replace(&self.rewritten);
         batch
+    }
+
+    /// Makes [`batch`](Self::batch) give other texts in some places, as [`Batch::replace`] does.
+    pub fn rewrite(&mut self, changes: Vec<(usize, String)>) {
+        self.rewritten = changes;
     }
 
     /// A segment's id, or without one its position in the files, from 1.

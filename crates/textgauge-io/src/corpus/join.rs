@@ -166,6 +166,7 @@ impl Joined {
             }
         }
         (start < self.taken).then(|| Chunk {
+            rewritten: Vec::new(),
             layout: layout.clone(),
             parts: self.parts.clone(),
             entries: self.entries[start..self.taken].to_vec(),

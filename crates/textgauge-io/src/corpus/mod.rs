@@ -144,11 +144,9 @@ impl Corpus {
     fn next_chunk(&mut self) -> Result<Option<Chunk>> {
         loop {
             let size = self.size_hint_bytes().unwrap_or_default();
-            let (chunk, has_new_parts) = match &mut self.pairing {
-                Pairing::Stream(stream) => (stream.next(&mut self.sources, &self.layout)?, true),
-                Pairing::Joined(joined) => {
-                    (joined.next(&self.layout, size), self.checks.segments == 0)
-                }
+            let chunk = match &mut self.pairing {
+                Pairing::Stream(stream) => stream.next(&mut self.sources, &self.layout)?,
+                Pairing::Joined(joined) => joined.next(&self.layout, size),
             };
             let Some(mut chunk) = chunk else { break };
             if self.checks.segments == 0 {
@@ -156,9 +154,6 @@ impl Corpus {
             }
             self.checks.admit(&mut chunk)?;
             if !chunk.is_empty() {
-                if has_new_parts {
-                    self.checks.look_for_thinking(&chunk);
-                }
                 return Ok(Some(chunk));
             }
         }

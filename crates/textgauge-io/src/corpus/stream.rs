@@ -60,7 +60,14 @@ impl Stream {
         let records_before = self.records;
         self.records += count;
         let bytes_read = sources.iter().map(|source| source.records.bytes_read()).sum();
-        Ok(Some(Chunk { layout: layout.clone(), parts, entries, records_before, bytes_read }))
+        Ok(Some(Chunk {
+            layout: layout.clone(),
+            parts,
+            entries,
+            records_before,
+            bytes_read,
+            rewritten: Vec::new(),
+        }))
     }
 
     /// Reads one record of each source, after the `count` that the parts hold.

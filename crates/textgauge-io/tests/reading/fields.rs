@@ -85,17 +85,12 @@ fn groups_come_from_either_side() {
 }
 
 #[test]
-fn reasoning_is_pointed_out_or_removed() {
+fn reasoning_is_removed_if_asked() {
     let files =
         file("hyp", "<think>hm</think> a\nhm</think>b\n<think>cut\nc\n").and("ref", "a\nb\nc\nd\n");
-    assert!(files.read().warnings[0].contains("--strip-think"));
     let read =
         files.with(|o| o.strip_think = true).gives(&["a = a", "b = b", " = c", "c = d"]).read();
     assert_eq!(read.notes, ["hyp: reasoning removed from 3 segments"]);
-    assert!(read.warnings.is_empty());
-    assert!(
-        file("hyp", "<think>a</think>").and("ref", "<think>b</think>").read().warnings.is_empty()
-    );
 }
 
 #[test]

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 __all__ = ["Corpus", "read"]
 
 
+class _TrnReferences(list[list[str]]):
+    """References in which `{ a / b }` is a choice. WER and CER look for this attribute."""
+
+    has_alternatives = True
+
+
 class Corpus:
     """Paired segments. It unpacks into `hypotheses` and `references`, as metrics take them.
 
@@ -91,7 +97,7 @@ def read(
         no_header: Tables have no header, and their columns are called "1", "2" and so on.
         missing: Whether a null or absent hypothesis is an error, is empty, or is left out.
         by_position: Pair files by position, and do not check their ids.
-        strip_think: Remove `<think>...</think>` from the start of each hypothesis.
+        strip_think: Remove all up to `</think>` from each hypothesis, even inside a line.
         without_references: Read hypotheses only.
 
     Raises:
@@ -112,7 +118,10 @@ def read(
         "strip_think": strip_think,
         "without_references": without_references,
     }
-    return Corpus(**read_corpus(_several(hypotheses), _several(references), options))
+    found = read_corpus(_several(hypotheses), _several(references), options)
+    if found.pop("has_alternatives"):
+        found["references"] = _TrnReferences(found["references"])
+    return Corpus(**found)
 
 
 def _several(given: Any) -> list[Any]:

@@ -28,28 +28,31 @@ def score(
     hyp: str = "hyp",
     ref: str | Sequence[str] = "ref",
     preset: Names | None = None,
+    clean: Names | None = None,
     **options: object,
 ) -> Any:
     """A delayed result with the same bits as one call on all segments; `compute()` gives it.
 
-    Metrics, preset and options are as in `Scorer`. CIDEr and TF-IDF without a table are first
-    fitted on all partitions.
+    Metrics, preset, cleaning and options are as in `Scorer`. CIDEr and TF-IDF without a table are
+    first fitted on all partitions.
 
     Args:
         collection: A data frame, or a bag of dicts or of `(hypothesis, references)` pairs.
         hyp: The column or key of the hypothesis.
         ref: That of the references, or a list of columns or keys with one reference each.
     """
-    plan = native.plan(metrics, preset, options)
+    plan = native.plan(metrics, preset, {**options, "clean": clean})
     parts = [delayed(_segments)(partition, hyp, ref) for partition in collection.to_delayed()]
     tables = {
-        name: _table([delayed(_count)(part, name, preset, own) for part in parts])
+        name: _table(
+            [delayed(_count)(part, name, preset, {**own, "clean": clean}) for part in parts]
+        )
         for name, own, needs_fit in plan
         if needs_fit
     }
     by_metric = {name: own for name, own, _ in plan}
     shards = [
-        delayed(_statistics)(part, number, preset, by_metric, tables)
+        delayed(_statistics)(part, number, preset, clean, by_metric, tables)
         for number, part in enumerate(parts)
     ]
     return delayed(native.merge_bytes)(shards)
@@ -58,6 +61,8 @@ def score(
 def _segments(partition: Any, hyp: str, ref: str | Sequence[str]) -> tuple[list[Any], list[Any]]:
     if hasattr(partition, "columns"):
         refs = partition[ref] if isinstance(ref, str) else partition[list(ref)].to_numpy(object)
+        if isinstance(ref, str):
+            _refuse_printed_lists(partition[hyp].tolist(), refs.tolist(), ref)
         return partition[hyp].tolist(), refs.tolist()
 
     def pair(item: Any) -> Sequence[Any]:
@@ -69,6 +74,17 @@ def _segments(partition: Any, hyp: str, ref: str | Sequence[str]) -> tuple[list[
 
     pairs = [pair(item) for item in partition]
     return [hyp for hyp, _ in pairs], [refs for _, refs in pairs]
+
+
+def _refuse_printed_lists(hyps: list[Any], refs: list[Any], column: str) -> None:
+    def is_printed(text: object) -> bool:
+        return isinstance(text, str) and text.startswith(("['", '["')) and text.endswith("]")
+
+    if any(map(is_printed, refs)) and not any(map(is_printed, hyps)):
+        raise ValueError(
+            f"the column {column!r} holds lists that were turned into strings, as Dask does unless "
+            'the frame is made after dask.config.set({"dataframe.convert-string": False})'
+        )
 
 
 def _count(
@@ -88,6 +104,7 @@ def _statistics(
     part: tuple[list[Any], list[Any]],
     number: int,
     preset: Names | None,
+    clean: Names | None,
     by_metric: dict[str, Any],
     tables: dict[str, bytes],
 ) -> bytes:
@@ -98,7 +115,7 @@ def _statistics(
             Path(folder, name).write_bytes(table)
             options[name] = {**options[name], "table": Path(folder, name)}
         # Dask runs the partitions side by side.
-        scorer = Scorer(list(options), preset=preset, threads=1, **options)
+        scorer = Scorer(list(options), preset=preset, clean=clean, threads=1, **options)
         try:
             scorer.update(*part)
         except (TypeError, ValueError) as error:

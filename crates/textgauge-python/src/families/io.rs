@@ -72,6 +72,7 @@ fn read_corpus(
     options: Options,
 ) -> PyResult<Bound<'_, PyDict>> {
     let options = options.parse().or_raise()?;
+    let has_alternatives = options.has_alternatives(&references);
     let (corpus, chunks) = detached(py, |check| {
         let mut corpus = Corpus::open(&hypotheses, &references, &options).map_err(reworded)?;
         let chunks = corpus.by_ref().map(|chunk| check().and(chunk.map_err(reworded)));
@@ -100,6 +101,7 @@ fn read_corpus(
     read.set_item("ids", ids)?;
     read.set_item("groups", groups)?;
     read.set_item("notes", corpus.notes())?;
+    read.set_item("has_alternatives", has_alternatives)?;
     Ok(read)
 }
 

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
+use textgauge::fit::write_table;
 use textgauge::io::{Output, write_whole};
 use textgauge::semantic::{CiderConfig, MeteorConfig, Table, Term, Tfidf, TfidfConfig, Weighing};
-use textgauge::{Batch, Error, Result, TextConfig, TextMetric, Threads};
+use textgauge::{Batch, Error, Result, Settings, TextConfig, TextMetric, Threads};
 
-use crate::errors::OrRaise;
 use crate::options;
 use crate::run::{Check, detached, guarded};
 use crate::segments::{References, Segments};
+use crate::text_metrics::settings_of;
 use crate::texts::{text, texts};
 use crate::values::serialized;
 use crate::values::unpickled;
@@ -30,31 +31,34 @@ fn fit<'py>(
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Any<'py>> {
-    let (fit, threads) = (textgauge::fit::fitter(metric).or_raise()?, options::threads(threads)?);
-    let (presets, given) = (options::names("preset", preset)?, options::options(Some(keywords))?);
+    let threads = options::threads(threads)?;
+    let settings = settings_of(metric, preset, keywords)?;
     let references = References::extract(refs, reference_sets)?;
     let fitted = detached(keywords.py(), |_| {
         let mut output = Output::create(&path, NO_INPUTS)?;
-        let fitted = fit(&presets, &given, &references.batch(&[]), threads, &mut output)?;
+        let fitted = write_table(metric, &settings, &references.batch(&[]), threads, &mut output)?;
         output.finish().map(|()| fitted)
     })?;
     serialized(keywords.py(), &fitted)
 }
 
-/// What `show` gives for each segment, with the metric of `config` fitted on them all.
+/// What `show` gives for each segment, with the metric of `settings` fitted on them all.
 fn show_each<C: TextConfig, T>(
-    config: &C,
+    settings: &Settings,
     batch: &Batch,
     check: Check<'_>,
     show: fn(&C::Metric, &str, &[&str]) -> Result<T>,
 ) -> Result<Vec<T>> {
-    let metric = config.build()?;
-    let metric = metric.fit(batch, Threads::Auto)?.unwrap_or(metric);
-    let show = |at| {
-        check()?;
-        show(&metric, batch.hypotheses(at)[0], batch.references(at)).map_err(|e| e.in_segment(at))
-    };
-    (0..batch.len()).map(show).collect()
+    let metric = settings.config::<C>()?.build()?;
+    settings.cleaning().apply(batch, 0..batch.len()).with_texts(|batch, segments| {
+        let metric = metric.fit(batch, Threads::Auto)?.unwrap_or(metric);
+        let show = |at| {
+            check()?;
+            show(&metric, batch.hypotheses(at)[0], batch.references(at))
+                .map_err(|e| e.in_segment(at))
+        };
+        segments.map(show).collect()
+    })
 }
 
 #[pyfunction]
@@ -64,10 +68,11 @@ fn meteor_alignments<'py>(
     preset: Option<&Any<'py>>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Any<'py>> {
-    let config: MeteorConfig = options::config(preset, Some(keywords))?;
+    let settings = settings_of("meteor", preset, keywords)?;
     let segments = Segments::extract(hyps, Some(refs), None)?;
-    let show =
-        |check: Check<'_>| show_each(&config, &segments.batch(), check, |m, h, r| m.align(h, r));
+    let show = |check: Check<'_>| {
+        show_each::<MeteorConfig, _>(&settings, &segments.batch(), check, |m, h, r| m.align(h, r))
+    };
     serialized(hyps.py(), &detached(hyps.py(), show)?)
 }
 
@@ -82,11 +87,15 @@ fn term_weights<'py>(
     let (py, segments) = (hyps.py(), Segments::extract(hyps, Some(refs), None)?);
     let batch = segments.batch();
     let weighings: Vec<Weighing> = if is_cider {
-        let config: CiderConfig = options::config(preset, Some(keywords))?;
-        detached(py, |check| show_each(&config, &batch, check, |m, h, r| m.weigh(h, r)))?
+        let settings = settings_of("cider", preset, keywords)?;
+        detached(py, |check| {
+            show_each::<CiderConfig, _>(&settings, &batch, check, |m, h, r| m.weigh(h, r))
+        })?
     } else {
-        let config: TfidfConfig = options::config(preset, Some(keywords))?;
-        detached(py, |check| show_each(&config, &batch, check, |m, h, r| m.weigh(h, r)))?
+        let settings = settings_of("tfidf", preset, keywords)?;
+        detached(py, |check| {
+            show_each::<TfidfConfig, _>(&settings, &batch, check, |m, h, r| m.weigh(h, r))
+        })?
     };
     serialized(py, &weighings)
 }

@@ -25,6 +25,8 @@ struct Pickled {
     details: Details,
     summary: String,
     warnings: Vec<String>,
+    #[serde(default)]
+    notes: Vec<String>,
     inference: PickledInference,
     /// The groups, and the ranges of lengths.
     parts: [Vec<(String, u64, u64, PickledInference)>; 2],
@@ -60,6 +62,7 @@ pub(super) fn save(score: Score) -> String {
         per_segment,
         findings,
         warnings,
+        notes,
     } = score;
     let part =
         |it: PartScore| (it.name, it.segments, it.score.to_bits(), save_inference(it.inference));
@@ -83,6 +86,7 @@ pub(super) fn save(score: Score) -> String {
         details,
         summary,
         warnings,
+        notes,
         inference: save_inference(findings.inference),
         parts: [findings.groups, findings.by_length].map(|all| all.into_iter().map(part).collect()),
         examples: [findings.worst, findings.best].map(|all| all.into_iter().map(example).collect()),
@@ -128,5 +132,6 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         details: saved.details,
         summary: saved.summary,
         warnings: saved.warnings,
+        notes: saved.notes,
     })
 }

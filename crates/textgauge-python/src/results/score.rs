@@ -207,6 +207,12 @@ impl Score {
         Ok(self.finished()?.warnings.clone())
     }
 
+    /// What was done to the input, such as how many texts cleaning changed.
+    #[getter]
+    fn notes(&self) -> PyResult<Vec<String>> {
+        Ok(self.finished()?.notes.clone())
+    }
+
     /// Plain data, as in one result of the program's `--json`.
     pub(super) fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         values::serialized(py, &self.finished()?)

@@ -1,5 +1,6 @@
 //! Each fast path against the obvious way to do the same, on seeded random text.
 
+mod residue;
 mod twins;
 
 use proptest::prelude::*;

@@ -302,6 +302,25 @@ fn check_comparable(systems: &[System]) -> Result<()> {
                 return Err(Error::Input(problem));
             }
         }
+        check_same_segments(&systems[0], candidate)?;
+    }
+    Ok(())
+}
+
+/// Refuses systems that were scored apart, if their references differ or stand in another order.
+fn check_same_segments(baseline: &System, candidate: &System) -> Result<()> {
+    for (own, other) in candidate.measured.iter().zip(&baseline.measured) {
+        let own = &own.origin().traces.reference_hashes;
+        let other = &other.origin().traces.reference_hashes;
+        if own.len() == other.len()
+            && let Some(at) = own.iter().zip(other).position(|(own, other)| own != other)
+        {
+            return Err(Error::Input(format!(
+                "the references of {} and {} differ at index {at}; a paired test needs the same \
+                 segments in the same order",
+                baseline.name, candidate.name
+            )));
+        }
     }
     Ok(())
 }

@@ -71,7 +71,7 @@ pub(crate) fn from_toml(value: toml::Value) -> Value {
 }
 
 /// A word, words with commas between, or a list of words.
-pub(crate) fn words(key: &str, value: Value) -> Result<Vec<String>> {
+pub fn words(key: &str, value: Value) -> Result<Vec<String>> {
     serde_json::from_value(coerce(&Kind::List(Box::new(Kind::Text)), value))
         .map_err(|_| Error::Option(format!("{key} takes a name or a list of names")))
 }

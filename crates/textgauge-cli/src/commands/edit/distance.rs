@@ -112,6 +112,7 @@ impl DistanceArgs {
         report.add(
             system,
             Scores(vec![Score {
+                notes: Vec::new(),
                 findings: Default::default(),
                 kind,
                 score,

@@ -38,14 +38,13 @@ pub(super) fn define() -> clap::Command {
 
 pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let (metric, matches) = matches.subcommand().expect("a metric is required");
-    let fit = fit::fitter(metric)?;
     let path: &PathBuf = matches.get_one("output").expect("it is required");
     let args: DocumentArgs = parsed(matches)?;
-    let (presets, options) = args.given(registry::find(metric)?, matches)?;
+    let settings = args.given(registry::find(metric)?, matches)?;
 
     let mut output = Output::create(path, &args.paths())?;
     let Fitted { documents, terms, hash } = Chunk::as_one_batch(&args.read()?, |batch| {
-        fit(&presets, &options, batch, args.run.threads(), &mut output)
+        fit::write_table(metric, &settings, batch, args.run.threads(), &mut output)
     })?;
     output.finish()?;
     let table = path.display().to_string();

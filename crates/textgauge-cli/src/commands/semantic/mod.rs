@@ -7,10 +7,9 @@ mod terms;
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
-use textgauge::Result;
 use textgauge::io::{Chunk, Corpus};
-use textgauge::options::Options;
 use textgauge::registry::{self, Entry};
+use textgauge::{Result, Settings};
 use textgauge::{overlap, semantic};
 
 use super::{Command, Explainer};
@@ -72,12 +71,12 @@ impl DocumentArgs {
             .arg_required_else_help(true)
     }
 
-    /// The presets, and the options of one metric.
-    fn given(&self, entry: &Entry, matches: &ArgMatches) -> Result<(Vec<String>, Options)> {
+    /// The presets, the cleaning and the options of one metric.
+    fn given(&self, entry: &Entry, matches: &ArgMatches) -> Result<Settings> {
         let mut settings = self.settings.resolve(vec![entry.name.into()])?;
-        let mut options = settings.options.remove(entry.name).unwrap_or_default();
+        let options = settings.options.entry(entry.name).or_default();
         options.extend(option_flags::given(&entry.describe(), matches));
-        Ok((settings.presets, options))
+        Ok(settings)
     }
 
     fn paths(&self) -> Vec<PathBuf> {

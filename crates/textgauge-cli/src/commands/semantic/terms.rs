@@ -29,9 +29,11 @@ pub(super) fn define() -> clap::Command {
 pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let args: DocumentArgs = parsed(matches)?;
     let top = *matches.get_one("top").expect("it has a default");
-    let (presets, options) = args.given(registry::find(TfidfConfig::NAME)?, matches)?;
-    let config: TfidfConfig = textgauge::options::resolve(&presets, &options)?;
-    let (model, documents) = (config.build()?, args.read()?);
+    let settings = args.given(registry::find(TfidfConfig::NAME)?, matches)?;
+    let config: TfidfConfig = settings.config()?;
+    let model = config.build()?;
+    let mut documents = args.read()?;
+    documents.iter_mut().for_each(|chunk| settings.cleaning().rewrite(chunk));
     let model = Chunk::as_one_batch(&documents, |batch| model.fit(batch, args.run.threads()))?
         .unwrap_or(model);
 

@@ -32,6 +32,7 @@ def meteor(
     *,
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
+    clean: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -67,6 +68,9 @@ def meteor(
             "nltk": NLTK 3.10.4
             "meteor-1.5": Meteor 1.5 with -l en -norm
             "coco": pycocoevalcap 1.2
+        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
+            both sides, and "none" takes text as it is. The default is auto, or none under a
+            preset.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.

@@ -20,6 +20,7 @@ def ter(
     *,
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
+    clean: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -42,6 +43,9 @@ def ter(
         reference_sets: In place of refs, one list per reference file.
         preset: The outside tool to reproduce. Options win over it.
             "sacrebleu": sacreBLEU 2.6.0
+        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
+            both sides, and "none" takes text as it is. The default is auto, or none under a
+            preset.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.

@@ -7,17 +7,17 @@ mod study;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::Value;
-use textgauge::{Keep, Settings, Signature, check_reproduced};
+use textgauge::{Cleaning, Keep, Settings, Signature, check_reproduced};
 
 use crate::cache::Choice;
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, warn};
 use crate::texts::texts;
 use crate::{options, text_metrics};
 
 /// Scores with exactly the options of a printed signature, or of a list of them.
 ///
 /// A signature holds the hash of any file in place of its path, so give that path as the option of
-/// the same name. It refuses another file, revision or number of references.
+/// the same name. It refuses another file or number of references, and warns of an earlier revision.
 #[pyfunction]
 #[pyo3(signature = (
     signature, hyps, refs=None, *,
@@ -43,9 +43,11 @@ fn reproduce<'py>(
         return Err(pyo3::exceptions::PyValueError::new_err("signature is an empty list"));
     }
 
+    let cleaning = settings.cleaning();
     let by_metric = settings.options.into_iter().map(|(name, set)| (name.into(), set.into()));
     let mut choice =
         Choice { metrics: settings.metrics, options: by_metric.collect(), ..Choice::default() };
+    choice.options.insert(Cleaning::OPTION.into(), cleaning.name().into());
     for (name, value) in options::options(options)? {
         match (choice.options.entry(name).or_insert(Value::Null), value) {
             (Value::Object(known), Value::Object(more)) => known.extend(more),
@@ -58,7 +60,8 @@ fn reproduce<'py>(
     let keep = Keep { values: per_segment, stats: ci };
     let scores = text_metrics::scores(&built, hyps, refs, reference_sets, keep, threads)?;
     let measured = scores.system()?.measured;
-    check_reproduced(&wanted, measured.iter().map(|metric| metric.signature()), true).or_raise()?;
+    let found = measured.iter().map(|metric| metric.signature());
+    warn(py, check_reproduced(&wanted, found, true).or_raise()?)?;
     scores.simplest(py, built.names[0])
 }
 

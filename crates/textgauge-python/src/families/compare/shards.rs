@@ -7,17 +7,17 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use textgauge::semantic::TablePart;
-use textgauge::{Error, Fingerprint, Result, Shard, System, Threads, fit, options::resolve};
+use textgauge::{Batch, Error, Fingerprint, Result, Shard, System, Threads, fit};
 
 use crate::errors::type_name;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
 use crate::scorer::Scorer;
 use crate::segments::Segments;
-use crate::text_metrics::choice;
-use crate::{options, values};
+use crate::text_metrics::{choice, settings_of};
+use crate::values;
 
-fn shard(source: &Bound<'_, PyAny>, name: String) -> PyResult<Shard> {
+fn shard(source: &Bound<'_, PyAny>, name: String, fingerprint: Fingerprint) -> PyResult<Shard> {
     let system = match (source.cast::<Scorer>(), Scores::given(source)) {
         (Ok(scorer), _) => scorer.get().total().clone(),
         (_, Some(scores)) => scores.system()?,
@@ -30,7 +30,7 @@ fn shard(source: &Bound<'_, PyAny>, name: String) -> PyResult<Shard> {
         for metric in &system.measured {
             fit::check_shardable_by_signature(&metric.signature(), "textgauge.fit")?;
         }
-        Shard::new(vec![System { name, ..system }], Fingerprint::default())
+        Shard::new(vec![System { name, ..system }], fingerprint)
     })
 }
 
@@ -41,12 +41,11 @@ fn scores_of(py: Python<'_>, shard: Shard) -> PyResult<Vec<(String, Scores)>> {
 
 /// Writes the summed statistics of a result or a `Scorer`, for `merge_stats` or `textgauge merge`.
 ///
-/// A shard is known again by its `name` and its statistics, so that it cannot be merged twice.
-/// Give shards names of their own if two could have the very same counts.
+/// A shard is known again by its segments and its statistics, so that it cannot be merged twice.
 #[pyfunction]
 #[pyo3(signature = (result, path, *, name="system".to_owned()))]
 fn save_stats(result: &Bound<'_, PyAny>, path: PathBuf, name: String) -> PyResult<()> {
-    let shard = shard(result, name)?;
+    let shard = shard(result, name, Fingerprint::default())?;
     detached(result.py(), |_| shard.save(&path, &[]))
 }
 
@@ -55,11 +54,12 @@ fn merge_files(py: Python<'_>, paths: Vec<PathBuf>) -> PyResult<Vec<(String, Sco
     scores_of(py, detached(py, |_| Shard::merge_files(&paths))?)
 }
 
-/// What `save_stats` would write.
+/// What `save_stats` would write for a partition, which its `name` tells from one with equal texts.
 #[pyfunction]
 fn stats_bytes(scorer: &Bound<'_, PyAny>, name: String) -> PyResult<Vec<u8>> {
     let mut content = Vec::new();
-    shard(scorer, name)?.write(&mut content)?;
+    let fingerprint = Fingerprint::of_name(&name);
+    shard(scorer, name, fingerprint)?.write(&mut content)?;
     Ok(content)
 }
 
@@ -97,18 +97,16 @@ fn fit_part(
     preset: Option<&Bound<'_, PyAny>>,
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Vec<u8>> {
-    let (presets, given) = (options::names("preset", preset)?, options::options(Some(keywords))?);
+    let settings = settings_of(metric, preset, keywords)?;
     let segments = Segments::extract(hyps, Some(refs), None)?;
     let batch = segments.batch();
+    let count = |batch: &Batch, _| match metric {
+        "cider" => TablePart::of_cider(&settings.config()?, batch, Threads::ONE),
+        "tfidf" => TablePart::of_tfidf(&settings.config()?, batch, Threads::ONE),
+        _ => Err(Error::Option(format!("{metric} cannot be fitted in parts; give it a table"))),
+    };
     detached(refs.py(), |_| {
-        part_bytes(&match metric {
-            "cider" => TablePart::of_cider(&resolve(&presets, &given)?, &batch, Threads::ONE)?,
-            "tfidf" => TablePart::of_tfidf(&resolve(&presets, &given)?, &batch, Threads::ONE)?,
-            _ => {
-                let problem = format!("{metric} cannot be fitted in parts; give it a table");
-                return Err(Error::Option(problem));
-            }
-        })
+        part_bytes(&settings.cleaning().apply(&batch, 0..batch.len()).with_texts(count)?)
     })
 }
 

@@ -7,10 +7,11 @@ use pyo3::types::{PyDict, PyString};
 use textgauge::{Analysis, AnalysisOptions, Evaluator, Keep, Result, Scores, System, Test, report};
 
 use super::report::Report;
-use crate::errors::OrRaise;
+use crate::cache::Choice;
+use crate::errors::{OrRaise, warn};
 use crate::run::{Check, detached};
 use crate::segments::{References, Segments};
-use crate::text_metrics::choice;
+use crate::text_metrics::{choice, has_alternatives};
 use crate::texts::{is_missing, items, texts};
 use crate::{options, results};
 
@@ -34,6 +35,8 @@ impl Study {
         let py = call.options.py();
         let built = choice(call.metrics.as_ref(), call.preset.as_ref(), Some(&call.options))?;
         let (refs, sets) = (call.refs.as_ref(), call.reference_sets.as_ref());
+        let built = Choice { has_alternatives: has_alternatives(refs), ..built }.built(py)?;
+        warn(py, &built.warnings)?;
         let Segments { hypotheses, references } =
             Segments::named(&hyps[0].0, &hyps[0].1, refs, sets, Keep::NOTHING)?;
         let mut outputs = vec![hypotheses];
@@ -42,8 +45,7 @@ impl Study {
             references.check_count(name, hypotheses.len())?;
             outputs.push(hypotheses);
         }
-        let (metrics, keep) =
-            (built.built(py)?.metrics.clone(), Keep { values: true, stats: true });
+        let (metrics, keep) = (built.metrics.clone(), Keep { values: true, stats: true });
         let evaluator = Evaluator { metrics, keep, threads };
         let batch = references.batch(&outputs);
         let mut systems = detached(py, |check| evaluator.measure_batch(&batch, check))?;

@@ -1,0 +1,61 @@
+//! Passes over clean texts many bytes at a time, so that cleaning costs them next to nothing.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask8x32, u8x32};
+
+use super::reasoning::BARE_OPENINGS;
+
+/// 32 bytes, and the two more that a character which starts among them may have.
+const WINDOW: usize = 34;
+
+/// The position of the first of `texts` in which [`remove_residue`](super::remove_residue) may find
+/// something. It finds nothing in those before it.
+pub fn first_with_possible_residue(texts: &[&str]) -> Option<usize> {
+    dispatch!(Level::new(), simd => {
+        for (at, text) in texts.iter().enumerate() {
+            if has_possible_mark(simd, text.as_bytes()) || may_open_with_a_word(text) {
+                return Some(at);
+            }
+        }
+        None
+    })
+}
+
+#[inline(always)]
+fn may_open_with_a_word(text: &str) -> bool {
+    // Nearly every text is ruled out by its first byte.
+    matches!(text.as_bytes().first(), Some(b'a' | ..=b' ' | 0xC2 | 0xE1..=0xE3))
+        && BARE_OPENINGS.iter().any(|word| text.trim_start().starts_with(word))
+}
+
+#[inline(always)]
+fn has_possible_mark<S: Simd>(simd: S, bytes: &[u8]) -> bool {
+    let Some(last) = bytes.last_chunk::<WINDOW>() else {
+        let is_lead = |byte| matches!(byte, b'<' | b'[' | b'@' | 0xC2 | 0xD8 | 0xE2 | 0xEF);
+        return bytes.iter().fold(false, |any, &byte| any | is_lead(byte));
+    };
+    // The last window overlaps the one before it. No mark but one of two bytes starts after it.
+    let mut found = marks_in(simd, last);
+    let mut rest = bytes;
+    while let Some(window) = rest.first_chunk::<WINDOW>() {
+        found |= marks_in(simd, window);
+        rest = &rest[32..];
+    }
+    found.any_true() | matches!(last[32..], [b'@', b'@'] | [0xC2, 0xAD] | [0xD8, 0x9C])
+}
+
+/// Where a mark may start.
+#[inline(always)]
+fn marks_in<S: Simd>(simd: S, window: &[u8; WINDOW]) -> mask8x32<S> {
+    let first = u8x32::from_slice(simd, &window[..32]);
+    let second = u8x32::from_slice(simd, &window[1..33]);
+    let third = u8x32::from_slice(simd, &window[2..]);
+    let ascii = first.simd_eq(b'<') | first.simd_eq(b'[') | first.simd_eq(b'@');
+    let soft_hyphen = first.simd_eq(0xC2) & second.simd_eq(0xAD);
+    let arabic_letter_mark = first.simd_eq(0xD8) & second.simd_eq(0x9C);
+    let byte_order_mark = first.simd_eq(0xEF) & second.simd_eq(0xBB);
+    // Of U+2000 to U+2FFF, ordinary text has mostly the dashes and quotes from U+2010 to U+2026.
+    let dash_or_quote = second.simd_eq(0x80) & (third - 0x90).simd_le(0xA6 - 0x90);
+    let symbol = first.simd_eq(0xE2) & !dash_or_quote;
+    ascii | soft_hyphen | arabic_letter_mark | byte_order_mark | symbol
+}
