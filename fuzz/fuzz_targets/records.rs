@@ -34,13 +34,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-/// What serde_json makes of each line, if each is an object without a key that repeats.
+/// What serde_json makes of each line, if each is an object. The last of a repeated key counts.
 fn objects(file: &[u8]) -> Option<Vec<Value>> {
-    let object = |line: &str| {
-        let colons = |text: &str| text.matches(':').count();
-        let value = serde_json::from_str(line).ok().filter(Value::is_object)?;
-        (colons(&value.to_string()) == colons(line) && !line.contains("\\u003")).then_some(value)
-    };
+    let object = |line| serde_json::from_str(line).ok().filter(Value::is_object);
     str::from_utf8(file).ok()?.lines().map(object).collect()
 }
 
@@ -49,6 +45,9 @@ fn is_same(cell: &Cell, value: &Value) -> bool {
         (Cell::Null, Value::Null) => true,
         (Cell::Bool(truth), _) => value == truth,
         (Cell::Text(text), Value::String(_)) => value == text,
+        (Cell::Decimal { value: read, spelling }, _) => {
+            value.as_f64() == Some(*read) && spelling.parse() == Ok(*read)
+        }
         (_, Value::Number(number)) => cell.number() == number.as_f64(),
         (Cell::List(cells), Value::Array(items)) => {
             cells.len() == items.len() && cells.iter().zip(items).all(|(a, b)| is_same(a, b))

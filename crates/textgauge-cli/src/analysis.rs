@@ -66,6 +66,7 @@ impl AnalysisArgs {
                 self.examples_to_print()
             }),
             threads,
+            ..usual
         }
     }
 

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use clap::{Args, ValueEnum};
-use textgauge::Result;
-use textgauge_io::{Format, write_whole};
-use textgauge_report::segments::{self, SegmentFormat};
+use textgauge::{Error, Result, System};
+use textgauge_io::{Chunk, Format, write_whole};
+use textgauge_report::segments::{self, SegmentFormat, SegmentRows};
 use textgauge_report::{Report, markup};
 
+use crate::listing::Style;
 use crate::output::in_existing_folder;
 
 #[derive(Args, Clone, Debug, Default)]
@@ -55,10 +56,32 @@ impl ExportArgs {
         self.save_segments.is_some()
     }
 
-    /// Writes the files that were asked for, none of them over one of `inputs`.
-    pub(crate) fn write_files(&self, report: &Report, inputs: &[PathBuf]) -> Result<()> {
+    /// An empty store for that file's rows; see [`add_segment_rows`].
+    pub(crate) fn segment_rows(&self) -> Option<SegmentRows> {
+        self.save_segments.as_ref().map(|file| SegmentRows::new(file.format))
+    }
+
+    pub(crate) fn table_style(&self) -> Style {
+        match self.table_format {
+            None => Style::Text,
+            Some(TableFormat::Markdown) => Style::Markdown,
+            Some(TableFormat::Latex) => Style::Latex,
+        }
+    }
+
+    /// Writes the files that were asked for, none of them over one of `inputs`. Without `rows`,
+    /// the report holds the segments' scores.
+    pub(crate) fn write_files(
+        &self,
+        report: &Report,
+        rows: Option<SegmentRows>,
+        inputs: &[PathBuf],
+    ) -> Result<()> {
         let Some(SegmentFile { path, format }) = &self.save_segments else { return Ok(()) };
-        write_whole(path, inputs, |out| segments::write(report, *format, out))
+        write_whole(path, inputs, |out| match rows {
+            Some(rows) => rows.write(out),
+            None => segments::write(report, *format, out),
+        })
     }
 
     /// Writes the result table in the style that was asked for.
@@ -69,4 +92,25 @@ impl ExportArgs {
             Some(TableFormat::Latex) => markup::write_latex(report, out),
         }
     }
+}
+
+/// Adds the scores that `systems` have on the segments of `chunk`.
+pub(crate) fn add_segment_rows(
+    rows: &mut SegmentRows,
+    chunk: &Chunk,
+    systems: &[System],
+) -> Result<()> {
+    for (position, system) in systems.iter().enumerate() {
+        let scores = system.measured.iter().flat_map(|metric| {
+            let kinds = metric.kinds().iter().enumerate();
+            kinds.filter_map(|(score, kind)| Some((&*kind.name, metric.per_segment(score)?)))
+        });
+        rows.add(position, &system.name, &Vec::from_iter(scores), &|at| chunk.id(at)).map_err(
+            |cause| {
+                let folder = std::env::temp_dir();
+                Error::io(format!("a temporary file in {} (TMPDIR)", folder.display()), cause)
+            },
+        )?;
+    }
+    Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args};
 use textgauge::{Error, Result};
-use textgauge_io::{Cell, Corpus, Format, Missing, ReadOptions};
+use textgauge_io::{Corpus, Format, Missing, ReadOptions};
 
 /// The flags of any command that reads records.
 #[derive(Args, Clone, Debug, Default)]
@@ -111,11 +111,4 @@ pub(crate) fn check_order_of_files(matches: &ArgMatches) -> Result<()> {
             path.display()
         ))),
     }
-}
-
-/// Whether a row that starts with `cell` may sum up those above it.
-pub(crate) fn says_total(cell: &Cell) -> bool {
-    let words =
-        ["total", "totals", "grand total", "sum", "average", "mean", "合计", "总计", "平均"];
-    matches!(cell, Cell::Text(text) if words.iter().any(|word| word.eq_ignore_ascii_case(text.trim())))
 }

@@ -1,5 +1,5 @@
 //! The `textgauge` program.
 
 fn main() -> std::process::ExitCode {
-    textgauge_cli::run(std::env::args_os()).into()
+    textgauge_cli::run_as_process(std::env::args_os()).into()
 }

@@ -15,7 +15,9 @@ use textgauge::{
 
 use crate::Outcome;
 use crate::analysis::AnalysisArgs;
+use crate::duties::despite_closed_pipe;
 use crate::export::ExportArgs;
+use crate::listing::{Gathered, Style};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
 #[derive(Args, Clone, Debug, Default)]
@@ -93,16 +95,30 @@ impl OutputArgs {
     /// What [`present`](Self::present) needs to be kept of each segment.
     pub(crate) fn keep(&self) -> Keep {
         let needs = self.analysis_options().needs();
-        Keep { values: needs.values || self.keep_in_results().values, ..needs }
+        Keep { values: needs.values || self.per_segment || self.export.needs_segments(), ..needs }
     }
 
-    /// What must be kept of each segment even if the analysis sees them as they pass.
-    pub(crate) fn keep_in_results(&self) -> Keep {
-        Keep { values: self.per_segment || self.export.needs_segments(), stats: false }
+    /// What must be kept of each segment even if the analysis and `gathered` see them as they pass.
+    pub(crate) fn keep_in_results(&self, gathered: &Gathered) -> Keep {
+        let for_file = self.export.needs_segments() && gathered.segment_rows.is_none();
+        Keep { values: self.per_segment || for_file, stats: false }
+    }
+
+    /// Starts to gather what need not be kept in the results of `metrics`. One that describes the
+    /// whole input has its segments' scores only at the end.
+    pub(crate) fn gather(&self, metrics: &[Arc<dyn AnyTextMetric>]) -> Gathered {
+        let are_additive = metrics.iter().all(|metric| metric.is_additive());
+        let segment_rows = self.export.segment_rows().filter(|_| are_additive);
+        Gathered { segment_rows, ..Gathered::default() }
+    }
+
+    pub(crate) fn style(&self) -> Style {
+        if self.run.json { Style::Json } else { self.export.table_style() }
     }
 
     pub(crate) fn analysis(&self) -> Result<Analysis> {
-        Analysis::new(self.analysis_options())
+        let segment_values = self.export.needs_segments();
+        Analysis::new(AnalysisOptions { segment_values, ..self.analysis_options() })
     }
 
     fn analysis_options(&self) -> AnalysisOptions {
@@ -152,9 +168,10 @@ impl OutputArgs {
         evaluation: Evaluation,
         analysis: Analysis,
         shard: impl FnOnce(Vec<System>) -> Result<Shard>,
-        sections: Vec<Section>,
+        gathered: impl Into<Gathered>,
         inputs: &[PathBuf],
     ) -> Result<Outcome> {
+        let Gathered { sections, segment_rows, json_is_begun } = gathered.into();
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
         let of_input = [&notes[..], &warnings].concat();
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
@@ -171,20 +188,20 @@ impl OutputArgs {
         // Each file is also kept from replacing one that was written before it.
         let mut spared: Vec<_> = inputs.iter().chain(&self.config).cloned().collect();
         if let Some(path) = &self.html {
-            save_html(&report, &systems, path, &spared)?;
+            despite_closed_pipe(save_html(&report, &systems, path, &spared))?;
             spared.push(path.clone());
         }
         if let Some(path) = &self.save_stats {
             let mut shard = shard(systems)?;
             shard.notes = of_input;
-            shard.save(path, &spared)?;
+            despite_closed_pipe(shard.save(path, &spared))?;
             spared.push(path.clone());
         }
-        self.export.write_files(&report, &spared)?;
-        self.print_report(report)
+        despite_closed_pipe(self.export.write_files(&report, segment_rows, &spared))?;
+        self.print_report(report, json_is_begun)
     }
 
-    fn print_report(&self, mut report: Report) -> Result<Outcome> {
+    fn print_report(&self, mut report: Report, json_is_begun: bool) -> Result<Outcome> {
         // What was worked out only for a file is not printed.
         for Row { score, .. } in &mut report.results {
             let findings = &mut score.findings;
@@ -195,24 +212,25 @@ impl OutputArgs {
             findings.best.truncate(self.analysis.examples_to_print());
         }
         report.warnings.iter().for_each(|warning| tell("warning", warning));
-        let printed = print(|out| {
+        print(|out| {
             if self.run.json {
-                report.write_json(out)
+                report.write_json_after(if json_is_begun { "]," } else { "{" }, out)
             } else {
                 self.export.write_table(&report, out)
             }
-        });
+        })?;
         let failures = report.gate_failures.unwrap_or_default();
         failures.iter().for_each(|failure| tell("gate failed", failure));
-        // A closed pipe must not hide a failed gate.
-        if failures.is_empty() { printed.map(|()| Outcome::Done) } else { Ok(Outcome::GateFailed) }
+        Ok(if failures.is_empty() { Outcome::Done } else { Outcome::GateFailed })
     }
 }
 
-/// Writes to standard output. Unlike `println!`, a closed pipe is an error and not a panic.
+/// Writes to standard output. A closed pipe is an error that ends the command quietly, unless the
+/// command still has a gate to check or a file to write.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    write(&mut out).and_then(|()| out.flush()).map_err(|cause| Error::io("standard output", cause))
+    let written = write(&mut out).and_then(|()| out.flush());
+    despite_closed_pipe(written.map_err(|cause| Error::io("standard output", cause)))
 }
 
 /// Writes an error or a warning, which may quote users' text, to standard error.

@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use flate2::read::MultiGzDecoder;
 
@@ -68,7 +69,30 @@ pub struct Draft {
     rename: Option<(PathBuf, PathBuf)>,
 }
 
+/// The file of every draft begun since [`Draft::track_all`]. Only a program asks for that: a lock
+/// that a library took could be held at the moment when its caller forks.
+static TRACKED: OnceLock<Mutex<Vec<PathBuf>>> = OnceLock::new();
+
+fn tracked() -> Option<MutexGuard<'static, Vec<PathBuf>>> {
+    TRACKED.get().map(|paths| paths.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
 impl Draft {
+    /// From now on, remembers each draft for [`discard_all`](Self::discard_all).
+    pub fn track_all() {
+        TRACKED.get_or_init(Mutex::default);
+    }
+
+    /// Removes the unfinished drafts, and calls `end_process` before another can start or finish.
+    pub fn discard_all(end_process: impl FnOnce()) {
+        let tracked = tracked();
+        for written in tracked.iter().flat_map(|paths| paths.iter()) {
+            // A draft that was finished or dropped is no longer there.
+            let _ = fs::remove_file(written);
+        }
+        end_process();
+    }
+
     /// Opens the file to write to.
     pub fn start(path: &Path) -> io::Result<(File, Self)> {
         let existing = fs::metadata(path).ok();
@@ -83,7 +107,12 @@ impl Draft {
             if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
         let random = RandomState::new().hash_one(std::process::id());
         let written = path.with_file_name(format!(".textgauge-{random:016x}"));
-        let (file, draft) = (File::create_new(&written)?, Self { rename: Some((written, path)) });
+        let mut tracked = tracked();
+        let file = File::create_new(&written)?;
+        if let Some(paths) = &mut tracked {
+            paths.push(written.clone());
+        }
+        let draft = Self { rename: Some((written, path)) };
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
@@ -92,6 +121,7 @@ impl Draft {
 
     /// Puts the file in place, once all is written to it.
     pub fn finish(mut self) -> io::Result<()> {
+        let _no_discarding = tracked();
         self.rename.iter().try_for_each(|(written, path)| fs::rename(written, path))?;
         self.rename = None;
         Ok(())

@@ -12,8 +12,15 @@ pub enum Cell {
     Bool(bool),
     /// A whole number.
     Integer(i64),
-    /// Any other number, or NaN.
+    /// Any other number of a binary format, or NaN.
     Float(f64),
+    /// Any other number that the file spells out, which as a text or an id is that spelling.
+    Decimal {
+        /// The nearest number that can be held.
+        value: f64,
+        /// Its digits as they stand: `1.50`, `1e-05`.
+        spelling: String,
+    },
     /// Text, which is empty for a blank cell of a table.
     Text(String),
     /// A list.
@@ -23,12 +30,12 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// The text of a single value, with numbers and booleans as JSON writes them. NaN, which
+    /// The text of a single value, with numbers as the file spells them. NaN, which
     /// pandas has for a missing value, is none.
     #[inline]
     pub fn text(&self) -> Option<Cow<'_, str>> {
         match self {
-            Self::Text(text) => Some(text.into()),
+            Self::Text(text) | Self::Decimal { spelling: text, .. } => Some(text.into()),
             Self::Bool(value) => Some(if *value { "true" } else { "false" }.into()),
             Self::Integer(value) => Some(value.to_string().into()),
             Self::Float(value) if value.is_nan() => None,
@@ -42,7 +49,7 @@ impl Cell {
     #[inline]
     pub fn number(&self) -> Option<f64> {
         match self {
-            Self::Float(value) => Some(*value),
+            Self::Float(value) | Self::Decimal { value, .. } => Some(*value),
             Self::Integer(value) => Some(*value as f64),
             Self::Text(text) => text.parse().ok().or_else(|| {
                 text.trim().replacen(',', ".", 1).replace('\u{2212}', "-").parse().ok()
@@ -86,11 +93,30 @@ impl Cell {
         match self {
             Self::Null => "null",
             Self::Bool(_) => "a boolean",
-            Self::Integer(_) | Self::Float(_) => "a number",
+            Self::Integer(_) | Self::Float(_) | Self::Decimal { .. } => "a number",
             Self::Text(_) => "text",
             Self::List(_) => "a list",
             Self::Object(_) => "an object",
         }
+    }
+
+    /// Whether a row that starts with this may sum up those above it.
+    pub fn says_total(&self) -> bool {
+        const WORDS: &[&str] =
+            &["total", "totals", "grand total", "sum", "average", "mean", "合计", "总计", "平均"];
+        let Self::Text(text) = self else { return false };
+        WORDS.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+    }
+
+    /// Makes this a number with its spelling, keeping any buffer that it has.
+    #[inline]
+    pub(crate) fn set_decimal(&mut self, value: f64, digits: &str) {
+        let mut spelling = match std::mem::take(self) {
+            Self::Decimal { spelling, .. } => spelling,
+            _ => String::new(),
+        };
+        digits.clone_into(&mut spelling);
+        *self = Self::Decimal { value, spelling };
     }
 
     /// Makes this an empty text, keeping any buffer that it has.

@@ -12,8 +12,10 @@ mod limits;
 mod lines;
 mod message;
 mod options;
+mod origin;
 mod records;
 mod window;
+mod words;
 mod write;
 
 pub use cell::Cell;
@@ -22,10 +24,15 @@ pub use fields::Wanted;
 pub use format::Format;
 pub use formats::unquoted;
 pub use ids::IdCheck;
-pub use limits::{MAX_FIELDS, MAX_FILTERS, MAX_NESTING, MAX_RECORD_BYTES, MAX_UNPACKED_BYTES};
+pub use limits::{
+    BlankLines, MAX_BLANK_BYTES, MAX_FIELDS, MAX_FILTERS, MAX_NESTING, MAX_RECORD_BYTES,
+    MAX_UNPACKED_BYTES, MAX_WORDS,
+};
 pub use lines::{Block, Line, Lines};
 pub use message::quoted;
 pub use options::{Missing, ReadOptions};
+pub use origin::Origin;
 pub use records::{Column, Records, Row};
 pub use textgauge_core::{Error, Result};
-pub use write::{Output, write_whole};
+pub use words::{WordOptions, Words};
+pub use write::{Output, check_distinct_outputs, write_whole};

@@ -9,7 +9,7 @@ use crate::fields::{normalized, steps};
 use crate::formats::{self, Opened};
 use crate::input::{Input, Progress};
 use crate::message::some_of;
-use crate::{Block, Cell, Format, ReadOptions, Wanted, quoted};
+use crate::{Block, Cell, Format, Origin, ReadOptions, Wanted, quoted};
 
 /// Streams the records of a file.
 ///
@@ -17,7 +17,7 @@ use crate::{Block, Cell, Format, ReadOptions, Wanted, quoted};
 /// [`column`](Self::column) before the first [`next_row`](Self::next_row); no others are read. A
 /// file of bare values, such as a line file or a JSON list of strings, has one field, `text`.
 pub struct Records {
-    name: String,
+    origin: Origin,
     progress: Progress,
     pub(crate) file: Opened,
 }
@@ -33,7 +33,8 @@ pub struct Column {
 /// One record.
 #[derive(Clone, Copy, Debug)]
 pub struct Row<'a> {
-    /// The line on which it starts, or its row in a workbook or Parquet file, from 1.
+    /// The line on which it starts, or its row in a workbook or Parquet file, from 1. Where JSON
+    /// records share a line, it is the record's number. [`Origin`] words either.
     pub line: u64,
     cells: &'a [Cell],
 }
@@ -78,7 +79,7 @@ impl Records {
         if options.no_header && file.format.is_table() && file.fields.names.len() == 1 {
             file.bare = Some(0);
         }
-        Ok(Self { name, progress, file })
+        Ok(Self { origin: Origin::new(&name, file.numbers_records), progress, file })
     }
 
     /// The file's format.
@@ -88,7 +89,12 @@ impl Records {
 
     /// The file's name in messages.
     pub fn name(&self) -> &str {
-        &self.name
+        self.origin.name()
+    }
+
+    /// What names the file and its records in messages, and may outlive the reading.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
     }
 
     /// The names of all fields. In JSON, these are the keys that have been met so far.
@@ -143,7 +149,7 @@ impl Records {
 
     /// A fault in this file, at `line` if it lies in one.
     pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Display) -> Error {
-        Error::file(&self.name, line, problem)
+        self.origin.error(line, problem)
     }
 
     /// The size of the file on disk, unless it is a pipe.

@@ -1,7 +1,7 @@
 //! Files that are written whole or not at all.
 
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -20,6 +20,40 @@ pub fn write_whole(
     let mut output = Output::create(path, inputs)?;
     write(&mut output).map_err(|cause| output.error(cause))?;
     output.finish()
+}
+
+/// Refuses `outputs`, each given with its flag, of which one would replace another.
+pub fn check_distinct_outputs(outputs: &[(&str, &Path)]) -> Result<()> {
+    // What goes to a stream is all kept, one after another.
+    let is_stream = |path: &Path| {
+        is_stdin(path)
+            || (path.exists() && !path.is_file())
+            || is_open_as(path, Handle::stdout)
+            || is_open_as(path, Handle::stderr)
+    };
+    for (at, &(flag, path)) in outputs.iter().enumerate().filter(|(_, it)| !is_stream(it.1)) {
+        let is_same = |other: &Path| {
+            !is_stdin(other) && (resolved(path) == resolved(other) || is_same_file(path, other))
+        };
+        if let Some((earlier, _)) = outputs[..at].iter().find(|(_, other)| is_same(other)) {
+            let problem =
+                format!("{flag} would overwrite what {earlier} writes; choose another name");
+            return Err(Error::file(display_name(path), None, problem));
+        }
+    }
+    Ok(())
+}
+
+/// The one spelling of a path whose file need not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    /// Links may lead in a circle.
+    const MOST_LINKS: usize = 40;
+    let start = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let end =
+        std::iter::successors(Some(start), follow).take(MOST_LINKS).last().unwrap_or_default();
+    let in_real_folder = || Some(end.parent()?.canonicalize().ok()?.join(end.file_name()?));
+    in_real_folder().unwrap_or(end)
 }
 
 /// A buffered file that appears under its name only when [finished](Self::finish).

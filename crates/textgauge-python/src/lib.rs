@@ -21,11 +21,11 @@ use std::io::Write;
 
 use pyo3::prelude::*;
 
-/// Runs the `textgauge` program and gives its exit code.
+/// Runs the `textgauge` program and gives its exit code. It may take over the process's signals.
 #[pyfunction]
 fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
     run::detached(py, |_| {
-        let code = textgauge_cli::run(arguments);
+        let code = textgauge_cli::run_as_process(arguments);
         // Only a Rust `main` flushes on exit.
         let _ = std::io::stdout().flush();
         Ok(code)

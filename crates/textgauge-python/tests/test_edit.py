@@ -153,6 +153,23 @@ def test_dictionary():
         tg.Dictionary("words.txt")
 
 
+def test_a_dictionary_file_is_read_as_the_program_reads_it(tmp_path):
+    path = tmp_path / "words.txt"
+    path.write_text("# English\nthe 500\ntea 30")
+    with path.open() as file:
+        opened = tg.Dictionary(file)
+    lines = path.read_text().splitlines(keepends=True)
+    for dictionary in [tg.Dictionary.load(path), opened, tg.Dictionary(lines)]:
+        assert dictionary.search("teh") == [("the", 1, 500), ("tea", 1, 30)]
+        assert "1 comment" in dictionary.notes[-1]
+    assert tg.Dictionary.load(path, no_counts=True).search("the500") == [("the 500", 1, 1)]
+    with pytest.warns(tg.ScoreWarning, match="Dictionary.load"):
+        assert len(tg.Dictionary(["iphone 12", "iphone 13"])) == 2
+    path.write_text("the:500\n")
+    with pytest.raises(ValueError, match="no_counts=True"):
+        tg.Dictionary.load(path)
+
+
 def test_a_cost_table_can_be_pickled():
     table = pickle.loads(pickle.dumps(tg.CostTable("ab", "ba", weights=[1, 1, 3])))
     assert (table.distance, table.count) == (2, 2)

@@ -1,9 +1,11 @@
 """The package in its process: imports, signals, threads, forks and memory."""
 
 import os
+import signal
 import subprocess
 import sys
 import textwrap
+import time
 
 import pytest
 
@@ -87,3 +89,21 @@ def test_the_program_gives_its_exit_code():
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
     assert "no-such-file" in done.stderr
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_to_the_program_leaves_no_draft(name, tmp_path):
+    number = getattr(signal, name)
+    with subprocess.Popen(
+        [sys.executable, "-m", "textgauge", "lm", "train", "-", "-o", tmp_path / "m.arpa"],
+        stdin=subprocess.PIPE,
+        # A test run in the background inherits some signals as ignored.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as program:
+        while not os.listdir(tmp_path):
+            assert program.poll() is None
+            time.sleep(0.01)
+        program.send_signal(number)
+        assert program.wait(timeout=60) == -number
+    assert os.listdir(tmp_path) == []

@@ -5,11 +5,16 @@ use std::io::{self, Write};
 use crate::table::Cells;
 use crate::{Align, Report, printable};
 
+/// Writes `text` as a code block of Markdown.
+pub fn write_code_block(text: &str, out: &mut dyn Write) -> io::Result<()> {
+    let fence = fence(text, 3);
+    writeln!(out, "{fence}text\n{}\n{fence}\n", text.trim_end())
+}
+
 /// Writes any sections as code blocks, a GitHub-style table, and its footnotes as a list.
 pub fn write_markdown(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for section in report.sections.iter().filter(|section| !section.text.is_empty()) {
-        let fence = fence(&section.text, 3);
-        writeln!(out, "{fence}text\n{}\n{fence}\n", section.text.trim_end())?;
+        write_code_block(&section.text, out)?;
     }
     let Cells { header, rows } = report.cells();
     // Parsers disagree on a bar after a backslash, but not if the backslashes come in pairs.

@@ -64,8 +64,23 @@ impl Report {
 
     /// Writes one line of JSON, at full precision.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, self)?;
+        self.write_json_after("{", out)
+    }
+
+    /// As [`write_json`](Self::write_json), with `opening` in place of the first brace. That lets
+    /// the report complete an object whose first member has been streamed.
+    pub fn write_json_after(&self, opening: &str, out: &mut dyn Write) -> io::Result<()> {
+        self.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Opening(opening)))?;
         writeln!(out)
+    }
+}
+
+/// Compact JSON in which the next object starts with this text.
+struct Opening<'a>(&'a str);
+
+impl serde_json::ser::Formatter for Opening<'_> {
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(std::mem::replace(&mut self.0, "{").as_bytes())
     }
 }
 

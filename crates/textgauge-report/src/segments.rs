@@ -1,7 +1,9 @@
 //! Per-segment scores as CSV, TSV or JSON Lines.
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Seek, Write};
+
+use tempfile::SpooledTempFile;
 
 use crate::{Report, Row, printable};
 
@@ -21,56 +23,113 @@ pub enum SegmentFormat {
 pub fn write(report: &Report, format: SegmentFormat, out: &mut dyn Write) -> io::Result<()> {
     let kept: Vec<_> =
         report.results.iter().filter(|row| row.score.per_segment.is_some()).collect();
-    let systems = by_system(&kept);
-    let Some(first) = systems.first() else {
-        return Err(io::Error::other("none of these scores has a value for each segment"));
-    };
-    let names = ["id", "system"].into_iter().chain(first.iter().map(|row| &*row.score.kind.name));
-    let (names, mut line): (Vec<_>, _) = (names.collect(), Vec::new());
-    let (separator, null, end) = match format {
-        SegmentFormat::Csv => (",", "", "\n"),
-        SegmentFormat::Tsv => ("\t", "", "\n"),
-        SegmentFormat::Jsonl => (",", "null", "}\n"),
-    };
-    let escaped = if format == SegmentFormat::Jsonl { json_text } else { table_text };
-    // What comes before each value of a row.
-    let leads = names.iter().enumerate().map(|(column, name)| match (format, column) {
-        (SegmentFormat::Jsonl, 0) => format!("{{{}:", json_text(name)),
-        (SegmentFormat::Jsonl, _) => format!(",{}:", json_text(name)),
-        (_, 0) => String::new(),
-        _ => separator.into(),
-    });
-    let leads: Vec<_> = leads.collect();
-    if format != SegmentFormat::Jsonl {
-        // Without the mark, Excel takes the text for the system's old encoding.
-        let is_ascii =
-            report.ids.iter().chain(kept.iter().map(|row| &row.system)).all(|text| text.is_ascii());
-        let header: Vec<_> = names.iter().map(|name| table_text(name)).collect();
-        writeln!(out, "{}{}", if is_ascii { "" } else { "\u{feff}" }, header.join(separator))?;
+    let mut file = SegmentRows::new(format);
+    let id = |at: usize| report.ids.get(at).map_or_else(|| (at + 1).to_string().into(), Cow::from);
+    for (position, rows) in by_system(&kept).into_iter().enumerate() {
+        let scores = rows
+            .iter()
+            .filter_map(|row| Some((&*row.score.kind.name, row.score.per_segment.as_deref()?)));
+        file.add(position, &rows[0].system, &Vec::from_iter(scores), &id)?;
     }
-    for rows in systems {
-        let system = escaped(&rows[0].system);
-        let columns: Vec<_> =
-            rows.iter().filter_map(|row| row.score.per_segment.as_ref()).collect();
-        for segment in 0..columns.iter().map(|values| values.len()).max().unwrap_or_default() {
-            let id =
-                report.ids.get(segment).map_or_else(|| (segment + 1).to_string().into(), Cow::from);
-            line.clear();
+    file.write(out)
+}
+
+/// The rows that [`write()`] gives, gathered as the segments pass.
+///
+/// One system's rows all come before the next one's, and only the last id shows whether the file
+/// needs a byte order mark. So they wait, in nameless temporary files if they are many.
+pub struct SegmentRows {
+    format: SegmentFormat,
+    /// The columns' names, once there is a row.
+    names: Vec<String>,
+    systems: Vec<BufWriter<SpooledTempFile>>,
+    is_ascii: bool,
+}
+
+impl SegmentRows {
+    /// Starts with no row.
+    pub fn new(format: SegmentFormat) -> Self {
+        Self { format, names: Vec::new(), systems: Vec::new(), is_ascii: true }
+    }
+
+    /// Adds the next segments of the `system` at `position`: each score's name and values. `id`
+    /// takes a segment's place among those values.
+    pub fn add<'a>(
+        &mut self,
+        position: usize,
+        system: &str,
+        scores: &[(&str, impl AsRef<[f64]>)],
+        id: &dyn Fn(usize) -> Cow<'a, str>,
+    ) -> io::Result<()> {
+        const BYTES_IN_MEMORY: usize = 1 << 20;
+        let Some(segments) = scores.iter().map(|(_, values)| values.as_ref().len()).max() else {
+            return Ok(());
+        };
+        if self.names.is_empty() {
+            let names = ["id", "system"].into_iter().chain(scores.iter().map(|(name, _)| *name));
+            self.names = names.map(String::from).collect();
+        }
+        while self.systems.len() <= position {
+            self.systems.push(BufWriter::new(SpooledTempFile::new(BYTES_IN_MEMORY)));
+        }
+        let is_json = self.format == SegmentFormat::Jsonl;
+        let (null, end) = if is_json { ("null", "}\n") } else { ("", "\n") };
+        let escaped = if is_json { json_text } else { table_text };
+        let leads = self.leads();
+        self.is_ascii &= system.is_ascii();
+        let system = escaped(system);
+        let out = &mut self.systems[position];
+        for segment in 0..segments {
+            let id = id(segment);
+            self.is_ascii &= id.is_ascii();
             for text in [&leads[0], &*escaped(&id), &leads[1], &system] {
-                line.extend(text.bytes());
+                out.write_all(text.as_bytes())?;
             }
-            for (lead, values) in leads[2..].iter().zip(&columns) {
-                line.extend(lead.bytes());
-                match values.get(segment).filter(|value| value.is_finite()) {
-                    Some(value) => serde_json::to_writer(&mut line, value)?,
-                    None => line.extend(null.bytes()),
+            for (lead, (_, values)) in leads[2..].iter().zip(scores) {
+                out.write_all(lead.as_bytes())?;
+                match values.as_ref().get(segment).filter(|value| value.is_finite()) {
+                    Some(value) => serde_json::to_writer(&mut *out, value)?,
+                    None => out.write_all(null.as_bytes())?,
                 }
             }
-            line.extend(end.bytes());
-            out.write_all(&line)?;
+            out.write_all(end.as_bytes())?;
         }
+        Ok(())
     }
-    Ok(())
+
+    /// Writes the header and all rows.
+    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        if self.names.is_empty() {
+            return Err(io::Error::other("none of these scores has a value for each segment"));
+        }
+        if self.format != SegmentFormat::Jsonl {
+            // Without the mark, Excel takes the text for the system's old encoding.
+            let mark = if self.is_ascii { "" } else { "\u{feff}" };
+            let header: Vec<_> = self.names.iter().map(|name| table_text(name)).collect();
+            writeln!(out, "{mark}{}", header.join(self.separator()))?;
+        }
+        for rows in self.systems {
+            let mut rows = rows.into_inner()?;
+            rows.rewind()?;
+            io::copy(&mut rows, out)?;
+        }
+        Ok(())
+    }
+
+    fn separator(&self) -> &'static str {
+        if self.format == SegmentFormat::Tsv { "\t" } else { "," }
+    }
+
+    /// What comes before each value of a row.
+    fn leads(&self) -> Vec<String> {
+        let lead = |(column, name): (usize, &String)| match (self.format, column) {
+            (SegmentFormat::Jsonl, 0) => format!("{{{}:", json_text(name)),
+            (SegmentFormat::Jsonl, _) => format!(",{}:", json_text(name)),
+            (_, 0) => String::new(),
+            _ => self.separator().into(),
+        };
+        self.names.iter().enumerate().map(lead).collect()
+    }
 }
 
 /// Every system has the same scores, so the next starts where the first score comes again. Names

@@ -6,10 +6,11 @@ use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::io::Chunk;
 use textgauge::registry::Entry;
 use textgauge::{Evaluator, Fingerprint, Result, Settings, Shard, System};
-use textgauge_report::Section;
 
 use super::{Command, EXPLAINERS, parsed};
+use crate::export::add_segment_rows;
 use crate::input::{InputArgs, check_order_of_files};
+use crate::listing::{Gathered, Style};
 use crate::output::OutputArgs;
 use crate::progress::Progress;
 use crate::settings::SettingsArgs;
@@ -29,7 +30,7 @@ pub(super) struct Explainer {
     pub(super) metrics: &'static [&'static str],
     pub(super) flag: &'static str,
     pub(super) help: &'static str,
-    pub(super) start: fn() -> Box<dyn Explain>,
+    pub(super) start: fn(Style) -> Box<dyn Explain>,
 }
 
 /// Builds a section of the report from the segments as they pass.
@@ -37,7 +38,7 @@ pub(super) trait Explain {
     /// Sees the next segments. Each system's `measured[0]` downcasts to the metric, fitted.
     fn observe(&mut self, chunk: &Chunk, systems: &[System]) -> Result<()>;
 
-    fn finish(self: Box<Self>) -> Section;
+    fn finish(self: Box<Self>, gathered: &mut Gathered);
 }
 
 #[derive(Args)]
@@ -107,7 +108,11 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches) -> Result<Outcome>
         settings.set(entry.name, &option, value)?;
     }
     let asked_for = explainers(entry).filter(|explainer| matches.get_flag(explainer.flag));
-    score(&args, settings, asked_for.map(|explainer| (explainer.start)()).collect())
+    score(
+        &args,
+        settings,
+        asked_for.map(|explainer| (explainer.start)(args.output.style())).collect(),
+    )
 }
 
 fn score(
@@ -121,8 +126,9 @@ fn score(
     }
     let metrics = settings.build()?;
     output.check_before_reading(&metrics)?;
+    let mut gathered = output.gather(&metrics);
     let evaluator =
-        Evaluator { metrics, keep: output.keep_in_results(), threads: output.threads() };
+        Evaluator { metrics, keep: output.keep_in_results(&gathered), threads: output.threads() };
     let without_references = !evaluator.takes_references();
     let corpus = input.open(output.group_field(), without_references)?;
 
@@ -132,6 +138,9 @@ fn score(
         progress.advance_to(chunk.bytes_read());
         if output.saves_stats() {
             fingerprint.add(&chunk.batch(), |at| chunk.id(at).into_owned());
+        }
+        if let Some(rows) = &mut gathered.segment_rows {
+            add_segment_rows(rows, chunk, systems)?;
         }
         explanations.iter_mut().try_for_each(|explanation| explanation.observe(chunk, systems))
     })?;
@@ -144,12 +153,12 @@ fn score(
         let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);
         metrics.for_each(|metric| metric.record_input("strip_think", true.into()));
     }
-    let sections = explanations.into_iter().map(|explanation| explanation.finish()).collect();
+    explanations.into_iter().for_each(|explanation| explanation.finish(&mut gathered));
     let shard = |systems| Shard::new(systems, fingerprint);
     // An option may name a file too, such as a table or a list of synonyms.
     let values = settings.options.values().flat_map(|options| options.values());
     let named =
         values.filter_map(|value| value.as_str()).map(PathBuf::from).filter(|path| path.is_file());
     let inputs: Vec<_> = input.paths().into_iter().chain(named).collect();
-    output.present_analysed(evaluation, analysis, shard, sections, &inputs)
+    output.present_analysed(evaluation, analysis, shard, gathered, &inputs)
 }

@@ -90,7 +90,7 @@ fn files_are_compared_whole_by_line_or_as_a_matrix() {
     assert_eq!(folder.json("distance a b --matrix")["matrix"], json!([[1, 5], [7, 1]]));
     folder.refuses("distance a b", &["--files", "--literal"]);
     assert_close(&folder.json("distance a b --literal")["results"][0]["score"], 1.0);
-    folder.refuses("distance a c --lines", &["a has 2 lines, but c has 1"]);
+    folder.refuses("distance a c --lines", &["c has 1 line, but a has more"]);
     folder.refuses("distance a b --lines --measure hamming", &["a, line 1", "equal lengths"]);
 }
 
@@ -223,7 +223,7 @@ fn a_table_of_words_is_read_by_its_header() {
     let search = |content: &str, flags: &str| {
         folder.write("d.csv", content);
         let run = folder.run(&format!("search cat -d d.csv --max-distance 9 {flags}"));
-        run.out + &run.err
+        if run.code == Some(0) { run.out } else { run.err }
     };
     for (content, flags) in [
         ("sep=;\nMy words;\n;Count;Word;\n0;7;cat;\n1;2.0;cart;\n;;;\n", ""),

@@ -11,6 +11,7 @@ mod manual;
 #[cfg(feature = "neural")]
 mod neural;
 mod presets;
+mod process;
 mod score;
 mod semantic;
 mod support;

@@ -210,6 +210,7 @@ impl Columns {
             .sheet
             .as_ref()
             .map_or(kind.into(), |sheet| format!("sheet {}", quoted(sheet)));
+        let kind = records.file.list.as_ref().map_or(kind, |list| format!("list {}", quoted(list)));
         Some(format!("{} ({kind}): {}", records.name(), read.join(", ")))
     }
 }

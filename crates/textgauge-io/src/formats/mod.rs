@@ -71,6 +71,10 @@ pub(crate) struct Opened {
     pub(crate) outline: Vec<Cell>,
     /// The sheet that was chosen among several.
     pub(crate) sheet: Option<String>,
+    /// The list of a JSON object that was chosen among several.
+    pub(crate) list: Option<String>,
+    /// Whether a record's number stands in for its line, as in JSON that is all on one line.
+    pub(crate) numbers_records: bool,
     /// That of a line file, unless it is empty.
     pub(crate) first_line: Option<String>,
     /// Whether the quotes around the texts of a line file are taken for a spreadsheet's.
@@ -95,6 +99,8 @@ impl Opened {
             ahead,
             outline: Vec::new(),
             sheet: None,
+            list: None,
+            numbers_records: false,
             first_line: None,
             unquotes: false,
             doubt: None,

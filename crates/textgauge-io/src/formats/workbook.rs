@@ -174,7 +174,7 @@ fn cell(data: Data) -> Option<Cell> {
         Data::Float(value) if value.fract() == 0.0 && value.abs() <= EXACT => {
             Cell::Integer(value as i64)
         }
-        Data::Float(value) => Cell::Float(value),
+        Data::Float(value) => Cell::Decimal { value, spelling: as_shown(value) },
         Data::Bool(value) => Cell::Bool(value),
         Data::DateTime(moment) => {
             let (year, month, day, hour, minute, second, _) = moment.to_ymd_hms_milli();
@@ -189,6 +189,11 @@ fn cell(data: Data) -> Option<Cell> {
         // #N/A and its like: whatever text was there is lost.
         Data::Error(_) => Cell::Null,
     })
+}
+
+/// A sheet shows 15 digits, so that `=0.1+0.2` is 0.3.
+fn as_shown(value: f64) -> String {
+    format!("{value:.14e}").parse().unwrap_or(value).to_string()
 }
 
 fn damaged(cause: impl Display) -> String {

@@ -68,3 +68,13 @@ fn parquet_has_paths_nulls_and_row_groups() {
         assert_eq!(read.groups[..3], [Some("0.5".into()), None, Some("1".into())]);
     }
 }
+
+#[cfg(feature = "parquet")]
+#[test]
+fn a_flipped_bit_fails_the_checksum_of_its_page() {
+    let mut bytes = content("checksums.parquet");
+    file("a", &bytes).gives(&["the ferry leaves = a ferry leaves"]);
+    let letter = bytes.windows(5).position(|word| word == b"ferry").unwrap();
+    bytes[letter] ^= 1;
+    file("a", &bytes).fails(&["checksum"]);
+}

@@ -79,6 +79,60 @@ fn a_field_that_a_record_lacks_does_not_keep_its_last_value() {
     }
 }
 
+#[test]
+fn a_repeated_key_takes_its_last_value_at_any_depth() {
+    let many: String = (0..40).map(|key| format!(r#""k{key}":0,"#)).collect();
+    for others in ["", &many] {
+        let record = format!(r#"{{"ref":"x","o":[{{"t":"x",{others}"t":"a"}}],"ref":"b"}}"#);
+        file("a.jsonl", format!("{record}\n").repeat(102))
+            .with(|o| o.hyp_field = Some("o.0.t".into()))
+            .gives(&["a = b"; 102]);
+    }
+    file("a.json", r#"{"hyp":["x"],"ref":["b"],"hyp":["a"]}"#).gives(&["a = b"]);
+    file("a.json", r#"{"data":[{"hyp":"x","ref":"x"}],"data":[{"hyp":"a","ref":"b"}]}"#)
+        .gives(&["a = b"]);
+}
+
+#[test]
+fn ids_that_round_to_one_float_stay_apart() {
+    let ids = ["-9223372036854775809", "-9223372036854775810"];
+    let record = |id: &str, rest: &str| format!("{{\"id\":{id},{rest}}}\n");
+    file("a.jsonl", record(ids[0], r#""hyp":"a""#) + &record(ids[1], r#""hyp":"b""#))
+        .and("ref.csv", format!("id,ref\n{},d\n{},c\n", ids[1], ids[0]))
+        .gives(&["b = d", "a = c"]);
+}
+
+#[test]
+fn the_list_with_the_wanted_fields_holds_the_records() {
+    let records = r#""rows":[{"id":1,"hyp":"a","ref":"b"}]"#;
+    for other in [
+        r#""errors":[{"id":2,"why":"late"}]"#,
+        r#""id":"run 7","shots":[{"question":"q","answer":"c"}]"#,
+        r#""version":2,"totals":[{"value":1}],"steps":[{"name":"x"}]"#,
+    ] {
+        for text in [format!("{{{other},{records}}}"), format!("{{{records},{other}}}")] {
+            let read = file("a.json", text).read();
+            assert_eq!(read.texts(), ["a = b"]);
+            assert!(read.notes[0].contains("list \"rows\""), "{:?}", read.notes);
+        }
+    }
+    file("a.json", format!(r#"{{"n":1,"dev":[{{"hyp":"c","ref":"d"}}],{records}}}"#))
+        .fails(&["\"dev\"", "\"rows\""]);
+}
+
+#[test]
+fn broken_json_on_one_line_names_the_record() {
+    let good = r#"{"hyp":"a","ref":"b"}"#;
+    let bad = r#"{"hyp":"a" "ref":"b"}"#;
+    for text in [
+        format!("[{good},{good},{bad}]"),
+        format!(r#"{{"x":{good},"y":{good},"z":{bad}}}"#),
+        format!(r#"{{"n":3,"data":[{good},{good},{bad}]}}"#),
+    ] {
+        file("a.json", text).fails(&["a.json, record 3:", "invalid JSON"]);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(100))]
 
@@ -100,6 +154,21 @@ proptest! {
             }
             Err(_) => drop(files.fails(&["line 102:"])),
         }
+    }
+
+    /// The first records are read whole. Later ones skip the unused fields, in the fast way unless
+    /// a used field is nested.
+    #[test]
+    fn numbers_keep_their_spelling(
+        numbers in prop::array::uniform4(r"-?(0|[1-9][0-9]{0,24})(\.[0-9]{1,20})?([eE][-+]?[0-9]{1,2})?"),
+        is_nested: bool,
+    ) {
+        let [skipped, hyp, first, second] = numbers;
+        let references = if is_nested { vec![&*first, "x,1", &second] } else { vec![&*first] };
+        let spelled = if is_nested { format!(r#"[{first},"x,1",{second}]"#) } else { first.clone() };
+        let record = format!(r#"{{"n":[{skipped},{{"a\"1":2.0}}],"hyp":{hyp},"m":{skipped},"ref":{spelled}}}"#);
+        let expected = format!("{hyp} = {}", references.join(" | "));
+        prop_assert_eq!(file("a.jsonl", format!("{record}\n").repeat(102)).read().texts(), vec![expected; 102]);
     }
 
     /// The filler moves the block's end through the records.

@@ -9,4 +9,5 @@ mod pairing;
 mod samples;
 mod support;
 mod tables;
+mod words;
 mod writing;

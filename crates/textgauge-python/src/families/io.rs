@@ -22,6 +22,9 @@ const KEYWORDS: &[(&str, &str)] = &[
     ("--encoding", "encoding="),
     ("--sheet", "sheet="),
     ("--missing", "missing="),
+    ("--entry-field", "entry_field="),
+    ("--count-field", "count_field="),
+    ("--no-counts", "no_counts=True"),
     ("--no-header", "no_header=True"),
     ("--by-position", "by_position=True"),
     ("--strip-think", "strip_think=True"),
@@ -105,7 +108,7 @@ fn read_corpus(
     Ok(read)
 }
 
-fn reworded(error: Error) -> Error {
+pub(super) fn reworded(error: Error) -> Error {
     match error {
         Error::File { file, line, problem } => {
             Error::File { file, line, problem: with_keywords(&problem) }
@@ -114,7 +117,7 @@ fn reworded(error: Error) -> Error {
     }
 }
 
-fn with_keywords(message: &str) -> String {
+pub(super) fn with_keywords(message: &str) -> String {
     const VALUES: [&str; 9] =
         ["lines", "csv", "jsonl", "kaldi", "trn", "empty", "skip", "utf-16le", "NAME"];
     KEYWORDS.iter().fold(message.into(), |mut message: String, (flag, keyword)| {

@@ -57,6 +57,8 @@ pub struct AnalysisOptions {
     pub by_length: bool,
     /// Count how the segments' own scores are spread.
     pub distribution: bool,
+    /// Work out the segments' own scores for whoever observes the chunks as they pass.
+    pub segment_values: bool,
     /// For the first score of each metric, keep so many of the segments that lost and that gained
     /// most or, without a comparison, that score worst.
     pub examples: usize,
@@ -75,6 +77,7 @@ impl Default for AnalysisOptions {
             by_group: false,
             by_length: false,
             distribution: false,
+            segment_values: false,
             examples: 0,
             threads: Threads::Auto,
         }
@@ -88,7 +91,7 @@ impl AnalysisOptions {
     /// What the measurements must keep of each segment.
     pub fn needs(&self) -> Keep {
         Keep {
-            values: self.distribution || self.examples > 0,
+            values: self.segment_values || self.distribution || self.examples > 0,
             stats: self.resamples_any() || self.by_group || self.by_length,
         }
     }

@@ -16,7 +16,7 @@ impl Shape {
         match field {
             Cell::List(tokens) => Self::of_list(tokens, token_ids),
             Cell::Text(numbers) => Self::of_list(&split_numbers(numbers), token_ids),
-            Cell::Integer(_) | Cell::Float(_) => {
+            Cell::Integer(_) | Cell::Float(_) | Cell::Decimal { .. } => {
                 Self::of_list(std::slice::from_ref(field), token_ids)
             }
             Cell::Object(_) => match (field.get("content"), field.get("token_logprobs")) {

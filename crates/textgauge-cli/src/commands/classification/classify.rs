@@ -18,6 +18,7 @@ use super::{
     check_inputs, class_sections, config, curves, groups, ids, pairing, settled_systems, sharing,
 };
 use crate::commands::parsed;
+use crate::duties::despite_closed_pipe;
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
 use crate::settings::SettingsArgs;
@@ -100,7 +101,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         system.measured.push(measured(Arc::new(evaluated.metric), evaluated.measurements));
     }
     if let Some(path) = &args.curves {
-        write_whole(path, &inputs, |out| curves::write(out, &all_curves))?;
+        despite_closed_pipe(write_whole(path, &inputs, |out| curves::write(out, &all_curves)))?;
     }
     let ids = ids(&gold.ids, gold.lines.len(), run.keep);
     let groups =

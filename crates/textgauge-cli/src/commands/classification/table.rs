@@ -10,7 +10,6 @@ use textgauge::{Error, Result};
 
 use super::cells::{LabelReader, key, number, push_scores};
 use super::fields::{EITHER, FieldArgs, GOLD, Holds, PREDICTED};
-use crate::input::says_total;
 use crate::progress::Progress;
 
 /// How the files of one command are read.
@@ -125,7 +124,7 @@ impl Reading<'_> {
         let mut progress = Progress::new(records.size_hint_bytes());
         while let Some(row) = records.next_row()? {
             let line = row.line;
-            if first.as_ref().is_some_and(|column| says_total(row.get(column))) {
+            if first.as_ref().is_some_and(|column| row.get(column).says_total()) {
                 first_total.get_or_insert(line);
             }
             if bare.as_ref().is_some_and(|column| is_blank(row.get(column))) {

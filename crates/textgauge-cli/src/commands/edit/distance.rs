@@ -66,20 +66,13 @@ pub(super) struct DistanceArgs {
 const ONE_PAIR: [&str; 4] = ["align", "all", "table", "words"];
 
 impl DistanceArgs {
-    /// The lines of the files A and B.
-    pub(super) fn read(&self) -> Result<[Vec<String>; 2]> {
+    /// The files A and B.
+    pub(super) fn open(&self) -> Result<[Lines; 2]> {
         if self.source == "-" && self.target == "-" {
             return Err(Error::Option("only one of A and B can be standard input".into()));
         }
-        let read = |path: &String| {
-            let (mut file, mut lines) =
-                (Lines::open(Path::new(path), self.encoding.as_deref())?, Vec::new());
-            while let Some(line) = file.next_line()? {
-                lines.push(line.text.to_owned());
-            }
-            Ok(lines)
-        };
-        Ok([read(&self.source)?, read(&self.target)?])
+        let open = |path: &String| Lines::open(Path::new(path), self.encoding.as_deref());
+        Ok([open(&self.source)?, open(&self.target)?])
     }
 
     pub(super) fn wants_similarity(&self, comparer: &Comparer) -> bool {
@@ -147,12 +140,24 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     } else if args.matrix {
         many::matrix(&args, &comparer)?;
     } else if args.files {
-        let [source, target] = args.read()?.map(|lines| lines.join("\n"));
-        one_pair(&args, &comparer, &source, &target)?;
+        let [source, target] = args.open()?;
+        one_pair(&args, &comparer, &whole_text(source)?, &whole_text(target)?)?;
     } else {
         one_pair(&args, &comparer, &args.source, &args.target)?;
     }
     Ok(Outcome::Done)
+}
+
+/// The lines of `file`, with a line feed between each two.
+fn whole_text(mut file: Lines) -> Result<String> {
+    let mut text = String::new();
+    while let Some(line) = file.next_line()? {
+        text.push_str(line.text);
+        Error::check_sizes(&[&text]).map_err(|error| file.error(None, error))?;
+        text.push('\n');
+    }
+    text.pop();
+    Ok(text)
 }
 
 fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str) -> Result<()> {

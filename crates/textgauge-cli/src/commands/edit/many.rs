@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use textgauge::edit::{Comparer, Run, matrix_cells};
+use textgauge::io::{BlankLines, Lines};
+use textgauge::message::counted;
 use textgauge::{Error, Result, details};
 
 use super::distance::DistanceArgs;
@@ -12,45 +14,122 @@ use crate::output::print;
 /// About how many cells of a matrix are held at a time.
 const BLOCK_CELLS: usize = 1 << 23;
 
+/// About how much of two files is held at a time.
+const BLOCK_BYTES: usize = 16 << 20;
+
 fn borrow(lines: &[String]) -> Vec<&str> {
     lines.iter().map(String::as_str).collect()
 }
 
-/// Drops the blank lines that an editor leaves at the end of a file, but keeps `least` lines.
-fn without_blank_tail(lines: &[String], least: usize) -> &[String] {
-    let used = lines.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |last| last + 1);
-    &lines[..used.max(least).min(lines.len())]
+/// Whether `file` has only the blank lines left that an editor leaves at the end.
+fn rest_is_blank(file: &mut Lines) -> Result<bool> {
+    let name = file.name().to_owned();
+    let mut blanks = BlankLines::default();
+    while let Some(line) = file.next_line()? {
+        if !blanks.passes(line.text, &name)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Reads two files in step, so that the end of one stops the other, however long that is.
+struct LinePairs {
+    files: [Lines; 2],
+    pairs: u64,
+}
+
+impl LinePairs {
+    /// The next lines of each file, of which there are none at the end.
+    fn next_block(&mut self) -> Result<[Vec<String>; 2]> {
+        let mut block = [Vec::new(), Vec::new()];
+        let mut bytes = 0;
+        while bytes < BLOCK_BYTES
+            && let Some(pair) = self.next_pair()?
+        {
+            for (lines, line) in block.iter_mut().zip(pair) {
+                bytes += line.len() + size_of::<String>();
+                lines.push(line);
+            }
+        }
+        Ok(block)
+    }
+
+    fn next_pair(&mut self) -> Result<Option<[String; 2]>> {
+        let [source, target] = &mut self.files;
+        let (spare, longer, shorter) = match (next_text(source)?, next_text(target)?) {
+            (Some(from), Some(to)) => {
+                self.pairs += 1;
+                return Ok(Some([from, to]));
+            }
+            (None, None) => return Ok(None),
+            (Some(spare), None) => (spare, source, target),
+            (None, Some(spare)) => (spare, target, source),
+        };
+        if spare.trim().is_empty() && rest_is_blank(longer)? {
+            return Ok(None);
+        }
+        let lines = counted(self.pairs, "line");
+        Err(Error::Input(format!("{} has {lines}, but {} has more", shorter.name(), longer.name())))
+    }
+}
+
+fn next_text(file: &mut Lines) -> Result<Option<String>> {
+    Ok(file.next_line()?.map(|line| line.text.into()))
+}
+
+/// The lines of `file`, without the blank ones at its end.
+fn all_lines(mut file: Lines) -> Result<Vec<String>> {
+    let mut blanks = BlankLines::default();
+    let mut lines = Vec::new();
+    let mut used = 0;
+    while let Some(line) = next_text(&mut file)? {
+        if !blanks.passes(&line, file.name())? {
+            used = lines.len() + 1;
+        }
+        lines.push(line);
+    }
+    lines.truncate(used);
+    Ok(lines)
+}
+
+/// The distance or the similarity of each pair.
+fn compare(
+    args: &DistanceArgs,
+    comparer: &Comparer,
+    sources: &[&str],
+    targets: &[&str],
+) -> Result<Vec<f64>> {
+    let run = args.run.threads().into();
+    if args.wants_similarity(comparer) {
+        let mut similarities = vec![0.0; sources.len()];
+        comparer.similarities(sources, targets, &mut similarities, run)?;
+        return Ok(similarities);
+    }
+    let mut distances = vec![0; sources.len()];
+    comparer.distances(sources, targets, &mut distances, run)?;
+    Ok(distances.into_iter().map(f64::from).collect())
 }
 
 pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<()> {
-    let [sources, targets] = args.read()?;
-    let (common, run) = (sources.len().min(targets.len()), args.run.threads().into());
-    let [sources, targets] =
-        [&sources, &targets].map(|lines| borrow(without_blank_tail(lines, common)));
-    if sources.len() != targets.len() {
-        let (source, target) = (&args.source, &args.target);
-        return Err(Error::Input(format!(
-            "{source} has {} lines, but {target} has {}",
-            sources.len(),
-            targets.len()
-        )));
+    let mut pairs = LinePairs { files: args.open()?, pairs: 0 };
+    // Nothing is printed until the files are known to be equally long.
+    let mut values = Vec::new();
+    while let [sources, targets] = pairs.next_block()?
+        && !sources.is_empty()
+    {
+        let first_line = values.len() + 1;
+        let found = compare(args, comparer, &borrow(&sources), &borrow(&targets));
+        values.extend(found.map_err(|error| match error {
+            Error::Segment { index, cause } => {
+                Error::file(&args.source, (first_line + index) as u64, cause)
+            }
+            other => other,
+        })?);
     }
-    if sources.is_empty() {
+    if values.is_empty() {
         return Err(Error::no_segments());
     }
-    let mut values = vec![0.0; sources.len()];
-    let outcome = if args.wants_similarity(comparer) {
-        comparer.similarities(&sources, &targets, &mut values, run)
-    } else {
-        let mut distances = vec![0; sources.len()];
-        let outcome = comparer.distances(&sources, &targets, &mut distances, run);
-        values = distances.into_iter().map(f64::from).collect();
-        outcome
-    };
-    outcome.map_err(|error| match error {
-        Error::Segment { index, cause } => Error::file(&args.source, index as u64 + 1, cause),
-        other => other,
-    })?;
     if !args.run.json {
         return print(|out| values.iter().try_for_each(|value| writeln!(out, "{value}")));
     }
@@ -65,8 +144,9 @@ pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<(
 }
 
 pub(super) fn matrix(args: &DistanceArgs, comparer: &Comparer) -> Result<()> {
-    let [queries, choices] = args.read()?;
-    let [queries, choices] = [&queries, &choices].map(|lines| borrow(without_blank_tail(lines, 0)));
+    let [queries, choices] = args.open()?;
+    let files = [all_lines(queries)?, all_lines(choices)?];
+    let [queries, choices] = files.each_ref().map(|lines| borrow(lines));
     if matrix_cells(queries.len(), choices.len())? == 0 {
         return Err(Error::no_segments());
     }

@@ -4,8 +4,6 @@ mod distance;
 mod many;
 mod search;
 mod transcripts;
-mod word_list;
-mod word_table;
 
 use clap::ArgMatches;
 use serde_json::{Value, json};
@@ -24,7 +22,7 @@ pub(super) const EXPLAINERS: &[Explainer] = &[Explainer {
     metrics: &["wer", "cer"],
     flag: "align",
     help: "Also print each wrong utterance aligned with its reference, and the most frequent errors",
-    start: || Box::<transcripts::Transcripts>::default(),
+    start: |_| Box::<transcripts::Transcripts>::default(),
 }];
 
 /// The most steps of all the alignments in a listing.

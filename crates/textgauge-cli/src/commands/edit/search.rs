@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::{ArgMatches, Args};
 use serde_json::json;
 use textgauge::edit::{Dictionary, SearchConfig, Suggestion};
-use textgauge::io::{Format, Lines, ReadOptions};
+use textgauge::io::{Lines, WordOptions, Words};
 use textgauge::{CHUNK_BYTES, Error, Result};
 use textgauge_report::printable;
 
-use super::word_table::{self, Named};
-use super::{given_options, with_options, word_list};
+use super::{given_options, with_options};
 use crate::Outcome;
 use crate::commands::parsed;
 use crate::input::FileArgs;
@@ -55,12 +54,16 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
             "the dictionary is standard input, so give the queries as arguments".into(),
         ));
     }
-    let options = args.file.read_options();
-    let (dictionary, warning) = args.read_dictionary(&options)?;
-    warning.iter().for_each(|warning| tell("warning", warning));
+    let options = args.word_options();
+    let words = Words::read(&args.dictionary, &options)?;
+    let dictionary = Dictionary::new(words.iter())?;
+    let Words { entries, notes, warnings } = words;
+    drop(entries);
+    notes.iter().for_each(|note| tell("note", note));
+    warnings.iter().for_each(|warning| tell("warning", warning));
     let mut session = Session { args: &args, config, dictionary, answered: 0 };
     if args.queries.is_empty() {
-        let mut lines = Lines::open(stdin, options.encoding.as_deref())?;
+        let mut lines = Lines::open(stdin, options.file.encoding.as_deref())?;
         // Someone typing wants each answer at once.
         let bytes = if io::stdin().is_terminal() { 0 } else { CHUNK_BYTES };
         while let Some(block) = lines.next_block(bytes)? {
@@ -79,9 +82,10 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         print(|out| {
             writeln!(
                 out,
-                r#"{}],"warnings":{}}}"#,
+                r#"{}],"warnings":{},"notes":{}}}"#,
                 if session.answered == 0 { JSON_START } else { "" },
-                json!(warning.as_slice())
+                json!(warnings),
+                json!(notes)
             )
         })?;
     }
@@ -89,17 +93,13 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
 }
 
 impl SearchArgs {
-    /// A warning may come with it.
-    fn read_dictionary(&self, options: &ReadOptions) -> Result<(Dictionary, Option<String>)> {
-        let (path, no_counts) = (&self.dictionary, self.no_counts);
-        let (entry, count) = (self.entry_field.as_deref(), self.count_field.as_deref());
-        let format = match options.format.or(Format::of_path(path)) {
-            None if entry.or(count).is_some() => Format::Csv,
-            Some(format @ (Format::Csv | Format::Tsv | Format::Xlsx | Format::Parquet)) => format,
-            _ => return word_list::read(path, options.encoding.as_deref(), !no_counts),
-        };
-        let options = ReadOptions { format: Some(format), ..options.clone() };
-        Ok((word_table::read(path, &options, Named { entry, count, no_counts })?, None))
+    fn word_options(&self) -> WordOptions {
+        WordOptions {
+            entry_field: self.entry_field.clone(),
+            count_field: self.count_field.clone(),
+            no_counts: self.no_counts,
+            file: self.file.read_options(),
+        }
     }
 }
 

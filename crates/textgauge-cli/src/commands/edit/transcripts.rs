@@ -9,6 +9,7 @@ use textgauge_report::{Align, Section, columns, printable};
 
 use super::{MOST_STEPS, steps_json};
 use crate::commands::score::Explain;
+use crate::listing::Gathered;
 
 /// How many errors of each kind are named.
 const FREQUENT: usize = 10;
@@ -55,7 +56,7 @@ impl Explain for Transcripts {
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Section {
+    fn finish(self: Box<Self>, gathered: &mut Gathered) {
         let (mut text, mut json, is_alone) = (String::new(), Vec::new(), self.systems.len() == 1);
         for listing in self.systems {
             if !is_alone {
@@ -63,7 +64,7 @@ impl Explain for Transcripts {
             }
             json.push(listing.finish(&mut text));
         }
-        Section { key: "alignments", json: json.into(), text }
+        gathered.sections.push(Section { key: "alignments", json: json.into(), text });
     }
 }
 

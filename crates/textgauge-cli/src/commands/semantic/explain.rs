@@ -1,41 +1,64 @@
 //! `--align` and `--weights`: what lies behind each segment's score.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 use textgauge::io::Chunk;
 use textgauge::semantic::{Alignment, Cider, Meteor, Term, Tfidf, Weighing};
-use textgauge::{Measured, Result, System};
-use textgauge_report::{Align, Section, columns, printable, shown};
+use textgauge::{Measured, Result, ScoreKind, System};
+use textgauge_report::{Align, columns, printable, shown};
 
 use crate::commands::score::{Explain, Explainer};
+use crate::listing::{Gathered, Listing};
 
 pub(super) const ALIGN: Explainer = Explainer {
     metrics: &["meteor"],
     flag: "align",
     help: "Show which words match in each segment, and how",
-    start: || Box::new(EachSegment::new("alignments", align)),
+    start: |style| {
+        Box::new(EachSegment { listing: Listing::new("alignments", style), explain: align })
+    },
 };
 
 pub(super) const WEIGHTS: Explainer = Explainer {
     metrics: &["cider", "tfidf"],
     flag: "weights",
     help: "Show the weight of each n-gram in each segment's texts",
-    start: || Box::new(EachSegment::new("weights", weigh)),
+    start: |style| {
+        Box::new(EachSegment { listing: Listing::new("weights", style), explain: weigh })
+    },
 };
 
-/// Gives a segment's figures, of which one is its `score`, and its lines.
-type Show = fn(&dyn Measured, &str, &[&str]) -> Result<(Value, String)>;
-
-struct EachSegment {
-    key: &'static str,
-    show: Show,
-    segments: Vec<Value>,
-    text: String,
+/// What lies behind one segment's score.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Figures {
+    Alignment(Alignment),
+    Weighing(Weighing),
 }
 
-impl EachSegment {
-    fn new(key: &'static str, show: Show) -> Self {
-        Self { key, show, segments: Vec::new(), text: String::new() }
+#[derive(Serialize)]
+struct Entry<'a> {
+    #[serde(flatten)]
+    figures: Figures,
+    system: &'a str,
+    id: &'a str,
+}
+
+impl Entry<'_> {
+    fn lines(&self, kind: &ScoreKind) -> String {
+        let (score, lines) = match &self.figures {
+            Figures::Alignment(alignment) => (alignment.score, alignment_lines(alignment)),
+            Figures::Weighing(weighing) => (weighing.score, weight_lines(weighing)),
+        };
+        let Self { system, id, .. } = self;
+        let title = format!("{system}, segment {id}: {} {}", kind.name, shown(kind, score));
+        format!("{}\n{lines}", printable(&title))
     }
+}
+
+struct EachSegment {
+    listing: Listing,
+    explain: fn(&dyn Measured, &str, &[&str]) -> Result<Figures>,
 }
 
 impl Explain for EachSegment {
@@ -43,32 +66,23 @@ impl Explain for EachSegment {
         let batch = chunk.batch();
         for at in 0..batch.len() {
             for (system, hypothesis) in systems.iter().zip(batch.hypotheses(at)) {
-                let (measured, id) = (&*system.measured[0], chunk.id(at));
-                let (mut figures, lines) = (self.show)(measured, hypothesis, batch.references(at))?;
-                let kind = &measured.kinds()[0];
-                let score = shown(kind, figures["score"].as_f64().unwrap_or(f64::NAN));
-                let title = format!("{}, segment {id}: {} {score}", system.name, kind.name);
-                self.text.extend([&*printable(&title), "\n", &lines, "\n"]);
-                (figures["system"], figures["id"]) = (json!(system.name), json!(id));
-                self.segments.push(figures);
+                let measured = &*system.measured[0];
+                let figures = (self.explain)(measured, hypothesis, batch.references(at))?;
+                let entry = Entry { figures, system: &system.name, id: &chunk.id(at) };
+                self.listing.add(&entry, || entry.lines(&measured.kinds()[0]));
             }
         }
-        Ok(())
+        self.listing.flush()
     }
 
-    fn finish(self: Box<Self>) -> Section {
-        Section { key: self.key, json: self.segments.into(), text: self.text }
+    fn finish(self: Box<Self>, gathered: &mut Gathered) {
+        self.listing.finish(gathered);
     }
 }
 
-fn align(
-    measured: &dyn Measured,
-    hypothesis: &str,
-    references: &[&str],
-) -> Result<(Value, String)> {
+fn align(measured: &dyn Measured, hypothesis: &str, references: &[&str]) -> Result<Figures> {
     let (meteor, _) = measured.downcast::<Meteor>().expect("the flag is meteor's");
-    let alignment = meteor.align(hypothesis, references)?;
-    Ok((json!(alignment), alignment_lines(&alignment)))
+    meteor.align(hypothesis, references).map(Figures::Alignment)
 }
 
 /// The reference, then a row for each word of the hypothesis.
@@ -90,16 +104,12 @@ fn alignment_lines(alignment: &Alignment) -> String {
     )
 }
 
-fn weigh(
-    measured: &dyn Measured,
-    hypothesis: &str,
-    references: &[&str],
-) -> Result<(Value, String)> {
+fn weigh(measured: &dyn Measured, hypothesis: &str, references: &[&str]) -> Result<Figures> {
     let weighing = match (measured.downcast::<Cider>(), measured.downcast::<Tfidf>()) {
         (Some((cider, _)), _) => cider.weigh(hypothesis, references)?,
         (_, tfidf) => tfidf.expect("the flag is theirs").0.weigh(hypothesis, references)?,
     };
-    Ok((json!(weighing), weight_lines(&weighing)))
+    Ok(Figures::Weighing(weighing))
 }
 
 /// A row for each term of any text, and a column for each text.

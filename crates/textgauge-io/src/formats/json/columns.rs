@@ -2,11 +2,10 @@
 //! and the rows' numbers stand in for lines.
 
 use foldhash::HashMap;
-use serde::de::DeserializeSeed;
 use textgauge_core::Result;
 
 use super::KEY_FIELD;
-use super::fill::Fill;
+use super::fill::fill;
 use super::scan::parse;
 use crate::formats::Opened;
 use crate::message::some_of;
@@ -15,10 +14,11 @@ use crate::{Cell, Format, quoted};
 
 pub(super) fn read(mut window: Window) -> Result<Opened> {
     let mut document = Cell::Null;
-    parse(&mut window, 0, |json| Fill(&mut document).deserialize(json))?;
+    parse(&mut window, 0, |json, text| fill(&mut document, json, text))?;
     let Cell::Object(members) = document else { unreachable!("it starts with a brace") };
     let file = split_table(&members).map_or_else(|| transpose(members), Ok);
-    file.map_err(|problem| textgauge_core::Error::file(&window.name, None, problem))
+    let file = file.map_err(|problem| textgauge_core::Error::file(&window.name, None, problem))?;
+    Ok(Opened { numbers_records: true, ..file })
 }
 
 /// pandas' `{"columns": [name, ...], "data": [row, ...]}`.

@@ -8,13 +8,24 @@ use serde::de::{
     DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
 };
 
+use super::scan::Json;
+use super::spellings::Spellings;
 use crate::formats::Fields;
 use crate::{Cell, MAX_FIELDS};
 
 /// Any value, into a cell.
-pub(super) struct Fill<'a>(pub(super) &'a mut Cell);
+struct Fill<'a, 'text> {
+    cell: &'a mut Cell,
+    spellings: &'a mut Spellings<'text>,
+}
 
-impl<'de> DeserializeSeed<'de> for Fill<'_> {
+/// Reads the value that `json` finds at the start of `text` into `cell`.
+#[inline]
+pub(super) fn fill(cell: &mut Cell, json: &mut Json, text: &str) -> serde_json::Result<()> {
+    Fill { cell, spellings: &mut Spellings::new(text) }.deserialize(json)
+}
+
+impl<'de> DeserializeSeed<'de> for Fill<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
@@ -22,14 +33,14 @@ impl<'de> DeserializeSeed<'de> for Fill<'_> {
     }
 }
 
-impl Fill<'_> {
+impl Fill<'_, '_> {
     fn set<E>(self, cell: Cell) -> Result<(), E> {
-        *self.0 = cell;
+        *self.cell = cell;
         Ok(())
     }
 }
 
-impl<'de> Visitor<'de> for Fill<'_> {
+impl<'de> Visitor<'de> for Fill<'_, '_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -45,32 +56,37 @@ impl<'de> Visitor<'de> for Fill<'_> {
     }
 
     fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+        self.spellings.pass();
         self.set(Cell::Integer(value))
     }
 
     fn visit_u64<E>(self, value: u64) -> Result<(), E> {
-        self.set(value.try_into().map_or_else(|_| Cell::Text(value.to_string()), Cell::Integer))
+        self.spellings.pass();
+        let past_i64 = |_| Cell::Decimal { value: value as f64, spelling: value.to_string() };
+        self.set(value.try_into().map_or_else(past_i64, Cell::Integer))
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<(), E> {
-        self.set(Cell::Float(value))
+        self.cell.set_decimal(value, self.spellings.take());
+        Ok(())
     }
 
     fn visit_str<E>(self, text: &str) -> Result<(), E> {
         if text == super::mend::NAN {
             return self.set(Cell::Float(f64::NAN));
         }
-        self.0.set_text(text);
+        self.cell.set_text(text);
         Ok(())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let items = self.0.as_list();
+        let items = self.cell.as_list();
         for length in 0.. {
             if length == items.len() {
                 items.push(Cell::Null);
             }
-            if list.next_element_seed(Fill(&mut items[length]))?.is_none() {
+            let item = Fill { cell: &mut items[length], spellings: self.spellings };
+            if list.next_element_seed(item)?.is_none() {
                 items.truncate(length);
                 break;
             }
@@ -82,11 +98,31 @@ impl<'de> Visitor<'de> for Fill<'_> {
         let mut members = Vec::new();
         while let Some(name) = object.next_key()? {
             let mut value = Cell::Null;
-            object.next_value_seed(Fill(&mut value))?;
+            object.next_value_seed(Fill { cell: &mut value, spellings: self.spellings })?;
             members.push((name, value));
         }
-        self.set(Cell::Object(members))
+        self.set(Cell::Object(without_repeats(members)))
     }
+}
+
+/// As in Python, a repeated key keeps its first place and takes its last value.
+pub(super) fn without_repeats<T>(members: Vec<(String, T)>) -> Vec<(String, T)> {
+    /// Up to so many keys, comparing all pairs is quicker than hashing.
+    const FEW: usize = 24;
+    let is_repeat = |at: usize| members[..at].iter().any(|(name, _)| *name == members[at].0);
+    if members.len() <= FEW && !(1..members.len()).any(is_repeat) {
+        return members;
+    }
+    let mut places = HashMap::default();
+    let mut kept = Vec::new();
+    for (name, value) in members {
+        let place = *places.entry(name.clone()).or_insert(kept.len());
+        match kept.get_mut(place) {
+            Some(earlier) => *earlier = (name, value),
+            None => kept.push((name, value)),
+        }
+    }
+    kept
 }
 
 /// The fields that a file's records have had so far.
@@ -161,6 +197,8 @@ impl Keys {
 pub(super) struct Record<'a> {
     pub(super) keys: &'a mut Keys,
     pub(super) fields: &'a mut Fields,
+    /// The text that starts with the record.
+    pub(super) text: &'a str,
 }
 
 impl<'de> DeserializeSeed<'de> for Record<'_> {
@@ -188,15 +226,17 @@ impl<'de> Visitor<'de> for Record<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
-        let Self { keys, fields } = self;
+        let Self { keys, fields, text } = self;
+        let spellings = &mut Spellings::new(text);
         keys.start_record();
         let mut expected = 0;
         while let Some(field) = object.next_key_seed(Key { keys, fields, expected })? {
             if keys.visit(field, fields) {
-                object.next_value_seed(Fill(&mut fields.cells[field]))?;
+                object.next_value_seed(Fill { cell: &mut fields.cells[field], spellings })?;
             } else {
                 object.next_value::<IgnoredAny>()?;
             }
+            spellings.end_member();
             expected = field + 1;
         }
         keys.end_record(fields);

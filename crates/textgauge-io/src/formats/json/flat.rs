@@ -5,9 +5,9 @@
 
 use memchr::{memchr, memchr2};
 use serde::Deserialize;
-use serde::de::{DeserializeSeed, IgnoredAny};
+use serde::de::IgnoredAny;
 
-use super::fill::{Fill, Keys};
+use super::fill::{Keys, fill};
 use super::scan::Json;
 use crate::Cell;
 use crate::formats::Fields;
@@ -61,7 +61,7 @@ fn value<'a>(text: &'a str, cell: &mut Cell) -> Option<&'a str> {
         [b'"', ..] => string(&text[1..], cell.clear_text()),
         [b'[', b'"', ..] => strings(&text[1..], cell),
         [b'[' | b'{', ..] => None,
-        _ => with_serde(text, |json| Fill(cell).deserialize(json)),
+        _ => with_serde(text, |json| fill(cell, json, text)),
     }
 }
 
@@ -137,9 +137,15 @@ fn unit(bytes: &[u8]) -> Option<u16> {
 /// What follows a value that is not wanted. The escapes in such a text are not checked.
 #[inline]
 fn skip(text: &str) -> Option<&str> {
-    let Some(mut rest) = text.strip_prefix('"') else {
-        return with_serde(text, |json| IgnoredAny::deserialize(json).map(drop));
-    };
+    match text.strip_prefix('"') {
+        Some(string) => after_string(string),
+        None => with_serde(text, |json| IgnoredAny::deserialize(json).map(drop)),
+    }
+}
+
+/// What follows the string whose opening quote has been passed.
+#[inline]
+pub(super) fn after_string(mut rest: &str) -> Option<&str> {
     loop {
         let (before, quoted) = rest.split_at(memchr(b'"', rest.as_bytes())?);
         rest = &quoted[1..];

@@ -6,17 +6,18 @@ mod flat;
 mod mend;
 mod scan;
 mod shape;
+mod spellings;
 
 use serde::Deserialize;
 use serde::de::DeserializeSeed;
-use textgauge_core::Result;
+use textgauge_core::{Error, Result};
 
-use self::fill::{Fill, Keys, Record};
+use self::fill::{Keys, Record, fill};
 use self::scan::{expect, parse, peek};
 use self::shape::Shape;
 use super::{Fields, Opened, Rows};
 use crate::window::Window;
-use crate::{Cell, Format, Wanted};
+use crate::{Cell, Format, Origin, Wanted};
 
 pub(super) use self::shape::starts;
 
@@ -24,17 +25,28 @@ pub(super) use self::shape::starts;
 const KEY_FIELD: &str = "(key)";
 
 pub(super) fn open(mut window: Window, format: Format, wanted: &[Wanted]) -> Result<Opened> {
-    const SAMPLED_RECORDS: usize = 100;
+    const SAMPLED_RECORDS: u64 = 100;
     const SAMPLED_BYTES: usize = 256 << 10;
-    let shape = shape::find(&mut window, format, wanted)?;
+    let mut list = None;
+    let shape = shape::find(&mut window, format, wanted, &mut list)?;
     if shape == Shape::Columns {
         return columns::read(window);
     }
     let format = if shape == Shape::Sequence { Format::Jsonl } else { Format::Json };
     let mut file = Opened::new(format, (shape == Shape::Keyed).then_some(KEY_FIELD));
     file.key = (shape == Shape::Keyed).then_some(0);
-    let mut rows = JsonRows { window, shape, keys: Keys::default(), started: false, bytes: 0 };
-    while file.ahead.len() < SAMPLED_RECORDS && rows.bytes < SAMPLED_BYTES {
+    let mut rows = JsonRows {
+        window,
+        shape,
+        keys: Keys::default(),
+        started: false,
+        bytes: 0,
+        records: 0,
+        first_line: 0,
+        numbers_records: false,
+    };
+    // It takes two records to see whether they share a line.
+    while rows.records < 2 || (rows.records < SAMPLED_RECORDS && rows.bytes < SAMPLED_BYTES) {
         let Some(line) = rows.read(&mut file.fields)? else { break };
         let blank = vec![Cell::Null; file.fields.cells.len()];
         file.ahead.push_back((line, std::mem::replace(&mut file.fields.cells, blank)));
@@ -42,6 +54,12 @@ pub(super) fn open(mut window: Window, format: Format, wanted: &[Wanted]) -> Res
     if file.ahead.is_empty() {
         return Ok(Opened::new(format, [""; 0]));
     }
+    if rows.numbers_records {
+        // The first record was read before that was known.
+        file.ahead[0].0 = 1;
+        file.numbers_records = true;
+    }
+    file.list = list;
     file.fields.used.fill(false);
     file.bare = rows.keys.bare();
     Ok(file.followed_by(rows))
@@ -55,6 +73,11 @@ struct JsonRows {
     started: bool,
     /// The size of the records so far.
     bytes: usize,
+    /// How many records have been begun, and the line of the first.
+    records: u64,
+    first_line: u64,
+    /// Whether the first two share a line, so that a record is better known by its number.
+    numbers_records: bool,
 }
 
 impl JsonRows {
@@ -107,10 +130,39 @@ impl Rows for JsonRows {
         if !self.next_record()? {
             return Ok(None);
         }
-        let (window, mut start) = (&mut self.window, 0);
-        let line = window.line();
+        let line = self.window.line();
+        self.records += 1;
+        match self.records {
+            1 => self.first_line = line,
+            2 => self.numbers_records = line == self.first_line && self.shape != Shape::Sequence,
+            _ => {}
+        }
+        if !self.numbers_records {
+            return self.read_record(fields).map(|()| Some(line));
+        }
+        self.read_record(fields).map_err(|error| at_record(error, self.records))?;
+        Ok(Some(self.records))
+    }
+}
+
+/// `error` with the `number` of its record in place of its line.
+#[cold]
+fn at_record(error: Error, number: u64) -> Error {
+    match error {
+        Error::File { file, line: Some(_), problem } => {
+            Origin::new(&file, true).error(number, problem)
+        }
+        other => other,
+    }
+}
+
+impl JsonRows {
+    #[inline]
+    fn read_record(&mut self, fields: &mut Fields) -> Result<()> {
+        let window = &mut self.window;
+        let mut start = 0;
         if self.shape == Shape::Keyed {
-            let (key, end) = parse(window, 0, |json| String::deserialize(json))?;
+            let (key, end) = parse(window, 0, |json, _| String::deserialize(json))?;
             fields.cells[0] = Cell::Text(key);
             start = expect(window, end, b':')?;
         }
@@ -124,16 +176,18 @@ impl Rows for JsonRows {
             window.take(start);
             window.take_lines(length, 0);
             self.bytes += length;
-            return Ok(Some(line));
+            return Ok(());
         }
         let ((), end) = match keys.bare_field(is_object, fields) {
             Some(field) => {
-                parse(window, start, |json| Fill(&mut fields.cells[field]).deserialize(json))
+                parse(window, start, |json, text| fill(&mut fields.cells[field], json, text))
             }
-            None => parse(window, start, |json| Record { keys, fields }.deserialize(json)),
+            None => {
+                parse(window, start, |json, text| Record { keys, fields, text }.deserialize(json))
+            }
         }?;
         window.take(end);
         self.bytes += end;
-        Ok(Some(line))
+        Ok(())
     }
 }

@@ -38,16 +38,18 @@ pub(super) fn expect(window: &mut Window, start: usize, mark: u8) -> Result<usiz
     Err(Error::file(&window.name, window.line_at(at), problem))
 }
 
-/// Runs `read` on the value at `start`, again if need be, and also returns the value's end.
+/// Runs `read` on the value at `start` and the text from there, again if need be, and also returns
+/// the value's end.
 #[inline]
 pub(super) fn parse<T>(
     window: &mut Window,
     start: usize,
-    mut read: impl FnMut(&mut Json) -> serde_json::Result<T>,
+    mut read: impl FnMut(&mut Json, &str) -> serde_json::Result<T>,
 ) -> Result<(T, usize)> {
     loop {
-        let mut json = Json::from_str(&window.rest()[start..]);
-        match read(&mut json) {
+        let text = &window.rest()[start..];
+        let mut json = Json::from_str(text);
+        match read(&mut json, text) {
             Ok(value) => {
                 let end = start + json.into_iter::<IgnoredAny>().byte_offset();
                 // A number may go on in the next block.

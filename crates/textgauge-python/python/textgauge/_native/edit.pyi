@@ -1,4 +1,5 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, TypeAlias, TypedDict, final, overload
 
 from numpy.typing import NDArray
@@ -87,6 +88,20 @@ class Dictionary:
     def __new__(
         cls, entries: Mapping[str, int] | Iterable[str] | Iterable[tuple[str, int]]
     ) -> Dictionary: ...
+    @staticmethod
+    def load(
+        path: str | PathLike[str],
+        *,
+        entry_field: str | None = None,
+        count_field: str | None = None,
+        no_counts: bool = False,
+        format: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+        no_header: bool = False,
+    ) -> Dictionary: ...
+    @property
+    def notes(self) -> list[str]: ...
     @overload
     def search(  # type: ignore[overload-overlap]
         self, queries: str, *, threads: int | None = None, **options: Unpack[SearchOptions]
