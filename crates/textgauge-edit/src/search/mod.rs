@@ -1,5 +1,6 @@
 //! The nearest entries of a word list.
 
+mod form;
 mod index;
 
 use std::cmp::Reverse;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{Config, Error, Preset, Result, parallel};
 
 use crate::{Comparer, DistanceConfig, Measure, Run};
+use form::Form;
 use index::{Index, Prefix, REACH, Sketch};
 
 /// The most entries of a [`Dictionary`].
@@ -36,7 +38,8 @@ pub enum SearchMeasure {
 
 /// Dictionary search: the entries nearest to a query, for spelling and fuzzy matching.
 ///
-/// Text is compared as it is, by code point.
+/// Text is compared by code point. If all entries are in one Unicode normal form, NFC or NFD, a
+/// query is first put in that form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct SearchConfig {
@@ -56,7 +59,7 @@ impl Default for SearchConfig {
 
 impl Config for SearchConfig {
     const NAME: &'static str = "search";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
 }
 
@@ -89,6 +92,7 @@ pub struct Dictionary {
     counts: Vec<u64>,
     sketches: Vec<Sketch>,
     index: Index,
+    form: Form,
 }
 
 impl Dictionary {
@@ -127,6 +131,7 @@ impl Dictionary {
             texts: texts().collect(),
             bounds: [0].into_iter().chain(ends).collect(),
             counts: entries.iter().map(|&(Reverse(count), _)| count).collect(),
+            form: Form::of(texts()),
             sketches: texts().map(Sketch::of).collect(),
             index: Index::new(&texts().map(Prefix::of).collect::<Vec<_>>()),
         })
@@ -188,6 +193,7 @@ impl Dictionary {
         if top == 0 {
             return Err(Error::option("top", "must be at least 1"));
         }
+        let query = &*self.form.spell(query);
         let (prefix, sketch) = (Prefix::of(query), Sketch::of(query));
         let mut found = Vec::new();
         // Taking one distance at a time, and its entries by rank, gives results in their order.

@@ -41,3 +41,15 @@ fn many_queries_are_answered_in_order() {
     dictionary.search_each(&words, &config, Run::default(), &mut keep).unwrap();
     assert_eq!(best, words);
 }
+
+#[test]
+fn a_query_is_spelled_as_the_dictionary_is() {
+    let spellings = ["\u{d55c}\u{e9}", "\u{1112}\u{1161}\u{11ab}e\u{301}"];
+    for entry in spellings {
+        let dictionary = Dictionary::from_words([entry, "plain"]).unwrap();
+        for query in spellings {
+            let found = dictionary.search(query, &SearchConfig::default()).unwrap();
+            assert_eq!(found, [Suggestion { text: entry, distance: 0, count: 1 }]);
+        }
+    }
+}

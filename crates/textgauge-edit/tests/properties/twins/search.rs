@@ -4,6 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use textgauge_edit::*;
+use unicode_normalization::UnicodeNormalization;
+
+fn in_form_of(words: &[String], query: &str) -> String {
+    if words.iter().all(|word| word.nfc().eq(word.chars())) {
+        query.nfc().collect()
+    } else if words.iter().all(|word| word.nfd().eq(word.chars())) {
+        query.nfd().collect()
+    } else {
+        query.into()
+    }
+}
 
 pub(crate) fn check(words: &[String], queries: &[String], max_distance: usize, top: Option<usize>) {
     let entries = || words.iter().zip(0..).map(|(word, at)| (word.as_str(), at % 3));
@@ -17,9 +28,10 @@ pub(crate) fn check(words: &[String], queries: &[String], max_distance: usize, t
         (SearchMeasure::Damerau, strsim::damerau_levenshtein),
     ] {
         for query in queries {
+            let spelled = in_form_of(words, query);
             let all = counts.iter().map(|(&text, &count)| Suggestion {
                 text,
-                distance: oracle(query, text),
+                distance: oracle(&spelled, text),
                 count,
             });
             let mut expected: Vec<_> = all.filter(|near| near.distance <= max_distance).collect();
