@@ -105,12 +105,13 @@ pub(crate) fn add_segment_rows(
             let kinds = metric.kinds().iter().enumerate();
             kinds.filter_map(|(score, kind)| Some((&*kind.name, metric.per_segment(score)?)))
         });
-        rows.add(position, &system.name, &Vec::from_iter(scores), &|at| chunk.id(at)).map_err(
-            |cause| {
-                let folder = std::env::temp_dir();
-                Error::io(format!("a temporary file in {} (TMPDIR)", folder.display()), cause)
-            },
-        )?;
+        rows.add(position, &system.name, &Vec::from_iter(scores), &|at| chunk.id(at))
+            .map_err(no_room)?;
     }
     Ok(())
+}
+
+/// A failure to put rows aside.
+pub(crate) fn no_room(cause: io::Error) -> Error {
+    Error::io(format!("a temporary file in {} (TMPDIR)", std::env::temp_dir().display()), cause)
 }

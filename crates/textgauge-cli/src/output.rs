@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use textgauge::report::{Report, Row, Section, add_analysed, printable, save_html};
+use textgauge::report::{Report, Row, add_analysed, printable, save_html};
 use textgauge::{
     Analysis, AnalysisOptions, AnyTextMetric, Error, Evaluation, Fingerprint, Keep, Result, Shard,
     Signature, System, Threads, check_reproduced, fit,
@@ -94,8 +94,13 @@ impl OutputArgs {
 
     /// What [`present`](Self::present) needs to be kept of each segment.
     pub(crate) fn keep(&self) -> Keep {
+        self.keep_beside(&Gathered::default())
+    }
+
+    /// The same, less what is `gathered` as the segments pass.
+    pub(crate) fn keep_beside(&self, gathered: &Gathered) -> Keep {
         let needs = self.analysis_options().needs();
-        Keep { values: needs.values || self.per_segment || self.export.needs_segments(), ..needs }
+        Keep { values: needs.values || self.keep_in_results(gathered).values, ..needs }
     }
 
     /// What must be kept of each segment even if the analysis and `gathered` see them as they pass.
@@ -140,7 +145,7 @@ impl OutputArgs {
     pub(crate) fn present(
         &self,
         evaluation: Evaluation,
-        sections: Vec<Section>,
+        gathered: impl Into<Gathered>,
         inputs: &[PathBuf],
     ) -> Result<Outcome> {
         let Evaluation { systems, ids, groups, .. } = &evaluation;
@@ -150,13 +155,13 @@ impl OutputArgs {
         if self.analysis.group_by.is_some() && groups.is_empty() {
             return Err(Error::Option("--group-by needs input that has fields".into()));
         }
-        let mut analysis = self.analysis()?;
+        let mut analysis = Analysis::new(self.analysis_options())?;
         analysis.observe_all(systems, None, ids, groups)?;
         self.present_analysed(
             evaluation,
             analysis,
             |systems| Shard::new(systems, Fingerprint::of_files(inputs)?),
-            sections,
+            gathered,
             inputs,
         )
     }

@@ -100,6 +100,22 @@ fn the_rows_of_many_chunks_come_system_by_system() {
     assert_eq!(report["results"][0]["segments"], SEGMENTS);
 }
 
+#[test]
+fn saved_perplexities_are_those_of_the_results() {
+    let folder = trained();
+    folder.json("lm train r --order 2 -o n.arpa");
+    let report =
+        folder.json("perplexity t -m m.arpa -m n.arpa --per-segment --save-segments s.jsonl");
+    let saved = std::fs::read_to_string(folder.path("s.jsonl")).unwrap();
+    let rows: Vec<serde_json::Value> = saved.lines().map(|row| row.parse().unwrap()).collect();
+    assert_eq!(rows.len(), 4);
+    for result in report["results"].as_array().unwrap() {
+        let own = rows.iter().filter(|row| row["system"] == result["system"]);
+        let values = own.map(|row| row[result["metric"].as_str().unwrap()].clone());
+        assert_eq!(serde_json::Value::from_iter(values), result["per_segment"]);
+    }
+}
+
 #[cfg(unix)]
 mod signals {
     use std::os::unix::process::ExitStatusExt;

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 use textgauge::lm::{
-    LogprobConfig, LogprobFiles, NgramModel, PerplexityConfig, Scorer, TextFile, score_file,
+    Likelihood, LogprobConfig, LogprobFiles, NgramModel, PerplexityConfig, ScoredText, Scorer,
+    TextFile, score_file,
 };
 use textgauge::options::{self, Description};
 use textgauge::{Config, Error, Result};
@@ -16,7 +17,7 @@ use textgauge_io::ReadOptions;
 #[cfg(feature = "neural")]
 use self::transformer::under_transformers;
 use super::filter::FilterArgs;
-use super::rows::Rows;
+use super::rows::{Rows, save};
 use crate::commands::parsed;
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
@@ -194,14 +195,24 @@ fn under_ngram_models(
     let rows = Rows { metric: scorers[0].1.metric(), per_segment, per_token: args.per_token, json };
     let (mut progress, mut printer) =
         (Progress::new(file.records().size_hint_bytes()), rows.printer());
-    let describe = |text: textgauge::lm::ScoredText, notes: &mut _| rows.describe(&text, notes);
+    let mut gathered = args.output.gather(&[]);
+    let saves_rows = gathered.segment_rows.is_some();
+    let describe = |text: ScoredText, (notes, likelihoods): &mut (_, Vec<Likelihood>)| {
+        rows.describe(&text, notes);
+        likelihoods.extend(saves_rows.then(|| text.likelihood.clone()));
+    };
+    let keep = args.output.keep_beside(&gathered);
     let evaluation =
-        score_file(file, &scorers, args.output.keep(), threads, describe, |chunk, notes| {
+        score_file(file, &scorers, keep, threads, describe, |chunk, (notes, likelihoods)| {
             if !rows.stream() {
                 progress.advance_to(chunk.bytes_read);
+            }
+            if let Some(saved) = &mut gathered.segment_rows {
+                save(saved, chunk, &scorers, &likelihoods)?;
             }
             printer.take(notes)
         })?;
     drop(progress);
-    args.output.present(evaluation, printer.finish()?, &args.inputs())
+    gathered.sections = printer.finish()?;
+    args.output.present(evaluation, gathered, &args.inputs())
 }

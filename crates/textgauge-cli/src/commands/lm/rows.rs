@@ -3,10 +3,12 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use textgauge::lm::{Perplexity, ScoredText};
+use textgauge::lm::{Likelihood, Perplexity, ScoredText, Scorer, TextChunk};
 use textgauge::{Metric, Result};
+use textgauge_report::segments::SegmentRows;
 use textgauge_report::{Section, printable, shown};
 
+use crate::export::no_room;
 use crate::output::print;
 
 /// What the flags ask for.
@@ -114,4 +116,24 @@ impl Printer<'_> {
         let per_token = (!per_token.is_empty()).then(|| section("per_token", per_token.into()));
         Ok(sentences.into_iter().chain(per_token).collect())
     }
+}
+
+/// Adds the texts of `chunk` to the rows of `--save-segments`. The `likelihoods` are those under the
+/// first of the `scorers`, then those under the next.
+pub(super) fn save(
+    saved: &mut SegmentRows,
+    chunk: &TextChunk,
+    scorers: &[(String, Scorer)],
+    likelihoods: &[Likelihood],
+) -> Result<()> {
+    let by_model = likelihoods.chunks(chunk.texts().len().max(1));
+    for (position, ((name, scorer), likelihoods)) in scorers.iter().zip(by_model).enumerate() {
+        let metric = scorer.metric();
+        let values =
+            |score| Vec::from_iter(likelihoods.iter().map(|text| metric.value(text, score)));
+        let kinds = metric.kinds().iter().enumerate();
+        let scores: Vec<_> = kinds.map(|(score, kind)| (&*kind.name, values(score))).collect();
+        saved.add(position, name, &scores, &|at| chunk.id(at).into()).map_err(no_room)?;
+    }
+    Ok(())
 }
