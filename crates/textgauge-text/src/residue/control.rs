@@ -120,7 +120,7 @@ fn without_inner_tokens(text: &str) -> Option<String> {
 /// between the letters of a script without spaces. A decoder joins it to the last word, or puts it
 /// at the edge of a line.
 fn is_mention(before: &str, after: &str) -> bool {
-    let is_unspaced = |c: char| CharClass::of(c).contains(CharClass::UNSPACED);
+    let is_unspaced = |c: char| CharClass::of(c).intersects(CharClass::UNSPACED);
     before.ends_with(|c| "\"'`([“‘«「（".contains(c))
         || before.ends_with(' ') && !starts_line(before) && !ends_line(after)
         || before.ends_with(is_unspaced) && after.starts_with(|c: char| !c.is_ascii())
@@ -128,7 +128,8 @@ fn is_mention(before: &str, after: &str) -> bool {
 
 /// Appends what followed a token, with one space where the token alone parted two words.
 fn append_apart(kept: &mut String, piece: &str) {
-    let is_spaced = |c: char| !c.is_whitespace() && !CharClass::of(c).contains(CharClass::UNSPACED);
+    let is_spaced =
+        |c: char| !c.is_whitespace() && !CharClass::of(c).intersects(CharClass::UNSPACED);
     if kept.ends_with(is_spaced) && piece.starts_with(is_spaced) {
         kept.push(' ');
     }

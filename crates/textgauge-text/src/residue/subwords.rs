@@ -47,7 +47,7 @@ fn are_sentence_pieces(text: &str) -> bool {
     match text.trim_start().strip_prefix(WORD_START) {
         // Chinese pieces follow one lone mark. Words that follow it are a sentence about the mark.
         Some(rest) if marks == 1 && rest.starts_with(' ') => {
-            rest.contains(|c| CharClass::of(c).contains(CharClass::UNSPACED))
+            rest.contains(|c| CharClass::of(c).intersects(CharClass::UNSPACED))
                 || rest.split_whitespace().count() < 3
         }
         Some(rest) => !rest.trim().is_empty(),
