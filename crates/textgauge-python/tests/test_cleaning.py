@@ -125,8 +125,3 @@ def test_results_of_other_segments_are_not_compared():
     others = [*refs[:-1], "another"]
     with pytest.raises(ValueError, match="differ at index 59"):
         tg.compare(tg.chrf(refs, refs, ci=True), tg.chrf(refs, others, ci=True))
-
-
-def test_preset_coco_says_that_it_leaves_out_meteor():
-    with pytest.warns(tg.ScoreWarning, match="leaves out meteor"):
-        assert "meteor" not in tg.score(HYPS[:2], REFS[:2], preset="coco")

@@ -98,7 +98,8 @@ def test_a_tfidf_model_survives_saving_and_pickling(tmp_path):
 
 
 def test_preset_coco_gives_the_whole_row():
-    scores = tg.score(HYPS, REFS, preset="coco")
+    with pytest.warns(tg.ScoreWarning, match="leaves out meteor"):
+        scores = tg.score(HYPS, REFS, preset="coco")
     assert list(scores) == ["bleu1", "bleu2", "bleu3", "bleu4", "rougeL", "cider"]
     assert scores["cider"].score == pytest.approx(4.612947982915926, abs=1e-12)
 

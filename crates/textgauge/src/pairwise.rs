@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{AnyTextMetric, Batch, Error, Result, Threads, parallel};
+use crate::{AnyTextMetric, Batch, Cleaning, Error, Result, Threads, parallel};
 
 /// The most cells of a matrix: 2 GiB of scores.
 const MAX_CELLS: usize = 1 << 28;
@@ -29,14 +29,10 @@ pub fn pairwise(
 ) -> Result<Vec<f64>> {
     let rows = Batch::of_references(hypotheses);
     let cleaned_rows = metric.cleaning().apply(&rows, 0..rows.len());
-    let cleaned_columns = metric.cleaning().apply(references, 0..references.len());
     let fitted = metric.fit(references, threads)?;
     let metric = fitted.as_deref().unwrap_or(metric);
-    cleaned_rows.with_texts(|rows, all| {
-        let hypotheses = rows.texts_of(all);
-        cleaned_columns
-            .with_texts(|columns, _| fill(metric, score, hypotheses, columns, threads, check))
-    })
+    cleaned_rows
+        .with_texts(|rows, all| fill(metric, score, rows.texts_of(all), references, threads, check))
 }
 
 /// Doubts about the texts of a [`pairwise`] matrix, which has no place for them.
@@ -48,10 +44,14 @@ pub fn pairwise_warnings(
     let mut rows = Batch::new(1, hypotheses.len());
     hypotheses.iter().for_each(|&text| rows.push([text], []));
     let mut found = metric.cleaning().apply(&rows, 0..rows.len()).counts(0);
-    found.add(&metric.cleaning().apply(references, 0..references.len()).counts(0));
+    // Residue in the references alone is no reason for doubt if it is removed.
+    if metric.cleaning() == Cleaning::WarnOnly || !found.is_empty() {
+        found.add(&Cleaning::WarnOnly.apply(references, 0..references.len()).counts(0));
+    }
     found.warnings(metric.cleaning())
 }
 
+/// The matrix of `hypotheses` that are clean. The references are cleaned tile by tile.
 fn fill(
     metric: &dyn AnyTextMetric,
     score: usize,
@@ -85,8 +85,8 @@ fn fill(
         };
         columns.into_iter().map(move |columns| Ok((rows.clone(), columns)))
     });
-    let score_tile = |rows: &[&str], columns: Range<usize>| {
-        let grid = |singles: &Vec<_>| metric.score_grid(rows, &singles[columns.clone()], score);
+    let score_tile = |rows: &[&str], references: &Batch, columns: Range<usize>| {
+        let grid = |_| metric.score_grid(rows, references.texts_of(columns.clone()), score);
         if let Some(values) = singles.as_ref().and_then(grid) {
             return Ok(values);
         }
@@ -102,7 +102,10 @@ fn fill(
         tiles,
         || (),
         |(), (rows, columns)| {
-            Ok((score_tile(&hypotheses[rows.clone()], columns.clone())?, rows, columns))
+            let cleaned = metric.cleaning().apply(references, columns.clone());
+            let texts = &hypotheses[rows.clone()];
+            let values = cleaned.with_texts(|batch, columns| score_tile(texts, batch, columns))?;
+            Ok((values, rows, columns))
         },
         |(values, rows, columns)| {
             for (column, values) in columns.zip(values.chunks(rows.len())) {
