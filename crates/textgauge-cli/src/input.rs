@@ -54,7 +54,7 @@ pub(crate) struct InputArgs {
     #[arg(long, help_heading = "Input")]
     by_position: bool,
     /// What to do where a hypothesis is null or absent: stop, score it as empty, or leave the
-    /// segment out
+    /// segment out, as skip also does where a reference is
     #[arg(long, value_name = "RULE", default_value = "error", help_heading = "Input")]
     #[arg(value_parser = PossibleValuesParser::new(Missing::NAMES).try_map(|name| name.parse::<Missing>()))]
     missing: Missing,

@@ -24,6 +24,20 @@ impl Wanted<'_> {
     }
 }
 
+/// Whether a line or a cell reads as one of the `usual` names of a column, and so may be a header
+/// that was left among the data. Case, a number and a remark in brackets do not count.
+///
+/// ```
+/// assert!(textgauge_io::is_heading("Reference 2 (human):", &[&["reference", "gold"]]));
+/// assert!(!textgauge_io::is_heading("the reference", &[&["reference", "gold"]]));
+/// ```
+pub fn is_heading(text: &str, usual: &[&[&str]]) -> bool {
+    const LONGEST_HEADING: usize = 80;
+    let name = text.split(['(', '（']).next().unwrap_or_default().trim_end_matches([':', '：']);
+    let wanted = Wanted { what: "", flag: "", given: None, usual };
+    text.len() <= LONGEST_HEADING && wanted.may_be(&normalized(name))
+}
+
 /// How many of the `wanted` columns a row would hold if it were the header.
 pub(crate) fn count_wanted(row: &[String], wanted: &[Wanted]) -> usize {
     const LONGEST_NAME: usize = 200;

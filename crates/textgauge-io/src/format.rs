@@ -31,11 +31,13 @@ pub enum Format {
     Trn,
     /// The log of fairseq-generate.
     Fairseq,
+    /// The `recogs-*.txt` of icefall.
+    Icefall,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Lines,
         Self::Jsonl,
         Self::Json,
@@ -46,6 +48,7 @@ impl Format {
         Self::Kaldi,
         Self::Trn,
         Self::Fairseq,
+        Self::Icefall,
     ];
 
     /// The name that `--format` takes.
@@ -61,6 +64,7 @@ impl Format {
             Self::Kaldi => "kaldi",
             Self::Trn => "trn",
             Self::Fairseq => "fairseq",
+            Self::Icefall => "icefall",
         }
     }
 

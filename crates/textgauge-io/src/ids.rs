@@ -1,5 +1,6 @@
 //! Checks on the ids of a file that is not paired by them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -8,15 +9,27 @@ use std::ops::Range;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 use textgauge_core::{Error, Result};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::order::Order;
 use crate::quoted;
 
 /// So many ids are held in memory. Later ones go to a temporary file, a batch at a time.
 const REMEMBERED_IDS: usize = if cfg!(test) { 10 } else { 900_000 };
 const BATCH_IDS: usize = if cfg!(test) { 700 } else { 1 << 17 };
 
-pub(crate) const REPEAT_REMEDY: &str =
-    "remove the repeats, name a unique field with --id-field, or ignore ids with --by-position";
+pub(crate) const REPEAT_REMEDY: &str = "remove the repeats, or name a unique field with --id-field";
+
+/// When ids may be ignored.
+pub(crate) const POSITION_REMEDY: &str =
+    "add --by-position if each row is one segment and all files have them in one order";
+
+/// The form in which ids and the names of groups are compared: Unicode's NFC. macOS writes the
+/// accents in file names apart from their letters, and most other programs do not.
+#[inline]
+pub fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect() }
+}
 
 /// Refuses repeated ids as a file streams past, in little memory however many there are.
 #[derive(Default)]
@@ -26,27 +39,34 @@ pub struct IdCheck {
     run: Range<u64>,
     hashes: HashSet<u64>,
     later: LaterIds,
-    ids: u64,
-    /// Of the ids that are numbers: how many, the least and the greatest.
-    numbers: (u64, u64, u64),
-    /// Whether a number has followed a greater one.
-    pub(crate) out_of_order: bool,
+    order: Order,
+    /// Several segments may have one id, as the sentences of a document do.
+    may_repeat: bool,
+    has_repeats: bool,
 }
 
 impl IdCheck {
     /// `file` is the name in messages.
     pub fn new(file: &str) -> Self {
-        Self { file: file.into(), numbers: (0, u64::MAX, 0), ..Self::default() }
+        Self { file: file.into(), ..Self::default() }
+    }
+
+    /// Checks only the order, which tells nothing once an id has been repeated.
+    pub(crate) fn allowing_repeats(file: &str) -> Self {
+        Self { may_repeat: true, ..Self::new(file) }
     }
 
     /// Notes the `id` on `line`. A repeat is an error here, or else in [`finish`](Self::finish).
     #[inline]
     pub fn push(&mut self, id: &str, line: u64) -> Result<()> {
+        if self.has_repeats {
+            return Ok(());
+        }
+        self.order.push(id, line);
         if self.is_new(id, line).map_err(|cause| self.no_room(cause))? {
             return Ok(());
         }
-        let problem = format!("the id {} is repeated; {REPEAT_REMEDY}", quoted(id));
-        Err(Error::file(&self.file, line, problem))
+        self.repeated(&quoted(id), line)
     }
 
     /// Refuses what only the end shows. If the file `is_paired` by position with another, its ids
@@ -54,28 +74,39 @@ impl IdCheck {
     pub fn finish(&mut self, is_paired: bool) -> Result<()> {
         let repeat = std::mem::take(&mut self.later).first_repeat();
         if let Some([first, again]) = repeat.map_err(|cause| self.no_room(cause))? {
-            let problem = format!("the id of line {first} is repeated; {REPEAT_REMEDY}");
-            return Err(Error::file(&self.file, again, problem));
+            self.repeated(&format!("of line {first}"), again)?;
         }
-        let (count, least, greatest) = self.numbers;
-        let number_rows = || count == self.ids && least <= 1 && greatest - least == count - 1;
-        if is_paired && self.out_of_order && number_rows() {
-            let problem = "the ids are row numbers out of order, and another file has no ids to \
-                           pair by; sort the rows by id, or add --by-position if the files are in \
-                           one order";
-            return Err(Error::file(&self.file, None, problem));
+        if is_paired && self.order.has_no_gaps() { self.refuse_disorder() } else { Ok(()) }
+    }
+
+    /// The line of the first numbered id that is out of order, and a sentence on it.
+    pub(crate) fn disorder(&self) -> Option<(u64, String)> {
+        self.order.disorder().filter(|_| !self.has_repeats)
+    }
+
+    /// Refuses numbered ids out of order, even if they leave gaps.
+    pub(crate) fn refuse_disorder(&self) -> Result<()> {
+        let Some((line, disorder)) = self.disorder() else { return Ok(()) };
+        let problem = format!(
+            "{disorder}, and another file has no ids to pair by; give it ids, sort the rows by id, \
+             or add --by-position if the files are in one order"
+        );
+        Err(Error::file(&self.file, line, problem))
+    }
+
+    fn repeated(&mut self, id: &str, line: u64) -> Result<()> {
+        if self.may_repeat {
+            self.has_repeats = true;
+            return Ok(());
         }
-        Ok(())
+        let problem = format!("the id {id} is repeated; {REPEAT_REMEDY}, or {POSITION_REMEDY}");
+        Err(Error::file(&self.file, line, problem))
     }
 
     #[inline]
     fn is_new(&mut self, id: &str, line: u64) -> io::Result<bool> {
-        self.ids += 1;
         let is_plain = id == "0" || !id.starts_with(['0', '+']);
         if let Some(number) = id.parse().ok().filter(|&number| is_plain && number < u64::MAX) {
-            let (count, least, greatest) = self.numbers;
-            self.numbers = (count + 1, least.min(number), greatest.max(number));
-            self.out_of_order |= number < greatest;
             if self.run.contains(&number) {
                 return Ok(false);
             }
@@ -84,7 +115,7 @@ impl IdCheck {
                 return Ok(true);
             }
         }
-        let hash = FixedState::default().hash_one(id);
+        let hash = FixedState::default().hash_one(composed(id));
         if self.hashes.len() < REMEMBERED_IDS {
             return Ok(self.hashes.insert(hash));
         }

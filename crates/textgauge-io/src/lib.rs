@@ -12,7 +12,9 @@ mod limits;
 mod lines;
 mod message;
 mod options;
+mod order;
 mod origin;
+mod printed;
 mod records;
 mod window;
 mod words;
@@ -20,10 +22,10 @@ mod write;
 
 pub use cell::Cell;
 pub use corpus::{Chunk, Corpus};
-pub use fields::Wanted;
+pub use fields::{Wanted, is_heading};
 pub use format::Format;
 pub use formats::unquoted;
-pub use ids::IdCheck;
+pub use ids::{IdCheck, composed};
 pub use limits::{
     BlankLines, MAX_BLANK_BYTES, MAX_FIELDS, MAX_FILTERS, MAX_NESTING, MAX_RECORD_BYTES,
     MAX_UNPACKED_BYTES, MAX_WORDS,

@@ -54,7 +54,7 @@ pub enum Missing {
     Error,
     /// Score it as an empty text.
     Empty,
-    /// Leave the segment out, for every system.
+    /// Leave the segment out, for every system. So is one without a reference.
     Skip,
 }
 

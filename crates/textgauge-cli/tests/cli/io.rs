@@ -62,6 +62,33 @@ fn standard_input_takes_every_format_without_a_flag() {
 }
 
 #[test]
+fn endless_input_stops_where_the_other_file_ends() {
+    let folder = Folder::with(&[("one", "y\n"), ("one.json", r#"{"0": "y"}"#)]);
+    for (line, row, message) in [
+        ("bleu - -r one", "y\n", "has 1 line but standard input has more"),
+        ("bleu one -r -", "y\n", "has 1 line but standard input has more"),
+        ("bleu one.json -r -", "y\n", "has 1 record but standard input has more"),
+        ("bleu - -r one.json", "{\"id\": 0, \"hyp\": \"y\"}\n", "repeated"),
+    ] {
+        let mut child = folder.command(line).stdin(std::process::Stdio::piped()).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        let rows = row.repeat(1000);
+        let is_cut_off = (0..10_000).any(|_| input.write_all(rows.as_bytes()).is_err());
+        drop(input);
+        let error = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+        assert!(is_cut_off && error.contains(message), "{line}: {error}");
+    }
+}
+
+#[test]
+fn both_spellings_of_an_accent_are_one_group() {
+    let folder = Folder::with(&[("a.csv", "hyp,ref,place\na,a,cafe\u{301}\nb,c,café\n")]);
+    let groups = &folder.json("exact_match a.csv --group-by place")["results"][0]["groups"];
+    assert_eq!(groups.as_array().unwrap().len(), 1, "{groups}");
+    assert_close(&groups[0]["score"], 0.5);
+}
+
+#[test]
 fn the_output_says_what_was_read_and_left_out() {
     let folder = Folder::with(&[("a.csv", "id,answer\n2,b\n"), ("ref.csv", "id,gold\n1,a\n2,b\n")]);
     folder.refuses("chrf a.csv -r ref.csv", &["\"1\"", "--missing"]);

@@ -3,9 +3,8 @@
 use textgauge_core::{Error, Result};
 
 use super::chunk::Chunk;
-use super::source::Source;
 use crate::message::counted;
-use crate::{Format, Missing, quoted};
+use crate::{Missing, composed, quoted};
 
 pub(super) const MISSING_REMEDY: &str =
     "add --missing empty to score such segments as empty, or --missing skip to leave them out";
@@ -20,6 +19,8 @@ pub(super) struct Checks {
     /// For each system, whether any hypothesis has text.
     has_text: Vec<bool>,
     skipped: usize,
+    /// How many of the skipped segments lack only a reference.
+    unreferenced: usize,
     pub(super) segments: usize,
 }
 
@@ -41,7 +42,11 @@ impl Checks {
             if self.compares_ids {
                 check_ids(chunk, segment)?;
             }
-            if self.has_hypotheses(chunk, segment)? || self.missing == Missing::Empty {
+            let is_answered =
+                self.has_hypotheses(chunk, segment)? || self.missing == Missing::Empty;
+            if is_answered && self.missing == Missing::Skip && lacks_references(chunk, segment) {
+                self.unreferenced += 1;
+            } else if is_answered {
                 check_references(chunk, segment)?;
                 if kept < segment {
                     chunk.entries.copy_within(segment * width..(segment + 1) * width, kept * width);
@@ -85,6 +90,10 @@ impl Checks {
                 format!("{system}: {} without a hypothesis {fate}", counted(absent, "segment"))
             })
             .collect();
+        if self.unreferenced > 0 {
+            let segments = counted(self.unreferenced, "segment");
+            notes.push(format!("{segments} without a reference left out"));
+        }
         if self.skipped > 0 && systems.len() > 1 {
             notes.push(format!("{} left out for every system", counted(self.skipped, "segment")));
         }
@@ -100,41 +109,15 @@ impl Checks {
     }
 }
 
-/// Refuses a system all of whose first texts are as Python prints a list or bytes, unlike their
-/// references. JSON has lists of its own, so there such a text is what the model wrote.
-pub(super) fn refuse_printed_values(chunk: &Chunk, sources: &[Source]) -> Result<()> {
-    let is_printed = |text: &str| {
-        let in_list = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        let inner = in_list.or(text.strip_prefix('b')).unwrap_or_default();
-        inner.starts_with(['\'', '"']) && inner.ends_with(['\'', '"'])
-    };
-    for (system, file) in chunk.layout.files[..chunk.layout.systems].iter().enumerate() {
-        let differs = |segment| {
-            let entry = chunk.entry(segment, system);
-            entry.and_then(|(part, entry)| part.get(entry.hypothesis)).is_some_and(is_printed)
-                && chunk.references(segment).next().is_some_and(|text| !is_printed(text))
-        };
-        let is_text = |source: &Source| {
-            let format = source.records.format();
-            let is_guessed = format == Format::Lines && !source.has_named_format;
-            source.records.name() == file && (format.is_table() || is_guessed)
-        };
-        if chunk.len() > 1 && (0..chunk.len()).all(differs) && sources.iter().any(is_text) {
-            let problem = "the hypotheses are lists or bytes as Python prints them; save the text \
-                           inside each, or to score them as they are use --format lines or JSON Lines";
-            return Err(Error::file(file, None, problem));
-        }
-    }
-    Ok(())
-}
-
 fn check_ids(chunk: &Chunk, segment: usize) -> Result<()> {
     let mut ids = chunk.present(segment).filter_map(|(part, entry)| part.get(entry.id));
     let Some(first) = ids.next() else { return Ok(()) };
-    let Some(other) = ids.find(|id| !id.eq_ignore_ascii_case(first)) else { return Ok(()) };
+    let Some(other) = ids.find(|id| !composed(id).eq_ignore_ascii_case(&composed(first))) else {
+        return Ok(());
+    };
     let problem = format!(
         "the ids {} and {} stand at one position, and position decides because a file has no ids; \
-         give every file ids, put all in one order, or add --by-position",
+         give every file ids, or put all in one order; if they are, add --by-position",
         quoted(first),
         quoted(other)
     );
@@ -142,15 +125,17 @@ fn check_ids(chunk: &Chunk, segment: usize) -> Result<()> {
 }
 
 #[inline]
+fn lacks_references(chunk: &Chunk, segment: usize) -> bool {
+    !chunk.layout.references.is_empty() && chunk.references(segment).next().is_none()
+}
+
+#[inline]
 fn check_references(chunk: &Chunk, segment: usize) -> Result<()> {
     let layout = &chunk.layout;
-    if layout.references.is_empty() {
-        return Ok(());
-    }
-    if chunk.references(segment).next().is_none() {
+    if lacks_references(chunk, segment) {
         let line = |part| Some((&layout.files[part], chunk.entry(segment, part)?.1.line));
-        let problem =
-            "the segment has no reference: all are null or absent, or errors such as #NAME?";
+        let problem = "the segment has no reference: all are null or absent, or errors such as \
+                       #NAME?; add --missing skip to leave such segments out";
         return Err(match layout.references.clone().find_map(line) {
             Some((file, line)) => Error::file(file, line, problem),
             None => chunk.error(segment, problem),
@@ -162,7 +147,8 @@ fn check_references(chunk: &Chunk, segment: usize) -> Result<()> {
         {
             let problem = format!(
                 "the references of segment {} differ from those in {}; systems are compared on the \
-                 same references, so score the files one by one or name a reference file with -r",
+                 same references, so give the files ids if their orders differ, or else score them \
+                 one by one",
                 quoted(&chunk.id(segment)),
                 layout.files[0]
             );

@@ -25,6 +25,10 @@ pub(super) struct Columns {
     pub(super) id: Option<Column>,
     pub(super) group: Option<Column>,
     pub(super) system: Option<Column>,
+    /// These three are as in [`Tool`].
+    pub(super) is_message: bool,
+    pub(super) answers: Option<Column>,
+    pub(super) run: Option<Column>,
 }
 
 fn hypothesis(options: &ReadOptions, role: Role) -> Wanted<'_> {
@@ -57,11 +61,10 @@ impl Columns {
     /// Chooses all but the id, which depends on the other files.
     pub(super) fn choose(records: &mut Records, role: Role, options: &ReadOptions) -> Result<Self> {
         let fits = |tool: &&Tool| {
-            let has_surer = |name: &&str| *name != tool.hypothesis && records.has(name);
+            let is_other = |name: &&str| *name != tool.hypothesis && records.has(name);
             records.has(tool.hypothesis)
                 && tool.marks.iter().all(|mark| records.has(mark))
-                // A caption beside a prediction or a reference is just another column.
-                && !(tool.annotations && HYPOTHESIS.iter().chain(REFERENCE).any(has_surer))
+                && !tool.unless.iter().copied().flatten().any(is_other)
         };
         let tool = TOOLS.iter().find(fits);
         let mut columns = Self { tool, ..Self::default() };
@@ -72,6 +75,7 @@ impl Columns {
             columns.choose_references(records, role, options)?;
         }
         columns.system = tool.and_then(|tool| records.column(tool.system?));
+        columns.run = tool.and_then(|tool| records.column(tool.run?));
         columns.group = options.group_field.as_ref().and_then(|name| records.column(name));
         Ok(columns)
     }
@@ -96,6 +100,13 @@ impl Columns {
                 records.find_except(&wanted, &taken)?.ok_or_else(|| records.not_found(&wanted))?,
             ),
         };
+        if let Some(tool) = self.tool {
+            self.is_message = tool.is_message && wanted.given == Some(tool.hypothesis);
+            // Beside one reference, several answers are samples for one prompt.
+            let may_be_several = role == Role::Hypotheses && options.hyp_field.is_none();
+            self.answers =
+                tool.answers.filter(|_| may_be_several).and_then(|it| records.column(it));
+        }
         Ok(())
     }
 
@@ -219,7 +230,7 @@ impl Columns {
 pub(super) fn nowhere(records: &Records, flag: &str, name: &str) -> Error {
     if records.file.bare.is_some() {
         let problem = format!(
-            "{flag} names {}, but this file has no fields; if it is a table, add --format csv",
+            "{flag} names {}, but this file has no fields; if it is a table, end its name in .csv",
             quoted(name)
         );
         return records.error(None, problem);

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use textgauge_core::{CHUNK_BYTES, Error, Result};
 
 use super::chunk::{ABSENT, Chunk, Layout};
 use super::part::{Entry, Part};
-use super::source::{Source, no_segments};
-use super::stream::{BYTES_PER_TEXT, unequal_counts};
-use crate::ids::REPEAT_REMEDY;
+use super::position::{Excess, check_order, unequal_counts};
+use super::source::{SEVERAL_ANSWERS, Source, no_segments};
+use super::stream::BYTES_PER_TEXT;
+use crate::ids::{POSITION_REMEDY, REPEAT_REMEDY};
 use crate::message::{counted, some_of};
-use crate::{Format, Missing, quoted};
+use crate::{Format, IdCheck, Missing, ReadOptions, composed, quoted};
 
 /// How many ids a message shows.
 const SHOWN_IDS: usize = 5;
@@ -25,10 +26,34 @@ pub(super) struct Loaded<'a> {
     part: Part,
 }
 
-/// Reads all of `source`.
-pub(super) fn load(source: &mut Source) -> Result<Vec<Loaded<'_>>> {
+/// Reads all `sources`. A pipe may never end, so it comes last, and is read only until it has more
+/// records than can be paired.
+pub(super) fn load_all(sources: &mut [Source], by_id: bool) -> Result<Vec<Loaded<'_>>> {
+    let mut sources: Vec<_> = sources.iter_mut().enumerate().collect();
+    sources.sort_by_key(|(_, source)| (source.is_pipe(), source.columns.hypothesis.is_some()));
+    let mut loaded: Vec<(usize, Loaded)> = Vec::new();
+    for (position, source) in sources {
+        let columns = &source.columns;
+        let has_record_per_segment = columns.system.is_none()
+            && (columns.hypothesis.is_some() || !(by_id || source.is_annotations()));
+        // By id, a system may lack segments, but the references have them all.
+        let complete =
+            loaded.iter().filter(|(_, it)| !by_id || it.source.columns.hypothesis.is_none());
+        let most = complete.map(|(_, file)| file.part.entries.len()).max();
+        let most = most.filter(|_| source.is_pipe() && has_record_per_segment);
+        loaded
+            .extend(load(source, most.unwrap_or(usize::MAX))?.into_iter().map(|it| (position, it)));
+    }
+    loaded.sort_by_key(|(position, _)| *position);
+    Ok(loaded.into_iter().map(|(_, file)| file).collect())
+}
+
+/// Reads `source` to its end, or until it has shown more than `most` records.
+fn load(source: &mut Source, most: usize) -> Result<Vec<Loaded<'_>>> {
     let (mut whole, mut systems) = (Part::default(), Vec::<(String, Vec<usize>)>::new());
-    while let Some(line) = source.read(&mut whole)? {
+    while whole.entries.len() <= most
+        && let Some(line) = source.read(&mut whole)?
+    {
         let Some(column) = &source.columns.system else { continue };
         let name = source.records.row(line).get(column).key().unwrap_or_default();
         let system = systems.iter().position(|(known, _)| *known == name).unwrap_or(systems.len());
@@ -58,19 +83,19 @@ pub(super) fn load(source: &mut Source) -> Result<Vec<Loaded<'_>>> {
 }
 
 impl Loaded<'_> {
-    fn is_annotations(&self) -> bool {
-        let columns = &self.source.columns;
-        columns.hypothesis.is_none() && columns.tool.is_some_and(|tool| tool.annotations)
+    /// Whether rows with one id are the references of one segment. Where the format itself gives
+    /// the ids, as Kaldi's does, they are unique.
+    fn may_repeat_ids(&self) -> bool {
+        self.source.columns.hypothesis.is_none() && self.source.records.file.key.is_none()
     }
 
-    /// Makes one entry of the entries with one id.
-    fn merge_references(&mut self) {
+    /// Makes one entry of the entries with one id, and says whether there were any.
+    fn merge_references(&mut self) -> bool {
         let part = &self.part;
         let mut first_with_id = HashMap::with_capacity(part.entries.len());
-        let firsts =
-            part.entries.iter().enumerate().map(|(index, entry)| {
-                (*first_with_id.entry(part.id(entry)).or_insert(index), entry)
-            });
+        let firsts = part.entries.iter().enumerate().map(|(index, entry)| {
+            (*first_with_id.entry(composed(part.id(entry))).or_insert(index), entry)
+        });
         let mut order: Vec<_> = firsts.collect();
         order.sort_by_key(|(first, _)| *first);
         let (mut entries, mut references) = (Vec::new(), Vec::new());
@@ -82,7 +107,10 @@ impl Loaded<'_> {
             entries.push(Entry { references: start..references.len(), ..same[0].1.clone() });
         }
         drop(first_with_id);
-        (self.part.entries, self.part.references) = (entries, references);
+        let has_merged = entries.len() < self.part.entries.len();
+        self.part.entries = entries;
+        self.part.references = references;
+        has_merged
     }
 
     fn sort_by_row_number(&mut self) {
@@ -96,6 +124,19 @@ impl Loaded<'_> {
             entries.sort_by_cached_key(number);
         }
         self.part.entries = entries;
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &str> {
+        self.part.entries.iter().map(|entry| self.part.id(entry))
+    }
+
+    /// See [`check_order`].
+    fn check_order(&self) -> Result<Option<String>> {
+        let mut seen = IdCheck::allowing_repeats(self.source.records.name());
+        for entry in &self.part.entries {
+            self.part.get(entry.id).map_or(Ok(()), |id| seen.push(id, entry.line))?;
+        }
+        check_order(self.source, &mut seen)
     }
 
     /// An error about `entries`, placed at the first and showing a few ids.
@@ -112,8 +153,8 @@ pub(super) struct Joined {
     entries: Vec<usize>,
     /// How many of those have been handed out.
     taken: usize,
-    /// How many annotated ids no system has a result for.
-    pub(super) unused_annotations: usize,
+    pub(super) notes: Vec<String>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Joined {
@@ -121,33 +162,35 @@ impl Joined {
         mut files: Vec<Loaded>,
         layout: &Layout,
         by_id: bool,
-        missing: Missing,
+        options: &ReadOptions,
     ) -> Result<Self> {
         for file in &mut files {
-            if file.is_annotations() {
+            if file.source.is_annotations() {
                 file.merge_references();
             } else if file.source.has_row_numbers() {
                 file.sort_by_row_number();
             }
         }
-        let mut unused_annotations = 0;
+        let mut notes = Vec::new();
+        let mut warnings = Vec::new();
         let entries = if by_id {
-            let mut entries = match_ids(&files, layout)?;
-            if layout.systems > 0 && files[layout.systems..].iter().any(Loaded::is_annotations) {
-                let has_result =
-                    |row: &&[usize]| row[..layout.systems].iter().any(|&entry| entry != ABSENT);
-                let annotated = entries.len();
-                entries =
-                    entries.chunks(files.len()).filter(has_result).flatten().copied().collect();
-                unused_annotations = (annotated - entries.len()) / files.len();
+            let mut entries = match_ids_or_merge(&mut files, layout, &mut notes)?;
+            if layout.systems > 0
+                && files[layout.systems..].iter().any(|it| it.source.is_annotations())
+            {
+                notes.extend(drop_unanswered(&mut entries, layout));
             }
-            check_complete(&files, &entries, layout, missing)?;
+            check_complete(&files, &entries, layout, options.missing)?;
             entries
         } else {
-            match_positions(&files)?
+            let entries = match_positions(&files)?;
+            for file in files.iter().filter(|_| files.len() > 1 && !options.by_position) {
+                warnings.extend(file.check_order()?);
+            }
+            entries
         };
         let parts = files.into_iter().map(|file| file.part).collect();
-        Ok(Self { parts, entries, taken: 0, unused_annotations })
+        Ok(Self { parts, entries, taken: 0, notes, warnings })
     }
 
     /// `size` is that of all the files, of which the chunks claim even shares.
@@ -182,9 +225,44 @@ fn match_positions(files: &[Loaded]) -> Result<Vec<usize>> {
     sizes.sort_by_key(|(_, count)| *count);
     let (short, long) = (sizes[0], sizes[sizes.len() - 1]);
     if short.1 != long.1 {
-        return Err(unequal_counts(short, long, false));
+        return Err(unequal_counts(short, long, Excess::Unexplained));
     }
     Ok((0..short.1).flat_map(|entry| std::iter::repeat_n(entry, files.len())).collect())
+}
+
+/// Leaves out the annotated ids that no system has a result for, and returns a note on them.
+fn drop_unanswered(entries: &mut Vec<usize>, layout: &Layout) -> Option<String> {
+    let width = layout.files.len();
+    let has_result = |row: &&[usize]| row[..layout.systems].iter().any(|&entry| entry != ABSENT);
+    let annotated = entries.len();
+    *entries = entries.chunks(width).filter(has_result).flatten().copied().collect();
+    let unused = (annotated - entries.len()) / width;
+    (unused > 0)
+        .then(|| format!("{} without a result left out", counted(unused, "annotated image")))
+}
+
+/// As [`match_ids`], where a table may have a row for each reference. Few do, so repeated ids are
+/// looked for only once matching has failed.
+fn match_ids_or_merge(
+    files: &mut [Loaded],
+    layout: &Layout,
+    notes: &mut Vec<String>,
+) -> Result<Vec<usize>> {
+    if let Ok(entries) = match_ids(files, layout) {
+        return Ok(entries);
+    }
+    // Hypotheses with repeated ids show that an id is not one segment's.
+    let has_repeats =
+        |file: &Loaded| HashSet::from_iter(file.ids()).len() < file.part.entries.len();
+    if !files[..layout.systems].iter().any(has_repeats) {
+        for file in files.iter_mut().filter(|file| file.may_repeat_ids()) {
+            if file.merge_references() {
+                let name = file.source.records.name();
+                notes.push(format!("{name}: rows with one id are the references of one segment"));
+            }
+        }
+    }
+    match_ids(files, layout)
 }
 
 /// One row of entries per id, in the order of the first file with references.
@@ -193,7 +271,7 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
     // sclite ignores the case of ids, and NIST's own files count on that.
     let folds_case = files.iter().any(|file| file.source.records.format() == Format::Trn);
     let key =
-        |id| if folds_case { Cow::Owned(str::to_ascii_lowercase(id)) } else { Cow::Borrowed(id) };
+        |id| if folds_case { Cow::Owned(composed(id).to_ascii_lowercase()) } else { composed(id) };
     let mut rows = HashMap::with_capacity(files[leader].part.entries.len());
     let mut entries = Vec::with_capacity(files[leader].part.entries.len() * width);
     for column in (leader..width).chain(0..leader) {
@@ -223,18 +301,40 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
                 repeated.push(entry);
             }
         }
-        file.blame(&repeated, |count, ids| format!("{count} repeated: {ids}; {REPEAT_REMEDY}"))?;
+        file.blame(&repeated, |count, ids| {
+            let are_in_step = files.iter().all(|other| other.ids().eq(file.ids()));
+            let by_position = if are_in_step { ", or ignore ids with --by-position" } else { "" };
+            format!("{count} repeated: {ids}; {REPEAT_REMEDY}{by_position}")
+        })?;
         file.blame(&unknown, |count, ids| {
-            let Loaded { source, part, .. } = &files[leader];
-            let known = some_of(part.entries.iter().take(3).map(|entry| part.id(entry)), 3);
+            let references = &files[leader];
             format!(
-                "{count} without a reference: {ids}. The ids of {} start with {known}; if the \
-                 files should not be paired by these, add --id-field or --by-position",
-                source.records.name()
+                "{count} without a reference: {ids}. The ids of {} start with {}; {}",
+                references.source.records.name(),
+                some_of(references.ids().take(3), 3),
+                remedy_for_unknown_ids(file, references, unknown.len())
             )
         })?;
     }
     Ok(entries)
+}
+
+/// Offers to ignore the ids only where that can give the right pairs.
+fn remedy_for_unknown_ids(file: &Loaded, references: &Loaded, unknown: usize) -> String {
+    let is_kaldi = |file: &Loaded| file.source.records.format() == Format::Kaldi;
+    let count = file.part.entries.len();
+    if file.source.has_several_answers {
+        SEVERAL_ANSWERS.into()
+    } else if unknown == count && (is_kaldi(file) || is_kaldi(references)) {
+        "--format kaldi takes the first word of a line for its id, so give both files the same ids, \
+         or remove all ids and that flag"
+            .into()
+    } else if count == references.part.entries.len() {
+        format!("if the files should not be paired by these, add --id-field, or {POSITION_REMEDY}")
+    } else {
+        "remove these segments or add their references, or pair by another field with --id-field"
+            .into()
+    }
 }
 
 /// Refuses ids that a file lacks, unless it is a system's and `missing` allows that.

@@ -3,12 +3,17 @@
 mod checks;
 mod chunk;
 mod columns;
+mod first_look;
+mod harness;
 mod join;
+mod message;
 mod names;
 mod open;
 mod part;
+mod position;
 mod source;
 mod stream;
+mod totals;
 mod values;
 
 use std::path::PathBuf;
@@ -16,9 +21,10 @@ use std::sync::Arc;
 
 use textgauge_core::Result;
 
-use self::checks::{Checks, refuse_printed_values};
+use self::checks::Checks;
 use self::chunk::Layout;
-use self::join::{Joined, load};
+use self::first_look::refuse_misread;
+use self::join::{Joined, load_all};
 use self::open::open_sources;
 use self::source::{Source, no_segments};
 use self::stream::Stream;
@@ -60,20 +66,14 @@ impl Corpus {
         let mut sources = open_sources(hypotheses, references, carries_references, options)?;
         let has_ids =
             !options.by_position && sources.iter().all(|source| source.columns.id.is_some());
-        let reorders = |source: &Source| {
-            let is_annotations = source.columns.tool.is_some_and(|tool| tool.annotations);
-            source.has_row_numbers() || (is_annotations && source.columns.hypothesis.is_none())
-        };
+        let reorders = |source: &Source| source.has_row_numbers() || source.is_annotations();
         let layout = |files: Vec<String>, systems: usize| {
             let references = if carries_references { 0 } else { systems }..files.len();
             Arc::new(Layout { files, systems, references })
         };
         let mut systems = Vec::new();
         let (layout, pairing) = if (has_ids && sources.len() > 1) || sources.iter().any(reorders) {
-            let mut loaded = Vec::new();
-            for source in &mut sources {
-                loaded.extend(load(source)?);
-            }
+            let loaded = load_all(&mut sources, has_ids)?;
             for file in loaded.iter().filter(|file| file.source.columns.hypothesis.is_some()) {
                 let name = file.source.records.name();
                 systems.push(
@@ -84,7 +84,7 @@ impl Corpus {
             }
             let files = loaded.iter().map(|file| file.source.records.name().into());
             let layout = layout(files.collect(), systems.len());
-            let joined = Joined::new(loaded, &layout, has_ids, options.missing)?;
+            let joined = Joined::new(loaded, &layout, has_ids, options)?;
             (layout, Pairing::Joined(joined))
         } else {
             let files: Vec<String> =
@@ -116,9 +116,10 @@ impl Corpus {
         let fields =
             self.sources.iter().filter_map(|source| source.columns.describe(&source.records));
         let mut notes: Vec<_> = fields.chain(self.checks.notes(&self.systems)).collect();
-        if let Pairing::Joined(Joined { unused_annotations: unused @ 1.., .. }) = self.pairing {
-            notes.push(format!("{} without a result left out", counted(unused, "annotated image")));
+        if let Pairing::Joined(joined) = &self.pairing {
+            notes.extend_from_slice(&joined.notes);
         }
+        notes.extend(self.sources.iter().flat_map(Source::notes));
         for source in self.sources.iter().filter(|source| source.stripped > 0) {
             let count = counted(source.stripped, "segment");
             notes.push(format!("{}: reasoning removed from {count}", source.records.name()));
@@ -129,15 +130,10 @@ impl Corpus {
     /// Doubts about the files. Complete after the last chunk.
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = self.checks.warnings(&self.systems);
-        if let (Pairing::Stream(stream), 2..) = (&self.pairing, self.sources.len()) {
-            warnings.extend(stream.shuffled().map(|source| {
-                format!(
-                    "the ids of {} are out of order, but it was paired by position because another \
-                     file has no ids",
-                    self.sources[source].records.name()
-                )
-            }));
-        }
+        warnings.extend_from_slice(match &self.pairing {
+            Pairing::Stream(stream) => &stream.warnings,
+            Pairing::Joined(joined) => &joined.warnings,
+        });
         warnings
     }
 
@@ -150,7 +146,7 @@ impl Corpus {
             };
             let Some(mut chunk) = chunk else { break };
             if self.checks.segments == 0 {
-                refuse_printed_values(&chunk, &self.sources)?;
+                refuse_misread(&chunk, &self.sources)?;
             }
             self.checks.admit(&mut chunk)?;
             if !chunk.is_empty() {

@@ -5,9 +5,17 @@ pub(super) struct Tool {
     pub(super) name: &'static str,
     /// Fields that, with the hypothesis, mark a file as this tool's.
     pub(super) marks: &'static [&'static str],
+    /// Fields that show a file to be another's, in which the tool's names mean something else.
+    pub(super) unless: &'static [&'static [&'static str]],
     pub(super) hypothesis: &'static str,
+    /// The hypothesis is a message, which may be a list of parts: texts, reasoning and tool calls.
+    pub(super) is_message: bool,
+    /// A list in which each item answers a prompt of its own, and so is a segment.
+    pub(super) answers: Option<&'static str>,
     pub(super) reference: Option<&'static str>,
     pub(super) id: Option<&'static str>,
+    /// The field that numbers the runs over the data, each of which repeats the ids.
+    pub(super) run: Option<&'static str>,
     /// Each value of this field is a system of its own.
     pub(super) system: Option<&'static str>,
     /// As references, records with one id belong together, and ids without a result are left out.
@@ -17,17 +25,28 @@ pub(super) struct Tool {
 const PLAIN: Tool = Tool {
     name: "",
     marks: &[],
+    unless: &[],
     hypothesis: "",
+    is_message: false,
+    answers: None,
     reference: None,
     id: None,
+    run: None,
     system: None,
     annotations: false,
 };
 
+const MESSAGE: Tool = Tool { is_message: true, ..PLAIN };
+
+/// A batch comes back in any order, with the user's ids beside the server's.
+const BATCH: Tool = Tool { name: "OpenAI batch", id: Some("custom_id"), ..MESSAGE };
+
+pub(super) const HARNESS: &str = "lm-evaluation-harness";
+
 /// The first that fits a file counts.
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
-        name: "lm-evaluation-harness",
+        name: HARNESS,
         marks: &["doc_id"],
         hypothesis: "filtered_resps",
         reference: Some("target"),
@@ -66,13 +85,49 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "COCO",
         marks: &["image_id"],
+        unless: &[HYPOTHESIS, REFERENCE],
         hypothesis: "caption",
         id: Some("image_id"),
         annotations: true,
         ..PLAIN
     },
-    Tool { name: "OpenAI batch", hypothesis: "response.body.choices.0.message.content", ..PLAIN },
-    Tool { name: "OpenAI chat", hypothesis: "choices.0.message.content", ..PLAIN },
+    Tool {
+        name: "Inspect",
+        marks: &["epoch", "target"],
+        hypothesis: "output.choices.0.message.content",
+        reference: Some("target"),
+        id: Some("id"),
+        run: Some("epoch"),
+        ..MESSAGE
+    },
+    Tool { hypothesis: "response.body.choices.0.message.content", ..BATCH },
+    Tool { hypothesis: "response.body.choices.0.text", ..BATCH },
+    Tool { hypothesis: "response.body.output", ..BATCH },
+    Tool { name: "Anthropic batch", hypothesis: "result.message.content", ..BATCH },
+    Tool { name: "Gemini batch", hypothesis: "response.candidates.0.content.parts", ..MESSAGE },
+    Tool { name: "OpenAI chat", hypothesis: "choices.0.message.content", ..MESSAGE },
+    Tool {
+        name: "OpenAI completions",
+        // A quiz has choices with texts too.
+        unless: &[HYPOTHESIS, EITHER, &["question"]],
+        hypothesis: "choices.0.text",
+        answers: Some("choices"),
+        ..PLAIN
+    },
+    Tool {
+        name: "OpenAI Responses",
+        marks: &["output.0.content.0.type"],
+        hypothesis: "output",
+        ..MESSAGE
+    },
+    Tool {
+        name: "Anthropic",
+        marks: &["role", "content.0.type"],
+        unless: &[HYPOTHESIS],
+        hypothesis: "content",
+        ..MESSAGE
+    },
+    Tool { name: "Gemini", hypothesis: "candidates.0.content.parts", ..MESSAGE },
 ];
 
 #[rustfmt::skip]
@@ -111,7 +166,7 @@ pub(super) const VAGUE: &[&str] = &["text", "sentence", "content", "文本", "�
 /// In order of preference.
 #[rustfmt::skip]
 pub(super) const ID: &[&str] = &[
-    "id", "uid", "uuid", "guid", "custom_id", "sample_id", "example_id", "segment_id", "seg_id",
+    "custom_id", "id", "uid", "uuid", "guid", "sample_id", "example_id", "segment_id", "seg_id",
     "sentence_id", "utt_id", "utterance_id", "question_id", "qid", "task_id", "doc_id", "image_id",
     "key", "idx", "index", "编号", "序号", "編號", "序號",
 ];
@@ -134,4 +189,19 @@ pub(super) const SHARED_ID: &[&str] = &[
 pub(super) const LISTS: &[&str] = &[
     "references", "refs", "golds", "gold_answers", "targets", "labels", "ground_truths", "answers",
     "summaries", "captions",
+];
+
+/// How a row under a table's data is labelled, perhaps with one more word.
+#[rustfmt::skip]
+pub(super) const TOTALS: &[&str] = &[
+    "average", "averages", "avg", "mean", "median", "std", "total", "totals", "sum", "overall",
+    "平均", "平均值", "平均分", "均值", "合计", "总计", "合計", "總計",
+];
+
+/// What a second header may call the two sides, besides the names by which fields are found.
+#[rustfmt::skip]
+pub(super) const OTHER_HEADINGS: &[&str] = &[
+    "予測", "予測結果", "出力", "モデル出力", "正解", "参照", "参照訳", "예측", "출력", "모델_출력", "정답", "참조",
+    "vorhersage", "ausgabe", "hypothese", "referenz", "prédiction", "hypothèse", "référence",
+    "predicción", "hipótesis", "referencia", "previsão", "referência", "предсказание", "эталон",
 ];

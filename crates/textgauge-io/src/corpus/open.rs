@@ -1,13 +1,12 @@
 //! Opens the files of a corpus, and checks them against the options and one another.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use textgauge_core::{Error, Result};
 
 use super::columns::{Role, nowhere};
 use super::names;
 use super::source::Source;
-use crate::fields::normalized;
 use crate::input::is_stdin;
 use crate::{Format, ReadOptions};
 
@@ -24,8 +23,8 @@ pub(super) fn open_sources(
         return Err(Error::Input("only one file can be standard input (-)".into()));
     }
     let mut sources = Vec::new();
+    let role = if carries_references { Role::Both } else { Role::Hypotheses };
     for path in hypotheses {
-        let role = if carries_references { Role::Both } else { Role::Hypotheses };
         sources.push(Source::open(path, role, options)?);
     }
     for path in references {
@@ -33,13 +32,17 @@ pub(super) fn open_sources(
         // references only where their own cannot be told.
         let applies = |format: &Format| match format {
             _ if hypotheses.is_empty() => true,
-            Format::Lines => true,
-            Format::Kaldi | Format::Trn => Format::of_path(path).is_none(),
+            Format::Lines | Format::Kaldi | Format::Trn => true,
             Format::Csv | Format::Tsv => options.no_header && !options.ref_fields.is_empty(),
             _ => false,
         };
         let options = ReadOptions { format: options.format.filter(applies), ..options.clone() };
         sources.push(Source::open(path, Role::References, &options)?);
+    }
+    if options.format == Some(Format::Lines) {
+        let roles = hypotheses.iter().map(|path| (path.as_path(), role));
+        let files = roles.chain(references.iter().map(|path| (path.as_path(), Role::References)));
+        reopen_records(&mut sources, &files.collect::<Vec<_>>(), options);
     }
     let in_all = |name: &&str| sources.iter().all(|source| source.records.has(name));
     let shared = names::ID.iter().copied().find(in_all);
@@ -47,10 +50,29 @@ pub(super) fn open_sources(
         columns.choose_id(records, options, shared)?;
     }
     check_named_fields(&sources, hypotheses.len(), options)?;
-    if options.format.is_none() {
-        check_first_lines(&sources)?;
-    }
     Ok(sources)
+}
+
+/// Beside a file of plain text, `--format lines` is meant for that one. A file whose name promises
+/// records, and which has the fields that it needs, is then read as records after all.
+fn reopen_records(sources: &mut [Source], files: &[(&Path, Role)], options: &ReadOptions) {
+    let is_plain = |(source, (path, _)): (&Source, &(&Path, Role))| {
+        let first_line = source.records.file.first_line.as_deref();
+        Format::of_path(path).is_none() && first_line.is_some_and(|line| !line.starts_with("{\""))
+    };
+    if !sources.iter().zip(files).any(is_plain) {
+        return;
+    }
+    let options = ReadOptions { format: None, ..options.clone() };
+    for (source, &(path, role)) in sources.iter_mut().zip(files) {
+        if Format::of_path(path).is_some()
+            && source.records.format() == Format::Lines
+            && !source.is_pipe()
+            && let Ok(records) = Source::open(path, role, &options)
+        {
+            *source = records;
+        }
+    }
 }
 
 /// A field that was named must be in some file that it could be meant for.
@@ -71,24 +93,4 @@ fn check_named_fields(sources: &[Source], systems: usize, options: &ReadOptions)
         }
     }
     Ok(())
-}
-
-/// Two columns saved as text, each under its header, would pair up without any other complaint.
-fn check_first_lines(sources: &[Source]) -> Result<()> {
-    let headed_by = |names: &[&str]| {
-        let is_name = |line: &String| line.len() < 50 && names.contains(&&*normalized(line));
-        sources.iter().find(|source| source.records.file.first_line.as_ref().is_some_and(is_name))
-    };
-    let first_line = &sources[0].records.file.first_line;
-    let start_alike = sources.len() > 1
-        && sources.iter().all(|source| source.records.file.first_line == *first_line);
-    let of_each_side = headed_by(names::REFERENCE).and(headed_by(names::HYPOTHESIS));
-    match of_each_side.or(headed_by(names::VAGUE).filter(|_| start_alike)) {
-        Some(source) => {
-            let problem = "the files seem to start with a header; remove it, or add --format lines \
-                           to score it";
-            Err(source.records.error(1, problem))
-        }
-        None => Ok(()),
-    }
 }

@@ -80,3 +80,30 @@ impl Part {
         self.entries.push(Entry { line: entry.line, id, group, hypothesis, references });
     }
 }
+
+/// Entries that have been read, and wait to be handed out one by one.
+#[derive(Default)]
+pub(super) struct Queue {
+    pub(super) part: Part,
+    released: usize,
+}
+
+impl Queue {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.part.entries.is_empty()
+    }
+
+    /// Adds the next entry to `part`, and returns its line.
+    #[inline]
+    pub(super) fn release(&mut self, part: &mut Part) -> Option<u64> {
+        let entry = self.part.entries.get(self.released)?;
+        let line = entry.line;
+        part.copy(&self.part, entry);
+        self.released += 1;
+        if self.released == self.part.entries.len() {
+            *self = Self::default();
+        }
+        Some(line)
+    }
+}

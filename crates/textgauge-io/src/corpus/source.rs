@@ -1,15 +1,24 @@
 //! One file, read into entries.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use textgauge_core::{Error, Result};
 
 use super::columns::{Columns, Role, wanted};
-use super::names::LISTS;
-use super::part::{Entry, Part, Span};
-use super::values::{after_thinking, single_text, spelled_list};
+use super::harness;
+use super::message::message_text;
+use super::names::{HARNESS, LISTS};
+use super::part::{Entry, Part, Queue, Span};
+use super::totals::Totals;
+use super::values::{after_thinking, single_text};
 use crate::fields::unnumbered;
-use crate::{Cell, Column, Format, Missing, ReadOptions, Records, Row, quoted};
+use crate::printed::spelled_list;
+use crate::{Cell, Column, Format, ReadOptions, Records, Row, quoted};
+
+pub(super) const SEVERAL_ANSWERS: &str = "each choice of a completion is read as the answer to a \
+                                          prompt of its own; if they are samples for one prompt, \
+                                          add --hyp-field \"choices.0.text\"";
 
 pub(super) struct Source {
     pub(super) records: Records,
@@ -20,9 +29,13 @@ pub(super) struct Source {
     /// How many fields have been looked at for references.
     known_fields: usize,
     pub(super) has_named_format: bool,
-    /// Whether a last row without any text is refused, and the line from which rows have had none.
-    refuses_blank_end: bool,
-    blank_since: Option<u64>,
+    totals: Option<Totals>,
+    /// Rows that may prove to be totals, or the further answers of one record.
+    waiting: Queue,
+    /// Whether a record has answered several prompts.
+    pub(super) has_several_answers: bool,
+    /// Whether each reference is only the final answer of a worked solution.
+    takes_final_answers: bool,
 }
 
 impl Source {
@@ -34,7 +47,10 @@ impl Source {
             return Err(no_segments(&records));
         }
         let columns = Columns::choose(&mut records, role, options)?;
-        let holds_both = role == Role::Both && records.format().is_table();
+        let is_table = records.format().is_table() && columns.system.is_none();
+        let totals = is_table.then(|| Totals::new(&mut records, role, options.missing));
+        let takes_final_answers = columns.tool.is_some_and(|tool| tool.name == HARNESS)
+            && harness::examine(&records, &columns, options)? == harness::Targets::Solutions;
         Ok(Self {
             known_fields: records.fields().len(),
             records,
@@ -42,26 +58,53 @@ impl Source {
             strip_think: options.strip_think,
             stripped: 0,
             has_named_format: options.format.is_some(),
-            refuses_blank_end: holds_both && options.missing != Missing::Empty,
-            blank_since: None,
+            totals,
+            waiting: Queue::default(),
+            has_several_answers: false,
+            takes_final_answers,
         })
     }
 
-    /// Adds the next record to `part`, and returns its line.
+    /// Adds the next segment to `part`, and returns its line.
     #[inline]
     pub(super) fn read(&mut self, part: &mut Part) -> Result<Option<u64>> {
-        let Some(line) = self.records.file.advance()? else {
-            return self.check_end().map(|()| None);
-        };
+        if let Some(line) = self.waiting.release(part) {
+            return Ok(Some(line));
+        }
+        while let Some(line) = self.records.file.advance()? {
+            let entry = self.read_entry(line, part)?;
+            let row = self.records.row(line);
+            let may_be_total = |totals: &Totals| totals.may_be(row, part, &entry, &self.columns);
+            if self.totals.as_ref().is_some_and(may_be_total) {
+                self.waiting.part.copy(part, &entry);
+                continue;
+            }
+            self.check_length(row, &entry)?;
+            if self.columns.answers.is_some() && self.queue_answers(part, &entry) {
+                return Ok(self.waiting.release(part));
+            }
+            if !self.waiting.is_empty() {
+                self.waiting.part.copy(part, &entry);
+                return Ok(self.waiting.release(part));
+            }
+            part.entries.push(entry);
+            return Ok(Some(line));
+        }
+        if let Some(totals) = &mut self.totals {
+            totals.leave_out(&std::mem::take(&mut self.waiting).part.entries, &self.records)?;
+        }
+        Ok(None)
+    }
+
+    /// Stores the texts of the current record in `part`.
+    #[inline]
+    fn read_entry(&mut self, line: u64, part: &mut Part) -> Result<Entry> {
         if self.records.fields().len() > self.known_fields {
             self.consider_new_fields();
         }
         let row = self.records.row(line);
         let mut hypothesis = Span::NONE;
-        if let Some(column) = &self.columns.hypothesis
-            && let Some(text) =
-                single_text(row.get(column)).map_err(|cell| self.not_text(line, column, cell))?
-        {
+        if let Some(text) = self.hypothesis(row)? {
             let answer = if self.strip_think { after_thinking(&text) } else { None };
             self.stripped += usize::from(answer.is_some());
             hypothesis = part.store(answer.unwrap_or(&text));
@@ -73,34 +116,73 @@ impl Source {
         if self.columns.references.len() > 1 && self.records.format().is_table() {
             drop_blank_cells(part, first);
         }
-        let lacks_hypothesis = self.columns.hypothesis.is_some() && hypothesis == Span::NONE;
-        let lacks_references =
-            !self.columns.references.is_empty() && part.references.len() == first;
-        if (lacks_hypothesis || lacks_references)
-            && let Some(error) = self.short_row(row)
-        {
-            return Err(error);
-        }
-        let [id, group] = [&self.columns.id, &self.columns.group].map(|column| {
-            let text = column.as_ref().and_then(|column| row.get(column).key());
-            text.map_or(Span::NONE, |text| part.store(&text))
-        });
-        let entry = Entry { line, id, group, hypothesis, references: first..part.references.len() };
-        if self.refuses_blank_end {
-            let mut texts = part.references(&entry).chain(part.get(hypothesis));
-            let is_blank = texts.all(|text| text.trim_start().is_empty());
-            self.blank_since = is_blank.then(|| self.blank_since.unwrap_or(line));
-        }
-        part.entries.push(entry);
-        Ok(Some(line))
+        let id = self.id(row).map_or(Span::NONE, |id| part.store(&id));
+        let group = self.columns.group.as_ref().and_then(|column| row.get(column).key());
+        let group = group.map_or(Span::NONE, |group| part.store(&group));
+        Ok(Entry { line, id, group, hypothesis, references: first..part.references.len() })
     }
 
-    /// Under a table's data, people put an average, or number more rows than they fill.
-    #[cold]
-    fn check_end(&self) -> Result<()> {
-        let problem = "from here on the rows have neither a hypothesis nor a reference, as a total \
-                       does; remove them, or add --missing empty to score them";
-        self.blank_since.map_or(Ok(()), |line| Err(self.records.error(line, problem)))
+    #[inline]
+    fn hypothesis<'a>(&self, row: Row<'a>) -> Result<Option<Cow<'a, str>>> {
+        let Some(column) = &self.columns.hypothesis else { return Ok(None) };
+        match single_text(row.get(column)) {
+            Ok(text) => Ok(text),
+            Err(parts) if self.columns.is_message => Ok(message_text(parts).map(Cow::Owned)),
+            Err(cell) => Err(self.not_text(row.line, column, cell)),
+        }
+    }
+
+    /// The record's id, which in each run after the first also names that run.
+    #[inline]
+    fn id<'a>(&self, row: Row<'a>) -> Option<Cow<'a, str>> {
+        let id = row.get(self.columns.id.as_ref()?).key()?;
+        let Some(column) = &self.columns.run else { return Some(id) };
+        Some(match row.get(column).key().filter(|run| run != "1") {
+            Some(run) => format!("{id} ({} {run})", column.name()).into(),
+            None => id,
+        })
+    }
+
+    /// Makes a segment of each answer in the record of `entry`, if it has several.
+    fn queue_answers(&mut self, part: &Part, entry: &Entry) -> bool {
+        let row = self.records.row(entry.line);
+        let Some(Cell::List(answers)) = self.columns.answers.as_ref().map(|it| row.get(it)) else {
+            return false;
+        };
+        if answers.len() < 2 {
+            return false;
+        }
+        let mut answers: Vec<_> = answers.iter().collect();
+        answers
+            .sort_by_key(|answer| answer.get("index").and_then(Cell::number).map(|it| it as u64));
+        let queue = &mut self.waiting.part;
+        for (index, answer) in answers.into_iter().enumerate() {
+            let mut store = |text: Option<&str>| text.map_or(Span::NONE, |text| queue.store(text));
+            let id =
+                store(part.get(entry.id).map(|id| format!("{id} (choice {index})")).as_deref());
+            let group = store(part.get(entry.group));
+            let hypothesis = store(answer.get("text").and_then(Cell::text).as_deref());
+            queue.entries.push(Entry { line: entry.line, id, group, hypothesis, references: 0..0 });
+        }
+        self.has_several_answers = true;
+        true
+    }
+
+    /// What was read in an unusual way, or left out.
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        const FINAL_ANSWERS: &str = "each reference is the answer after \"####\" in its worked \
+                                     solution; --ref-field \"target\" takes all of it";
+        let notes = [
+            self.totals.as_ref().and_then(Totals::note),
+            self.has_several_answers.then(|| SEVERAL_ANSWERS.into()),
+            self.takes_final_answers.then(|| FINAL_ANSWERS.into()),
+        ];
+        notes.into_iter().flatten().map(|note| format!("{}: {note}", self.records.name()))
+    }
+
+    /// Whether the input comes through a pipe, and so may never end.
+    pub(super) fn is_pipe(&self) -> bool {
+        self.records.size_hint_bytes().is_none()
     }
 
     #[inline]
@@ -108,10 +190,7 @@ impl Source {
         let cells = match row.get(column) {
             Cell::List(items) => items.as_slice(),
             Cell::Text(text) => {
-                match text.starts_with('[').then(|| self.list_in_cell(column, text)).flatten() {
-                    Some(texts) => texts.iter().for_each(|text| part.add_reference(text)),
-                    None => part.add_reference(text),
-                }
+                self.add_references_in_text(row, column, text, part);
                 return Ok(());
             }
             cell => std::slice::from_ref(cell),
@@ -126,29 +205,48 @@ impl Source {
         Ok(())
     }
 
-    /// A cell that spells a list is one, unless the hypothesis shows that answers look like that.
-    fn list_in_cell(&self, column: &Column, text: &str) -> Option<Vec<String>> {
+    #[inline]
+    fn add_references_in_text(&self, row: Row, column: &Column, text: &str, part: &mut Part) {
+        if self.takes_final_answers {
+            return part.add_reference(harness::final_answer(text).unwrap_or(text));
+        }
+        if !text.starts_with('[') {
+            return part.add_reference(text);
+        }
+        let is_harness = self.columns.tool.is_some_and(|tool| tool.name == HARNESS);
+        let listed = (is_harness || self.may_spell_list(row, column)).then(|| spelled_list(text));
+        let listed = listed.flatten();
+        listed.iter().flatten().for_each(|text| part.add_reference(text));
+        // The harness prints a list of right answers just as it does an answer that is a list.
+        if is_harness || listed.is_none() {
+            part.add_reference(text);
+        }
+    }
+
+    /// A table's cell that spells a list is one, unless the hypothesis shows that answers look so.
+    fn may_spell_list(&self, row: Row, column: &Column) -> bool {
         let is_plural = LISTS.contains(&self.records.file.fields.normalized[column.field].as_str());
-        let hypothesis =
-            self.columns.hypothesis.as_ref().map(|column| self.records.row(0).get(column));
-        let is_prose = |cell| matches!(single_text(cell), Ok(Some(text)) if !text.contains('['));
-        let is_table = self.records.format().is_table();
-        let is_harness = self.columns.tool.is_some_and(|tool| tool.system.is_some());
-        let is_list = (is_table && is_plural)
-            || ((is_table || is_harness) && hypothesis.is_some_and(is_prose));
-        is_list.then(|| spelled_list(text)).flatten()
+        let is_prose = matches!(self.hypothesis(row), Ok(Some(text)) if !text.contains('['));
+        self.records.format().is_table() && (is_plural || is_prose)
     }
 
     /// A row of CSV that ends early is broken, which `--missing` must not hide.
-    #[cold]
-    fn short_row(&self, row: Row) -> Option<Error> {
-        let mut columns = self.columns.hypothesis.iter().chain(&self.columns.references);
-        let column = columns.find(|column| *row.get(column) == Cell::Null)?;
+    #[inline]
+    fn check_length(&self, row: Row, entry: &Entry) -> Result<()> {
+        if !self.records.file.fields.is_short {
+            return Ok(());
+        }
+        // One of several references may be left off.
+        let references = self.columns.references.iter().filter(|_| entry.references.is_empty());
+        let mut needed = self.columns.hypothesis.iter().chain(references);
+        let Some(column) = needed.find(|column| *row.get(column) == Cell::Null) else {
+            return Ok(());
+        };
         let problem = format!(
             "the row ends before its cell for {}; a text that holds a line break must be in quotes",
             quoted(column.name())
         );
-        self.records.file.fields.is_short.then(|| self.records.error(row.line, problem))
+        Err(self.records.error(row.line, problem))
     }
 
     /// A JSON record far down may be the first with a `reference_3`.
@@ -178,10 +276,19 @@ impl Source {
                 let example = path(text.map_or("text", |(name, _)| name));
                 format!("name the text inside it, as in {flag} {example}")
             }
-            _ => format!("join tokens into one text, or choose an item with {flag} {}", path("0")),
+            _ => format!(
+                "join tokens or sentences into one text; only if each item is a whole answer, \
+                 choose one with {flag} {}",
+                path("0")
+            ),
         };
         let (name, kind) = (quoted(column.name()), cell.kind());
         self.records.error(line, format!("{name} holds {kind} where a text belongs; {remedy}"))
+    }
+
+    /// Whether these are references that repeat their ids, and may cover more than was answered.
+    pub(super) fn is_annotations(&self) -> bool {
+        self.columns.hypothesis.is_none() && self.columns.tool.is_some_and(|tool| tool.annotations)
     }
 
     /// Whether the ids are the numbers of a data set's rows, whatever order the file has them in.

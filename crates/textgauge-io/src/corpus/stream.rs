@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
-use textgauge_core::{CHUNK_BYTES, Error, Result};
+use textgauge_core::{CHUNK_BYTES, Result};
 
 use super::chunk::{Chunk, Layout};
 use super::names::SHARED_ID;
 use super::part::Part;
+use super::position::{Excess, check_order, unequal_counts};
 use super::source::Source;
-use crate::message::counted;
-use crate::{Format, IdCheck};
+use crate::IdCheck;
 
 /// Even an empty text takes some work.
 pub(super) const BYTES_PER_TEXT: usize = 16;
 
 pub(super) struct Stream {
-    /// For each source whose ids must differ.
+    /// For each source whose ids are checked.
     seen: Vec<Option<IdCheck>>,
+    pub(super) warnings: Vec<String>,
     /// The parts for the next chunk.
     parts: Vec<Part>,
     records: usize,
@@ -28,11 +29,14 @@ impl Stream {
         let seen = sources.iter().map(|source| {
             let id = source.columns.id.as_ref().filter(|_| check_ids)?;
             let name = source.records.file.fields.normalized[id.field].as_str();
-            (source.columns.tool.is_some() || !SHARED_ID.contains(&name))
-                .then(|| IdCheck::new(source.records.name()))
+            if source.columns.tool.is_some() || !SHARED_ID.contains(&name) {
+                return Some(IdCheck::new(source.records.name()));
+            }
+            (sources.len() > 1).then(|| IdCheck::allowing_repeats(source.records.name()))
         });
         Self {
             seen: seen.collect(),
+            warnings: Vec::new(),
             parts: sources.iter().map(|_| Part::default()).collect(),
             records: 0,
         }
@@ -49,7 +53,7 @@ impl Stream {
             size = self.parts.iter().map(|part| part.text.len() + count * BYTES_PER_TEXT).sum();
         }
         if count == 0 {
-            self.seen.iter_mut().flatten().try_for_each(|seen| seen.finish(sources.len() > 1))?;
+            self.finish(sources)?;
             return Ok(None);
         }
         let next_parts = self.parts.iter().map(Part::sized_like).collect();
@@ -83,18 +87,32 @@ impl Stream {
         let has_more = |part: &Part| part.entries.len() > count;
         let short = self.parts.iter().position(|part| !has_more(part)).unwrap_or_default();
         let long = self.parts.iter().position(has_more).unwrap_or_default();
-        // The rest is only counted, one record at a time.
-        let (part, mut extra, mut all_blank) = (&mut self.parts[long], 0, true);
-        while let Some(entry) = part.entries.last() {
-            let mut texts = part.get(entry.hypothesis).into_iter().chain(part.references(entry));
-            all_blank &= texts.all(|text| text.trim().is_empty());
-            drop(texts);
-            extra += 1;
-            *part = Part::default();
-            sources[long].read(part)?;
-        }
         let paired = self.records + count;
-        Err(unequal_counts((&sources[short], paired), (&sources[long], paired + extra), all_blank))
+        let mut excess = Excess::of(&self.parts[long]);
+        // The rest is only counted, one record at a time.
+        let mut extra = 1;
+        while !sources[long].is_pipe() {
+            let mut part = Part::default();
+            if sources[long].read(&mut part)?.is_none() {
+                break;
+            }
+            if excess == Excess::Blank {
+                excess = Excess::of(&part);
+            }
+            extra += 1;
+        }
+        Err(unequal_counts((&sources[short], paired), (&sources[long], paired + extra), excess))
+    }
+
+    fn finish(&mut self, sources: &[Source]) -> Result<()> {
+        for (source, seen) in sources.iter().zip(&mut self.seen) {
+            match seen {
+                Some(seen) if sources.len() > 1 => self.warnings.extend(check_order(source, seen)?),
+                Some(seen) => seen.finish(false)?,
+                None => {}
+            }
+        }
+        Ok(())
     }
 
     fn check_ids(&mut self, parts: &[Part]) -> Result<()> {
@@ -106,39 +124,4 @@ impl Stream {
         }
         Ok(())
     }
-
-    /// The sources whose ids are numbers out of order.
-    pub(super) fn shuffled(&self) -> impl Iterator<Item = usize> {
-        let is_shuffled =
-            |source: &usize| self.seen[*source].as_ref().is_some_and(|seen| seen.out_of_order);
-        (0..self.seen.len()).filter(is_shuffled)
-    }
-}
-
-/// The error for two files that are paired by position but differ in length.
-pub(super) fn unequal_counts(
-    short: (&Source, usize),
-    long: (&Source, usize),
-    blank_tail: bool,
-) -> Error {
-    if short.1 == 0 {
-        return super::source::no_segments(&short.0.records);
-    }
-    let size = |(source, count): (&Source, usize)| {
-        counted(count, if source.records.format() == Format::Lines { "line" } else { "record" })
-    };
-    let remedy = if blank_tail {
-        "the extra ones are empty, and an empty line is a segment: remove them"
-    } else if short.0.records.format().is_table() {
-        "a table's empty rows are not segments, so give it a column of ids if a text can be empty"
-    } else {
-        "files without ids must have the same segments in the same order: look for a missing \
-         line, or a line break inside a text"
-    };
-    let (short_name, long_name) = (short.0.records.name(), long.0.records.name());
-    Error::Input(format!(
-        "{short_name} has {} but {long_name} has {}; {remedy}",
-        size(short),
-        size(long)
-    ))
 }

@@ -1,8 +1,10 @@
 //! One reader per format, all behind [`Rows`].
 
+mod choice;
 mod delimited;
 mod fairseq;
 mod header;
+mod icefall;
 mod json;
 #[cfg(feature = "parquet")]
 mod parquet;
@@ -162,27 +164,14 @@ pub(crate) fn open(
     }
     let mut window = Window::new(input, options.encoding.as_deref())?;
     window.fill(BLOCK_BYTES)?;
-    // Some programs export text under a workbook's name.
-    let named = Format::of_path(path).filter(|format| !binary(format));
-    let format = options.format.or(named).unwrap_or_else(|| recognize(window.head(), wanted));
+    let format = choice::text_format(path, window.head(), options, wanted);
     match format {
         Format::Json | Format::Jsonl => json::open(window, format, wanted),
         Format::Csv | Format::Tsv => delimited::open(window, format, options, wanted),
         Format::Fairseq => fairseq::open(window),
+        Format::Icefall => Ok(icefall::open(window)),
         Format::Kaldi | Format::Trn => plain::open_with_ids(window, format),
         _ => Ok(plain::open_lines(window, options)),
-    }
-}
-
-fn recognize(head: &str, wanted: &[Wanted]) -> Format {
-    if json::starts(head) {
-        Format::Json
-    } else if fairseq::is_log(head) {
-        Format::Fairseq
-    } else if delimited::is_table(head, wanted) {
-        Format::Csv
-    } else {
-        Format::Lines
     }
 }
 

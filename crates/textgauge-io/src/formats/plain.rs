@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashSet;
 use textgauge_core::{Error, Result};
 
 use super::quotes::{Quotes, unquoted};
@@ -16,15 +17,23 @@ pub(super) type Split = fn(&str) -> Option<(&str, &str)>;
 /// What makes a spreadsheet quote a cell of a single column, by its language.
 const IN_CELLS: [&[char]; 3] = [&[',', '\t'], &[';', '\t'], &[',', ';', '\t']];
 
-/// If the user named the format, each line is a text as it stands.
-pub(super) fn open_lines(window: Window, options: &ReadOptions) -> Opened {
-    const QUOTED: &str = "whole lines are in quotes; if those are a table's, end the file's name in \
-                          .csv or give --format csv, and add --no-header";
-    let head = if options.format.is_some() { "" } else { window.head() };
-    let quotes = match head.contains('"') {
+fn quotes_of_lines(head: &str) -> Quotes {
+    match head.contains('"') {
         true => Quotes::of(&Vec::from_iter(head.lines().map(bare_line)), &IN_CELLS, 2),
         false => Quotes::Text,
-    };
+    }
+}
+
+/// Whether lines are the rows of a table, given that the user has spoken of one without a header.
+pub(super) fn may_be_table(head: &str) -> bool {
+    resemblance::has_columns(head) || quotes_of_lines(head) == Quotes::Doubtful
+}
+
+/// If the user named the format, each line is a text as it stands.
+pub(super) fn open_lines(window: Window, options: &ReadOptions) -> Opened {
+    const QUOTED: &str = "whole lines are in quotes; if those are a table's, add --no-header";
+    let head = if options.format.is_some() { "" } else { window.head() };
+    let quotes = quotes_of_lines(head);
     let doubt = resemblance::doubt(head).or((quotes == Quotes::Doubtful).then_some(QUOTED));
     let unquotes = quotes == Quotes::Added;
     let first_line = window.rest().lines().next().map(String::from);
@@ -35,11 +44,12 @@ pub(super) fn open_lines(window: Window, options: &ReadOptions) -> Opened {
 
 pub(super) fn open_with_ids(window: Window, format: Format) -> Result<Opened> {
     if resemblance::column_count(&Vec::from_iter(window.head().lines().take(50))) > 2 {
-        let problem = "the lines have more columns than an id and a text; read them as a table, \
-                       with --format tsv --no-header";
+        let problem = "the lines have more columns than an id and a text; read them as a table, with \
+                       --no-header in place of --format, and name its columns by number";
         return Err(Error::file(window.name, None, problem));
     }
-    let split: Split = if format == Format::Kaldi { split_kaldi } else { split_trn };
+    let split =
+        if format == Format::Kaldi { split_kaldi } else { trn_split(window.head().lines()) };
     // A line that is quoted whole says nothing about the quotes around texts.
     let lines = window.head().lines().filter(|line| unquoted(line.trim()).is_none());
     let texts: Vec<_> = lines.filter_map(split).map(|(_, text)| text).collect();
@@ -113,13 +123,32 @@ pub(super) fn is_blank_or_comment(line: &str) -> bool {
 
 pub(super) fn split_kaldi(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
-    Some(
-        line.split_once(char::is_whitespace)
-            .map_or((line, ""), |(id, text)| (id, text.trim_start())),
-    )
+    let (id, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    // A script may print `id: text`, while its references have no colon.
+    Some((id.strip_suffix(':').unwrap_or(id), text.trim_start()))
 }
 
 pub(super) fn split_trn(line: &str) -> Option<(&str, &str)> {
     let (text, id) = line.trim_end().strip_suffix(')')?.rsplit_once('(')?;
     Some((id.trim(), text.trim()))
+}
+
+/// How to split trn lines. Sphinx puts its score after the id, as in `(u1 -20417)`, but in
+/// `(speaker 1)` the number is what tells the ids apart.
+pub(super) fn trn_split<'a>(lines: impl Iterator<Item = &'a str>) -> Split {
+    let scored: Vec<_> = lines.filter_map(|line| id_and_score(split_trn(line)?.0)).collect();
+    let ids: HashSet<_> = scored.iter().map(|(id, _)| id).collect();
+    let has_scores = scored.iter().any(|(_, score)| score.contains(['-', '.']))
+        || (ids.len() > 1 && ids.len() == scored.len());
+    if has_scores { split_scored_trn } else { split_trn }
+}
+
+fn split_scored_trn(line: &str) -> Option<(&str, &str)> {
+    let (id, text) = split_trn(line)?;
+    Some((id_and_score(id).map_or(id, |(id, _)| id), text))
+}
+
+fn id_and_score(in_brackets: &str) -> Option<(&str, &str)> {
+    let (id, score) = in_brackets.rsplit_once(char::is_whitespace)?;
+    score.parse::<f64>().is_ok().then(|| (id.trim_end(), score))
 }

@@ -1,23 +1,52 @@
 //! Lines that have more in them than their text, so that scoring them whole would mislead.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
-use super::plain::{Split, is_blank_or_comment, split_kaldi, split_trn};
+use super::plain::{Split, is_blank_or_comment, split_kaldi, trn_split};
 use super::quotes::unquoted;
 use crate::lines::bare_line;
 
-const TABLE: &str = "the lines seem to be the rows of a table; if so, end the file's name in .csv or \
-                     give --format csv, and add --no-header";
+const TABLE: &str = "the lines seem to be the rows of a table; if so, add --no-header, and name its \
+                     columns by number, that of any ids too";
 
-/// What the lines of `head` seem to be, and the flags that say so.
+/// What the lines of `head` seem to be, and what to do about it.
 pub(super) fn doubt(head: &str) -> Option<&'static str> {
-    let lines = head.lines().map(bare_line).filter(|line| !is_blank_or_comment(line)).take(50);
-    let lines: Vec<_> = lines.map(|line| unquoted(line).unwrap_or(line.into())).collect();
+    let lines = first_lines(head);
     let lines: Vec<_> = lines.iter().map(|line| &**line).collect();
     let is_record = |line: &str| {
         (line.starts_with("{\"") || line.starts_with("{'")) && line.trim_end().ends_with('}')
     };
-    let after_colon: Split = |line| line.split_once(": ");
+    if lines.iter().filter(|line| is_record(line)).count() * 2 > lines.len() {
+        Some(
+            "the lines seem to be records, but among other lines or as Python prints them; if so, \
+             save the records alone, as JSON Lines",
+        )
+    } else if is_markup(&lines) {
+        Some("this seems to be XML, RTF or subtitles; save the texts alone, one a line")
+    } else if column_count(&lines) > 2 {
+        Some(TABLE)
+    } else if have_ids(&lines, trn_split(lines.iter().copied())) {
+        Some("each line seems to end with an id; add --format trn if so")
+    } else if have_ids(&lines, split_kaldi) {
+        Some("each line seems to start with an id; add --format kaldi if so")
+    } else {
+        are_rows(&lines).then_some(TABLE)
+    }
+}
+
+/// Whether tabs divide the lines of `head`, or another separator follows an id on each.
+pub(super) fn has_columns(head: &str) -> bool {
+    are_rows(&Vec::from_iter(first_lines(head).iter().map(|line| &**line)))
+}
+
+fn first_lines(head: &str) -> Vec<Cow<'_, str>> {
+    let lines = head.lines().map(bare_line).filter(|line| !is_blank_or_comment(line)).take(50);
+    lines.map(|line| unquoted(line).unwrap_or(line.into())).collect()
+}
+
+fn are_rows(lines: &[&str]) -> bool {
     // A comma before a digit groups a number, as in 1,000.
     let after_separator: Split = |line| {
         let is_in_number = |(id, rest): &(&str, &str)| {
@@ -25,21 +54,7 @@ pub(super) fn doubt(head: &str) -> Option<&'static str> {
         };
         line.split_once([',', ';', '|']).filter(|pair| !is_in_number(pair))
     };
-    if lines.iter().filter(|line| is_record(line)).count() * 2 > lines.len() {
-        Some("the lines seem to be JSON records; add --format jsonl if so")
-    } else if is_markup(&lines) {
-        Some("this seems to be XML, RTF or subtitles; save the texts alone, one a line")
-    } else if column_count(&lines) > 2 {
-        Some(TABLE)
-    } else if have_ids(&lines, split_trn) {
-        Some("each line seems to end with an id; add --format trn if so")
-    } else if have_ids(&lines, split_kaldi) || have_ids(&lines, after_colon) {
-        Some("each line seems to start with an id; add --format kaldi if so")
-    } else if column_count(&lines) > 1 || have_ids(&lines, after_separator) {
-        Some(TABLE)
-    } else {
-        None
-    }
+    column_count(lines) > 1 || have_ids(lines, after_separator)
 }
 
 fn is_markup(lines: &[&str]) -> bool {
@@ -68,36 +83,58 @@ fn has_words(text: &str) -> bool {
     text.split_whitespace().any(is_word)
 }
 
-/// Whether the lines have distinct ids, and text beside them.
-fn have_ids(lines: &[&str], split: Split) -> bool {
-    let is_id = |id: &str| {
-        id.contains(|c: char| c.is_ascii_digit() || c == '_')
-            && !id.starts_with('-')
-            && id.ends_with(|c: char| c.is_ascii_alphanumeric())
-            && id.chars().all(|c| c.is_ascii_alphanumeric() || "_-./#:+@".contains(c))
+/// Whether `word` is written as ids are, in any script. Those of YouTube may start with a hyphen.
+fn is_id(word: &str) -> bool {
+    let has_underscore = word.contains('_');
+    // The accents and signs of many scripts are no letters.
+    let belongs = |c: char| {
+        c.is_alphanumeric()
+            || "_-./#:+@".contains(c)
+            || (has_underscore && !c.is_ascii() && !c.is_whitespace())
     };
-    let pairs = lines.iter().map(|line| split(line).filter(|(id, _)| is_id(id)));
-    let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { return false };
-    let ids: HashSet<_> = pairs.iter().map(|(id, _)| *id).collect();
-    let with_words = pairs.iter().filter(|(_, text)| has_words(text)).count();
-    if with_words == 0 || ids.len() * 2 <= pairs.len() {
+    // Neither "1." nor "2019年" is an id.
+    let ends_well =
+        word.ends_with(|c: char| c.is_ascii_alphanumeric() || (c == '-' && word.len() > 8));
+    let is_negative = word.starts_with('-') && !word.contains(char::is_alphabetic);
+    (has_underscore || word.contains(|c: char| c.is_ascii_digit()))
+        && !is_negative
+        && (has_underscore || ends_well)
+        && word.chars().all(belongs)
+}
+
+fn without_digits(id: &str) -> String {
+    id.replace(|c: char| c.is_ascii_digit(), "")
+}
+
+/// Whether at least half of the lines have distinct ids, and text beside them.
+fn have_ids(lines: &[&str], split: Split) -> bool {
+    let pairs = lines.iter().filter_map(|line| split(line)).filter(|(id, _)| is_id(id));
+    let (ids, texts): (Vec<_>, Vec<_>) = pairs.unzip();
+    let distinct = HashSet::from_iter(&ids).len();
+    if ids.len() * 2 < lines.len()
+        || distinct * 2 <= ids.len()
+        || !texts.iter().any(|text| has_words(text))
+    {
         return false;
     }
-    // A few sentences may well start with "3", "2019" or "COVID-19", so few lines need more proof.
-    let numbers: Option<Vec<u64>> = pairs.iter().map(|(id, _)| id.parse().ok()).collect();
-    let stem = |id: &str| id.replace(|c: char| c.is_ascii_digit(), "");
-    match (pairs.as_slice(), numbers) {
-        ([(id, _)], _) => {
-            id.starts_with("utt") || (id.len() >= 8 && id.len() - stem(id).len() >= 4)
+    // A few sentences may well start with "3", "2019" or "COVID-19", so few lines need more proof,
+    // and so do lines of which only some start like that.
+    let is_on_all = ids.len() == lines.len();
+    let numbers: Option<Vec<u64>> = ids.iter().map(|id| id.parse().ok()).collect();
+    let are_alike = || ids.iter().all(|id| without_digits(id) == without_digits(ids[0]));
+    let are_long = || ids.iter().all(|id| id.len() >= 6);
+    let is_on_nearly_all = ids.len() >= 5 && ids.len() * 5 >= lines.len() * 4;
+    match (ids.as_slice(), numbers) {
+        ([id], _) => {
+            let digits = id.len() - without_digits(id).len();
+            id.starts_with("utt") || (is_on_all && id.len() >= 8 && digits >= 4)
         }
         (_, Some(numbers)) => {
-            numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
-                || pairs.iter().all(|(id, _)| id.len() > 4 || (id.len() > 1 && id.starts_with('0')))
-                || (pairs.len() >= 20 && ids.len() == pairs.len())
+            let is_padded = |id: &&str| id.len() > 4 || (id.len() > 1 && id.starts_with('0'));
+            let count_up = numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+            let are_many = ids.len() >= 20 && distinct == ids.len();
+            ids.iter().all(is_padded) || ((is_on_all || is_on_nearly_all) && (count_up || are_many))
         }
-        ([(one, _), (other, _)], None) => {
-            stem(one) == stem(other) || one.len().min(other.len()) >= 6
-        }
-        _ => true,
+        _ => (is_on_all && ids.len() > 2) || is_on_nearly_all || are_alike() || are_long(),
     }
 }

@@ -68,23 +68,27 @@ fn gzip_is_known_by_its_content_and_must_be_whole() {
 #[test]
 fn lines_with_ids_or_records_are_never_scored_whole_unasked() {
     for (text, offer) in [
-        ("utt1 a b\nutt2 c\n", "kaldi"),
-        ("BAC009S0764W0121 你好\n", "kaldi"),
-        ("1\tgood day\n2\tbye\n", "kaldi"),
-        ("1089-134686-0000 he hoped\n1089-134686-0001\n", "kaldi"),
-        ("a b (spk1-001)\nc (spk1-002)\n", "trn"),
-        ("loading\n{\"a\": 1}\n{\"a\": 2}\n", "jsonl"),
-        ("utt1: a b\nutt2: c\n", "kaldi"),
-        ("0,a b\n1,c\n2,d\n", "csv"),
-        ("LJ001-0001|a b\nLJ001-0002|c\n", "csv"),
-        ("a b\tc d\ne\tf\n", "csv"),
-        ("\"a b\"\n\"c\"\n", "csv"),
-        ("<tstset>\n<seg id=\"1\">a</seg>\n", "lines"),
-        ("1\n00:00:01,000 --> 00:00:02,000\na\n", "lines"),
+        ("utt1 a b\nutt2 c\n", "--format kaldi"),
+        ("BAC009S0764W0121 你好\n", "--format kaldi"),
+        ("1\tgood day\n2\tbye\n", "--format kaldi"),
+        ("1089-134686-0000 he hoped\n1089-134686-0001\n", "--format kaldi"),
+        ("a b (spk1-001)\nc (spk1-002)\n", "--format trn"),
+        ("loading\n{\"a\": 1}\n{\"a\": 2}\n", "JSON Lines"),
+        ("id text\n1 a\n2 b\n3 c\n4 d\n5 e\n", "--format kaldi"),
+        ("intro hello\nspk1-a b\nspk2-a c\noutro bye\n", "--format kaldi"),
+        ("-7kXq2_Lw0c we sail\n-Ab3dEfGh1- at noon\n", "--format kaldi"),
+        ("запись1 да\nзапись2 нет\n", "--format kaldi"),
+        ("001_会议 你好\n002_会议 再见\n", "--format kaldi"),
+        ("a b (utt1 -204)\nc (utt2 -93)\n", "--format trn"),
+        ("utt1: a b\nutt2: c\n", "--format kaldi"),
+        ("0,a b\n1,c\n2,d\n", "--no-header"),
+        ("LJ001-0001|a b\nLJ001-0002|c\n", "--no-header"),
+        ("a b\tc d\ne\tf\n", "--no-header"),
+        ("\"a b\"\n\"c\"\n", "--no-header"),
+        ("<tstset>\n<seg id=\"1\">a</seg>\n", "one a line"),
+        ("1\n00:00:01,000 --> 00:00:02,000\na\n", "one a line"),
     ] {
-        let files = file("hyp", text)
-            .and("ref", text)
-            .fails(&[&format!("--format {offer}"), "--format lines"]);
+        let files = file("hyp", text).and("ref", text).fails(&[offer, "--format lines"]);
         assert_eq!(
             files.with(|o| o.format = Some(Format::Lines)).read().segments.len(),
             text.lines().count()
@@ -97,6 +101,10 @@ fn prose_that_resembles_them_is_lines() {
     for text in [
         "3 dogs bark\n2019 was dry\n",
         "COVID-19 spreads\n",
+        "COVID-19 spreads\nH5N1 is back\nStay home\n",
+        "1 cup of flour\n2 eggs\nsalt to taste\n",
+        "-5 degrees\n-6 at night\n",
+        "2019年 很 干\n2020年 很 湿\n2021年 很 冷\n",
         "42\n17\n8\n",
         "1. Stir\n2. Serve\n3. Eat\n",
         "Well, answer, please\nNo\n",
@@ -188,6 +196,16 @@ fn numbers_with_commas_are_text_and_so_is_any_line_under_a_named_format() {
 fn trn_ids_pair_in_any_case() {
     file("hyp.trn", "b (4t_2)\na (4T_1)\n")
         .and("ref.trn", "x (4t_1)\ny (4T_2)\n")
+        .gives(&["a = x", "b = y"]);
+}
+
+#[test]
+fn a_score_after_a_trn_id_is_no_part_of_it() {
+    for text in ["b (u2 -93)\na (u1 0)\n", "b (u2 0.93)\na (u1)\n", "b (u2 93)\na (u1 204)\n"] {
+        file("hyp.trn", text).and("ref.trn", "x (u1)\ny (u2)\n").gives(&["a = x", "b = y"]);
+    }
+    file("hyp.trn", "b (spk 2)\na (spk 1)\n")
+        .and("ref.trn", "x (spk 1)\ny (spk 2)\n")
         .gives(&["a = x", "b = y"]);
 }
 

@@ -9,5 +9,6 @@ mod pairing;
 mod samples;
 mod support;
 mod tables;
+mod tools;
 mod words;
 mod writing;

@@ -36,9 +36,69 @@ fn unmatched_and_repeated_ids_are_errors_that_show_them() {
     with_references("id,hyp\n1,a\n2,b\n3,c\n")
         .and("ref2.csv", "id,ref\n1,x\n")
         .fails(&["ref2.csv:", "\"2\", \"3\""]);
-    file("a.csv", "id,hyp\n1,a\n")
-        .and("ref.csv", "id,ref\n1,x\n1,y\n")
-        .fails(&["ref.csv, line 3:", "repeated"]);
+    file("a.trn", "a (1)\n").and("ref.trn", "x (1)\ny (1)\n").fails(&["line 2:", "repeated"]);
+}
+
+#[test]
+fn ignoring_ids_is_offered_only_where_it_can_give_the_right_pairs() {
+    let offers = |hypotheses, references| {
+        let files = file("a.csv", hypotheses).and("ref.csv", references);
+        let paths = ["a.csv", "ref.csv"].map(|name| [files.path(name)]);
+        let error = Corpus::open(&paths[0], &paths[1], &ReadOptions::default()).err().unwrap();
+        error.to_string().contains("--by-position")
+    };
+    assert!(offers("id,hyp\n1,a\n1,b\n2,c\n", "id,ref\n1,x\n1,y\n2,z\n"));
+    assert!(!offers("id,hyp\n2,c\n1,a\n1,b\n", "id,ref\n1,x\n1,y\n2,z\n"));
+    assert!(offers("id,hyp\n0,a\n1,b\n2,c\n", REFERENCES));
+    assert!(!offers("id,hyp\n1,a\n9,b\n", REFERENCES));
+    file("hyp", "we sail\nat noon\n")
+        .and("ref", "u1 we sail\nu2 at noon\n")
+        .with(|o| o.format = Some(Format::Kaldi))
+        .fails(&["first word"]);
+}
+
+#[test]
+fn rows_of_references_with_one_id_are_those_of_one_segment() {
+    let references =
+        "{\"id\":2,\"ref\":\"y\"}\n{\"id\":1,\"ref\":\"w\"}\n{\"id\":2,\"ref\":\"z\"}\n";
+    let files = file("a.csv", "id,hyp\n1,a\n2,b\n").and("ref.jsonl", references);
+    let files = files.gives(&["b = y | z", "a = w"]);
+    assert!(files.read().notes[2].contains("rows with one id"));
+    files.and("ref2.csv", "id,ref\n1,u\n1,v\n2,x\n").gives(&["b = y | z | x", "a = w | u | v"]);
+    file("a", "a\nb\n").and("ref.jsonl", references).fails(&["only if all files are paired by id"]);
+}
+
+#[test]
+fn both_spellings_of_an_accent_are_one_id() {
+    file("a.csv", "id,hyp\nthe\u{301},b\ncafe\u{301},a\n")
+        .and("ref.csv", "id,ref\ncafé,x\nthé,y\n")
+        .gives(&["a = x", "b = y"]);
+    file("a.csv", "id,hyp,ref\ncafé,a,x\ncafe\u{301},b,y\n").fails(&["line 3:", "repeated"]);
+}
+
+#[test]
+fn a_list_of_the_parts_of_one_reference_is_refused() {
+    for (hypothesis, parts) in [
+        ("We sail at noon. Bring a boat.", r#""We sail at noon.", "Bring a coat.""#),
+        ("we sail at noon today", r#""we", "sail", "at", "dawn", "today""#),
+        ("渡轮已经离港，请带上外套", r#""渡轮已经离港", "请戴上外套""#),
+    ] {
+        file("a.jsonl", format!(r#"{{"hyp": "{hypothesis}", "refs": [{parts}]}}"#))
+            .fails(&["line 1:", "parts of one text"])
+            .with(|o| o.ref_fields = vec!["refs.0".into(), "refs.1".into()])
+            .read();
+    }
+    file("a.csv", "id,hyp\n1,we sail at noon bring a coat\n")
+        .and("ref.csv", "id,ref\n1,we sail at noon\n1,bring a coat\n")
+        .fails(&["ref.csv, line 2:", "parts"]);
+    for (hypothesis, alternatives) in [
+        ("a dog runs on the grass", r#""a dog runs", "the dog is running on grass""#),
+        ("It is Paris, which people also call the City of Light", r#""Paris", "City of Light""#),
+        ("red blue", r#""red", "blue""#),
+    ] {
+        let text = format!(r#"{{"hyp": "{hypothesis}", "refs": [{alternatives}]}}"#);
+        assert_eq!(file("a.jsonl", text).read().segments[0].1.len(), 2);
+    }
 }
 
 #[test]
@@ -78,8 +138,13 @@ fn a_missing_hypothesis_is_scored_empty_or_skipped_and_counted() {
 }
 
 #[test]
-fn references_that_are_all_null_are_an_error() {
+fn references_that_are_all_null_are_an_error_unless_skipped() {
     file("a.jsonl", "{\"hyp\":\"a\",\"refs\":[null]}").fails(&["line 1:", "no reference"]);
+    let text = "{\"hyp\":\"a\"}\n{\"hyp\":\"b\",\"ref\":\"y\"}\n";
+    let files =
+        file("a.jsonl", text).with(|o| o.missing = Missing::Empty).fails(&["--missing skip"]);
+    let files = files.with(|o| o.missing = Missing::Skip).gives(&["b = y"]);
+    assert_eq!(files.read().notes[1], "1 segment without a reference left out");
 }
 
 #[test]
@@ -138,12 +203,34 @@ fn systems_that_carry_references_must_agree_on_them() {
 fn shuffled_row_numbers_are_not_paired_with_a_line_file_unasked() {
     file("a.csv", "id,hyp\n2,b\n1,a\n")
         .and("ref", "x\ny\n")
-        .fails(&["a.csv:", "out of order", "--by-position"])
+        .fails(&["a.csv, line 3:", "out of order", "--by-position"])
         .with(|o| o.by_position = true)
         .gives(&["b = x", "a = y"]);
-    let sampled = file("a.csv", "id,hyp\n74,b\n9,a\n").and("ref", "x\ny\n").read();
+    let sampled = file("a", "a\nb\n").and("ref.csv", "id,ref\n74,x\n9,y\n").read();
     assert!(sampled.warnings[0].contains("out of order"));
+    file("a", "a\nb\n").and("ref.csv", "id,ref\nq2,x\nq1,y\n").fails(&["out of order"]);
     file("a.csv", "id,hyp,ref\n2,b,y\n1,a,x\n").gives(&["b = y", "a = x"]);
+}
+
+#[test]
+fn the_order_of_ids_is_known_from_a_number_anywhere_in_them() {
+    let beside_lines = |field, ids: &str| {
+        let rows: String = ids.split(' ').map(|id| format!("{id},a\n")).collect();
+        file("a.csv", format!("{field},hyp\n{rows}")).and("ref", "x\n".repeat(rows.lines().count()))
+    };
+    for ids in ["q001 q003 q002", "10.mp3 9.mp3", "74 9", "题2 题1", "intro t-0 t-20 t-10"] {
+        beside_lines("id", ids).fails(&["out of order"]);
+    }
+    beside_lines("task_id", "Eval/1 Eval/0").fails(&[r#""Eval/0" follows "Eval/1""#]);
+    for (field, ids) in [
+        ("id", "t-9 t-10 t-40"),
+        ("id", "d1-s1 d1-s2 d2-s1"),
+        ("id", "9f3a 1c07 5e2b"),
+        ("id", "chatcmpl-512 chatcmpl-77"),
+        ("seg_id", "1 2 3 1 2"),
+    ] {
+        assert_eq!(beside_lines(field, ids).read().warnings, [""; 0], "{ids}");
+    }
 }
 
 #[test]
@@ -157,7 +244,11 @@ fn ids_must_agree_where_a_file_without_them_makes_position_decide() {
 #[test]
 fn keys_are_put_in_order_only_if_they_are_row_numbers() {
     file("a.json", r#"{"1":"b","0":"a"}"#).and("ref", "x\ny\n").gives(&["a = x", "b = y"]);
-    file("a.json", r#"{"974":"a","42":"b"}"#).and("ref", "x\ny\n").gives(&["a = x", "b = y"]);
+    file("a.json", r#"{"974":"a","42":"b"}"#)
+        .and("ref", "x\ny\n")
+        .fails(&["out of order"])
+        .with(|o| o.by_position = true)
+        .gives(&["a = x", "b = y"]);
 }
 
 #[test]
@@ -166,6 +257,53 @@ fn a_format_for_the_hypotheses_leaves_a_line_file_of_references_alone() {
         .and("ref", "x\n")
         .with(|o| o.format = Some(Format::Csv))
         .gives(&["b = x"]);
+}
+
+#[test]
+fn a_format_of_lines_with_ids_reaches_just_the_files_that_need_it() {
+    for (name, text) in [
+        ("a.jsonl", "{\"id\":\"u2\",\"hyp\":\"b\"}\n{\"id\":\"u1\",\"hyp\":\"a\"}\n"),
+        ("a", r#"{"u2": "b", "u1": "a"}"#),
+        ("a.trn", "b (u2)\na (u1)\n"),
+        ("a.tsv", "id\thyp\nu2\tb\nu1\ta\n"),
+        ("a.csv", "hyp,id\nb,u2\na,u1\n"),
+        ("a.csv", "u2 b\nu1 a\n"),
+        ("a", "u2: b\nu1: a\n"),
+    ] {
+        for references in ["ref", "ref.tsv"] {
+            file(name, text)
+                .and(references, "u1\tx\nu2\ty\n")
+                .with(|o| o.format = Some(Format::Kaldi))
+                .gives(&["a = x", "b = y"]);
+        }
+    }
+}
+
+#[test]
+fn format_lines_spares_records_beside_plain_text() {
+    let as_lines = |options: &mut ReadOptions| options.format = Some(Format::Lines);
+    let records = "{\"text\":\"x\"}\n{\"text\":\"y\"}\n";
+    let numbered = "1 egg\n2 cups\n";
+    file("a", numbered)
+        .and("ref.jsonl", records)
+        .with(as_lines)
+        .gives(&["1 egg = x", "2 cups = y"]);
+    file("a.jsonl", records)
+        .and("ref", numbered)
+        .with(as_lines)
+        .gives(&["x = 1 egg", "y = 2 cups"]);
+    let whole = file("a.jsonl", records).and("ref", records).with(as_lines).read();
+    assert_eq!(whole.texts()[0], r#"{"text":"x"} = {"text":"x"}"#);
+}
+
+#[test]
+fn no_header_makes_a_table_of_just_the_file_that_has_columns() {
+    file("a", "a, b\nc\n")
+        .and("ref", "news\tx\nchat\ty\n")
+        .fails(&["ref:", "--no-header"])
+        .with(|o| o.no_header = true)
+        .with(|o| o.ref_fields = vec!["2".into()])
+        .gives(&["a, b = x", "c = y"]);
 }
 
 #[test]

@@ -70,16 +70,42 @@ fn a_text_that_a_spreadsheet_took_for_a_formula_is_missing() {
 #[test]
 fn rows_without_text_under_the_data_are_not_scored_unasked() {
     file("a.csv", "id,hyp,ref,bleu\n1,,,0\n2,a,b,1\n3,,,\nAverage,,,0.5\n")
-        .fails(&["line 4:", "total", "--missing empty"])
+        .fails(&["line 4:", "total", "--missing skip"])
+        .with(|o| o.missing = Missing::Skip)
+        .gives(&[" = ", "a = b"])
         .with(|o| o.missing = Missing::Empty)
-        .gives(&[" = ", "a = b", " = ", " = "]);
+        .gives(&[" = ", "a = b", " = "]);
     file("a.csv", "id,hyp,ref\n1,,\n2,a,b\n").gives(&[" = ", "a = b"]);
+    for text in ["hyp,ref,wer\na,b,1\nMean WER:,,1\n", "n,hyp,ref\n1,a,b\n平均\n"] {
+        let files = file("a.csv", text).fails(&["line 3:", "total"]);
+        let files = files.with(|o| o.missing = Missing::Skip).gives(&["a = b"]);
+        assert_eq!(files.read().notes[1], "a.csv: 1 row without text under the data left out");
+    }
+    file("a.csv", "id,hyp,seconds\n1,a,3\n2,,4\nTotal,,7\n")
+        .and("ref", "x\ny\n")
+        .with(|o| o.missing = Missing::Skip)
+        .gives(&["a = x", " = y"]);
+    file("a.csv", "hyp,ref\naverage,poor\n").gives(&["average = poor"]);
+}
+
+#[test]
+fn a_second_header_is_not_a_segment() {
+    for header in ["Model output (raw),Reference 1", "予測,正解", "预测,答案"] {
+        file("a.csv", format!("hyp,ref\n{header}\na,b\n")).fails(&["line 2:", "header"]);
+    }
+    file("a.csv", "id,hyp\n编号,模型输出\n1,a\n")
+        .and("ref.csv", "id,ref\n编号,参考答案\n1,b\n")
+        .fails(&["a.csv, line 2:", "header"]);
+    file("a.csv", "hyp,ref\ntruth,gold\n").gives(&["truth = gold"]);
 }
 
 #[test]
 fn printed_lists_and_bytes_are_not_scored_as_text() {
     file("a.csv", "hyp,ref\n['a'],a\n\"[\"\"b's\"\"]\",b\n").fails(&["a.csv:", "Python prints"]);
     file("hyp", "b'a'\nb'c'\n").and("ref", "a\nc\n").fails(&["hyp:", "Python prints"]);
+    file("hyp", "a\nc\n")
+        .and("ref.csv", "gold\n['a']\n['c']\n")
+        .fails(&["ref.csv:", "called references"]);
     file("hyp", "['a']\nb\n").and("ref", "a\nb\n").gives(&["['a'] = a", "b = b"]);
 }
 

@@ -90,8 +90,8 @@ def read(
         ref_field: One or more fields that hold a reference or a list of them.
         id_field: The field by which files are paired.
         group_field: The field for `Corpus.groups`.
-        format: One of "lines", "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "kaldi", "trn"
-            and "fairseq". By default it is told from a file's name and content.
+        format: One of "lines", "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "kaldi", "trn",
+            "fairseq" and "icefall". By default it is told from a file's name and content.
         encoding: The encoding of files without a byte order mark, if it is not UTF-8.
         sheet: The sheet of a workbook.
         no_header: Tables have no header, and their columns are called "1", "2" and so on.

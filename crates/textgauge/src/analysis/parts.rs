@@ -64,7 +64,7 @@ impl Partition {
     }
 }
 
-/// Numbers groups in order of first appearance.
+/// Numbers groups in order of first appearance. Unicode's spellings of a name are one group.
 #[derive(Default)]
 pub(super) struct GroupNames {
     keys: HashMap<String, usize>,
@@ -73,6 +73,7 @@ pub(super) struct GroupNames {
 
 impl GroupNames {
     pub(super) fn key(&mut self, name: &str) -> Result<usize> {
+        let name = &*crate::io::composed(name);
         if let Some(&key) = self.keys.get(name) {
             return Ok(key);
         }

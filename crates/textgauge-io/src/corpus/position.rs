@@ -1,0 +1,90 @@
+//! What can go wrong when files are paired by position.
+
+use foldhash::HashSet;
+use textgauge_core::{Error, Result};
+
+use super::part::Part;
+use super::source::{SEVERAL_ANSWERS, Source, no_segments};
+use crate::message::counted;
+use crate::{Format, IdCheck};
+
+/// Refuses a file whose ids, all `seen`, say that it is not in the order of a file without ids.
+///
+/// Results come back in any order. But a data set's own ids may be in none, and a file without ids
+/// most likely follows it, so references whose ids leave gaps only get the warning that is returned.
+pub(super) fn check_order(source: &Source, seen: &mut IdCheck) -> Result<Option<String>> {
+    seen.finish(true)?;
+    if source.columns.hypothesis.is_some() {
+        seen.refuse_disorder()?;
+    }
+    Ok(seen.disorder().map(|(_, disorder)| {
+        format!(
+            "{}: {disorder}, but it was paired by position because another file has no ids",
+            source.records.name()
+        )
+    }))
+}
+
+/// What may explain that a file is longer than another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Excess {
+    /// Its last records have no text.
+    Blank,
+    /// It has a row for each reference of a segment.
+    RepeatedIds,
+    Unexplained,
+}
+
+impl Excess {
+    /// What the `part` that ends with a record too many shows.
+    pub(super) fn of(part: &Part) -> Self {
+        let ids: Vec<_> = part.entries.iter().filter_map(|entry| part.get(entry.id)).collect();
+        let is_blank = part.entries.last().is_some_and(|entry| {
+            let mut texts = part.get(entry.hypothesis).into_iter().chain(part.references(entry));
+            texts.all(|text| text.trim().is_empty())
+        });
+        if HashSet::from_iter(&ids).len() < ids.len() {
+            Self::RepeatedIds
+        } else if is_blank {
+            Self::Blank
+        } else {
+            Self::Unexplained
+        }
+    }
+}
+
+/// The error for two files that differ in length. A pipe is not read to its end, if it has one.
+pub(super) fn unequal_counts(
+    (short, short_count): (&Source, usize),
+    (long, long_count): (&Source, usize),
+    excess: Excess,
+) -> Error {
+    if short_count == 0 {
+        return no_segments(&short.records);
+    }
+    let size = |source: &Source, count| {
+        counted(count, if source.records.format() == Format::Lines { "line" } else { "record" })
+    };
+    let remedy = match excess {
+        _ if long.has_several_answers => SEVERAL_ANSWERS,
+        Excess::Blank if long.is_pipe() => "the next is empty, and an empty line is a segment",
+        Excess::Blank => "the extra ones are empty, and an empty line is a segment: remove them",
+        Excess::RepeatedIds if long.columns.hypothesis.is_none() => {
+            "rows with one id are the references of one segment only if all files are paired by id"
+        }
+        _ if short.records.format().is_table() => {
+            "a table's empty rows are not segments, so give it a column of ids if a text can be empty"
+        }
+        _ => {
+            "files without ids must have the same segments in the same order: look for a missing \
+             line, or a line break inside a text"
+        }
+    };
+    let long_size = if long.is_pipe() { "more".into() } else { size(long, long_count) };
+    Error::Input(format!(
+        "{} has {} but {} has {long_size}; {remedy}",
+        short.records.name(),
+        size(short, short_count),
+        long.records.name()
+    ))
+}
