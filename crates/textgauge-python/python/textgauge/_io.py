@@ -96,6 +96,7 @@ def read(
         sheet: The sheet of a workbook.
         no_header: Tables have no header, and their columns are called "1", "2" and so on.
         missing: Whether a null or absent hypothesis is an error, is empty, or is left out.
+            "skip" also leaves out a segment without a reference.
         by_position: Pair files by position, and do not check their ids.
         strip_think: Remove all up to `</think>` from each hypothesis, even inside a line.
         without_references: Read hypotheses only.
