@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{delimited, fairseq, icefall, json, plain};
+use super::{delimited, fairseq, icefall, json, plain, resemblance};
+use crate::fields::count_wanted;
 use crate::{Format, ReadOptions, Wanted};
 
 /// The format that the user gave, else that of the file's name, else that of its first lines.
@@ -17,8 +18,7 @@ pub(super) fn text_format(
     match options.format {
         // These are given for the files that need them, and the others may be in any format.
         Some(given @ (Format::Kaldi | Format::Trn)) => {
-            let confirmed = named.filter(|&named| confirms(head, named, options, wanted));
-            confirmed.or_else(|| unmistakable(head)).unwrap_or(given)
+            own_format(head, named, options, wanted).unwrap_or(given)
         }
         given => given.or(named).or_else(|| unmistakable(head)).unwrap_or_else(|| {
             let is_table = delimited::is_table(head, wanted)
@@ -38,17 +38,32 @@ fn unmistakable(head: &str) -> Option<Format> {
     }
 }
 
-/// Whether the first lines are in the format that the file's name promises, and not ids with texts.
-fn confirms(head: &str, named: Format, options: &ReadOptions, wanted: &[Wanted]) -> bool {
+/// The format that the first lines show, where the user has given that of lines with ids.
+fn own_format(
+    head: &str,
+    named: Option<Format>,
+    options: &ReadOptions,
+    wanted: &[Wanted],
+) -> Option<Format> {
     let first = head.lines().find(|line| !plain::is_blank_or_comment(line)).unwrap_or_default();
     let first_word = first.split_whitespace().next().unwrap_or_default();
+    let is_kaldi = options.format == Some(Format::Kaldi);
+    let ends_with_id = plain::split_trn(first).is_some();
+    // No id holds a separator, or is the name of a column.
+    let starts_row = is_kaldi && first_word.contains([',', ';']);
+    let starts_header = starts_row || count_wanted(&[first_word.into()], wanted) > 0;
     match named {
-        Format::Json | Format::Jsonl => first_word.starts_with(['{', '[']),
-        Format::Trn => plain::split_trn(first).is_some(),
-        _ => {
-            let has_separator =
-                options.format == Some(Format::Kaldi) && first_word.contains([',', ';']);
-            options.no_header || has_separator || delimited::is_table(head, wanted)
+        Some(Format::Json | Format::Jsonl) if first_word.starts_with(['{', '[']) => named,
+        Some(Format::Trn) if ends_with_id => named,
+        Some(Format::Csv | Format::Tsv)
+            if options.no_header || starts_row || delimited::is_table(head, wanted) =>
+        {
+            named
         }
+        _ if starts_header && delimited::is_table(head, wanted) => Some(Format::Csv),
+        _ => unmistakable(head).or_else(|| match resemblance::format_of_ids(head)? {
+            Format::Trn => (!resemblance::is_id(first_word)).then_some(Format::Trn),
+            kaldi => (!ends_with_id).then_some(kaldi),
+        }),
     }
 }

@@ -6,10 +6,11 @@ use foldhash::HashSet;
 
 use super::plain::{Split, is_blank_or_comment, split_kaldi, trn_split};
 use super::quotes::unquoted;
+use crate::Format;
 use crate::lines::bare_line;
 
 const TABLE: &str = "the lines seem to be the rows of a table; if so, add --no-header, and name its \
-                     columns by number, that of any ids too";
+                     columns by number, any ids with --id-field";
 
 /// What the lines of `head` seem to be, and what to do about it.
 pub(super) fn doubt(head: &str) -> Option<&'static str> {
@@ -27,12 +28,24 @@ pub(super) fn doubt(head: &str) -> Option<&'static str> {
         Some("this seems to be XML, RTF or subtitles; save the texts alone, one a line")
     } else if column_count(&lines) > 2 {
         Some(TABLE)
-    } else if have_ids(&lines, trn_split(lines.iter().copied())) {
-        Some("each line seems to end with an id; add --format trn if so")
-    } else if have_ids(&lines, split_kaldi) {
-        Some("each line seems to start with an id; add --format kaldi if so")
+    } else if let Some(format) = format_of_ids(head) {
+        Some(match format {
+            Format::Trn => "each line seems to end with an id; add --format trn if so",
+            _ => "each line seems to start with an id; add --format kaldi if so",
+        })
     } else {
         are_rows(&lines).then_some(TABLE)
+    }
+}
+
+/// trn or Kaldi's format, if the lines of `head` end or start with ids.
+pub(super) fn format_of_ids(head: &str) -> Option<Format> {
+    let lines = first_lines(head);
+    let lines: Vec<_> = lines.iter().map(|line| &**line).collect();
+    if have_ids(&lines, trn_split(lines.iter().copied())) {
+        Some(Format::Trn)
+    } else {
+        have_ids(&lines, split_kaldi).then_some(Format::Kaldi)
     }
 }
 
@@ -83,8 +96,9 @@ fn has_words(text: &str) -> bool {
     text.split_whitespace().any(is_word)
 }
 
-/// Whether `word` is written as ids are, in any script. Those of YouTube may start with a hyphen.
-fn is_id(word: &str) -> bool {
+/// Whether `word` is written as ids are, in any script. Those of YouTube may start with a hyphen,
+/// while `@user7` is how a post starts.
+pub(super) fn is_id(word: &str) -> bool {
     let has_underscore = word.contains('_');
     // The accents and signs of many scripts are no letters.
     let belongs = |c: char| {
@@ -98,6 +112,7 @@ fn is_id(word: &str) -> bool {
     let is_negative = word.starts_with('-') && !word.contains(char::is_alphabetic);
     (has_underscore || word.contains(|c: char| c.is_ascii_digit()))
         && !is_negative
+        && !word.starts_with('@')
         && (has_underscore || ends_well)
         && word.chars().all(belongs)
 }

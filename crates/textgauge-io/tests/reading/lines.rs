@@ -103,6 +103,7 @@ fn prose_that_resembles_them_is_lines() {
         "COVID-19 spreads\n",
         "COVID-19 spreads\nH5N1 is back\nStay home\n",
         "1 cup of flour\n2 eggs\nsalt to taste\n",
+        "@user1 hello\n@user2 bye\nSee you\n",
         "-5 degrees\n-6 at night\n",
         "2019年 很 干\n2020年 很 湿\n2021年 很 冷\n",
         "42\n17\n8\n",

@@ -267,6 +267,9 @@ fn a_format_of_lines_with_ids_reaches_just_the_files_that_need_it() {
         ("a.trn", "b (u2)\na (u1)\n"),
         ("a.tsv", "id\thyp\nu2\tb\nu1\ta\n"),
         ("a.csv", "hyp,id\nb,u2\na,u1\n"),
+        ("a", "id,hyp\nu2,b\nu1,a\n"),
+        ("a", "id\ttext\nu2\tb\nu1\ta\n"),
+        ("a", "b (u2)\na (u1)\n"),
         ("a.csv", "u2 b\nu1 a\n"),
         ("a", "u2: b\nu1: a\n"),
     ] {
@@ -277,6 +280,14 @@ fn a_format_of_lines_with_ids_reaches_just_the_files_that_need_it() {
                 .gives(&["a = x", "b = y"]);
         }
     }
+}
+
+#[test]
+fn format_trn_spares_references_in_kaldis_format() {
+    file("a", "b (u2)\na (u1)\n")
+        .and("ref", "u1 x\nu2 y\n")
+        .with(|o| o.format = Some(Format::Trn))
+        .gives(&["a = x", "b = y"]);
 }
 
 #[test]
