@@ -252,3 +252,49 @@ def test_coco_tokenizer():
 def test_what_is_lacking_or_mistaken_raises(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "value"),
+    [
+        ("BLEU", "lowercase", True),
+        ("BLEU", "smooth_method", "add-k"),
+        ("BLEU", "max_ngram_order", 2),
+        ("BLEU", "effective_order", True),
+        ("CHRF", "lowercase", True),
+        ("CHRF", "beta", 1),
+        ("CHRF", "whitespace", True),
+    ],
+)
+def test_an_attribute_that_is_set_later_takes_effect(kind, name, value):
+    ours, theirs = getattr(our_sacrebleu, kind)(), getattr(sacrebleu, kind)()
+    hyp = "THE ferry left" if name == "effective_order" else "THE ferry left at one"
+    texts = [hyp], [["the ferry left at noon"]]
+    before = ours.corpus_score(*texts).score
+    for metric in (ours, theirs):
+        setattr(metric, name, value)
+    assert getattr(ours, name) == value
+    assert ours.corpus_score(*texts).score == pytest.approx(theirs.corpus_score(*texts).score)
+    assert ours.corpus_score(*texts).score != before
+
+
+def test_an_attribute_that_would_do_nothing_is_refused():
+    for stand_in, name in [
+        (our_sacrebleu.BLEU(), "tokenizer"),
+        (our_sacrebleu.TER(), "lowercase"),
+        (our_rouge_scorer.RougeScorer(["rouge1"]), "use_stemmer"),
+        (our_coco.Bleu(), "n"),
+        (our_coco.Cider(), "_n"),
+        (our_coco.Rouge(), "alpha"),
+        (our_coco.Meteor("."), "meteor_cmd"),
+        (our_coco.PTBTokenizer(), "lowercase"),
+    ]:
+        with pytest.raises(AttributeError, match="would do nothing"):
+            setattr(stand_in, name, 2)
+
+    class Named(our_sacrebleu.BLEU):
+        pass
+
+    metric = Named()
+    metric.title = "mine"
+    assert metric.title == "mine"

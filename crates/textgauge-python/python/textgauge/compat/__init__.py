@@ -5,5 +5,5 @@
 34
 
 They have those packages' argument order and scales, and call the matching preset. An option that
-they lack raises an exception.
+they lack raises an exception, and so does setting an attribute that they would not heed.
 """

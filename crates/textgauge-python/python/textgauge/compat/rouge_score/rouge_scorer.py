@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 
 import textgauge as tg
 
+from .._stand_in import StandIn
+
 __all__ = ["RougeScorer", "Score"]
 
 
@@ -22,8 +24,10 @@ class Tokenizer(Protocol):
     def tokenize(self, text: str, /) -> Iterable[str]: ...
 
 
-class RougeScorer:
+class RougeScorer(StandIn):
     """Scores one summary at a time. `textgauge.rouge` takes a whole corpus, and is faster."""
+
+    _ATTRIBUTES = ("rouge_types", "_stem", "_tokenizer")
 
     def __init__(
         self,

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import textgauge as tg
 
+from .._stand_in import StandIn
 from .scores import BLEUScore, CHRFScore, TERScore
 
 __all__ = ["BLEU", "CHRF", "TER", "BLEUScore", "CHRFScore", "TERScore"]
@@ -28,12 +29,31 @@ class Signature:
         return self._text
 
 
-class Metric(ABC, Generic[S]):
+class _Option:
+    """An attribute of sacreBLEU's that is one of our options, so that setting it takes effect."""
+
+    def __init__(self, option: str) -> None:
+        self._option = option
+
+    def __get__(self, metric: "Metric[Any] | None", owner: type) -> Any:
+        return self if metric is None else metric._options[self._option]
+
+    def __set__(self, metric: "Metric[Any]", value: object) -> None:
+        metric._options = {**metric._options, self._option: value}
+
+
+class Metric(StandIn, ABC, Generic[S]):
     """What the three classes share."""
+
+    _STATE = ("_name", "_references", "_options", "_last")
 
     def __init__(self, name: str, references: Streams | None, **options: Any) -> None:
         self._name, self._references, self._options = name, references, options
         self._last: tg.Score | None = None
+
+    def _active_options(self) -> dict[str, Any]:
+        """The options, without those that sacreBLEU ignores and textgauge would refuse."""
+        return self._options
 
     @abstractmethod
     def _wrap(self, result: tg.Score) -> S: ...
@@ -47,7 +67,7 @@ class Metric(ABC, Generic[S]):
         streams = self._references if references is None else references
         if streams is None:
             raise ValueError("there are no references, neither here nor from the constructor")
-        name, options = self._name, self._options
+        name, options = self._name, self._active_options()
         scores = tg.score(
             hypotheses, None, name, reference_sets=streams, preset="sacrebleu", **options
         )
@@ -70,6 +90,19 @@ class Metric(ABC, Generic[S]):
 class BLEU(Metric[BLEUScore]):
     """BLEU. The MeCab and SentencePiece tokenizers are not supported, and `force` has no effect."""
 
+    _ATTRIBUTES = (
+        *Metric._STATE,
+        "lowercase",
+        "smooth_method",
+        "smooth_value",
+        "max_ngram_order",
+        "effective_order",
+    )
+    lowercase = _Option("lowercase")
+    smooth_method = _Option("smooth")
+    smooth_value = _Option("smooth_value")
+    max_ngram_order = _Option("max_order")
+
     def __init__(
         self,
         lowercase: bool = False,
@@ -91,26 +124,54 @@ class BLEU(Metric[BLEUScore]):
             )
         if smooth_method not in ("none", "floor", "add-k", "exp"):
             raise ValueError(f"smooth_method is {smooth_method!r}, not none, floor, add-k or exp")
-        self._added = 0.0
-        if smooth_method == "add-k":
-            self._added = 1 if smooth_value is None else smooth_value
         super().__init__(
             "bleu",
             references,
             lowercase=lowercase,
             tokenize=tokenize,
             smooth=smooth_method,
-            smooth_value=smooth_value if smooth_method in ("floor", "add-k") else None,
+            smooth_value=smooth_value,
             max_order=max_ngram_order,
-            effective_order="always" if effective_order else "never",
         )
+        self.effective_order = effective_order
+
+    @property
+    def effective_order(self) -> bool:
+        """Whether orders that no hypothesis is long enough for are left out."""
+        return bool(self._options["effective_order"] == "always")
+
+    @effective_order.setter
+    def effective_order(self, is_on: bool) -> None:
+        self._options = {**self._options, "effective_order": "always" if is_on else "never"}
+
+    def _active_options(self) -> dict[str, Any]:
+        takes_value = self.smooth_method in ("floor", "add-k")
+        return self._options if takes_value else {**self._options, "smooth_value": None}
 
     def _wrap(self, result: tg.Score) -> BLEUScore:
-        return BLEUScore(result, self._added)
+        if self.smooth_method != "add-k":
+            return BLEUScore(result, 0.0)
+        return BLEUScore(result, 1 if self.smooth_value is None else self.smooth_value)
 
 
 class CHRF(Metric[CHRFScore]):
     """chrF, and with `word_order=2` chrF++."""
+
+    _ATTRIBUTES = (
+        *Metric._STATE,
+        "char_order",
+        "word_order",
+        "beta",
+        "lowercase",
+        "whitespace",
+        "eps_smoothing",
+    )
+    char_order = _Option("char_order")
+    word_order = _Option("word_order")
+    beta = _Option("beta")
+    lowercase = _Option("lowercase")
+    whitespace = _Option("whitespace")
+    eps_smoothing = _Option("eps_smoothing")
 
     def __init__(
         self,
@@ -122,7 +183,6 @@ class CHRF(Metric[CHRFScore]):
         eps_smoothing: bool = False,
         references: Streams | None = None,
     ) -> None:
-        self._shape = char_order, word_order, beta
         super().__init__(
             "chrf",
             references,
@@ -135,11 +195,17 @@ class CHRF(Metric[CHRFScore]):
         )
 
     def _wrap(self, result: tg.Score) -> CHRFScore:
-        return CHRFScore(result, *self._shape)
+        return CHRFScore(result, self.char_order, self.word_order, self.beta)
 
 
 class TER(Metric[TERScore]):
     """Translation edit rate."""
+
+    _ATTRIBUTES = (*Metric._STATE, "normalized", "no_punct", "asian_support", "case_sensitive")
+    normalized = _Option("normalized")
+    no_punct = _Option("no_punct")
+    asian_support = _Option("asian_support")
+    case_sensitive = _Option("case_sensitive")
 
     def __init__(
         self,
@@ -157,6 +223,10 @@ class TER(Metric[TERScore]):
             asian_support=asian_support,
             case_sensitive=case_sensitive,
         )
+
+    def _active_options(self) -> dict[str, Any]:
+        extends_something = self.normalized or self.no_punct
+        return self._options if extends_something else {**self._options, "asian_support": False}
 
     def _wrap(self, result: tg.Score) -> TERScore:
         return TERScore(result)

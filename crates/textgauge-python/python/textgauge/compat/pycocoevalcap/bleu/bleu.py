@@ -1,10 +1,13 @@
 """pycocoevalcap's BLEU."""
 
+from ..._stand_in import StandIn
 from .._captions import Captions, score
 
 
-class Bleu:
+class Bleu(StandIn):
     """BLEU-1 to BLEU-n."""
+
+    _ATTRIBUTES = ("_n",)
 
     def __init__(self, n: int = 4) -> None:
         self._n = n

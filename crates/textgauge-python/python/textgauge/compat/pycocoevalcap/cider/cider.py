@@ -3,11 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._stand_in import StandIn
 from .._captions import Captions, score
 
 
-class Cider:
+class Cider(StandIn):
     """CIDEr-D. As in that package, `test` and `refs` are not used."""
+
+    _ATTRIBUTES = ("_sigma",)
 
     def __init__(
         self, test: object = None, refs: object = None, n: int = 4, sigma: float = 6.0

@@ -3,11 +3,14 @@
 from importlib.util import find_spec
 from os import PathLike
 
+from ..._stand_in import StandIn
 from .._captions import Captions, score
 
 
-class Meteor:
+class Meteor(StandIn):
     """Meteor 1.5. `data` is the folder of that tool, by default the one in pycocoevalcap."""
+
+    _ATTRIBUTES = ("_data",)
 
     def __init__(self, data: str | PathLike[str] | None = None) -> None:
         if data is None:

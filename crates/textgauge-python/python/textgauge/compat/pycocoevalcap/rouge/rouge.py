@@ -5,11 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._stand_in import StandIn
 from .._captions import Captions, score
 
 
-class Rouge:
+class Rouge(StandIn):
     """ROUGE-L from the best precision and the best recall."""
+
+    _ATTRIBUTES = ("beta",)
 
     def __init__(self) -> None:
         self.beta = 1.2

@@ -5,10 +5,12 @@ from typing import Any, TypeVar
 
 from textgauge._native.presets import ptb_tokenize
 
+from ..._stand_in import StandIn
+
 Image = TypeVar("Image")
 
 
-class PTBTokenizer:
+class PTBTokenizer(StandIn):
     """Lower-case Penn Treebank tokens, without most punctuation."""
 
     def tokenize(
