@@ -62,9 +62,13 @@ fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn())
     #[cfg(feature = "neural")]
     textgauge::neural::watch_downloads(downloads::show);
     let outcome = arguments::expand(arguments.into_iter().collect()).and_then(|arguments| {
-        match commands::program_for(&arguments).try_get_matches_from(arguments) {
+        match commands::program_for(&arguments).try_get_matches_from(&arguments) {
             Ok(matches) => run_command(&matches, before_writing).map(|outcome| outcome as u8),
-            Err(usage) => {
+            Err(mut usage) => {
+                let program = commands::program_for(&arguments);
+                if let Some(command) = arguments.get(1).and_then(|it| program.find_subcommand(it)) {
+                    option_flags::suggest(&mut usage, command);
+                }
                 let _ = usage.print();
                 Ok(if usage.use_stderr() { BAD_USAGE_OR_INPUT } else { 0 })
             }

@@ -1,5 +1,6 @@
 //! A flag for each option of a config struct.
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches};
 use textgauge::options::{Description, Kind, OptionInfo, Options, parse_value};
 
@@ -50,6 +51,23 @@ pub(crate) fn given(description: &Description, matches: &ArgMatches) -> Options 
         .iter()
         .filter_map(|option| Some((option.name.clone(), value_of(option)?)))
         .collect()
+}
+
+/// Makes the `error` for an unknown flag suggest ours, if it is another tool's name for an option.
+pub(crate) fn suggest(error: &mut clap::Error, command: &clap::Command) {
+    if error.kind() != ErrorKind::UnknownArgument {
+        return;
+    }
+    let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg) else { return };
+    let ids = command.get_arguments().map(|arg| arg.get_id().as_str());
+    let options: Vec<_> = ids.filter_map(|id| id.strip_prefix("option:")).collect();
+    if let Some(ours) = textgauge::our_name_for(flag.trim_start_matches('-'), &options) {
+        let flag = format!("--{}", ours.replace('_', "-"));
+        error.insert(ContextKind::SuggestedArg, ContextValue::String(flag));
+        // These belong to clap's own guess.
+        error.remove(ContextKind::Suggested);
+        error.remove(ContextKind::Usage);
+    }
 }
 
 fn help(option: &OptionInfo, long: bool) -> String {

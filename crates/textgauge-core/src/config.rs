@@ -19,6 +19,8 @@ pub trait Config:
     const REVISION: u32;
     /// The outside tools that these options can reproduce.
     const PRESETS: &'static [Preset<Self>];
+    /// The options that do nothing unless another one switches them on.
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[];
 
     /// The options that reproduce the tool called `name`.
     fn preset(name: &str) -> Result<Self> {
@@ -49,4 +51,24 @@ pub struct Preset<C> {
     pub by_default: bool,
     /// The option values.
     pub config: fn() -> C,
+}
+
+/// An option that affects the result only under some values of the others.
+///
+/// Where options are given by name, it is an error to set one that would do nothing.
+#[derive(Debug)]
+pub struct Dependency<C> {
+    /// The option's name.
+    pub option: &'static str,
+    /// What switches it on, in words that follow "needs": `stem to be on`.
+    pub needs: &'static str,
+    /// Whether that holds.
+    pub is_met: fn(&C) -> bool,
+}
+
+impl<C> Dependency<C> {
+    /// Declares that `option` `needs` something, which `is_met` tests.
+    pub const fn new(option: &'static str, needs: &'static str, is_met: fn(&C) -> bool) -> Self {
+        Self { option, needs, is_met }
+    }
 }

@@ -22,7 +22,7 @@ mod stats;
 mod text_metric;
 
 pub use batch::{Batch, CHUNK_BYTES, References};
-pub use config::{Config, Preset};
+pub use config::{Config, Dependency, Preset};
 pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};
 pub use findings::{Bin, Comparison, Example, Findings, Inference, PartScore};
 pub use measurements::{Keep, Measurements, Tally};

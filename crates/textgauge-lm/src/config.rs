@@ -5,7 +5,7 @@ use std::f64::consts::{E, LN_2};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Preset};
+use textgauge_core::{Config, Dependency, Preset};
 
 use crate::Tokenize;
 
@@ -74,6 +74,24 @@ impl Config for TrainConfig {
             ..Self::default()
         },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("discount_fallback", "smoothing to be kneser-ney", |config| {
+            config.smoothing == Smoothing::KneserNey
+        }),
+        Dependency::new(
+            "interpolate_unigrams",
+            "smoothing to be kneser-ney or witten-bell",
+            |config| matches!(config.smoothing, Smoothing::KneserNey | Smoothing::WittenBell),
+        ),
+        Dependency::new("vocab_pad", "a smoothing other than mle", |config| {
+            config.smoothing != Smoothing::Mle
+        }),
+        Dependency::new(
+            "vocab_pad",
+            "interpolate_unigrams to be on, or smoothing to be add-k",
+            |config| config.interpolate_unigrams || config.smoothing == Smoothing::AddK,
+        ),
+    ];
 }
 
 /// How probability is set aside for n-grams that the training text lacks.

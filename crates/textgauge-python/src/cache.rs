@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde_json::Value;
-use textgauge::options::{OptionInfo, Options, words};
+use textgauge::options::{OptionInfo, Options, recorded, words};
 use textgauge::{AnyTextMetric, Cleaning, Error, Settings, registry};
 
 use crate::run::detached;
@@ -142,6 +142,17 @@ impl Choice {
             known.insert(0, built.clone());
         }
         Ok(built)
+    }
+
+    /// The same choice as read from a pickle, whose options may do nothing: release 0.1.0 took such.
+    pub(crate) fn recorded(mut self) -> Self {
+        for options in self.options.values_mut().filter_map(Value::as_object_mut) {
+            *options = recorded(options);
+        }
+        if self.options.iter().any(|(key, value)| !value.is_object() && key != Cleaning::OPTION) {
+            self.options = recorded(&self.options);
+        }
+        self
     }
 
     /// The same choice, with each option under its metric.

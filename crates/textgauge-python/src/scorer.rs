@@ -200,7 +200,7 @@ impl Scorer {
                 let cleaning = Cleaning::of_signature(first).or_raise()?;
                 pickled.choice.options.insert(Cleaning::OPTION.into(), cleaning.name().into());
             }
-            Self::of(pickled.choice.built(class.py())?, keep, pickled.threads)?
+            Self::of(pickled.choice.recorded().built(class.py())?, keep, pickled.threads)?
         };
         if scorer.signatures() != pickled.signatures {
             return Err(PyValueError::new_err(format!(

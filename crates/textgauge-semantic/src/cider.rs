@@ -7,8 +7,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Config, Counts, Details, Direction, Error, Fixed, Metric, Preset,
-    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    Batch, BlankReferences, Config, Counts, Dependency, Details, Direction, Error, Fixed, Metric,
+    Preset, Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details,
+    impl_stats,
 };
 
 use crate::tokenize::{Doubts, Splitter};
@@ -81,6 +82,14 @@ impl Config for CiderConfig {
             ..Self::default()
         },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("sigma", "variant to be d", |config| config.variant == CiderVariant::D),
+        Dependency::new(
+            "lowercase",
+            "a tokenize other than ptb, which always lower-cases",
+            |config| config.tokenize != Tokenize::Ptb,
+        ),
+    ];
 }
 
 impl CiderConfig {

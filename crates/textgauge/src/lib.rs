@@ -36,7 +36,7 @@ pub use measured::{Measured, measured, unmeasured};
 pub use pairwise::{pairwise, pairwise_warnings};
 pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};
-pub use suggest::unknown_name;
+pub use suggest::{our_name_for, unknown_name};
 #[cfg(feature = "classification")]
 pub use textgauge_classification as classification;
 pub use textgauge_core::*;

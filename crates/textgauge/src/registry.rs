@@ -92,7 +92,7 @@ impl Entry {
 
     /// Refuses unknown options, and values of the wrong type.
     pub(crate) fn check(&self, options: &Options) -> Result<()> {
-        (self.check)(options)
+        (self.check)(&options::recorded(options))
     }
 
     /// Builds a text metric from the last of `presets` that covers it, and then `options`. It has
@@ -116,7 +116,10 @@ impl Entry {
     pub fn restore(&self, signature: &Signature) -> Result<Box<dyn Measured>> {
         match self.restore {
             Some(restore) => restore(signature),
-            None => Ok(self.build(&[], &signature.options)?.nothing_yet(crate::Keep::NOTHING)),
+            None => {
+                let metric = self.build(&[], &options::recorded(&signature.options))?;
+                Ok(metric.nothing_yet(crate::Keep::NOTHING))
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::files::HASH_PREFIX;
-use crate::options::Options;
+use crate::options::{Options, recorded};
 use crate::{Cleaning, Error, Measured, Result, Signature, registry};
 
 /// Starts the name of a field that records how the input was read, and is no option of the metric.
@@ -35,7 +35,7 @@ pub(crate) fn options_of(signature: &Signature) -> Result<Options> {
         known.iter().any(|option| option.name == *name)
             && !value.as_str().is_some_and(|text| text.starts_with(HASH_PREFIX))
     };
-    Ok(signature.options.clone().into_iter().filter(is_option).collect())
+    Ok(recorded(&signature.options.clone().into_iter().filter(is_option).collect()))
 }
 
 /// Refuses a `found` signature that differs from the `wanted` one. The number of references and

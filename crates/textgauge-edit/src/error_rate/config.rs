@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{BlankReferences, Config, Preset, Result, Signature, TextConfig};
+use textgauge_core::{BlankReferences, Config, Dependency, Preset, Result, Signature, TextConfig};
 use textgauge_text::Normalizer;
 
 use super::ErrorRate;
@@ -137,6 +137,9 @@ macro_rules! error_rate_config {
                         ..Self::verbatim(ErrorSplit::Sclite)
                     },
                 },
+            ];
+            const DEPENDENCIES: &'static [Dependency<Self>] = &[
+                Dependency::new("lowercase_ascii", "lowercase to be off", |config| !config.lowercase),
             ];
         }
 

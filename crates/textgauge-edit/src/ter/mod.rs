@@ -7,8 +7,8 @@ mod text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    BlankReferences, Config, Details, Error, Fixed, Metric, Preset, References, Result, Score,
-    ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
+    BlankReferences, Config, Dependency, Details, Error, Fixed, Metric, Preset, References, Result,
+    Score, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
 };
 use textgauge_text::{Id, Sequences, Vocabulary};
 
@@ -95,6 +95,14 @@ impl Config for TerConfig {
             ..Self::default()
         },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("asian_support", "normalized or no_punct to be on", |config| {
+            config.normalized || config.no_punct
+        }),
+        Dependency::new("normalize_references_twice", "normalized to be on", |config| {
+            config.normalized
+        }),
+    ];
 }
 
 impl TextConfig for TerConfig {

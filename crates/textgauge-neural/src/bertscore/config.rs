@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{BlankReferences, Config, Preset};
+use textgauge_core::{BlankReferences, Config, Dependency, Preset};
 
 /// BERTScore: how well the tokens of two texts match, by the cosines of an encoder's embeddings.
 ///
@@ -126,4 +126,10 @@ impl Config for BertScoreConfig {
             ..Self::default()
         },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("lang", "model to be left unset", |config| config.model.is_none()),
+        Dependency::new("zero_weights", "idf to be on, or a table", |config| {
+            config.idf || config.table.is_some()
+        }),
+    ];
 }

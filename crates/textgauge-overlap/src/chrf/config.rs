@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Aggregate, BlankReferences, Config, Preset};
+use textgauge_core::{Aggregate, BlankReferences, Config, Dependency, Preset};
 
 /// chrF: the F-score of character n-grams, and with word_order 2 (chrF++) of word n-grams too.
 ///
@@ -63,4 +63,10 @@ impl Config for ChrfConfig {
             ..Self::default()
         },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("whitespace", "char_order to be above 0", |config| config.char_order > 0),
+        Dependency::new("split_unspaced", "word_order to be above 0", |config| {
+            config.word_order > 0
+        }),
+    ];
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{BlankReferences, Config, Error, MAX_ORDER, Preset, Result};
+use textgauge_core::{BlankReferences, Config, Dependency, Error, MAX_ORDER, Preset, Result};
 use textgauge_text::SentenceBreaks;
 
 use super::RougeType;
@@ -188,6 +188,31 @@ impl Config for RougeConfig {
             },
         },
     ];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("stemmer", "stem to be on", |config| config.stem),
+        Dependency::new("sentences", "rougeLsum among the types, or by_sentence", |config| {
+            config.needs_sentences()
+        }),
+        Dependency::new("weight", "rougeW among the types", |config| config.gives(&[RougeType::W])),
+        Dependency::new("max_skip", "rougeS or rougeSU among the types", |config| {
+            config.gives(&[RougeType::S, RougeType::Su])
+        }),
+        Dependency::new("skip_last_word", "rougeSU among the types", |config| {
+            config.gives(&[RougeType::Su])
+        }),
+        Dependency::new("by_sentence", "rougeL or rougeW among the types", |config| {
+            config.gives(&[RougeType::L, RougeType::W])
+        }),
+        Dependency::new("count_once", "rouge1, rouge2 or the like among the types", |config| {
+            config.types.iter().any(|kind| matches!(kind, RougeType::N(_)))
+        }),
+        Dependency::new("ascii_case", "lowercase to be on", |config| config.lowercase),
+        Dependency::new(
+            "lowercase",
+            "a tokenize other than ptb, which always lower-cases",
+            |config| config.tokenize != Tokenize::Ptb,
+        ),
+    ];
 }
 
 impl RougeConfig {
@@ -221,6 +246,10 @@ impl RougeConfig {
             cut_at_stops: true,
             ..Self::rouge_score()
         }
+    }
+
+    fn gives(&self, any_of: &[RougeType]) -> bool {
+        any_of.iter().any(|kind| self.types.contains(kind))
     }
 
     pub(super) fn needs_sentences(&self) -> bool {

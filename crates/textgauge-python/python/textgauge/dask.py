@@ -113,7 +113,8 @@ def _statistics(
     with tempfile.TemporaryDirectory() as folder:
         for name, table in tables.items():
             Path(folder, name).write_bytes(table)
-            options[name] = {**options[name], "table": Path(folder, name)}
+            fitted = {"table": Path(folder, name), "may_be_idle": ["fit_on"]}
+            options[name] = {**options[name], **fitted}
         # Dask runs the partitions side by side.
         scorer = Scorer(list(options), preset=preset, clean=clean, threads=1, **options)
         try:

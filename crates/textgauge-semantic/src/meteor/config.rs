@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Aggregate, BlankReferences, Config, Error, Preset, Result};
+use textgauge_core::{Aggregate, BlankReferences, Config, Dependency, Error, Preset, Result};
 
 use super::Stemmer;
 use crate::Tokenize;
@@ -157,6 +157,25 @@ impl Config for MeteorConfig {
             by_default: false,
             config: || Self::universal(Tokenize::Ptb),
         },
+    ];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("stemmer", "stem or synonym among the stages", |config| {
+            config.stages.contains(&Stage::Stem) || config.stages.contains(&Stage::Synonym)
+        }),
+        Dependency::new("synonym_lookup", "synonym among the stages", |config| {
+            config.stages.contains(&Stage::Synonym)
+        }),
+        Dependency::new(
+            "synonym_lookup",
+            "synonyms to name a file, or an English stemmer",
+            |config| config.synonyms.is_some() || config.stemmer.is_english(),
+        ),
+        Dependency::new("beta", "gamma to be above 0", |config| config.gamma != 0.0),
+        Dependency::new(
+            "lowercase",
+            "a tokenize other than ptb, which always lower-cases",
+            |config| config.tokenize != Tokenize::Ptb,
+        ),
     ];
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{BlankReferences, Config, Error, Preset, Result};
+use textgauge_core::{BlankReferences, Config, Dependency, Error, Preset, Result};
 
 use crate::Tokenize;
 use crate::tokenize::Splitter;
@@ -115,6 +115,14 @@ impl Config for TfidfConfig {
             ..Self::default()
         },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("fit_on", "table to be left unset", |config| config.table.is_none()),
+        Dependency::new(
+            "lowercase",
+            "a tokenize other than ptb, which always lower-cases",
+            |config| config.tokenize != Tokenize::Ptb,
+        ),
+    ];
 }
 
 impl TfidfConfig {

@@ -1,6 +1,7 @@
 //! Options by name: what a config struct offers, and how given values fill one in.
 
 mod describe;
+mod idle;
 
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 use serde_json::Value;
 
 pub use describe::{Choice, Description, Kind, OptionInfo, describe};
+pub use idle::{allowing_idle, recorded};
 
 use crate::{Config, Error, Result, registry, unknown_name};
 
@@ -18,7 +20,8 @@ pub type Options = serde_json::Map<String, Value>;
 
 /// The config of the last of `presets` that covers `C`, or its default, with `options` on top.
 ///
-/// Presets of other metrics may be among them, but it is an error if none covers this one.
+/// Presets of other metrics may be among them, but it is an error if none covers this one. So is
+/// an option that another one switches off, unless it was [`recorded`].
 pub fn resolve<C: Config>(presets: &[String], options: &Options) -> Result<C> {
     presets.iter().try_for_each(|name| registry::check_preset(name))?;
     let covers = |name: &&String| C::PRESETS.iter().any(|preset| preset.name == *name);
@@ -30,16 +33,21 @@ pub fn resolve<C: Config>(presets: &[String], options: &Options) -> Result<C> {
         return Ok(base);
     }
     let known = known_options::<C>();
-    let mut fields = serde_json::to_value(&base).expect("a config is a flat struct");
-    let mut config = base;
+    let mut fields = fields_of(&base);
+    let mut config = base.clone();
     // One at a time, so that an error can name its option.
-    for (name, value) in options {
+    for (name, value) in options.iter().filter(|(name, _)| *name != idle::MAY_BE_IDLE) {
         let option = find_option(C::NAME, &known, name)?;
         fields[&option.name] = coerce(&option.kind, value.clone());
         config =
             C::deserialize(&fields).map_err(|cause| bad_value(C::NAME, option, value, &cause))?;
     }
+    idle::check(&config, &base, options)?;
     Ok(config)
+}
+
+fn fields_of<C: Config>(config: &C) -> Value {
+    serde_json::to_value(config).expect("a config is a flat struct")
 }
 
 /// Describing a config takes longer than a small call does. Each thread keeps its own copy, so that
