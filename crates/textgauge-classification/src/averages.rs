@@ -143,6 +143,11 @@ impl Outcomes {
         self.tp + self.fp
     }
 
+    /// Whether neither side has the class.
+    pub(crate) fn is_absent(&self) -> bool {
+        self.gold() + self.fp == 0.0
+    }
+
     pub(crate) fn pooled(classes: &[Self]) -> Self {
         classes.iter().fold(Self::default(), |sum, class| Self {
             tp: sum.tp + class.tp,

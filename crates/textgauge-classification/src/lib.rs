@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod averages;
+mod case;
 mod class_scores;
 mod counts;
 mod entities;
@@ -12,13 +13,18 @@ mod report;
 mod view;
 
 pub use averages::{Average, ZeroDivision};
+pub use case::Case;
 pub use class_scores::{
     ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, ScoreTable, Ties,
     labels_of_columns,
 };
 pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
-pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, Scheme};
-pub use input::{Code, LabelColumn, LabelLists, LabelValue, Labels, Number, Numbers, Run};
+pub use entities::{
+    Entities, EntityAverage, EntityConfig, EntityCounts, Misplaced, Scheme, TokenColumn,
+};
+pub use input::{
+    Code, HeaderSign, LabelColumn, LabelLists, LabelValue, Labels, Number, Numbers, Run,
+};
 pub use label::Label;
 pub use labels::{Classification, ClassifyConfig, KappaWeights};
 pub use report::{ClassReport, Ratios, Report};

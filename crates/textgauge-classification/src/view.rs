@@ -8,6 +8,7 @@ use textgauge_core::message::counted;
 use textgauge_core::{Details, Error, Result};
 
 use crate::averages::{Outcomes, Ratio, mean};
+use crate::case::{difference, folded};
 use crate::counts::{MAX_MATRIX_LABELS, Table};
 use crate::label::some_of;
 use crate::{Average, Label, ZeroDivision};
@@ -23,6 +24,26 @@ pub(crate) struct Settled {
     pub(crate) average: Average,
     /// Given exactly when the average is binary.
     pub(crate) positive: Option<Label>,
+    /// For each reported label, whether a part of the input that lacks it leaves it out of a mean
+    /// over classes. Only a class that no row has counts as 0/0.
+    may_lack: Vec<bool>,
+}
+
+impl Settled {
+    /// Decides on the `whole` input. Without `listed` labels, all that it has are reported.
+    pub(crate) fn new(
+        whole: &Table,
+        listed: Option<Arc<[Label]>>,
+        average: Average,
+        positive: Option<Label>,
+    ) -> Self {
+        let may_lack = match &listed {
+            Some(listed) => listed.iter().map(|label| whole.class(label).gold() > 0.0).collect(),
+            None => whole.classes.iter().map(|class| !class.is_absent()).collect(),
+        };
+        let labels = listed.unwrap_or_else(|| whole.labels.clone());
+        Self { seen: whole.labels.clone(), labels, average, positive, may_lack }
+    }
 }
 
 pub(crate) struct View<'a> {
@@ -70,15 +91,22 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn average(&self, ratio: Ratio, average: Average) -> f64 {
-        let classes = self.classes.iter().map(|&class| (self.ratio(ratio, class), class.gold()));
+        let classes = self.averaged().map(|(_, class)| (self.ratio(ratio, class), class.gold()));
         match average {
             Average::Binary => self.ratio(ratio, self.positive()),
             Average::Micro => self.ratio(ratio, Outcomes::pooled(&self.classes)),
-            _ if self.classes.is_empty() => self.ratio(ratio, Outcomes::default()),
+            _ if self.averaged().next().is_none() => self.ratio(ratio, Outcomes::default()),
             Average::Auto | Average::Macro => mean(classes.map(|(value, _)| (value, 1.0))),
             Average::Weighted => mean(classes),
             Average::Samples => mean(self.rows().map(|(row, sum)| (self.ratio(ratio, row), sum))),
         }
+    }
+
+    /// The classes that enter a mean: not those that only other groups or systems have.
+    fn averaged(&self) -> impl Iterator<Item = (&Label, Outcomes)> {
+        let classes = self.settled.labels.iter().zip(self.classes.iter().copied());
+        let classes = classes.zip(&self.settled.may_lack);
+        classes.filter(|((_, class), may_lack)| !(**may_lack && class.is_absent())).map(|it| it.0)
     }
 
     /// The averages over classes or rows that these counts have.
@@ -149,7 +177,7 @@ impl<'a> View<'a> {
 
     /// Which average applies, for a table.
     pub(crate) fn summary(&self, noun: &str) -> String {
-        let classes = self.classes.len();
+        let classes = self.averaged().count();
         match (&self.settled.positive, self.settled.average) {
             (Some(positive), _) => format!("positive {noun} {}", positive.quoted()),
             (None, Average::Samples) => "average over rows".into(),
@@ -189,11 +217,8 @@ impl<'a> View<'a> {
             Average::Samples => {
                 return self.rows().any(|(row, _)| undefined(row)).then(|| "in some rows".into());
             }
-            _ if self.classes.is_empty() => return everywhere(),
-            _ => {
-                let classes = self.settled.labels.iter().zip(self.classes.iter());
-                classes.filter(|(_, class)| undefined(**class)).map(|(label, _)| label).collect()
-            }
+            _ if self.averaged().next().is_none() => return everywhere(),
+            _ => self.averaged().filter(|(_, class)| undefined(*class)).map(|it| it.0).collect(),
         };
         let plural = if labels.len() > 1 { "s" } else { "" };
         (!labels.is_empty()).then(|| format!("for the {noun}{plural} {}", some_of(labels)))
@@ -239,10 +264,9 @@ fn nearly_shared(table: &Table, noun: &str) -> Option<String> {
     let classes = || table.labels.iter().zip(&table.classes);
     let is_lone = |class: &Outcomes| (class.gold() > 0.0) != (class.predicted() > 0.0);
     classes().find(|(label, class)| is_lone(class) && label.as_text().is_some())?;
-    let fold = |label: &Label| label.to_string().trim().to_lowercase();
     let mut first_of = hashbrown::HashMap::new();
     let mut alike = classes().filter_map(|one| {
-        let other = *first_of.entry(fold(one.0)).or_insert(one);
+        let other = *first_of.entry(folded(one.0)).or_insert(one);
         let in_order = |[(_, predicted), (_, gold)]: &[(&Label, &Outcomes); 2]| {
             predicted.predicted() > 0.0 && gold.gold() > 0.0
         };
@@ -250,16 +274,9 @@ fn nearly_shared(table: &Table, noun: &str) -> Option<String> {
         [[one, other], [other, one]].into_iter().filter(|_| is_doubtful).find(in_order)
     });
     let [(predicted, _), (gold, _)] = alike.next()?;
-    let spaces = predicted.to_string().to_lowercase() != gold.to_string().to_lowercase();
     let others = match alike.count() {
         0 => String::new(),
         more => format!("; so it is with {more} more"),
     };
-    Some(format!(
-        "the predicted {noun} {} differs from the gold {noun} {} only in case{}, and counts as \
-         another{others}",
-        predicted.quoted(),
-        gold.quoted(),
-        if spaces { " or spaces" } else { "" },
-    ))
+    Some(format!("{}, and counts as another{others}", difference(predicted, gold, noun)))
 }

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod cell;
+mod choices;
+mod confidences;
 mod corpus;
 mod decode;
 mod fields;
@@ -21,6 +23,8 @@ mod words;
 mod write;
 
 pub use cell::Cell;
+pub use choices::ChoiceLog;
+pub use confidences::Confidences;
 pub use corpus::{Chunk, Corpus};
 pub use fields::{Wanted, is_heading};
 pub use format::Format;

@@ -141,9 +141,15 @@ def test_other_types_are_refused(gold):
         tg.classify(gold, ["a", "b"])
 
 
-def test_a_difference_in_case_is_pointed_out():
-    with pytest.warns(tg.ScoreWarning, match="only in case"):
-        tg.classify(["pos", "pos", "neg"], ["Pos", "pos", "neg"], zero_division=0)
+def test_a_difference_in_case_needs_a_choice():
+    gold, pred = ["pos", "pos", "neg"], ["Pos", "pos", "neg"]
+    with pytest.raises(ValueError, match="only in case"):
+        tg.classify(gold, pred)
+    assert tg.classify(gold, pred, case="ignore")["accuracy"].score == 1
+    assert tg.confusion_matrix(gold, pred).shape == (3, 3)
+    with pytest.warns(tg.ScoreWarning) as caught:
+        assert tg.classify(gold, pred, case="keep")["accuracy"].score == 2 / 3
+    assert "only in case" in str(caught[0].message)
 
 
 def test_a_table_names_its_columns():

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Error, Preset, Result};
+use textgauge_core::{Config, Dependency, Error, Preset, Result};
 
 use super::MAX_COLUMNS;
 use crate::input::{Coded, joint_ids};
@@ -119,7 +119,7 @@ impl Default for ClassScoresConfig {
 
 impl Config for ClassScoresConfig {
     const NAME: &'static str = "class_scores";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "sklearn",
         matches: "scikit-learn 1.9.1",
@@ -132,6 +132,31 @@ impl Config for ClassScoresConfig {
             ..Self::default()
         },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new(
+            "average",
+            "roc_auc, average_precision or best_f1 among the measures",
+            |config| config.may_give(Measure::ranks),
+        ),
+        Dependency::new("multi_class", "roc_auc among the measures", |config| {
+            config.may_give(Measure::ranks)
+        }),
+        Dependency::new("max_fpr", "roc_auc among the measures", |config| {
+            config.may_give(|it| it == Measure::RocAuc)
+        }),
+        Dependency::new("require_probabilities", "roc_auc among the measures", |config| {
+            config.may_give(|it| it == Measure::RocAuc)
+        }),
+        Dependency::new("top_k", "top_k_accuracy among the measures", |config| {
+            config.may_give(|it| it == Measure::TopKAccuracy)
+        }),
+        Dependency::new("ties", "top_k_accuracy among the measures", |config| {
+            config.may_give(|it| it == Measure::TopKAccuracy)
+        }),
+        Dependency::new("epsilon", "log_loss among the measures", |config| {
+            config.may_give(|it| it == Measure::LogLoss)
+        }),
+    ];
 }
 
 impl ClassScoresConfig {
@@ -185,6 +210,9 @@ impl ClassScoresConfig {
         config.labels = self.labels.as_ref().map(|listed| as_seen(listed, &seen)).transpose()?;
         config.positive = as_seen(self.positive.as_slice(), &seen)?.pop();
         if scores.columns == 1 {
+            if self.top_k != Self::default().top_k {
+                return Err(Error::option("top_k", "needs a column of scores for each class"));
+            }
             config.positive = Some(config.positive_of_one_column(&seen)?);
             config.labels = None;
         } else if config.labels.get_or_insert(seen).len() != scores.columns {
@@ -197,16 +225,22 @@ impl ClassScoresConfig {
                 some_of(&labels)
             )));
         }
-        let metric = config.build()?;
+        let mut metric = config.build()?;
         let measurements = metric.measure_coded(gold, &coded, scores, run)?;
+        metric.settle(&measurements.tally.stats);
         Ok(Evaluated { metric, measurements })
+    }
+
+    /// Whether any measure that `fits` is asked for, as all are by default.
+    fn may_give(&self, fits: impl Fn(Measure) -> bool) -> bool {
+        self.measures.as_ref().is_none_or(|asked| asked.iter().copied().any(fits))
     }
 
     fn positive_of_one_column(&self, seen: &[Label]) -> Result<Label> {
         let mut labels = [seen, self.labels.as_deref().unwrap_or_default()].concat();
         labels.sort();
         labels.dedup();
-        let asks = |measure| self.measures.as_ref().is_none_or(|asked| asked.contains(&measure));
+        let asks = |measure| self.may_give(|asked| asked == measure);
         let positive = match (&self.positive, &labels[..]) {
             (Some(given), [_, _, ..]) if !labels.contains(given) => {
                 return Err(unknown_positive(given, &labels));

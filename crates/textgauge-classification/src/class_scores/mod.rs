@@ -41,6 +41,9 @@ pub struct ClassScores {
     measures_were_chosen: bool,
     /// Whether a row that does not add up to 1 is an error.
     checks_sums: bool,
+    /// The classes that have a gold row in the whole input, by position; empty if that is unknown.
+    /// A group or a resample that lacks one leaves it out of the mean over classes.
+    in_whole: Vec<bool>,
 }
 
 /// Which list each score goes to. Negative rows have the even lists, and positive ones the odd.
@@ -107,7 +110,23 @@ impl ClassScores {
             && !config.multilabel
             && measures.contains(&Measure::RocAuc);
         let checks_sums = checks_sums && config.labels.is_some();
-        Self { config, kinds, layout, measures_were_chosen, checks_sums }
+        Self { config, kinds, layout, measures_were_chosen, checks_sums, in_whole: Vec::new() }
+    }
+
+    fn settle(&mut self, whole: &ScoreStats) {
+        if self.layout == Layout::PerClass {
+            self.in_whole =
+                self.contests(whole).map(|(_, one)| one.positives.total() > 0.0).collect();
+        }
+    }
+
+    /// The contests that enter the mean: not those of classes that only other rows have.
+    fn averaged<'a>(&'a self, stats: &'a ScoreStats) -> impl Iterator<Item = Contest<'a>> {
+        let contests = self.contests(stats).map(|(_, contest)| contest).enumerate();
+        let is_elsewhere = |at: usize, one: &Contest| {
+            self.in_whole.get(at) == Some(&true) && one.positives.total() == 0.0
+        };
+        contests.filter(move |(at, one)| !is_elsewhere(*at, one)).map(|(_, one)| one)
     }
 
     /// The curve of the positive class, of each class, or under a micro average of all together.
@@ -275,8 +294,8 @@ impl Metric for ClassScores {
             Measure::TopKAccuracy => sums.hits.to_f64() / sums.weight.to_f64(),
             _ if self.layout == Layout::PerPair => self.one_vs_one(stats),
             measure => self.mean(
-                self.contests(stats)
-                    .map(|(_, one)| (self.contest_value(measure, one), one.positives.total())),
+                self.averaged(stats)
+                    .map(|one| (self.contest_value(measure, one), one.positives.total())),
             ),
         }
     }

@@ -43,7 +43,7 @@ pub enum EntityAverage {
 
 impl Config for EntityConfig {
     const NAME: &'static str = "entities";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
 }
 
@@ -102,7 +102,7 @@ impl EntityConfig {
             EntityAverage::Macro => Average::Macro,
             EntityAverage::Weighted => Average::Weighted,
         };
-        Ok(Settled { seen: seen.clone(), labels, average, positive: None })
+        Ok(Settled::new(table, self.types.is_some().then_some(labels), average, None))
     }
 
     pub(super) fn listed_types(&self) -> Option<Vec<Label>> {

@@ -2,6 +2,7 @@
 
 mod config;
 mod tags;
+mod tokens;
 
 use std::borrow::Cow;
 
@@ -16,6 +17,7 @@ use textgauge_core::{
 pub use config::{EntityAverage, EntityConfig};
 pub use tags::Scheme;
 use tags::{Span, Tag};
+pub use tokens::{Misplaced, TokenColumn};
 
 use crate::averages::{Outcomes, Ratio};
 use crate::input::same_rows;
@@ -111,6 +113,12 @@ impl Entities {
             }
         }
         total.types = by_type(&mut (0..).zip(classes));
+        let listed = self.config.listed_types().unwrap_or_default();
+        if let Some(problem) = crate::case::respelled(total.types.table(), &listed, "entity type") {
+            return Err(Error::Input(format!(
+                "{problem}; spell them alike, or list both in types if they are two"
+            )));
+        }
         Ok(Measurements { tally: Tally::pooled(total, gold.lists.rows() as u64), ..kept })
     }
 

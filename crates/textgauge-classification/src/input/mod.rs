@@ -2,6 +2,7 @@
 
 mod coded;
 mod column;
+mod header;
 mod numbers;
 
 use std::borrow::Cow;
@@ -10,10 +11,11 @@ use textgauge_core::{Error, Keep, Result, Threads};
 
 pub(crate) use coded::{Coded, joint_ids};
 pub use column::{Code, LabelColumn, LabelLists};
+pub use header::HeaderSign;
 pub(crate) use numbers::SMALL_CODES;
 pub use numbers::{Number, Numbers};
 
-use crate::Label;
+use crate::{Label, case};
 
 /// How many rows are decoded at a time: so few that work on one block hides the wait for the next.
 pub(crate) const BLOCK: usize = 64;
@@ -42,6 +44,18 @@ impl Labels<'_> {
     /// Whether a row holds a set of labels.
     pub fn is_multilabel(&self) -> bool {
         matches!(self, Self::Sets(_))
+    }
+
+    /// The same rows, with every label in lower case and without padding.
+    pub(crate) fn folded(&self) -> Self {
+        let mut labels = self.clone();
+        let distinct = match &mut labels {
+            Self::Numbers(_) => &mut [][..],
+            Self::Column(column) => &mut column.to_mut().distinct,
+            Self::Sets(sets) => &mut sets.to_mut().items.distinct,
+        };
+        distinct.iter_mut().for_each(|label| *label = case::folded(label));
+        labels
     }
 }
 

@@ -23,16 +23,17 @@ pub(super) fn kappa(table: &Table) -> f64 {
     1.0 - wrong(table) * table.total / unlike_pairs(table, Outcomes::gold, Outcomes::predicted)
 }
 
-/// Cohen's kappa of a confusion matrix over `labels` labels.
+/// Cohen's kappa of a confusion matrix, whose labels have these `grades` on a scale.
 pub(super) fn kappa_of_cells(
     cells: impl Iterator<Item = (usize, usize, f64)>,
-    labels: usize,
+    grades: &[f64],
     weights: KappaWeights,
 ) -> f64 {
+    let labels = grades.len();
     let cost = |a: usize, b: usize| match weights {
         KappaWeights::Equal => f64::from(a != b),
-        KappaWeights::Linear => a.abs_diff(b) as f64,
-        KappaWeights::Quadratic => a.abs_diff(b).pow(2) as f64,
+        KappaWeights::Linear => (grades[a] - grades[b]).abs(),
+        KappaWeights::Quadratic => (grades[a] - grades[b]).powi(2),
     };
     let (mut gold, mut predicted, mut observed) = (vec![0.0; labels], vec![0.0; labels], 0.0);
     for (row, column, count) in cells {

@@ -2,12 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Error, Preset, Result};
+use textgauge_core::{Config, Dependency, Error, Preset, Result};
 
+use crate::case::folded;
 use crate::counts::{MAX_MATRIX_LABELS, Table};
 use crate::label::{as_seen, some_of, usual_positive};
 use crate::view::{Settled, nothing_shared, sides};
-use crate::{Average, Classification, Evaluated, Label, Labels, Run, ZeroDivision};
+use crate::{Average, Case, Classification, Evaluated, Label, Labels, Run, ZeroDivision};
 
 /// Accuracy, precision, recall, F1, MCC and kappa of predicted labels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,12 +24,18 @@ pub struct ClassifyConfig {
     pub beta: Option<f64>,
     /// What 0/0 counts as: 0, 1, or nan to leave it out of averages. By default 0, with a warning.
     pub zero_division: Option<ZeroDivision>,
-    /// How kappa weighs a mistake by the distance between its two labels in the label list.
+    /// How kappa weighs a mistake by the distance between its two labels: that of their positions
+    /// in labels, or else that of the numbers.
     pub kappa_weights: KappaWeights,
+    /// Take kappa from the confusion matrix alone. Rows with a label that is not listed then drop
+    /// out, and the distance of any two labels is that of their positions.
+    pub kappa_from_matrix: bool,
     /// Each row holds a set of labels.
     pub multilabel: bool,
     /// Compose labels to Unicode normal form C before comparing them.
     pub nfc: bool,
+    /// What it means that two labels differ only in case, or in spaces at their ends.
+    pub case: Case,
 }
 
 /// How kappa weighs a mistake.
@@ -53,21 +60,39 @@ impl Default for ClassifyConfig {
             beta: None,
             zero_division: None,
             kappa_weights: KappaWeights::Equal,
+            kappa_from_matrix: false,
             multilabel: false,
             nfc: true,
+            case: Case::Check,
         }
     }
 }
 
 impl Config for ClassifyConfig {
     const NAME: &'static str = "classify";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "sklearn",
         matches: "scikit-learn 1.9.1",
         by_default: true,
-        config: || Self { average: Average::Binary, nfc: false, ..Self::default() },
+        config: || Self {
+            average: Average::Binary,
+            kappa_from_matrix: true,
+            nfc: false,
+            case: Case::Keep,
+            ..Self::default()
+        },
     }];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("positive", "average to be auto or binary", |config| {
+            matches!(config.average, Average::Auto | Average::Binary)
+        }),
+        Dependency::new("kappa_weights", "multilabel to be off", |config| !config.multilabel),
+        Dependency::new("kappa_from_matrix", "multilabel to be off", |config| !config.multilabel),
+        Dependency::new("kappa_from_matrix", "labels or kappa_weights to be set", |config| {
+            config.labels.is_some() || config.kappa_weights != KappaWeights::Equal
+        }),
+    ];
 }
 
 impl ClassifyConfig {
@@ -85,8 +110,18 @@ impl ClassifyConfig {
                 "average",
                 "must be macro, micro, weighted or samples for sets of labels",
             )),
-            _ => Ok(Classification::new(self.clone())),
+            _ => Ok(Classification::new(self.spelled_as_compared())),
         }
+    }
+
+    /// These options, with the labels that they name folded if those of the rows are.
+    fn spelled_as_compared(&self) -> Self {
+        let mut config = self.clone();
+        if self.case == Case::Ignore {
+            let named = config.labels.iter_mut().flatten().chain(&mut config.positive);
+            named.for_each(|label| *label = folded(label));
+        }
+        config
     }
 
     /// Counts the rows, and settles labels and averaging on them. Sets switch `multilabel` on.
@@ -150,7 +185,7 @@ impl ClassifyConfig {
             (Average::Auto, None) => Average::Macro,
             (average, None) => average,
         };
-        Ok(Settled { seen: seen.clone(), labels, average, positive })
+        Ok(Settled::new(table, self.labels.is_some().then_some(labels), average, positive))
     }
 }
 
@@ -175,7 +210,9 @@ fn check_kinds(table: &Table) -> Result<()> {
     if [true, false].into_iter().any(|text| all(&gold, text) && all(&predicted, !text))
         && let Some(problem) = nothing_shared(table, "label")
     {
-        return Err(Error::Input(format!("{problem}; give both as numbers or both as strings")));
+        return Err(Error::Input(format!(
+            "{problem}; give each class the same name or number on both"
+        )));
     }
     match texts.iter().find(|text| numbers.binary_search(&text.reread()).is_ok()) {
         Some(text) => Err(Error::Input(format!(

@@ -3,6 +3,7 @@
 mod agreement;
 mod config;
 mod dense;
+mod kappa;
 mod rows;
 mod sets;
 
@@ -16,8 +17,9 @@ pub(crate) use config::unknown_positive;
 pub use config::{ClassifyConfig, KappaWeights};
 
 use crate::averages::{Outcomes, Ratio};
-use crate::view::{Settled, View, count};
-use crate::{LabelCounts, Labels, MAX_MATRIX_LABELS, Report, Run, ZeroDivision};
+use crate::label::some_of;
+use crate::view::{Settled, View, count, sides};
+use crate::{Average, Case, LabelCounts, Labels, Report, Run, ZeroDivision, case};
 
 /// The metric that a [`ClassifyConfig`] describes.
 ///
@@ -81,6 +83,18 @@ impl Classification {
         predicted: &Labels,
         run: &Run,
     ) -> Result<Measurements<LabelCounts>> {
+        match self.config.case {
+            Case::Ignore => self.count(&gold.folded(), &predicted.folded(), run),
+            Case::Check | Case::Keep => self.count(gold, predicted, run),
+        }
+    }
+
+    fn count(
+        &self,
+        gold: &Labels,
+        predicted: &Labels,
+        run: &Run,
+    ) -> Result<Measurements<LabelCounts>> {
         run.check(gold.rows(), predicted.rows(), "prediction")?;
         let multilabel = self.config.multilabel;
         if gold.rows() > 0
@@ -107,9 +121,21 @@ impl Classification {
     }
 
     /// Fixes labels and averaging to those of the `whole` input. To compare systems, give the sum of
-    /// their counts.
+    /// their counts. Labels whose meaning is unclear are refused here.
     pub fn settle(&mut self, whole: &LabelCounts) -> Result<()> {
-        self.settled = Some(self.config.settle(whole.table())?);
+        let config = &self.config;
+        let listed = config.labels.as_deref().unwrap_or_default();
+        if config.case == Case::Check
+            && let Some(problem) = case::respelled(whole.table(), listed, "label")
+        {
+            return Err(Error::Input(format!(
+                "{problem}; set case to ignore if they are one class, or to keep if they are two"
+            )));
+        }
+        self.settled = Some(config.settle(whole.table())?);
+        if config.kappa_weights != KappaWeights::Equal && !config.multilabel {
+            kappa::grades(config, &self.view(whole)?)?;
+        }
         Ok(())
     }
 
@@ -123,13 +149,19 @@ impl Classification {
         View::new(counts.table(), self.settled.as_ref(), settle, self.config.zero_division)
     }
 
-    fn kappa(&self, view: &View) -> Option<f64> {
-        match (self.config.kappa_weights, &self.config.labels) {
-            (KappaWeights::Equal, None) => Some(agreement::kappa(view.table)),
-            (weights, _) => {
-                Some(agreement::kappa_of_cells(view.cells()?, view.classes.len(), weights))
-            }
+    /// Points out labels that enter the mean over classes although no gold row has them.
+    fn stray_labels(&self, view: &View) -> Option<String> {
+        if view.settled.average != Average::Macro || self.config.labels.is_some() {
+            return None;
         }
+        let (_, strays) = sides(view.table);
+        (!strays.is_empty()).then(|| {
+            format!(
+                "the mean over classes counts an F1 of 0 for {}, which no gold row has; if that is \
+                 no class, set labels to the real ones",
+                some_of(strays)
+            )
+        })
     }
 }
 
@@ -152,7 +184,7 @@ impl Metric for Classification {
             Formula::BalancedAccuracy => agreement::balanced_accuracy(table),
             Formula::Ratio(ratio) => view.headline(ratio),
             Formula::Mcc => agreement::mcc(table).unwrap_or(0.0),
-            Formula::Kappa => self.kappa(&view).unwrap_or(f64::NAN),
+            Formula::Kappa => kappa::kappa(&self.config, &view).unwrap_or(f64::NAN),
             Formula::HammingLoss => {
                 let pooled = Outcomes::pooled(&view.classes);
                 (pooled.fp + pooled.fn_) / (table.total * view.classes.len().max(1) as f64)
@@ -212,15 +244,14 @@ impl Metric for Classification {
         if self.config.multilabel {
             return warnings;
         }
+        warnings.extend(self.stray_labels(&view));
         if agreement::mcc(view.table).is_none() {
             warnings.push("one side has a single label throughout, so mcc counts as 0".into());
         }
-        match self.kappa(&view) {
-            Some(kappa) if !kappa.is_nan() => {}
-            Some(_) => warnings.push("kappa is undefined, as only one label is in use".into()),
-            None => warnings.push(format!(
-                "kappa of a label list is undefined for input with over {MAX_MATRIX_LABELS} labels"
-            )),
+        match kappa::kappa(&self.config, &view) {
+            Ok(kappa) if !kappa.is_nan() => {}
+            Ok(_) => warnings.push("kappa is undefined, as only one label is in use".into()),
+            Err(error) => warnings.push(format!("kappa is undefined: {error}")),
         }
         warnings
     }

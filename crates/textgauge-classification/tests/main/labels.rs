@@ -89,12 +89,12 @@ fn threads_and_chunks_change_nothing() {
 }
 
 #[test]
-fn a_group_keeps_the_labels_and_the_average_of_the_whole() {
+fn a_group_keeps_the_average_of_the_whole_and_its_own_classes() {
     let run = Run { keep: KEEP_STATS, ..Default::default() };
     let measured = measure(&Default::default(), &[0, 1, 2], &[0, 1, 2], run).unwrap();
     let group = sum_of_saved(&measured.measurements.segment_stats.unwrap()[..2]);
     let f1 = measured.metric.kinds().iter().position(|kind| kind.name == "f1").unwrap();
-    assert_close(measured.metric.value(&group, f1), 2.0 / 3.0);
+    assert_close(measured.metric.value(&group, f1), 1.0);
     assert_eq!(measured.metric.details(&group, f1)["average"], "macro");
 }
 
@@ -159,8 +159,11 @@ fn labels_are_read_as_files_spell_them() {
 
 #[test]
 fn doubtful_labels_are_pointed_out() {
-    let scores = classify(&["pos", "neg", "pos"], &["Pos", "neg", "pos"]).unwrap();
-    assert_warns(&scores, r#""Pos" differs from the gold label "pos" only in case"#);
+    assert_refused(classify(&["pos", "neg"], &["pos ", "neg"]), "only in case or spaces");
+    // The gold labels show that case matters.
+    let scores = classify(&["a", "A", "b"], &["a", "A", "B"]).unwrap();
+    assert_warns(&scores, r#""B" differs from the gold label "b" only in case"#);
+    assert_warns(&scores, r#"counts an F1 of 0 for "B""#);
     let scores = classify(&["POS", "neg", "pos"], &["pos", "neg", "pos"]).unwrap();
     assert_warns(&scores, r#""pos" differs from the gold label "POS" only in case"#);
     assert_warns(&classify(&["a", "b"], &["x", "y"]).unwrap(), "share no label");
@@ -190,4 +193,30 @@ fn bad_input_names_its_row() {
         LabelLists::from_indicators([0.0, 1.0, 0.5, 0.0][..].into(), 2),
         "index 1: column 0",
     );
+}
+
+fn kappa<T: LabelValue>(config: &ClassifyConfig, gold: &[T], predicted: &[T]) -> Result<f64> {
+    Ok(measure(config, gold, predicted, Run::default())?.scores()?["kappa"].score)
+}
+
+#[test]
+fn kappa_takes_the_rows_of_unlisted_labels_too() {
+    let (gold, predicted) = ([1, 2, 1, 2], [1, 2, 9, 9]);
+    let listed = ClassifyConfig { labels: Some(vec![1.into(), 2.into()]), ..Default::default() };
+    assert_close(kappa(&listed, &gold, &predicted).unwrap(), 1.0 / 3.0);
+    let weighted = ClassifyConfig { kappa_weights: KappaWeights::Linear, ..listed };
+    assert_refused(kappa(&weighted, &gold, &predicted), "labels lacks 9");
+    let dropping = ClassifyConfig { kappa_from_matrix: true, ..weighted };
+    assert_close(kappa(&dropping, &gold, &predicted).unwrap(), 1.0);
+}
+
+#[test]
+fn a_weighted_kappa_needs_a_scale() {
+    let linear = ClassifyConfig { kappa_weights: KappaWeights::Linear, ..Default::default() };
+    // The mistakes add up to 3, and those of all nine pairs to 13.
+    assert_close(kappa(&linear, &[1, 2, 5], &[1, 2, 2]).unwrap(), 1.0 - 3.0 * 3.0 / 13.0);
+    let by_position = ClassifyConfig { kappa_from_matrix: true, ..linear.clone() };
+    assert_close(kappa(&by_position, &[1, 2, 5], &[1, 2, 2]).unwrap(), 1.0 - 3.0 / 7.0);
+    let grades = ["low", "medium", "high"];
+    assert_refused(kappa(&linear, &grades, &grades), "needs the order of the labels");
 }

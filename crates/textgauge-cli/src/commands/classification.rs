@@ -9,14 +9,13 @@ mod fields;
 mod pairing;
 mod sharing;
 mod table;
-mod tokens;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::ArgMatches;
 use textgauge::io::quoted;
-use textgauge::options::{describe, resolve};
+use textgauge::options::{allowing_idle, describe, resolve};
 use textgauge::{
     Config, Error, Keep, Measurements, Metric, Result, Settings, Stats, System, measured,
 };
@@ -31,11 +30,12 @@ pub(super) const COMMANDS: &[Command] = &[
     Command { name: "entities", define: entities::define, run: entities::run },
 ];
 
-/// The options of the `settings`, with the command's flags on top.
-fn config<C: Config>(settings: &Settings, matches: &ArgMatches) -> Result<C> {
+/// The options of the `settings`, with the command's flags on top. The `shared` options serve
+/// another metric too, and so may do nothing for this one.
+fn config<C: Config>(settings: &Settings, matches: &ArgMatches, shared: &[&str]) -> Result<C> {
     let mut options = settings.options.get(C::NAME).cloned().unwrap_or_default();
     options.extend(option_flags::given(&describe::<C>(), matches));
-    resolve(&settings.presets, &options)
+    resolve(&settings.presets, &allowing_idle(options, shared.iter().copied()))
 }
 
 /// All files that are read, if they can be read together.

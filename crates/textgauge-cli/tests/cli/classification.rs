@@ -13,7 +13,7 @@ fn result<'a>(report: &'a Value, metric: &str) -> &'a Value {
 }
 
 #[track_caller]
-fn assert_score(folder: &Folder, line: &str, metric: &str, wanted: f64) {
+pub(crate) fn assert_score(folder: &Folder, line: &str, metric: &str, wanted: f64) {
     assert_close(&result(&folder.json(line), metric)["score"], wanted);
 }
 
@@ -145,7 +145,7 @@ fn shards_and_groups_keep_to_the_labels_of_the_whole() {
     for metric in ["f1", "mcc", "roc_auc", "log_loss"] {
         assert_eq!(result(&merged, metric)["score"], result(&whole, metric)["score"]);
     }
-    assert_close(&result(&whole, "f1")["groups"][0]["score"], 2.0 / 3.0);
+    assert_close(&result(&whole, "f1")["groups"][0]["score"], 1.0);
 }
 
 #[test]
@@ -238,9 +238,48 @@ fn tags_are_read_from_a_spreadsheets_text() {
 }
 
 #[test]
-fn a_difference_in_case_is_pointed_out() {
-    let report = Folder::with(&[("t.csv", "gold,pred\npos,Pos\nneg,neg\n")]).json("classify t.csv");
-    assert!(report["warnings"][0].as_str().unwrap().contains("only in case"), "{report}");
+fn a_difference_in_case_needs_a_choice() {
+    let folder = Folder::with(&[
+        ("t.csv", "gold,pred\nPos,POS\nneg,neg\n"),
+        ("sets.csv", "gold,pred\na|b,A|b\n"),
+        ("t.conll", "Ada B-PER B-per\n"),
+    ]);
+    folder.refuses("classify t.csv", &["\"POS\"", "only in case", "ignore"]);
+    folder.refuses("classify t.csv --labels Pos,neg", &["only in case"]);
+    assert_score(&folder, "classify t.csv --case ignore --positive Pos", "f1", 1.0);
+    assert_score(&folder, "classify t.csv --case keep", "accuracy", 0.5);
+    assert_score(&folder, "classify t.csv --labels Pos,POS,neg", "accuracy", 0.5);
+    assert_score(&folder, "classify t.csv --preset sklearn --average macro", "accuracy", 0.5);
+    folder.refuses("classify sets.csv --multilabel", &["only in case"]);
+    assert_score(&folder, "classify sets.csv --multilabel --case ignore", "accuracy", 1.0);
+    folder.refuses("entities t.conll", &["only in case", "types"]);
+    assert_score(&folder, "entities t.conll --types PER,per", "f1", 0.0);
+}
+
+#[test]
+fn a_group_is_averaged_over_the_classes_that_it_has() {
+    let folder = Folder::with(&[
+        ("t.csv", "gold,pred,s0,s1,s2,g\n0,0,1,0,0,x\n1,1,0,1,0,x\n2,2,0,0,1,y\n0,0,1,0,0,y\n"),
+        (
+            "t.jsonl",
+            concat!(
+                r#"{"gold": ["B-PER"], "pred": ["B-PER"], "g": "x"}"#,
+                "\n",
+                r#"{"gold": ["B-LOC"], "pred": ["B-LOC"], "g": "y"}"#,
+            ),
+        ),
+    ]);
+    for (line, metrics) in [
+        ("classify t.csv --score-field s*", &["recall", "f1", "roc_auc", "average_precision"][..]),
+        ("classify t.csv --labels 2,1,0", &["f1"]),
+        ("entities t.jsonl --average macro", &["f1"]),
+    ] {
+        let report = folder.json(&format!("{line} --group-by g"));
+        for metric in metrics {
+            let groups = &result(&report, metric)["groups"];
+            assert_eq!([&groups[0]["score"], &groups[1]["score"]], [1.0, 1.0], "{line}: {metric}");
+        }
+    }
 }
 
 #[test]
@@ -356,13 +395,8 @@ fn a_stray_label_of_one_system_does_not_change_the_average_of_another() {
         ("gold", "0\n1\n0\n1\n"),
         ("binary", "0\n0\n0\n1\n"),
         ("stray", "0\n1\n2\n1\n"),
-        ("groups.csv", "gold,pred,topic\na,a,x\nb,b,x\nc,c,y\n"),
     ]);
     folder.refuses("classify binary stray -r gold", &["alone, binary", "--average"]);
-    let shared = folder.run("classify binary stray -r gold --average macro");
-    assert!(shared.code == Some(0) && shared.err.contains("only another system predicts"));
-    assert!(folder.run("classify groups.csv --group-by topic").err.contains("a group lacks"));
-    let chosen = folder.json("classify groups.csv --group-by topic --zero-division nan");
-    assert_eq!(chosen["warnings"], serde_json::json!([]));
-    assert_eq!(chosen["results"][1]["groups"][0]["score"], 1.0);
+    // As alone: the mean of 4/5 and 2/3.
+    assert_score(&folder, "classify binary stray -r gold --average macro", "f1", 11.0 / 15.0);
 }

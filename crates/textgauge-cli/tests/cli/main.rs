@@ -6,10 +6,12 @@ mod compare;
 mod edit;
 mod html;
 mod io;
+mod label_files;
 mod lm;
 mod manual;
 #[cfg(feature = "neural")]
 mod neural;
+mod options;
 mod presets;
 mod process;
 mod score;

@@ -11,8 +11,8 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use textgauge::classification::{
-    Average, ClassScoresConfig, ClassifyConfig, EntityConfig, Evaluated, MAX_MATRIX_LABELS, Run,
-    ScoreTable, labels_of_columns,
+    Average, Case, ClassScoresConfig, ClassifyConfig, EntityConfig, Evaluated, MAX_MATRIX_LABELS,
+    Run, ScoreTable, labels_of_columns,
 };
 use textgauge::{Metric, measured};
 
@@ -95,7 +95,7 @@ fn confusion_matrix<'py>(
     call: Call<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, run) = (gold.py(), call.run()?);
-    let config = ClassifyConfig { average: Average::Macro, ..call.config()? };
+    let config = ClassifyConfig { average: Average::Macro, case: Case::Keep, ..call.config()? };
     let (gold, predicted) = (Side::read(gold, "gold")?, Side::read(predicted, "prediction")?);
     let (gold, predicted) = (gold.labels(), predicted.labels());
     if gold.rows() + predicted.rows() == 0 {

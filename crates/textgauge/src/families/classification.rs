@@ -2,17 +2,22 @@
 
 use textgauge_classification::{ClassScoresConfig, ClassifyConfig, EntityConfig};
 
-use crate::options::resolve;
 use crate::registry::Entry;
-use crate::unmeasured;
+use crate::{Config, Result, Signature, unmeasured};
 
 // Labels and averaging are left open, and follow from the sum of all shards.
 pub(super) const ENTRIES: &[Entry] = &[
-    Entry::other::<ClassifyConfig>()
-        .restored_by(|saved| unmeasured(resolve::<ClassifyConfig>(&[], &saved.options)?.build())),
-    Entry::other::<ClassScoresConfig>().restored_by(|saved| {
-        unmeasured(resolve::<ClassScoresConfig>(&[], &saved.options)?.build())
-    }),
+    Entry::other::<ClassifyConfig>().restored_by(|saved| unmeasured(label_config(saved)?.build())),
+    Entry::other::<ClassScoresConfig>()
+        .restored_by(|saved| unmeasured(ClassScoresConfig::from_signature(saved)?.build())),
     Entry::other::<EntityConfig>()
-        .restored_by(|saved| unmeasured(resolve::<EntityConfig>(&[], &saved.options)?.build())),
+        .restored_by(|saved| unmeasured(EntityConfig::from_signature(saved)?.build())),
 ];
+
+/// The options of `saved` label counts. Revision 1 lacks two, and scored as these values do.
+fn label_config(saved: &Signature) -> Result<ClassifyConfig> {
+    let mut signature = saved.clone();
+    signature.options.entry("kappa_from_matrix").or_insert(true.into());
+    signature.options.entry("case").or_insert("keep".into());
+    ClassifyConfig::from_signature(&signature)
+}

@@ -138,7 +138,7 @@ impl<'a> LabelReader<'a> {
             ))),
             text => Label::parse(text).map_err(|error| match text.contains(|c: char| c.is_ascii_digit()) {
                 true => Error::Input(format!(
-                    "{error} (--score-field reads scores, --multilabel sets, and --text-labels any text)"
+                    "{error} (--score-field reads scores, --multilabel sets, and --text-labels classes with such names)"
                 )),
                 false => error,
             }),

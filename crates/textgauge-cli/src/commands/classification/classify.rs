@@ -71,8 +71,9 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let args: ClassifyArgs = parsed(matches)?;
     let settings =
         args.settings.resolve(vec![ClassifyConfig::NAME.into(), ClassScoresConfig::NAME.into()])?;
-    let of_labels: ClassifyConfig = config(&settings, matches)?;
-    let of_scores: ClassScoresConfig = config(&settings, matches)?;
+    let shared: &[_] = if args.fields.has_scores() { &["positive"] } else { &[] };
+    let of_labels: ClassifyConfig = config(&settings, matches, shared)?;
+    let of_scores: ClassScoresConfig = config(&settings, matches, &["average"])?;
     let (metric, multilabel) = (of_labels.build()?, of_labels.multilabel || of_scores.multilabel);
 
     let inputs = check_inputs(&args.predictions, args.gold.as_ref())?;
@@ -85,9 +86,10 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     };
     let mut notes: Vec<_> = args.gold.iter().flat_map(|_| &gold.notes).cloned().collect();
     notes.extend(tables.iter().flat_map(|table| &table.notes).cloned());
-    let mut warnings: Vec<_> = tables.iter().filter_map(|table| table.header_doubt(gold)).collect();
+    let doubts = tables.iter().filter_map(|table| table.header_doubt(gold).transpose());
+    let warnings = doubts.collect::<Result<_>>()?;
     let mut systems = measure_labels(metric.clone(), gold, &tables, &run)?;
-    warnings.extend(sharing::check(&metric, &systems, args.output.group_field().is_some())?);
+    sharing::check(&metric, &systems)?;
     let sections = class_sections(&systems, "label")?;
 
     let mut all_curves = Vec::new();

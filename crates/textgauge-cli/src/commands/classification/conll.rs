@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use textgauge::classification::{EntityConfig, Label, LabelLists};
-use textgauge::io::{Cell, Lines, ReadOptions, Records, Wanted, quoted};
+use textgauge::classification::{EntityConfig, Label, LabelLists, TokenColumn};
+use textgauge::io::{Cell, Confidences, Lines, ReadOptions, Records, Wanted, quoted};
+use textgauge::message::counted;
 use textgauge::{Error, Result};
 
 use super::cells::{key, words};
-use super::fields::{EITHER, GOLD, PREDICTED};
-use super::tokens::TokenColumn;
+use super::fields::is_column_name;
 
 /// One or two columns of tags.
 pub(super) struct Tagged {
@@ -20,6 +20,8 @@ pub(super) struct Tagged {
     pub(super) groups: Vec<String>,
     /// The tokens, if the file has them and only one side's tags.
     pub(super) tokens: Option<TokenColumn>,
+    /// How the file was read, for a footnote.
+    pub(super) note: Option<String>,
     /// While reading, the columns that may turn out to be the tokens.
     leading: [TokenColumn; 2],
 }
@@ -33,6 +35,7 @@ impl Tagged {
             lines: Vec::new(),
             groups: Vec::new(),
             tokens: None,
+            note: None,
             leading: Default::default(),
         }
     }
@@ -60,7 +63,8 @@ fn push(tags: &mut LabelLists, tag: &str, config: &EntityConfig) -> Result<()> {
 }
 
 /// Reads the last `columns` columns of a file with one token a line, and a blank line after each
-/// sentence. Columns are separated by tabs, or else by spaces.
+/// sentence. Columns are separated by tabs, or else by spaces. Confidences after the tags are passed
+/// over.
 pub(super) fn read_conll(
     path: &Path,
     options: &ReadOptions,
@@ -76,6 +80,9 @@ pub(super) fn read_conll(
     let any_scheme = EntityConfig { suffix: config.suffix, ..EntityConfig::default() };
     // The first line of the open sentence, and the number of columns on the first line of all.
     let (mut start, mut width) = (None, None);
+    // How many numbers end the first line, and which line that is.
+    let mut numbers = None;
+    let mut has_fractions = false;
     while let Some(line) = lines.next_line()? {
         let text = line.text.trim_ascii_end();
         if text.trim_start().is_empty() || text.starts_with("-DOCSTART-") {
@@ -83,6 +90,8 @@ pub(super) fn read_conll(
             continue;
         }
         let separator = if text.contains('\t') { b'\t' } else { b' ' };
+        let confidences = Confidences::cut(text, separator.into());
+        let text = confidences.rest;
         let (mut last, mut found) = ([""; 2], 0);
         for cell in cells(text, separator) {
             (last, found) = ([last[1], cell], found + 1);
@@ -90,26 +99,47 @@ pub(super) fn read_conll(
         let last = last
             .map(|tag| tag.strip_prefix('"').and_then(|tag| tag.strip_suffix('"')).unwrap_or(tag));
         let tags = &last[2 - columns..];
-        if width.is_none() && tags.iter().all(|tag| is_column_name(tag)) {
+        let is_tag = |tag: &&str| any_scheme.check_tag(&(*tag).into()).is_ok();
+        let is_header = || {
+            let names_a_column = cells(text, separator).skip(1).any(is_column_name);
+            tags.iter().all(|tag| is_column_name(tag))
+                || (names_a_column && !tags.iter().any(is_tag))
+        };
+        if width.is_none() && is_header() {
             continue;
         }
         // A comment, unless it is a token such as a hashtag.
-        let is_tag = |tag: &&str| any_scheme.check_tag(&(*tag).into()).is_ok();
         let usual_width = width.is_none_or(|width| width == found);
         if text.starts_with('#') && start.is_none() && !(usual_width && tags.iter().any(is_tag)) {
             continue;
         }
-        // A token that is itself a space leaves its column blank.
-        let expected = *width.get_or_insert(found);
-        if found != expected && !(found + 1 == expected && text.starts_with([' ', '\t'])) {
+        let (usual_numbers, _) = *numbers.get_or_insert((confidences.count, line.number));
+        if confidences.count != usual_numbers {
             let problem = format!(
-                "this line has {found} columns, but the first has {expected}; if each line is a sentence of tags, add --format lines"
+                "this line ends in {}, but the first in {usual_numbers}; tags must be names, and a confidence must follow all or none",
+                counted(confidences.count, "number")
             );
             return Err(Error::file(&tagged.name, line.number, problem));
         }
+        has_fractions |= confidences.has_fraction;
+        // A token that is itself a space leaves its column blank.
+        let expected = *width.get_or_insert(found);
+        if found != expected && !(found + 1 == expected && text.starts_with([' ', '\t'])) {
+            let remedy = match columns == 1 && cells(text, separator).all(|cell| is_tag(&cell)) {
+                true => "if each line is a sentence of tags, add --format lines",
+                false => {
+                    "give all lines the same columns, with tabs between if a token has a space"
+                }
+            };
+            let problem =
+                format!("this line has {found} columns, but the first has {expected}; {remedy}");
+            return Err(Error::file(&tagged.name, line.number, problem));
+        }
+        let aside = if usual_numbers > 0 { "; the numbers at the end are no tags" } else { "" };
         for (column, tag) in tagged.columns.iter_mut().zip(tags) {
-            let blame =
-                |error| Error::file(&tagged.name, line.number, format!("{error} (here {layout})"));
+            let blame = |error| {
+                Error::file(&tagged.name, line.number, format!("{error} (here {layout}{aside})"))
+            };
             push(column, tag, config).map_err(blame)?;
         }
         if columns == 1 {
@@ -122,13 +152,14 @@ pub(super) fn read_conll(
         start.get_or_insert(line.number);
     }
     start.into_iter().for_each(|start| tagged.end_sentence(start));
+    if let Some((1.., line)) = numbers {
+        if !has_fractions {
+            let problem = "every line ends in whole numbers; if they are the ids of tags, write their names, and else remove them";
+            return Err(Error::file(&tagged.name, line, problem));
+        }
+        tagged.note = Some(format!("{}: passed over the numbers after the tags.", tagged.name));
+    }
     tagged.finish(config)
-}
-
-/// Whether this stands over a column of tags that was saved from a spreadsheet.
-fn is_column_name(cell: &str) -> bool {
-    let names = [GOLD, PREDICTED, EITHER, &["tag"]].concat();
-    names.iter().any(|name| name.eq_ignore_ascii_case(cell))
 }
 
 fn cells(mut rest: &str, separator: u8) -> impl Iterator<Item = &str> {

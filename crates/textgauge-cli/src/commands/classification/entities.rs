@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 use textgauge::classification::{Entities, EntityConfig};
-use textgauge::io::{Format, ReadOptions, Wanted};
+use textgauge::io::{Format, ReadOptions, Wanted, quoted};
 use textgauge::options::describe;
 use textgauge::{Config, Error, Evaluation, Result};
 
 use super::conll::{Tagged, read_conll, read_records};
 use super::fields::{EITHER, GOLD, PREDICTED};
 use super::pairing::same_length;
-use super::tokens::same_tokens;
 use super::{check_inputs, class_sections, config, groups, ids, settled_systems};
 use crate::commands::parsed;
 use crate::input::FileArgs;
@@ -53,7 +52,7 @@ pub(super) fn define() -> clap::Command {
 pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let args: EntitiesArgs = parsed(matches)?;
     let config: EntityConfig =
-        config(&args.settings.resolve(vec![EntityConfig::NAME.into()])?, matches)?;
+        config(&args.settings.resolve(vec![EntityConfig::NAME.into()])?, matches, &[])?;
     let metric = config.build()?;
     let inputs = check_inputs(&args.predictions, args.gold.as_ref())?;
 
@@ -88,11 +87,27 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let sections = class_sections(&systems, "type")?;
     let ids = ids(&[], files[0].lines.len(), args.output.keep());
     let groups = groups(&args.output, gold_file.iter().chain(&files).map(|file| &file.groups))?;
+    let notes = gold_file.iter().chain(&files).filter_map(|file| file.note.clone()).collect();
     args.output.present(
-        Evaluation { systems, ids, groups, ..Evaluation::default() },
+        Evaluation { systems, ids, groups, notes, ..Evaluation::default() },
         sections,
         &inputs,
     )
+}
+
+/// Refuses a sentence that is not the gold one, if both files have tokens.
+fn same_tokens(system: &Tagged, gold: &Tagged) -> Result<()> {
+    let (Some(ours), Some(theirs)) = (&system.tokens, &gold.tokens) else { return Ok(()) };
+    let Some(sentence) = ours.first_misplaced(theirs) else { return Ok(()) };
+    let problem = format!(
+        "this sentence is {}, but the gold one is {} ({}, line {}); put both files in the same \
+         order, or remove the tokens from one to pair them as they are",
+        quoted(&sentence.found),
+        quoted(&sentence.gold),
+        gold.name,
+        gold.lines[sentence.row]
+    );
+    Err(Error::file(&system.name, system.lines[sentence.row], problem))
 }
 
 impl EntitiesArgs {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use textgauge::Result;
-use textgauge::io::{Column, Records, Wanted, quoted};
+use textgauge::io::{ChoiceLog, Column, Records, Wanted, quoted};
 
 use super::cells::Spelling;
 
@@ -67,7 +67,19 @@ pub(super) enum Holds {
     Both,
 }
 
+/// Whether `text` is a usual name of a column of labels.
+pub(super) fn is_column_name(text: &str) -> bool {
+    let name = text.trim().to_lowercase().replace([' ', '-'], "_");
+    [GOLD, PREDICTED, ANSWER, EITHER, &["tag", "参考答案"]]
+        .iter()
+        .any(|names| names.contains(&&*name))
+}
+
 impl FieldArgs {
+    pub(super) fn has_scores(&self) -> bool {
+        !self.score_fields.is_empty()
+    }
+
     pub(super) fn spelling(&self, multilabel: bool) -> Spelling<'_> {
         Spelling {
             multilabel,
@@ -113,11 +125,15 @@ impl FieldArgs {
                 }
             }
         } else {
+            columns.choices = ChoiceLog::of(records);
             if holds != Holds::Predictions {
                 columns.gold = Some(records.require(&self.gold())?);
             }
             if holds != Holds::Gold {
                 columns.predicted = match self.score_fields.is_empty() {
+                    _ if self.pred_field.is_none() && columns.choices.is_some() => {
+                        columns.choices.as_ref().map(|log| log.likelihoods().clone())
+                    }
                     true => Some(records.require(&self.prediction(holds))?),
                     // Scores can do without predictions, so only a sure name counts.
                     false => {
@@ -143,6 +159,12 @@ impl FieldArgs {
     pub(super) fn find_id(&self, records: &mut Records) -> Result<Option<Column>> {
         match records.key_column() {
             _ if self.by_position => Ok(None),
+            // lm-evaluation-harness logs a document once for each filter, which must not be pooled.
+            None if self.id_field.is_none()
+                && records.fields().iter().any(|it| it == "filtered_resps") =>
+            {
+                Ok(records.column("doc_id"))
+            }
             None => records.find(&self.id()),
             key => Ok(key),
         }
@@ -220,4 +242,6 @@ pub(super) struct Columns {
     pub(super) predicted: Option<Column>,
     pub(super) scores: Vec<Column>,
     pub(super) weight: Option<Column>,
+    /// Set if the labels follow from the likelihoods of choices.
+    pub(super) choices: Option<ChoiceLog>,
 }

@@ -1,4 +1,4 @@
-//! What it does to a score that systems, and groups, share their labels and their average.
+//! Systems that are scored together share their average.
 
 use serde_json::Value;
 use textgauge::classification::Classification;
@@ -10,15 +10,9 @@ fn settled(scores: &Scores) -> Option<(&Value, &Value)> {
     Some((details.get("average")?, details.get("labels")?))
 }
 
-/// Refuses `systems` of which one would have another average if `unsettled` scored it alone, and
-/// gives the warnings about labels that a system or a group gets from the others.
-pub(super) fn check(
-    unsettled: &Classification,
-    systems: &[System],
-    has_groups: bool,
-) -> Result<Vec<String>> {
-    let mut warnings = Vec::new();
-    for system in systems.iter().filter(|_| systems.len() > 1 || has_groups) {
+/// Refuses `systems` of which one would have another average if `unsettled` scored it alone.
+pub(super) fn check(unsettled: &Classification, systems: &[System]) -> Result<()> {
+    for system in systems.iter().filter(|_| systems.len() > 1) {
         let own = system.measured.first().and_then(|first| first.downcast::<Classification>());
         let Some((shared, measurements)) = own else { continue };
         let mut alone = unsettled.clone();
@@ -36,16 +30,6 @@ pub(super) fn check(
                 system.name
             )));
         }
-        if average == "macro" && own_labels != labels {
-            warnings.push(format!(
-                "the mean over classes of {} counts labels that only another system predicts; --labels chooses them",
-                system.name
-            ));
-        }
-        let lacks_choice = shared.0[0].signature.options.get("zero_division").is_none();
-        if has_groups && average == "macro" && lacks_choice && warnings.is_empty() {
-            warnings.push("a class that a group lacks counts as 0 in that group's mean over classes; --zero-division nan leaves it out".into());
-        }
     }
-    Ok(warnings)
+    Ok(())
 }

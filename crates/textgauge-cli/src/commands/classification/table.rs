@@ -1,15 +1,14 @@
 //! The labels, scores and weights in one file.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::path::Path;
 
-use textgauge::classification::{Label, Labels};
-use textgauge::io::{Cell, Column, Format, IdCheck, ReadOptions, Records, Row, quoted};
+use textgauge::classification::{HeaderSign, Labels};
+use textgauge::io::{Cell, ChoiceLog, Column, Format, IdCheck, ReadOptions, Records, Row, quoted};
 use textgauge::{Error, Result};
 
 use super::cells::{LabelReader, key, number, push_scores};
-use super::fields::{EITHER, FieldArgs, GOLD, Holds, PREDICTED};
+use super::fields::{EITHER, FieldArgs, GOLD, Holds, PREDICTED, is_column_name};
 use crate::progress::Progress;
 
 /// How the files of one command are read.
@@ -43,32 +42,32 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// A warning if this file and `gold` start with what may be a header: a text that neither has
-    /// again, whereas every other gold label recurs.
-    pub(super) fn header_doubt(&self, gold: &Self) -> Option<String> {
+    /// A warning if this file and `gold` start with the same line, and it may be a header. If it
+    /// very likely is, that is an error.
+    pub(super) fn header_doubt(&self, gold: &Self) -> Result<Option<String>> {
         let (Some(Labels::Column(ours)), Some(Labels::Column(theirs))) =
             (&self.predicted, &gold.gold)
         else {
-            return None;
+            return Ok(None);
         };
-        let first = theirs.label(0);
-        let text = first.as_text().filter(|_| self.may_have_header && gold.may_have_header)?;
-        let rest = 1..theirs.len();
-        let recurs = |row| ours.label(row) == first || theirs.label(row) == first;
-        if ours.label(0) != first || rest.is_empty() || rest.clone().any(recurs) {
-            return None;
+        if !self.may_have_header || !gold.may_have_header || ours.label(0) != theirs.label(0) {
+            return Ok(None);
         }
-        let mut counts = HashMap::<&Label, usize>::new();
-        rest.for_each(|row| *counts.entry(theirs.label(row)).or_default() += 1);
-        counts.values().all(|&count| count > 1).then(|| {
-            format!(
-                "{} and {} both start with {}, which no other row has; it was scored as a label, \
-                 so remove that line if it is a header",
-                self.name,
-                gold.name,
-                quoted(text)
-            )
-        })
+        let doubt = format!(
+            "{} and {} both start with {}, which no other row has",
+            self.name,
+            gold.name,
+            quoted(&ours.label(0).to_string())
+        );
+        match HeaderSign::of(&[theirs, ours], is_column_name) {
+            HeaderSign::None => Ok(None),
+            HeaderSign::Weak => Ok(Some(format!(
+                "{doubt}; it was scored as a label, so remove that line if it is a header"
+            ))),
+            HeaderSign::Strong => Err(Error::Input(format!(
+                "{doubt}; remove that line if it is a header, or add --text-labels to score it"
+            ))),
+        }
     }
 }
 
@@ -77,6 +76,11 @@ struct Filling<'a> {
     table: Table,
     /// Whether the file has one value a line, and so no field names.
     is_lines: bool,
+    /// Whether it is a table of cells, in which a header or a total may lie among the rows.
+    is_sheet: bool,
+    /// Whether the user wants every row's text scored as it is.
+    is_verbatim: bool,
+    choices: Option<ChoiceLog>,
     /// The gold and the predicted labels.
     sides: [Option<(Column, LabelReader<'a>)>; 2],
     scores: Vec<Column>,
@@ -106,6 +110,9 @@ impl Reading<'_> {
         let mut filling = Filling {
             table: Table { name: records.name().into(), score_names, ..Table::default() },
             is_lines: records.format() == Format::Lines,
+            is_sheet: matches!(records.format(), Format::Csv | Format::Tsv | Format::Xlsx),
+            is_verbatim: spelling.verbatim,
+            choices: columns.choices,
             sides: [side(columns.gold, true), side(columns.predicted, false)],
             scores: columns.scores,
             weight: columns.weight,
@@ -118,13 +125,18 @@ impl Reading<'_> {
         // Blank lines are no rows at the end of a file, and missing values anywhere else.
         let bare = records.bare_column().filter(|_| filling.is_lines && !self.multilabel);
         let mut blank_line = None;
-        let is_sheet = matches!(records.format(), Format::Csv | Format::Tsv | Format::Xlsx);
-        let first = records.fields().first().cloned().filter(|_| is_sheet && !spelling.verbatim);
+        let may_have_total = filling.is_sheet && !filling.is_verbatim;
+        let first = records.fields().first().cloned().filter(|_| may_have_total);
         let (first, mut first_total) = (first.and_then(|name| records.column(&name)), None);
         let mut progress = Progress::new(records.size_hint_bytes());
         while let Some(row) = records.next_row()? {
             let line = row.line;
             if first.as_ref().is_some_and(|column| row.get(column).says_total()) {
+                if filling.has_no_label(row) {
+                    let Table { name, notes, .. } = &mut filling.table;
+                    notes.push(format!("{name}: left out line {line}, a total without labels."));
+                    continue;
+                }
                 first_total.get_or_insert(line);
             }
             if bare.as_ref().is_some_and(|column| is_blank(row.get(column))) {
@@ -152,6 +164,25 @@ impl Reading<'_> {
 }
 
 impl Filling<'_> {
+    fn has_no_label(&self, row: Row) -> bool {
+        let mut cells = self.sides.iter().flatten().map(|(column, _)| row.get(column));
+        self.sides.iter().any(Option::is_some)
+            && cells.all(|cell| *cell == Cell::Null || is_blank(cell))
+    }
+
+    /// Whether the first row, below the header, names the columns again in other words.
+    fn has_second_header(&self) -> bool {
+        let columns: Vec<_> = self.sides.iter().flatten().map(|(_, it)| &it.lists.items).collect();
+        let sign = || HeaderSign::of(&columns, is_column_name);
+        // Alone, a prediction that is unlike the rest may be a model's stray answer.
+        let is_named =
+            || columns.iter().all(|it| it.label(0).as_text().is_some_and(is_column_name));
+        self.is_sheet
+            && !self.is_verbatim
+            && sign() == HeaderSign::Strong
+            && (self.sides[0].is_some() || is_named())
+    }
+
     fn push(&mut self, row: Row) -> Result<()> {
         let Table { name, scores, weights, ids, groups, lines, .. } = &mut self.table;
         let blame = |column: &Column, error| match self.is_lines {
@@ -161,7 +192,18 @@ impl Filling<'_> {
             }
         };
         for (column, labels) in self.sides.iter_mut().flatten() {
-            labels.push(row.get(column)).map_err(|error| blame(column, error))?;
+            let choice = match &self.choices {
+                Some(log) if log.likelihoods() == column => Some(log.predicted(row)),
+                Some(log) if log.target() == Some(column) => Some(log.gold(row)),
+                _ => None,
+            };
+            let pushed = match choice {
+                Some(choice) => {
+                    choice.and_then(|number| labels.push(&Cell::Integer(number as i64)))
+                }
+                None => labels.push(row.get(column)),
+            };
+            pushed.map_err(|error| blame(column, error))?;
         }
         let before = scores.len();
         for column in &self.scores {
@@ -189,11 +231,12 @@ impl Filling<'_> {
     }
 
     fn finish(self, multilabel: bool, had_choice: bool, gold_rows: Option<usize>) -> Result<Table> {
+        let has_second_header = self.has_second_header();
         let mut table = self.table;
         if table.lines.is_empty() {
             return Err(Error::file(table.name, None, "the file has no rows to score"));
         }
-        table.may_have_header = self.is_lines;
+        table.may_have_header = self.is_lines && !self.is_verbatim;
         let mut taken = Vec::new();
         let targets = [(&mut table.gold, "gold labels"), (&mut table.predicted, "predictions")];
         for (side, (target, what)) in self.sides.into_iter().zip(targets) {
@@ -215,8 +258,17 @@ impl Filling<'_> {
                 false => Labels::Column(Cow::Owned(reader.lists.items)),
             });
         }
+        if has_second_header {
+            let problem =
+                "this row looks like a second header; remove it, or add --text-labels to score it";
+            return Err(Error::file(table.name, table.lines[0], problem));
+        }
         if !taken.is_empty() {
             table.notes.push(format!("{}: took {}.", table.name, taken.join(" and ")));
+        }
+        if self.choices.is_some() {
+            let rule = "choices are numbered from 0, and the likeliest is the prediction, as for acc and not acc_norm";
+            table.notes.push(format!("{}: {rule}.", table.name));
         }
         Ok(table)
     }

@@ -10,6 +10,8 @@ ClassifyOptions = TypedDict("ClassifyOptions", {
     "beta": float | None,
     "zero_division": object | None,
     "kappa_weights": Literal["equal", "linear", "quadratic"],
+    "kappa_from_matrix": bool,
     "multilabel": bool,
     "nfc": bool,
+    "case": Literal["check", "ignore", "keep"],
 }, total=False)
