@@ -39,6 +39,7 @@ pub(super) fn check<C: Config>(config: &C, base: &C, given: &Options) -> Result<
     let value = |config: &C, name: &str| super::fields_of(config)[name].take();
     for dependency in C::DEPENDENCIES {
         let option = dependency.option;
+        debug_assert!(super::fields_of(config).get(option).is_some(), "no option {option}");
         let is_given = given.keys().any(|name| name.replace('-', "_") == option);
         if !is_given || (dependency.is_met)(config) {
             continue;
