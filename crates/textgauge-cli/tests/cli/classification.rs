@@ -400,3 +400,12 @@ fn a_stray_label_of_one_system_does_not_change_the_average_of_another() {
     // As alone: the mean of 4/5 and 2/3.
     assert_score(&folder, "classify binary stray -r gold --average macro", "f1", 11.0 / 15.0);
 }
+
+#[test]
+fn statistics_of_the_first_revision_keep_their_kappa() {
+    let folder = Folder::with(&[("t.csv", "gold,pred\npos,pos\nneg,neg\npos,Pos\nneg,no idea\n")]);
+    folder.json("classify t.csv --labels pos,neg --case keep --save-stats new.json");
+    assert_score(&folder, "merge new.json", "kappa", 1.0 / 3.0);
+    // Release 0.1.0 saved these for the same rows and labels.
+    assert_score(&folder, "merge @classification/listed-labels.stats.json", "kappa", 1.0);
+}

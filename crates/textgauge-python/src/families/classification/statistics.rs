@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use serde_json::Value;
 use textgauge::classification::{Classification, Entities};
-use textgauge::{Error, Measured, Signature, registry};
+use textgauge::{Measured, Signature, reproduce};
 
 use crate::options;
 use crate::results::Scores;
@@ -71,13 +71,7 @@ impl Statistics {
     fn _unpickle(_class: &Bound<'_, PyType>, format: u32, state: &str) -> PyResult<Self> {
         let (signature, saved): (Signature, Value) = unpickled(format, FORMAT, state)?;
         guarded(|| {
-            let mut measured = registry::find(&signature.metric)?.restore(&signature)?;
-            if measured.signature() != signature {
-                return Err(Error::Input(format!(
-                    "the pickle has another signature than its options give now:\n  {signature}\n  {}",
-                    measured.signature()
-                )));
-            }
+            let mut measured = reproduce::restore(&signature)?;
             measured.load(&saved).map(|()| Self(measured))
         })
     }
