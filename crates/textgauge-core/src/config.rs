@@ -21,6 +21,9 @@ pub trait Config:
     const PRESETS: &'static [Preset<Self>];
     /// The options that do nothing unless another one switches them on.
     const DEPENDENCIES: &'static [Dependency<Self>] = &[];
+    /// The fields of the signature that name the system under test, and not how it is measured.
+    /// Scores may be compared if their signatures differ only in these.
+    const SYSTEM_FIELDS: &'static [&'static str] = &[];
 
     /// The options that reproduce the tool called `name`.
     fn preset(name: &str) -> Result<Self> {

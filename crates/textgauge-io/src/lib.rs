@@ -12,12 +12,14 @@ mod ids;
 mod input;
 mod limits;
 mod lines;
+mod logprobs;
 mod message;
 mod options;
 mod order;
 mod origin;
 mod printed;
 mod records;
+mod text_file;
 mod window;
 mod words;
 mod write;
@@ -35,10 +37,12 @@ pub use limits::{
     MAX_UNPACKED_BYTES, MAX_WORDS,
 };
 pub use lines::{Block, Line, Lines};
+pub use logprobs::{LogprobFile, LogprobSources, LogprobText};
 pub use message::quoted;
 pub use options::{Missing, ReadOptions};
 pub use origin::Origin;
 pub use records::{Column, Records, Row};
+pub use text_file::{TextChunk, TextFile, read_document};
 pub use textgauge_core::{Error, Result};
 pub use words::{WordOptions, Words};
 pub use write::{Output, check_distinct_outputs, write_whole};

@@ -145,6 +145,7 @@ impl Config for PerplexityConfig {
     const NAME: &'static str = "perplexity";
     const REVISION: u32 = 1;
     const PRESETS: &'static [Preset<Self>] = &[];
+    const SYSTEM_FIELDS: &'static [&'static str] = &["model"];
 }
 
 /// Which sentence markers are added to each line. `<s>` is context only; `</s>` is a token.
@@ -204,7 +205,7 @@ pub struct LogprobConfig {
 
 impl Config for LogprobConfig {
     const NAME: &'static str = "logprobs";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
 }
 

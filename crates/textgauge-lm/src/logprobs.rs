@@ -63,6 +63,10 @@ impl Likelihood {
     ///
     /// `None` is a token that does not count, such as padding or a first token without context.
     /// `place` names the text, should one of its tokens have probability zero.
+    ///
+    /// A blank `text` that is too short for its tokens counts as missing: it stands for one that
+    /// was not saved, and would add surprise without any bytes to spread it over. So does a text
+    /// without any log probability, which would add bytes without surprise.
     pub fn of_logprobs(
         logprobs: impl IntoIterator<Item = Option<f64>>,
         base: LogBase,
@@ -70,7 +74,9 @@ impl Likelihood {
         place: impl FnOnce() -> String,
     ) -> Result<Self> {
         let (mut sum, mut tokens, mut zeros, mut first_zero) = (0.0, 0, 0, None);
-        for (at, logprob) in logprobs.into_iter().enumerate() {
+        let mut logprobs = logprobs.into_iter().peekable();
+        let is_empty = logprobs.peek().is_none();
+        for (at, logprob) in logprobs.enumerate() {
             let Some(logprob) = logprob else { continue };
             if !(logprob > PLACEHOLDER && logprob <= 0.0) {
                 if logprob != f64::NEG_INFINITY {
@@ -82,14 +88,23 @@ impl Likelihood {
             sum += logprob;
             tokens += 1;
         }
-        Ok(Self {
+        let stats = Self {
             known: TokenSum::new(sum * base.in_nats(), tokens, zeros),
             first_zero: FirstZero(first_zero.map(|at| format!("token {at} of {}", place()).into())),
-            ..text.map_or(Self { without_text: 1, ..Self::default() }, Self::of_text)
+            without_text: 1,
+            ..Self::default()
+        };
+        let is_stand_in = |text: &str| text.len() < tokens && text.chars().all(is_space);
+        let is_unscored = |text: &str| is_empty && !text.is_empty();
+        Ok(match text {
+            Some(text) if !is_stand_in(text) && !is_unscored(text) => stats.with_text(text),
+            _ => stats,
         })
     }
 
-    fn of_text(text: &str) -> Self {
+    /// The statistics of one text, with the words and bytes of `text`, which is known to be the
+    /// one that was scored.
+    pub fn with_text(self, text: &str) -> Self {
         // lm-evaluation-harness counts the pieces between runs of whitespace, even empty ones.
         let (mut words, mut in_gap) = (1, false);
         for gap in text.chars().map(is_space) {
@@ -98,7 +113,7 @@ impl Likelihood {
         }
         let bytes = text.len() as u64;
         let unsegmented_bytes = unsegmented(&[text]).map_or(0, |_| bytes);
-        Self { words, bytes, unsegmented_bytes, ..Self::default() }
+        Self { words, bytes, unsegmented_bytes, without_text: 0, ..self }
     }
 }
 

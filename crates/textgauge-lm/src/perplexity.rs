@@ -87,7 +87,10 @@ impl Perplexity {
         ];
         let unit =
             signature.options.get("unit").and_then(|unit| EntropyUnit::deserialize(unit).ok());
-        let unit = unit.filter(|_| known.contains(&(&signature.metric, signature.revision)));
+        let is_known = |(name, latest): (&str, u32)| {
+            name == signature.metric && (1..=latest).contains(&signature.revision)
+        };
+        let unit = unit.filter(|_| known.into_iter().any(is_known));
         let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
         let source = match signature.options.get("texts") {
             None => Source::Ngrams,
@@ -206,6 +209,8 @@ impl Metric for Perplexity {
     fn warnings(&self, stats: &Likelihood) -> Vec<String> {
         /// An unknown word costs 230 nats in a model that has no entry for it.
         const NATS_OF_A_STAND_IN: f64 = 200.0;
+        /// Whitespace at a text's ends counts as words, so that " a\n" has three.
+        const MOST_WORDS_IN_A_TOKEN: u64 = 3;
         let mut warnings = self.explain_non_finite(stats);
         let (unknown, tokens) = (stats.unknown.tokens, stats.tokens());
         if stats.unknown.zeros == 0 && stats.unknown.surprise_per(unknown) > NATS_OF_A_STAND_IN {
@@ -220,6 +225,17 @@ impl Metric for Perplexity {
                  the case and tokenization of the training text"
             ));
         }
+        if self.source == Source::Texts
+            && tokens > 0
+            && stats.words / tokens > MOST_WORDS_IN_A_TOKEN
+        {
+            warnings.push(format!(
+                "{} cannot be the tokens of {} words; if each is a whole text's total, read only \
+                 the scores per word and byte, and if not, check the texts",
+                counted(tokens, "number"),
+                stats.words
+            ));
+        }
         let unsegmented = (100.0 * stats.unsegmented_bytes as f64 / stats.bytes as f64).round();
         match self.source {
             Source::Ngrams if unsegmented >= 1.0 => warnings.push(format!(
@@ -231,7 +247,8 @@ impl Metric for Perplexity {
                  word_perplexity; read bits_per_byte"
             )),
             Source::Tokens if stats.bytes > 0 => warnings.push(format!(
-                "there are no scores per word or byte, as the text of {} segments is not known",
+                "there are no scores per word or byte, as the text of {} segments is empty \
+                 or not known",
                 stats.without_text
             )),
             _ => {}

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Config, Error, Preset, Result, Signature, Threads};
 
-use crate::model::{Model, Role};
+use crate::model::{Model, Role, Tokenizer};
 use crate::threads::with_pool;
 use crate::transformer::{Workspace, packs};
 
@@ -33,6 +33,12 @@ pub struct TransformerConfig {
     pub bos: bool,
     /// End each text with the model's end token, and score that too.
     pub eos: bool,
+    /// The start token, as the vocabulary spells it: by default the tokenizer's, or else that of
+    /// config.json, or else the end token.
+    pub bos_token: Option<String>,
+    /// The end token, as the vocabulary spells it: by default the tokenizer's, or else that of
+    /// config.json.
+    pub eos_token: Option<String>,
 }
 
 impl Default for TransformerConfig {
@@ -44,14 +50,17 @@ impl Default for TransformerConfig {
             stride: None,
             bos: true,
             eos: false,
+            bos_token: None,
+            eos_token: None,
         }
     }
 }
 
 impl Config for TransformerConfig {
     const NAME: &'static str = "transformer";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
+    const SYSTEM_FIELDS: &'static [&'static str] = &["model", "revision", "bos_token", "eos_token"];
 }
 
 impl TransformerConfig {
@@ -72,26 +81,66 @@ impl TransformerConfig {
             );
             return Err(Error::option("stride", problem));
         }
-        let marker = |option, is_wanted: bool, id: Option<u32>| {
-            let problem = format!("needs a usable {option}_token_id in the model's config.json");
-            let id = id.filter(|&id| (id as usize) < shape.vocabulary);
-            is_wanted.then(|| id.ok_or_else(|| Error::option(option, problem))).transpose()
+        let start = Marker {
+            switch: "bos",
+            is_wanted: self.bos,
+            option: "bos_token",
+            given: self.bos_token.as_deref(),
+            usual: model.markers.start,
         };
+        let end = Marker {
+            switch: "eos",
+            is_wanted: self.eos,
+            option: "eos_token",
+            given: self.eos_token.as_deref(),
+            usual: model.markers.end,
+        };
+        let bos = start.id(&model.tokenizer)?;
+        let eos = end.id(&model.tokenizer)?;
         Ok(LanguageModel {
             signature: Signature::of(&Self {
                 model: model.identity.clone(),
                 revision: model.revision.clone(),
                 window: Some(window),
                 stride: Some(stride),
+                bos_token: bos.and_then(|id| model.tokenizer.token(id)),
+                eos_token: eos.and_then(|id| model.tokenizer.token(id)),
                 ..self.clone()
             }),
-            // A model without a start token saw each text follow the end of another.
-            bos: marker("bos", self.bos, shape.bos.or(shape.eos))?,
-            eos: marker("eos", self.eos, shape.eos)?,
+            bos,
+            eos,
             window,
             stride,
             model,
         })
+    }
+}
+
+/// One of the two marker tokens, as the options and the model's files have it.
+struct Marker<'a> {
+    /// The option that turns it on.
+    switch: &'static str,
+    is_wanted: bool,
+    /// The option that spells it.
+    option: &'static str,
+    given: Option<&'a str>,
+    usual: Option<u32>,
+}
+
+impl Marker<'_> {
+    fn id(&self, tokenizer: &Tokenizer) -> Result<Option<u32>> {
+        let id = self.given.map_or(self.usual, |token| tokenizer.id(token));
+        let problem = match (self.is_wanted, self.given, id) {
+            (false, None, _) => return Ok(None),
+            (true, _, Some(id)) => return Ok(Some(id)),
+            (false, Some(_), _) => format!("has no effect while {} is off", self.switch),
+            (true, Some(token), None) => format!("is {token:?}, which is no token of this model"),
+            (true, None, None) => format!(
+                "must be given, or {} turned off, as the model's files name no such token",
+                self.switch
+            ),
+        };
+        Err(Error::option(self.option, problem))
     }
 }
 

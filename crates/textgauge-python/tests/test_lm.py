@@ -140,3 +140,38 @@ def test_batches_and_pickled_scorers_pool_to_the_same_bits():
     assert [first.result()[name].to_dict() for name in whole] == [whole[n].to_dict() for n in whole]
     with pytest.raises(ValueError, match="different signatures"):
         first.merge(tg.PerplexityScorer(per_segment=True, log_base=2))
+
+
+def test_an_empty_text_beside_log_probabilities_is_a_missing_one():
+    with pytest.warns(Warning, match="empty or not known"):
+        scores = tg.perplexity_scores([TEXTS[0], ""], logprobs=LOGPROBS)
+    assert list(scores) == ["perplexity", "cross_entropy"]
+
+
+def test_the_fields_of_a_file_can_be_named(tmp_path):
+    path = tmp_path / "both.jsonl"
+    path.write_text('{"logprobs": [-1], "prompt_logprobs": [-2, -4], "asked": "abc"}\n')
+    scores = tg.perplexity_scores(
+        logprobs=path, logprobs_field="prompt_logprobs", text_field="asked"
+    )
+    assert scores["byte_perplexity"].score == pytest.approx(math.exp(2))
+
+
+def test_a_scorer_of_an_earlier_revision_merges_only_with_its_own_kind():
+    saved = (SAMPLES.parents[1] / "released/0.1.0/logprobs.pickle").read_bytes()
+    old = pickle.loads(pickle.dumps(pickle.loads(saved)))
+    segments = old.segments
+    old.merge(pickle.loads(saved))
+    assert old.segments == 2 * segments
+    assert old.result()["perplexity"].signature.startswith("logprobs|rev:1|")
+    with pytest.raises(ValueError, match="revision 1"):
+        old.update(LOGPROBS)
+    with pytest.raises(ValueError, match="different signatures"):
+        tg.PerplexityScorer().merge(old)
+
+
+def test_a_header_above_the_training_text_is_refused(tmp_path):
+    path = tmp_path / "column.txt"
+    path.write_text("sentence\nthe cat sat\n")
+    with pytest.raises(ValueError, match="header"):
+        tg.NgramModel.train(path)

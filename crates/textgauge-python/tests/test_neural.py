@@ -3,6 +3,7 @@ import math
 import os
 import pickle
 import random
+import shutil
 import struct
 
 import pytest
@@ -87,6 +88,12 @@ def test_perplexity_under_a_transformer(uniform_gpt2):
     assert scores["bits_per_byte"].score == pytest.approx(2 * math.log2(len(WORDS)) / 5)
 
 
+def test_the_start_token_is_signed_and_an_empty_text_stays_known(uniform_gpt2):
+    scores = tg.perplexity_scores(["a cat", ""], model=uniform_gpt2, bos_token="</s>", eos=True)
+    assert '|bos_token:"</s>"|' in scores["perplexity"].signature
+    assert scores["bits_per_byte"].score == pytest.approx(4 * math.log2(len(WORDS)) / 5)
+
+
 def test_mistakes_with_a_transformer_are_named(uniform_gpt2):
     with pytest.raises(ValueError, match="window"):
         tg.perplexity("a cat", model=uniform_gpt2, windw=8)
@@ -111,6 +118,16 @@ def test_bertscore_is_the_same_through_every_door(bert):
     scorer = pickle.loads(pickle.dumps(scorer))
     scorer.update(HYPS[1:], REFS[1:])
     assert scorer.result().score == score.score
+
+
+@pytest.mark.filterwarnings("ignore:on fewer than 50 segments")
+def test_only_the_system_under_test_may_differ_in_a_comparison(bert, tmp_path_factory):
+    other = shutil.copytree(bert["model"], tmp_path_factory.mktemp("other"), dirs_exist_ok=True)
+    config = json.loads((other / "config.json").read_text())
+    (other / "config.json").write_text(json.dumps(config | {"layer_norm_eps": 0.1}))
+    baseline = tg.bertscore(HYPS, REFS, ci=True, **bert)
+    with pytest.raises(ValueError, match="different signatures"):
+        tg.compare(baseline, tg.bertscore(HYPS, REFS, ci=True, model=other, layer=1))
 
 
 def test_a_table_gives_single_pairs_the_weights_of_all_references(bert, tmp_path):

@@ -1,19 +1,17 @@
 //! BERTScore and transformer perplexity: all of `textgauge_neural`, and its log probabilities
 //! turned into the scores of [`lm`](crate::lm).
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
+pub use textgauge_io::read_document;
 pub use textgauge_neural::*;
 
 use crate::fit::Fitted;
-use crate::io::{Lines, Output};
+use crate::io::Output;
 use crate::lm::{EntropyUnit, Likelihood, LogBase, LogprobConfig, Perplexity, Source};
 use crate::options::{self, Options};
-use crate::{
-    Batch, CHUNK_BYTES, Keep, MAX_SEGMENT_BYTES, Measured, Measurements, Signature, measured,
-};
+use crate::{Batch, Keep, Measured, Measurements, Signature, measured};
 
 /// The perplexity of texts under a transformer, which may come a few at a time.
 ///
@@ -78,8 +76,9 @@ impl TransformerPerplexity {
         let score = |(at, (log_probabilities, text)): (usize, (Vec<f32>, &&str))| {
             let values = log_probabilities.iter().map(|&value| Some(value.into()));
             let place = || unreachable!("a model's log probabilities are finite");
-            let likelihood = Likelihood::of_logprobs(values, LogBase::E, Some(text), place)
-                .map_err(|error| error.in_segment(at))?;
+            let likelihood = Likelihood::of_logprobs(values, LogBase::E, None, place)
+                .map_err(|error| error.in_segment(at))?
+                .with_text(text);
             self.measurements.push(&self.metric, likelihood.clone());
             Ok(Scored { log_probabilities, likelihood })
         };
@@ -95,7 +94,7 @@ impl TransformerPerplexity {
 /// The metric that prints `signature`. It needs no model.
 pub(crate) fn perplexity_of(signature: &Signature) -> Result<Perplexity> {
     let unit = signature.options.get("unit").and_then(|unit| EntropyUnit::deserialize(unit).ok());
-    let unit = unit.filter(|_| signature.revision == TransformerConfig::REVISION);
+    let unit = unit.filter(|_| (1..=TransformerConfig::REVISION).contains(&signature.revision));
     let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
     Ok(Perplexity::new(signature.clone(), Source::Texts, unit.ok_or_else(refuse)?))
 }
@@ -110,21 +109,4 @@ pub(crate) fn write_table(
     let table = options::resolve::<BertScoreConfig>(presets, given)?.fit_table(references)?;
     table.write(&mut *output).map_err(|cause| output.error(cause))?;
     Ok(Fitted { documents: table.documents(), terms: table.terms(), hash: table.hash() })
-}
-
-/// A whole file as one text, with line feeds between its lines however it was saved.
-pub fn read_document(path: &Path, encoding: Option<&str>) -> Result<String> {
-    let (mut lines, mut document) = (Lines::open(path, encoding)?, String::new());
-    while let Some(block) = lines.next_block(CHUNK_BYTES)? {
-        document.push_str(&block.text.replace("\r\n", "\n").replace('\r', "\n"));
-        if document.len() > MAX_SEGMENT_BYTES {
-            let limit = MAX_SEGMENT_BYTES >> 20;
-            return Err(lines.error(None, format!("a document may have at most {limit} MiB")));
-        }
-    }
-    if document.is_empty() {
-        Err(lines.error(None, "there is no text to score"))
-    } else {
-        Ok(document)
-    }
 }

@@ -20,6 +20,8 @@ pub struct Entry {
     pub name: &'static str,
     /// See [`Config::REVISION`].
     pub revision: u32,
+    /// See [`Config::SYSTEM_FIELDS`].
+    pub system_fields: &'static [&'static str],
     describe: fn() -> Description,
     presets: fn() -> Vec<PresetInfo>,
     check: fn(&Options) -> Result<()>,
@@ -61,6 +63,7 @@ impl Entry {
         Self {
             name: C::NAME,
             revision: C::REVISION,
+            system_fields: C::SYSTEM_FIELDS,
             describe: options::describe::<C>,
             presets,
             check,

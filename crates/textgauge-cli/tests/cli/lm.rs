@@ -270,3 +270,91 @@ fn messages_count_in_the_singular_and_name_old_line_endings() {
     folder.write("cr.arpa", arpa.replace('\n', "\r"));
     folder.refuses("perplexity one --model cr.arpa", &["carriage return", "LF"]);
 }
+
+#[test]
+fn a_header_is_neither_scored_nor_trained_on() {
+    let folder = trained();
+    for (name, content, format) in [
+        ("column.txt", "Text\r\nthe cat sat\r\n", "lines"),
+        ("quoted.txt", "\"prediction\"\nthe cat sat\n", "lines"),
+        ("second.csv", "id,text\nnumber,sentence\n1,the cat sat\n", "csv"),
+    ] {
+        folder.write(name, content);
+        let hint = format!("--format {format}");
+        folder.refuses(&format!("perplexity {name} -m m.arpa"), &[name, "header", &hint]);
+        folder.refuses(&format!("lm train {name} -o new.arpa"), &[name, "header", &hint]);
+        assert_eq!(folder.json(&format!("lm train {name} -o new.arpa {hint}"))["sentences"], 2);
+    }
+    for (content, sentences) in [("text\n", 1), ("text me\ntext\n", 2)] {
+        folder.write("plain.txt", content);
+        assert_eq!(folder.json("lm train plain.txt -o new.arpa")["sentences"], sentences);
+    }
+    folder.write("r.jsonl", "{\"logprobs\": [-1]}\n{\"logprobs\": [-1, -2]}\n");
+    folder.refuses("perplexity column.txt --logprobs r.jsonl", &["header", "--format lines"]);
+    let report = folder.json("perplexity column.txt --logprobs r.jsonl --format lines");
+    assert_eq!(report["results"][0]["details"]["bytes"], 15);
+}
+
+#[test]
+fn the_messages_of_a_response_are_one_text() {
+    let message = |text: &str, logprobs: Value| {
+        let part = json!({ "type": "output_text", "text": text, "logprobs": logprobs });
+        json!({ "type": "message", "role": "assistant", "content": [part] })
+    };
+    let token = |text: &str, logprob: f64| json!([{ "token": text, "bytes": text.as_bytes(), "logprob": logprob }]);
+    let reasoning =
+        json!({ "type": "reasoning", "content": [{ "type": "reasoning_text", "text": "hm" }] });
+    let output =
+        json!([reasoning, message("Os", token("Os", -1.0)), message("lo", token("lo", -3.0))]);
+    let response =
+        json!({ "object": "response", "output": output, "text": { "format": {} }, "tools": [] });
+    let batch = json!({ "custom_id": "a", "response": { "body": response } });
+    for (name, record) in [("r.jsonl", &response), ("r.json", &response), ("batch.jsonl", &batch)] {
+        let folder = Folder::with(&[(name, &record.to_string())]);
+        let report = folder.json(&format!("perplexity --logprobs {name}"));
+        assert_close(perplexity(&report), 2f64.exp());
+        assert_eq!(report["results"][0]["details"]["bytes"], 4, "{name}");
+    }
+    for (output, words) in [(message("Oslo", json!([])), "include="), (reasoning, "has no text")] {
+        let records = format!("{response}\n{}\n", json!({ "output": [output] }));
+        let folder = Folder::with(&[("r.jsonl", &records)]);
+        folder.refuses("perplexity --logprobs r.jsonl", &["line 2", words]);
+    }
+}
+
+#[test]
+fn each_completion_of_a_record_is_a_text() {
+    let choice = |index: u32, text: &str, logprob: f64| {
+        let logprobs = json!({ "tokens": [text], "token_logprobs": [logprob] });
+        json!({ "index": index, "text": text, "logprobs": logprobs })
+    };
+    let record = json!({ "id": "r", "choices": [choice(1, "bcd", -3.0), choice(0, "a", -1.0)] });
+    let folder = Folder::with(&[("r.jsonl", &record.to_string())]);
+    let report = folder.json("perplexity --logprobs r.jsonl --per-segment --id-field id");
+    assert_close(perplexity(&report), 2f64.exp());
+    assert_close(&report["results"][0]["per_segment"][0], 1f64.exp());
+    assert_eq!(report["results"][0]["details"]["bytes"], 4);
+    assert_eq!(report["ids"], json!(["r/1", "r/2"]));
+
+    let one_text = "perplexity --logprobs r.jsonl --text-field choices.0.text";
+    folder.refuses(one_text, &["--logprobs-field choices.0.logprobs"]);
+    let first = folder.json(&format!("{one_text} --logprobs-field choices.0.logprobs"));
+    assert_close(perplexity(&first), 3f64.exp());
+}
+
+#[test]
+fn an_empty_text_leaves_only_the_scores_per_token() {
+    let folder = Folder::with(&[
+        (
+            "r.jsonl",
+            "{\"text\": \"a\", \"logprobs\": [-1]}\n{\"text\": \"\", \"logprobs\": [-3]}\n",
+        ),
+        ("r.csv", "text,logprobs\na,[-1]\n,[-3]\n"),
+        ("texts.txt", "a\n\n"),
+    ]);
+    for input in ["r.jsonl", "r.jsonl --text-field text", "r.csv", "r.csv texts.txt"] {
+        let report = folder.json(&format!("perplexity --logprobs {input}"));
+        assert_close(perplexity(&report), 2f64.exp());
+        assert_eq!(report["results"].as_array().unwrap().len(), 2, "{input}");
+    }
+}

@@ -62,7 +62,8 @@ fn perplexity_lists_tokens_filters_and_compares() {
     let kept = folder.run(&format!("perplexity hyp.txt --model gpt2 --max-perplexity {bound}")).out;
     assert_eq!(kept, if first < second { "a cat sat\n" } else { "猫在睡觉\n" });
 
-    let both = folder.json("perplexity hyp.txt --model gpt2 --model llama --ci");
+    folder.write("llama/tokenizer_config.json", r#"{"bos_token": "</s>"}"#);
+    let both = folder.json("perplexity hyp.txt --model gpt2 --model llama --compare --ci");
     let results = both["results"].as_array().unwrap();
     assert_eq!(results.iter().filter(|result| result["system"] == "llama").count(), 5);
     assert!(results[0]["ci"][0].as_f64() < results[0]["ci"][1].as_f64());

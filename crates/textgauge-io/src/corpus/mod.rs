@@ -7,7 +7,7 @@ mod first_look;
 mod harness;
 mod join;
 mod message;
-mod names;
+pub(crate) mod names;
 mod open;
 mod part;
 mod position;

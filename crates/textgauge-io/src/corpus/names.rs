@@ -131,7 +131,7 @@ pub(super) const TOOLS: &[Tool] = &[
 ];
 
 #[rustfmt::skip]
-pub(super) const HYPOTHESIS: &[&str] = &[
+pub(crate) const HYPOTHESIS: &[&str] = &[
     "prediction", "predictions", "predict", "predicted", "pred", "preds", "predicted_text",
     "prediction_text", "pred_text", "predicted_answer", "hypothesis", "hypotheses", "hyp", "hyps",
     "hypo", "candidate", "candidates", "generated", "generated_text", "generated_summary",
@@ -143,7 +143,7 @@ pub(super) const HYPOTHESIS: &[&str] = &[
 ];
 
 #[rustfmt::skip]
-pub(super) const REFERENCE: &[&str] = &[
+pub(crate) const REFERENCE: &[&str] = &[
     "reference", "references", "ref", "refs", "reference_text", "reference_answer",
     "reference_summary", "reference_translation", "gold", "golds", "gold_text", "gold_answer",
     "gold_answers", "gold_summary", "target", "targets", "target_text", "tgt", "label", "labels",
@@ -161,7 +161,7 @@ pub(super) const EITHER: &[&str] = &[
 ];
 
 /// As often the model's input, so taken only from a file that holds one side.
-pub(super) const VAGUE: &[&str] = &["text", "sentence", "content", "文本", "内容", "句子"];
+pub(crate) const VAGUE: &[&str] = &["text", "sentence", "content", "文本", "内容", "句子"];
 
 /// In order of preference.
 #[rustfmt::skip]

@@ -2,6 +2,7 @@
 
 mod header;
 mod lines;
+mod other_formats;
 mod read;
 mod section;
 mod write;

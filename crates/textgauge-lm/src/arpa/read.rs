@@ -4,6 +4,7 @@ use textgauge_core::{MAX_ORDER, Result};
 
 use super::header::Header;
 use super::lines::{CARRIAGE_RETURNS, Lines};
+use super::other_formats;
 use super::section::Section;
 use crate::index::{MOST_IDS, NONE};
 use crate::model::{Level, Ngram, Symbols};
@@ -62,9 +63,7 @@ fn read_preamble(lines: &mut Lines) -> Result<Header> {
         if line.contains("\\data\\\r") {
             return Err(lines.error(CARRIAGE_RETURNS));
         }
-        if line.starts_with("mmap lm ") {
-            let problem =
-                "this is KenLM's binary format; give the ARPA file that it was built from";
+        if let Some(problem) = other_formats::refusal(&line) {
             return Err(lines.error(problem));
         }
         header = Header::parse(&line).map_err(|problem| lines.error(problem))?.unwrap_or(header);

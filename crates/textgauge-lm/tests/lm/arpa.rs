@@ -59,6 +59,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         MODEL.replace("\n\n", "\n").replace("ngram 1=", "ngram  1 =   "),
         MODEL.trim_end().into(),
         format!("\u{FEFF}{MODEL}"),
+        format!("iARPA file, converted by compile-lm\n{MODEL}"),
         format!("The mark \\data\\ comes before\n\\1-grams:\n{MODEL}"),
     ];
     let latin1_preamble = [b"\xA9 1996\n", MODEL.as_bytes()].concat();
@@ -97,6 +98,10 @@ fn damage_is_an_error_with_its_line() {
         ("\\end\\", "\\end\\\n\\data\\", "line 21: \"\\data\\\" follows the end"),
         ("\\data\\", "data", "line 20: the file ends without a line \\data\\"),
         ("\\data\\", "mmap lm format version 5", "line 1: this is KenLM's binary format"),
+        ("\\data\\", "iARPA\r\n\n\\data\\", "line 1: this is IRSTLM's intermediate format"),
+        ("\\data\\", "\nqARPA 3 256 256 256\n\\data\\", "line 2: this is a quantized IRSTLM"),
+        ("\\data\\", "blmt 3 5 3 1\n\0\0", "line 1: this is IRSTLM's binary format"),
+        ("\\data\\", "QblmtI 3 5 3 1\n\0\0", "line 1: this is a quantized IRSTLM"),
         ("\\data\\", "# textgauge format=2\n\\data\\", "line 1: the model has format \"2\""),
         ("\\data\\", "# textgauge format=1 tokenize=x\n\\data\\", "line 1: the setting"),
     ] {

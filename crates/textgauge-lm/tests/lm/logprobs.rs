@@ -87,3 +87,29 @@ fn a_sum_past_all_bounds_is_infinite_and_not_undefined() {
     assert_eq!(metric.value(&sum, 0), f64::INFINITY);
     assert!(metric.warnings(&sum)[0].contains("too large"));
 }
+
+#[test]
+fn a_text_that_its_tokens_cannot_cover_is_missing() {
+    let bits_per_byte = |text: &str, logprobs: &[f64]| {
+        let config = LogprobConfig { log_base: LogBase::TWO, ..Default::default() };
+        let scores = config.score(&[&[-6.0], logprobs], Some(&["abc", text])).unwrap();
+        scores
+            .iter()
+            .find(|score| score.kind.name == "bits_per_byte")
+            .map(|score| score.score.round())
+    };
+    assert_eq!(bits_per_byte("", &[-2.0]), None);
+    assert_eq!(bits_per_byte(" ", &[-2.0, -2.0]), None);
+    assert_eq!(bits_per_byte("def", &[]), None);
+    assert_eq!(bits_per_byte("", &[]), Some(2.0));
+    assert_eq!(bits_per_byte("\n", &[-6.0]), Some(3.0));
+}
+
+#[test]
+fn totals_in_place_of_tokens_get_a_warning() {
+    let warnings = |text| {
+        LogprobConfig::default().score(&[[-30.0]], Some(&[text])).unwrap().into_first().warnings
+    };
+    assert!(warnings("the ferry left at noon")[0].contains("a whole text's total"));
+    assert!(warnings(" ferry\n").is_empty());
+}

@@ -1,7 +1,8 @@
 //! Fetches a model's files from the Hugging Face Hub, into the cache that Python's clients use.
 //!
 //! A repository's folder there holds `blobs/ETAG`, a link `snapshots/COMMIT/FILE` to each blob,
-//! and `refs/BRANCH` with the commit that the branch last pointed to.
+//! `refs/BRANCH` with the commit that the branch last pointed to, and an empty `.no_exist/COMMIT/FILE`
+//! for each file that a commit is known to lack.
 
 mod client;
 mod download;
@@ -118,7 +119,7 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     /// The path of the first of `files` that is cached, or else that the repository has.
     pub(crate) fn first_of(&self, files: &[&str]) -> Result<Option<PathBuf>> {
-        let links = self.folder.join("snapshots").join(&self.commit);
+        let links = self.links();
         if let Some(cached) = files.iter().map(|file| links.join(file)).find(|path| path.is_file())
         {
             return Ok(Some(cached));
@@ -144,6 +145,29 @@ impl Snapshot {
             return Ok(Some(link));
         }
         Ok(None)
+    }
+
+    /// The path of a `file` that the repository need not have, which is fetched before `companion`.
+    /// If that is cached and the hub cannot be asked, the cache is taken to be complete.
+    pub(crate) fn optional(&self, file: &str, companion: &str) -> Result<Option<PathBuf>> {
+        let absent = self.folder.join(".no_exist").join(&self.commit);
+        if absent.join(file).is_file() {
+            return Ok(None);
+        }
+        match self.first_of(&[file]) {
+            Ok(None) => {
+                // The mark only saves a question, and the cache may be read-only.
+                let _ = fs::create_dir_all(&absent).and_then(|()| fs::write(absent.join(file), ""));
+                Ok(None)
+            }
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(_) if self.links().join(companion).is_file() => Ok(None),
+            outcome => outcome,
+        }
+    }
+
+    fn links(&self) -> PathBuf {
+        self.folder.join("snapshots").join(&self.commit)
     }
 
     /// Points the branch to this commit. Done before all files are there, that would leave an

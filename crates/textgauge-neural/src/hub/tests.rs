@@ -94,6 +94,25 @@ fn a_download_lands_where_python_looks_and_then_serves_offline() {
 }
 
 #[test]
+fn an_optional_file_is_asked_for_once_and_not_missed_in_a_filled_cache() {
+    let cache = TempDir::new().unwrap();
+    let (endpoint, requests) = repository(whole);
+    let (down, _) = serve(|_| reply(503, "", 0, ""));
+    let optional = |endpoint: &str, file| {
+        hub(endpoint, &cache).snapshot("owner/tiny", COMMIT)?.optional(file, "config.json")
+    };
+    assert!(optional(&down, "extra.json").is_err());
+    for _ in 0..2 {
+        assert_eq!(optional(&endpoint, "missing.bin").unwrap(), None);
+    }
+    assert_eq!(requests.lock().unwrap().len(), 1);
+
+    fetch(&hub(&endpoint, &cache), COMMIT).unwrap();
+    assert_eq!(optional(&down, "extra.json").unwrap(), None);
+    assert!(optional(&endpoint, "extra.json").unwrap().is_some());
+}
+
+#[test]
 fn a_broken_download_goes_on_where_it_stopped() {
     let (endpoint, _) = repository(|head| match head.contains("range: bytes=1-") {
         true => reply(206, "", 2, &CONTENT[1..]),

@@ -54,7 +54,7 @@ pub(crate) struct Architecture {
     pub(crate) activation: Activation,
     /// The angle per position of each pair of a head's dimensions; empty if positions are learnt.
     pub(crate) rotary: Vec<f32>,
-    /// Whether the output layer is the token embeddings.
+    /// Whether the token embeddings serve as the output layer of a model that stores none.
     pub(crate) is_tied: bool,
     /// Whether the layers for queries, keys and values, the one after attention, and the dense
     /// layers have biases.
@@ -94,6 +94,7 @@ impl Architecture {
             ("scale_attn_by_inverse_layer_idx", json!(false)),
             ("use_sliding_window", json!(false)),
             ("partial_rotary_factor", json!(1.0)),
+            ("is_causal", json!(role == Role::Decoder)),
         ] {
             config.only(name, &supported)?;
         }

@@ -1,7 +1,8 @@
-//! A model's files, opened and checked. Only `config.json`, `tokenizer.json` and safetensors are
-//! ever read, and none of them can hold code.
+//! A model's files, opened and checked. Only JSON files and safetensors are ever read, and neither
+//! can hold code.
 
 mod architecture;
+mod markers;
 mod tensors;
 mod tokenizer;
 
@@ -18,12 +19,14 @@ use textgauge_core::{Error, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use self::architecture::{Activation, Architecture, Family, Role};
+pub(crate) use self::markers::Markers;
 pub(crate) use self::tensors::{Tensor, Tensors};
 pub(crate) use self::tokenizer::Tokenizer;
 use crate::hub::{Hub, Snapshot, at, is_file_name};
 use crate::transformer::Transformer;
 
 const INDEX: &str = "model.safetensors.index.json";
+const TOKENIZER: &str = "tokenizer.json";
 
 /// A checked model, whose weights are read when they are first needed.
 pub(crate) struct Model {
@@ -35,6 +38,7 @@ pub(crate) struct Model {
     pub(crate) revision: Option<String>,
     pub(crate) architecture: Architecture,
     pub(crate) tokenizer: Tokenizer,
+    pub(crate) markers: Markers,
     tensors: Tensors,
     loaded: Mutex<Option<Arc<Transformer>>>,
 }
@@ -103,8 +107,9 @@ impl Model {
         let config = need(&["config.json"], "")?;
         let architecture = Architecture::parse(&read_json(&config)?, role)
             .map_err(|problem| Error::file(name, None, problem))?;
+        let settings = if role == Role::Decoder { tokenizer_settings(source)? } else { Vec::new() };
         let tokenizer_file = need(
-            &["tokenizer.json"],
+            &[TOKENIZER],
             "; transformers writes one with AutoTokenizer.from_pretrained(…).save_pretrained(FOLDER)",
         )?;
         let weights = need(
@@ -123,6 +128,7 @@ impl Model {
         };
         let tensors = Tensors::open(name, &shards)?;
         let tokenizer = Tokenizer::read(&tokenizer_file, architecture.vocabulary)?;
+        let markers = Markers::find(&settings, &tokenizer, &architecture);
         let (identity, revision) = match source {
             Source::Folder(_) => (hash([config, tokenizer_file].iter().chain(&shards))?, None),
             Source::Hub(snapshot) => {
@@ -130,8 +136,16 @@ impl Model {
                 (name.into(), Some(snapshot.commit.clone()))
             }
         };
-        let (name, loaded) = (name.into(), Mutex::default());
-        Ok(Self { name, identity, revision, architecture, tokenizer, tensors, loaded })
+        Ok(Self {
+            name: name.into(),
+            identity,
+            revision,
+            architecture,
+            tokenizer,
+            markers,
+            tensors,
+            loaded: Mutex::default(),
+        })
     }
 
     /// The network up to and including block `layers`.
@@ -169,6 +183,26 @@ impl Source<'_> {
             Self::Hub(snapshot) => snapshot.first_of(files),
         }
     }
+
+    /// A JSON file that only some tokenizers come with.
+    fn beside_tokenizer(&self, file: &str) -> Result<Option<Value>> {
+        let path = match self {
+            Self::Folder(_) => self.first_of(&[file])?,
+            Self::Hub(snapshot) => snapshot.optional(file, TOKENIZER)?,
+        };
+        path.as_deref().map(read_json).transpose()
+    }
+}
+
+/// The files that name the tokenizer's special tokens, in the order in which transformers trusts
+/// them. It reads the map only beside a config of the older kind, which lists no added tokens.
+fn tokenizer_settings(source: &Source) -> Result<Vec<Value>> {
+    let config = source.beside_tokenizer("tokenizer_config.json")?;
+    let map = match &config {
+        Some(config) if config.get("added_tokens_decoder").is_some() => None,
+        _ => source.beside_tokenizer("special_tokens_map.json")?,
+    };
+    Ok(map.into_iter().chain(config).collect())
 }
 
 fn list(folder: &Path) -> std::io::Result<Vec<(PathBuf, u64, Option<SystemTime>)>> {

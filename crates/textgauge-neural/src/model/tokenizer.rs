@@ -7,6 +7,8 @@ use textgauge_core::{Error, Result};
 use tokenizers::pipeline::Model;
 use tokenizers::{DecodeOptions, EncodeOptions};
 
+use super::Markers;
+
 pub(crate) struct Tokenizer {
     inner: tokenizers::Tokenizer,
     /// How many tokens the model has embeddings for.
@@ -32,6 +34,33 @@ impl Tokenizer {
         let mut ids = Vec::new();
         self.encode_with(EncodeOptions::default(), "", &mut ids)?;
         Ok(ids.try_into().ok())
+    }
+
+    /// The ids that the tokenizer itself puts before and after a text.
+    pub(super) fn added_markers(&self) -> Markers {
+        const SAMPLE: &str = "a";
+        let mut bare = Vec::new();
+        let mut marked = Vec::new();
+        let is_encoded = self.encode(SAMPLE, &mut bare).is_ok()
+            && self.encode_with(EncodeOptions::default(), SAMPLE, &mut marked).is_ok();
+        if !is_encoded || bare.is_empty() {
+            return Markers::default();
+        }
+        let is_added = |id: &u32| !bare.contains(id);
+        Markers {
+            start: marked.first().copied().filter(is_added),
+            end: marked.last().copied().filter(is_added),
+        }
+    }
+
+    /// The id of the token that the vocabulary spells so, if the model has an embedding for it.
+    pub(crate) fn id(&self, token: &str) -> Option<u32> {
+        self.inner.token_to_id(token).filter(|&id| (id as usize) < self.vocabulary)
+    }
+
+    /// The reverse of [`id`](Self::id).
+    pub(crate) fn token(&self, id: u32) -> Option<String> {
+        self.inner.id_to_token(id).filter(|_| (id as usize) < self.vocabulary)
     }
 
     /// A token as text or, if it is only part of a character, as the vocabulary spells it.

@@ -31,9 +31,10 @@ impl Transformer {
             Family::Llama => ("embed_tokens.weight", None, "norm"),
         };
         let per_token = |name| tensors.get(name, &[shape.vocabulary, shape.width]);
-        // Of two tied tensors, a file holds either or both.
-        let has_only_output =
-            shape.is_tied && !tensors.has(tokens) && tensors.has("lm_head.weight");
+        // Of two tied tensors, a file holds either or both. If it holds both and they differ, they
+        // were trained apart whatever config.json says, so each is used, as in transformers 5.
+        let has_output = tensors.has("lm_head.weight");
+        let has_only_output = shape.is_tied && has_output && !tensors.has(tokens);
         let token_embeddings = per_token(if has_only_output { "lm_head.weight" } else { tokens })?;
         let blocks: Vec<_> = (0..layers).into_par_iter().map(|layer| loader.block(layer)).collect();
         Ok(Self {
@@ -45,7 +46,7 @@ impl Transformer {
             blocks: blocks.into_iter().collect::<Result<_>>()?,
             output: match shape.family {
                 Family::Bert => Vec::new(),
-                _ if shape.is_tied => loader.output(token_embeddings)?,
+                _ if shape.is_tied && !has_output => loader.output(token_embeddings)?,
                 _ => loader.output(per_token("lm_head.weight")?)?,
             },
         })

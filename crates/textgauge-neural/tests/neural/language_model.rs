@@ -1,5 +1,6 @@
 //! Windows, markers and threads of language models.
 
+use serde_json::{Value, json};
 use textgauge_neural::{Error, Threads, TransformerConfig};
 
 use crate::{assert_refused, decoder, log_probabilities, saved, text, threads, tiny};
@@ -48,6 +49,53 @@ fn markers_decide_which_tokens_are_scored() {
     assert_eq!(tokens(true, false, "a té"), ["a", " t", "Ã", "©"]);
     assert_eq!(tokens(false, true, "ab"), ["b", "</s>"]);
     assert!(tokens(false, false, "").is_empty());
+}
+
+#[test]
+fn the_start_token_is_the_tokenizers_before_that_of_the_config() {
+    let named = |token: &str| json!({ "bos_token": token });
+    let modern = json!({ "bos_token": "<pad>", "added_tokens_decoder": {} });
+    let map = json!({ "bos_token": { "content": "</s>" } });
+    let none = || Value::Null;
+    for (config, map, adds_markers, configured, wanted) in [
+        (named("<pad>"), none(), true, 3, "<pad>"),
+        (named("<pad>"), map.clone(), true, 3, "</s>"),
+        (modern, map, true, 3, "<pad>"),
+        (named("<absent>"), none(), true, 3, "<s>"),
+        (json!({ "bos_token": null, "eos_token": "<pad>" }), none(), false, 3, "<unk>"),
+        (json!({ "eos_token": "<pad>" }), none(), false, 50256, "<pad>"),
+        (none(), none(), false, 50256, "</s>"),
+    ] {
+        let mut model = tiny::model("llama");
+        model.config["bos_token_id"] = configured.into();
+        if !adds_markers {
+            model.tokenizer["post_processor"] = Value::Null;
+        }
+        let (folder, name) = saved(&model);
+        for (file, json) in [("tokenizer_config.json", config), ("special_tokens_map.json", map)] {
+            if !json.is_null() {
+                std::fs::write(folder.path().join(file), json.to_string()).unwrap();
+            }
+        }
+        assert_eq!(decoder(&name).load().unwrap().signature().options["bos_token"], wanted);
+        let unmarked = TransformerConfig { bos: false, ..decoder(&name) };
+        let spelt_out = log_probabilities(&unmarked, &format!("{wanted}cat")).unwrap();
+        assert_eq!(log_probabilities(&decoder(&name), "cat").unwrap(), spelt_out);
+    }
+}
+
+#[test]
+fn the_user_may_choose_the_markers() {
+    let (_folder, model) = saved(&tiny::model("gpt2"));
+    let starting =
+        |token: &str| TransformerConfig { bos_token: Some(token.into()), ..decoder(&model) };
+    let unmarked = TransformerConfig { bos: false, ..decoder(&model) };
+    let spelt_out = log_probabilities(&unmarked, "<pad>cat<unk>").unwrap();
+    let both =
+        TransformerConfig { eos: true, eos_token: Some("<unk>".into()), ..starting("<pad>") };
+    assert_eq!(log_probabilities(&both, "cat").unwrap(), spelt_out);
+    assert_refused(starting("<bos>").load(), "no token of this model");
+    assert_refused(TransformerConfig { bos: false, ..starting("<s>") }.load(), "has no effect");
 }
 
 #[test]

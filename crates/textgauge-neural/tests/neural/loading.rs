@@ -43,6 +43,14 @@ fn other_spellings_give_the_same_values() {
 }
 
 #[test]
+fn a_stored_output_layer_is_used_though_the_config_ties_it() {
+    let mut llama = tiny::model("llama");
+    let wanted = run(&llama).unwrap();
+    llama.config["tie_word_embeddings"] = true.into();
+    assert_eq!(run(&llama).unwrap(), wanted);
+}
+
+#[test]
 fn unsupported_settings_are_named() {
     for (kind, name, value, words) in [
         ("llama", "model_type", json!("t5"), "model_type is \"t5\""),
@@ -61,6 +69,7 @@ fn unsupported_settings_are_named() {
         ("llama", "intermediate_size", json!(7), "but config.json implies [7, 36]"),
         ("llama", "attention_bias", json!(true), "lack the tensor layers.0.self_attn.q_proj.bias"),
         ("llama", "vocab_size", json!(50), "the model has only 50 tokens"),
+        ("qwen2", "is_causal", json!(false), "is_causal to false"),
         ("qwen2", "use_sliding_window", json!(true), "use_sliding_window"),
         ("qwen2", "tie_word_embeddings", json!(false), "lack the tensor lm_head.weight"),
         ("gpt2", "scale_attn_by_inverse_layer_idx", json!(true), "scale_attn_by_inverse_layer_idx"),

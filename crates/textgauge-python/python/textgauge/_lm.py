@@ -151,13 +151,16 @@ def perplexity(
     Its details hold the counts, and the values of the other `perplexity_scores`.
 
     Args:
-        texts: The texts. With `logprobs` they are optional, and add scores per word and byte.
+        texts: The texts. With `logprobs` they are optional, and add scores per word and byte
+            unless one with tokens is empty.
         logprobs: A list for each text, a matrix or tensor with a row for each, one flat list, or
-            the path of a file. A row may start with None.
+            the path of a file, whose fields `logprobs_field` and `text_field` may name. A row may
+            start with None.
         mask: In the same shape, 1 for each token that counts and 0 for padding.
         model: In place of `logprobs`, an `NgramModel`, with the options of its `perplexity`. Or a
             transformer's folder or name on the Hugging Face Hub, which runs on the CPU, with the
-            options `revision`, `window`, `stride`, `bos`, `eos`, `unit` and `threads`.
+            options `revision`, `window`, `stride`, `bos`, `eos`, `bos_token`, `eos_token`, `unit`
+            and `threads`.
         per_segment: Also give each text's score, as the array `per_segment`.
         ci: Also give each 95% confidence interval, as `ci`, and keep what `compare` needs.
     """
@@ -193,7 +196,9 @@ def perplexity_scores(
         if texts is not None or mask is not None:
             raise TypeError("a file of log probabilities takes no texts and no mask")
         path: Any = logprobs
-        return logprob_file(path, (per_segment, ci), options)
+        field = options.pop("logprobs_field", None)
+        text_field = options.pop("text_field", None)
+        return logprob_file(path, field, text_field, (per_segment, ci), options)
     scorer = PerplexityScorer(per_segment=per_segment, ci=ci, **options)
     scorer.update(logprobs, mask=mask, texts=texts)
     return scorer.result()

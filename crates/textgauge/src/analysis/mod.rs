@@ -285,11 +285,13 @@ impl Analysis {
     }
 }
 
-/// Refuses systems that were scored with other options. Only the model under test may differ.
+/// Refuses systems that were scored with other options. Only the system under test may differ.
 fn check_comparable(systems: &[System]) -> Result<()> {
     let signature = |metric: &dyn Measured| {
         let mut signature = metric.signature();
-        signature.options.retain(|name, _| !name.starts_with("model") && name != "revision");
+        let entry = crate::registry::find(&signature.metric);
+        let system_fields = entry.map_or(&[][..], |entry| entry.system_fields);
+        signature.options.retain(|name, _| !system_fields.contains(&name.as_str()));
         signature
     };
     for candidate in &systems[1..] {

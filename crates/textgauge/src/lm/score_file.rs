@@ -17,6 +17,14 @@ pub struct ScoredText<'a> {
     pub likelihood: &'a Likelihood,
 }
 
+impl Evaluation {
+    /// Appends the ids and groups of the texts in `chunk`.
+    pub fn add_labels(&mut self, chunk: &TextChunk) {
+        self.ids.extend((0..chunk.texts().len()).map(|at| chunk.id(at)));
+        self.groups.extend(chunk.groups().map(String::from));
+    }
+}
+
 /// Scores `file` with each of some named models. Memory stays constant unless segments are kept.
 ///
 /// On any thread, `describe` adds what it wants of each text to its chunk's notes. `observe` gets
@@ -56,7 +64,7 @@ pub fn score_file<Notes: Default + Send>(
             scorer.check(&total.tally.stats).map_err(|error| chunk.locate(error))?;
         }
         if keep != Keep::NOTHING {
-            chunk.label(&mut evaluation);
+            evaluation.add_labels(&chunk);
         }
         observe(&chunk, notes)
     })?;

@@ -9,4 +9,6 @@ TransformerOptions = TypedDict("TransformerOptions", {
     "stride": int | None,
     "bos": bool,
     "eos": bool,
+    "bos_token": str | PathLike[str] | None,
+    "eos_token": str | PathLike[str] | None,
 }, total=False)

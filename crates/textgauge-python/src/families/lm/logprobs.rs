@@ -7,9 +7,10 @@ use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textgauge::lm::{Likelihood, LogprobConfig, LogprobFiles};
-use textgauge::{Keep, Measurements, Metric, Threads, measured};
+use textgauge::lm::{Likelihood, LogprobConfig, LogprobFiles, Perplexity};
+use textgauge::{Config, Keep, Measurements, Metric, Signature, Threads, measured};
 
+use crate::errors::OrRaise;
 use crate::options;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
@@ -23,6 +24,8 @@ const FORMAT: u32 = 1;
 #[pyclass(frozen, module = "textgauge._native.lm")]
 pub(super) struct LogprobSums {
     config: LogprobConfig,
+    /// The revision that measured the sums, which in a pickle may be an earlier one.
+    revision: u32,
     /// Locked only under the interpreter lock, and never while Python code runs.
     total: Mutex<Measurements<Likelihood>>,
 }
@@ -30,6 +33,10 @@ pub(super) struct LogprobSums {
 impl LogprobSums {
     fn total(&self) -> MutexGuard<'_, Measurements<Likelihood>> {
         self.total.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn signature(&self) -> Signature {
+        Signature { revision: self.revision, ..self.config.metric().signature() }
     }
 }
 
@@ -45,7 +52,11 @@ impl LogprobSums {
     #[staticmethod]
     fn empty(keep: (bool, bool), keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
         let total = Measurements::new(options::keep(keep)).into();
-        Ok(Self { config: options::config(None, Some(keywords))?, total })
+        Ok(Self {
+            config: options::config(None, Some(keywords))?,
+            revision: LogprobConfig::REVISION,
+            total,
+        })
     }
 
     /// Adds the rows of `logprobs` that have these `lengths`. A value counts where `mask` is true.
@@ -56,6 +67,13 @@ impl LogprobSums {
         lengths: Vec<usize>,
         strings: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
+        if self.revision != LogprobConfig::REVISION {
+            return Err(PyValueError::new_err(format!(
+                "this scorer measured with revision {} of logprobs, so it gives its result but \
+                 takes no more; start a new one",
+                self.revision
+            )));
+        }
         let strings = strings.map(|strings| texts(strings, "texts")).transpose()?;
         let (logprobs, mask, mut end) = (logprobs.as_slice()?, mask.as_slice()?, 0);
         let rows = lengths.into_iter().map(|length| {
@@ -74,8 +92,8 @@ impl LogprobSums {
 
     fn merge(&self, later: &Self) -> PyResult<()> {
         let more = later.total().clone();
-        if self.config != later.config {
-            let [own, other] = [self, later].map(|sums| sums.config.metric().signature());
+        let [own, other] = [self, later].map(Self::signature);
+        if own != other {
             let problem =
                 format!("scorers with different signatures cannot be merged:\n  {own}\n  {other}");
             return Err(PyValueError::new_err(problem));
@@ -92,21 +110,27 @@ impl LogprobSums {
 
     fn scores(&self, py: Python<'_>) -> PyResult<Scores> {
         let mut total = self.total().clone();
-        let metric = self.config.metric().narrow(&mut total);
+        let metric = Perplexity::from_signature(&self.signature()).or_raise()?.narrow(&mut total);
         let keep = kept(&total);
         Scores::of(py, measured(Arc::new(metric), total), keep, Threads::Auto)
     }
 
-    /// Reads a pickle. Segment values travel as bits, since JSON has no infinity.
+    /// Reads a pickle. Segment values travel as bits, since JSON has no infinity. Pickles of the
+    /// first revision do not name it.
     #[new]
-    fn new(format: u32, state: &str) -> PyResult<Self> {
+    #[pyo3(signature = (format, state, revision = 1))]
+    fn new(format: u32, state: &str, revision: u32) -> PyResult<Self> {
         let (config, tally, bits, segment_stats): (_, _, Option<Vec<u64>>, _) =
             unpickled(format, FORMAT, state)?;
         let segment_values = bits.map(|bits| bits.into_iter().map(f64::from_bits).collect());
-        Ok(Self { config, total: Measurements { tally, segment_values, segment_stats }.into() })
+        Ok(Self {
+            config,
+            revision,
+            total: Measurements { tally, segment_values, segment_stats }.into(),
+        })
     }
 
-    fn __getnewargs__(&self) -> (u32, String) {
+    fn __getnewargs__(&self) -> (u32, String, u32) {
         let total = self.total();
         let bits = total
             .segment_values
@@ -115,6 +139,7 @@ impl LogprobSums {
         (
             FORMAT,
             serde_json::json!([self.config, total.tally, bits, total.segment_stats]).to_string(),
+            self.revision,
         )
     }
 }
@@ -122,12 +147,13 @@ impl LogprobSums {
 #[pyfunction]
 pub(super) fn logprob_file(
     path: PathBuf,
+    field: Option<String>,
+    text_field: Option<String>,
     keep: (bool, bool),
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Scores> {
     let (py, config) = (keywords.py(), options::config(None, Some(keywords))?);
-    let files = LogprobFiles { paths: vec![path], ..LogprobFiles::default() };
+    let files = LogprobFiles { paths: vec![path], field, text_field, ..LogprobFiles::default() };
     let mut found = detached(py, |check| files.measure(&config, options::keep(keep), |_| check()))?;
-    crate::errors::warn(py, found.warnings)?;
     Scores::of_kept(py, found.systems.remove(0), options::keep(keep), Threads::Auto)
 }

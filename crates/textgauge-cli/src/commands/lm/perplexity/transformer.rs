@@ -128,7 +128,7 @@ impl<'a> Run<'a> {
             let scored = self.add(&Vec::from_iter(chunk.texts()), chunk.bytes_read);
             observe(&self.models[0], &chunk, &scored.map_err(|error| chunk.locate(error))?)?;
             if keep != Keep::NOTHING {
-                chunk.label(&mut evaluation);
+                evaluation.add_labels(&chunk);
             }
             empty = None;
         }

@@ -1,8 +1,8 @@
 //! The ways in which tools write the log probabilities of one text.
 
-use crate::io::{Cell, quoted};
+use crate::{Cell, quoted};
 
-/// The tokens of one record.
+/// The tokens of one text.
 pub(super) struct Shape {
     /// `None` is a first token, which has no context and so no probability.
     pub(super) logprobs: Vec<Option<f64>>,
@@ -11,32 +11,38 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    pub(super) const MISSING: &str = "is missing, as when a request fails or does not ask for it";
+
     /// Reads the field of log probabilities. An error continues a sentence that starts with its name.
     pub(super) fn read(field: &Cell, token_ids: &Cell) -> Result<Self, String> {
         match field {
-            Cell::List(tokens) => Self::of_list(tokens, token_ids),
-            Cell::Text(numbers) => Self::of_list(&split_numbers(numbers), token_ids),
+            Cell::List(tokens) => Self::of_list(tokens.iter(), token_ids),
+            Cell::Text(numbers) => Self::of_list(split_numbers(numbers).iter(), token_ids),
             Cell::Integer(_) | Cell::Float(_) | Cell::Decimal { .. } => {
-                Self::of_list(std::slice::from_ref(field), token_ids)
+                Self::of_list(std::iter::once(field), token_ids)
             }
             Cell::Object(_) => match (field.get("content"), field.get("token_logprobs")) {
-                (Some(Cell::List(tokens)), _) => Self::of_list(tokens, token_ids),
+                (Some(Cell::List(tokens)), _) => Self::of_list(tokens.iter(), token_ids),
                 (_, Some(Cell::List(logprobs))) => {
                     let spellings = list(field.get("tokens"))
                         .and_then(|tokens| tokens.iter().map(text_bytes).collect());
-                    Ok(Self { spellings, ..Self::of_list(logprobs, token_ids)? })
+                    Ok(Self { spellings, ..Self::of_list(logprobs.iter(), token_ids)? })
                 }
                 _ => Err("has no list called content or token_logprobs".into()),
             },
-            Cell::Null => Err("is missing, as when a request fails or does not ask for it".into()),
+            Cell::Null => Err(Self::MISSING.into()),
             Cell::Bool(_) => Err("is a boolean, not a list of log probabilities".into()),
         }
     }
 
-    fn of_list(tokens: &[Cell], token_ids: &Cell) -> Result<Self, String> {
+    pub(super) fn of_list<'a>(
+        tokens: impl ExactSizeIterator<Item = &'a Cell>,
+        token_ids: &Cell,
+    ) -> Result<Self, String> {
         let ids = list(Some(token_ids)).filter(|ids| ids.len() == tokens.len());
-        let (mut logprobs, mut spellings) = (Vec::with_capacity(tokens.len()), Some(Vec::new()));
-        for (at, token) in tokens.iter().enumerate() {
+        let mut logprobs = Vec::with_capacity(tokens.len());
+        let mut spellings = Some(Vec::new());
+        for (at, token) in tokens.enumerate() {
             let fault = |problem: &str| format!("has {problem} at token {}", at + 1);
             let token = own_entry(token, ids.map(|ids| &ids[at])).map_err(fault)?;
             let logprob = token.get("logprob").unwrap_or(token);
@@ -95,7 +101,7 @@ fn text_bytes(cell: &Cell) -> Option<Vec<u8>> {
     if let Cell::Text(text) = cell { Some(text.clone().into_bytes()) } else { None }
 }
 
-fn list(cell: Option<&Cell>) -> Option<&[Cell]> {
+pub(super) fn list(cell: Option<&Cell>) -> Option<&[Cell]> {
     if let Some(Cell::List(items)) = cell { Some(items) } else { None }
 }
 

@@ -1,12 +1,17 @@
-//! The texts of a file, for training and for scoring.
+//! The texts of a file, for training a language model and for scoring under one.
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Control, NgramModel, Summary, TrainConfig};
-use crate::io::{Cell, Column, Format, Line, ReadOptions, Records, Row, Wanted};
-use crate::{CHUNK_BYTES, Error, Evaluation, Result};
+use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
+
+use crate::corpus::names;
+use crate::fields::normalized;
+use crate::{Cell, Column, Format, Line, Lines, ReadOptions, Records, Row, Wanted};
+
+/// The usual names of the field of texts, the surest first.
+const TEXT_FIELDS: &[&[&str]] = &[&["text"], &["sentence", "content", "document", "文本"]];
 
 /// The lines of a file, or one field of its records, as an iterator over [`TextChunk`]s.
 pub struct TextFile {
@@ -16,6 +21,8 @@ pub struct TextFile {
     labels: Labels,
     /// How many texts have been read.
     count: usize,
+    /// Whether the first text is to be refused if it is a column's name.
+    suspects_header: bool,
 }
 
 /// Some texts of a [`TextFile`].
@@ -32,25 +39,25 @@ pub struct TextChunk {
 }
 
 /// The columns that give records their ids and groups.
-pub(super) struct Labels {
+pub(crate) struct Labels {
     id: Option<Column>,
     group: Option<Column>,
 }
 
-pub(super) struct Label {
-    pub(super) id: Option<String>,
-    pub(super) group: Option<String>,
+pub(crate) struct Label {
+    pub(crate) id: Option<String>,
+    pub(crate) group: Option<String>,
 }
 
 impl Labels {
-    pub(super) fn find(records: &mut Records, options: &ReadOptions) -> Result<Self> {
+    pub(crate) fn find(records: &mut Records, options: &ReadOptions) -> Result<Self> {
         let wanted = |what, flag, given| Wanted { what, flag, given, usual: &[] };
         let id = records.find(&wanted("id", "--id-field", options.id_field.as_deref()))?;
         let group = records.find(&wanted("group", "--group-by", options.group_field.as_deref()))?;
         Ok(Self { id: id.or_else(|| records.key_column()), group })
     }
 
-    pub(super) fn of(&self, row: &Row) -> Label {
+    pub(crate) fn of(&self, row: &Row) -> Label {
         let text = |column: &Column| row.get(column).text().unwrap_or_default().into_owned();
         Label { id: self.id.as_ref().map(text), group: self.group.as_ref().map(text) }
     }
@@ -59,8 +66,7 @@ impl Labels {
 impl TextFile {
     /// Opens `path`, or standard input for `-`. `field` names the text of a file of records.
     pub fn open(path: &Path, field: Option<&str>, options: &ReadOptions) -> Result<Self> {
-        let usual: &[&[&str]] = &[&["text"], &["sentence", "content", "document", "文本"]];
-        let text = Wanted { what: "text", flag: "--text-field", given: field, usual };
+        let text = Wanted { what: "text", flag: "--text-field", given: field, usual: TEXT_FIELDS };
         let mut records = Records::open(path, options, &[text])?;
         if let (Some(field), Format::Lines) = (field, records.format()) {
             let problem = format!(
@@ -68,8 +74,15 @@ impl TextFile {
             );
             return Err(records.error(None, problem));
         }
-        let (text, labels) = (records.require(&text)?, Labels::find(&mut records, options)?);
-        Ok(Self { name: records.name().into(), records, text, labels, count: 0 })
+        let may_have_header = records.format() == Format::Lines || records.format().is_table();
+        Ok(Self {
+            name: records.name().into(),
+            text: records.require(&text)?,
+            labels: Labels::find(&mut records, options)?,
+            count: 0,
+            suspects_header: may_have_header && options.format.is_none(),
+            records,
+        })
     }
 
     /// The file's name, format and size.
@@ -90,8 +103,25 @@ impl TextFile {
             Format::Lines => self.read_lines(&mut chunk)?,
             _ => self.read_records(&mut chunk)?,
         }
+        if self.suspects_header && self.count == 0 {
+            self.refuse_header(&chunk)?;
+        }
         self.count += chunk.spans.len();
         Ok(TextChunk { bytes_read: self.records.bytes_read(), ..chunk })
+    }
+
+    /// A column that was saved with its header, or a table with a second one, would be scored or
+    /// trained on with one text too many.
+    fn refuse_header(&self, first: &TextChunk) -> Result<()> {
+        if first.spans.len() < 2 || !is_column_name(first.text(0)) {
+            return Ok(());
+        }
+        let problem = format!(
+            "{} seems to be a header; remove it, or add --format {} to take it as a text",
+            crate::quoted(first.text(0)),
+            self.records.format()
+        );
+        Err(self.records.error(first.line(0), problem))
     }
 
     fn read_lines(&mut self, chunk: &mut TextChunk) -> Result<()> {
@@ -120,6 +150,16 @@ impl TextFile {
         }
         Ok(())
     }
+}
+
+fn is_column_name(text: &str) -> bool {
+    const LONGEST_NAME: usize = 50;
+    const OTHERS: &[&str] = &["texts", "sentences", "document", "documents", "prompt", "prompts"];
+    if text.len() > LONGEST_NAME {
+        return false;
+    }
+    let name = normalized(text.trim().trim_matches('"'));
+    [names::VAGUE, names::HYPOTHESIS, names::REFERENCE, OTHERS].concat().contains(&name.as_str())
 }
 
 impl Iterator for TextFile {
@@ -152,10 +192,9 @@ impl TextChunk {
         id.unwrap_or_else(|| (self.start + at + 1).to_string())
     }
 
-    /// Appends the texts' ids and groups to those of `evaluation`.
-    pub fn label(&self, evaluation: &mut Evaluation) {
-        evaluation.ids.extend((0..self.spans.len()).map(|at| self.id(at)));
-        evaluation.groups.extend(self.labels.iter().filter_map(|label| label.group.clone()));
+    /// The texts' groups, if a field gives them.
+    pub fn groups(&self) -> impl Iterator<Item = &str> {
+        self.labels.iter().filter_map(|label| label.group.as_deref())
     }
 
     /// Names the file in an error about these texts, and the line if it blames one of them.
@@ -168,25 +207,19 @@ impl TextChunk {
     }
 }
 
-/// Trains a model on the texts of all `files`, which are read into memory.
-pub fn train_on_files(
-    files: impl IntoIterator<Item = Result<TextFile>>,
-    config: &TrainConfig,
-    control: Control,
-) -> Result<(NgramModel, Summary)> {
-    config.check()?;
-    let (mut chunks, mut names) = (Vec::new(), Vec::new());
-    for file in files {
-        let file = file?;
-        names.push(file.name.clone());
-        for chunk in file {
-            chunks.push(chunk?);
-            (control.poll)()?;
+/// A whole file as one text, with line feeds between its lines however it was saved.
+pub fn read_document(path: &Path, encoding: Option<&str>) -> Result<String> {
+    let (mut lines, mut document) = (Lines::open(path, encoding)?, String::new());
+    while let Some(block) = lines.next_block(CHUNK_BYTES)? {
+        document.push_str(&block.text.replace("\r\n", "\n").replace('\r', "\n"));
+        if document.len() > MAX_SEGMENT_BYTES {
+            let limit = MAX_SEGMENT_BYTES >> 20;
+            return Err(lines.error(None, format!("a document may have at most {limit} MiB")));
         }
     }
-    let texts: Vec<_> = chunks.iter().flat_map(TextChunk::texts).collect();
-    config.train(&texts, control).map_err(|error| match error {
-        Error::Input(problem) => Error::file(names.join(", "), None, problem),
-        other => other,
-    })
+    if document.is_empty() {
+        Err(lines.error(None, "there is no text to score"))
+    } else {
+        Ok(document)
+    }
 }

@@ -1,0 +1,142 @@
+//! Files of the log probabilities that a model gave to the tokens of some texts.
+
+mod places;
+mod shapes;
+
+use std::path::Path;
+
+use textgauge_core::message::counted;
+use textgauge_core::{Error, Result};
+
+use self::places::Places;
+use crate::text_file::Labels;
+use crate::{Format, ReadOptions, Records, TextFile};
+
+/// Where a [`LogprobFile`] finds what has no usual place.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LogprobSources<'a> {
+    /// The field that holds the log probabilities.
+    pub field: Option<&'a str>,
+    /// A file of the texts, in the same order.
+    pub text_file: Option<&'a Path>,
+    /// The field that holds the text, there or in the records.
+    pub text_field: Option<&'a str>,
+}
+
+/// The log probabilities of one text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LogprobText {
+    /// Each token's number. `None` is a first token, which has no context and so no probability.
+    pub logprobs: Vec<Option<f64>>,
+    /// The text that the tokens cover, if it is known.
+    pub text: Option<String>,
+    /// Its id, if the file has ids.
+    pub id: Option<String>,
+    /// Its group, if one was asked for.
+    pub group: Option<String>,
+    /// The line on which its record starts.
+    pub line: u64,
+}
+
+type Texts = Box<dyn Iterator<Item = Result<String>> + Send>;
+
+/// Streams a file of log probabilities, in any of the shapes that model servers write.
+pub struct LogprobFile {
+    records: Records,
+    name: String,
+    places: Places,
+    labels: Labels,
+    texts: Option<Texts>,
+    /// How many texts have been read.
+    count: u64,
+    /// How many records held more than one.
+    batches: u64,
+}
+
+impl LogprobFile {
+    /// Opens `path`, or standard input for `-`.
+    pub fn open(path: &Path, sources: LogprobSources, options: &ReadOptions) -> Result<Self> {
+        let mut options = options.clone();
+        let mut text_options =
+            ReadOptions { encoding: options.encoding.clone(), ..Default::default() };
+        // Errors about a file of texts offer --format lines, which must not spoil a JSON file beside it.
+        if sources.text_file.is_some() && options.format == Some(Format::Lines) {
+            text_options.format = options.format;
+            options.format = Format::of_path(path).or(options.format);
+        }
+        let wanted = places::wanted(sources.field);
+        let mut records = Records::open(path, &options, &[wanted])?;
+        let text_field = sources.text_field.filter(|_| sources.text_file.is_none());
+        let open_texts = |path| TextFile::open(path, sources.text_field, &text_options);
+        Ok(Self {
+            name: records.name().into(),
+            places: Places::find(&mut records, &wanted, text_field)?,
+            labels: Labels::find(&mut records, &options)?,
+            texts: sources.text_file.map(open_texts).transpose()?.map(one_by_one),
+            records,
+            count: 0,
+            batches: 0,
+        })
+    }
+
+    /// The file's name, format and size.
+    pub fn records(&self) -> &Records {
+        &self.records
+    }
+
+    /// The texts of the next record: one, or one for each of its completions.
+    pub fn next_record(&mut self) -> Result<Option<Vec<LogprobText>>> {
+        let Some(row) = self.records.next_row()? else {
+            return self.check_end_of_texts().map(|()| None);
+        };
+        let fault = |problem: &str| Error::file(&self.name, row.line, problem);
+        let completions = self.places.read(&row).map_err(|problem| fault(&problem))?;
+        let is_batch = completions.len() > 1;
+        let label = self.labels.of(&row);
+        let mut found = Vec::with_capacity(completions.len());
+        for (completion, number) in completions.into_iter().zip(1..) {
+            let lacking = || fault("the file of texts ends before this record");
+            let text = match &mut self.texts {
+                Some(texts) => Some(texts.next().ok_or_else(lacking)??),
+                None => completion.text,
+            };
+            let numbered = |id| if is_batch { format!("{id}/{number}") } else { id };
+            found.push(LogprobText {
+                logprobs: completion.logprobs,
+                text,
+                id: label.id.clone().map(numbered),
+                group: label.group.clone(),
+                line: row.line,
+            });
+        }
+        self.count += found.len() as u64;
+        self.batches += u64::from(is_batch);
+        Ok(Some(found))
+    }
+
+    /// What a user should know of how the records so far were read.
+    pub fn notes(&self) -> Vec<String> {
+        let Some(field) = self.places.name() else { return Vec::new() };
+        let mut note = format!("{}: read {field}", self.name);
+        if self.batches > 0 {
+            let batches = counted(self.batches, "record");
+            note += &format!(", and the further completions of {batches}, each as a text");
+        }
+        vec![note]
+    }
+
+    fn check_end_of_texts(&mut self) -> Result<()> {
+        if self.texts.as_mut().and_then(Iterator::next).transpose()?.is_none() {
+            return Ok(());
+        }
+        let problem = format!("the file of texts has more than the {} here", self.count);
+        Err(self.records.error(None, problem))
+    }
+}
+
+fn one_by_one(file: TextFile) -> Texts {
+    Box::new(file.flat_map(|chunk| match chunk {
+        Ok(chunk) => chunk.texts().map(|text| Ok(text.into())).collect(),
+        Err(error) => vec![Err(error)],
+    }))
+}

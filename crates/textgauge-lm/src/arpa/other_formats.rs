@@ -1,0 +1,25 @@
+//! Other toolkits' formats, by the line that they start with. IRSTLM's text formats go on like an
+//! ARPA file, but their numbers mean something else.
+
+/// Why a file with this `line` before its `\data\` cannot be read, and what to do.
+pub(super) fn refusal(line: &str) -> Option<&'static str> {
+    if line.starts_with("mmap lm ") {
+        return Some("this is KenLM's binary format; give the ARPA file that it was built from");
+    }
+    // Only sizes follow IRSTLM's marks, so free text that mentions one is let through.
+    let mark = line.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_ascii_whitespace());
+    Some(match mark {
+        "iARPA" => {
+            "this is IRSTLM's intermediate format, whose numbers are not yet the model's \
+             probabilities; make an ARPA file of it with compile-lm --text=yes IN OUT"
+        }
+        "blmt" | "blmtI" => {
+            "this is IRSTLM's binary format; make an ARPA file of it with compile-lm --text=yes IN OUT"
+        }
+        "qARPA" | "Qblmt" | "QblmtI" => {
+            "this is a quantized IRSTLM model, whose numbers are codes; make an ARPA file of the \
+             model from before quantize-lm, with compile-lm --text=yes IN OUT"
+        }
+        _ => return None,
+    })
+}
