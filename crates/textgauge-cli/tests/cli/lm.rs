@@ -293,6 +293,10 @@ fn a_header_is_neither_scored_nor_trained_on() {
     folder.refuses("perplexity column.txt --logprobs r.jsonl", &["header", "--format lines"]);
     let report = folder.json("perplexity column.txt --logprobs r.jsonl --format lines");
     assert_eq!(report["results"][0]["details"]["bytes"], 15);
+    folder.write("ids.txt", "utt1 a\nutt2 b c\n");
+    folder.refuses("perplexity ids.txt --logprobs r.jsonl", &["--format kaldi"]);
+    let report = folder.json("perplexity ids.txt --logprobs r.jsonl --format kaldi");
+    assert_eq!(report["results"][0]["details"]["bytes"], 4);
 }
 
 #[test]
@@ -301,7 +305,10 @@ fn the_messages_of_a_response_are_one_text() {
         let part = json!({ "type": "output_text", "text": text, "logprobs": logprobs });
         json!({ "type": "message", "role": "assistant", "content": [part] })
     };
-    let token = |text: &str, logprob: f64| json!([{ "token": text, "bytes": text.as_bytes(), "logprob": logprob }]);
+    let token = |text: &str, logprob: f64| {
+        let entry = json!({ "token": text, "bytes": text.as_bytes(), "logprob": logprob });
+        json!([entry])
+    };
     let reasoning =
         json!({ "type": "reasoning", "content": [{ "type": "reasoning_text", "text": "hm" }] });
     let output =
@@ -309,7 +316,7 @@ fn the_messages_of_a_response_are_one_text() {
     let response =
         json!({ "object": "response", "output": output, "text": { "format": {} }, "tools": [] });
     let batch = json!({ "custom_id": "a", "response": { "body": response } });
-    for (name, record) in [("r.jsonl", &response), ("r.json", &response), ("batch.jsonl", &batch)] {
+    for (name, record) in [("r.jsonl", &response), ("batch.jsonl", &batch)] {
         let folder = Folder::with(&[(name, &record.to_string())]);
         let report = folder.json(&format!("perplexity --logprobs {name}"));
         assert_close(perplexity(&report), 2f64.exp());

@@ -56,14 +56,13 @@ pub struct LogprobFile {
 impl LogprobFile {
     /// Opens `path`, or standard input for `-`.
     pub fn open(path: &Path, sources: LogprobSources, options: &ReadOptions) -> Result<Self> {
-        let mut options = options.clone();
-        let mut text_options =
-            ReadOptions { encoding: options.encoding.clone(), ..Default::default() };
-        // Errors about a file of texts offer --format lines, which must not spoil a JSON file beside it.
-        if sources.text_file.is_some() && options.format == Some(Format::Lines) {
-            text_options.format = options.format;
-            options.format = Format::of_path(path).or(options.format);
-        }
+        let (format, text_format) = match sources.text_file {
+            Some(_) => share_format(path, options.format),
+            None => (options.format, None),
+        };
+        let encoding = options.encoding.clone();
+        let text_options = ReadOptions { format: text_format, encoding, ..Default::default() };
+        let options = ReadOptions { format, ..options.clone() };
         let wanted = places::wanted(sources.field);
         let mut records = Records::open(path, &options, &[wanted])?;
         let text_field = sources.text_field.filter(|_| sources.text_file.is_none());
@@ -131,6 +130,17 @@ impl LogprobFile {
         }
         let problem = format!("the file of texts has more than the {} here", self.count);
         Err(self.records.error(None, problem))
+    }
+}
+
+/// The formats of the log probabilities at `path` and of their file of texts, of which only one
+/// can be `given`. Errors about the texts ask for a format of lines, which is then meant for them.
+fn share_format(path: &Path, given: Option<Format>) -> (Option<Format>, Option<Format>) {
+    let named = Format::of_path(path).filter(|&named| Some(named) != given);
+    match (given, named) {
+        (Some(Format::Lines | Format::Kaldi | Format::Trn), Some(_)) => (named, given),
+        (Some(Format::Lines), None) => (given, given),
+        _ => (given, None),
     }
 }
 

@@ -14,7 +14,8 @@ pub(super) fn refusal(line: &str) -> Option<&'static str> {
              probabilities; make an ARPA file of it with compile-lm --text=yes IN OUT"
         }
         "blmt" | "blmtI" => {
-            "this is IRSTLM's binary format; make an ARPA file of it with compile-lm --text=yes IN OUT"
+            "this is IRSTLM's binary format; make an ARPA file of it with compile-lm \
+             --text=yes IN OUT"
         }
         "qARPA" | "Qblmt" | "QblmtI" => {
             "this is a quantized IRSTLM model, whose numbers are codes; make an ARPA file of the \

@@ -1,8 +1,8 @@
 //! Fetches a model's files from the Hugging Face Hub, into the cache that Python's clients use.
 //!
 //! A repository's folder there holds `blobs/ETAG`, a link `snapshots/COMMIT/FILE` to each blob,
-//! `refs/BRANCH` with the commit that the branch last pointed to, and an empty `.no_exist/COMMIT/FILE`
-//! for each file that a commit is known to lack.
+//! `refs/BRANCH` with the commit that the branch last pointed to, and an empty
+//! `.no_exist/COMMIT/FILE` for each file that a commit is known to lack.
 
 mod client;
 mod download;
