@@ -8,7 +8,7 @@ use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
 
 use crate::corpus::names;
 use crate::fields::normalized;
-use crate::{Cell, Column, Format, Line, Lines, ReadOptions, Records, Row, Wanted};
+use crate::{Cell, Column, Format, Line, Lines, Origin, ReadOptions, Records, Row, Wanted};
 
 /// The usual names of the field of texts, the surest first.
 const TEXT_FIELDS: &[&[&str]] = &[&["text"], &["sentence", "content", "document", "文本"]];
@@ -16,7 +16,7 @@ const TEXT_FIELDS: &[&[&str]] = &[&["text"], &["sentence", "content", "document"
 /// The lines of a file, or one field of its records, as an iterator over [`TextChunk`]s.
 pub struct TextFile {
     records: Records,
-    name: Arc<str>,
+    origin: Arc<Origin>,
     text: Column,
     labels: Labels,
     /// How many texts have been read.
@@ -27,7 +27,7 @@ pub struct TextFile {
 
 /// Some texts of a [`TextFile`].
 pub struct TextChunk {
-    file: Arc<str>,
+    origin: Arc<Origin>,
     joined: String,
     /// Where each text lies in `joined`, and its line in the file.
     spans: Vec<(Range<usize>, u64)>,
@@ -76,7 +76,7 @@ impl TextFile {
         }
         let may_have_header = records.format() == Format::Lines || records.format().is_table();
         Ok(Self {
-            name: records.name().into(),
+            origin: records.origin().clone().into(),
             text: records.require(&text)?,
             labels: Labels::find(&mut records, options)?,
             count: 0,
@@ -92,7 +92,7 @@ impl TextFile {
 
     fn read(&mut self) -> Result<TextChunk> {
         let mut chunk = TextChunk {
-            file: self.name.clone(),
+            origin: self.origin.clone(),
             joined: String::new(),
             spans: Vec::new(),
             labels: Vec::new(),
@@ -142,7 +142,7 @@ impl TextFile {
             let Some(text) = cell.text() else {
                 let kind = if *cell == Cell::Null { "missing" } else { cell.kind() };
                 let problem = format!("the text in {} is {kind}", self.text.name());
-                return Err(Error::file(&self.name, row.line, problem));
+                return Err(self.origin.error(row.line, problem));
             };
             chunk.joined.push_str(&text);
             chunk.spans.push((start..chunk.joined.len(), row.line));
@@ -200,8 +200,8 @@ impl TextChunk {
     /// Names the file in an error about these texts, and the line if it blames one of them.
     pub fn locate(&self, error: Error) -> Error {
         match error {
-            Error::Segment { index, cause } => Error::file(&self.file, self.line(index), cause),
-            Error::Input(problem) => Error::file(&self.file, None, problem),
+            Error::Segment { index, cause } => self.origin.error(self.line(index), cause),
+            Error::Input(problem) => self.origin.error(None, problem),
             other => other,
         }
     }

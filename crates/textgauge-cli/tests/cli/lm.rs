@@ -316,7 +316,7 @@ fn the_messages_of_a_response_are_one_text() {
     let response =
         json!({ "object": "response", "output": output, "text": { "format": {} }, "tools": [] });
     let batch = json!({ "custom_id": "a", "response": { "body": response } });
-    for (name, record) in [("r.jsonl", &response), ("batch.jsonl", &batch)] {
+    for (name, record) in [("r.jsonl", &response), ("r.json", &response), ("batch.jsonl", &batch)] {
         let folder = Folder::with(&[(name, &record.to_string())]);
         let report = folder.json(&format!("perplexity --logprobs {name}"));
         assert_close(perplexity(&report), 2f64.exp());
@@ -364,4 +364,12 @@ fn an_empty_text_leaves_only_the_scores_per_token() {
         assert_close(perplexity(&report), 2f64.exp());
         assert_eq!(report["results"].as_array().unwrap().len(), 2, "{input}");
     }
+}
+
+#[test]
+fn records_on_one_line_are_named_by_their_number() {
+    let folder = trained();
+    folder.write("r.json", r#"[{"text": "a", "logprobs": [-1]}, {"text": null, "logprobs": [1]}]"#);
+    folder.refuses("perplexity --logprobs r.json", &["r.json, record 2", "above 0"]);
+    folder.refuses("perplexity r.json -m m.arpa", &["r.json, record 2", "missing"]);
 }

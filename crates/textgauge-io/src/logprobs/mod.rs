@@ -5,12 +5,12 @@ mod shapes;
 
 use std::path::Path;
 
+use textgauge_core::Result;
 use textgauge_core::message::counted;
-use textgauge_core::{Error, Result};
 
 use self::places::Places;
 use crate::text_file::Labels;
-use crate::{Format, ReadOptions, Records, TextFile};
+use crate::{Format, Origin, ReadOptions, Records, TextFile};
 
 /// Where a [`LogprobFile`] finds what has no usual place.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +34,7 @@ pub struct LogprobText {
     pub id: Option<String>,
     /// Its group, if one was asked for.
     pub group: Option<String>,
-    /// The line on which its record starts.
+    /// Its record's [`Row::line`](crate::Row::line).
     pub line: u64,
 }
 
@@ -43,7 +43,7 @@ type Texts = Box<dyn Iterator<Item = Result<String>> + Send>;
 /// Streams a file of log probabilities, in any of the shapes that model servers write.
 pub struct LogprobFile {
     records: Records,
-    name: String,
+    origin: Origin,
     places: Places,
     labels: Labels,
     texts: Option<Texts>,
@@ -68,7 +68,7 @@ impl LogprobFile {
         let text_field = sources.text_field.filter(|_| sources.text_file.is_none());
         let open_texts = |path| TextFile::open(path, sources.text_field, &text_options);
         Ok(Self {
-            name: records.name().into(),
+            origin: records.origin().clone(),
             places: Places::find(&mut records, &wanted, text_field)?,
             labels: Labels::find(&mut records, &options)?,
             texts: sources.text_file.map(open_texts).transpose()?.map(one_by_one),
@@ -88,7 +88,7 @@ impl LogprobFile {
         let Some(row) = self.records.next_row()? else {
             return self.check_end_of_texts().map(|()| None);
         };
-        let fault = |problem: &str| Error::file(&self.name, row.line, problem);
+        let fault = |problem: &str| self.origin.error(row.line, problem);
         let completions = self.places.read(&row).map_err(|problem| fault(&problem))?;
         let is_batch = completions.len() > 1;
         let label = self.labels.of(&row);
@@ -116,7 +116,7 @@ impl LogprobFile {
     /// What a user should know of how the records so far were read.
     pub fn notes(&self) -> Vec<String> {
         let Some(field) = self.places.name() else { return Vec::new() };
-        let mut note = format!("{}: read {field}", self.name);
+        let mut note = format!("{}: read {field}", self.origin);
         if self.batches > 0 {
             let batches = counted(self.batches, "record");
             note += &format!(", and the further completions of {batches}, each as a text");

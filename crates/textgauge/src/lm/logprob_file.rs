@@ -68,16 +68,16 @@ impl LogprobFiles {
         };
         let mut file = LogprobFile::open(path, sources, &self.options)?;
         let config = with_base_of(file.records(), config)?;
-        let name = file.records().name().to_owned();
+        let origin = file.records().origin().clone();
         let metric = config.metric();
         let mut evaluation = Evaluation::default();
         let mut total = Measurements::new(keep);
         while let Some(texts) = file.next_record()? {
             for found in texts {
-                let here = || format!("{name}, line {}", found.line);
+                let here = || format!("{origin}, {}", origin.place(found.line));
                 let text = found.text.as_deref();
                 let stats = Likelihood::of_logprobs(found.logprobs, config.log_base, text, here);
-                total.push(&metric, stats.map_err(|error| Error::file(&name, found.line, error))?);
+                total.push(&metric, stats.map_err(|error| origin.error(found.line, error))?);
                 let number = total.tally.segments;
                 if keep != Keep::NOTHING {
                     evaluation.ids.push(found.id.unwrap_or_else(|| number.to_string()));
@@ -93,6 +93,7 @@ impl LogprobFiles {
         }
         evaluation.notes = file.notes();
         let metric = Arc::new(metric.narrow(&mut total));
+        let name = origin.name().into();
         evaluation.systems.push(System { name, measured: vec![measured(metric, total)] });
         Ok(evaluation)
     }
