@@ -40,6 +40,12 @@ impl Signature {
         self
     }
 
+    /// Drops those of the rarely used `switches` that are off.
+    pub fn without_unset(mut self, switches: &[&str]) -> Self {
+        self.options.retain(|name, value| *value != false || !switches.contains(&name.as_str()));
+        self
+    }
+
     /// Drops an option that cannot affect this score.
     pub fn without(mut self, name: &str) -> Self {
         self.options.shift_remove(name);

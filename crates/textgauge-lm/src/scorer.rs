@@ -141,7 +141,7 @@ impl<'m> Scorer<'m> {
         };
         Err(Error::Input(format!(
             "the text has no spaces between its words, and the model {model}; choose \
-             --tokenize jieba, char or whitespace (the option tokenize) to match the model"
+             --tokenize jieba, char, mixed or whitespace (the option tokenize) to match the model"
         )))
     }
 

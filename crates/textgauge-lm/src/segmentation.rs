@@ -24,6 +24,8 @@ pub enum Tokenize {
     Jieba,
     /// Into characters.
     Char,
+    /// At whitespace and the dividers of Tibetan and Ethiopic, and Chinese or Thai by character.
+    Mixed,
 }
 
 impl Tokenize {
@@ -34,6 +36,7 @@ impl Tokenize {
             Self::Whitespace => "whitespace",
             Self::Jieba => "jieba",
             Self::Char => "char",
+            Self::Mixed => "mixed",
         }
     }
 
@@ -58,9 +61,10 @@ impl Tokenize {
             true => ScriptCounts::if_mostly_unspaced(&sample),
             false => unsegmented(&sample),
         };
-        match scripts.map(|counts| counts.bleu_tokenizer()) {
+        match scripts {
             None => Self::Whitespace,
-            Some(Tokenizer::Zh) => Self::Jieba,
+            Some(counts) if counts.is_chinese() => Self::Jieba,
+            Some(counts) if counts.is_divided() => Self::Mixed,
             Some(_) => Self::Char,
         }
     }
@@ -74,6 +78,7 @@ impl Tokenize {
             Self::Auto | Self::Whitespace => None,
             Self::Jieba => Some(Tokenizer::Jieba),
             Self::Char => Some(Tokenizer::Char),
+            Self::Mixed => Some(Tokenizer::Mixed),
         }
     }
 

@@ -47,7 +47,7 @@ impl Default for DistinctConfig {
 
 impl Config for DistinctConfig {
     const NAME: &'static str = "distinct";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
 }
 

@@ -52,7 +52,7 @@ impl Default for GleuConfig {
 
 impl Config for GleuConfig {
     const NAME: &'static str = "gleu";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "nltk",
         matches: crate::NLTK,

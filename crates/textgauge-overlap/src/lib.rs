@@ -92,13 +92,6 @@ impl SelfBleuConfig {
     }
 }
 
-/// The signature of `config`, less those of the rarely used `switches` that are off.
-fn sign(config: &impl Config, switches: &[&str]) -> textgauge_core::Signature {
-    let mut signature = textgauge_core::Signature::of(config);
-    signature.options.retain(|name, value| *value != false || !switches.contains(&name.as_str()));
-    signature
-}
-
 fn check_order(max_order: usize) -> Result<()> {
     if max_order == 0 {
         return Err(Error::option("max_order", "must be at least 1"));

@@ -9,7 +9,7 @@ use textgauge_text::{ScriptCounts, Tokenizer};
 #[serde(rename_all = "kebab-case")]
 pub enum Tokenize {
     /// What suits the metric and the script. ROUGE takes unicode; the others pick 13a, zh or char
-    /// for each segment from its references.
+    /// for each segment from its references, and split any script without spaces that those have.
     #[default]
     Auto,
     /// WMT's standard: ASCII punctuation apart, except inside numbers.
@@ -24,7 +24,8 @@ pub enum Tokenize {
     /// Only at whitespace, for text that is already tokenized. Also called none.
     #[serde(alias = "none")]
     Whitespace,
-    /// Words of any script, Chinese, Japanese and Thai by character; punctuation is dropped.
+    /// Words of any script, Chinese, Japanese and Thai by character; punctuation is dropped,
+    /// unless a text has nothing else.
     Unicode,
     /// Runs of ASCII letters and digits; all else is dropped.
     Ascii,
@@ -55,9 +56,10 @@ impl Tokenize {
     /// phrases of an unspaced script for words or by dropping most letters.
     pub(crate) fn misreads(self, references: &[&str]) -> bool {
         match self {
-            Self::Mteval13a | Self::Intl | Self::Whitespace | Self::Ptb => {
-                is_unsegmented(references)
-            }
+            Self::Mteval13a | Self::Whitespace => ScriptCounts::has_phrases(references),
+            Self::Intl | Self::Ptb => ScriptCounts::has_phrases_between_marks(references),
+            Self::Zh => ScriptCounts::if_mostly_unspaced(references)
+                .is_some_and(|counts| !counts.is_chinese() && counts.is_unsegmented()),
             Self::Ascii => {
                 references.iter().any(|text| !text.is_ascii()) && {
                     let letters = references.iter().flat_map(|text| text.chars());
@@ -73,6 +75,9 @@ impl Tokenize {
     pub(crate) fn warning(self, metric: &str, segments: u64) -> Option<String> {
         let fault = match self {
             Self::Ascii => "drops most of their letters, as they are not ASCII",
+            Self::Zh => {
+                "takes whole phrases for words, as it splits no unspaced script but Chinese"
+            }
             _ => "takes whole phrases for words, as they are in Chinese or another unspaced script",
         };
         let remedy = if self == Self::Whitespace { ", or to jieba for Chinese words" } else { "" };
@@ -85,7 +90,12 @@ impl Tokenize {
     }
 }
 
-/// Whether `references` are in an unspaced script and not cut into words.
-pub(crate) fn is_unsegmented(references: &[&str]) -> bool {
-    ScriptCounts::if_mostly_unspaced(references).is_some_and(|counts| counts.is_unsegmented())
+/// The warning for `segments` segments in which `words` are phrases, as `split_unspaced` is off.
+pub(crate) fn unsplit_warning(words: &str, segments: u64) -> Option<String> {
+    (segments > 0).then(|| {
+        format!(
+            "{words} mean little for {segments} of the segments, which are in Chinese or another \
+             unspaced script; set split_unspaced"
+        )
+    })
 }

@@ -28,10 +28,7 @@ impl Reading {
 
     #[inline]
     fn tokenizer(self, references: &[&str]) -> Tokenizer {
-        self.tokenize.pinned().unwrap_or_else(|| {
-            let unspaced = ScriptCounts::if_mostly_unspaced(references);
-            unspaced.map_or(Tokenizer::Mteval13a, |counts| counts.bleu_tokenizer())
-        })
+        self.tokenize.pinned().unwrap_or_else(|| ScriptCounts::bleu_tokenizer(references))
     }
 }
 

@@ -111,7 +111,7 @@ def test_a_score_describes_itself():
     assert f"{result:.1%}" == "50.0%"
     assert repr(result).startswith("<Score bleu=0.5000 ")
     assert (result.metric, result.segments, result.higher_is_better) == ("bleu", 2, True)
-    assert result.signature.startswith("bleu|rev:1|nrefs:1|")
+    assert result.signature.startswith("bleu|rev:2|nrefs:1|")
     assert result.details["counts"] == [5, 4, 3, 2]
     assert result.per_segment is None
 

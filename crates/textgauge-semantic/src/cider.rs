@@ -68,7 +68,7 @@ impl Default for CiderConfig {
 
 impl Config for CiderConfig {
     const NAME: &'static str = "cider";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "coco",
         matches: "pycocoevalcap 1.2",

@@ -76,6 +76,12 @@ impl<S: Simd> Block<'_, S> {
         self.equal(0xC2) | self.between(0xE1, 0xE3)
     }
 
+    /// The first bytes of Tibetan, and at times of another script of India or of Thai.
+    #[inline(always)]
+    pub(crate) fn possible_tibetan(&self) -> u64 {
+        self.equal(0xE0) & !(self.between(0xA0, 0xBB) >> 1)
+    }
+
     /// The first bytes of U+5000 to U+8FFF, which are all ideographs.
     #[inline(always)]
     pub(crate) fn common_han(&self) -> u64 {

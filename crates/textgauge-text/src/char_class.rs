@@ -7,6 +7,8 @@ use unicode_normalization::{IsNormalized, is_nfc_quick};
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 use unicode_script::{Script, UnicodeScript};
 
+use crate::normalize::LOOKALIKES;
+
 bitflags::bitflags! {
     /// A character's properties.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +27,7 @@ bitflags::bitflags! {
         const SYMBOL = 1 << 5;
         /// A letter or numeral of the Han script.
         const HAN = 1 << 6;
-        /// A letter or mark of another script without spaces: kana, Thai, Lao, Khmer or Burmese.
+        /// A letter or mark of another script without spaces: kana, Thai, Khmer and the like.
         const OTHER_UNSPACED = 1 << 7;
         /// Lower-casing changes it.
         const UPPER = 1 << 8;
@@ -35,6 +37,10 @@ bitflags::bitflags! {
         const COMBINING = 1 << 10;
         /// sacreBLEU's `zh` tokenizer makes it a token.
         const ZH_TOKEN = 1 << 11;
+        /// It stands where other scripts have a space: Tibetan's tsheg, or Ethiopic's word mark.
+        const DIVIDER = 1 << 12;
+        /// It starts a sequence that looks just like one other character, which NFC does not compose.
+        const LOOKALIKE = 1 << 13;
 
         /// Of any script that puts no spaces between words.
         const UNSPACED = Self::HAN.bits() | Self::OTHER_UNSPACED.bits();
@@ -42,6 +48,23 @@ bitflags::bitflags! {
         const WORD = Self::LETTER.bits() | Self::MARK.bits() | Self::NUMBER.bits();
     }
 }
+
+/// The scripts beside Han that put nothing between words.
+const OTHER_UNSPACED_SCRIPTS: [Script; 13] = [
+    Script::Hiragana,
+    Script::Katakana,
+    Script::Thai,
+    Script::Lao,
+    Script::Khmer,
+    Script::Myanmar,
+    Script::Tai_Le,
+    Script::New_Tai_Lue,
+    Script::Tai_Tham,
+    Script::Tai_Viet,
+    Script::Javanese,
+    Script::Balinese,
+    Script::Yi,
+];
 
 /// Classes by code point, each worked out when first met: the libraries' searches are slow, and
 /// pages that are never touched cost nothing.
@@ -88,10 +111,7 @@ impl CharClass {
         if class.intersects(Self::WORD) {
             class |= match c.script() {
                 Script::Han => Self::HAN,
-                Script::Hiragana | Script::Katakana => Self::OTHER_UNSPACED,
-                Script::Thai | Script::Lao | Script::Khmer | Script::Myanmar => {
-                    Self::OTHER_UNSPACED
-                }
+                script if OTHER_UNSPACED_SCRIPTS.contains(&script) => Self::OTHER_UNSPACED,
                 // The long-vowel and voicing signs serve both kinds of kana, so they have no script.
                 _ if matches!(c, 'ー' | 'ｰ' | 'ﾞ' | 'ﾟ') => Self::OTHER_UNSPACED,
                 _ => Self::empty(),
@@ -102,6 +122,8 @@ impl CharClass {
         class.set(Self::NFC_UNSURE, is_nfc_quick([c].into_iter()) != IsNormalized::Yes);
         class.set(Self::COMBINING, canonical_combining_class(c) != 0);
         class.set(Self::ZH_TOKEN, is_zh_token(c));
+        class.set(Self::DIVIDER, matches!(c, '\u{F0B}' | '\u{F0C}' | '\u{1361}'));
+        class.set(Self::LOOKALIKE, LOOKALIKES.iter().any(|(typed, _)| typed.starts_with(c)));
         class
     }
 }

@@ -1,5 +1,6 @@
 //! NFC and lower-casing, at no cost for text that needs neither.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use fearless_simd::Simd;
@@ -8,12 +9,34 @@ use unicode_normalization::UnicodeNormalization;
 use crate::blocks::{Block, Sieve, has_any, sift};
 use crate::{CharClass, any_byte};
 
+/// Thai and Lao vowels as they are often typed, and as the one character that looks the same:
+/// sara am in two parts, perhaps with a tone mark between them, and sara ae as two sara e.
+pub(crate) const LOOKALIKES: [(&str, &str); 12] = [
+    ("\u{E4D}\u{E32}", "\u{E33}"),
+    ("\u{E4D}\u{E48}\u{E32}", "\u{E48}\u{E33}"),
+    ("\u{E4D}\u{E49}\u{E32}", "\u{E49}\u{E33}"),
+    ("\u{E4D}\u{E4A}\u{E32}", "\u{E4A}\u{E33}"),
+    ("\u{E4D}\u{E4B}\u{E32}", "\u{E4B}\u{E33}"),
+    ("\u{E40}\u{E40}", "\u{E41}"),
+    ("\u{ECD}\u{EB2}", "\u{EB3}"),
+    ("\u{ECD}\u{EC8}\u{EB2}", "\u{EC8}\u{EB3}"),
+    ("\u{ECD}\u{EC9}\u{EB2}", "\u{EC9}\u{EB3}"),
+    ("\u{ECD}\u{ECA}\u{EB2}", "\u{ECA}\u{EB3}"),
+    ("\u{ECD}\u{ECB}\u{EB2}", "\u{ECB}\u{EB3}"),
+    ("\u{EC0}\u{EC0}", "\u{EC1}"),
+];
+
+/// The combining dot that Unicode's lower case of `İ` puts on an `i`.
+const DOT_ABOVE: char = '\u{307}';
+
 /// What to do to a text before it is tokenized.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Normalizer {
-    /// Compose it to Unicode normal form C, and drop a byte order mark at its start.
+    /// Compose it to Unicode normal form C, and drop a byte order mark at its start. Also compose
+    /// the Thai and Lao vowels that are often typed in two parts.
     pub nfc: bool,
-    /// Then lower-case it, as `str::to_lowercase` and Python's `str.lower` do.
+    /// Then lower-case it, as `str::to_lowercase` and Python's `str.lower` do. With `nfc`, `İ`
+    /// becomes a plain `i`, where they leave a second dot on it.
     pub lowercase: bool,
 }
 
@@ -27,32 +50,63 @@ impl Normalizer {
     #[inline]
     pub fn apply<'a>(self, text: &'a str, buffer: &'a mut String) -> &'a str {
         let text = text.strip_prefix('\u{FEFF}').filter(|_| self.nfc).unwrap_or(text);
-        let composed = (self.nfc && may_compose(text)).then(|| compose(text));
+        let composed = if self.nfc { composed(text, &LOOKALIKES) } else { None };
         match (composed, self.lowercase) {
             (None, false) => return text,
             (Some(composed), false) => *buffer = composed,
-            (composed, true) => lowercase(composed.as_deref().unwrap_or(text), buffer),
+            (composed, true) => {
+                let may_have_dot = lowercase(composed.as_deref().unwrap_or(text), buffer);
+                if may_have_dot && self.nfc {
+                    drop_second_dots(buffer);
+                }
+            }
         }
         buffer
     }
 }
 
-/// The quick check of Unicode annex 15, but taking any two combining marks as out of order.
-fn may_compose(text: &str) -> bool {
+/// `text` in Unicode normal form C and without a byte order mark, as a model's tokenizer has it.
+/// Unlike [`Normalizer`], this leaves Thai and Lao vowels as they were typed.
+pub fn plain_nfc(text: &str) -> Cow<'_, str> {
+    let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+    composed(text, &[]).map_or(text.into(), Cow::Owned)
+}
+
+/// The composed `text` with its `lookalikes` replaced, unless that is surely `text` itself.
+#[inline]
+fn composed(text: &str, lookalikes: &[(&str, &str)]) -> Option<String> {
     const LEAD_OF_U0300: u8 = 0xCC;
-    if !any_byte(text, |byte| byte >= LEAD_OF_U0300) || !has_any::<Composing>(text, TOUCHED_BY_NFC)
-    {
-        return false;
+    if !any_byte(text, |byte| byte >= LEAD_OF_U0300) || !has_any::<Composing>(text, MAY_CHANGE) {
+        return None;
     }
-    let (mut unsure, mut previous) = (CharClass::empty(), CharClass::empty());
+    let doubts = quick_check(text);
+    let mut composed = doubts.intersects(TOUCHED_BY_NFC).then(|| compose(text));
+    if doubts.contains(CharClass::LOOKALIKE) {
+        for (typed, meant) in lookalikes {
+            let text = composed.as_deref().unwrap_or(text);
+            if text.contains(typed) {
+                composed = Some(text.replace(typed, meant));
+            }
+        }
+    }
+    composed
+}
+
+/// The properties for which `text` may change. This is the quick check of Unicode annex 15, but
+/// taking any two combining marks as out of order.
+fn quick_check(text: &str) -> CharClass {
+    let always = CharClass::NFC_UNSURE | CharClass::LOOKALIKE;
+    let mut doubts = CharClass::empty();
+    let mut previous = CharClass::empty();
     for class in text.chars().map(CharClass::of) {
-        unsure |= class & (CharClass::NFC_UNSURE | (previous & CharClass::COMBINING));
+        doubts |= class & (always | (previous & CharClass::COMBINING));
         previous = class;
     }
-    !unsure.is_empty()
+    doubts
 }
 
 const TOUCHED_BY_NFC: CharClass = CharClass::NFC_UNSURE.union(CharClass::COMBINING);
+const MAY_CHANGE: CharClass = TOUCHED_BY_NFC.union(CharClass::LOOKALIKE);
 
 /// Keeps what NFC may touch. It passes over Devanagari's virama, which is in most Hindi sentences
 /// and moves only beside another mark.
@@ -112,14 +166,17 @@ fn compose(text: &str) -> String {
     composed + &text[copied..]
 }
 
-fn lowercase(text: &str, lower: &mut String) {
+/// Writes the lower case of `text`, and says whether that may hold a [`DOT_ABOVE`].
+fn lowercase(text: &str, lower: &mut String) -> bool {
     lower.clear();
     let mut copied = 0;
+    let mut has_dot = false;
     let change = |at: usize, c: char| {
         // The one letter whose lower case depends on its neighbours.
         if c == 'Σ' {
             return ControlFlow::Break(());
         }
+        has_dot |= c == 'İ' || c == DOT_ABOVE;
         if CharClass::of(c).contains(CharClass::UPPER) {
             lower.push_str(&text[copied..at]);
             lower.extend(c.to_lowercase());
@@ -129,10 +186,16 @@ fn lowercase(text: &str, lower: &mut String) {
     };
     if !text.is_ascii() && sift::<Capitals>(text, change).is_break() {
         *lower = text.to_lowercase();
-        return;
+        return true;
     }
     lower.push_str(&text[copied..]);
     lower.make_ascii_lowercase();
+    has_dot
+}
+
+fn drop_second_dots(lower: &mut String) {
+    let mut previous = ' ';
+    lower.retain(|c| std::mem::replace(&mut previous, c) != 'i' || c != DOT_ABOVE);
 }
 
 #[cfg(test)]
@@ -143,11 +206,36 @@ mod tests {
     #[test]
     fn the_sieves_pass_over_nothing_that_may_change() {
         for c in passed_over::<Composing>().filter(|&c| c != '\u{94D}') {
-            assert!(!CharClass::of(c).intersects(TOUCHED_BY_NFC), "{c}");
+            assert!(!CharClass::of(c).intersects(MAY_CHANGE), "{c}");
         }
         for c in passed_over::<Capitals>().filter(|c| !c.is_ascii()) {
             assert!(!CharClass::of(c).contains(CharClass::UPPER), "{c}");
         }
+    }
+
+    #[test]
+    fn thai_and_lao_vowels_in_two_parts_are_composed() {
+        let nfc = Normalizer { nfc: true, lowercase: false };
+        for (typed, meant) in [
+            ("น\u{E4D}\u{E49}\u{E32}", "น\u{E49}\u{E33}"),
+            ("น\u{E49}\u{E4D}\u{E32}", "น\u{E49}\u{E33}"),
+            ("ຄ\u{ECD}\u{EB2}", "ຄ\u{EB3}"),
+            ("\u{E40}\u{E40}มว", "\u{E41}มว"),
+            ("ບ\u{ECD}\u{EC8}", "ບ\u{ECD}\u{EC8}"),
+        ] {
+            assert_eq!(nfc.apply(typed, &mut String::new()), meant);
+            assert_eq!(Normalizer::default().apply(typed, &mut String::new()), typed);
+            assert_eq!(plain_nfc(typed), typed);
+        }
+    }
+
+    #[test]
+    fn a_dotted_capital_i_keeps_one_dot_unless_text_is_taken_as_it_is() {
+        let lower = |nfc, text| {
+            Normalizer { nfc, lowercase: true }.apply(text, &mut String::new()).to_owned()
+        };
+        assert_eq!(lower(true, "İZMİR I\u{307}zmir i\u{307}zmir Ż"), "izmir izmir izmir ż");
+        assert_eq!(lower(false, "İzmir"), "i\u{307}zmir");
     }
 
     #[test]

@@ -12,59 +12,132 @@ pub struct ScriptCounts {
     pub han: usize,
     /// Characters of kana, Thai and the like.
     pub other_unspaced: usize,
+    /// Marks of Tibetan or Ethiopic that stand before a word in place of a space.
+    pub dividers: usize,
     /// Runs of other letters.
     pub other_words: usize,
     /// Runs of anything between whitespace.
     pub spaced_pieces: usize,
+    /// The most Han characters in a row.
+    longest_han_run: usize,
 }
 
+/// More Han characters in a row than all but the rarest words have.
+const HAN_PHRASE: usize = 8;
+
+/// A stroke that headlines use as a bar, and that stays in their translations. WMT does not set it
+/// apart there.
+const HAN_BAR: char = '丨';
+
 impl ScriptCounts {
-    /// The counts of `texts`, if characters of unspaced scripts number at least half their other
-    /// words; else `None`, which is found quickly for most such text.
+    /// The counts of `texts`, if any is in part in an unspaced script; else `None`, which is found
+    /// quickly.
     #[inline]
-    pub fn if_mostly_unspaced(texts: &[&str]) -> Option<Self> {
+    pub fn if_any_unspaced(texts: &[&str]) -> Option<Self> {
         let has_unspaced = |text: &&str| {
             // Text in such a script need not wait for the end of the first search.
             (text.bytes().next().is_some_and(may_lead) || any_byte(text, may_lead))
-                && has_any::<Unspaced>(text, CharClass::UNSPACED)
+                && has_any::<Unspaced>(text, CharClass::UNSPACED | CharClass::DIVIDER)
         };
         if !texts.iter().any(has_unspaced) {
             return None;
         }
         let mut counts = Self::default();
         texts.iter().for_each(|text| counts.add(text));
-        (counts.unspaced() > 0 && 2 * counts.unspaced() >= counts.other_words).then_some(counts)
+        (counts.unspaced() > 0).then_some(counts)
+    }
+
+    /// The counts of `texts`, if characters of unspaced scripts number at least half their other
+    /// words.
+    #[inline]
+    pub fn if_mostly_unspaced(texts: &[&str]) -> Option<Self> {
+        Self::if_any_unspaced(texts).filter(Self::is_mostly_unspaced)
+    }
+
+    /// Whether cutting `texts` at whitespace would take phrases of an unspaced script for words.
+    #[inline]
+    pub fn has_phrases(texts: &[&str]) -> bool {
+        Self::if_any_unspaced(texts).is_some_and(|counts| {
+            counts.longest_han_run >= HAN_PHRASE
+                || counts.is_mostly_unspaced() && counts.is_unsegmented()
+        })
+    }
+
+    /// As [`has_phrases`](Self::has_phrases), for a tokenizer that also cuts at punctuation, and so
+    /// at dividers.
+    pub fn has_phrases_between_marks(texts: &[&str]) -> bool {
+        Self::has_phrases(texts)
+            && Self::if_any_unspaced(texts).is_some_and(|all| !all.is_divided())
+    }
+
+    /// The tokenizer for BLEU against `references`. It gives WMT's tokens wherever those are
+    /// words or characters: `zh` for Chinese, `char` for Japanese and the like, and else `13a`.
+    #[inline]
+    pub fn bleu_tokenizer(references: &[&str]) -> Tokenizer {
+        let Some(counts) = Self::if_any_unspaced(references) else {
+            return Tokenizer::Divided13a;
+        };
+        if !counts.is_mostly_unspaced() {
+            let bars: usize = references.iter().map(|text| text.matches(HAN_BAR).count()).sum();
+            let has_only_bars = counts.unspaced() == bars;
+            return if has_only_bars { Tokenizer::Divided13a } else { Tokenizer::Mixed13a };
+        }
+        if counts.unspaced() == counts.han {
+            Tokenizer::Zh
+        } else if counts.is_chinese() || counts.is_divided() {
+            Tokenizer::Mixed13a
+        } else {
+            Tokenizer::Char
+        }
     }
 
     /// Counts one more text.
     pub fn add(&mut self, text: &str) {
-        let (mut in_word, mut in_piece) = (false, false);
+        let mut previous = CharClass::SPACE;
+        let mut in_word = false;
+        let mut han_run = 0;
         for class in text.chars().map(CharClass::of) {
-            let word = class.intersects(CharClass::LETTER | CharClass::MARK)
+            let is_word = class.intersects(CharClass::LETTER | CharClass::MARK)
                 & !class.intersects(CharClass::UNSPACED);
-            let piece = !class.contains(CharClass::SPACE);
-            self.han += usize::from(class.contains(CharClass::HAN));
+            let is_han = class.contains(CharClass::HAN);
+            let starts_piece =
+                previous.contains(CharClass::SPACE) & !class.contains(CharClass::SPACE);
+            han_run = usize::from(is_han) * (han_run + 1);
+            self.longest_han_run = self.longest_han_run.max(han_run);
+            self.han += usize::from(is_han);
             self.other_unspaced += usize::from(class.contains(CharClass::OTHER_UNSPACED));
-            self.other_words += usize::from(word & !in_word);
-            self.spaced_pieces += usize::from(piece & !in_piece);
-            (in_word, in_piece) = (word, piece);
+            self.dividers += usize::from(is_word & previous.contains(CharClass::DIVIDER));
+            self.other_words += usize::from(is_word & !in_word);
+            self.spaced_pieces += usize::from(starts_piece);
+            in_word = is_word;
+            previous = class;
         }
     }
 
-    /// Characters of all unspaced scripts.
+    /// Characters of all unspaced scripts, and dividers.
     pub fn unspaced(&self) -> usize {
-        self.han + self.other_unspaced
+        self.han + self.other_unspaced + self.dividers
+    }
+
+    fn is_mostly_unspaced(&self) -> bool {
+        2 * self.unspaced() >= self.other_words
     }
 
     /// Whether splitting at whitespace would give phrases, as nobody has cut the text into words.
     pub fn is_unsegmented(&self) -> bool {
         // Segmented Chinese has under two characters a word, Japanese two, and Thai about four.
-        3 * self.han + 2 * self.other_unspaced > 14 * self.spaced_pieces
+        // A Tibetan word has about two syllables, and so one divider.
+        3 * self.han + 2 * self.other_unspaced + 8 * self.dividers > 14 * self.spaced_pieces
     }
 
-    /// The tokenizer that WMT uses for such text: `char` for Japanese and the like, else `zh`.
-    pub fn bleu_tokenizer(&self) -> Tokenizer {
-        if 4 * self.other_unspaced > self.han { Tokenizer::Char } else { Tokenizer::Zh }
+    /// Whether the unspaced text is Han with little else, which Japanese is not.
+    pub fn is_chinese(&self) -> bool {
+        4 * (self.other_unspaced + self.dividers) <= self.han
+    }
+
+    /// Whether the unspaced text is above all Tibetan or Ethiopic.
+    pub fn is_divided(&self) -> bool {
+        self.dividers > self.other_unspaced && !self.is_chinese()
     }
 }
 
@@ -94,25 +167,36 @@ mod tests {
             assert!(may_lead(c.to_string().as_bytes()[0]), "{c}");
         }
         for c in crate::blocks::passed_over::<Unspaced>() {
-            assert!(!CharClass::of(c).intersects(CharClass::UNSPACED), "{c}");
+            assert!(!CharClass::of(c).intersects(CharClass::UNSPACED | CharClass::DIVIDER), "{c}");
         }
     }
 
     #[test]
     fn the_script_picks_the_tokenizer() {
-        let pick = |text| ScriptCounts::if_mostly_unspaced(&[text]).map(|c| c.bleu_tokenizer());
-        assert_eq!(pick("„Guten Tag“, sagte sie."), None);
-        assert_eq!(pick("The sign 福 means good luck."), None);
-        assert_eq!(pick("我用 Python 和 Rust"), Some(Tokenizer::Zh));
-        assert_eq!(pick("今日は駅の近くで食べました。"), Some(Tokenizer::Char));
-        assert_eq!(pick("สวัสดีครับ"), Some(Tokenizer::Char));
+        for (text, tokenizer) in [
+            ("„Guten Tag“, sagte sie.", Tokenizer::Divided13a),
+            ("All media丨The league has begun", Tokenizer::Divided13a),
+            ("The sign 福气 means good luck, they say.", Tokenizer::Mixed13a),
+            ("我用 Python 和 Rust", Tokenizer::Zh),
+            ("東京都庁前駅周辺再開発事業計画など", Tokenizer::Mixed13a),
+            ("今日は駅の近くで食べました。", Tokenizer::Char),
+            ("สวัสดีครับ", Tokenizer::Char),
+            ("ང་ཚོ་འགྲོ།", Tokenizer::Mixed13a),
+        ] {
+            assert_eq!(ScriptCounts::bleu_tokenizer(&[text]), tokenizer, "{text}");
+        }
     }
 
     #[test]
-    fn text_cut_into_words_is_not_unsegmented() {
-        let unsegmented =
-            |text| ScriptCounts::if_mostly_unspaced(&[text]).unwrap().is_unsegmented();
-        assert!(unsegmented("渡轮已经离港。"));
-        assert!(!unsegmented("渡轮 已经 离港 。"));
+    fn text_cut_into_words_has_no_phrases() {
+        let among_english = "The sign at the pier said 渡轮已经离开北码头 and so we all went home";
+        for text in ["渡轮已经离港。", "ང་ཚོ་སང་ཉིན་འགྲོ།", "ዛሬ፡ወደ፡ቤት", among_english]
+        {
+            assert!(ScriptCounts::has_phrases(&[text]), "{text}");
+        }
+        for text in ["渡轮 已经 离港 。", "ང་ཚོ་ སང་ཉིན་ འགྲོ །", "ዛሬ ወደ ቤት ሄደ፡፡"]
+        {
+            assert!(!ScriptCounts::has_phrases(&[text]), "{text}");
+        }
     }
 }

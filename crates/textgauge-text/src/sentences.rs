@@ -1,5 +1,6 @@
 //! Cuts a summary into sentences.
 
+use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 
 use fearless_simd::Simd;
@@ -21,6 +22,27 @@ pub enum SentenceBreaks {
     Newline,
 }
 
+impl SentenceBreaks {
+    /// `text` with a line break for each `<n>`, if those end its sentences.
+    #[inline]
+    pub fn markers_as_line_breaks(self, text: &str) -> Cow<'_, str> {
+        if self == Self::Auto && has_marker(text) && !has_line_break(text) {
+            return text.replace(BREAK_MARKER, "\n").into();
+        }
+        text.into()
+    }
+}
+
+#[inline]
+fn has_marker(text: &str) -> bool {
+    memchr(b'<', text.as_bytes()).is_some() && text.contains(BREAK_MARKER)
+}
+
+/// A line break at either end separates nothing, so it does not count as one.
+fn has_line_break(text: &str) -> bool {
+    memchr(b'\n', text.as_bytes().trim_ascii()).is_some()
+}
+
 /// What Pegasus and other models write for a line break.
 const BREAK_MARKER: &str = "<n>";
 
@@ -37,11 +59,9 @@ pub fn for_each_sentence(text: &str, breaks: SentenceBreaks, mut visit: impl FnM
             visit(std::mem::replace(&mut start, separator.end)..separator.start);
         }
     };
-    let bytes = text.as_bytes();
-    // A line break at either end separates nothing, so it does not count as one.
-    if breaks == SentenceBreaks::Newline || memchr(b'\n', bytes.trim_ascii()).is_some() {
-        memchr_iter(b'\n', bytes).for_each(|at| cut(at..at + 1));
-    } else if memchr(b'<', bytes).is_some() && text.contains(BREAK_MARKER) {
+    if breaks == SentenceBreaks::Newline || has_line_break(text) {
+        memchr_iter(b'\n', text.as_bytes()).for_each(|at| cut(at..at + 1));
+    } else if has_marker(text) {
         text.match_indices(BREAK_MARKER).for_each(|(at, marker)| cut(at..at + marker.len()));
     } else {
         let _ = sift::<FinalMarks>(text, |at, _| {
@@ -73,6 +93,7 @@ fn sentence_end(text: &str, at: usize) -> Option<usize> {
     let needs_space = match mark {
         '.' | '!' | '?' => true,
         '。' | '！' | '？' | '｡' | '।' | '॥' | '؟' | '۔' => false,
+        '།' | '።' | '፧' | '။' | '។' => false,
         _ => return None,
     };
     let rest = after.as_str().trim_start_matches(['"', '\'', ')', '”', '’', '」', '』', '）']);

@@ -190,7 +190,7 @@ fn a_signature_reproduces_its_run() {
     let signature = report["results"][0]["signature"].as_str().unwrap();
     let again =
         |signature: &str, more| format!("score good.txt -r ref.txt --signature {signature} {more}");
-    folder.refuses(&again(&signature.replace("rev:1", "rev:99"), ""), &["revision 99"]);
+    folder.refuses(&again(&signature.replace("rev:2", "rev:99"), ""), &["revision 99"]);
     folder.refuses(&again(signature, "-r poor.txt"), &["nrefs:1", "nrefs:2"]);
     folder.refuses(&again(signature, "--set bleu.lowercase=true"), &["lowercase:false"]);
     folder.refuses(&again("nrefs:1|case:mixed|tok:13a", ""), &["no textgauge signature"]);

@@ -25,7 +25,7 @@ fn json_has_one_result_per_system_and_score() {
     let bleu = &report["results"][0];
     assert_eq!(bleu["segments"], 2);
     assert_eq!(bleu["details"]["counts"], serde_json::json!([10, 6, 3, 1]));
-    assert!(bleu["signature"].as_str().unwrap().starts_with("bleu|rev:1|nrefs:1|tokenize:auto|"));
+    assert!(bleu["signature"].as_str().unwrap().starts_with("bleu|rev:2|nrefs:1|tokenize:auto|"));
     assert_close(&bleu["per_segment"][0], 0.3365910691208744);
     assert_eq!(report["warnings"], serde_json::json!([]));
 }
@@ -33,7 +33,7 @@ fn json_has_one_result_per_system_and_score() {
 #[test]
 fn the_table_shows_percentages_and_the_signature() {
     let table = folder().run("rouge hyp.txt -r ref.txt --types rouge1 --measure precision").out;
-    for part in ["rouge1  100.00", "2 segments. Scores are ×100.", "rouge|rev:1|nrefs:1|"] {
+    for part in ["rouge1  100.00", "2 segments. Scores are ×100.", "rouge|rev:2|nrefs:1|"] {
         assert!(table.contains(part), "{table}");
     }
 }

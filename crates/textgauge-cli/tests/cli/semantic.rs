@@ -114,8 +114,9 @@ fn references_without_tokens_are_counted_in_a_warning() {
     for metric in ["tfidf", "cider", "meteor"] {
         let warnings =
             |more| folder.json(&format!("{metric} m -r m {more}"))["warnings"].to_string();
-        assert!(warnings("").contains(&format!("{metric} is 0 for 2 of the segments")));
-        assert_eq!(warnings("--tokenize 13a"), "[]");
+        let dropping = warnings("--tokenize long-words");
+        assert!(dropping.contains(&format!("{metric} is 0 for 2 of the segments")));
+        assert_eq!(warnings(""), "[]");
     }
 }
 

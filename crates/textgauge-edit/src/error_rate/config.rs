@@ -13,7 +13,8 @@ use crate::alignment::Rule;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum WerTokenizer {
-    /// At whitespace, and around each character of Chinese, Japanese or Thai.
+    /// At whitespace and the dividers of Tibetan and Ethiopic, and around each character of
+    /// Chinese, Japanese or Thai.
     #[default]
     Mixed,
     /// At whitespace.
@@ -76,8 +77,10 @@ macro_rules! error_rate_config {
             pub lowercase: bool,
             /// Lower-case only the letters A to Z.
             pub lowercase_ascii: bool,
-            /// Delete punctuation. Accents and vowel signs stay.
+            /// Remove punctuation. A mark between words leaves a space, and one in a number stays.
             pub remove_punctuation: bool,
+            /// Let `remove_punctuation` delete every mark and leave no space, so that 3.5 is 35.
+            pub join_at_punctuation: bool,
             /// Compose the text to Unicode normal form C.
             pub nfc: bool,
             /// Which alignment gives the counts of substitutions, deletions and insertions.
@@ -95,6 +98,7 @@ macro_rules! error_rate_config {
                     lowercase: false,
                     lowercase_ascii: false,
                     remove_punctuation: false,
+                    join_at_punctuation: false,
                     nfc: true,
                     split: ErrorSplit::Jiwer,
                     alternatives: false,
@@ -112,13 +116,17 @@ macro_rules! error_rate_config {
 
         impl Config for $config {
             const NAME: &'static str = $name;
-            const REVISION: u32 = 1;
+            const REVISION: u32 = 2;
             const PRESETS: &'static [Preset<Self>] = &[
                 Preset {
                     name: "jiwer",
                     matches: "jiwer 4.0.0",
                     by_default: $by_default,
-                    config: || Self { $($jiwer)*, ..Self::verbatim(ErrorSplit::Jiwer) },
+                    config: || Self {
+                        $($jiwer)*,
+                        join_at_punctuation: true,
+                        ..Self::verbatim(ErrorSplit::Jiwer)
+                    },
                 },
                 Preset {
                     name: "kaldi",
@@ -149,12 +157,13 @@ macro_rules! error_rate_config {
             fn build(&self) -> Result<ErrorRate> {
                 Ok(ErrorRate {
                     kinds: [super::error_rate_kind($name)],
-                    signature: Signature::of(self),
+                    signature: Signature::of(self).without_unset(&["join_at_punctuation"]),
                     reading: Reading {
                         unit: self.unit(),
                         normalizer: Normalizer { nfc: self.nfc, lowercase: self.lowercase },
                         lowercase_ascii: self.lowercase_ascii,
                         remove_punctuation: self.remove_punctuation,
+                        join_at_punctuation: self.join_at_punctuation,
                     },
                     rule: self.split.rule(),
                     alternatives: self.alternatives,

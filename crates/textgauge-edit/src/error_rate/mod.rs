@@ -49,16 +49,11 @@ pub(crate) fn error_rate_kind(name: &'static str) -> ScoreKind {
     ScoreKind { direction: Direction::LowerIsBetter, ..ScoreKind::fraction(Cow::Borrowed(name)) }
 }
 
-/// Whether cutting `references` at whitespace gives whole phrases of Chinese or the like.
-pub(crate) fn are_unsegmented(references: &[&str]) -> bool {
-    ScriptCounts::if_mostly_unspaced(references).is_some_and(|counts| counts.is_unsegmented())
-}
-
 pub(crate) fn unsegmented_warning(segments: u64) -> Option<String> {
     (segments > 0).then(|| {
         format!(
             "{segments} segments are in a script without spaces, so whole phrases counted as \
-             words; set tokenize to mixed to count characters"
+             words; set tokenize to mixed to split them"
         )
     })
 }
@@ -321,7 +316,8 @@ impl TextMetric for ErrorRate {
         }
         let cuts_at_spaces =
             matches!(self.reading.unit, Unit::Words(how) if how != WerTokenizer::Mixed);
-        into.doubts.unsegmented = u64::from(cuts_at_spaces && are_unsegmented(references));
+        into.doubts.unsegmented =
+            u64::from(cuts_at_spaces && ScriptCounts::has_phrases(references));
         into.doubts.unread_alternatives = 0;
         for (&text, reference) in references.iter().zip(&mut into.references) {
             let has_markup = alternatives::may_occur_in(text);

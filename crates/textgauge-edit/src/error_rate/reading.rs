@@ -1,6 +1,6 @@
 //! From a transcript to the words or characters that are compared.
 
-use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens, any_byte, is_space};
+use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens, any_byte, is_space, punctuation};
 
 use super::{Spaces, WerTokenizer};
 
@@ -16,6 +16,7 @@ pub(super) struct Reading {
     pub(super) normalizer: Normalizer,
     pub(super) lowercase_ascii: bool,
     pub(super) remove_punctuation: bool,
+    pub(super) join_at_punctuation: bool,
 }
 
 /// One buffer for each step that may rewrite a text.
@@ -30,10 +31,12 @@ impl Reading {
         let mut text = self.normalizer.apply(text, normalized);
         if self.remove_punctuation || self.lowercase_ascii {
             edited.clear();
-            if self.remove_punctuation {
+            if !self.remove_punctuation {
+                edited.push_str(text);
+            } else if self.join_at_punctuation {
                 edited.extend(text.split(|c| CharClass::of(c).contains(CharClass::PUNCTUATION)));
             } else {
-                edited.push_str(text);
+                punctuation::remove(text, edited);
             }
             if self.lowercase_ascii {
                 edited.make_ascii_lowercase();

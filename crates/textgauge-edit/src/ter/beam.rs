@@ -1,4 +1,4 @@
-//! The edit distance that sacreBLEU's TER uses: that of the best path near the table's diagonal.
+//! The edit distance within a beam: a band of the table, which keeps the search for shifts linear.
 
 use std::ops::Range;
 
@@ -14,22 +14,52 @@ const OUTSIDE: u32 = u32::MAX / 2;
 pub(super) const PREFERENCE: [Op; 4] = [Op::Match, Op::Substitute, Op::Delete, Op::Insert];
 
 /// Which cells of the table count.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Beam {
+#[derive(Clone, Copy)]
+pub(super) struct Beam<'a> {
     rows: usize,
     columns: usize,
-    slope: f64,
+    course: Course<'a>,
     half_width: usize,
 }
 
-impl Beam {
-    pub(super) fn new(rows: usize, columns: usize) -> Self {
+/// The line along the middle of a beam.
+#[derive(Clone, Copy)]
+enum Course<'a> {
+    /// The diagonal, with so many columns to a row.
+    Straight(f64),
+    /// The column in which a path enters each row.
+    Path(&'a [usize]),
+}
+
+impl<'a> Beam<'a> {
+    /// sacreBLEU's beam.
+    pub(super) fn diagonal(rows: usize, columns: usize) -> Self {
         let slope = columns as f64 / rows.max(1) as f64;
         // On so steep a slope, rows would otherwise not overlap.
         let is_steep = slope / 2.0 > HALF_WIDTH as f64;
         let half_width =
             if is_steep { (slope / 2.0 + HALF_WIDTH as f64).ceil() as usize } else { HALF_WIDTH };
-        Self { rows, columns, slope, half_width }
+        Self { rows, columns, course: Course::Straight(slope), half_width }
+    }
+
+    /// Every cell.
+    pub(super) fn whole(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, course: Course::Straight(0.0), half_width: columns + 1 }
+    }
+
+    /// The cells near the path of an alignment. `entries` is a buffer.
+    pub(super) fn along(ops: &[Op], entries: &'a mut Vec<usize>) -> Self {
+        let mut columns = 0;
+        entries.clear();
+        entries.push(0);
+        for op in ops {
+            columns += usize::from(op.takes_target());
+            if op.takes_source() {
+                entries.push(columns);
+            }
+        }
+        let rows = entries.len() - 1;
+        Self { rows, columns, course: Course::Path(entries), half_width: HALF_WIDTH }
     }
 
     /// Whether it holds every cell.
@@ -39,10 +69,18 @@ impl Beam {
 
     #[inline]
     pub(super) fn columns(&self, row: usize) -> Range<usize> {
-        let (middle, all) = ((row as f64 * self.slope) as usize, self.columns + 1);
-        let end =
-            if row == 0 || row == self.rows { all } else { all.min(middle + self.half_width) };
-        middle.saturating_sub(self.half_width)..end
+        let middle = |row: usize| match self.course {
+            Course::Straight(slope) => (row as f64 * slope) as usize,
+            Course::Path(entries) => entries[row],
+        };
+        let all = self.columns + 1;
+        let end = match self.course {
+            _ if row == 0 || row == self.rows => all,
+            Course::Straight(_) => middle(row) + self.half_width,
+            // A path may run far along a row before it enters the next.
+            Course::Path(_) => middle(row + 1) + self.half_width,
+        };
+        middle(row).saturating_sub(self.half_width)..end.min(all)
     }
 }
 

@@ -10,9 +10,9 @@ use textgauge_core::{
     BlankReferences, Config, Dependency, Details, Error, Fixed, Metric, Preset, References, Result,
     Score, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
 };
-use textgauge_text::{Id, Sequences, Vocabulary};
+use textgauge_text::{Id, ScriptCounts, Sequences, Vocabulary};
 
-use crate::error_rate::{are_unsegmented, error_rate_kind, unsegmented_warning};
+use crate::error_rate::{error_rate_kind, unsegmented_warning};
 use crate::kernels::Pair;
 
 /// The most words in one text. The search keeps 50 cells for each.
@@ -34,7 +34,8 @@ pub fn ter(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Re
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum TerTokenizer {
-    /// At whitespace, and around each character of Chinese, Japanese or Thai.
+    /// At whitespace and the dividers of Tibetan and Ethiopic, and around each character of
+    /// Chinese, Japanese or Thai.
     #[default]
     Mixed,
     /// At whitespace.
@@ -53,12 +54,18 @@ pub struct TerConfig {
     pub case_sensitive: bool,
     /// Decode XML entities, and make words of ASCII punctuation and of `'s`.
     pub normalized: bool,
-    /// Delete the marks `. , ? : ; ! " ( )`.
+    /// Remove punctuation. A mark between words leaves a space, and one in a number stays.
     pub no_punct: bool,
-    /// Extend `normalized` to Han characters and CJK punctuation, and `no_punct` to the latter.
+    /// Let `no_punct` delete just the marks `. , ? : ; ! " ( )` and leave no space, so that 3.5 is 35.
+    pub join_at_punctuation: bool,
+    /// Extend `normalized` to Han characters and CJK punctuation, and `join_at_punctuation` to the
+    /// latter.
     pub asian_support: bool,
     /// Apply `normalized` to references twice, which can leave errors in a perfect translation.
     pub normalize_references_twice: bool,
+    /// Align words only within 25 places of the diagonal, which overcounts the edits where a long
+    /// passage is added or missing.
+    pub diagonal_beam: bool,
     /// Compose the text to Unicode normal form C.
     pub nfc: bool,
     /// What a reference that is empty or all whitespace means.
@@ -72,8 +79,10 @@ impl Default for TerConfig {
             case_sensitive: false,
             normalized: false,
             no_punct: false,
+            join_at_punctuation: false,
             asian_support: false,
             normalize_references_twice: false,
+            diagonal_beam: false,
             nfc: true,
             blank_references: BlankReferences::Missing,
         }
@@ -82,14 +91,16 @@ impl Default for TerConfig {
 
 impl Config for TerConfig {
     const NAME: &'static str = "ter";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "sacrebleu",
         matches: "sacreBLEU 2.6.0",
         by_default: false,
         config: || Self {
             tokenize: TerTokenizer::Whitespace,
+            join_at_punctuation: true,
             normalize_references_twice: true,
+            diagonal_beam: true,
             nfc: false,
             blank_references: BlankReferences::Empty,
             ..Self::default()
@@ -156,7 +167,7 @@ impl Metric for Ter {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config)
+        Signature::of(&self.config).without_unset(&["join_at_punctuation", "diagonal_beam"])
     }
 
     fn value(&self, stats: &TerStats, _: usize) -> f64 {
@@ -189,7 +200,7 @@ impl TextMetric for Ter {
         let config = &self.config;
         let splits_han =
             config.tokenize == TerTokenizer::Mixed || (config.normalized && config.asian_support);
-        into.is_unsegmented = !splits_han && are_unsegmented(references);
+        into.is_unsegmented = !splits_han && ScriptCounts::has_phrases(references);
         into.vocabulary.clear();
         into.references.clear();
         for reference in references {
@@ -207,9 +218,13 @@ impl TextMetric for Ter {
         ids.clear();
         vocabulary.look_up(tokens, ids);
         let id_limit = vocabulary.id_limit();
-        let each =
-            references.iter().map(|target| search.edits(Pair { source: ids, target, id_limit }));
-        let (edits, shifts) = each.min().unwrap_or_default();
+        let mut fewest = None;
+        for target in references.iter() {
+            let pair = Pair { source: ids, target, id_limit };
+            let found = search.edits(pair, self.config.diagonal_beam)?;
+            fewest = Some(found.min(fewest.unwrap_or(found)));
+        }
+        let (edits, shifts) = fewest.unwrap_or_default();
         Ok(TerStats {
             edits: edits as u64,
             shifts: shifts as u64,

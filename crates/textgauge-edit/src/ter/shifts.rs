@@ -8,17 +8,22 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
+use textgauge_core::Result;
 use textgauge_text::{Id, PositionMasks, UNKNOWN};
 
 use super::beam::{Beam, BeamTable, PREFERENCE};
 use crate::Op;
-use crate::kernels::Pair;
+use crate::alignment::Rule;
 use crate::kernels::bits::{Carry, Column, Levenshtein, Moves, Word, cell_below, step_words};
+use crate::kernels::{Pair, Workspace};
 
 const LONGEST_PHRASE: usize = 10;
 const FURTHEST_MATCH: usize = 50;
 /// The round in which a pair's candidates reach this number is dropped, and ends the search.
 const MOST_CANDIDATES: usize = 1000;
+/// Past so many words of a reference it is quicker to fill the beam's own rows, for the words that
+/// move.
+const LONGEST_FOR_BITS: usize = 256;
 
 /// A phrase, and the place before which it might go.
 #[derive(Clone, Copy)]
@@ -135,27 +140,40 @@ impl Marks {
 pub(super) struct Search {
     masks: PositionMasks,
     state: State,
+    /// For the alignment that a beam follows.
+    work: Workspace,
+    ops: Vec<Op>,
+    path: Vec<usize>,
 }
 
 impl Search {
     /// The number of edits from the source to the target, and how many of them are shifts.
-    pub(super) fn edits(&mut self, pair: Pair) -> (usize, usize) {
-        let (Self { masks, state }, Pair { source, target, id_limit }) = (self, pair);
-        match target.len() {
-            _ if source == target => (0, 0),
-            0 => (source.len(), 0),
-            1..=64 => {
-                masks.with::<1, _>(target, id_limit, |masks| state.run(source, target, masks))
-            }
-            65..=128 => {
-                masks.with::<2, _>(target, id_limit, |masks| state.run(source, target, masks))
-            }
-            129..=256 => {
-                masks.with::<4, _>(target, id_limit, |masks| state.run(source, target, masks))
-            }
-            // Beyond that it is quicker to fill the beam's own rows, for the words that move.
-            _ => state.run::<0>(source, target, &[]),
+    ///
+    /// Without the `diagonal_beam` the beam holds a best path, so they never exceed the plain edit
+    /// distance.
+    pub(super) fn edits(&mut self, pair: Pair, diagonal_beam: bool) -> Result<(usize, usize)> {
+        let Self { masks, state, work, ops, path } = self;
+        let Pair { source, target, id_limit } = pair;
+        if source == target {
+            return Ok((0, 0));
         }
+        let beam = if diagonal_beam {
+            Beam::diagonal(source.len(), target.len())
+        } else if target.len() <= LONGEST_FOR_BITS {
+            Beam::whole(source.len(), target.len())
+        } else {
+            Rule::RAPIDFUZZ.align(pair, work, ops)?;
+            Beam::along(ops, path)
+        };
+        Ok(match target.len() {
+            0 => (source.len(), 0),
+            1..=64 => masks.with::<1, _>(target, id_limit, |masks| state.run(pair, beam, masks)),
+            65..=128 => masks.with::<2, _>(target, id_limit, |masks| state.run(pair, beam, masks)),
+            129..=LONGEST_FOR_BITS => {
+                masks.with::<4, _>(target, id_limit, |masks| state.run(pair, beam, masks))
+            }
+            _ => state.run::<0>(pair, beam, &[]),
+        })
     }
 }
 
@@ -173,12 +191,12 @@ struct State {
 impl State {
     fn run<const WORDS: usize>(
         &mut self,
-        hypothesis: &[Id],
-        reference: &[Id],
+        pair: Pair,
+        beam: Beam,
         masks: &[[u64; WORDS]],
     ) -> (usize, usize) {
-        hypothesis.clone_into(&mut self.words);
-        let beam = Beam::new(hypothesis.len(), reference.len());
+        let reference = pair.target;
+        pair.source.clone_into(&mut self.words);
         let mut distance = self.align(reference, beam, masks);
         let (mut made, mut allowance) = (0, MOST_CANDIDATES);
         loop {

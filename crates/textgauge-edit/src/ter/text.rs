@@ -1,8 +1,8 @@
-//! Tercom's treatment of text, as sacreBLEU has it.
+//! TER's treatment of text, which can be Tercom's as sacreBLEU has it.
 
 use std::borrow::Cow;
 
-use textgauge_text::{Normalizer, Tokenizer, Tokens, is_space};
+use textgauge_text::{Normalizer, Tokenizer, Tokens, is_space, punctuation};
 
 use super::{TerConfig, TerTokenizer};
 
@@ -33,6 +33,11 @@ impl Buffers {
                 std::mem::swap(&mut self.rewritten, &mut self.spaced);
             }
             text = &self.rewritten;
+            if config.no_punct && !config.join_at_punctuation {
+                self.spaced.clear();
+                punctuation::remove(text, &mut self.spaced);
+                text = &self.spaced;
+            }
         }
         match config.tokenize {
             TerTokenizer::Mixed => Tokenizer::Mixed.split(text, &mut self.tokens),
@@ -78,7 +83,7 @@ fn isolate_and_delete(config: &TerConfig, text: &str, into: &mut String) {
         let is_asian_mark = config.asian_support && is_asian_punctuation(c);
         let is_mark =
             is_asian_mark || matches!(c, '.' | ',' | '?' | ':' | ';' | '!' | '"' | '(' | ')');
-        let kept = (!(config.no_punct && is_mark)).then_some(c);
+        let kept = (!(config.no_punct && config.join_at_punctuation && is_mark)).then_some(c);
         if config.normalized && (is_asian_mark || (config.asian_support && is_ideographic(c))) {
             into.extend([Some(' '), kept, Some(' ')].into_iter().flatten());
         } else {

@@ -67,6 +67,15 @@ fn removing_punctuation_keeps_vowel_signs() {
 }
 
 #[test]
+fn only_the_preset_joins_words_and_digits_at_punctuation() {
+    let words = |config| tokens(&WerConfig { remove_punctuation: true, ..config }, "so-so, -3.5.");
+    assert_eq!(words(WerConfig::default()), ["so", "so", "-3.5"]);
+    assert_eq!(words(WerConfig::preset("jiwer").unwrap()), ["soso", "35"]);
+    let characters = CerConfig { remove_punctuation: true, ..Default::default() };
+    assert_eq!(tokens(&characters, "a—b, 1:2 好，的。").concat(), "a b 1:2好的");
+}
+
+#[test]
 fn alternatives_are_read_only_when_asked_for() {
     let (plain, sclite) = (WerConfig::default(), WerConfig::preset("sclite").unwrap());
     assert_eq!(counts(&sclite, "x c d and/or", &["x { a / {b/c} d } @ and/or"]), [4, 0, 0, 0]);

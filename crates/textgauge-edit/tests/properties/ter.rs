@@ -57,3 +57,36 @@ fn only_the_preset_finds_errors_in_a_perfect_translation() {
     assert_eq!(score(TerConfig::default()).unwrap()["ter"].score, 0.0);
     assert_eq!(score(TerConfig::preset("sacrebleu").unwrap()).unwrap()["ter"].score, 1.0 / 3.0);
 }
+
+#[test]
+fn a_long_passage_that_is_added_or_missing_costs_only_its_words() {
+    let edits = |hypothesis: &str, reference: &str| {
+        ter(&[hypothesis], &[reference]).unwrap().details["edits"].clone()
+    };
+    for len in [100, 256, 257, 900] {
+        let text = distinct(0, len);
+        let passage = distinct(1000, 80);
+        let with_passage_inside = format!("{}{passage}{}", distinct(0, 9), distinct(9, len - 9));
+        for longer in [format!("{passage}{text}"), format!("{text}{passage}"), with_passage_inside]
+        {
+            assert_eq!(edits(&longer, &text), 80);
+            assert_eq!(edits(&text, &longer), 80);
+        }
+        let shifted =
+            format!("{}{}{}{passage}", distinct(5, 5), distinct(0, 5), distinct(10, len - 10));
+        assert_eq!(edits(&shifted, &text), 81);
+        assert_eq!(edits("", &text), len);
+    }
+}
+
+#[test]
+fn only_the_preset_joins_words_and_digits_at_punctuation() {
+    let edits = |config, hypothesis: &str, reference: &str| {
+        let scores = TerConfig { no_punct: true, ..config }.score(&[hypothesis], &[reference]);
+        scores.unwrap()["ter"].details["edits"].clone()
+    };
+    let preset = || TerConfig::preset("sacrebleu").unwrap();
+    assert_eq!(edits(TerConfig::default(), "yes no 好 ok", "Yes,no—好，OK。"), 0);
+    assert_eq!(edits(TerConfig::default(), "35", "3.5."), 1);
+    assert_eq!(edits(preset(), "yesno 35", "Yes,no 3.5."), 0);
+}

@@ -35,7 +35,8 @@ impl Header {
             let unknown = || format!("the setting {} is not known", quote(field));
             match field.split_once('=').ok_or_else(unknown)? {
                 ("tokenize", name) => {
-                    let choices = [Tokenize::Whitespace, Tokenize::Jieba, Tokenize::Char];
+                    let choices =
+                        [Tokenize::Whitespace, Tokenize::Jieba, Tokenize::Char, Tokenize::Mixed];
                     let chosen = choices.into_iter().find(|choice| choice.name() == name);
                     header.tokenize = Some(chosen.ok_or_else(unknown)?);
                 }

@@ -45,6 +45,13 @@ fn characters_come_on_request_and_for_scripts_that_jieba_does_not_know() {
 }
 
 #[test]
+fn tibetan_is_cut_into_syllables_and_the_file_records_it() {
+    let model = NgramModel::train(&["ང་ཁྲོམ་ལ་འགྲོ།", "དེ་རིང་གནམ་གཤིས་ཡག་པོ་འདུག"], 2).unwrap();
+    let loaded = from_arpa(to_arpa(&model)).unwrap();
+    assert_eq!(words(&loaded, &cutting(Tokenize::Auto), "དེ་རིང་འགྲོ།"), ["དེ", "རིང", "འགྲོ།", "</s>"]);
+}
+
+#[test]
 fn the_whole_text_decides_and_not_its_beginning() {
     let text = [vec![UNSEGMENTED[0]; 1200], vec![SEGMENTED[0]; 9000]].concat();
     assert_eq!(NgramModel::train(&text, 1).unwrap().tokenize(), Some(Tokenize::Whitespace));

@@ -7,7 +7,7 @@ use rayon::ThreadPool;
 use rten_simd::SimdOp;
 use rten_vecmath::SumSquare;
 use textgauge_core::{Error, Result};
-use textgauge_text::{Normalizer, is_space};
+use textgauge_text::{is_space, plain_nfc};
 
 use super::{BertScoreConfig, LongTexts, Normalization};
 use crate::model::Model;
@@ -76,9 +76,8 @@ impl Encoder {
 
     pub(super) fn tokenize(&self, text: &str) -> Result<Tokenized> {
         Error::check_sizes(&[text])?;
-        let (normalizer, mut composed) =
-            (Normalizer { nfc: self.nfc, lowercase: false }, String::new());
-        let text = normalizer.apply(text.trim_matches(is_space), &mut composed);
+        let text = text.trim_matches(is_space);
+        let text = &*if self.nfc { plain_nfc(text) } else { text.into() };
         let mut ids = vec![self.markers[0]];
         if self.leading_space && !text.is_empty() {
             self.model.tokenizer.encode(&format!(" {text}"), &mut ids)?;

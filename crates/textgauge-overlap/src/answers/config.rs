@@ -11,13 +11,13 @@ use super::{Answers, Comparison};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum RemovePunctuation {
-    /// ASCII's and the full-width marks; all, where a reference has Chinese or the like.
+    /// That of any script, but not the marks of numbers and formulas; 1,000.0 is 1000.
     Auto,
     /// ASCII punctuation and symbols, as in SQuAD.
     Ascii,
     /// Those, and all Unicode punctuation.
     All,
-    /// None, so that -1.5 and 15 differ.
+    /// None.
     None,
 }
 
@@ -37,7 +37,8 @@ macro_rules! answer_config {
             pub remove_articles: bool,
             /// Take each character of Chinese, Japanese or Thai for a word.
             pub split_unspaced: bool,
-            /// Delete less where nothing would be left of any reference, as of the choice A.
+            /// Keep an article that stands before no word, as in "vitamin A", and the punctuation
+            /// of a text that has nothing else.
             pub keep_something: bool,
         }
 
@@ -56,8 +57,19 @@ macro_rules! answer_config {
 
         impl Config for $config {
             const NAME: &'static str = $name;
-            const REVISION: u32 = 1;
-            const PRESETS: &'static [Preset<Self>] = &[];
+            const REVISION: u32 = 2;
+            const PRESETS: &'static [Preset<Self>] = &[Preset {
+                name: "squad",
+                matches: "SQuAD 2.0's evaluation script",
+                by_default: true,
+                config: || Self {
+                    nfc: false,
+                    remove_punctuation: RemovePunctuation::Ascii,
+                    split_unspaced: false,
+                    keep_something: false,
+                    ..Self::default()
+                },
+            }];
         }
 
         impl TextConfig for $config {
@@ -70,8 +82,9 @@ macro_rules! answer_config {
                     punctuation: self.remove_punctuation,
                     remove_articles: self.remove_articles,
                     split_unspaced: self.split_unspaced,
+                    keep_something: self.keep_something,
                 };
-                Ok(Answers::new(self, $comparison, rules, self.keep_something))
+                Ok(Answers::new(self, $comparison, rules))
             }
         }
     };
@@ -80,14 +93,15 @@ macro_rules! answer_config {
 answer_config! {
     /// Exact match: the share of answers that equal one of their references, once normalised.
     ///
-    /// As in SQuAD (Rajpurkar et al., 2016), case, punctuation, articles and spacing do not count.
+    /// From SQuAD (Rajpurkar et al., 2016). Case, punctuation, articles and spacing do not count, but
+    /// the marks in numbers and formulas do.
     ExactMatchConfig, "exact_match", Comparison::Equal
 }
 
 answer_config! {
     /// Token F1: the mean F1 of the words that an answer shares with its best reference.
     ///
-    /// Answers are normalised as in SQuAD (Rajpurkar et al., 2016), and Chinese is counted by
-    /// character. An empty answer scores 1 against an empty reference, and else 0.
+    /// From SQuAD (Rajpurkar et al., 2016). Answers are normalised as for exact match, and Chinese
+    /// is counted by character. An empty answer scores 1 against an empty reference, and else 0.
     TokenF1Config, "token_f1", Comparison::SharedWords
 }

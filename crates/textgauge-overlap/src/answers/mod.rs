@@ -1,6 +1,8 @@
 //! Exact match and token F1, for short answers to questions.
 
+mod articles;
 mod config;
+mod marks;
 mod normalize;
 
 use serde::{Deserialize, Serialize};
@@ -8,6 +10,7 @@ use textgauge_core::{
     BlankReferences, Config, Details, Fixed, Metric, Result, ScoreKind, Signature, TextMetric,
     details, impl_stats,
 };
+use textgauge_text::ScriptCounts;
 
 pub use config::{ExactMatchConfig, RemovePunctuation, TokenF1Config};
 use normalize::{Buffers, Rules};
@@ -23,7 +26,6 @@ pub struct Answers {
     kinds: [ScoreKind; 1],
     comparison: Comparison,
     rules: Rules,
-    keep_something: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,14 +35,9 @@ enum Comparison {
 }
 
 impl Answers {
-    fn new<C: Config>(
-        config: &C,
-        comparison: Comparison,
-        rules: Rules,
-        keep_something: bool,
-    ) -> Self {
+    fn new<C: Config>(config: &C, comparison: Comparison, rules: Rules) -> Self {
         let (signature, kinds) = (Signature::of(config), [ScoreKind::fraction(C::NAME.into())]);
-        Self { signature, kinds, comparison, rules, keep_something }
+        Self { signature, kinds, comparison, rules }
     }
 }
 
@@ -51,8 +48,11 @@ pub struct AnswerStats {
     precision: Fixed,
     recall: Fixed,
     segments: u64,
+    /// Segments whose words are whole phrases of an unspaced script.
+    #[serde(default)]
+    misread: u64,
 }
-impl_stats!(AnswerStats { score, precision, recall, segments });
+impl_stats!(AnswerStats { score, precision, recall, segments, misread });
 
 impl AnswerStats {
     fn of([score, precision, recall]: [f64; 3]) -> Self {
@@ -61,6 +61,7 @@ impl AnswerStats {
             precision: precision.into(),
             recall: recall.into(),
             segments: 1,
+            misread: 0,
         }
     }
 
@@ -71,8 +72,6 @@ impl AnswerStats {
 
 #[derive(Default)]
 pub struct PreparedAnswers {
-    /// Those that the references were read by.
-    rules: Option<Rules>,
     buffers: Buffers,
     words: Words,
     matcher: NgramMatcher,
@@ -111,35 +110,39 @@ impl Metric for Answers {
             }
         }
     }
+
+    fn warnings(&self, stats: &AnswerStats) -> Vec<String> {
+        Vec::from_iter(crate::tokenize::unsplit_warning("token_f1's words", stats.misread))
+    }
 }
 
 impl TextMetric for Answers {
     type Prepared = PreparedAnswers;
 
     fn prepare(&self, references: &[&str], into: &mut PreparedAnswers) -> Result<()> {
-        let mut next = Some(self.rules.suited_to(references));
-        while let Some(rules) = next {
-            into.rules = next;
-            into.words.reset(rules.tokenizer());
-            for reference in references {
-                into.words.add_reference(rules.apply(reference, &mut into.buffers));
-            }
-            let is_lost = self.keep_something
-                && into.words.references.joined().is_empty()
-                && references.iter().any(|text| !text.trim_start().is_empty());
-            next = rules.milder().filter(|_| is_lost);
+        into.words.reset(self.rules.tokenizer());
+        for reference in references {
+            let text = self.rules.apply(reference, !self.rules.keep_something, &mut into.buffers);
+            into.words.add_reference(text);
         }
+        into.words.misread = self.comparison == Comparison::SharedWords
+            && !self.rules.split_unspaced
+            && ScriptCounts::has_phrases(references);
         Ok(())
     }
 
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedAnswers) -> Result<AnswerStats> {
-        let PreparedAnswers { rules, buffers, words, matcher } = prepared;
-        let texts = words.with_hypothesis(rules.unwrap_or(self.rules).apply(hypothesis, buffers));
+        let PreparedAnswers { buffers, words, matcher } = prepared;
+        let misread = words.misread.into();
+        let stats = |figures| Ok(AnswerStats { misread, ..AnswerStats::of(figures) });
+        let has_no_answer = words.references.joined().is_empty();
+        let may_vanish = has_no_answer || !self.rules.keep_something;
+        let texts = words.with_hypothesis(self.rules.apply(hypothesis, may_vanish, buffers));
         let (answer, mut references) = (texts.hypothesis, texts.references.iter());
-        let all_or_nothing = |is_right: bool| Ok(AnswerStats::of([f64::from(is_right); 3]));
+        let all_or_nothing = |is_right: bool| stats([f64::from(is_right); 3]);
         // As in SQuAD 2.0, a reference of which nothing is left counts only if all are like it.
         if answer.is_empty() {
-            return all_or_nothing(texts.references.joined().is_empty());
+            return all_or_nothing(has_no_answer);
         }
         if self.comparison == Comparison::Equal {
             return all_or_nothing(references.any(|reference| reference == answer));
@@ -153,7 +156,7 @@ impl TextMetric for Answers {
                 best = [f1, precision, recall];
             }
         }
-        Ok(AnswerStats::of(best))
+        stats(best)
     }
 
     fn blank_references(&self) -> BlankReferences {

@@ -1,8 +1,8 @@
-//! SQuAD's normalisation of an answer, with its counterpart for Chinese.
+//! From an answer to the text whose words are compared.
 
-use textgauge_text::{CharClass, Normalizer, Tokenizer};
+use textgauge_text::{CharClass, Normalizer, Tokenizer, is_space};
 
-use super::RemovePunctuation;
+use super::{RemovePunctuation, articles, marks};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rules {
@@ -11,75 +11,67 @@ pub(super) struct Rules {
     pub(super) punctuation: RemovePunctuation,
     pub(super) remove_articles: bool,
     pub(super) split_unspaced: bool,
+    pub(super) keep_something: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Buffers {
     normalized: String,
-    stripped: String,
+    text: String,
+    spare: String,
 }
 
 impl Rules {
-    /// The rules for a segment with these `references`.
-    pub(super) fn suited_to(mut self, references: &[&str]) -> Self {
-        let is_unspaced = |c| CharClass::of(c).intersects(CharClass::UNSPACED);
-        if self.punctuation == RemovePunctuation::Auto
-            && references.iter().any(|text| !text.is_ascii() && text.contains(is_unspaced))
-        {
-            self.punctuation = RemovePunctuation::All;
-        }
-        self
-    }
-
-    /// Rules that delete less, unless these delete nothing.
-    pub(super) fn milder(self) -> Option<Self> {
-        if self.remove_articles {
-            return Some(Self { remove_articles: false, ..self });
-        }
-        let punctuation = RemovePunctuation::None;
-        (self.punctuation != punctuation).then_some(Self { punctuation, ..self })
-    }
-
     pub(super) fn tokenizer(self) -> Tokenizer {
         if self.split_unspaced { Tokenizer::Mixed } else { Tokenizer::Whitespace }
     }
 
-    pub(super) fn apply<'a>(self, text: &str, buffers: &'a mut Buffers) -> &'a str {
-        let Buffers { normalized, stripped } = buffers;
-        let text = Normalizer { nfc: self.nfc, lowercase: self.lowercase }.apply(text, normalized);
-        stripped.clear();
-        // Punctuation leaves no gap, so it joins its neighbours before articles are looked for.
-        let mut word_start = 0;
-        for c in text.chars().chain([' ']) {
-            let class = CharClass::of(c);
-            if self.deletes(c, class) {
-                continue;
-            }
-            if class.intersects(CharClass::LETTER | CharClass::NUMBER) || c == '_' {
-                stripped.push(c);
-                continue;
-            }
-            let is_article = |article: &&str| article.eq_ignore_ascii_case(&stripped[word_start..]);
-            if self.remove_articles && ["a", "an", "the"].iter().any(is_article) {
-                stripped.truncate(word_start);
-                stripped.push(' ');
-            }
-            stripped.push(c);
-            word_start = stripped.len();
+    /// The normalised `answer`. Unless it `may_vanish`, one of nothing but punctuation keeps that.
+    pub(super) fn apply<'a>(
+        self,
+        answer: &'a str,
+        may_vanish: bool,
+        buffers: &'a mut Buffers,
+    ) -> &'a str {
+        let Buffers { normalized, text, spare } = buffers;
+        let normalizer = Normalizer { nfc: self.nfc, lowercase: self.lowercase };
+        let answer = normalizer.apply(answer, normalized);
+        answer.clone_into(text);
+        let mut rewrite = |step: &dyn Fn(&str, &mut String)| {
+            spare.clear();
+            step(text, spare);
+            std::mem::swap(text, spare);
+        };
+        if self.remove_articles && self.keep_something {
+            rewrite(&articles::remove_before_words);
         }
-        stripped
+        match self.punctuation {
+            RemovePunctuation::None => {}
+            RemovePunctuation::Auto => {
+                if !answer.is_ascii() {
+                    rewrite(&|text, into| into.extend(text.chars().map(marks::plain_form)));
+                }
+                rewrite(&marks::remove);
+            }
+            RemovePunctuation::Ascii | RemovePunctuation::All => {
+                rewrite(&|text, into| into.extend(text.split(|c| self.deletes(c))));
+            }
+        }
+        // SQuAD's punctuation leaves no gap, and joins its neighbours before articles are looked for.
+        if self.remove_articles && !self.keep_something {
+            rewrite(&articles::remove_all);
+        }
+        if may_vanish || !text.chars().all(is_space) { text } else { answer }
     }
 
     #[inline]
-    fn deletes(self, c: char, class: CharClass) -> bool {
-        let is_punctuation = class.contains(CharClass::PUNCTUATION);
-        let is_full_width = ('！'..='～').contains(&c) && !class.intersects(CharClass::WORD);
-        match self.punctuation {
-            RemovePunctuation::None => false,
-            _ if c.is_ascii() => c.is_ascii_punctuation(),
-            RemovePunctuation::Ascii => false,
-            RemovePunctuation::Auto => is_full_width || is_punctuation && c >= '\u{3000}',
-            RemovePunctuation::All => is_full_width || is_punctuation,
+    fn deletes(self, c: char) -> bool {
+        if c.is_ascii() || self.punctuation == RemovePunctuation::Ascii {
+            return c.is_ascii_punctuation();
         }
+        let class = CharClass::of(c);
+        let is_full_width = ('！'..='～').contains(&c) && !class.intersects(CharClass::WORD);
+        is_full_width
+            || class.contains(CharClass::PUNCTUATION) && !class.contains(CharClass::DIVIDER)
     }
 }

@@ -65,7 +65,7 @@ impl Default for SelfBleuConfig {
 
 impl Config for SelfBleuConfig {
     const NAME: &'static str = "self_bleu";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "nltk",
         matches: crate::NLTK,
@@ -117,7 +117,7 @@ impl Metric for SelfBleu {
     }
 
     fn signature(&self) -> Signature {
-        crate::sign(&self.config, &["pad_totals"])
+        Signature::of(&self.config).without_unset(&["pad_totals"])
     }
 
     fn value(&self, stats: &BleuStats, score: usize) -> f64 {

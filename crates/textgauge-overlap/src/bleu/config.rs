@@ -104,7 +104,7 @@ impl Default for BleuConfig {
 
 impl Config for BleuConfig {
     const NAME: &'static str = "bleu";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[
         Preset {
             name: "sacrebleu",

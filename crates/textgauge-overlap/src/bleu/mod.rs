@@ -105,7 +105,7 @@ impl Metric for Bleu {
     }
 
     fn signature(&self) -> Signature {
-        crate::sign(&self.config, &["pad_totals", "whitespace"])
+        Signature::of(&self.config).without_unset(&["pad_totals", "whitespace"])
     }
 
     fn value(&self, stats: &BleuStats, score: usize) -> f64 {

@@ -51,7 +51,7 @@ impl Default for ChrfConfig {
 
 impl Config for ChrfConfig {
     const NAME: &'static str = "chrf";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "sacrebleu",
         matches: "sacreBLEU 2.6.0",

@@ -13,7 +13,6 @@ use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_
 pub use config::ChrfConfig;
 
 use crate::ngrams::{Clip, NgramMatcher, Texts, ngram_count};
-use crate::tokenize::is_unsegmented;
 use crate::words::Words;
 use crate::{check_not_negative, f_score};
 
@@ -71,9 +70,8 @@ impl Chrf {
 
     fn word_tokenizer(&self, references: &[&str]) -> Tokenizer {
         let ChrfConfig { word_order, split_unspaced, .. } = self.config;
-        let split = word_order > 0
-            && split_unspaced
-            && ScriptCounts::if_mostly_unspaced(references).is_some();
+        let split =
+            word_order > 0 && split_unspaced && ScriptCounts::if_any_unspaced(references).is_some();
         if split { Tokenizer::ChrfMixed } else { Tokenizer::ChrfWords }
     }
 
@@ -148,14 +146,7 @@ impl Metric for Chrf {
     }
 
     fn warnings(&self, stats: &ChrfStats) -> Vec<String> {
-        let warn = || {
-            format!(
-                "chrf's word n-grams mean little for {} of the segments, which are in Chinese or \
-                 another unspaced script; set split_unspaced",
-                stats.misread
-            )
-        };
-        (stats.misread > 0).then(warn).into_iter().collect()
+        Vec::from_iter(crate::tokenize::unsplit_warning("chrf's word n-grams", stats.misread))
     }
 
     fn aggregate(&self) -> Aggregate {
@@ -169,7 +160,7 @@ impl TextMetric for Chrf {
     fn prepare(&self, references: &[&str], into: &mut PreparedChrf) -> Result<()> {
         let ChrfConfig { word_order, whitespace, split_unspaced, .. } = self.config;
         into.reference_chars.clear();
-        into.misread = word_order > 0 && !split_unspaced && is_unsegmented(references);
+        into.misread = word_order > 0 && !split_unspaced && ScriptCounts::has_phrases(references);
         if word_order > 0 {
             into.words.reset(self.word_tokenizer(references));
         }

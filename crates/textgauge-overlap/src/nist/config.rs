@@ -49,7 +49,7 @@ impl Default for NistConfig {
 
 impl Config for NistConfig {
     const NAME: &'static str = "nist";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "nltk",
         matches: crate::NLTK,

@@ -138,7 +138,7 @@ impl Default for RougeConfig {
 
 impl Config for RougeConfig {
     const NAME: &'static str = "rouge";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[
         Preset {
             name: "rouge-score",

@@ -127,6 +127,12 @@ impl Encoder {
             text = Normalizer { nfc: config.nfc, lowercase: config.lowercase }.apply(text, buffer);
         }
         let tokenizer = tokenizer(config);
+        let with_breaks;
+        if tokenizer == Tokenizer::UnicodeWords {
+            // Or the n of a marker of sentences would count as a word.
+            with_breaks = config.sentences.markers_as_line_breaks(text);
+            text = &with_breaks;
+        }
         if config.cut_at_stops {
             cutter.split(tokenizer, text, tokens);
         } else if config.single_spaces {

@@ -191,7 +191,7 @@ impl Metric for Rouge {
     }
 
     fn signature(&self) -> Signature {
-        let signature = crate::sign(&self.config, RougeConfig::RARE_SWITCHES);
+        let signature = Signature::of(&self.config).without_unset(RougeConfig::RARE_SWITCHES);
         let hash = self.stop_words_hash.iter();
         hash.fold(signature, |signature, hash| signature.with("stop_words", &**hash))
     }
@@ -215,9 +215,12 @@ impl Metric for Rouge {
 
     fn warnings(&self, stats: &RougeStats) -> Vec<String> {
         let wordless = (stats.wordless > 0).then(|| {
+            let cause = match self.stop_words_hash {
+                Some(_) => "stop words and what its tokenizer drops",
+                None => "punctuation or symbols; to count those, set tokenize to auto",
+            };
             format!(
-                "rouge is 0 for {} of the segments, whose references hold only punctuation or \
-                 symbols; to count those, set tokenize to intl",
+                "rouge is 0 for {} of the segments, whose references hold only {cause}",
                 stats.wordless
             )
         });

@@ -1,5 +1,7 @@
 //! The metrics against their definitions, on seeded random text.
 
+mod answers;
+mod scripts;
 mod twins;
 
 use proptest::prelude::*;

@@ -129,7 +129,7 @@ impl Default for MeteorConfig {
 
 impl Config for MeteorConfig {
     const NAME: &'static str = "meteor";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[
         Preset {
             name: "nltk",

@@ -98,7 +98,7 @@ impl Default for TfidfConfig {
 
 impl Config for TfidfConfig {
     const NAME: &'static str = "tfidf";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[Preset {
         name: "sklearn",
         matches: "scikit-learn 1.9.1",

@@ -21,11 +21,16 @@ impl_stats!(Doubts { misread, broken, wordless });
 impl Doubts {
     /// Those of one segment, in whose `references` the `splitter` has found tokens or not.
     pub(crate) fn of(splitter: Splitter, references: &[&str], has_tokens: bool) -> Self {
-        use Tokenize::{Auto, Char, Jieba, Unicode};
-        let misread = !matches!(splitter.tokenize, Auto | Unicode | Char | Jieba)
-            && ScriptCounts::if_mostly_unspaced(references).is_some_and(|c| c.is_unsegmented());
+        use Tokenize::{
+            Auto, Char, Jieba, LongWords, Mteval13a, Ptb, Treebank, Unicode, Whitespace,
+        };
+        let misread = match splitter.tokenize {
+            Auto | Unicode | Char | Jieba => false,
+            Whitespace | Mteval13a | Treebank => ScriptCounts::has_phrases(references),
+            Ptb | LongWords => ScriptCounts::has_phrases_between_marks(references),
+        };
         let broken = !misread
-            && splitter.tokenize == Tokenize::LongWords
+            && splitter.tokenize == LongWords
             && references.iter().any(|text| has_marked_letter(text, splitter.nfc));
         let wordless =
             !has_tokens && !broken && references.iter().any(|text| !text.trim_start().is_empty());
@@ -53,7 +58,7 @@ impl Doubts {
                 format!(
                     "{metric} is 0 for {wordless} of the segments, whose references hold only what \
                      its tokenizer drops, such as punctuation or symbols; to count those, set \
-                     tokenize to 13a"
+                     tokenize to auto"
                 )
             }),
         ];

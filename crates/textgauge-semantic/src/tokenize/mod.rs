@@ -17,7 +17,8 @@ pub enum Tokenize {
     /// As unicode; in METEOR, tokens that spell an entry of the synonym file are joined.
     #[default]
     Auto,
-    /// Words of any script, Chinese, Japanese and Thai by character; punctuation is dropped.
+    /// Words of any script, Chinese, Japanese and Thai by character; punctuation is dropped,
+    /// unless a text has nothing else.
     Unicode,
     /// Only at whitespace, for text that is already tokenized. Also called none.
     #[serde(alias = "none")]

@@ -27,3 +27,20 @@ fn random_texts(seed: u64, count: usize, longest: usize, words: &str) -> Vec<Str
     };
     (0..count).map(|_| text()).collect()
 }
+
+#[test]
+fn texts_without_words_are_compared_by_their_symbols() {
+    use textgauge_semantic::{cider, meteor, tfidf};
+    let texts = ["👍🎉👏🙏", "?!.."];
+    let swapped = [texts[1], texts[0]];
+    let scores = |hypotheses: &[&str]| {
+        let results =
+            [cider(hypotheses, &texts), meteor(hypotheses, &texts), tfidf(hypotheses, &texts)];
+        results.map(|result| result.unwrap().score)
+    };
+    // METEOR has two chunks in eight links.
+    for (score, expected) in scores(&texts).into_iter().zip([10.0, 1.0 - 0.5 / 64.0, 1.0]) {
+        assert_close(score, expected);
+    }
+    assert_eq!(scores(&swapped), [0.0; 3]);
+}

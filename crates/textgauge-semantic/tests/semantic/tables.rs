@@ -79,7 +79,7 @@ fn references_that_are_all_alike_need_a_table() {
     assert_refused(cider(&["a cat"], &[["a cat", "the cat"]]), reason);
     assert_refused(cider(&["a", "b"], &[["a cat", "the cat"], ["The cat.", "a cat"]]), reason);
     assert_refused(tfidf(&["a cat"], &["a cat"]), reason);
-    assert_refused(cider(&["a", "b"], &["", "?"]), "no words");
+    assert_refused(cider(&["a", "b"], &["", " "]), "no words");
     assert_refused(cider(&["a", "b"], &[Some("a"), None]), "index 1: there is no reference");
     assert_refused(CiderConfig::default().build().unwrap().weigh("a", &["a"]), "fit it");
     assert!(

@@ -8,6 +8,7 @@ mod rules;
 mod scan;
 
 use textgauge_core::{Error, Result};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{Tokens, is_space};
 use scan::scan;
@@ -17,6 +18,10 @@ use scan::scan;
 pub enum Tokenizer {
     /// WMT's mteval-v13a, as in sacreBLEU: ASCII punctuation apart, except inside numbers.
     Mteval13a,
+    /// [`Mteval13a`](Self::Mteval13a), with the dividers of Tibetan and Ethiopic as spaces.
+    Divided13a,
+    /// [`Mteval13a`](Self::Mteval13a), with unspaced scripts cut as by [`Mixed`](Self::Mixed).
+    Mixed13a,
     /// mteval-v14's international one: all Unicode punctuation and symbols apart.
     Intl,
     /// sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
@@ -26,7 +31,7 @@ pub enum Tokenizer {
     /// Runs between whitespace.
     Whitespace,
     /// Runs between whitespace, but each character of an unspaced script (Han, kana, Thai) apart,
-    /// and CJK punctuation too.
+    /// and CJK punctuation too. The dividers of Tibetan and Ethiopic are spaces.
     Mixed,
     /// chrF++'s words: one ASCII punctuation mark comes off a word's end, or else its start.
     ChrfWords,
@@ -35,7 +40,7 @@ pub enum Tokenizer {
     /// ROUGE's: runs of ASCII letters and digits. All else is dropped.
     AsciiWords,
     /// Runs of letters, marks and digits of any script, with each character of an unspaced script
-    /// apart. All else is dropped, so on ASCII text this equals [`AsciiWords`](Self::AsciiWords).
+    /// apart. All else is dropped, unless the text has no word: then each symbol is a token.
     UnicodeWords,
     /// Chinese words by jieba's default cut, with punctuation kept. Needs the `jieba` feature.
     Jieba,
@@ -61,7 +66,9 @@ impl Tokenizer {
     /// If [`check_available`](Self::check_available) refuses this tokenizer.
     pub fn split(self, text: &str, tokens: &mut Tokens) {
         match self {
-            Self::Mteval13a => mteval::split_13a(text.trim_end_matches(is_space), tokens),
+            Self::Mteval13a => mteval::split_13a::<rules::Mteval13a>(text, tokens),
+            Self::Divided13a => mteval::split_13a::<rules::Divided13a>(text, tokens),
+            Self::Mixed13a => mteval::split_13a::<rules::Mixed13a>(text, tokens),
             Self::Intl => scan::<rules::Intl>(text.trim_end_matches(is_space), tokens),
             Self::Zh => scan::<rules::Zh>(text.trim_matches(is_space), tokens),
             Self::Char => scan::<rules::Char>(text, tokens),
@@ -73,7 +80,12 @@ impl Tokenizer {
                 detach_one_mark(tokens);
             }
             Self::AsciiWords => scan::<rules::AsciiWords>(text, tokens),
-            Self::UnicodeWords => scan::<rules::UnicodeWords>(text, tokens),
+            Self::UnicodeWords => {
+                scan::<rules::UnicodeWords>(text, tokens);
+                if tokens.is_empty() {
+                    push_symbols(text, tokens);
+                }
+            }
             Self::Ptb | Self::PtbJoined => ptb::split(text, self == Self::PtbJoined, tokens),
             #[cfg(feature = "jieba")]
             Self::Jieba => jieba::split(text, tokens),
@@ -92,6 +104,18 @@ impl Tokenizer {
         let mut tokens = Tokens::default();
         self.split(text, &mut tokens);
         tokens.iter().map(str::to_owned).collect()
+    }
+}
+
+/// Makes a token of each symbol as a reader sees it, so that a flag or a family of emoji is one.
+#[cold]
+fn push_symbols(text: &str, tokens: &mut Tokens) {
+    for (at, cluster) in text.grapheme_indices(true) {
+        // These selectors only choose between the plain and the coloured form.
+        let symbol = cluster.trim_end_matches(['\u{FE0E}', '\u{FE0F}']);
+        if symbol.starts_with(|c| !is_space(c)) {
+            tokens.push(at..at + symbol.len());
+        }
     }
 }
 

@@ -2,10 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::rules::Mteval13a;
-use super::scan::{Marks, scan};
-use crate::Tokens;
+use super::scan::{Marks, Rules, scan};
 use crate::blocks::{Block, set_bits};
+use crate::{Tokens, is_space};
 
 /// Applied one after another, so `&amp;lt;` ends as `<` but `&amp;quot;` does not end as a quote.
 const REWRITES: [(&str, &str); 6] = [
@@ -17,9 +16,10 @@ const REWRITES: [(&str, &str); 6] = [
     ("&gt;", ">"),
 ];
 
-pub(super) fn split_13a(text: &str, tokens: &mut Tokens) {
+pub(super) fn split_13a<R: Rules>(text: &str, tokens: &mut Tokens) {
+    let text = text.trim_end_matches(is_space);
     if memchr::memchr3(b'<', b'\n', b'&', text.as_bytes()).is_none() {
-        return scan::<Mteval13a>(text, tokens);
+        return scan::<R>(text, tokens);
     }
     let mut text = std::borrow::Cow::from(text);
     for (from, to) in REWRITES {
@@ -27,7 +27,7 @@ pub(super) fn split_13a(text: &str, tokens: &mut Tokens) {
             text = text.replace(from, to).into();
         }
     }
-    scan::<Mteval13a>(&text, tokens);
+    scan::<R>(&text, tokens);
 }
 
 /// Sets ASCII punctuation apart, but for an apostrophe, a hyphen that follows no digit, and a full

@@ -49,9 +49,12 @@ impl Rules for Mixed {
     }
 
     #[inline(always)]
-    fn role(c: char, class: CharClass, _: &str, _: usize) -> Role {
+    fn role(c: char, class: CharClass, text: &str, at: usize) -> Role {
         let is_cjk_punctuation = class.contains(CharClass::PUNCTUATION) && c >= '\u{3000}';
-        spaced_role(class, class.intersects(CharClass::UNSPACED) || is_cjk_punctuation)
+        if class.intersects(CharClass::UNSPACED) || is_cjk_punctuation {
+            return Role::Alone;
+        }
+        Divided13a::role(c, class, text, at)
     }
 }
 
@@ -61,6 +64,64 @@ impl Rules for Mteval13a {
     #[inline(always)]
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         ascii_marks(block, true)
+    }
+}
+
+pub(super) struct Divided13a;
+
+impl Rules for Divided13a {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        Mteval13a::mark(block)
+    }
+
+    /// Ethiopic starts with one of the bytes that spaces do.
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        block.possible_spaces() | block.possible_tibetan()
+    }
+
+    #[inline(always)]
+    fn role(c: char, class: CharClass, text: &str, at: usize) -> Role {
+        match c {
+            '\u{F00}'..='\u{FFF}' | '\u{1200}'..='\u{137F}' => divided_role(c, class, text, at),
+            _ => spaced_role(class, false),
+        }
+    }
+}
+
+/// The role of a character of Tibetan or Ethiopic. A divider is a space. A stop stays on its word,
+/// as a full stop does, but needs no space after it.
+fn divided_role(c: char, class: CharClass, text: &str, at: usize) -> Role {
+    let is_stop = |c| matches!(c, '\u{F0D}'..='\u{F12}' | '\u{F14}' | '\u{1362}'..='\u{1368}');
+    if class.contains(CharClass::DIVIDER) {
+        // Tibetan spelling keeps the divider between some letters and a stop.
+        let is_before_stop = text[at + c.len_utf8()..].starts_with(is_stop);
+        if is_before_stop { Role::Joins } else { Role::Gap }
+    } else if !is_stop(c) && text[..at].ends_with(is_stop) {
+        Role::Starts
+    } else {
+        Role::Joins
+    }
+}
+
+pub(super) struct Mixed13a;
+
+impl Rules for Mixed13a {
+    #[inline(always)]
+    fn mark<S: Simd>(block: &Block<S>) -> Marks {
+        let marks = Mteval13a::mark(block);
+        Marks { alone: marks.alone | block.common_han(), ..marks }
+    }
+
+    #[inline(always)]
+    fn undecided<S: Simd>(block: &Block<S>) -> u64 {
+        Mixed::undecided(block)
+    }
+
+    #[inline(always)]
+    fn role(c: char, class: CharClass, text: &str, at: usize) -> Role {
+        Mixed::role(c, class, text, at)
     }
 }
 

@@ -18,6 +18,8 @@ pub(super) enum Role {
     Gap,
     /// It is a token by itself.
     Alone,
+    /// It starts a token, whatever comes before it.
+    Starts,
 }
 
 /// The bytes of a block that are not [`Role::Joins`], one bit each.
@@ -57,19 +59,21 @@ fn scan_blocks<R: Rules, S: Simd>(simd: S, text: &str, tokens: &mut Tokens) {
     for (index, bytes) in blocks.iter().enumerate() {
         let block = Block { bytes: u8x64::from_slice(simd, bytes), text, offset: index * 64 };
         let Marks { mut gap, mut alone } = R::mark(&block);
+        let mut starts = 0;
         for bit in set_bits(R::undecided(&block)) {
             let at = block.offset + bit;
             let Some(c) = text[at..].chars().next() else { break };
             let role = R::role(c, CharClass::of(c), text, at);
             gap |= u64::from(role == Role::Gap) << bit;
             alone |= u64::from(role == Role::Alone) << bit;
+            starts |= u64::from(role == Role::Starts) << bit;
         }
         let inner = block.between(0x80, 0xBF);
         gap = cover_characters(gap, gap_before, inner);
         alone = cover_characters(alone, alone_before, inner);
 
         let after_gap = gap << 1 | gap_before;
-        let cut = (alone | alone << 1 | alone_before) & !inner;
+        let cut = (alone | alone << 1 | alone_before | starts) & !inner;
         push_positions(&mut tokens.starts, !gap & (after_gap | cut), block.offset);
         push_positions(&mut tokens.ends, !after_gap & (gap | cut), block.offset);
         (gap_before, alone_before) = (gap >> 63, alone >> 63);

@@ -5,7 +5,7 @@ mod twins;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use textgauge_text::Vocabulary;
+use textgauge_text::{Tokenizer, Vocabulary};
 use twins::*;
 
 #[rustfmt::skip]
@@ -16,7 +16,8 @@ const PIECES: &[&str] = &[
     "ß", "Ж", "\u{212a}", "\u{1100}", "\u{1161}", "\u{11a8}", "ொ", "\u{bc6}", "\u{bbe}", "कि", "٣",
     "½", "€", "“", "—", "一", "工", "龼", "𠮷", "。", "，", "か", "ー", "ก", "😀", "sixteen-byte-word",
     "sixteenbytesword", "averyveryverylongword", "\u{94d}", "\u{93c}", "ब", "।", "ب", "\u{651}",
-    "\u{64e}", "؟", "ж", "×", "É", "ア", "\u{3099}", "한", "\u{feff}",
+    "\u{64e}", "؟", "ж", "×", "É", "ア", "\u{3099}", "한", "\u{feff}", "ང", "་", "།", "ዛ", "፡", "።",
+    "\u{e4d}", "\u{e49}", "า", "เ", "i", "\u{307}",
 ];
 
 /// Up to about 200 bytes, so that every piece comes to lie across a block's edge.
@@ -66,11 +67,26 @@ fn a_vocabulary_grows_without_changing_ids() {
     assert_eq!(ids, naive_ids(tokens.iter()));
 }
 
+#[test]
+fn tibetan_and_ethiopic_are_cut_at_their_dividers_and_after_their_stops() {
+    for tokenizer in [Tokenizer::Mixed, Tokenizer::Divided13a, Tokenizer::Mixed13a] {
+        assert_eq!(tokenizer.to_strings("ཁོ་སོང་།དེ་རིང་"), ["ཁོ", "སོང་།", "དེ", "རིང"]);
+        assert_eq!(tokenizer.to_strings("ቤት፡ሄደ።ዛሬ ፡ መጣ"), ["ቤት", "ሄደ።", "ዛሬ", "መጣ"]);
+    }
+    assert_eq!(Tokenizer::Mteval13a.to_strings("ቤት፡ሄደ"), ["ቤት፡ሄደ"]);
+}
+
+#[test]
+fn only_a_text_without_words_keeps_its_symbols() {
+    assert_eq!(Tokenizer::UnicodeWords.to_strings("🇩🇪❤\u{FE0F} ?!"), ["🇩🇪", "❤", "?", "!"]);
+    assert_eq!(Tokenizer::UnicodeWords.to_strings("👍 ok?!"), ["ok"]);
+}
+
 #[cfg(feature = "jieba")]
 #[test]
 fn jieba_gives_words_and_drops_whitespace() {
     assert_eq!(
-        textgauge_text::Tokenizer::Jieba.to_strings("我们 已经\r\n离开北京。"),
+        Tokenizer::Jieba.to_strings("我们 已经\r\n离开北京。"),
         ["我们", "已经", "离开", "北京", "。"]
     );
 }

@@ -9,6 +9,7 @@ use textgauge_text::{
     append_characters, id_limit, is_space, porter_stem,
 };
 use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
 
 fn words(text: &str) -> Vec<String> {
     text.split(is_space).filter(|word| !word.is_empty()).map(str::to_owned).collect()
@@ -34,12 +35,12 @@ static ASCII_PASSES: Passes =
 static INTL_PASSES: Passes =
     LazyLock::new(|| passes([r"(\PN)(\pP)", r"(\pP)(\PN)", r"(\pS)"], " $1 "));
 
-fn rewrite(text: String, passes: &Passes) -> String {
+fn rewrite(text: String, passes: &[(Regex, &str)]) -> String {
     passes.iter().fold(text, |text, (pattern, to)| pattern.replace_all(&text, *to).into_owned())
 }
 
 fn mteval(text: &str) -> String {
-    rewrite(set_apart(text, |c| c.is_ascii_punctuation() && !"'-.,".contains(c)), &ASCII_PASSES)
+    rewrite(set_apart(text, |c| c.is_ascii_punctuation() && !"'-.,".contains(c)), &*ASCII_PASSES)
 }
 
 fn detach_mark(word: &str) -> String {
@@ -52,6 +53,20 @@ fn detach_mark(word: &str) -> String {
     letters.into_iter().chain([' ']).collect()
 }
 
+/// Puts spaces for the dividers of Tibetan and Ethiopic, and after their stops.
+fn divide(text: &str) -> String {
+    let is_stop = |c| "།༎༏༐༑༒༔።፣፤፥፦፧፨".contains(c);
+    let is_theirs = |c| matches!(c as u32, 0xF00..=0xFFF | 0x1200..=0x137F);
+    let padded: Vec<char> = format!(" {text} ").chars().collect();
+    let spaced = |around: &[char]| match around[1] {
+        '་' | '༌' | '፡' if !is_stop(around[2]) => " ".into(),
+        c @ ('་' | '༌' | '፡') => c.to_string(),
+        c if is_theirs(c) && !is_stop(c) && is_stop(around[0]) => format!(" {c}"),
+        c => c.to_string(),
+    };
+    padded.windows(3).map(spaced).collect()
+}
+
 fn naive_tokens(tokenizer: Tokenizer, text: &str) -> Vec<String> {
     let trimmed = text.trim_end_matches(is_space);
     let chrf = |pieces| naive_tokens(pieces, text).iter().map(|word| detach_mark(word)).collect();
@@ -61,16 +76,29 @@ fn naive_tokens(tokenizer: Tokenizer, text: &str) -> Vec<String> {
             let plain = plain.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">");
             mteval(&format!(" {plain} "))
         }
+        Tokenizer::Divided13a => divide(&naive_tokens(Tokenizer::Mteval13a, text).join(" ")),
+        Tokenizer::Mixed13a => {
+            return naive_tokens(
+                Tokenizer::Mixed,
+                &naive_tokens(Tokenizer::Mteval13a, text).join(" "),
+            );
+        }
         Tokenizer::Zh => mteval(&set_apart(text.trim_matches(is_space), is(CharClass::ZH_TOKEN))),
-        Tokenizer::Intl => rewrite(trimmed.into(), &INTL_PASSES),
+        Tokenizer::Intl => rewrite(trimmed.into(), &*INTL_PASSES),
         Tokenizer::Char => set_apart(text, |_| true),
         Tokenizer::Whitespace => text.into(),
-        Tokenizer::Mixed => set_apart(text, |c| {
+        Tokenizer::Mixed => set_apart(&divide(text), |c| {
             is(CharClass::UNSPACED)(c) || is(CharClass::PUNCTUATION)(c) && c >= '\u{3000}'
         }),
         Tokenizer::ChrfWords => chrf(Tokenizer::Whitespace),
         Tokenizer::ChrfMixed => chrf(Tokenizer::Mixed),
         Tokenizer::AsciiWords => text.replace(|c: char| !c.is_ascii_alphanumeric(), " "),
+        Tokenizer::UnicodeWords if !text.contains(is(CharClass::WORD)) => {
+            let symbols = text.graphemes(true).filter(|cluster| !cluster.starts_with(is_space));
+            symbols
+                .map(|symbol| symbol.trim_end_matches(['\u{FE0E}', '\u{FE0F}']).to_owned() + " ")
+                .collect()
+        }
         Tokenizer::UnicodeWords => {
             set_apart(&text.replace(|c| !is(CharClass::WORD)(c), " "), is(CharClass::UNSPACED))
         }
@@ -98,6 +126,8 @@ pub(crate) fn check_tokenizers(text: &str) {
     use Tokenizer::*;
     for tokenizer in [
         Mteval13a,
+        Divided13a,
+        Mixed13a,
         Intl,
         Zh,
         Char,
@@ -112,10 +142,25 @@ pub(crate) fn check_tokenizers(text: &str) {
     }
 }
 
+static VOWELS_IN_PARTS: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+    [
+        ("\u{E4D}([\u{E48}-\u{E4B}]?)\u{E32}", "${1}\u{E33}"),
+        ("\u{ECD}([\u{EC8}-\u{ECB}]?)\u{EB2}", "${1}\u{EB3}"),
+        ("\u{E40}\u{E40}", "\u{E41}"),
+        ("\u{EC0}\u{EC0}", "\u{EC1}"),
+    ]
+    .map(|(pattern, to)| (Regex::new(pattern).unwrap(), to))
+});
+
 pub(crate) fn check_normalizer(text: &str, nfc: bool, lowercase: bool) {
     let unmarked = text.strip_prefix('\u{FEFF}').unwrap_or(text);
-    let composed = if nfc { unmarked.nfc().collect() } else { text.to_owned() };
-    let expected = if lowercase { composed.to_lowercase() } else { composed };
+    let composed =
+        if nfc { rewrite(unmarked.nfc().collect(), &*VOWELS_IN_PARTS) } else { text.into() };
+    let expected = match (lowercase, nfc) {
+        (false, _) => composed,
+        (true, false) => composed.to_lowercase(),
+        (true, true) => composed.to_lowercase().replace("i\u{307}", "i"),
+    };
     let mut buffer = String::from("left over");
     assert_eq!(Normalizer { nfc, lowercase }.apply(text, &mut buffer), expected);
 }

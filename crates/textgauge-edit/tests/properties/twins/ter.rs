@@ -2,16 +2,17 @@
 
 use std::cmp::Reverse;
 
-use textgauge_edit::ter;
+use textgauge_edit::{TerConfig, TextConfig};
 
-use super::{as_words, chars};
+use super::{as_words, chars, naive};
 
 /// The distance within the beam, the wrong words of both sides, and the place after the partner
 /// of each reference word.
-fn beam(words: &[char], reference: &[char]) -> (usize, [Vec<bool>; 2], Vec<usize>) {
+fn beam(words: &[char], reference: &[char], diagonal: bool) -> (usize, [Vec<bool>; 2], Vec<usize>) {
     let (rows, columns) = (words.len(), reference.len());
     let slope = columns as f64 / rows.max(1) as f64;
     let width = if slope > 50.0 { (slope / 2.0 + 25.0).ceil() as usize } else { 25 };
+    let width = if diagonal { width } else { columns + 1 };
     // Each cell holds its cost, and how many rows and columns back it comes from.
     let mut table = vec![vec![(usize::MAX / 2, 0, 1); columns + 1]; rows + 1];
     table[0].iter_mut().enumerate().for_each(|(j, cell)| cell.0 = j);
@@ -43,10 +44,10 @@ fn beam(words: &[char], reference: &[char]) -> (usize, [Vec<bool>; 2], Vec<usize
     (table[rows][columns].0, wrong, places)
 }
 
-fn naive_edits(mut words: Vec<char>, reference: &[char]) -> usize {
+fn naive_edits(mut words: Vec<char>, reference: &[char], diagonal: bool) -> usize {
     let (mut shifts, mut tried) = (0, 0);
     loop {
-        let (distance, wrong, places) = beam(&words, reference);
+        let (distance, wrong, places) = beam(&words, reference, diagonal);
         let mut candidates = Vec::new();
         for start in 0..words.len() {
             for at in (0..reference.len()).filter(|at| at.abs_diff(start) <= 50) {
@@ -72,7 +73,7 @@ fn naive_edits(mut words: Vec<char>, reference: &[char]) -> usize {
                 let phrase: Vec<_> = moved.drain(start..start + len).collect();
                 let at = if target > start + len { target - len } else { target.min(moved.len()) };
                 moved.splice(at..at, phrase);
-                (beam(&moved, reference).0, Reverse(len), start, target, moved)
+                (beam(&moved, reference, diagonal).0, Reverse(len), start, target, moved)
             });
         match outcomes.min() {
             Some((lower, .., moved)) if lower < distance => (words, shifts) = (moved, shifts + 1),
@@ -82,6 +83,17 @@ fn naive_edits(mut words: Vec<char>, reference: &[char]) -> usize {
 }
 
 pub(crate) fn check(hypothesis: &str, reference: &str) {
-    let score = ter(&[as_words(hypothesis)], &[as_words(reference)]).unwrap();
-    assert_eq!(score.details["edits"], naive_edits(chars(hypothesis), &chars(reference)));
+    let edits = |diagonal_beam| {
+        let config = TerConfig { diagonal_beam, ..TerConfig::default() };
+        let scores = config.score(&[as_words(hypothesis)], &[as_words(reference)]).unwrap();
+        scores["ter"].details["edits"].as_u64().unwrap() as usize
+    };
+    let words = chars(hypothesis);
+    let target = chars(reference);
+    assert_eq!(edits(true), naive_edits(words.clone(), &target, true));
+    assert!(edits(false) <= naive::distance(&words, &target, [1; 3]));
+    // A longer reference gets a beam around one best path, which a shift may leave.
+    if target.len() <= 256 {
+        assert_eq!(edits(false), naive_edits(words, &target, false));
+    }
 }

@@ -9,6 +9,7 @@ CerOptions = TypedDict("CerOptions", {
     "lowercase": bool,
     "lowercase_ascii": bool,
     "remove_punctuation": bool,
+    "join_at_punctuation": bool,
     "nfc": bool,
     "split": Literal["jiwer", "kaldi", "sclite"],
     "alternatives": bool,
@@ -30,6 +31,7 @@ def cer(
     lowercase: bool = False,
     lowercase_ascii: bool = False,
     remove_punctuation: bool = False,
+    join_at_punctuation: bool = False,
     nfc: bool = True,
     split: Literal["jiwer", "kaldi", "sclite"] = "jiwer",
     alternatives: bool = False,
@@ -61,7 +63,10 @@ def cer(
             points. Default: False.
         lowercase: Lower-case the text. Default: False.
         lowercase_ascii: Lower-case only the letters A to Z. Default: False.
-        remove_punctuation: Delete punctuation. Accents and vowel signs stay. Default: False.
+        remove_punctuation: Remove punctuation. A mark between words leaves a space, and one in
+            a number stays. Default: False.
+        join_at_punctuation: Let `remove_punctuation` delete every mark and leave no space, so
+            that 3.5 is 35. Default: False.
         nfc: Compose the text to Unicode normal form C. Default: True.
         split: Which alignment gives the counts of substitutions, deletions and insertions.
             Default: "jiwer".

@@ -48,7 +48,8 @@ def distinct(
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into tokens. Default: "auto".
             "auto": What suits the metric and the script. ROUGE takes unicode; the others pick
-                13a, zh or char for each segment from its references.
+                13a, zh or char for each segment from its references, and split any script
+                without spaces that those have.
             "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
             "intl": All Unicode punctuation and symbols apart.
             "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
@@ -56,7 +57,7 @@ def distinct(
             "whitespace": Only at whitespace, for text that is already tokenized. Also called
                 none.
             "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
-                is dropped.
+                is dropped, unless a text has nothing else.
             "ascii": Runs of ASCII letters and digits; all else is dropped.
             "jieba": Chinese words by jieba, with punctuation.
             "ptb": The COCO caption tool's: lower-case Penn Treebank tokens, without most

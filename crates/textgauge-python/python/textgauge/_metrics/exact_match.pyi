@@ -31,13 +31,15 @@ def exact_match(
 ) -> Score:
     """Exact match: the share of answers that equal one of their references, once normalised.
 
-    As in SQuAD (Rajpurkar et al., 2016), case, punctuation, articles and spacing do not count.
+    From SQuAD (Rajpurkar et al., 2016). Case, punctuation, articles and spacing do not count,
+    but the marks in numbers and formulas do.
 
     Args:
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         preset: The outside tool to reproduce. Options win over it.
+            "squad": SQuAD 2.0's evaluation script
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
             preset.
@@ -48,14 +50,14 @@ def exact_match(
         nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
             Default: True.
         remove_punctuation: Which punctuation is deleted. Default: "auto".
-            "auto": ASCII's and the full-width marks; all, where a reference has Chinese or the
-                like.
+            "auto": That of any script, but not the marks of numbers and formulas; 1,000.0 is
+                1000.
             "ascii": ASCII punctuation and symbols, as in SQuAD.
             "all": Those, and all Unicode punctuation.
-            "none": None, so that -1.5 and 15 differ.
+            "none": None.
         remove_articles: Delete the words a, an and the. Default: True.
         split_unspaced: Take each character of Chinese, Japanese or Thai for a word. Default:
             True.
-        keep_something: Delete less where nothing would be left of any reference, as of the
-            choice A. Default: True.
+        keep_something: Keep an article that stands before no word, as in "vitamin A", and the
+            punctuation of a text that has nothing else. Default: True.
     """

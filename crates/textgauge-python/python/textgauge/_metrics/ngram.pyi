@@ -7,7 +7,7 @@ NgramOptions = TypedDict("NgramOptions", {
     "order": int,
     "smoothing": Literal["kneser-ney", "mle", "add-k", "witten-bell"],
     "k": float,
-    "tokenize": Literal["auto", "whitespace", "jieba", "char"],
+    "tokenize": Literal["auto", "whitespace", "jieba", "char", "mixed"],
     "prune": int | Sequence[int],
     "min_count": int,
     "skip_symbols": bool,

@@ -8,8 +8,10 @@ TerOptions = TypedDict("TerOptions", {
     "case_sensitive": bool,
     "normalized": bool,
     "no_punct": bool,
+    "join_at_punctuation": bool,
     "asian_support": bool,
     "normalize_references_twice": bool,
+    "diagonal_beam": bool,
     "nfc": bool,
     "blank_references": Literal["missing", "empty"],
 }, total=False)
@@ -28,8 +30,10 @@ def ter(
     case_sensitive: bool = False,
     normalized: bool = False,
     no_punct: bool = False,
+    join_at_punctuation: bool = False,
     asian_support: bool = False,
     normalize_references_twice: bool = False,
+    diagonal_beam: bool = False,
     nfc: bool = True,
     blank_references: Literal["missing", "empty"] = "missing",
 ) -> Score:
@@ -50,16 +54,22 @@ def ter(
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into words. Default: "mixed".
-            "mixed": At whitespace, and around each character of Chinese, Japanese or Thai.
+            "mixed": At whitespace and the dividers of Tibetan and Ethiopic, and around each
+                character of Chinese, Japanese or Thai.
             "whitespace": At whitespace.
         case_sensitive: Keep upper and lower case apart. Default: False.
         normalized: Decode XML entities, and make words of ASCII punctuation and of `'s`.
             Default: False.
-        no_punct: Delete the marks `. , ? : ; ! " ( )`. Default: False.
-        asian_support: Extend `normalized` to Han characters and CJK punctuation, and `no_punct`
-            to the latter. Default: False.
+        no_punct: Remove punctuation. A mark between words leaves a space, and one in a number
+            stays. Default: False.
+        join_at_punctuation: Let `no_punct` delete just the marks `. , ? : ; ! " ( )` and leave
+            no space, so that 3.5 is 35. Default: False.
+        asian_support: Extend `normalized` to Han characters and CJK punctuation, and
+            `join_at_punctuation` to the latter. Default: False.
         normalize_references_twice: Apply `normalized` to references twice, which can leave
             errors in a perfect translation. Default: False.
+        diagonal_beam: Align words only within 25 places of the diagonal, which overcounts the
+            edits where a long passage is added or missing. Default: False.
         nfc: Compose the text to Unicode normal form C. Default: True.
         blank_references: What a reference that is empty or all whitespace means. Default:
             "missing".

@@ -82,7 +82,7 @@ def tfidf(
             "auto": As unicode; in METEOR, tokens that spell an entry of the synonym file are
                 joined.
             "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
-                is dropped.
+                is dropped, unless a text has nothing else.
             "whitespace": Only at whitespace, for text that is already tokenized. Also called
                 none.
             "13a": WMT's standard: ASCII punctuation apart, except inside numbers.

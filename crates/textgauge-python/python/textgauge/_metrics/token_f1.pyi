@@ -31,14 +31,15 @@ def token_f1(
 ) -> Score:
     """Token F1: the mean F1 of the words that an answer shares with its best reference.
 
-    Answers are normalised as in SQuAD (Rajpurkar et al., 2016), and Chinese is counted by
-    character. An empty answer scores 1 against an empty reference, and else 0.
+    From SQuAD (Rajpurkar et al., 2016). Answers are normalised as for exact match, and Chinese
+    is counted by character. An empty answer scores 1 against an empty reference, and else 0.
 
     Args:
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         preset: The outside tool to reproduce. Options win over it.
+            "squad": SQuAD 2.0's evaluation script
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
             preset.
@@ -49,14 +50,14 @@ def token_f1(
         nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
             Default: True.
         remove_punctuation: Which punctuation is deleted. Default: "auto".
-            "auto": ASCII's and the full-width marks; all, where a reference has Chinese or the
-                like.
+            "auto": That of any script, but not the marks of numbers and formulas; 1,000.0 is
+                1000.
             "ascii": ASCII punctuation and symbols, as in SQuAD.
             "all": Those, and all Unicode punctuation.
-            "none": None, so that -1.5 and 15 differ.
+            "none": None.
         remove_articles: Delete the words a, an and the. Default: True.
         split_unspaced: Take each character of Chinese, Japanese or Thai for a word. Default:
             True.
-        keep_something: Delete less where nothing would be left of any reference, as of the
-            choice A. Default: True.
+        keep_something: Keep an article that stands before no word, as in "vitamin A", and the
+            punctuation of a text that has nothing else. Default: True.
     """

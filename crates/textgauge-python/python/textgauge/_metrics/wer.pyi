@@ -8,6 +8,7 @@ WerOptions = TypedDict("WerOptions", {
     "lowercase": bool,
     "lowercase_ascii": bool,
     "remove_punctuation": bool,
+    "join_at_punctuation": bool,
     "nfc": bool,
     "split": Literal["jiwer", "kaldi", "sclite"],
     "alternatives": bool,
@@ -28,6 +29,7 @@ def wer(
     lowercase: bool = False,
     lowercase_ascii: bool = False,
     remove_punctuation: bool = False,
+    join_at_punctuation: bool = False,
     nfc: bool = True,
     split: Literal["jiwer", "kaldi", "sclite"] = "jiwer",
     alternatives: bool = False,
@@ -52,14 +54,18 @@ def wer(
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into words. Default: "mixed".
-            "mixed": At whitespace, and around each character of Chinese, Japanese or Thai.
+            "mixed": At whitespace and the dividers of Tibetan and Ethiopic, and around each
+                character of Chinese, Japanese or Thai.
             "whitespace": At whitespace.
             "ascii-whitespace": At ASCII whitespace, so not at a no-break space.
             "space": At a space, or at two or more whitespace characters, so not at a single
                 tab.
         lowercase: Lower-case the text. Default: False.
         lowercase_ascii: Lower-case only the letters A to Z. Default: False.
-        remove_punctuation: Delete punctuation. Accents and vowel signs stay. Default: False.
+        remove_punctuation: Remove punctuation. A mark between words leaves a space, and one in
+            a number stays. Default: False.
+        join_at_punctuation: Let `remove_punctuation` delete every mark and leave no space, so
+            that 3.5 is 35. Default: False.
         nfc: Compose the text to Unicode normal form C. Default: True.
         split: Which alignment gives the counts of substitutions, deletions and insertions.
             Default: "jiwer".
