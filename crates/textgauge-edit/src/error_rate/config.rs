@@ -148,6 +148,9 @@ macro_rules! error_rate_config {
             ];
             const DEPENDENCIES: &'static [Dependency<Self>] = &[
                 Dependency::new("lowercase_ascii", "lowercase to be off", |config| !config.lowercase),
+                Dependency::new("join_at_punctuation", "remove_punctuation to be on", |config| {
+                    config.remove_punctuation
+                }),
             ];
         }
 

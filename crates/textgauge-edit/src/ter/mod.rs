@@ -107,6 +107,7 @@ impl Config for TerConfig {
         },
     }];
     const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("join_at_punctuation", "no_punct to be on", |config| config.no_punct),
         Dependency::new("asian_support", "normalized or no_punct to be on", |config| {
             config.normalized || config.no_punct
         }),
