@@ -7,7 +7,7 @@ use std::sync::Arc;
 use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
 
 use crate::corpus::names;
-use crate::fields::normalized;
+use crate::fields::is_heading;
 use crate::{Cell, Column, Format, Line, Lines, Origin, ReadOptions, Records, Row, Wanted};
 
 /// The usual names of the field of texts, the surest first.
@@ -113,7 +113,9 @@ impl TextFile {
     /// A column that was saved with its header, or a table with a second one, would be scored or
     /// trained on with one text too many.
     fn refuse_header(&self, first: &TextChunk) -> Result<()> {
-        if first.spans.len() < 2 || !is_column_name(first.text(0)) {
+        // "Sentence 1" above "Sentence 2" is a text like the others.
+        if first.spans.len() < 2 || !is_column_name(first.text(0)) || is_column_name(first.text(1))
+        {
             return Ok(());
         }
         let problem = format!(
@@ -153,13 +155,9 @@ impl TextFile {
 }
 
 fn is_column_name(text: &str) -> bool {
-    const LONGEST_NAME: usize = 50;
     const OTHERS: &[&str] = &["texts", "sentences", "document", "documents", "prompt", "prompts"];
-    if text.len() > LONGEST_NAME {
-        return false;
-    }
-    let name = normalized(text.trim().trim_matches('"'));
-    [names::VAGUE, names::HYPOTHESIS, names::REFERENCE, OTHERS].concat().contains(&name.as_str())
+    let usual = [names::VAGUE, names::HYPOTHESIS, names::REFERENCE, OTHERS];
+    is_heading(text.trim().trim_matches('"'), &usual)
 }
 
 impl Iterator for TextFile {

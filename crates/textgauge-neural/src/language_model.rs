@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Error, Preset, Result, Signature, Threads};
+use textgauge_core::{Config, Dependency, Error, Preset, Result, Signature, Threads};
 
-use crate::model::{Model, Role, Tokenizer};
+use crate::model::{Model, Role};
 use crate::threads::with_pool;
 use crate::transformer::{Workspace, packs};
 
@@ -60,6 +60,10 @@ impl Config for TransformerConfig {
     const NAME: &'static str = "transformer";
     const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("bos_token", "bos to be on", |config| config.bos),
+        Dependency::new("eos_token", "eos to be on", |config| config.eos),
+    ];
     const SYSTEM_FIELDS: &'static [&'static str] = &["model", "revision", "bos_token", "eos_token"];
 }
 
@@ -81,22 +85,17 @@ impl TransformerConfig {
             );
             return Err(Error::option("stride", problem));
         }
-        let start = Marker {
-            switch: "bos",
-            is_wanted: self.bos,
-            option: "bos_token",
-            given: self.bos_token.as_deref(),
-            usual: model.markers.start,
+        let marker = |option, given: Option<&str>, usual: Option<u32>| {
+            let (id, problem) = match given {
+                Some(token) => (model.tokenizer.id(token), "is no token of this model"),
+                None => (usual, "must be given, as the model's files name no such token"),
+            };
+            id.ok_or_else(|| Error::option(option, problem))
         };
-        let end = Marker {
-            switch: "eos",
-            is_wanted: self.eos,
-            option: "eos_token",
-            given: self.eos_token.as_deref(),
-            usual: model.markers.end,
-        };
-        let bos = start.id(&model.tokenizer)?;
-        let eos = end.id(&model.tokenizer)?;
+        let start = marker("bos_token", self.bos_token.as_deref(), model.markers.start);
+        let end = marker("eos_token", self.eos_token.as_deref(), model.markers.end);
+        let bos = self.bos.then_some(start).transpose()?;
+        let eos = self.eos.then_some(end).transpose()?;
         Ok(LanguageModel {
             signature: Signature::of(&Self {
                 model: model.identity.clone(),
@@ -113,34 +112,6 @@ impl TransformerConfig {
             stride,
             model,
         })
-    }
-}
-
-/// One of the two marker tokens, as the options and the model's files have it.
-struct Marker<'a> {
-    /// The option that turns it on.
-    switch: &'static str,
-    is_wanted: bool,
-    /// The option that spells it.
-    option: &'static str,
-    given: Option<&'a str>,
-    usual: Option<u32>,
-}
-
-impl Marker<'_> {
-    fn id(&self, tokenizer: &Tokenizer) -> Result<Option<u32>> {
-        let id = self.given.map_or(self.usual, |token| tokenizer.id(token));
-        let problem = match (self.is_wanted, self.given, id) {
-            (false, None, _) => return Ok(None),
-            (true, _, Some(id)) => return Ok(Some(id)),
-            (false, Some(_), _) => format!("has no effect while {} is off", self.switch),
-            (true, Some(token), None) => format!("is {token:?}, which is no token of this model"),
-            (true, None, None) => format!(
-                "must be given, or {} turned off, as the model's files name no such token",
-                self.switch
-            ),
-        };
-        Err(Error::option(self.option, problem))
     }
 }
 

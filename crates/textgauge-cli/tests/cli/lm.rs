@@ -285,7 +285,7 @@ fn a_header_is_neither_scored_nor_trained_on() {
         folder.refuses(&format!("lm train {name} -o new.arpa"), &[name, "header", &hint]);
         assert_eq!(folder.json(&format!("lm train {name} -o new.arpa {hint}"))["sentences"], 2);
     }
-    for (content, sentences) in [("text\n", 1), ("text me\ntext\n", 2)] {
+    for (content, sentences) in [("text\n", 1), ("text me\ntext\n", 2), ("text 1\ntext 2\n", 2)] {
         folder.write("plain.txt", content);
         assert_eq!(folder.json("lm train plain.txt -o new.arpa")["sentences"], sentences);
     }

@@ -106,6 +106,7 @@ fn mistakes_are_named() {
     folder.refuses("perplexity hyp.txt --model bert", &["model_type is \"bert\""]);
     folder.refuses("perplexity hyp.txt --model gpt2 --window 9 --stride 9", &["stride"]);
     folder.refuses("perplexity hyp.txt --model gpt2 --markers none", &["markers"]);
+    folder.refuses("perplexity hyp.txt --model gpt2 --eos-token a", &["eos to be on"]);
     folder.refuses("perplexity hyp.txt --model gpt2 --model m.arpa", &["m.arpa is no transformer"]);
     folder.refuses("perplexity hyp.txt --model m.arpa --document", &["--document"]);
     folder.write("long.txt", format!("a\n{}\n", "a ".repeat(40_000)));

@@ -95,7 +95,6 @@ fn the_user_may_choose_the_markers() {
         TransformerConfig { eos: true, eos_token: Some("<unk>".into()), ..starting("<pad>") };
     assert_eq!(log_probabilities(&both, "cat").unwrap(), spelt_out);
     assert_refused(starting("<bos>").load(), "no token of this model");
-    assert_refused(TransformerConfig { bos: false, ..starting("<s>") }.load(), "has no effect");
 }
 
 #[test]
