@@ -28,6 +28,7 @@ def bertscore(
     *,
     reference_sets: ReferenceSets | None = None,
     preset: Names | None = None,
+    clean: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -59,6 +60,9 @@ def bertscore(
         reference_sets: In place of refs, one list per reference file.
         preset: The outside tool to reproduce. Options win over it.
             "bert-score": bert-score 0.3.13 with transformers 4
+        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
+            both sides, and "none" takes text as it is. The default is auto, or none under a
+            preset.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
