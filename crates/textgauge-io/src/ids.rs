@@ -12,7 +12,7 @@ use textgauge_core::{Error, Result};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::order::Order;
-use crate::quoted;
+use crate::{Origin, quoted};
 
 /// So many ids are held in memory. Later ones go to a temporary file, a batch at a time.
 const REMEMBERED_IDS: usize = if cfg!(test) { 10 } else { 900_000 };
@@ -34,7 +34,7 @@ pub fn composed(name: &str) -> Cow<'_, str> {
 /// Refuses repeated ids as a file streams past, in little memory however many there are.
 #[derive(Default)]
 pub struct IdCheck {
-    file: String,
+    file: Origin,
     /// Ids that count up from the first take no memory.
     run: Range<u64>,
     hashes: HashSet<u64>,
@@ -46,13 +46,13 @@ pub struct IdCheck {
 }
 
 impl IdCheck {
-    /// `file` is the name in messages.
-    pub fn new(file: &str) -> Self {
+    /// `file` is what messages name.
+    pub fn new(file: impl Into<Origin>) -> Self {
         Self { file: file.into(), ..Self::default() }
     }
 
     /// Checks only the order, which tells nothing once an id has been repeated.
-    pub(crate) fn allowing_repeats(file: &str) -> Self {
+    pub(crate) fn allowing_repeats(file: impl Into<Origin>) -> Self {
         Self { may_repeat: true, ..Self::new(file) }
     }
 
@@ -74,7 +74,7 @@ impl IdCheck {
     pub fn finish(&mut self, is_paired: bool) -> Result<()> {
         let repeat = std::mem::take(&mut self.later).first_repeat();
         if let Some([first, again]) = repeat.map_err(|cause| self.no_room(cause))? {
-            self.repeated(&format!("of line {first}"), again)?;
+            self.repeated(&format!("of {}", self.file.place(first)), again)?;
         }
         if is_paired && self.order.has_no_gaps() { self.refuse_disorder() } else { Ok(()) }
     }
@@ -91,7 +91,7 @@ impl IdCheck {
             "{disorder}, and another file has no ids to pair by; give it ids, sort the rows by id, \
              or add --by-position if the files are in one order"
         );
-        Err(Error::file(&self.file, line, problem))
+        Err(self.file.error(line, problem))
     }
 
     fn repeated(&mut self, id: &str, line: u64) -> Result<()> {
@@ -100,7 +100,7 @@ impl IdCheck {
             return Ok(());
         }
         let problem = format!("the id {id} is repeated; {REPEAT_REMEDY}, or {POSITION_REMEDY}");
-        Err(Error::file(&self.file, line, problem))
+        Err(self.file.error(line, problem))
     }
 
     #[inline]

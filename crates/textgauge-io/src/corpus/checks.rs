@@ -1,6 +1,6 @@
 //! What every segment must have, however it was paired.
 
-use textgauge_core::{Error, Result};
+use textgauge_core::Result;
 
 use super::chunk::Chunk;
 use crate::message::counted;
@@ -74,7 +74,7 @@ impl Checks {
                     "the hypothesis is null or absent, or an error such as #NAME?; {MISSING_REMEDY}"
                 );
                 let line = entry.map(|(_, entry)| entry.line);
-                return Err(Error::file(&chunk.layout.files[system], line, problem));
+                return Err(chunk.layout.files[system].error(line, problem));
             }
             *absent += 1;
             has_all = false;
@@ -137,7 +137,7 @@ fn check_references(chunk: &Chunk, segment: usize) -> Result<()> {
         let problem = "the segment has no reference: all are null or absent, or errors such as \
                        #NAME?; add --missing skip to leave such segments out";
         return Err(match layout.references.clone().find_map(line) {
-            Some((file, line)) => Error::file(file, line, problem),
+            Some((file, line)) => file.error(line, problem),
             None => chunk.error(segment, problem),
         });
     }
@@ -152,7 +152,7 @@ fn check_references(chunk: &Chunk, segment: usize) -> Result<()> {
                 quoted(&chunk.id(segment)),
                 layout.files[0]
             );
-            return Err(Error::file(&layout.files[system], entry.line, problem));
+            return Err(layout.files[system].error(entry.line, problem));
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use textgauge_core::{Batch, Error, Result};
 
 use super::part::{Entry, Part};
+use crate::Origin;
 
 /// The index of an entry that a part lacks.
 pub(super) const ABSENT: usize = usize::MAX;
@@ -14,7 +15,7 @@ pub(super) const ABSENT: usize = usize::MAX;
 #[derive(Debug)]
 pub(super) struct Layout {
     /// The file of each part.
-    pub(super) files: Vec<String>,
+    pub(super) files: Vec<Origin>,
     pub(super) systems: usize,
     /// The parts whose references count: those after the systems', or else the systems' own.
     pub(super) references: std::ops::Range<usize>,
@@ -121,11 +122,11 @@ impl Chunk {
         });
         let Some((file, line)) = places.next() else { return Error::Input(problem.to_string()) };
         let others: Vec<_> =
-            places.take(4).map(|(file, line)| format!("{file}, line {line}")).collect();
+            places.take(4).map(|(file, line)| format!("{file}, {}", file.place(line))).collect();
         if others.is_empty() {
-            return Error::file(file, line, problem);
+            return file.error(line, problem);
         }
-        Error::file(file, line, format!("{problem} (paired with {})", others.join("; ")))
+        file.error(line, format!("{problem} (paired with {})", others.join("; ")))
     }
 
     #[inline]

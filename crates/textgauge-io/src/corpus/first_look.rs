@@ -1,7 +1,7 @@
 //! What the first segments show of files that would be scored without complaint, and wrongly.
 
 use foldhash::{HashMap, HashMapExt};
-use textgauge_core::{Error, Result};
+use textgauge_core::Result;
 
 use super::chunk::Chunk;
 use super::names::{EITHER, HYPOTHESIS, OTHER_HEADINGS, REFERENCE, VAGUE};
@@ -10,7 +10,7 @@ use crate::{Format, is_heading};
 
 pub(super) fn refuse_misread(chunk: &Chunk, sources: &[Source]) -> Result<()> {
     let layout = &chunk.layout;
-    let source = |part: usize| sources.iter().find(|it| it.records.name() == layout.files[part]);
+    let source = |part: usize| sources.iter().find(|it| *it.records.origin() == layout.files[part]);
     let Some(references) = layout.references.clone().next().and_then(source) else { return Ok(()) };
     for system in 0..layout.systems {
         let Some(hypotheses) = source(system) else { continue };
@@ -114,7 +114,7 @@ impl Pair<'_> {
         let problem = "the references seem to be parts of one text, as the hypothesis matches them \
                        together better than any one; join them, or if each is a whole \
                        reference, give each a field or a file of its own";
-        Err(Error::file(references.records.name(), line, problem))
+        Err(references.records.error(line, problem))
     }
 }
 

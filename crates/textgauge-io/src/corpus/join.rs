@@ -132,7 +132,7 @@ impl Loaded<'_> {
 
     /// See [`check_order`].
     fn check_order(&self) -> Result<Option<String>> {
-        let mut seen = IdCheck::allowing_repeats(self.source.records.name());
+        let mut seen = IdCheck::allowing_repeats(self.source.records.origin().clone());
         for entry in &self.part.entries {
             self.part.get(entry.id).map_or(Ok(()), |id| seen.push(id, entry.line))?;
         }

@@ -29,8 +29,8 @@ use self::open::open_sources;
 use self::source::{Source, no_segments};
 use self::stream::Stream;
 
-use crate::ReadOptions;
 use crate::message::counted;
+use crate::{Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
 
@@ -67,7 +67,7 @@ impl Corpus {
         let has_ids =
             !options.by_position && sources.iter().all(|source| source.columns.id.is_some());
         let reorders = |source: &Source| source.has_row_numbers() || source.is_annotations();
-        let layout = |files: Vec<String>, systems: usize| {
+        let layout = |files: Vec<Origin>, systems: usize| {
             let references = if carries_references { 0 } else { systems }..files.len();
             Arc::new(Layout { files, systems, references })
         };
@@ -82,14 +82,14 @@ impl Corpus {
                         .map_or(name.into(), |system| format!("{name}:{}", system.escape_debug())),
                 );
             }
-            let files = loaded.iter().map(|file| file.source.records.name().into());
+            let files = loaded.iter().map(|file| file.source.records.origin().clone());
             let layout = layout(files.collect(), systems.len());
             let joined = Joined::new(loaded, &layout, has_ids, options)?;
             (layout, Pairing::Joined(joined))
         } else {
-            let files: Vec<String> =
-                sources.iter().map(|source| source.records.name().into()).collect();
-            systems.extend_from_slice(&files[..hypotheses.len()]);
+            let files: Vec<_> =
+                sources.iter().map(|source| source.records.origin().clone()).collect();
+            systems.extend(files[..hypotheses.len()].iter().map(Origin::to_string));
             (
                 layout(files, systems.len()),
                 Pairing::Stream(Stream::new(&sources, !options.by_position)),

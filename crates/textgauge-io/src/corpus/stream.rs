@@ -30,9 +30,9 @@ impl Stream {
             let id = source.columns.id.as_ref().filter(|_| check_ids)?;
             let name = source.records.file.fields.normalized[id.field].as_str();
             if source.columns.tool.is_some() || !SHARED_ID.contains(&name) {
-                return Some(IdCheck::new(source.records.name()));
+                return Some(IdCheck::new(source.records.origin().clone()));
             }
-            (sources.len() > 1).then(|| IdCheck::allowing_repeats(source.records.name()))
+            (sources.len() > 1).then(|| IdCheck::allowing_repeats(source.records.origin().clone()))
         });
         Self {
             seen: seen.collect(),

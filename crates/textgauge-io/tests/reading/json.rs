@@ -133,6 +133,21 @@ fn broken_json_on_one_line_names_the_record() {
     }
 }
 
+#[test]
+fn records_on_one_line_are_known_by_their_number() {
+    for before in [1, 150] {
+        let good = r#"{"hyp":"a","ref":"b"},"#.repeat(before);
+        let place = format!("a.json, record {}:", before + 1);
+        for bad in [r#"{"ref":"b"}"#, r#"{"hyp":{"x":1},"ref":"b"}"#, r#"{"hyp":"a" "ref"}"#] {
+            file("a.json", format!("[{good}{bad}]")).fails(&[&place]);
+        }
+    }
+    file("a.json", r#"{"hyp":["a",null],"ref":["b","c"]}"#).fails(&["a.json, record 2:"]);
+    file("a.json", r#"[{"id":1,"hyp":"a","ref":"b"},{"id":1,"hyp":"a","ref":"b"}]"#)
+        .fails(&["a.json, record 2:"]);
+    file("a.json", "[\n{\"hyp\":\"a\",\"ref\":\"b\"},\n{\"ref\":\"b\"}]").fails(&["line 3:"]);
+}
+
 proptest! {
     #![proptest_config(seeded(100))]
 

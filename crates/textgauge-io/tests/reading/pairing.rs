@@ -129,7 +129,7 @@ fn a_missing_hypothesis_is_scored_empty_or_skipped_and_counted() {
 
     let files = file("a.json", r#"[null, "b"]"#)
         .and("ref", "x\ny\n")
-        .fails(&["a.json, line 1:", "--missing"]);
+        .fails(&["a.json, record 1:", "--missing"]);
     assert_eq!(files.with(|o| o.missing = Missing::Skip).read().ids, ["2"]);
     file("a.json", "[null]")
         .and("ref", "x\n")
