@@ -254,3 +254,13 @@ fn stop_words_are_read_as_people_list_them() {
         assert_eq!(report["results"][0]["score"], 0.5, "{list}");
     }
 }
+
+#[test]
+fn labels_and_tags_on_one_line_of_json_are_known_by_their_record() {
+    let folder = Folder::with(&[
+        ("labels.json", r#"[{"pred":"a","gold":"a"},{"pred":"a","gold":null}]"#),
+        ("tags.json", r#"[{"pred":["O"],"gold":["O"]},{"pred":["O"],"gold":["O","O"]}]"#),
+    ]);
+    folder.refuses("classify labels.json", &["labels.json, record 2:"]);
+    folder.refuses("entities tags.json", &["tags.json, record 2:"]);
+}

@@ -98,7 +98,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     {
         let evaluated = measure_scores(of_scores.clone(), gold, table, &run, &mut notes)?;
         if args.curves.is_some() {
-            all_curves.push((&*table.name, evaluated.curves()?));
+            all_curves.push((table.name.name(), evaluated.curves()?));
         }
         system.measured.push(measured(Arc::new(evaluated.metric), evaluated.measurements));
     }
@@ -142,7 +142,7 @@ fn measure_labels(
     run: &Run,
 ) -> Result<Vec<System>> {
     if tables.iter().any(|table| table.predicted.is_none()) {
-        let system = |table: &Table| System { name: table.name.clone(), measured: Vec::new() };
+        let system = |table: &Table| System { name: table.name.to_string(), measured: Vec::new() };
         return Ok(tables.iter().map(system).collect());
     }
     let mut systems = Vec::new();
@@ -153,7 +153,7 @@ fn measure_labels(
         let measurements = metric
             .measure(gold_labels(gold), predicted, run)
             .map_err(|error| blame(error, gold))?;
-        systems.push((table.name.clone(), measurements));
+        systems.push((table.name.to_string(), measurements));
     }
     settled_systems(metric, Classification::settle, systems)
 }
@@ -192,9 +192,7 @@ fn gold_labels(table: &Table) -> &Labels<'static> {
 /// Turns the index of a row into its line.
 fn blame(error: Error, table: &Table) -> Error {
     match error {
-        Error::Segment { index, cause } => {
-            Error::file(&table.name, table.lines.get(index).copied(), cause)
-        }
+        Error::Segment { index, cause } => table.name.error(table.lines.get(index).copied(), cause),
         other => other,
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use textgauge::classification::{EntityConfig, Label, LabelLists, TokenColumn};
-use textgauge::io::{Cell, Confidences, Lines, ReadOptions, Records, Wanted, quoted};
+use textgauge::io::{Cell, Confidences, Lines, Origin, ReadOptions, Records, Wanted, quoted};
 use textgauge::message::counted;
 use textgauge::{Error, Result};
 
@@ -12,7 +12,7 @@ use super::fields::is_column_name;
 
 /// One or two columns of tags.
 pub(super) struct Tagged {
-    pub(super) name: String,
+    pub(super) name: Origin,
     pub(super) columns: Vec<LabelLists>,
     /// The line on which each sentence starts.
     pub(super) lines: Vec<u64>,
@@ -27,10 +27,10 @@ pub(super) struct Tagged {
 }
 
 impl Tagged {
-    fn new(name: &str, columns: usize) -> Self {
+    fn new(name: Origin, columns: usize) -> Self {
         let columns = vec![LabelLists::default(); columns];
         Self {
-            name: name.into(),
+            name,
             columns,
             lines: Vec::new(),
             groups: Vec::new(),
@@ -51,7 +51,7 @@ impl Tagged {
         self.tokens =
             std::mem::take(&mut self.leading).into_iter().find(|column| column.has_words(is_tag));
         match self.lines.is_empty() {
-            true => Err(Error::file(self.name, None, "the file has no sentences to score")),
+            true => Err(self.name.error(None, "the file has no sentences to score")),
             false => Ok(self),
         }
     }
@@ -72,7 +72,7 @@ pub(super) fn read_conll(
     config: &EntityConfig,
 ) -> Result<Tagged> {
     let mut lines = Lines::open(path, options.encoding.as_deref())?;
-    let mut tagged = Tagged::new(lines.name(), columns);
+    let mut tagged = Tagged::new(lines.name().into(), columns);
     let layout = match columns {
         1 => "the last column is the tag",
         _ => "the last two columns are the gold and the predicted tag, unless -r names a gold file",
@@ -119,7 +119,7 @@ pub(super) fn read_conll(
                 "this line ends in {}, but the first in {usual_numbers}; tags must be names, and a confidence must follow all or none",
                 counted(confidences.count, "number")
             );
-            return Err(Error::file(&tagged.name, line.number, problem));
+            return Err(tagged.name.error(line.number, problem));
         }
         has_fractions |= confidences.has_fraction;
         // A token that is itself a space leaves its column blank.
@@ -133,13 +133,12 @@ pub(super) fn read_conll(
             };
             let problem =
                 format!("this line has {found} columns, but the first has {expected}; {remedy}");
-            return Err(Error::file(&tagged.name, line.number, problem));
+            return Err(tagged.name.error(line.number, problem));
         }
         let aside = if usual_numbers > 0 { "; the numbers at the end are no tags" } else { "" };
         for (column, tag) in tagged.columns.iter_mut().zip(tags) {
-            let blame = |error| {
-                Error::file(&tagged.name, line.number, format!("{error} (here {layout}{aside})"))
-            };
+            let blame =
+                |error| tagged.name.error(line.number, format!("{error} (here {layout}{aside})"));
             push(column, tag, config).map_err(blame)?;
         }
         if columns == 1 {
@@ -155,7 +154,7 @@ pub(super) fn read_conll(
     if let Some((1.., line)) = numbers {
         if !has_fractions {
             let problem = "every line ends in whole numbers; if they are the ids of tags, write their names, and else remove them";
-            return Err(Error::file(&tagged.name, line, problem));
+            return Err(tagged.name.error(line, problem));
         }
         tagged.note = Some(format!("{}: passed over the numbers after the tags.", tagged.name));
     }
@@ -186,7 +185,7 @@ pub(super) fn read_records(
         let problem = "one field cannot be both sides; name two with --gold-field and --pred-field, or a gold file with -r";
         return Err(records.error(None, problem));
     }
-    let mut tagged = Tagged::new(records.name(), fields.len());
+    let mut tagged = Tagged::new(records.origin().clone(), fields.len());
     let group = options.group_field.as_ref().and_then(|name| records.column(name));
     let tokens = (fields.len() == 1).then(|| records.column("tokens")).flatten();
     let mut has_lists = false;
@@ -206,7 +205,7 @@ pub(super) fn read_records(
                 other => Err(Error::Input(format!("this is {}, not a list of tags", other.kind()))),
             };
             let blame = |error| format!("field {}: {error}", quoted(field.name()));
-            pushed.map_err(|error| Error::file(&tagged.name, row.line, blame(error)))?;
+            pushed.map_err(|error| tagged.name.error(row.line, blame(error)))?;
         }
         let column = &mut tagged.leading[0];
         match tokens.as_ref().map(|field| row.get(field)) {

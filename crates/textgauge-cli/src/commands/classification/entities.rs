@@ -6,7 +6,7 @@ use clap::{ArgMatches, Args};
 use textgauge::classification::{Entities, EntityConfig};
 use textgauge::io::{Format, ReadOptions, Wanted, quoted};
 use textgauge::options::describe;
-use textgauge::{Config, Error, Evaluation, Result};
+use textgauge::{Config, Evaluation, Result};
 
 use super::conll::{Tagged, read_conll, read_records};
 use super::fields::{EITHER, GOLD, PREDICTED};
@@ -72,15 +72,15 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         let differs = |&row: &usize| gold_tags.labels(row).len() != tags.labels(row).len();
         if let Some(row) = (0..tags.rows().min(gold_tags.rows())).find(differs) {
             let (found, expected) = (tags.labels(row).len(), gold_tags.labels(row).len());
-            let place = format!("{}, line {}", gold.name, gold.lines[row]);
+            let place = format!("{}, {}", gold.name, gold.name.place(gold.lines[row]));
             let problem = format!(
                 "this sentence has {found} predicted tags, but {expected} gold tags ({place})"
             );
-            return Err(Error::file(&file.name, file.lines[row], problem));
+            return Err(file.name.error(file.lines[row], problem));
         }
         same_length([(&file.name, &file.lines), (&gold.name, &gold.lines)], "sentence")?;
         same_tokens(&file, gold)?;
-        systems.push((file.name.clone(), metric.measure(gold_tags, tags, args.output.keep())?));
+        systems.push((file.name.to_string(), metric.measure(gold_tags, tags, args.output.keep())?));
         files.push(file);
     }
     let systems = settled_systems(metric, Entities::settle, systems)?;
@@ -100,14 +100,14 @@ fn same_tokens(system: &Tagged, gold: &Tagged) -> Result<()> {
     let (Some(ours), Some(theirs)) = (&system.tokens, &gold.tokens) else { return Ok(()) };
     let Some(sentence) = ours.first_misplaced(theirs) else { return Ok(()) };
     let problem = format!(
-        "this sentence is {}, but the gold one is {} ({}, line {}); put both files in the same \
+        "this sentence is {}, but the gold one is {} ({}, {}); put both files in the same \
          order, or remove the tokens from one to pair them as they are",
         quoted(&sentence.found),
         quoted(&sentence.gold),
         gold.name,
-        gold.lines[sentence.row]
+        gold.name.place(gold.lines[sentence.row])
     );
-    Err(Error::file(&system.name, system.lines[sentence.row], problem))
+    Err(system.name.error(system.lines[sentence.row], problem))
 }
 
 impl EntitiesArgs {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use textgauge::classification::Labels;
-use textgauge::io::{IdCheck, quoted};
-use textgauge::{Error, Result};
+use textgauge::io::{IdCheck, Origin, quoted};
+use textgauge::Result;
 
 use super::table::Table;
 
@@ -18,11 +18,9 @@ pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
     }
     let (rows, gold_rows) = (rows_by_id(system)?, rows_by_id(gold)?);
     let lone = |table: &Table, row: usize, id: &str, other: &Table| {
-        Error::file(
-            &table.name,
-            table.lines[row],
-            format!("the id {} is not in {}", quoted(id), other.name),
-        )
+        table
+            .name
+            .error(table.lines[row], format!("the id {} is not in {}", quoted(id), other.name))
     };
     if let Some(row) = ids.iter().position(|id| !gold_rows.contains_key(&**id)) {
         return Err(lone(system, row, &ids[row], gold));
@@ -48,14 +46,14 @@ pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
 
 /// Refuses a file that is paired by position, if its ids show that to be unsafe.
 fn check_order(table: &Table) -> Result<()> {
-    let mut check = IdCheck::new(&table.name);
+    let mut check = IdCheck::new(table.name.clone());
     let mut rows = table.ids.iter().zip(&table.lines).filter(|(id, _)| !id.is_empty());
     rows.try_for_each(|(id, &line)| check.push(id, line))?;
     check.finish(true)
 }
 
 /// Refuses two files, each with the line of every `unit`, unless they have as many.
-pub(super) fn same_length(mut files: [(&str, &[u64]); 2], unit: &str) -> Result<()> {
+pub(super) fn same_length(mut files: [(&Origin, &[u64]); 2], unit: &str) -> Result<()> {
     files.sort_by_key(|(_, lines)| lines.len());
     let [(shorter, fewer), (longer, more)] = files;
     let Some(&line) = more.get(fewer.len()) else { return Ok(()) };
@@ -63,7 +61,7 @@ pub(super) fn same_length(mut files: [(&str, &[u64]); 2], unit: &str) -> Result<
     let problem = format!(
         "this {unit} has no partner: the file has {more} {unit}s, but {shorter} has {fewer}"
     );
-    Err(Error::file(longer, line, problem))
+    Err(longer.error(line, problem))
 }
 
 fn rows_by_id(table: &Table) -> Result<HashMap<&str, usize>> {
@@ -71,11 +69,13 @@ fn rows_by_id(table: &Table) -> Result<HashMap<&str, usize>> {
     for (row, id) in table.ids.iter().enumerate() {
         let problem = match rows.insert(id.as_str(), row) {
             _ if id.is_empty() => "the id is missing".into(),
-            Some(first) => format!("the id {} is also on line {}", quoted(id), table.lines[first]),
+            Some(first) => {
+                format!("the id {} is also on {}", quoted(id), table.name.place(table.lines[first]))
+            }
             None => continue,
         };
         let problem = format!("{problem}; to ignore ids, add --by-position");
-        return Err(Error::file(&table.name, table.lines[row], problem));
+        return Err(table.name.error(table.lines[row], problem));
     }
     Ok(rows)
 }

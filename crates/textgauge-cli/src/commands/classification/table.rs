@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use textgauge::classification::{HeaderSign, Labels};
-use textgauge::io::{Cell, ChoiceLog, Column, Format, IdCheck, ReadOptions, Records, Row, quoted};
+use textgauge::io::{
+    Cell, ChoiceLog, Column, Format, IdCheck, Origin, ReadOptions, Records, Row, quoted,
+};
 use textgauge::{Error, Result};
 
 use super::cells::{LabelReader, key, number, push_scores};
@@ -24,7 +26,7 @@ pub(super) struct Reading<'a> {
 /// What was read from one file, row by row.
 #[derive(Default)]
 pub(super) struct Table {
-    pub(super) name: String,
+    pub(super) name: Origin,
     pub(super) gold: Option<Labels<'static>>,
     pub(super) predicted: Option<Labels<'static>>,
     /// The same number of scores for each row.
@@ -108,7 +110,7 @@ impl Reading<'_> {
             |column: Option<_>, is_gold| Some((column?, LabelReader::new(spelling, is_gold)));
         let score_names = columns.scores.iter().map(|column| column.name().into()).collect();
         let mut filling = Filling {
-            table: Table { name: records.name().into(), score_names, ..Table::default() },
+            table: Table { name: records.origin().clone(), score_names, ..Table::default() },
             is_lines: records.format() == Format::Lines,
             is_sheet: matches!(records.format(), Format::Csv | Format::Tsv | Format::Xlsx),
             is_verbatim: spelling.verbatim,
@@ -118,7 +120,7 @@ impl Reading<'_> {
             weight: columns.weight,
             id: self.fields.find_id(&mut records)?,
             keeps_ids: self.wants_ids || holds != Holds::Both,
-            repeats: (holds == Holds::Both).then(|| IdCheck::new(records.name())),
+            repeats: (holds == Holds::Both).then(|| IdCheck::new(records.origin().clone())),
             group: self.group_field.as_ref().and_then(|name| records.column(name)),
         };
 
@@ -186,10 +188,8 @@ impl Filling<'_> {
     fn push(&mut self, row: Row) -> Result<()> {
         let Table { name, scores, weights, ids, groups, lines, .. } = &mut self.table;
         let blame = |column: &Column, error| match self.is_lines {
-            true => Error::file(&name, row.line, error),
-            false => {
-                Error::file(&name, row.line, format!("field {}: {error}", quoted(column.name())))
-            }
+            true => name.error(row.line, error),
+            false => name.error(row.line, format!("field {}: {error}", quoted(column.name()))),
         };
         for (column, labels) in self.sides.iter_mut().flatten() {
             let choice = match &self.choices {
@@ -213,7 +213,7 @@ impl Filling<'_> {
         if found * lines.len() != before || (found == 0 && !self.scores.is_empty()) {
             let problem =
                 format!("this row has {found} scores; all need the same number, and at least one");
-            return Err(Error::file(name, row.line, problem));
+            return Err(name.error(row.line, problem));
         }
         if let Some(column) = &self.weight {
             let weight = number(row.get(column), "weight");
@@ -234,7 +234,7 @@ impl Filling<'_> {
         let has_second_header = self.has_second_header();
         let mut table = self.table;
         if table.lines.is_empty() {
-            return Err(Error::file(table.name, None, "the file has no rows to score"));
+            return Err(table.name.error(None, "the file has no rows to score"));
         }
         table.may_have_header = self.is_lines && !self.is_verbatim;
         let mut taken = Vec::new();
@@ -251,7 +251,7 @@ impl Filling<'_> {
                 taken.push(format!("{what} from {}", quoted(column.name())));
             }
             if let Some((row, error)) = reader.fault() {
-                return Err(Error::file(table.name, table.lines[row], error));
+                return Err(table.name.error(table.lines[row], error));
             }
             *target = Some(match multilabel {
                 true => Labels::Sets(Cow::Owned(reader.lists.into_sets())),
@@ -261,7 +261,7 @@ impl Filling<'_> {
         if has_second_header {
             let problem =
                 "this row looks like a second header; remove it, or add --text-labels to score it";
-            return Err(Error::file(table.name, table.lines[0], problem));
+            return Err(table.name.error(table.lines[0], problem));
         }
         if !taken.is_empty() {
             table.notes.push(format!("{}: took {}.", table.name, taken.join(" and ")));
