@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use textgauge::Result;
 use textgauge::classification::Labels;
 use textgauge::io::{IdCheck, Origin, quoted};
-use textgauge::Result;
 
 use super::table::Table;
 
