@@ -69,6 +69,7 @@ def test_a_note_counts_what_was_removed_and_travels_with_shards(tmp_path):
     assert tg.merge_stats(paths)["chrf"].notes == [note]
 
 
+@pytest.mark.filterwarnings("ignore:.*script without spaces")
 def test_a_preset_keeps_the_text_and_warns_unless_told_what_to_do():
     as_it_is = tg.wer(HYPS, RAW_REFS, preset="jiwer", clean="none")
     with pytest.warns(tg.ScoreWarning, match="control tokens in 4 references"):
