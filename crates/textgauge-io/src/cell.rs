@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::corpus::is_total;
+
 /// A field's value. In CSV, TSV and line files every cell is text.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Cell {
@@ -102,10 +104,7 @@ impl Cell {
 
     /// Whether a row that starts with this may sum up those above it.
     pub fn says_total(&self) -> bool {
-        const WORDS: &[&str] =
-            &["total", "totals", "grand total", "sum", "average", "mean", "合计", "总计", "平均"];
-        let Self::Text(text) = self else { return false };
-        WORDS.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+        matches!(self, Self::Text(text) if text.len() < 30 && is_total(text))
     }
 
     /// Makes this a number with its spelling, keeping any buffer that it has.

@@ -27,7 +27,7 @@ mod write;
 pub use cell::Cell;
 pub use choices::ChoiceLog;
 pub use confidences::Confidences;
-pub use corpus::{Chunk, Corpus};
+pub use corpus::{Chunk, Corpus, SIDE_HEADINGS};
 pub use fields::{Wanted, is_heading};
 pub use format::Format;
 pub use formats::unquoted;

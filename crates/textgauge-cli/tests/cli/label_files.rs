@@ -77,6 +77,7 @@ fn another_header_is_never_scored() {
         ("long.csv", &format!("gold,pred\nhuman,machine\n{}", rows.repeat(10))),
         ("joined.csv", &format!("gold,pred\n{rows}gold,pred\n{rows}")),
         ("lines", &format!("mood\n{}", "pos\nneg\n".repeat(10))),
+        ("numbered.csv", "gold,pred\nLABEL_0,LABEL_0\nLABEL_1,LABEL_1\n"),
         ("rare.csv", &format!("gold,pred\nmixed,unsure\n{rows}{rows}")),
         ("trials.csv", "gold,pred\ntarget,target\nother,other\ntarget,other\nother,other\n"),
     ]);
@@ -87,6 +88,7 @@ fn another_header_is_never_scored() {
     folder.refuses("classify lines -r lines", &["header"]);
     assert_score(&folder, "classify names.csv --text-labels", "accuracy", 1.0 / 3.0);
     assert_score(&folder, "classify lines -r lines --text-labels", "accuracy", 1.0);
+    assert_score(&folder, "classify numbered.csv", "accuracy", 1.0);
     assert_score(&folder, "classify rare.csv", "accuracy", 0.4);
     assert_score(&folder, "classify trials.csv", "accuracy", 0.75);
 }
@@ -130,4 +132,14 @@ fn a_masked_word_is_no_other_sentence() {
     assert_score(&folder, "entities gold -r masked", "f1", 1.0);
     folder.refuses("entities swapped -r words", &["line 1", "same order"]);
     folder.refuses("entities other -r one", &["same order"]);
+}
+
+#[test]
+fn a_fault_in_one_line_of_json_names_its_record() {
+    let folder = Folder::with(&[
+        ("labels.json", r#"[{"gold": 1, "pred": 1}, {"gold": 0, "pred": null}]"#),
+        ("tags.json", r#"[{"gold": ["O"], "pred": ["O"]}, {"gold": ["O"], "pred": ["O", "O"]}]"#),
+    ]);
+    folder.refuses("classify labels.json", &["labels.json, record 2", "missing"]);
+    folder.refuses("entities tags.json", &["tags.json, record 2", "2 predicted tags"]);
 }

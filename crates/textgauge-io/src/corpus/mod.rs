@@ -33,6 +33,8 @@ use crate::message::counted;
 use crate::{Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
+pub use self::names::SIDE_HEADINGS;
+pub(crate) use self::names::is_total;
 
 /// The segments of some hypothesis and reference files, as an iterator over [`Chunk`]s.
 ///

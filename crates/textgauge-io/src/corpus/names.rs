@@ -205,3 +205,12 @@ pub(super) const OTHER_HEADINGS: &[&str] = &[
     "vorhersage", "ausgabe", "hypothese", "referenz", "prédiction", "hypothèse", "référence",
     "predicción", "hipótesis", "referencia", "previsão", "referência", "предсказание", "эталон",
 ];
+
+/// Whether `text` is a word such as "Total", and no more.
+pub(crate) fn is_total(text: &str) -> bool {
+    let text = text.trim().trim_end_matches([':', '：', '.']);
+    TOTALS.iter().chain(&["grand total"]).any(|word| word.eq_ignore_ascii_case(text))
+}
+
+/// What a column of predictions or of references is usually called, for [`is_heading`](crate::is_heading).
+pub const SIDE_HEADINGS: &[&[&str]] = &[HYPOTHESIS, REFERENCE, OTHER_HEADINGS];

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use textgauge::Result;
-use textgauge::io::{ChoiceLog, Column, Records, Wanted, quoted};
+use textgauge::io::{ChoiceLog, Column, Records, SIDE_HEADINGS, Wanted, is_heading, quoted};
 
 use super::cells::Spelling;
 
@@ -69,10 +69,10 @@ pub(super) enum Holds {
 
 /// Whether `text` is a usual name of a column of labels.
 pub(super) fn is_column_name(text: &str) -> bool {
-    let name = text.trim().to_lowercase().replace([' ', '-'], "_");
-    [GOLD, PREDICTED, ANSWER, EITHER, &["tag", "参考答案"]]
-        .iter()
-        .any(|names| names.contains(&&*name))
+    // With a number it is a class, as `LABEL_0` is.
+    !text.contains(|c: char| c.is_ascii_digit())
+        && (is_heading(text, &[GOLD, PREDICTED, EITHER, &["tag"]])
+            || is_heading(text, SIDE_HEADINGS))
 }
 
 impl FieldArgs {
