@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Preset, Result, TextConfig};
+use textgauge_core::{Config, Dependency, Preset, Result, TextConfig};
 
 use super::normalize::Rules;
 use super::{Answers, Comparison};
@@ -70,6 +70,11 @@ macro_rules! answer_config {
                     ..Self::default()
                 },
             }];
+            const DEPENDENCIES: &'static [Dependency<Self>] = &[
+                Dependency::new("keep_something", "remove_articles or remove_punctuation", |config| {
+                    config.remove_articles || config.remove_punctuation != RemovePunctuation::None
+                }),
+            ];
         }
 
         impl TextConfig for $config {
