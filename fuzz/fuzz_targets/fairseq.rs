@@ -1,9 +1,11 @@
 //! The log of fairseq-generate, as texts and as log probabilities.
 #![no_main]
 
-use textgauge::Keep;
-use textgauge::io::{Format, ReadOptions};
-use textgauge::lm::{LogprobConfig, LogprobFiles};
+use std::sync::Arc;
+
+use textgauge::io::{ColumnFiles, Format, ReadOptions};
+use textgauge::lm::LogprobConfig;
+use textgauge::{AnyRecordMetric, Keep, RecordEvaluator, Threads};
 use textgauge_fuzz::{Input, check_explained, file, read_corpus};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -17,9 +19,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = read_corpus(systems, others, &options, |_| ());
 
     let Some(config) = input.config::<LogprobConfig>() else { return };
-    let (paths, text_file) = (systems.to_vec(), others.first().cloned());
-    let files = LogprobFiles { paths, text_file, options, ..LogprobFiles::default() };
-    let Ok(evaluation) = files.measure(&config, Keep::VALUES, |_| Ok(())) else { return };
+    let files = ColumnFiles {
+        systems: systems.to_vec(),
+        gold: others.first().cloned(),
+        options,
+        ..ColumnFiles::default()
+    };
+    let metrics: Vec<Arc<dyn AnyRecordMetric>> = vec![Arc::new(config)];
+    let evaluator = RecordEvaluator { metrics, keep: Keep::VALUES, threads: Threads::ONE };
+    let Ok(evaluation) = evaluator.measure_files(&files, &|_, _| Ok(())) else { return };
     for measured in evaluation.systems.iter().flat_map(|system| &system.measured) {
         check_explained(&measured.scores().unwrap_or_default());
     }

@@ -9,25 +9,23 @@ mod input;
 mod keyed;
 mod label;
 mod labels;
+mod records;
 mod report;
 mod view;
 
 pub use averages::{Average, ZeroDivision};
 pub use case::Case;
 pub use class_scores::{
-    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, ScoreTable, Ties,
-    labels_of_columns,
+    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, Ties, labels_of_columns,
 };
 pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
-pub use entities::{
-    Entities, EntityAverage, EntityConfig, EntityCounts, Misplaced, Scheme, TokenColumn,
-};
-pub use input::{
-    Code, HeaderSign, LabelColumn, LabelLists, LabelValue, Labels, Number, Numbers, Run,
-};
-pub use label::Label;
+pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, Scheme};
+pub use input::Run;
 pub use labels::{Classification, ClassifyConfig, KappaWeights};
 pub use report::{ClassReport, Ratios, Report};
+pub use textgauge_core::columns::{
+    Code, Label, LabelColumn, LabelLists, LabelValue, Labels, Number, Numbers, ScoreTable,
+};
 pub use textgauge_core::{
     Config, Error, Keep, Measurements, Metric, Result, Score, Scores, Stats, Threads,
 };

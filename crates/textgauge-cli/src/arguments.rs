@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use serde_json::Value;
+use textgauge::options::Options;
 use textgauge::reproduce::INPUT_FIELD;
 use textgauge::{ConfigFile, Error, Result, Settings, Signature, registry, unknown_name};
 
@@ -49,6 +50,39 @@ pub(crate) fn expand(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     Ok(arguments)
 }
 
+/// The arguments that make a scoring `command` collect its results, with `keywords` as its flags.
+pub(crate) fn of_keywords(
+    command: &str,
+    files: &[PathBuf],
+    keywords: &Options,
+) -> Result<Vec<OsString>> {
+    let mut arguments: Vec<OsString> = vec!["textgauge".into(), command.into()];
+    let is_scoring = |it: &&Command| it.get_arguments().any(|arg| arg.get_id() == "collect");
+    let program = commands::program_for(&arguments);
+    let Some(command) = program.find_subcommand(command).filter(is_scoring) else {
+        let all = commands::program_for(&[]);
+        let names: Vec<_> =
+            all.get_subcommands().filter(is_scoring).map(Command::get_name).collect();
+        return Err(unknown_name("scoring command", command, names));
+    };
+    let typed = &ArgMatches::default();
+    let mut added = Added { command, typed, flags: Vec::new(), positionals: Vec::new() };
+    for (key, value) in keywords.iter().filter(|(_, value)| !value.is_null()) {
+        if let Value::Object(table) = value {
+            added.table(key, table);
+        } else if commands::lists_segments(key) {
+            return Err(Error::option(key, "prints a listing, which only the program does"));
+        } else {
+            let arg = added.find(if key == "references" { "ref" } else { key });
+            added.unless_typed(arg.ok_or_else(|| added.unknown_key(key))?, value, Path::new(""))?;
+        }
+    }
+    arguments.extend(added.flags);
+    arguments.extend(["--collect", "--json", "--"].map(OsString::from));
+    arguments.extend(files.iter().map(OsString::from).chain(added.positionals));
+    Ok(arguments)
+}
+
 struct Added<'a> {
     command: &'a Command,
     typed: &'a ArgMatches,
@@ -78,6 +112,18 @@ impl<'a> Added<'a> {
             }
         }
         Ok(settings)
+    }
+
+    /// Adds the options of the metric `name`, or the bounds of the `gates`.
+    fn table(&mut self, name: &str, table: &Options) {
+        for (key, value) in table {
+            match value {
+                Value::Object(bounds) if name == "gates" => bounds
+                    .iter()
+                    .for_each(|(bound, value)| self.push("gate", format!("{key}.{bound}={value}"))),
+                _ => self.push("set", format!("{name}.{key}={value}")),
+            }
+        }
     }
 
     fn input_fields(&mut self, signature: &Signature) -> Result<()> {

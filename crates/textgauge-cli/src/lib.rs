@@ -17,17 +17,31 @@ mod settings;
 mod signals;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::ArgMatches;
-use textgauge::Result;
+use textgauge::options::Options;
+use textgauge::report::Report;
+use textgauge::{AnalysisOptions, Error, Result, System};
 
 use crate::duties::{Duties, is_closed_pipe};
 
 /// How a command that ran to its end came out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
-    Done = 0,
-    GateFailed = 1,
+    Done,
+    GateFailed,
+    /// Nothing was printed, as [`score_files`] asked for this.
+    Collected(Box<Collected>),
+}
+
+/// What a scoring command found.
+pub struct Collected {
+    /// All that it would have printed.
+    pub report: Report,
+    /// The measurements behind that.
+    pub systems: Vec<System>,
+    /// How they were analysed.
+    pub options: AnalysisOptions,
 }
 
 const BAD_USAGE_OR_INPUT: u8 = 2;
@@ -49,6 +63,21 @@ pub fn run_as_process(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     })
 }
 
+/// Runs a scoring `command` on `files` and prints nothing. `keywords` are its flags, named and typed
+/// as in a config file.
+///
+/// # Errors
+/// Those that the program would print.
+pub fn score_files(command: &str, files: &[PathBuf], keywords: &Options) -> Result<Collected> {
+    let arguments = arguments::expand(arguments::of_keywords(command, files, keywords)?)?;
+    let matches = commands::program_for(&arguments).try_get_matches_from(arguments);
+    let matches = matches.map_err(|usage| Error::Option(usage.render().to_string()))?;
+    match run_command(&matches, || ())? {
+        Outcome::Collected(collected) => Ok(*collected),
+        _ => Err(Error::Option(format!("with these flags {command} gives no scores"))),
+    }
+}
+
 fn run_command(matches: &ArgMatches, before_writing: fn()) -> Result<Outcome> {
     let duties = Duties::of(matches);
     duties.take_on()?;
@@ -63,7 +92,8 @@ fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn())
     textgauge::neural::watch_downloads(downloads::show);
     let outcome = arguments::expand(arguments.into_iter().collect()).and_then(|arguments| {
         match commands::program_for(&arguments).try_get_matches_from(&arguments) {
-            Ok(matches) => run_command(&matches, before_writing).map(|outcome| outcome as u8),
+            Ok(matches) => run_command(&matches, before_writing)
+                .map(|outcome| matches!(outcome, Outcome::GateFailed).into()),
             Err(mut usage) => {
                 let program = commands::program_for(&arguments);
                 if let Some(command) = arguments.get(1).and_then(|it| program.find_subcommand(it)) {

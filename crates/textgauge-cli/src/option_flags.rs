@@ -9,6 +9,14 @@ pub(crate) fn ids(name: &str) -> [String; 2] {
     [format!("option:{name}"), format!("option:no:{name}")]
 }
 
+/// `command` with the summary of a metric, and the flags of its options.
+pub(crate) fn described(command: clap::Command, description: &Description) -> clap::Command {
+    command
+        .about(description.summary.trim_end_matches('.').to_owned())
+        .long_about(format!("{}\n\n{}", description.summary, description.about))
+        .args(define(description))
+}
+
 /// `--name VALUE` for each option; for a switch `--name`, `--no-name` and `--name=false`.
 pub(crate) fn define(description: &Description) -> Vec<Arg> {
     let mut flags = Vec::new();

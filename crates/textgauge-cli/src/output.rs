@@ -13,11 +13,11 @@ use textgauge::{
     Signature, System, Threads, check_reproduced, fit,
 };
 
-use crate::Outcome;
 use crate::analysis::AnalysisArgs;
 use crate::duties::despite_closed_pipe;
 use crate::export::ExportArgs;
 use crate::listing::{Gathered, Style};
+use crate::{Collected, Outcome};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
 #[derive(Args, Clone, Debug, Default)]
@@ -57,6 +57,9 @@ pub(crate) struct OutputArgs {
     /// Run with exactly the options of a printed signature; give it once for each metric
     #[arg(long = "signature", value_name = "TEXT")]
     signatures: Vec<Signature>,
+    /// Hand the results to the caller of `score_files`, and print nothing
+    #[arg(long, hide = true)]
+    collect: bool,
     #[command(flatten)]
     analysis: AnalysisArgs,
 }
@@ -197,17 +200,21 @@ impl OutputArgs {
             spared.push(path.clone());
         }
         if let Some(path) = &self.save_stats {
-            let mut shard = shard(systems)?;
+            let mut shard = shard(systems.clone())?;
             shard.notes = of_input;
             despite_closed_pipe(shard.save(path, &spared))?;
             spared.push(path.clone());
         }
         despite_closed_pipe(self.export.write_files(&report, segment_rows, &spared))?;
+        self.drop_unasked(&mut report);
+        if self.collect {
+            return Ok(Outcome::Collected(Box::new(Collected { report, systems, options })));
+        }
         self.print_report(report, json_is_begun)
     }
 
-    fn print_report(&self, mut report: Report, json_is_begun: bool) -> Result<Outcome> {
-        // What was worked out only for a file is not printed.
+    /// Drops what was worked out only for a file.
+    fn drop_unasked(&self, report: &mut Report) {
         for Row { score, .. } in &mut report.results {
             let findings = &mut score.findings;
             score.per_segment.take_if(|_| !self.per_segment);
@@ -216,6 +223,9 @@ impl OutputArgs {
             findings.worst.truncate(self.analysis.examples_to_print());
             findings.best.truncate(self.analysis.examples_to_print());
         }
+    }
+
+    fn print_report(&self, report: Report, json_is_begun: bool) -> Result<Outcome> {
         report.warnings.iter().for_each(|warning| tell("warning", warning));
         print(|out| {
             if self.run.json {

@@ -6,6 +6,7 @@
 //! struct, from which its [`Signature`] follows.
 
 mod batch;
+pub mod columns;
 mod config;
 mod error;
 #[cfg(feature = "files")]
@@ -15,6 +16,7 @@ mod measurements;
 pub mod message;
 mod metric;
 pub mod parallel;
+mod record_metric;
 mod saved;
 mod score;
 mod signature;
@@ -28,6 +30,7 @@ pub use findings::{Bin, Comparison, Example, Findings, Inference, PartScore};
 pub use measurements::{Keep, Measurements, Tally};
 pub use metric::{Aggregate, Direction, Metric, Scale, ScoreKind, WeightedSum};
 pub use parallel::Threads;
+pub use record_metric::{MeasuredRows, RecordConfig};
 pub use saved::SavedFormat;
 pub use score::{Details, Score, Scores};
 pub use signature::{ReferenceCount, Signature};

@@ -113,6 +113,7 @@ pub struct Measurements<S> {
     /// The sum.
     pub tally: Tally<S>,
     /// The segments' scores, if kept: all those of the first segment, then of the second.
+    #[serde(with = "any_numbers")]
     pub segment_values: Option<Vec<f64>>,
     /// The segments' statistics, if kept.
     pub segment_stats: Option<Vec<S>>,
@@ -177,7 +178,7 @@ impl<S: Stats> Measurements<S> {
             per_segment: self.per_segment(metric, score),
             findings: Findings::default(),
             warnings: warnings.clone(),
-            notes: Vec::new(),
+            notes: metric.notes(&tally.stats),
         });
         Ok(scores.collect())
     }
@@ -186,5 +187,39 @@ impl<S: Stats> Measurements<S> {
 impl<S: Stats> From<Tally<S>> for Measurements<S> {
     fn from(tally: Tally<S>) -> Self {
         Self { tally, ..Self::default() }
+    }
+}
+
+/// JSON has no infinity and no NaN, so those are saved as words.
+mod any_numbers {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Saved {
+        Finite(f64),
+        Word(Option<String>),
+    }
+
+    pub(super) fn serialize<S: Serializer>(
+        values: &Option<Vec<f64>>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let saved = |&value: &f64| match value.is_finite() {
+            true => Saved::Finite(value),
+            false => Saved::Word(Some(value.to_string())),
+        };
+        values.as_ref().map(|all| Vec::from_iter(all.iter().map(saved))).serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Vec<f64>>, D::Error> {
+        let value = |saved| match saved {
+            Saved::Finite(value) => value,
+            Saved::Word(word) => word.and_then(|word| word.parse().ok()).unwrap_or(f64::NAN),
+        };
+        let saved = Option::<Vec<Saved>>::deserialize(deserializer)?;
+        Ok(saved.map(|all| all.into_iter().map(value).collect()))
     }
 }

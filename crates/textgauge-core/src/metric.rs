@@ -47,6 +47,11 @@ pub trait Metric: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// What the metric made of its input, where it had a choice.
+    fn notes(&self, _stats: &Self::Stats) -> Vec<String> {
+        Vec::new()
+    }
+
     /// How segments make a corpus score.
     fn aggregate(&self) -> Aggregate {
         Aggregate::Pooled

@@ -1,8 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cell;
-mod choices;
-mod confidences;
+mod columns;
 mod corpus;
 mod decode;
 mod fields;
@@ -10,6 +9,7 @@ mod format;
 mod formats;
 mod ids;
 mod input;
+mod join;
 mod limits;
 mod lines;
 mod logprobs;
@@ -25,8 +25,7 @@ mod words;
 mod write;
 
 pub use cell::Cell;
-pub use choices::ChoiceLog;
-pub use confidences::Confidences;
+pub use columns::{ColumnFiles, Demand, Fields, Paired, pair_by_key};
 pub use corpus::{Chunk, Corpus, SIDE_HEADINGS};
 pub use fields::{Wanted, is_heading};
 pub use format::Format;
@@ -37,7 +36,6 @@ pub use limits::{
     MAX_UNPACKED_BYTES, MAX_WORDS,
 };
 pub use lines::{Block, Line, Lines};
-pub use logprobs::{LogprobFile, LogprobSources, LogprobText};
 pub use message::quoted;
 pub use options::{Missing, ReadOptions};
 pub use origin::Origin;

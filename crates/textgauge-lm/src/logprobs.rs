@@ -1,6 +1,9 @@
 //! Perplexity from the log probabilities that some other model gave.
 
-use textgauge_core::{Error, Keep, Measurements, Result, Scores, Signature};
+use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Side};
+use textgauge_core::{
+    Error, Keep, MeasuredRows, Measurements, RecordConfig, Result, Scores, Signature, Threads,
+};
 use textgauge_text::is_space;
 
 use crate::segmentation::unsegmented;
@@ -42,19 +45,80 @@ impl LogprobConfig {
         texts: Option<&[impl AsRef<str>]>,
         keep: Keep,
     ) -> Result<Measurements<Likelihood>> {
+        let texts = texts.map(|texts| Vec::from_iter(texts.iter().map(|text| Some(text.as_ref()))));
+        self.measure_rows(rows, texts.as_deref(), &Columns::default(), keep)
+    }
+
+    /// `places` only names the rows.
+    fn measure_rows(
+        &self,
+        rows: impl ExactSizeIterator<Item: IntoIterator<Item = Option<f64>>>,
+        texts: Option<&[Option<&str>]>,
+        places: &Columns,
+        keep: Keep,
+    ) -> Result<Measurements<Likelihood>> {
         if let Some(texts) = texts.filter(|texts| texts.len() != rows.len()) {
-            let (texts, rows) = (texts.len(), rows.len());
-            let problem = format!("there are {rows} lists of log probabilities but {texts} texts");
+            let problem = format!(
+                "there are {} lists of log probabilities but {} texts",
+                rows.len(),
+                texts.len()
+            );
             return Err(Error::Input(problem));
         }
-        let (metric, mut measured) = (self.metric(), Measurements::new(keep));
+        let metric = self.metric();
+        let mut measured = Measurements::new(keep);
         for (at, row) in rows.enumerate() {
-            let text = texts.map(|texts| texts[at].as_ref());
-            let place = || format!("the segment at index {at}");
-            let stats = Likelihood::of_logprobs(row, self.log_base, text, place);
+            let text = texts.and_then(|texts| texts[at]);
+            let stats = Likelihood::of_logprobs(row, self.log_base, text, || places.place(at));
             measured.push(&metric, stats.map_err(|error| error.in_segment(at))?);
         }
         Ok(measured)
+    }
+}
+
+impl RecordConfig for LogprobConfig {
+    type Metric = Perplexity;
+
+    const COLUMNS: &'static [ColumnSpec] = &[
+        ColumnSpec::required(
+            "logprobs",
+            Side::System,
+            ColumnKind::LogProbabilities,
+            "For each text, the log probability of each token. A row may start with None.",
+        ),
+        ColumnSpec::optional(
+            "texts",
+            Side::Gold,
+            ColumnKind::Texts,
+            "The texts, which add the scores per word and per byte.",
+        ),
+    ];
+
+    fn measure_columns(
+        &self,
+        columns: &Columns,
+        keep: Keep,
+        _: Threads,
+    ) -> Result<MeasuredRows<Perplexity>> {
+        let values = columns.log_probabilities("logprobs")?;
+        let mut config = self.clone();
+        if values.are_base_two {
+            if ![LogBase::default(), LogBase::TWO].contains(&self.log_base) {
+                let problem = "fairseq's logarithms are in base 2; leave out --log-base";
+                return Err(Error::Option(problem.into()));
+            }
+            config.log_base = LogBase::TWO;
+        }
+        let texts = columns.get("texts").map(|_| columns.texts("texts")).transpose()?;
+        let measurements = config.measure_rows(values.rows(), texts, columns, keep)?;
+        Ok(MeasuredRows { metric: config.metric(), measurements })
+    }
+
+    fn conclude(systems: &mut [(&str, MeasuredRows<Perplexity>)]) -> Result<()> {
+        for (_, system) in systems {
+            system.metric = system.metric.clone().narrow(&mut system.measurements);
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde_json::Value;
 use textgauge::options::{OptionInfo, Options, recorded, words};
-use textgauge::{AnyTextMetric, Cleaning, Error, Settings, registry};
+use textgauge::{AnyRecordMetric, AnyTextMetric, Cleaning, Error, Settings, registry};
 
 use crate::run::detached;
 
@@ -36,6 +36,8 @@ pub(crate) struct Choice {
 pub(crate) struct Built {
     pub(crate) choice: Choice,
     pub(crate) metrics: Vec<Arc<dyn AnyTextMetric>>,
+    /// In their place, one metric of records.
+    pub(crate) of_records: Option<Arc<dyn AnyRecordMetric>>,
     /// The metrics' names.
     pub(crate) names: Vec<&'static str>,
     /// Doubts about the choice.
@@ -144,6 +146,16 @@ impl Choice {
         Ok(built)
     }
 
+    /// The same, for a caller that has hypotheses and references.
+    pub(crate) fn built_for_texts(self, py: Python<'_>) -> PyResult<Arc<Built>> {
+        let built = self.built(py)?;
+        if built.of_records.is_some() {
+            let problem = format!("{} does not compare texts with references", built.names[0]);
+            return Err(pyo3::exceptions::PyValueError::new_err(problem));
+        }
+        Ok(built)
+    }
+
     /// The same choice as read from a pickle, whose options may do nothing: release 0.1.0 took such.
     pub(crate) fn recorded(mut self) -> Self {
         for options in self.options.values_mut().filter_map(Value::as_object_mut) {
@@ -198,8 +210,10 @@ impl Choice {
         let settings = self.settings()?;
         let names = settings.chosen()?.iter().map(|entry| entry.name).collect();
         let files = named_files(&settings)?;
+        let is_of_records = matches!(settings.chosen()?[..], [only] if !only.columns().is_empty());
         Ok(Built {
-            metrics: settings.build()?,
+            metrics: if is_of_records { Vec::new() } else { settings.build()? },
+            of_records: if is_of_records { settings.build_records()?.pop() } else { None },
             names,
             warnings: settings.warnings(),
             files,

@@ -8,37 +8,87 @@ use textgauge::registry::Entry;
 const WIDTH: usize = 92;
 
 /// The keywords of every text metric: name, default and meaning.
-const SHARED: [(&str, &str, &str); 6] = [
+const OF_TEXTS: [(&str, &str, &str); 2] = [
     ("reference_sets", "None", "In place of refs, one list per reference file."),
-    ("preset", "None", "The outside tool to reproduce. Options win over it."),
     (
         "clean",
         "None",
         "\"auto\" removes reasoning, control tokens, subword marks and invisible marks from both \
          sides, and \"none\" takes text as it is. The default is auto, or none under a preset.",
     ),
+];
+
+/// Those of every metric.
+const SHARED: [(&str, &str, &str); 4] = [
+    ("preset", "None", "The outside tool to reproduce. Options win over it."),
     ("per_segment", "False", "Also give each segment's score, as the array `per_segment`."),
     ("ci", "False", "Also give the 95% confidence interval, as `ci`."),
     ("threads", "None", "The most threads to use. By default large input uses all cores."),
 ];
 
-/// A keyword of a text metric's function.
+/// A parameter of a metric's function.
 pub(crate) struct Parameter<'a> {
     pub(crate) name: &'a str,
-    /// As Python source.
-    pub(crate) default: String,
+    /// As Python source. A positional parameter may have none.
+    pub(crate) default: Option<String>,
+    help: &'a str,
 }
 
-pub(crate) fn parameters(description: &Description) -> impl Iterator<Item = Parameter<'_>> {
-    let shared =
-        SHARED.iter().map(|&(name, default, _)| Parameter { name, default: default.into() });
-    let own = description.options.iter();
-    shared.chain(
-        own.map(|option| Parameter { name: &option.name, default: literal(&option.default) }),
-    )
+/// The parameters before `*`.
+pub(crate) fn positional(entry: &Entry) -> Vec<Parameter<'static>> {
+    if entry.is_text_metric() {
+        let refs = "For each segment a string, or a list in which None is missing.";
+        return vec![
+            Parameter {
+                name: "hyps",
+                default: None,
+                help: "One string per segment. A bare string is one segment.",
+            },
+            Parameter { name: "refs", default: Some("None".into()), help: refs },
+        ];
+    }
+    let required = entry.columns().iter().filter(|column| column.is_required);
+    required
+        .map(|column| Parameter { name: column.name, default: None, help: column.help })
+        .collect()
 }
 
-/// The docstring of a text metric's function.
+/// The keywords that are no options of the metric.
+fn shared(entry: &Entry) -> impl Iterator<Item = Parameter<'static>> {
+    let optional = entry.columns().iter().filter(|column| !column.is_required);
+    let optional = optional.map(|column| (column.name, "None", column.help));
+    let of_texts = OF_TEXTS.into_iter().filter(|_| entry.is_text_metric());
+    let all = optional.chain(of_texts).chain(SHARED);
+    all.map(|(name, default, help)| Parameter { name, default: Some(default.into()), help })
+}
+
+/// The parameters after `*`.
+pub(crate) fn keywords<'a>(entry: &Entry, description: &'a Description) -> Vec<Parameter<'a>> {
+    let own = description.options.iter().map(|option| Parameter {
+        name: &option.name,
+        default: Some(literal(&option.default)),
+        help: &option.help,
+    });
+    let shared: Vec<Parameter<'a>> = shared(entry).collect();
+    shared.into_iter().chain(own).collect()
+}
+
+/// The name, the parameters and the docstring of a metric's function.
+#[allow(dead_code, reason = "xtask has no use for it")]
+pub(crate) fn described(entry: &'static Entry) -> (&'static str, String, String) {
+    let description = entry.describe();
+    let listed = |parameters: Vec<Parameter>| {
+        let one = |it: Parameter| {
+            it.default.map_or(it.name.into(), |value| format!("{}={value}", it.name))
+        };
+        parameters.into_iter().map(one).collect::<Vec<_>>().join(", ")
+    };
+    let parameters =
+        format!("({}, *, {})", listed(positional(entry)), listed(keywords(entry, &description)));
+    (entry.name, parameters, function(entry, &description))
+}
+
+/// The docstring of a metric's function.
 pub(crate) fn function(entry: &Entry, description: &Description) -> String {
     let mut doc = String::new();
     let about = description.about.split("\n\n").filter(|paragraph| !paragraph.is_empty());
@@ -47,9 +97,8 @@ pub(crate) fn function(entry: &Entry, description: &Description) -> String {
         doc.push('\n');
     }
     doc.push_str("Args:\n");
-    wrap(&mut doc, 4, 8, "hyps: One string per segment. A bare string is one segment.");
-    wrap(&mut doc, 4, 8, "refs: For each segment a string, or a list in which None is missing.");
-    for (name, _, meaning) in SHARED {
+    for Parameter { name, help: meaning, .. } in positional(entry).into_iter().chain(shared(entry))
+    {
         wrap(&mut doc, 4, 8, &format!("{name}: {meaning}"));
         for preset in if name == "preset" { entry.presets() } else { Vec::new() } {
             wrap(&mut doc, 8, 12, &format!("{:?}: {}", preset.name, preset.matches));

@@ -7,6 +7,7 @@ mod errors;
 mod families;
 mod mistakes;
 mod options;
+mod records;
 mod repeats;
 mod results;
 mod run;
@@ -43,6 +44,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     mapping.call_method1("register", (module.getattr("Scores")?,))?;
     module.add_class::<scorer::Scorer>()?;
     module.add_function(wrap_pyfunction!(run_program, module)?)?;
+    records::register(module)?;
     text_metrics::register(module)?;
     families::register(module)
 }

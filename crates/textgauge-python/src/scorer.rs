@@ -2,16 +2,17 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use textgauge::{Cleaning, Keep, Signature, System, Threads, registry, reproduce};
+use textgauge::{Cleaning, Error, Keep, Signature, System, registry, reproduce};
 
 use crate::cache::{Built, Choice};
 use crate::errors::{OrRaise, warn};
 use crate::options;
+use crate::records::Given;
 use crate::results::Scores;
 use crate::run::guarded;
 use crate::segments::Segments;
@@ -23,7 +24,7 @@ const FORMAT: u32 = 1;
 
 /// Scores a corpus that arrives in batches, exactly as one call on all of it would.
 ///
-/// `metrics` is a name or a list of names. Keywords are the options of the one metric, or a dict
+/// `metrics` is a list of text metrics, or the name of any one metric. Keywords are the options of the one metric, or a dict
 /// of options under each metric's name. A scorer can be pickled, and shared between threads.
 #[pyclass(frozen, module = "textgauge")]
 pub(crate) struct Scorer {
@@ -42,8 +43,16 @@ struct Pickled {
     per_segment: bool,
     ci: bool,
     threads: Option<i64>,
-    signatures: Vec<String>,
+    signatures: Vec<SavedSignature>,
     measurements: Vec<Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum SavedSignature {
+    Printed(String),
+    /// As release 0.1.0 saved it for labels.
+    Whole(Signature),
 }
 
 impl Scorer {
@@ -70,15 +79,21 @@ impl Scorer {
 
     fn built(&self) -> PyResult<&Built> {
         self.built.as_deref().ok_or_else(|| {
-            PyValueError::new_err(
-                "this scorer was pickled with an earlier revision of a metric, so it gives its \
-                 result but takes no more text; start a new one",
-            )
+            let measured = self.signatures().into_iter();
+            let measured = measured.map(|it| format!("revision {} of {}", it.revision, it.metric));
+            PyValueError::new_err(format!(
+                "this scorer measured with {}, which is not all today's, so it gives its result but \
+                 takes no more text; start a new one",
+                measured.collect::<Vec<_>>().join(", ")
+            ))
         })
     }
 
     fn names(&self) -> Vec<String> {
-        self.total().measured.iter().map(|metric| metric.signature().metric).collect()
+        match &self.built {
+            Some(built) => built.names.iter().map(|&name| name.into()).collect(),
+            None => self.signatures().into_iter().map(|signature| signature.metric).collect(),
+        }
     }
 
     /// What has been measured so far.
@@ -86,10 +101,18 @@ impl Scorer {
         self.total.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn signatures(&self) -> Vec<String> {
+    /// Those of what has been measured, without the number of references.
+    fn signatures(&self) -> Vec<Signature> {
         let total = self.total();
         let signatures = total.measured.iter().map(|metric| metric.signature());
-        signatures.map(|it| Signature { references: None, ..it }.to_string()).collect()
+        signatures.map(|it| Signature { references: None, ..it }).collect()
+    }
+
+    /// What two scorers must share. A metric of records has measured nothing before its first rows.
+    fn options_signed(&self) -> Vec<String> {
+        let of_records = self.built.as_ref().and_then(|built| built.of_records.as_ref());
+        let signatures = of_records.map_or_else(|| self.signatures(), |it| vec![it.signature()]);
+        signatures.iter().map(Signature::to_string).collect()
     }
 }
 
@@ -111,26 +134,44 @@ impl Scorer {
         Self::of(built, Keep { values: per_segment, stats: ci }, threads)
     }
 
-    /// Adds a batch. If that raises, nothing of the batch is added.
-    #[pyo3(signature = (hyps, refs=None, *, reference_sets=None))]
-    fn update(
+    /// Adds a batch, with the inputs of the metric's function. If that raises, none of it is added.
+    #[pyo3(signature = (hyps=None, refs=None, *, reference_sets=None, **columns))]
+    fn update<'py>(
         &self,
-        hyps: &Bound<'_, PyAny>,
-        refs: Option<&Bound<'_, PyAny>>,
-        reference_sets: Option<&Bound<'_, PyAny>>,
+        py: Python<'py>,
+        hyps: Option<&Bound<'py, PyAny>>,
+        refs: Option<&Bound<'py, PyAny>>,
+        reference_sets: Option<&Bound<'py, PyAny>>,
+        columns: Option<Bound<'py, PyDict>>,
     ) -> PyResult<()> {
-        let segments = Segments::read(hyps, refs, reference_sets, self.keep)?;
-        if segments.hypotheses.is_empty() {
-            return Ok(());
-        }
-        let threads: Threads = options::threads(self.threads)?;
-        let more = measure(hyps.py(), self.built()?, &segments, self.keep, threads)?;
-        guarded(|| self.total().merge(&more))
+        let built = self.built()?;
+        let threads = options::threads(self.threads)?;
+        let more = match (&built.of_records, hyps) {
+            (Some(metric), _) if reference_sets.is_none() => {
+                let positional: Vec<_> = hyps.into_iter().chain(refs).cloned().collect();
+                let keywords = &columns.unwrap_or_else(|| PyDict::new(py));
+                let given = Given { positional: &positional, keywords };
+                given.measure_part(built.names[0], &**metric, self.keep, threads)?
+            }
+            (None, Some(hyps)) if columns.is_none() => {
+                let segments = Segments::read(hyps, refs, reference_sets, self.keep)?;
+                if segments.hypotheses.is_empty() {
+                    return Ok(());
+                }
+                measure(py, built, &segments, self.keep, threads)?
+            }
+            _ => {
+                let problem = format!("update takes the inputs of textgauge.{}", built.names[0]);
+                return Err(PyTypeError::new_err(problem));
+            }
+        };
+        guarded(|| self.total().absorb(more))
     }
 
     /// Adds what `other` has measured. It refuses other metrics or options.
     fn merge(&self, other: &Self) -> PyResult<()> {
-        let (own, others) = (self.signatures(), other.signatures());
+        let own = self.options_signed();
+        let others = other.options_signed();
         if own != others {
             return Err(PyValueError::new_err(format!(
                 "scorers with different signatures cannot be merged:\n  {}\n  {}",
@@ -140,15 +181,19 @@ impl Scorer {
         }
         options::check_kept(self.keep, other.keep)?;
         let more = other.total().clone();
-        guarded(|| self.total().merge(&more))
+        guarded(|| self.total().absorb(more))
     }
 
     /// The scores so far, as the metric's function or `score` gives them.
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let total = self.total().clone();
-        let first =
-            self.built.as_ref().map_or_else(|| self.names().remove(0), |it| it.names[0].into());
-        Scores::of_kept(py, total, self.keep, options::threads(self.threads)?)?.simplest(py, &first)
+        let total = guarded(|| match total.segments() {
+            0 => Err(Error::no_segments()),
+            _ if self.built.as_ref().is_some_and(|built| built.of_records.is_none()) => Ok(total),
+            _ => total.concluded(),
+        })?;
+        let scores = Scores::of_kept(py, total, self.keep, options::threads(self.threads)?)?;
+        scores.simplest(py, &self.names()[0])
     }
 
     /// Forgets every segment.
@@ -174,7 +219,11 @@ impl Scorer {
             per_segment: self.keep.values,
             ci: self.keep.stats,
             threads: self.threads,
-            signatures: self.signatures(),
+            signatures: self
+                .signatures()
+                .iter()
+                .map(|it| SavedSignature::Printed(it.to_string()))
+                .collect(),
             measurements: self.total().measured.iter().map(|measured| measured.save()).collect(),
         };
         let state = serde_json::json!(pickled).to_string();
@@ -185,28 +234,38 @@ impl Scorer {
     fn _unpickle(class: &Bound<'_, PyType>, format: u32, state: &str) -> PyResult<Self> {
         let mut pickled: Pickled = unpickled(format, FORMAT, state)?;
         let keep = Keep { values: pickled.per_segment, stats: pickled.ci };
-        let signatures = pickled.signatures.iter().map(|text| text.parse::<Signature>());
-        let signatures = signatures.collect::<Result<Vec<_>, _>>().or_raise()?;
-        let is_earlier = |it: &Signature| {
-            registry::find(&it.metric).is_ok_and(|entry| it.revision < entry.revision)
-        };
-        let scorer = if signatures.iter().any(is_earlier) {
-            let measured = signatures.iter().map(reproduce::restore).collect::<Result<_, _>>();
-            let total = System { measured: measured.or_raise()?, ..System::default() }.into();
-            Self { choice: pickled.choice, built: None, keep, threads: pickled.threads, total }
-        } else {
-            // The signature says what cleaning there was, whatever the default is now.
-            if let Some(first) = signatures.first().filter(|_| pickled.choice.presets.is_empty()) {
-                let cleaning = Cleaning::of_signature(first).or_raise()?;
-                pickled.choice.options.insert(Cleaning::OPTION.into(), cleaning.name().into());
+        let signatures = pickled.signatures.into_iter().map(|saved| match saved {
+            SavedSignature::Printed(text) => text.parse(),
+            SavedSignature::Whole(signature) => Ok(signature),
+        });
+        let signatures: Vec<Signature> = signatures.collect::<Result<_, _>>().or_raise()?;
+        let entries = signatures.iter().map(|signature| registry::find(&signature.metric));
+        let entries: Vec<_> = entries.collect::<Result<_, _>>().or_raise()?;
+        let is_earlier =
+            signatures.iter().zip(&entries).any(|(it, entry)| it.revision < entry.revision);
+        let has_texts = entries.iter().any(|entry| entry.is_text_metric());
+        // The signature says what cleaning there was, whatever the default is now.
+        if has_texts && pickled.choice.presets.is_empty() {
+            let cleaning = Cleaning::of_signature(&signatures[0]).or_raise()?;
+            pickled.choice.options.insert(Cleaning::OPTION.into(), cleaning.name().into());
+        }
+        let threads = pickled.threads;
+        let scorer = match is_earlier {
+            true => {
+                Self { choice: pickled.choice, built: None, keep, threads, total: Mutex::default() }
             }
-            Self::of(pickled.choice.recorded().built(class.py())?, keep, pickled.threads)?
+            false => Self::of(pickled.choice.recorded().built(class.py())?, keep, threads)?,
         };
-        if scorer.signatures() != pickled.signatures {
+        if is_earlier || !has_texts {
+            let restored = signatures.iter().map(reproduce::restore);
+            scorer.total().measured = restored.collect::<Result<_, _>>().or_raise()?;
+        }
+        let printed =
+            |all: &[Signature]| Vec::from_iter(all.iter().map(Signature::to_string)).join(" ");
+        let (then, now) = (printed(&signatures), printed(&scorer.signatures()));
+        if then != now && has_texts {
             return Err(PyValueError::new_err(format!(
-                "the scorer was pickled with another signature than its options give now:\n  {}\n  {}",
-                pickled.signatures.join(" "),
-                scorer.signatures().join(" ")
+                "the scorer was pickled with another signature than its options give now:\n  {then}\n  {now}"
             )));
         }
         for (measured, saved) in scorer.total().measured.iter_mut().zip(&pickled.measurements) {

@@ -124,7 +124,7 @@ fn score_metric<'py>(
     let built = match cache::known(metric, preset, keywords).filter(|_| !has_alternatives) {
         Some(built) => built,
         None => Choice { has_alternatives, ..choice(Some(metric), preset, Some(keywords))? }
-            .built(hyps.py())?,
+            .built_for_texts(hyps.py())?,
     };
     scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)?
         .simplest(hyps.py(), built.names[0])
@@ -152,8 +152,8 @@ fn score(
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Scores> {
     let has_alternatives = has_alternatives(refs);
-    let built =
-        Choice { has_alternatives, ..choice(metrics, preset, options)? }.built(hyps.py())?;
+    let built = Choice { has_alternatives, ..choice(metrics, preset, options)? }
+        .built_for_texts(hyps.py())?;
     scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)
 }
 
@@ -173,7 +173,7 @@ fn pairwise<'py>(
     options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, threads) = (hyps.py(), options::threads(threads)?);
-    let built = choice(Some(metric), preset, options)?.built(py)?;
+    let built = choice(Some(metric), preset, options)?.built_for_texts(py)?;
     let [metric] = &built.metrics[..] else {
         return Err(PyValueError::new_err("pairwise takes the name of one metric"));
     };
@@ -200,15 +200,7 @@ fn pairwise<'py>(
 /// The name, parameters and docstring of each text metric's function.
 #[pyfunction]
 fn text_metrics() -> Vec<(&'static str, String, String)> {
-    let describe = |entry: &'static registry::Entry| {
-        let description = entry.describe();
-        let parameters =
-            docs::parameters(&description).map(|p| format!("{}={}", p.name, p.default));
-        let parameters: Vec<_> = parameters.collect();
-        let parameters = format!("(hyps, refs=None, *, {})", parameters.join(", "));
-        (entry.name, parameters, docs::function(entry, &description))
-    };
-    registry::text_metrics().map(describe).collect()
+    registry::text_metrics().map(docs::described).collect()
 }
 
 /// The part of a docstring that lists the options of a registry entry.

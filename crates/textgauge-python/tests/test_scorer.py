@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import textgauge as tg
-from textgauge import _metrics
+from textgauge._native import text_metrics
 
 WORDS = ["the", "a", "ferry", "boat", "leaves", "at", "noon", "Straße", "渡轮", "中午", ",", "."]
 RANDOM = random.Random(1)
@@ -26,7 +26,7 @@ def has_scorer(name):
 
 
 # BERTScore needs a model.
-ADDITIVE = [name for name in _metrics.__all__ if name != "bertscore" and has_scorer(name)]
+ADDITIVE = [name for name, *_ in text_metrics() if name != "bertscore" and has_scorer(name)]
 each_metric = pytest.mark.parametrize("name", ADDITIVE)
 pytestmark = pytest.mark.filterwarnings("ignore::textgauge.ScoreWarning")
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import textgauge as tg
-from textgauge import _metrics
+from textgauge._native import text_metrics
 
 HYPS = ["the ferry leaves at noon", "bring a warm coat today"]
 REFS = ["the ferry leaves at noon", "take an umbrella with you"]
@@ -45,11 +45,11 @@ def test_to_dict_is_what_the_program_prints(tmp_path):
     assert printed == list(tg.score(HYPS, REFS, per_segment=True).to_dict().values())
 
 
-@pytest.mark.parametrize("name", _metrics.__all__)
+@pytest.mark.parametrize("name", [name for name, *_ in text_metrics()])
 def test_a_function_documents_each_keyword_and_pickles(name):
     function = getattr(tg, name)
     keywords = list(inspect.signature(function).parameters)
-    assert keywords[:4] == ["hyps", "refs", "reference_sets", "preset"]
+    assert keywords[:3] == ["hyps", "refs", "reference_sets"]
     assert all(f"\n    {keyword}: " in function.__doc__ for keyword in keywords)
     assert pickle.loads(pickle.dumps(function)) is function
 

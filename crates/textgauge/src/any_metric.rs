@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use crate::origin::Origin;
+use crate::provenance::Provenance;
 use crate::{
     Batch, Cleaned, Cleaning, Error, Keep, Measured, Measurements, Result, ScoreKind, Signature,
     TextMetric, Threads, measure_batch, measured,
@@ -75,7 +75,7 @@ struct Typed<M: TextMetric> {
 impl<M: TextMetric> Typed<M> {
     fn wrap(&self, measurements: Measurements<M::Stats>) -> Box<dyn Measured> {
         let mut measured = measured(self.metric.clone(), measurements);
-        *measured.origin_mut() = Origin::of(self.cleaning);
+        *measured.provenance_mut() = Provenance::of(self.cleaning);
         measured
     }
 
@@ -149,7 +149,7 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         })?;
         let wrap = |(system, measurements)| {
             let mut measured = self.wrap(measurements);
-            measured.origin_mut().traces.residue = cleaned.counts(system);
+            measured.provenance_mut().traces.residue = cleaned.counts(system);
             measured
         };
         Ok(systems.into_iter().enumerate().map(wrap).collect())

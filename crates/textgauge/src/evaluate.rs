@@ -30,6 +30,19 @@ impl System {
         Ok(by_metric.into_iter().flatten().collect())
     }
 
+    /// As [`merge`](Self::merge), where this system may not have measured anything yet.
+    ///
+    /// # Errors
+    /// If both have measured, with other metrics or options.
+    pub fn absorb(&mut self, later: Self) -> Result<()> {
+        match later.segments() {
+            0 => {}
+            _ if self.measured.is_empty() => self.measured = later.measured,
+            _ => self.merge(&later)?,
+        }
+        Ok(())
+    }
+
     /// Adds the segments of `later`, which holds the same metrics.
     pub fn merge(&mut self, later: &Self) -> Result<()> {
         if self.measured.len() != later.measured.len() {
@@ -95,7 +108,7 @@ impl Evaluator {
         )?;
         let mut systems = fitted.complete(totals)?;
         for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
-            metric.origin_mut().traces.identify(batch, self.keep.stats);
+            metric.provenance_mut().traces.identify(batch, self.keep.stats);
         }
         Ok(systems)
     }
@@ -207,7 +220,7 @@ impl Evaluator {
 pub fn measure_few(metric: &dyn AnyTextMetric, batch: &Batch, keep: Keep) -> Result<System> {
     let mut measured = metric.measure(&metric.cleaning().apply(batch, 0..batch.len()), keep)?;
     measured.truncate(1);
-    measured.iter_mut().for_each(|it| it.origin_mut().traces.identify(batch, keep.stats));
+    measured.iter_mut().for_each(|it| it.provenance_mut().traces.identify(batch, keep.stats));
     Ok(System { measured, ..System::default() })
 }
 

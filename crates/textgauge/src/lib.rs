@@ -2,6 +2,7 @@
 
 mod analysis;
 mod any_metric;
+mod any_record_metric;
 mod cleaning;
 mod config_file;
 mod evaluate;
@@ -15,8 +16,8 @@ mod measured;
 #[cfg(feature = "neural")]
 pub mod neural;
 pub mod options;
-mod origin;
 mod pairwise;
+mod provenance;
 pub mod registry;
 #[cfg(feature = "report")]
 pub mod report;
@@ -28,6 +29,7 @@ mod suggest;
 
 pub use analysis::{Analysis, AnalysisOptions, Segments, Test};
 pub use any_metric::AnyTextMetric;
+pub use any_record_metric::{AnyRecordMetric, RecordEvaluator};
 pub use cleaning::{Cleaned, Cleaning};
 pub use config_file::ConfigFile;
 pub use evaluate::{Evaluation, Evaluator, System, measure_few};

@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::analysis::pool::{self, Pool};
-use crate::origin::{Origin, Traces};
+use crate::provenance::{Provenance, Traces};
 use crate::reproduce::INPUT_FIELD;
 use crate::{
-    Cleaning, Details, Error, Keep, Measurements, Metric, Result, ScoreKind, Scores, Signature,
+    Cleaning, Details, Error, Keep, MeasuredRows, Measurements, Metric, Result, ScoreKind, Scores,
+    Signature,
 };
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
@@ -59,10 +60,10 @@ pub trait Measured: Any + Send + Sync {
 
     /// What is known of the input.
     #[doc(hidden)]
-    fn origin(&self) -> &Origin;
+    fn provenance(&self) -> &Provenance;
 
     #[doc(hidden)]
-    fn origin_mut(&mut self) -> &mut Origin;
+    fn provenance_mut(&mut self) -> &mut Provenance;
 
     /// See [`Metric::is_additive`].
     fn is_additive(&self) -> bool;
@@ -78,7 +79,7 @@ pub trait Measured: Any + Send + Sync {
 impl dyn Measured {
     /// Adds to the signature something that was done to the input before the metric saw it.
     pub fn record_input(&mut self, name: &str, value: Value) {
-        self.origin_mut().treatment.input.push((format!("{INPUT_FIELD}{name}"), value));
+        self.provenance_mut().treatment.input.push((format!("{INPUT_FIELD}{name}"), value));
     }
 
     /// Refuses a metric that is not additive, for which there are no `what`.
@@ -110,7 +111,7 @@ pub fn measured<M: Metric>(
     metric: Arc<M>,
     measurements: Measurements<M::Stats>,
 ) -> Box<dyn Measured> {
-    Box::new(Typed { metric, measurements, origin: Origin::of(Cleaning::None) })
+    Box::new(Typed { metric, measurements, provenance: Provenance::of(Cleaning::None) })
 }
 
 /// A `metric`, if it could be built, that has measured nothing: what [`Restore`](crate::registry::Restore) gives.
@@ -118,10 +119,20 @@ pub fn unmeasured(metric: Result<impl Metric>) -> Result<Box<dyn Measured>> {
     Ok(measured(Arc::new(metric?), Measurements::default()))
 }
 
+/// What [`measured`] was given, and what has been learnt of the input since.
+pub(crate) fn into_parts<M: Metric + Clone>(
+    erased: Box<dyn Measured>,
+) -> Result<(MeasuredRows<M>, Provenance)> {
+    let other_metric = |_| Error::Input("the statistics are of another metric".into());
+    let typed = (erased as Box<dyn Any>).downcast::<Typed<M>>().map_err(other_metric)?;
+    let metric = Arc::unwrap_or_clone(typed.metric);
+    Ok((MeasuredRows { metric, measurements: typed.measurements }, typed.provenance))
+}
+
 struct Typed<M: Metric> {
     metric: Arc<M>,
     measurements: Measurements<M::Stats>,
-    origin: Origin,
+    provenance: Provenance,
 }
 
 impl<M: Metric> Measured for Typed<M> {
@@ -146,17 +157,22 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn signature(&self) -> Signature {
-        self.origin.treatment.sign(self.measurements.tally.signature(&*self.metric))
+        self.provenance.treatment.sign(self.measurements.tally.signature(&*self.metric))
     }
 
     fn warnings(&self) -> Vec<String> {
         let mut warnings = self.measurements.tally.warnings(&*self.metric);
-        warnings.extend(self.origin.traces.residue.warnings(self.origin.treatment.cleaning));
+        warnings
+            .extend(self.provenance.traces.residue.warnings(self.provenance.treatment.cleaning));
         warnings
     }
 
     fn notes(&self) -> Vec<String> {
-        self.origin.traces.residue.notes(self.origin.treatment.cleaning)
+        let Provenance { traces, treatment } = &self.provenance;
+        let mut notes = traces.residue.notes(treatment.cleaning);
+        notes.extend_from_slice(&traces.notes);
+        notes.extend(self.metric.notes(&self.measurements.tally.stats));
+        notes
     }
 
     fn scores(&self) -> Result<Scores> {
@@ -172,12 +188,12 @@ impl<M: Metric> Measured for Typed<M> {
     fn merge(&mut self, later: &dyn Measured) -> Result<()> {
         later.check_additive("merged statistics")?;
         let is_alike = |other: &&Self| {
-            let signature = |it: &Self| it.origin.treatment.sign(it.metric.signature());
+            let signature = |it: &Self| it.provenance.treatment.sign(it.metric.signature());
             Arc::ptr_eq(&other.metric, &self.metric)
-                && other.origin.treatment == self.origin.treatment
+                && other.provenance.treatment == self.provenance.treatment
                 || signature(other) == signature(self)
         };
-        let Some(Self { measurements, origin, .. }) =
+        let Some(Self { measurements, provenance, .. }) =
             (later as &dyn Any).downcast_ref().filter(is_alike)
         else {
             return Err(Error::Input(format!(
@@ -187,7 +203,7 @@ impl<M: Metric> Measured for Typed<M> {
             )));
         };
         self.measurements.append(measurements);
-        self.origin.traces.add(&origin.traces);
+        self.provenance.traces.add(&provenance.traces);
         Ok(())
     }
 
@@ -199,29 +215,29 @@ impl<M: Metric> Measured for Typed<M> {
             #[serde(flatten)]
             traces: &'a Traces,
         }
-        let saved = Saved { measurements: &self.measurements, traces: &self.origin.traces };
+        let saved = Saved { measurements: &self.measurements, traces: &self.provenance.traces };
         serde_json::to_value(saved).expect("statistics are plain data")
     }
 
     fn load(&mut self, saved: &Value) -> Result<()> {
         let damaged = |cause| Error::Input(format!("the saved statistics are damaged: {cause}"));
         self.measurements = Measurements::deserialize(saved).map_err(damaged)?;
-        self.origin.traces = Traces::deserialize(saved).map_err(damaged)?;
+        self.provenance.traces = Traces::deserialize(saved).map_err(damaged)?;
         Ok(())
     }
 
     fn retain(&mut self, keep: Keep) {
         self.measurements.segment_values.take_if(|_| !keep.values);
         self.measurements.segment_stats.take_if(|_| !keep.stats);
-        self.origin.traces.reference_hashes.retain(|_| keep.stats);
+        self.provenance.traces.reference_hashes.retain(|_| keep.stats);
     }
 
-    fn origin(&self) -> &Origin {
-        &self.origin
+    fn provenance(&self) -> &Provenance {
+        &self.provenance
     }
 
-    fn origin_mut(&mut self) -> &mut Origin {
-        &mut self.origin
+    fn provenance_mut(&mut self) -> &mut Provenance {
+        &mut self.provenance
     }
 
     fn is_additive(&self) -> bool {
@@ -233,11 +249,11 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn duplicate(&self) -> Box<dyn Measured> {
-        let Self { metric, measurements, origin } = self;
+        let Self { metric, measurements, provenance } = self;
         Box::new(Self {
             metric: metric.clone(),
             measurements: measurements.clone(),
-            origin: origin.clone(),
+            provenance: provenance.clone(),
         })
     }
 }

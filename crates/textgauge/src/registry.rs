@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::any_record_metric::conclude_as;
+use crate::columns::ColumnSpec;
 use crate::features::unknown_here;
 use crate::options::{self, Description, Options};
+use crate::suggest::refuse_other_tools_keywords;
 use crate::{
-    AnyTextMetric, Cleaning, Config, Error, Measured, Result, Signature, TextConfig, any_metric,
-    families,
+    AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Measured, RecordConfig, Result,
+    Signature, System, TextConfig, any_metric, families,
 };
 
 type Build = fn(&[String], &Options, Cleaning) -> Result<Arc<dyn AnyTextMetric>>;
@@ -18,6 +21,8 @@ pub type Restore = fn(&Signature) -> Result<Box<dyn Measured>>;
 pub struct Entry {
     /// The metric's name.
     pub name: &'static str,
+    /// The command of the program that scores it: its name, unless it shares another's.
+    pub command: &'static str,
     /// See [`Config::REVISION`].
     pub revision: u32,
     /// See [`Config::SYSTEM_FIELDS`].
@@ -26,7 +31,16 @@ pub struct Entry {
     presets: fn() -> Vec<PresetInfo>,
     check: fn(&Options) -> Result<()>,
     build: Option<Build>,
+    records: Option<Records>,
     restore: Option<Restore>,
+}
+
+/// What a metric of records has in place of a text metric's [`Build`].
+#[derive(Clone, Copy)]
+struct Records {
+    columns: &'static [ColumnSpec],
+    build: fn(&[String], &Options) -> Result<Arc<dyn AnyRecordMetric>>,
+    conclude: fn(&mut [System], usize) -> Result<()>,
 }
 
 /// A preset, without its option values.
@@ -49,6 +63,25 @@ impl Entry {
         Self { build: Some(build), ..Self::other::<C>() }
     }
 
+    /// A metric of records. It gets a command, a Python function and a scorer from this alone.
+    /// `restore` opens its saved statistics.
+    pub const fn records<C: RecordConfig>(restore: Restore) -> Self {
+        let build = |presets: &[String], given: &Options| -> Result<Arc<dyn AnyRecordMetric>> {
+            refuse_other_tools_keywords(C::COLUMNS, given)?;
+            let config = options::resolve::<C>(presets, given)?;
+            config.check()?;
+            Ok(Arc::new(config))
+        };
+        let records = Records { columns: C::COLUMNS, build, conclude: conclude_as::<C> };
+        Self { records: Some(records), restore: Some(restore), ..Self::other::<C>() }
+    }
+
+    /// Gives a metric of records no command of its own. The other `command` scores it as well once
+    /// the user names a field or a file for it.
+    pub const fn under(self, command: &'static str) -> Self {
+        Self { command, ..self }
+    }
+
     /// Options of anything else, so that they are listed and documented with the rest.
     pub const fn other<C: Config>() -> Self {
         let presets = || {
@@ -62,6 +95,8 @@ impl Entry {
         let check = |given: &Options| options::resolve::<C>(&[], given).map(drop);
         Self {
             name: C::NAME,
+            command: C::NAME,
+            records: None,
             revision: C::REVISION,
             system_fields: C::SYSTEM_FIELDS,
             describe: options::describe::<C>,
@@ -81,6 +116,28 @@ impl Entry {
     /// Whether it compares hypotheses with references.
     pub fn is_text_metric(&self) -> bool {
         self.build.is_some()
+    }
+
+    /// The input of a metric of records; for any other entry, nothing.
+    pub fn columns(&self) -> &'static [ColumnSpec] {
+        self.records.map_or(&[], |records| records.columns)
+    }
+
+    /// Builds a metric of records from the last of `presets` that covers it, and then `options`.
+    ///
+    /// # Errors
+    /// If it is no such metric, or an option is unknown or has a bad value.
+    pub fn build_records(
+        &self,
+        presets: &[String],
+        options: &Options,
+    ) -> Result<Arc<dyn AnyRecordMetric>> {
+        let other = || Error::Option(format!("{} takes no columns of records", self.name));
+        (self.records.ok_or_else(other)?.build)(presets, options)
+    }
+
+    pub(crate) fn conclude(&self, systems: &mut [System], position: usize) -> Result<()> {
+        self.records.map_or(Ok(()), |records| (records.conclude)(systems, position))
     }
 
     /// What it measures, and its options.
@@ -135,6 +192,11 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
 /// The metrics that compare hypotheses with references.
 pub fn text_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
     entries().filter(|entry| entry.is_text_metric())
+}
+
+/// The metrics that take columns of records.
+pub fn record_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
+    entries().filter(|entry| entry.records.is_some())
 }
 
 /// The entry called `name`, in any case.

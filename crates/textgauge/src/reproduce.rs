@@ -85,7 +85,7 @@ pub fn restore(signature: &Signature) -> Result<Box<dyn Measured>> {
     plain.options.retain(|name, _| !is_of_input(name));
     let entry = entry_of(signature)?;
     let mut measured = entry.restore(&plain)?;
-    let treatment = &mut measured.origin_mut().treatment;
+    let treatment = &mut measured.provenance_mut().treatment;
     treatment.cleaning = Cleaning::of_signature(signature)?;
     treatment.earlier = (signature.revision < entry.revision).then(|| plain.into());
     for (name, value) in &signature.options {

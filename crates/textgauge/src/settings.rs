@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::options::{Options, parse_value, resolve};
+use crate::options::{Options, allowing_idle, parse_value, resolve};
 use crate::registry::{self, Entry};
-use crate::{AnyTextMetric, Cleaning, Config, Error, Result, Signature, features, reproduce};
+use crate::{
+    AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Result, Signature, features, reproduce,
+};
 
 /// What is scored when neither a metric nor a preset is named.
 const USUAL_METRICS: [&str; 3] = ["bleu", "chrf", "rouge"];
@@ -65,10 +67,13 @@ impl Settings {
     /// Adds the metric of `signature`, with its options. A file whose hash it holds must be
     /// [`set`](Self::set) anew. [`check_reproduced`] tells whether all came out alike.
     pub fn reproduce(&mut self, signature: &Signature) -> Result<()> {
-        let metric = registry::find(&signature.metric)?.name;
+        let entry = registry::find(&signature.metric)?;
+        let metric = entry.name;
         self.options.entry(metric).or_default().extend(reproduce::options_of(signature)?);
         self.metrics.push(metric.into());
-        self.cleaning = Some(Cleaning::of_signature(signature)?);
+        if entry.is_text_metric() {
+            self.cleaning = Some(Cleaning::of_signature(signature)?);
+        }
         Ok(())
     }
 
@@ -141,6 +146,30 @@ impl Settings {
     /// If an option is unknown or has a bad value.
     pub fn config<C: Config>(&self) -> Result<C> {
         resolve(&self.presets, self.options.get(C::NAME).unwrap_or(&Options::new()))
+    }
+
+    /// Checks the options and builds metrics of records that read the same files. An option that
+    /// several of them have need only matter to one.
+    ///
+    /// # Errors
+    /// If a metric is of another kind, or an option is unknown or has a bad value.
+    pub fn build_records(&self) -> Result<Vec<Arc<dyn AnyRecordMetric>>> {
+        if self.cleaning.is_some() {
+            return Err(Error::option(Cleaning::OPTION, "is for metrics of texts"));
+        }
+        let chosen = self.chosen()?;
+        let options_of = |entry: &Entry| self.options.get(entry.name).cloned().unwrap_or_default();
+        let build = |entry: &&Entry| {
+            let others = chosen.iter().filter(|other| other.name != entry.name);
+            let shared: Vec<_> =
+                others.flat_map(|other| options_of(other)).map(|it| it.0).collect();
+            let mut options = options_of(entry);
+            if !shared.is_empty() {
+                options = allowing_idle(options, shared.iter().map(String::as_str));
+            }
+            entry.build_records(&self.presets, &options)
+        };
+        chosen.iter().map(build).collect()
     }
 
     /// Checks the options and builds the metrics.

@@ -143,12 +143,15 @@ impl Shard {
         let source = source.unwrap_or_else(|| {
             let mut saved = saved_systems(&systems);
             let mut metrics = systems.iter().flat_map(|system| &system.measured);
-            if metrics.all(|metric| metric.origin().traces.opening.is_some()) {
+            if metrics.all(|metric| metric.provenance().traces.opening.is_some()) {
                 saved.iter_mut().for_each(|system| system.name.clear());
             }
             hash_of(&saved)
         });
-        Ok(Self { notes: Vec::new(), sources: vec![source], systems })
+        let first = systems.iter().flat_map(|system| &system.measured).next();
+        let call = first.and_then(|metric| metric.provenance().traces.call);
+        let sources = [source].into_iter().chain(call.map(|call| format!("{call:016x}"))).collect();
+        Ok(Self { notes: Vec::new(), sources, systems })
     }
 
     /// Writes it as JSON, with a format version and a checksum.

@@ -1,6 +1,8 @@
 //! "Did you mean".
 
-use crate::Error;
+use crate::columns::ColumnSpec;
+use crate::options::Options;
+use crate::{Error, Result};
 
 /// Our options, each with the names that other tools have for it or for its opposite: sacreBLEU,
 /// rouge-score, NLTK, Hugging Face's evaluate, TorchMetrics, bert-score, scikit-learn, seqeval,
@@ -48,7 +50,31 @@ const OTHER_NAMES: &[(&str, &[&str])] = &[
     ("max_distance", &["score_cutoff", "max_edit_distance"]),
     ("measure", &["scorer", "transpositions"]),
     ("top", &["limit"]),
+    ("weights", &["sample_weight"]),
+    ("gold", &["y_true"]),
+    ("pred", &["y_pred"]),
+    ("scores", &["y_score"]),
 ];
+
+/// Options that other tools take as `None`, and where that result is here.
+const NONE_MEANS: &[(&str, &str)] =
+    &[("average", "each class's score is in the details, as per_class")];
+
+/// Refuses other tools' names for the `columns` of a metric of records, and their uses of `None`.
+pub(crate) fn refuse_other_tools_keywords(columns: &[ColumnSpec], given: &Options) -> Result<()> {
+    let columns: Vec<_> = columns.iter().map(|column| column.name).collect();
+    for (name, value) in given {
+        if let Some(ours) = our_name_for(name, &columns) {
+            return Err(Error::Option(format!("unknown option {name}; here it is called {ours}")));
+        }
+        if let Some((_, hint)) =
+            NONE_MEANS.iter().find(|(option, _)| option == name && value.is_null())
+        {
+            return Err(Error::option(name, format!("needs a value; {hint}")));
+        }
+    }
+    Ok(())
+}
 
 /// The one of the `known` options that another tool calls `name`.
 pub fn our_name_for(name: &str, known: &[&str]) -> Option<&'static str> {

@@ -1,4 +1,4 @@
-//! The Python stubs of each registry entry: its options, and a text metric's function.
+//! The Python stubs of each registry entry: its options, and a metric's function.
 
 #[path = "../../../crates/textgauge-python/src/docs.rs"]
 mod docs;
@@ -22,7 +22,10 @@ const IMPORTS: [(&str, &str); 6] = [
     ("-> Any:", "from typing import Any"),
     ("Literal[", "from typing import Literal"),
     ("TypedDict", "from typing import TypedDict"),
-    ("\ndef ", "from .._native import Names, References, ReferenceSets, Score, Scores, Texts"),
+    (
+        "\ndef ",
+        "from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts",
+    ),
 ];
 
 pub(super) fn files() -> Result<Vec<Generated>> {
@@ -31,7 +34,8 @@ pub(super) fn files() -> Result<Vec<Generated>> {
         path: folder.join(format!("{name}.pyi")),
         content: (NOTICE.to_owned() + &text).into(),
     };
-    let mut functions: BTreeSet<String> = registry::text_metrics().map(|e| e.name.into()).collect();
+    let mut functions: BTreeSet<String> =
+        registry::text_metrics().chain(registry::record_metrics()).map(|e| e.name.into()).collect();
     if !cfg!(feature = "neural") {
         // This build cannot see every metric, so it keeps those that a full one found.
         for path in repository::files(&folder, ".pyi")? {
@@ -49,7 +53,7 @@ pub(super) fn files() -> Result<Vec<Generated>> {
 fn stub(entry: &Entry) -> String {
     let description = entry.describe();
     let mut body = typed_dict(entry, &description);
-    if entry.is_text_metric() {
+    if entry.is_text_metric() || !entry.columns().is_empty() {
         body += &function(entry, &description);
     }
     let imports = IMPORTS.iter().filter(|(text, _)| body.contains(text));
@@ -66,22 +70,31 @@ fn typed_dict(entry: &Entry, description: &Description) -> String {
 }
 
 fn function(entry: &Entry, description: &Description) -> String {
-    let parameter = |docs::Parameter { name, default }| {
+    let parameter = |docs::Parameter { name, default, .. }| {
         let annotation = match (description.options.iter().find(|o| o.name == name), name) {
             (Some(option), _) => annotation(option),
+            (None, _) if entry.columns().iter().any(|it| it.name == name && it.is_required) => {
+                "Rows".into()
+            }
+            (None, _) if entry.columns().iter().any(|it| it.name == name) => "Rows | None".into(),
+            (None, "hyps") => "Texts".into(),
+            (None, "refs") => "References | None".into(),
             (None, "reference_sets") => "ReferenceSets | None".into(),
             (None, "preset" | "clean") => "Names | None".into(),
             (None, "threads") => "int | None".into(),
             (None, _) => "bool".into(),
         };
-        format!("    {name}: {annotation} = {default},\n")
+        let default = default.map(|value| format!(" = {value}")).unwrap_or_default();
+        format!("    {name}: {annotation}{default},\n")
     };
-    let parameters: String = docs::parameters(description).map(parameter).collect();
+    let positional: String = docs::positional(entry).into_iter().map(parameter).collect();
+    let parameters: String =
+        docs::keywords(entry, description).into_iter().map(parameter).collect();
     let indent = |line: &str| if line.is_empty() { "\n".into() } else { format!("    {line}\n") };
     let doc = docs::function(entry, description).replace('\\', "\\\\").replace("\"\"\"", "'''");
     let doc: String = doc.lines().map(indent).collect();
     format!(
-        "\ndef {}(\n    hyps: Texts,\n    refs: References | None = None,\n    *,\n{parameters}) \
+        "\ndef {}(\n{positional}    *,\n{parameters}) \
          -> {}:\n    \"\"\"{}    \"\"\"\n",
         entry.name,
         returns(entry),
@@ -91,6 +104,9 @@ fn function(entry: &Entry, description: &Description) -> String {
 
 /// What the function gives with its default options. One that needs an option gives `Any`.
 fn returns(entry: &Entry) -> &'static str {
+    if !entry.is_text_metric() {
+        return "Scores";
+    }
     match entry.build(&[], &Options::new()).as_ref().map(|metric| metric.kinds()) {
         Ok([only]) if only.name == entry.name => "Score",
         Ok(_) => "Scores",

@@ -4,15 +4,13 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use textgauge::io::ReadOptions;
-use textgauge::lm::{
-    LogprobFiles, NgramModel, PerplexityConfig, Scorer, Summary, TextFile, TrainConfig,
-};
+use textgauge::lm::{NgramModel, PerplexityConfig, Scorer, Summary, TextFile, TrainConfig};
 use textgauge::{Keep, Threads, options};
 
 use super::text_metric::by_name;
 use super::{Fixture, Runner};
 
-pub(super) const RUNNERS: &[(&str, Runner)] = &[("ngram", ngram), ("logprobs", logprobs)];
+pub(super) const RUNNERS: &[(&str, Runner)] = &[("ngram", ngram)];
 
 /// Lines inline, or the file that holds them.
 #[derive(Deserialize)]
@@ -115,22 +113,4 @@ fn arpa_entries(model: &NgramModel, first: usize) -> Result<Map<String, Value>> 
         Some((ngram.into(), fields.iter().map(|number| number.parse::<f64>().ok()).collect()))
     };
     Ok(str::from_utf8(&text)?.lines().filter_map(entry).take(first).collect())
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct LogprobInput {
-    file: String,
-    text_file: Option<String>,
-}
-
-fn logprobs(fixture: &Fixture) -> Result<Value> {
-    let LogprobInput { file, text_file } = fixture.input()?;
-    let files = LogprobFiles {
-        paths: vec![fixture.path(&file)],
-        text_file: text_file.map(|file| fixture.path(&file)),
-        ..LogprobFiles::default()
-    };
-    let config = options::resolve(fixture.preset.as_slice(), &fixture.options)?;
-    Ok(by_name(&files.measure(&config, Keep::NOTHING, |_| Ok(()))?.systems[0].scores()?))
 }

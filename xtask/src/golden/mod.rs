@@ -8,6 +8,7 @@ mod lm;
 #[cfg(feature = "neural")]
 mod neural;
 mod overlap;
+mod record_metric;
 mod resampling;
 mod semantic;
 mod text_metric;
@@ -17,6 +18,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
+use textgauge::registry;
 
 use crate::repository;
 use fixture::Fixture;
@@ -24,7 +26,7 @@ use fixture::Fixture;
 /// Runs a fixture, and gives all that its reference values and its snapshot may look at.
 type Runner = fn(&Fixture) -> Result<Value>;
 
-/// By a fixture's `metric`. Text metrics need no line here.
+/// By a fixture's `metric`. The metrics of the registry need no line here.
 const RUNNERS: &[&[(&str, Runner)]] = &[
     overlap::RUNNERS,
     edit::RUNNERS,
@@ -91,7 +93,12 @@ fn check(path: &Path) -> Result<bool> {
         return Ok(false);
     }
     let runner = RUNNERS.iter().copied().flatten().find(|(metric, _)| *metric == fixture.metric);
-    let outcome = runner.map_or(text_metric::run as Runner, |(_, runner)| *runner)(&fixture);
+    let of_records = registry::record_metrics().find(|entry| entry.name == fixture.metric);
+    let outcome = match (runner, of_records) {
+        (Some((_, runner)), _) => runner(&fixture),
+        (None, Some(entry)) => record_metric::run(entry, &fixture),
+        (None, None) => text_metric::run(&fixture),
+    };
     let reference = &fixture.reference;
     let found = match (outcome, &reference.error) {
         (Ok(found), None) => {

@@ -3,6 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::input::{Coded, joint_ids};
+use crate::label::composed;
 use crate::{Label, Labels};
 
 /// The class of each column of scores, if their `names` spell every gold label, in any case and
@@ -13,7 +14,7 @@ pub fn labels_of_columns(names: &[impl AsRef<str>], gold: &Labels) -> Option<Vec
     let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
     let [first, _, ..] = names[..] else { return None };
     let (gold, _) = joint_ids([&Coded::new(gold, "gold", true).ok()?]);
-    let fold = |label: &Label| Label::from(&*label.composed().to_string().to_lowercase()).reread();
+    let fold = |label: &Label| Label::from(&*composed(label).to_string().to_lowercase()).reread();
     let by_fold: HashMap<_, _> = gold.iter().map(|label| (fold(label), label)).collect();
 
     let cuts = first.char_indices().map(|(at, _)| at).chain([first.len()]);

@@ -204,23 +204,23 @@ impl ClassScoresConfig {
         let (seen, _) = joint_ids([&coded]);
         let mut config =
             Self { multilabel: self.multilabel || gold.is_multilabel(), ..self.clone() };
-        if matches!(scores.values, Numbers::F32(_)) {
+        if matches!(scores.values(), Numbers::F32(_)) {
             config.epsilon.get_or_insert(f32::EPSILON.into());
         }
         config.labels = self.labels.as_ref().map(|listed| as_seen(listed, &seen)).transpose()?;
         config.positive = as_seen(self.positive.as_slice(), &seen)?.pop();
-        if scores.columns == 1 {
+        if scores.columns() == 1 {
             if self.top_k != Self::default().top_k {
                 return Err(Error::option("top_k", "needs a column of scores for each class"));
             }
             config.positive = Some(config.positive_of_one_column(&seen)?);
             config.labels = None;
-        } else if config.labels.get_or_insert(seen).len() != scores.columns {
+        } else if config.labels.get_or_insert(seen).len() != scores.columns() {
             let labels = config.labels.unwrap_or_default();
             return Err(Error::Input(format!(
                 "there are {} columns of scores for {} labels ({}); set labels to the class of each \
                  column",
-                scores.columns,
+                scores.columns(),
                 labels.len(),
                 some_of(&labels)
             )));

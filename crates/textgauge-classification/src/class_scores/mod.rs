@@ -21,7 +21,6 @@ pub use curve::Curve;
 use curve::{Best, Contest};
 use presorted::Presorted;
 use ranked::Ranked;
-pub use rows::ScoreTable;
 
 use crate::label::some_of;
 use crate::view::count;
@@ -44,6 +43,8 @@ pub struct ClassScores {
     /// The classes that have a gold row in the whole input, by position; empty if that is unknown.
     /// A group or a resample that lacks one leaves it out of the mean over classes.
     in_whole: Vec<bool>,
+    /// How the columns were matched with the labels, if the options did not say.
+    pub(crate) note_on_columns: Option<String>,
 }
 
 /// Which list each score goes to. Negative rows have the even lists, and positive ones the odd.
@@ -110,7 +111,15 @@ impl ClassScores {
             && !config.multilabel
             && measures.contains(&Measure::RocAuc);
         let checks_sums = checks_sums && config.labels.is_some();
-        Self { config, kinds, layout, measures_were_chosen, checks_sums, in_whole: Vec::new() }
+        Self {
+            config,
+            kinds,
+            layout,
+            measures_were_chosen,
+            checks_sums,
+            in_whole: Vec::new(),
+            note_on_columns: None,
+        }
     }
 
     fn settle(&mut self, whole: &ScoreStats) {
@@ -267,6 +276,10 @@ impl ClassScores {
 
 impl Metric for ClassScores {
     type Stats = ScoreStats;
+
+    fn notes(&self, _: &ScoreStats) -> Vec<String> {
+        Vec::from_iter(self.note_on_columns.clone())
+    }
 
     fn kinds(&self) -> &[ScoreKind] {
         &self.kinds

@@ -8,39 +8,10 @@ use super::ranked::{Entry, List, Ranked, key};
 use super::{ClassScores, Layout, Measure, ScoreStats, Sums, Ties};
 use crate::input::{BLOCK, Coded, joint_ids};
 use crate::label::{as_seen, some_of};
-use crate::{Labels, Number, Numbers, Run};
+use crate::{Labels, Run, ScoreTable};
 
 /// The class of a gold label that has no column.
 const OTHER: u32 = u32::MAX;
-
-/// A classifier's scores: for each row one number, or one for each class.
-#[derive(Clone, Copy, Debug)]
-pub struct ScoreTable<'a> {
-    pub(super) values: Numbers<'a>,
-    pub(super) columns: usize,
-}
-
-impl<'a> ScoreTable<'a> {
-    /// A matrix that is stored row by row.
-    pub fn new(values: Numbers<'a>, columns: usize) -> Result<Self> {
-        if columns == 0 || !values.len().is_multiple_of(columns) {
-            let problem = format!("{} scores do not fill rows of {columns}", values.len());
-            return Err(Error::Input(problem));
-        }
-        Ok(Self { values, columns })
-    }
-
-    pub(super) fn rows(&self) -> usize {
-        self.values.len() / self.columns
-    }
-}
-
-/// One score a row.
-impl<'a, T: Number> From<&'a [T]> for ScoreTable<'a> {
-    fn from(values: &'a [T]) -> Self {
-        Self { values: values.into(), columns: 1 }
-    }
-}
 
 impl ClassScores {
     /// Measures some rows. The statistics of any rows add up, whichever gold labels each saw.
@@ -61,7 +32,7 @@ impl ClassScores {
         scores: &ScoreTable,
         run: &Run,
     ) -> Result<Measurements<ScoreStats>> {
-        let (rows, columns) = (gold.rows(), scores.columns);
+        let (rows, columns) = (gold.rows(), scores.columns());
         if rows > 0
             && (columns != self.classes().len() || gold.is_multilabel() != self.config.multilabel)
         {
@@ -81,7 +52,7 @@ impl ClassScores {
         for first in (0..rows).step_by(block_rows) {
             let len = block_rows.min(rows - first);
             let values = &mut values[..len * columns];
-            scores.values.read(first * columns, values);
+            scores.values().read(first * columns, values);
             check_finite(values, first, columns)?;
             let span = |row: usize| match gold {
                 Labels::Sets(sets) => sets.span(row),

@@ -8,6 +8,7 @@ use textgauge_core::{Config, Error, Keep, Preset, Result};
 
 use super::{Side, Types};
 use crate::counts::Table;
+use crate::label::composed;
 use crate::label::{as_seen, some_of};
 use crate::view::Settled;
 use crate::{Average, Entities, Evaluated, Label, LabelLists, Scheme, ZeroDivision};
@@ -107,6 +108,6 @@ impl EntityConfig {
 
     pub(super) fn listed_types(&self) -> Option<Vec<Label>> {
         let types = self.types.as_ref()?;
-        Some(types.iter().map(|name| Label::from(name.as_str()).composed()).collect())
+        Some(types.iter().map(|name| composed(&Label::from(name.as_str()))).collect())
     }
 }

@@ -2,7 +2,6 @@
 
 mod config;
 mod tags;
-mod tokens;
 
 use std::borrow::Cow;
 
@@ -17,10 +16,10 @@ use textgauge_core::{
 pub use config::{EntityAverage, EntityConfig};
 pub use tags::Scheme;
 use tags::{Span, Tag};
-pub use tokens::{Misplaced, TokenColumn};
 
 use crate::averages::{Outcomes, Ratio};
 use crate::input::same_rows;
+use crate::label::composed;
 use crate::view::{Settled, View};
 use crate::{Label, LabelCounts, LabelLists, Report, ZeroDivision};
 
@@ -213,7 +212,7 @@ struct Types {
 
 impl Types {
     fn id(&mut self, name: &str) -> u32 {
-        *self.ids.entry(Label::from(name).composed()).or_insert_with_key(|name| {
+        *self.ids.entry(composed(&Label::from(name))).or_insert_with_key(|name| {
             self.names.push(name.clone());
             self.names.len() as u32 - 1
         })
@@ -246,7 +245,7 @@ impl<'a> Side<'a> {
                     .in_segment(row))
             }
         };
-        let by_code = (0..).zip(&lists.items.distinct).map(parse).collect::<Result<_>>()?;
+        let by_code = (0..).zip(lists.items.distinct()).map(parse).collect::<Result<_>>()?;
         Ok(Self { lists, by_code, tags: Vec::new(), spans: Vec::new() })
     }
 

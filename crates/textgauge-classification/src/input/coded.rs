@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use textgauge_core::{Error, Result};
 
-use super::{BLOCK, LabelColumn, Labels, Numbers, SMALL_CODES};
-use crate::Label;
+use super::{BLOCK, SMALL_CODES, read_small, small_label};
+use crate::label::composed;
+use crate::{Label, LabelColumn, Labels, Numbers};
 
 /// The distinct labels of one side, and a code for each of its items.
 pub(crate) struct Coded<'a> {
@@ -23,12 +24,12 @@ impl<'a> Coded<'a> {
     /// Checks and codes `labels`, which messages call `side`. For sets, the items are their members.
     pub(crate) fn new(labels: &'a Labels, side: &str, nfc: bool) -> Result<Self> {
         let stored = |distinct: &[Label], codes| {
-            let spell = |label: &Label| Some(if nfc { label.composed() } else { label.clone() });
+            let spell = |label: &Label| Some(if nfc { composed(label) } else { label.clone() });
             Self { labels: distinct.iter().map(spell).collect(), codes: Codes::Stored(codes) }
         };
         Ok(match labels {
-            Labels::Column(column) => stored(&column.distinct, Cow::Borrowed(&column.codes)),
-            Labels::Sets(sets) => stored(&sets.items.distinct, Cow::Borrowed(&sets.items.codes)),
+            Labels::Column(column) => stored(column.distinct(), Cow::Borrowed(column.codes())),
+            Labels::Sets(sets) => stored(sets.items.distinct(), Cow::Borrowed(sets.items.codes())),
             Labels::Numbers(numbers) => match Self::small(*numbers) {
                 Some(coded) => coded,
                 None => {
@@ -38,7 +39,7 @@ impl<'a> Coded<'a> {
                             |error| Error::Input(format!("{side}: {error}")).in_segment(row);
                         column.push(&numbers.label(row).map_err(blame)?);
                     }
-                    stored(&column.distinct, Cow::Owned(column.codes))
+                    stored(column.distinct(), Cow::Owned(column.codes().to_vec()))
                 }
             },
         })
@@ -48,13 +49,13 @@ impl<'a> Coded<'a> {
         let (mut seen, mut block, mut union) = ([false; SMALL_CODES], [0; BLOCK], 0);
         for start in (0..numbers.len()).step_by(BLOCK) {
             let block = &mut block[..BLOCK.min(numbers.len() - start)];
-            union |= numbers.read_small(start, block);
+            union |= read_small(&numbers, start, block);
             if union >= SMALL_CODES as u64 {
                 return None;
             }
             block.iter().for_each(|&code| seen[code as usize % SMALL_CODES] = true);
         }
-        let label = |code| seen[code as usize].then(|| numbers.small_label(code));
+        let label = |code| seen[code as usize].then(|| small_label(&numbers, code));
         Some(Self { labels: (0..=union as u32).map(label).collect(), codes: Codes::Small(numbers) })
     }
 
@@ -66,7 +67,7 @@ impl<'a> Coded<'a> {
     /// Fills `out` with the [`ids`](Self::ids) of the items from `start` on.
     pub(crate) fn read(&self, start: usize, ids: &[u32], out: &mut [u32]) {
         match &self.codes {
-            Codes::Small(numbers) => _ = numbers.read_small(start, out),
+            Codes::Small(numbers) => _ = read_small(numbers, start, out),
             Codes::Stored(codes) => out.copy_from_slice(&codes[start..][..out.len()]),
         }
         out.iter_mut().for_each(|code| *code = ids[*code as usize]);

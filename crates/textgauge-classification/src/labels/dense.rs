@@ -5,7 +5,8 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 use textgauge_core::{Error, Fixed, Result, Stats, Threads, parallel};
 
-use crate::input::{BLOCK, SMALL_CODES};
+use crate::input::{BLOCK, SMALL_CODES, read_small, small_label};
+use crate::label::composed;
 use crate::{Label, LabelCounts, Labels};
 
 /// Rows for one thread at a time.
@@ -98,10 +99,10 @@ fn count_binary(gold: &[u32], predicted: &[u32], counts: &mut [u64]) -> bool {
 /// Fills `out` with codes, and returns a number with at least as many bits as the highest.
 fn read(labels: &Labels, start: usize, out: &mut [u32]) -> u64 {
     match labels {
-        Labels::Numbers(numbers) => numbers.read_small(start, out),
+        Labels::Numbers(numbers) => read_small(numbers, start, out),
         Labels::Column(column) => {
-            out.copy_from_slice(&column.codes[start..][..out.len()]);
-            column.distinct.len() as u64 - 1
+            out.copy_from_slice(&column.codes()[start..][..out.len()]);
+            column.distinct().len() as u64 - 1
         }
         Labels::Sets(_) => u64::MAX,
     }
@@ -110,9 +111,9 @@ fn read(labels: &Labels, start: usize, out: &mut [u32]) -> u64 {
 /// The label of each code of up to `bits` bits.
 fn spellings(labels: &Labels, bits: u32, nfc: bool) -> Vec<Label> {
     match labels {
-        Labels::Numbers(numbers) => (0..1 << bits).map(|code| numbers.small_label(code)).collect(),
-        Labels::Column(column) if nfc => column.distinct.iter().map(Label::composed).collect(),
-        Labels::Column(column) => column.distinct.clone(),
+        Labels::Numbers(numbers) => (0..1 << bits).map(|code| small_label(numbers, code)).collect(),
+        Labels::Column(column) if nfc => column.distinct().iter().map(composed).collect(),
+        Labels::Column(column) => column.distinct().to_vec(),
         Labels::Sets(_) => Vec::new(),
     }
 }

@@ -84,7 +84,11 @@ impl Classification {
         run: &Run,
     ) -> Result<Measurements<LabelCounts>> {
         match self.config.case {
-            Case::Ignore => self.count(&gold.folded(), &predicted.folded(), run),
+            Case::Ignore => self.count(
+                &gold.respelled(crate::case::folded),
+                &predicted.respelled(crate::case::folded),
+                run,
+            ),
             Case::Check | Case::Keep => self.count(gold, predicted, run),
         }
     }

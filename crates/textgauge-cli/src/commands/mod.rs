@@ -1,18 +1,19 @@
-//! The table of commands. Each family adds its own in its module.
+//! The table of commands. Each metric of the registry has one, and the others are listed here.
 
-mod classification;
 mod completions;
 mod edit;
 mod lm;
 mod merge;
 mod metrics;
+mod records;
 mod score;
 mod semantic;
 
 use std::ffi::OsString;
 
 use clap::{ArgMatches, FromArgMatches};
-use textgauge::{Error, Result, registry};
+use textgauge::registry::{self, Entry};
+use textgauge::{Error, Result};
 
 use crate::Outcome;
 use score::Explainer;
@@ -28,7 +29,6 @@ struct Command {
 const COMMANDS: &[&[Command]] = &[
     score::COMMANDS,
     merge::COMMANDS,
-    classification::COMMANDS,
     lm::COMMANDS,
     edit::COMMANDS,
     semantic::COMMANDS,
@@ -46,25 +46,40 @@ fn commands() -> impl Iterator<Item = &'static Command> {
 /// takes longer than scoring a test set.
 pub(crate) fn program_for(arguments: &[OsString]) -> clap::Command {
     let name = arguments.get(1).and_then(|name| name.to_str()).unwrap_or_default();
-    let wanted = match text_metric(name) {
-        Some(entry) => Some(score::define_for_metric(entry)),
+    let wanted = match metric(name) {
+        Some(entry) => Some(define_for_metric(entry)),
         None => named(name).map(|command| (command.define)()),
     };
     wanted.map_or_else(program, |command| without_commands().subcommand(command))
+}
+
+/// Whether `flag` prints something for each segment, besides the report.
+pub(crate) fn lists_segments(flag: &str) -> bool {
+    flag == "per_token" || EXPLAINERS.iter().copied().flatten().any(|it| it.flag == flag)
 }
 
 fn named(name: &str) -> Option<&'static Command> {
     commands().find(|command| command.name == name)
 }
 
-fn text_metric(name: &str) -> Option<&'static registry::Entry> {
-    registry::text_metrics().find(|entry| entry.name == name)
+/// The metrics that have a command of their own.
+fn metrics() -> impl Iterator<Item = &'static Entry> {
+    let of_records = registry::record_metrics().filter(|entry| entry.command == entry.name);
+    of_records.chain(registry::text_metrics())
+}
+
+fn metric(name: &str) -> Option<&'static Entry> {
+    metrics().find(|entry| entry.name == name)
+}
+
+fn define_for_metric(entry: &Entry) -> clap::Command {
+    if entry.is_text_metric() { score::define_for_metric(entry) } else { records::define(entry) }
 }
 
 fn program() -> clap::Command {
     without_commands()
         .subcommands(commands().map(|command| (command.define)()))
-        .subcommands(registry::text_metrics().map(score::define_for_metric))
+        .subcommands(metrics().map(define_for_metric))
 }
 
 fn without_commands() -> clap::Command {
@@ -80,10 +95,11 @@ fn without_commands() -> clap::Command {
 
 pub(crate) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let (name, matches) = matches.subcommand().expect("a subcommand is required");
-    if let Some(entry) = text_metric(name) {
-        return score::run_metric(entry, matches);
+    match metric(name) {
+        Some(entry) if entry.is_text_metric() => score::run_metric(entry, matches),
+        Some(entry) => records::run(entry, matches),
+        None => (named(name).expect("clap takes only known commands").run)(matches),
     }
-    (named(name).expect("clap takes only known commands").run)(matches)
 }
 
 /// The arguments that a derived struct declared.

@@ -94,10 +94,8 @@ pub(super) fn define_for_metric(entry: &Entry) -> clap::Command {
             .help(explainer.help)
             .action(ArgAction::SetTrue)
     };
-    ScoreArgs::augment_args(clap::Command::new(entry.name).args(explainers(entry).map(flag)))
-        .about(description.summary.trim_end_matches('.').to_owned())
-        .long_about(format!("{}\n\n{}", description.summary, description.about))
-        .args(option_flags::define(&description))
+    let command = clap::Command::new(entry.name).args(explainers(entry).map(flag));
+    option_flags::described(ScoreArgs::augment_args(command), &description)
 }
 
 pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches) -> Result<Outcome> {

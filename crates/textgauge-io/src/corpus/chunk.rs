@@ -8,9 +8,6 @@ use textgauge_core::{Batch, Error, Result};
 use super::part::{Entry, Part};
 use crate::Origin;
 
-/// The index of an entry that a part lacks.
-pub(super) const ABSENT: usize = usize::MAX;
-
 /// What each part is. The systems' parts come first.
 #[derive(Debug)]
 pub(super) struct Layout {

@@ -1,17 +1,17 @@
 //! Files read whole, because their records must be matched or put in order.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use textgauge_core::{CHUNK_BYTES, Error, Result};
 
-use super::chunk::{ABSENT, Chunk, Layout};
+use super::chunk::{Chunk, Layout};
 use super::part::{Entry, Part};
 use super::position::{Excess, check_order, unequal_counts};
 use super::source::{SEVERAL_ANSWERS, Source, no_segments};
 use super::stream::BYTES_PER_TEXT;
 use crate::ids::{POSITION_REMEDY, REPEAT_REMEDY};
+use crate::join::{ABSENT, Join, Unmatched};
 use crate::message::{counted, some_of};
 use crate::{Format, IdCheck, Missing, ReadOptions, composed, quoted};
 
@@ -140,9 +140,10 @@ impl Loaded<'_> {
     }
 
     /// An error about `entries`, placed at the first and showing a few ids.
-    fn blame(&self, entries: &[&Entry], problem: impl Fn(String, String) -> String) -> Result<()> {
-        let Some(first) = entries.first() else { return Ok(()) };
-        let ids = some_of(entries.iter().map(|entry| self.part.id(entry)), SHOWN_IDS);
+    fn blame(&self, entries: &[usize], problem: impl Fn(String, String) -> String) -> Result<()> {
+        let entry = |&index: &usize| &self.part.entries[index];
+        let Some(first) = entries.first().map(entry) else { return Ok(()) };
+        let ids = some_of(entries.iter().map(|index| self.part.id(entry(index))), SHOWN_IDS);
         Err(self.source.records.error(first.line, problem(counted(entries.len(), "id"), ids)))
     }
 }
@@ -270,37 +271,16 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
     let (width, leader) = (files.len(), layout.references.clone().next().unwrap_or(0));
     // sclite ignores the case of ids, and NIST's own files count on that.
     let folds_case = files.iter().any(|file| file.source.records.format() == Format::Trn);
-    let key =
-        |id| if folds_case { Cow::Owned(composed(id).to_ascii_lowercase()) } else { composed(id) };
-    let mut rows = HashMap::with_capacity(files[leader].part.entries.len());
-    let mut entries = Vec::with_capacity(files[leader].part.entries.len() * width);
+    let mut join = Join::new(width, files[leader].part.entries.len(), folds_case);
     for column in (leader..width).chain(0..leader) {
         let file @ Loaded { part, source, .. } = &files[column];
-        let (mut repeated, mut unknown) = (Vec::new(), Vec::new());
-        for (index, entry) in part.entries.iter().enumerate() {
-            let Some(id) = part.get(entry.id) else {
-                let field = quoted(source.columns.id.as_ref().map_or("", |id| id.name()));
-                return Err(source
-                    .records
-                    .error(entry.line, format!("the record has no id in {field}")));
-            };
-            // Files are usually in one order, and then no id need be looked up.
-            let in_step = files[leader].part.entries.get(index).filter(|_| column != leader);
-            let next = entries.len() / width;
-            let row = match in_step {
-                Some(other) if files[leader].part.id(other) == id => index,
-                _ if column >= leader => *rows.entry(key(id)).or_insert(next),
-                _ => rows.get(&key(id)).copied().unwrap_or(ABSENT),
-            };
-            if row == next {
-                entries.resize(entries.len() + width, ABSENT);
-            }
-            if row == ABSENT {
-                unknown.push(entry);
-            } else if std::mem::replace(&mut entries[row * width + column], index) != ABSENT {
-                repeated.push(entry);
-            }
+        if let Some(entry) = part.entries.iter().find(|entry| part.get(entry.id).is_none()) {
+            let field = quoted(source.columns.id.as_ref().map_or("", |id| id.name()));
+            return Err(source
+                .records
+                .error(entry.line, format!("the record has no id in {field}")));
         }
+        let Unmatched { repeated, unknown } = join.add(column, file.ids(), column >= leader);
         file.blame(&repeated, |count, ids| {
             let are_in_step = files.iter().all(|other| other.ids().eq(file.ids()));
             let by_position = if are_in_step { ", or ignore ids with --by-position" } else { "" };
@@ -316,7 +296,7 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
             )
         })?;
     }
-    Ok(entries)
+    Ok(join.into_entries())
 }
 
 /// Offers to ignore the ids only where that can give the right pairs.

@@ -14,34 +14,34 @@ use crate::{Format, Origin, ReadOptions, Records, TextFile};
 
 /// Where a [`LogprobFile`] finds what has no usual place.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct LogprobSources<'a> {
+pub(crate) struct LogprobSources<'a> {
     /// The field that holds the log probabilities.
-    pub field: Option<&'a str>,
+    pub(crate) field: Option<&'a str>,
     /// A file of the texts, in the same order.
-    pub text_file: Option<&'a Path>,
+    pub(crate) text_file: Option<&'a Path>,
     /// The field that holds the text, there or in the records.
-    pub text_field: Option<&'a str>,
+    pub(crate) text_field: Option<&'a str>,
 }
 
 /// The log probabilities of one text.
 #[derive(Clone, Debug, PartialEq)]
-pub struct LogprobText {
+pub(crate) struct LogprobText {
     /// Each token's number. `None` is a first token, which has no context and so no probability.
-    pub logprobs: Vec<Option<f64>>,
+    pub(crate) logprobs: Vec<Option<f64>>,
     /// The text that the tokens cover, if it is known.
-    pub text: Option<String>,
+    pub(crate) text: Option<String>,
     /// Its id, if the file has ids.
-    pub id: Option<String>,
+    pub(crate) id: Option<String>,
     /// Its group, if one was asked for.
-    pub group: Option<String>,
+    pub(crate) group: Option<String>,
     /// Its record's [`Row::line`](crate::Row::line).
-    pub line: u64,
+    pub(crate) line: u64,
 }
 
 type Texts = Box<dyn Iterator<Item = Result<String>> + Send>;
 
 /// Streams a file of log probabilities, in any of the shapes that model servers write.
-pub struct LogprobFile {
+pub(crate) struct LogprobFile {
     records: Records,
     origin: Origin,
     places: Places,
@@ -55,7 +55,11 @@ pub struct LogprobFile {
 
 impl LogprobFile {
     /// Opens `path`, or standard input for `-`.
-    pub fn open(path: &Path, sources: LogprobSources, options: &ReadOptions) -> Result<Self> {
+    pub(crate) fn open(
+        path: &Path,
+        sources: LogprobSources,
+        options: &ReadOptions,
+    ) -> Result<Self> {
         let (format, text_format) = match sources.text_file {
             Some(_) => share_format(path, options.format),
             None => (options.format, None),
@@ -79,12 +83,12 @@ impl LogprobFile {
     }
 
     /// The file's name, format and size.
-    pub fn records(&self) -> &Records {
+    pub(crate) fn records(&self) -> &Records {
         &self.records
     }
 
     /// The texts of the next record: one, or one for each of its completions.
-    pub fn next_record(&mut self) -> Result<Option<Vec<LogprobText>>> {
+    pub(crate) fn next_record(&mut self) -> Result<Option<Vec<LogprobText>>> {
         let Some(row) = self.records.next_row()? else {
             return self.check_end_of_texts().map(|()| None);
         };
@@ -114,7 +118,7 @@ impl LogprobFile {
     }
 
     /// What a user should know of how the records so far were read.
-    pub fn notes(&self) -> Vec<String> {
+    pub(crate) fn notes(&self) -> Vec<String> {
         let Some(field) = self.places.name() else { return Vec::new() };
         let mut note = format!("{}: read {field}", self.origin);
         if self.batches > 0 {

@@ -8,7 +8,10 @@ if TYPE_CHECKING:
 
     from numpy.typing import NDArray
 
-    from ._native.classification import Side
+    from ._logprobs import Flat
+
+    # A list, an array, or the codes and the distinct values of a column.
+    Labels = list[Any] | NDArray[Any] | tuple[NDArray[Any], list[Any]]
 
 
 def rows(values: Any, name: str) -> list[Any]:
@@ -25,7 +28,7 @@ def rows(values: Any, name: str) -> list[Any]:
     return list(values)
 
 
-def labels(values: Any, name: str) -> Side:
+def labels(values: Any, name: str) -> Labels:
     """The labels of each row. An array of numbers is not copied unless it is scattered."""
     if type(values) is list or not (hasattr(values, "__array__") or hasattr(values, "toarray")):
         return rows(values, name)
@@ -40,24 +43,6 @@ def labels(values: Any, name: str) -> Side:
     if array.dtype.kind in "biuf" or (array.dtype.kind == "U" and array.ndim == 1):
         return _contiguous(array)
     return list(array.tolist())
-
-
-def refuse_sequences(side: Side, name: str) -> None:
-    """Batches of labels, or sentences of tags, would pass for sets, and lose their order."""
-    if not isinstance(side, list) or not side or type(side[0]) in (int, str):
-        return
-    try:
-        first = [rows(row, name) for row in side[:100]]
-        distinct = [set(row) for row in first]
-    except TypeError:
-        return
-    is_matrix = len({len(row) for row in first}) == 1 and all(row <= {0, 1} for row in distinct)
-    for index, row in enumerate([] if is_matrix else first):
-        if len(distinct[index]) < len(row):
-            raise ValueError(
-                f"{name}[{index}] repeats a label, so it seems to be a batch or a sentence; join "
-                "those into one list, use entities for tags, or pass multilabel=True for sets"
-            )
 
 
 def numbers(values: Any, name: str) -> NDArray[Any]:
@@ -88,15 +73,23 @@ def numbers(values: Any, name: str) -> NDArray[Any]:
     return _contiguous(_array(found, name))
 
 
-def weights(values: Any) -> NDArray[Any] | None:
-    """The weight of each row, if there are any."""
-    return None if values is None else numbers(values, "weights").astype("f8", copy=False)
-
-
-def column_names(table: Any) -> list[str]:
-    """The names that someone gave to a table's columns."""
+def scores(table: Any, name: str) -> tuple[NDArray[Any], list[str]]:
+    """The numbers of a column or a table, and the names that someone gave to its columns."""
     names = getattr(table, "column_names", getattr(table, "columns", ()))
-    return [] if type(names).__name__ == "RangeIndex" else [str(name) for name in names]
+    is_unnamed = type(names).__name__ == "RangeIndex"
+    return numbers(table, name), [] if is_unnamed else [str(column) for column in names]
+
+
+def weights(values: Any, name: str) -> NDArray[Any]:
+    """The weight of each row."""
+    return numbers(values, name).astype("f8", copy=False)
+
+
+def log_probabilities(values: Any, name: str) -> Flat:
+    """All values, whether each counts, and where each text's end."""
+    from ._logprobs import Masked, flatten
+
+    return flatten(values if isinstance(values, Masked) else Masked(values, None), name)
 
 
 def _array(values: Any, name: str) -> NDArray[Any]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ._native.compare import Report
+from ._native.compare import score_files as _score_files
 from ._native.io import read_corpus
 
 TYPE_CHECKING = False
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
 
     Path: TypeAlias = str | PathLike[str]
 
-__all__ = ["Corpus", "read"]
+__all__ = ["Corpus", "read", "score_files"]
 
 
 class _TrnReferences(list[list[str]]):
@@ -123,6 +125,21 @@ def read(
     if found.pop("has_alternatives"):
         found["references"] = _TrnReferences(found["references"])
     return Corpus(**found)
+
+
+def score_files(command: str, *files: Path, **flags: object) -> Report:
+    """Runs a scoring command of the program, such as "wer" or "classify", with the same results.
+
+    `tg.score_files("wer", "hyp.trn", references=["ref.trn"], ci=True)["wer"].score` is one value.
+
+    Args:
+        command: As after `textgauge` on the command line.
+        files: Each system's file.
+        flags: The command's flags, with underscores for hyphens. `references` is `-r`. A switch
+            takes True, and a flag that may be repeated a list. A dict holds the options of the
+            metric that it is named after, or the `gates`.
+    """
+    return _score_files(command, list(files), flags)
 
 
 def _several(given: Any) -> list[Any]:

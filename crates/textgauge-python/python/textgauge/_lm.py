@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
+from . import _migrations
 from ._docs import documents_options
-from ._logprobs import flatten
-from ._native.lm import LogprobSums, Ngrams, logprob_file
+from ._io import score_files
+from ._logprobs import Masked
+from ._native import Scorer
+from ._native.lm import Ngrams
 from ._neural import transformer_scores
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from os import PathLike
-    from typing import Any, TypeAlias
+    from typing import Any
 
-    from numpy.typing import ArrayLike
     from typing_extensions import Unpack
 
     from ._metrics.logprobs import LogprobsOptions
     from ._metrics.ngram import NgramOptions
     from ._metrics.perplexity import PerplexityOptions
-    from ._native import Names, Score, Scores, Texts
+    from ._native import Names, Rows, Score, Scores, Texts
     from ._native.lm import Path, TokenScore
-
-    Rows: TypeAlias = Iterable[Any] | ArrayLike
 
 __all__ = ["NgramModel", "PerplexityScorer", "perplexity", "perplexity_scores"]
 
@@ -196,9 +196,8 @@ def perplexity_scores(
         if texts is not None or mask is not None:
             raise TypeError("a file of log probabilities takes no texts and no mask")
         path: Any = logprobs
-        field = options.pop("logprobs_field", None)
-        text_field = options.pop("text_field", None)
-        return logprob_file(path, field, text_field, (per_segment, ci), options)
+        report = score_files("perplexity", logprobs=path, per_segment=per_segment, ci=ci, **options)
+        return report.items()[0][1]
     scorer = PerplexityScorer(per_segment=per_segment, ci=ci, **options)
     scorer.update(logprobs, mask=mask, texts=texts)
     return scorer.result()
@@ -213,28 +212,32 @@ class PerplexityScorer:
     def __init__(
         self, *, per_segment: bool = False, ci: bool = False, **options: Unpack[LogprobsOptions]
     ) -> None:
-        self._choice = (per_segment, ci), options
-        self.reset()
+        self._scorer = Scorer("logprobs", per_segment=per_segment, ci=ci, **options)
 
     @property
     def segments(self) -> int:
         """How many texts have been added."""
-        return self._sums.segments()
+        return self._scorer.segments
 
     def update(
         self, logprobs: Rows, *, mask: Rows | None = None, texts: Texts | None = None
     ) -> None:
         """Add a batch. If that raises, nothing of it is added."""
-        self._sums.add(*flatten(logprobs, mask), texts)
+        masked: Any = Masked(logprobs, mask)
+        self._scorer.update(masked, texts=texts)
 
     def merge(self, other: PerplexityScorer) -> None:
         """Add what `other` has measured. It refuses other options."""
-        self._sums.merge(other._sums)
+        self._scorer.merge(other._scorer)
 
     def result(self) -> Scores:
         """The scores so far, as `perplexity_scores` gives them."""
-        return self._sums.scores()
+        scores: Scores = self._scorer.result()
+        return scores
 
     def reset(self) -> None:
         """Forget every text."""
-        self._sums = LogprobSums.empty(*self._choice)
+        self._scorer.reset()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._scorer = state.get("_scorer") or _migrations.perplexity_scorer(state)

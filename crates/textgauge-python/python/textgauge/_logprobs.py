@@ -14,9 +14,20 @@ if TYPE_CHECKING:
     Flat = tuple[NDArray[np.float64], NDArray[np.bool_], list[int]]
 
 
-def flatten(logprobs: Any, mask: Any) -> Flat:
-    """All values, whether each counts, and how many each text has."""
-    values, counted, lengths = _join(logprobs, "logprobs")
+class Masked:
+    """Log probabilities, and in the same shape 1 for each that counts and 0 for padding."""
+
+    def __init__(self, logprobs: Any, mask: Any) -> None:
+        self.logprobs = logprobs
+        self.mask = mask
+
+
+def flatten(given: Masked, name: str) -> Flat:
+    """All values, whether each counts, and where each text's end."""
+    from itertools import accumulate
+
+    mask = given.mask
+    values, counted, lengths = _join(given.logprobs, name)
     if mask is not None:
         flags, _, mask_lengths = _join(mask, "mask")
         if mask_lengths != lengths:
@@ -24,7 +35,7 @@ def flatten(logprobs: Any, mask: Any) -> Flat:
         if not ((flags == 0) | (flags == 1)).all():
             raise ValueError("mask holds other values than 0 and 1; try mask=labels != -100")
         counted &= flags == 1
-    return values, counted, lengths
+    return values, counted, list(accumulate(lengths))
 
 
 def _join(given: Any, name: str) -> Flat:

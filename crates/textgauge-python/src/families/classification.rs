@@ -1,165 +1,118 @@
-//! `textgauge._native.classification`. Its callers have turned tables, tensors and the like into
-//! lists and contiguous arrays.
-
-mod curves;
-mod input;
-mod statistics;
-
-use std::sync::Arc;
+//! `textgauge._native.classification`: curves and the confusion matrix as arrays.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
-use textgauge::classification::{
-    Average, Case, ClassScoresConfig, ClassifyConfig, EntityConfig, Evaluated, MAX_MATRIX_LABELS,
-    Run, ScoreTable, labels_of_columns,
-};
-use textgauge::{Metric, measured};
+use pyo3::types::PyDict;
+use textgauge::classification::{self, Classification, MAX_MATRIX_LABELS};
+use textgauge::{Error, Keep, report};
 
 use crate::errors::OrRaise;
+use crate::records::Given;
 use crate::run::{detached, guarded};
-use crate::{arrays, options};
-use input::{Array, Side};
-use statistics::Statistics;
+use crate::{arrays, options, values};
 
-/// Fewer rows take less time than giving up the interpreter lock may.
-const WORTH_DETACHING: usize = 10_000;
-
-/// The arguments that every call shares, which come as a tuple.
-#[derive(FromPyObject)]
-struct Call<'py> {
-    #[pyo3(item(0))]
-    weights: Option<Array<'py>>,
-    #[pyo3(item(1))]
-    preset: Option<Bound<'py, PyAny>>,
-    #[pyo3(item(2))]
-    keep: (bool, bool),
-    #[pyo3(item(3))]
-    threads: Option<i64>,
-    #[pyo3(item(4))]
-    options: Bound<'py, PyDict>,
+/// The counts and rates at each distinct score, from the highest down, as arrays.
+///
+/// `recall` against `false_positive_rate` is the ROC curve, and `precision` against `recall` the
+/// precision-recall curve. A row is predicted positive at a threshold if its score is at least that.
+#[pyclass(frozen, get_all, module = "textgauge")]
+struct Curve {
+    /// The positive class; `None` under a micro average.
+    label: Py<PyAny>,
+    thresholds: Py<PyAny>,
+    true_positives: Py<PyAny>,
+    false_positives: Py<PyAny>,
+    precision: Py<PyAny>,
+    recall: Py<PyAny>,
+    false_positive_rate: Py<PyAny>,
 }
 
-impl Call<'_> {
-    fn config<C: textgauge::Config>(&self) -> PyResult<C> {
-        options::config(self.preset.as_ref(), Some(&self.options))
+/// The fields, in order.
+type Pickle = [Py<PyAny>; 7];
+
+#[pymethods]
+impl Curve {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickle,))> {
+        let fields = [
+            &self.label,
+            &self.thresholds,
+            &self.true_positives,
+            &self.false_positives,
+            &self.precision,
+            &self.recall,
+            &self.false_positive_rate,
+        ];
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (fields.map(|it| it.clone_ref(py)),)))
     }
 
-    fn run(&self) -> PyResult<Run<'_>> {
-        let weights = self.weights.as_ref().map(Array::floats).transpose()?;
-        Ok(Run {
-            weights,
-            keep: options::keep(self.keep),
-            threads: options::threads(self.threads)?,
-        })
-    }
-
-    fn work<T: Send>(
-        &self,
-        rows: usize,
-        work: impl FnOnce() -> textgauge::Result<T> + Send,
-    ) -> PyResult<T> {
-        if rows < WORTH_DETACHING { guarded(work) } else { detached(self.options.py(), |_| work()) }
-    }
-}
-
-fn statistics<M: Metric>(Evaluated { metric, measurements }: Evaluated<M>) -> Statistics {
-    measured(Arc::new(metric), measurements).into()
-}
-
-/// Counts labels. A `batch` is only a part of the input, so nothing is settled on it.
-#[pyfunction]
-fn classify(
-    gold: &Bound<'_, PyAny>,
-    predicted: &Bound<'_, PyAny>,
-    call: Call<'_>,
-    batch: bool,
-) -> PyResult<Statistics> {
-    let (mut config, run) = (call.config::<ClassifyConfig>()?, call.run()?);
-    let (gold, predicted) = (Side::read(gold, "gold")?, Side::read(predicted, "prediction")?);
-    let (gold, predicted) = (gold.labels(), predicted.labels());
-    call.work(gold.rows(), || {
-        if !batch {
-            return config.measure(&gold, &predicted, &run).map(statistics);
+    #[staticmethod]
+    fn _unpickle(fields: Pickle) -> Self {
+        let [label, thresholds, tp, fp, precision, recall, false_positive_rate] = fields;
+        Self {
+            label,
+            thresholds,
+            true_positives: tp,
+            false_positives: fp,
+            precision,
+            recall,
+            false_positive_rate,
         }
-        config.multilabel |= gold.is_multilabel();
-        let metric = config.build()?;
-        Ok(statistics(Evaluated { measurements: metric.measure(&gold, &predicted, &run)?, metric }))
-    })
+    }
+}
+
+#[pyfunction]
+fn curves(
+    preset: Option<&Bound<'_, PyAny>>,
+    threads: Option<i64>,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Vec<Curve>> {
+    let py = keywords.py();
+    let given = Given { positional: &[], keywords };
+    let system =
+        given.measure_whole("class_scores", preset, Keep::NOTHING, options::threads(threads)?)?;
+    let array = |values| arrays::vector::<f64>(py, values).map(Bound::unbind);
+    let convert = |curve: classification::Curve| {
+        Ok(Curve {
+            label: values::serialized(py, &curve.label)?.unbind(),
+            precision: array(curve.precision())?,
+            recall: array(curve.recall())?,
+            false_positive_rate: array(curve.false_positive_rate())?,
+            thresholds: array(curve.thresholds)?,
+            true_positives: array(curve.true_positives)?,
+            false_positives: array(curve.false_positives)?,
+        })
+    };
+    detached(py, |_| report::curves_of(&system))?.into_iter().map(convert).collect()
 }
 
 #[pyfunction]
 fn confusion_matrix<'py>(
-    gold: &Bound<'py, PyAny>,
-    predicted: &Bound<'py, PyAny>,
-    call: Call<'py>,
+    threads: Option<i64>,
+    keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, run) = (gold.py(), call.run()?);
-    let config = ClassifyConfig { average: Average::Macro, case: Case::Keep, ..call.config()? };
-    let (gold, predicted) = (Side::read(gold, "gold")?, Side::read(predicted, "prediction")?);
-    let (gold, predicted) = (gold.labels(), predicted.labels());
-    if gold.rows() + predicted.rows() == 0 {
-        return Err(textgauge::Error::no_segments()).or_raise();
-    }
-    let report = call.work(gold.rows(), || config.measure(&gold, &predicted, &run)?.report())?;
-    let Some(matrix) = report.confusion_matrix else {
+    let py = keywords.py();
+    let is_weighted = keywords.get_item("weights")?.is_some_and(|weights| !weights.is_none());
+    let given = Given { positional: &[], keywords };
+    let system =
+        given.measure_whole("classify", None, Keep::NOTHING, options::threads(threads)?)?;
+    let counted = system.measured[0].downcast::<Classification>().filter(|_| system.segments() > 0);
+    let (metric, all) = counted.ok_or_else(Error::no_segments).or_raise()?;
+    let Some(matrix) = guarded(|| metric.report(&all.tally.stats))?.confusion_matrix else {
         return Err(PyValueError::new_err(format!(
-            "a confusion matrix needs one label a row and at most {MAX_MATRIX_LABELS} labels; the details of classify's f1 have each label's counts"
+            "a confusion matrix needs one label a row and at most {MAX_MATRIX_LABELS} labels; the \
+             details of classify's f1 have each label's counts"
         )));
     };
-    let (cells, size) = (matrix.concat(), matrix.len());
-    match run.weights {
-        Some(_) => arrays::matrix(py, cells, size, size),
-        None => {
-            arrays::matrix(py, cells.into_iter().map(|count| count as i64).collect(), size, size)
-        }
+    let size = matrix.len();
+    let cells = matrix.into_iter().flatten();
+    match is_weighted {
+        true => arrays::matrix(py, cells.collect::<Vec<f64>>(), size, size),
+        false => arrays::matrix(py, cells.map(|count| count as i64).collect(), size, size),
     }
-}
-
-/// Measures `scores`, whose columns may have `names`.
-#[pyfunction]
-fn class_scores(
-    gold: &Bound<'_, PyAny>,
-    scores: Array<'_>,
-    names: Vec<String>,
-    call: Call<'_>,
-) -> PyResult<Statistics> {
-    let (mut config, run) = (call.config::<ClassScoresConfig>()?, call.run()?);
-    let gold = Side::read(gold, "gold")?;
-    let (gold, table) =
-        (gold.labels(), ScoreTable::new(scores.numbers(), scores.columns()).or_raise()?);
-    call.work(scores.numbers().len(), || {
-        config.labels = config.labels.take().or_else(|| labels_of_columns(&names, &gold));
-        config.measure(&gold, &table, &run).map(statistics)
-    })
-}
-
-/// Counts entities. A `batch` is only a part of the input, so nothing is settled on it.
-#[pyfunction]
-fn entities(
-    gold: &Bound<'_, PyList>,
-    predicted: &Bound<'_, PyList>,
-    call: Call<'_>,
-    batch: bool,
-) -> PyResult<Statistics> {
-    let (config, keep) = (call.config::<EntityConfig>()?, call.run()?.keep);
-    let (gold, predicted) =
-        (input::sentences(gold, "gold")?, input::sentences(predicted, "prediction")?);
-    call.work(gold.items.len(), || {
-        if !batch {
-            return config.measure(&gold, &predicted, keep).map(statistics);
-        }
-        let metric = config.build()?;
-        Ok(statistics(Evaluated { measurements: metric.measure(&gold, &predicted, keep)?, metric }))
-    })
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<curves::Curve>()?;
-    module.add_class::<Statistics>()?;
-    module.add_function(wrap_pyfunction!(class_scores, module)?)?;
-    module.add_function(wrap_pyfunction!(classify, module)?)?;
+    module.add_class::<Curve>()?;
     module.add_function(wrap_pyfunction!(confusion_matrix, module)?)?;
-    module.add_function(wrap_pyfunction!(curves::curves, module)?)?;
-    module.add_function(wrap_pyfunction!(entities, module)?)
+    module.add_function(wrap_pyfunction!(curves, module)?)
 }

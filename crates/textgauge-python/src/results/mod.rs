@@ -82,15 +82,15 @@ impl Scores {
         system: System,
     ) -> PyResult<Self> {
         warn_once_each(py, scores.iter().flat_map(|score| score.warnings.clone()).collect())?;
+        Ok(Self::with_statistics(scores, system))
+    }
+
+    /// The same without the warnings.
+    pub(crate) fn with_statistics(scores: textgauge::Scores, system: System) -> Self {
         let metrics = system.measured.into_iter().map(Arc::<dyn Measured>::from);
         let metrics = metrics.flat_map(|metric| vec![metric.clone(); metric.kinds().len()]);
-        Ok(Self(
-            scores
-                .into_iter()
-                .zip(metrics)
-                .map(|(score, metric)| Score::of_finished(score, metric))
-                .collect(),
-        ))
+        let scores = scores.into_iter().zip(metrics);
+        Self(scores.map(|(score, metric)| Score::of_finished(score, metric)).collect())
     }
 
     /// The scores in `value`, if it is a `Score` or `Scores`.

@@ -312,8 +312,8 @@ fn check_comparable(systems: &[System]) -> Result<()> {
 /// Refuses systems that were scored apart, if their references differ or stand in another order.
 fn check_same_segments(baseline: &System, candidate: &System) -> Result<()> {
     for (own, other) in candidate.measured.iter().zip(&baseline.measured) {
-        let own = &own.origin().traces.reference_hashes;
-        let other = &other.origin().traces.reference_hashes;
+        let own = &own.provenance().traces.reference_hashes;
+        let other = &other.provenance().traces.reference_hashes;
         if own.len() == other.len()
             && let Some(at) = own.iter().zip(other).position(|(own, other)| own != other)
         {

@@ -7,11 +7,14 @@ use crate::{Config, Result, Signature, unmeasured};
 
 // Labels and averaging are left open, and follow from the sum of all shards.
 pub(super) const ENTRIES: &[Entry] = &[
-    Entry::other::<ClassifyConfig>().restored_by(|saved| unmeasured(label_config(saved)?.build())),
-    Entry::other::<ClassScoresConfig>()
-        .restored_by(|saved| unmeasured(ClassScoresConfig::from_signature(saved)?.build())),
-    Entry::other::<EntityConfig>()
-        .restored_by(|saved| unmeasured(EntityConfig::from_signature(saved)?.build())),
+    Entry::records::<ClassifyConfig>(|saved| unmeasured(label_config(saved)?.build())),
+    Entry::records::<ClassScoresConfig>(|saved| {
+        unmeasured(ClassScoresConfig::from_signature(saved)?.build())
+    })
+    .under("classify"),
+    Entry::records::<EntityConfig>(|saved| {
+        unmeasured(EntityConfig::from_signature(saved)?.build())
+    }),
 ];
 
 /// The options of `saved` label counts. Revision 1 lacks two, and scored as these values do.

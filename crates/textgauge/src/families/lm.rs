@@ -8,7 +8,7 @@ use crate::unmeasured;
 pub(super) const ENTRIES: &[Entry] = &[
     Entry::other::<PerplexityConfig>()
         .restored_by(|saved| unmeasured(Perplexity::from_signature(saved))),
-    Entry::other::<LogprobConfig>()
-        .restored_by(|saved| unmeasured(Perplexity::from_signature(saved))),
+    Entry::records::<LogprobConfig>(|saved| unmeasured(Perplexity::from_signature(saved)))
+        .under("perplexity"),
     Entry::other::<TrainConfig>(),
 ];

@@ -1,10 +1,8 @@
 //! N-gram language models and perplexity: all of `textgauge_lm`, and the same work on files.
 
-mod logprob_file;
 mod score_file;
 mod train_files;
 
-pub use logprob_file::LogprobFiles;
 pub use score_file::{ScoredText, score_file};
 pub use textgauge_io::{TextChunk, TextFile};
 pub use textgauge_lm::*;

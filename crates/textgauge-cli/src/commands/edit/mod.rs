@@ -35,11 +35,7 @@ fn steps_json<'a>(steps: impl Iterator<Item = Step<'a>>) -> Value {
 
 /// `command` with the summary and the option flags of `C`.
 fn with_options<C: Config>(command: clap::Command) -> clap::Command {
-    let description = options::describe::<C>();
-    command
-        .about(description.summary.trim_end_matches('.').to_owned())
-        .long_about(format!("{}\n\n{}", description.summary, description.about))
-        .args(option_flags::define(&description))
+    option_flags::described(command, &options::describe::<C>())
 }
 
 fn given_options<C: Config>(matches: &ArgMatches) -> Result<C> {

@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 use textgauge::lm::{
-    Likelihood, LogprobConfig, LogprobFiles, NgramModel, PerplexityConfig, ScoredText, Scorer,
-    TextFile, score_file,
+    Likelihood, LogprobConfig, NgramModel, PerplexityConfig, ScoredText, Scorer, TextFile,
+    score_file,
 };
-use textgauge::options::{self, Description};
-use textgauge::{Config, Error, Result};
-use textgauge_io::ReadOptions;
+use textgauge::options::{self, Description, Options};
+use textgauge::{Config, Error, Result, Settings};
+use textgauge_io::{ColumnFiles, Fields, ReadOptions};
 
 #[cfg(feature = "neural")]
 use self::transformer::under_transformers;
 use super::filter::FilterArgs;
 use super::rows::{Rows, save};
-use crate::commands::parsed;
+use crate::commands::{parsed, records};
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
 use crate::progress::Progress;
@@ -80,15 +80,15 @@ fn all_options() -> Description {
     all
 }
 
-/// The config `C` from the flags, none of which may belong to the other kind of input.
-fn config<C: Config>(matches: &ArgMatches, input_flag: &str) -> Result<C> {
+/// The options of `C` from the flags, none of which may belong to the other kind of input.
+fn given<C: Config>(matches: &ArgMatches, input_flag: &str) -> Result<Options> {
     let (given, own) = (option_flags::given(&all_options(), matches), options::describe::<C>());
     match given.keys().find(|&name| own.options.iter().all(|option| option.name != *name)) {
         Some(name) => Err(Error::Option(format!(
             "--{} has no effect with {input_flag}",
             name.replace('_', "-")
         ))),
-        None => options::resolve(&[], &given),
+        None => Ok(given),
     }
 }
 
@@ -107,7 +107,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         return Err(Error::Input("only one file can be standard input (-)".into()));
     }
     match args.text.clone().filter(|_| args.logprobs.is_empty()) {
-        None => from_logprobs(&args, &config(matches, "--logprobs")?),
+        None => from_logprobs(&args, matches),
         Some(_) if args.models.iter().any(|model| is_transformer(model)) => {
             under_transformers(args, matches)
         }
@@ -132,21 +132,24 @@ impl PerplexityArgs {
     }
 }
 
-fn from_logprobs(args: &PerplexityArgs, config: &LogprobConfig) -> Result<Outcome> {
-    let files = LogprobFiles {
-        paths: args.logprobs.clone(),
-        field: args.logprobs_field.clone(),
-        text_file: args.text.clone(),
-        text_field: args.text_field.clone(),
+fn from_logprobs(args: &PerplexityArgs, matches: &ArgMatches) -> Result<Outcome> {
+    let options = given::<LogprobConfig>(matches, "--logprobs")?;
+    let mut settings =
+        Settings { metrics: vec![LogprobConfig::NAME.into()], ..Settings::default() };
+    settings.options.insert(LogprobConfig::NAME, options);
+    let fields = Fields {
+        logprobs: args.logprobs_field.clone(),
+        text: args.text_field.clone(),
+        id: args.id_field.clone(),
+        ..Fields::default()
+    };
+    let files = ColumnFiles {
+        systems: args.logprobs.clone(),
+        gold: args.text.clone(),
+        fields,
         options: args.read_options(),
     };
-    let mut progress = Progress::new(None);
-    let evaluation = files.measure(config, args.output.keep(), |bytes| {
-        progress.advance_to(bytes);
-        Ok(())
-    })?;
-    drop(progress);
-    args.output.present(evaluation, Vec::new(), &args.inputs())
+    records::score(&settings, &files, &args.output, None)
 }
 
 /// A folder, or a name on the Hugging Face Hub.
@@ -169,7 +172,8 @@ fn under_ngram_models(
     text: &Path,
     matches: &ArgMatches,
 ) -> Result<Outcome> {
-    let config: PerplexityConfig = config(matches, "an n-gram model")?;
+    let config: PerplexityConfig =
+        options::resolve(&[], &given::<PerplexityConfig>(matches, "an n-gram model")?)?;
     let (json, per_segment) = (matches.get_flag("json"), matches.get_flag("per_segment"));
     let (threads, one_model) = (args.output.threads(), args.models.len() == 1);
     if !one_model && (args.per_token || args.filter.is_on()) {

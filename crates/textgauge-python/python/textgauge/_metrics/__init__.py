@@ -1,17 +1,17 @@
-"""One function for each text metric in the registry. The stubs beside this file are generated."""
+"""One function for each metric in the registry. The stubs beside this file are generated."""
 
 from __future__ import annotations
 
-from .._native import score_metric, text_metrics
+from .._native import record_metrics, score_metric, score_records, text_metrics
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+    from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 
-def _function(name: str, parameters: str, doc: str) -> Callable[..., Score | Scores]:
+def _of_texts(name: str) -> Callable[..., Score | Scores]:
     def metric(
         hyps: Texts,
         refs: References | None = None,
@@ -27,14 +27,35 @@ def _function(name: str, parameters: str, doc: str) -> Callable[..., Score | Sco
             name, hyps, refs, reference_sets, preset, per_segment, ci, threads, options
         )
 
+    return metric
+
+
+def _of_records(name: str) -> Callable[..., Scores]:
+    def metric(
+        *columns: Rows,
+        preset: Names | None = None,
+        per_segment: bool = False,
+        ci: bool = False,
+        threads: int | None = None,
+        **keywords: object,
+    ) -> Scores:
+        return score_records(name, columns, preset, per_segment, ci, threads, keywords)
+
+    return metric
+
+
+def _add(metric: Callable[..., object], name: str, parameters: str, doc: str) -> None:
     metric.__name__ = metric.__qualname__ = name
     metric.__module__ = "textgauge"
     metric.__doc__ = doc
     # help() and notebooks read this, and unlike __signature__ it needs no import of inspect.
     vars(metric)["__text_signature__"] = parameters
-    return metric
+    globals()[name] = metric
+    __all__.append(name)
 
 
-_functions = {described[0]: _function(*described) for described in text_metrics()}
-globals().update(_functions)
-__all__ = list(_functions)
+__all__: list[str] = []
+for _described in text_metrics():
+    _add(_of_texts(_described[0]), *_described)
+for _described in record_metrics():
+    _add(_of_records(_described[0]), *_described)

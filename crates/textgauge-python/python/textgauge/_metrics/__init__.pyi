@@ -4,9 +4,13 @@ from .bleu import bleu as bleu
 from .cer import cer as cer
 from .chrf import chrf as chrf
 from .cider import cider as cider
+from .class_scores import class_scores as class_scores
+from .classify import classify as classify
 from .distinct import distinct as distinct
+from .entities import entities as entities
 from .exact_match import exact_match as exact_match
 from .gleu import gleu as gleu
+from .logprobs import logprobs as logprobs
 from .meteor import meteor as meteor
 from .nist import nist as nist
 from .rouge import rouge as rouge

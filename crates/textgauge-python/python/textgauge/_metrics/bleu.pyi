@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 BleuOptions = TypedDict("BleuOptions", {
     "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
@@ -26,8 +26,8 @@ def bleu(
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
-    preset: Names | None = None,
     clean: Names | None = None,
+    preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -54,15 +54,15 @@ def bleu(
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
+        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
+            both sides, and "none" takes text as it is. The default is auto, or none under a
+            preset.
         preset: The outside tool to reproduce. Options win over it.
             "sacrebleu": sacreBLEU 2.6.0
             "coco": pycocoevalcap 1.2
             "nltk": NLTK 3.10.4
             "llama-factory": LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK
                 3.10.4
-        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
-            both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.

@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 CiderOptions = TypedDict("CiderOptions", {
     "variant": Literal["d", "plain"],
@@ -20,8 +20,8 @@ def cider(
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
-    preset: Names | None = None,
     clean: Names | None = None,
+    preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -43,11 +43,11 @@ def cider(
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
-        preset: The outside tool to reproduce. Options win over it.
-            "coco": pycocoevalcap 1.2
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
             preset.
+        preset: The outside tool to reproduce. Options win over it.
+            "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 EntitiesOptions = TypedDict("EntitiesOptions", {
     "scheme": Literal["lenient", "iob1", "iob2", "ioe1", "ioe2", "iobes", "bilou"],
@@ -11,3 +12,47 @@ EntitiesOptions = TypedDict("EntitiesOptions", {
     "zero_division": object | None,
     "suffix": bool,
 }, total=False)
+
+def entities(
+    gold: Rows,
+    pred: Rows,
+    *,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    ci: bool = False,
+    threads: int | None = None,
+    scheme: Literal["lenient", "iob1", "iob2", "ioe1", "ioe2", "iobes", "bilou"] = "lenient",
+    average: Literal["micro", "macro", "weighted"] = "micro",
+    types: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    zero_division: object | None = None,
+    suffix: bool = False,
+) -> Scores:
+    """Precision, recall and F1 of the entities that tag sequences spell.
+
+    Args:
+        gold: For each sentence a list of tags, such as B-PER. A flat list is one sentence.
+        pred: The predicted tags, of the same lengths.
+        preset: The outside tool to reproduce. Options win over it.
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
+        threads: The most threads to use. By default large input uses all cores.
+        scheme: How tags spell entities. Any scheme but lenient is strict, and drops ill-formed
+            runs. Default: "lenient".
+            "lenient": Any of the schemes, read as conlleval does: a tag that cannot continue an
+                entity opens one.
+            "iob1": I is inside; B opens an entity that directly follows one of its type.
+            "iob2": B opens every entity, and I continues it. Also called BIO.
+            "ioe1": I is inside; E ends an entity that directly precedes one of its type.
+            "ioe2": E ends every entity, and I comes before it.
+            "iobes": B, I and E spell a long entity, and S one of a single token.
+            "bilou": B, I and L spell a long entity, and U one of a single token.
+        average: How the entity types make one score. Default: "micro".
+            "micro": One score from the counts of all types together.
+            "macro": The mean over types.
+            "weighted": The mean over types, weighted by their numbers of gold entities.
+        types: The entity types to report and average, in order. By default, those on either
+            side, sorted. Default: None.
+        zero_division: What 0/0 counts as: 0, 1, or nan to leave it out of averages. By default
+            0, with a warning. Default: None.
+        suffix: The letter follows the type, as in PER-B. Default: False.
+    """

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 MeteorOptions = TypedDict("MeteorOptions", {
     "variant": Literal["original", "universal"],
@@ -31,8 +31,8 @@ def meteor(
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
-    preset: Names | None = None,
     clean: Names | None = None,
+    preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -64,13 +64,13 @@ def meteor(
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
+        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
+            both sides, and "none" takes text as it is. The default is auto, or none under a
+            preset.
         preset: The outside tool to reproduce. Options win over it.
             "nltk": NLTK 3.10.4
             "meteor-1.5": Meteor 1.5 with -l en -norm
             "coco": pycocoevalcap 1.2
-        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
-            both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 RougeOptions = TypedDict("RougeOptions", {
     "types": str | PathLike[str] | Sequence[str | PathLike[str]],
@@ -36,8 +36,8 @@ def rouge(
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
-    preset: Names | None = None,
     clean: Names | None = None,
+    preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -74,6 +74,9 @@ def rouge(
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
+        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
+            both sides, and "none" takes text as it is. The default is auto, or none under a
+            preset.
         preset: The outside tool to reproduce. Options win over it.
             "rouge-score": rouge-score 0.1.2
             "rouge-perl": ROUGE-1.5.5
@@ -81,9 +84,6 @@ def rouge(
             "llama-factory": LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK
                 3.10.4
             "coco": pycocoevalcap 1.2
-        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
-            both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.

@@ -2,11 +2,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias, final
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Texts: TypeAlias = str | Iterable[str]
 References: TypeAlias = str | Iterable[str | Iterable[str | None] | None]
 ReferenceSets: TypeAlias = Iterable[Iterable[str | None]]
+Rows: TypeAlias = Iterable[Any] | ArrayLike
 Names: TypeAlias = str | Iterable[str]
 
 __version__: str
@@ -83,11 +84,14 @@ class Scorer:
     def segments(self) -> int: ...
     def update(
         self,
-        hyps: Texts,
-        refs: References | None = None,
+        hyps: Texts | Rows | None = None,
+        refs: References | Rows | None = None,
         *,
         reference_sets: ReferenceSets | None = None,
+        **columns: Rows | None,
     ) -> None: ...
+    @classmethod
+    def _unpickle(cls, format: int, state: str) -> Scorer: ...
     def merge(self, other: Scorer) -> None: ...
     def result(self) -> Any: ...
     def reset(self) -> None: ...
@@ -125,6 +129,16 @@ def score_metric(
     threads: int | None,
     keywords: dict[str, object],
 ) -> Score | Scores: ...
+def score_records(
+    name: str,
+    positional: tuple[Rows, ...],
+    preset: Names | None,
+    per_segment: bool,
+    ci: bool,
+    threads: int | None,
+    keywords: dict[str, object],
+) -> Scores: ...
+def record_metrics() -> list[tuple[str, str, str]]: ...
 def text_metrics() -> list[tuple[str, str, str]]: ...
 def options_doc(name: str) -> str: ...
 def run_program(arguments: list[str]) -> int: ...

@@ -2,9 +2,6 @@ from collections.abc import Mapping
 from os import PathLike
 from typing import Any, TypeAlias, final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import Names, Scores, Texts
 
 Path: TypeAlias = str | PathLike[str]
@@ -36,27 +33,3 @@ class Ngrams:
     def token_scores(
         self, lines: Texts, threads: int | None, keywords: Keywords
     ) -> list[list[TokenScore]]: ...
-
-@final
-class LogprobSums:
-    def __new__(cls, format: int, state: str, revision: int = 1) -> LogprobSums: ...
-    @staticmethod
-    def empty(keep: tuple[bool, bool], keywords: Keywords) -> LogprobSums: ...
-    def add(
-        self,
-        logprobs: NDArray[np.float64],
-        mask: NDArray[np.bool_],
-        lengths: list[int],
-        strings: Texts | None,
-    ) -> None: ...
-    def merge(self, later: LogprobSums) -> None: ...
-    def segments(self) -> int: ...
-    def scores(self) -> Scores: ...
-
-def logprob_file(
-    path: Path,
-    field: str | None,
-    text_field: str | None,
-    keep: tuple[bool, bool],
-    keywords: Keywords,
-) -> Scores: ...

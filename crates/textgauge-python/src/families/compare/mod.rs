@@ -54,7 +54,7 @@ fn reproduce<'py>(
             (place, value) => *place = value,
         }
     }
-    let built = choice.built(py)?;
+    let built = choice.built_for_texts(py)?;
     let found = built.metrics.iter().map(|metric| metric.signature());
     check_reproduced(&wanted, found, false).or_raise()?;
     let keep = Keep { values: per_segment, stats: ci };
@@ -67,6 +67,7 @@ fn reproduce<'py>(
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<report::Report>()?;
+    module.add_function(wrap_pyfunction!(report::score_files, module)?)?;
     module.add_function(wrap_pyfunction!(reproduce, module)?)?;
     module.add_function(wrap_pyfunction!(study::study, module)?)?;
     shards::register(module)

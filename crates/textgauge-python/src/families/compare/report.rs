@@ -1,11 +1,13 @@
-//! `Report`: what `compare` and `analyse` found.
+//! `Report`: what `compare`, `analyse` and `score_files` found.
 
 use std::path::PathBuf;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
-use textgauge::{AnalysisOptions, Gates, report, unknown_name};
+use textgauge::{AnalysisOptions, Gates, System, report, unknown_name};
+use textgauge_cli::Collected;
 
 use super::study::Study;
 use crate::errors::{OrRaise, warn};
@@ -20,14 +22,40 @@ pub(super) struct Report {
     options: AnalysisOptions,
     by_system: Vec<textgauge::Scores>,
     report: report::Report,
+    is_of_files: bool,
 }
 
 impl Report {
     pub(super) fn new(py: Python<'_>, study: Study, options: AnalysisOptions) -> PyResult<Self> {
         let (by_system, report) = detached(py, |check| study.analyse(options.clone(), check))?;
         warn(py, &report.warnings)?;
-        Ok(Self { study, options, by_system, report })
+        Ok(Self { study, options, by_system, report, is_of_files: false })
     }
+
+    fn scores_of(&self, system: usize) -> Scores {
+        let scores = self.by_system[system].clone();
+        match self.is_of_files {
+            true => Scores::with_statistics(scores, self.study.systems[system].clone()),
+            false => scores.into(),
+        }
+    }
+}
+
+/// The body of `textgauge.score_files`.
+#[pyfunction]
+pub(super) fn score_files(
+    command: &str,
+    files: Vec<PathBuf>,
+    flags: &Bound<'_, PyDict>,
+) -> PyResult<Report> {
+    let keywords = options::options(Some(flags))?;
+    let Collected { report, systems, options } =
+        detached(flags.py(), |_| textgauge_cli::score_files(command, &files, &keywords))?;
+    warn(flags.py(), &report.warnings)?;
+    let mut scores = report.results.iter().map(|row| row.score.clone());
+    let count = |system: &System| system.measured.iter().map(|metric| metric.kinds().len()).sum();
+    let by_system = systems.iter().map(|it| scores.by_ref().take(count(it)).collect()).collect();
+    Ok(Report { study: Study::of_systems(systems), options, by_system, report, is_of_files: true })
 }
 
 #[pymethods]
@@ -39,7 +67,13 @@ impl Report {
 
     /// Pairs of a system's name and its scores.
     fn items(&self) -> Vec<(&str, Scores)> {
-        self.keys().into_iter().zip(self.by_system.iter().cloned().map(Scores::from)).collect()
+        self.keys().into_iter().enumerate().map(|(at, name)| (name, self.scores_of(at))).collect()
+    }
+
+    /// How the input was read and analysed.
+    #[getter]
+    fn notes(&self) -> Vec<String> {
+        self.report.notes.clone()
     }
 
     /// Plain data, as the program's `--json` gives it.
@@ -49,6 +83,9 @@ impl Report {
 
     /// Writes one file that works offline, with plots, scores by length and the worst segments.
     fn save_html(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        if self.is_of_files {
+            return Err(PyValueError::new_err("give score_files the page's path as html="));
+        }
         let has_values = self.study.has_values();
         let examples = if has_values { report::EXAMPLES_IN_HTML } else { 0 };
         let options = AnalysisOptions {
@@ -85,17 +122,24 @@ impl Report {
                 gates.assign(&format!("{score}.{bound}={value}")).or_raise()?;
             }
         }
+        if let Some(failures) = self.report.gate_failures.as_ref().filter(|_| gates.is_empty()) {
+            return Ok(failures.clone());
+        }
         if gates.is_empty() {
             return Err(PyValueError::new_err("give fail_if_worse=True, or bounds on a score"));
         }
         gates.failures(&self.study.systems, &self.by_system, &self.options).or_raise()
     }
 
-    fn __getitem__(&self, name: &str) -> PyResult<Scores> {
-        let at = self.keys().iter().position(|known| *known == name).ok_or_else(|| {
-            PyKeyError::new_err(unknown_name("system", name, self.keys()).to_string())
-        })?;
-        Ok(self.by_system[at].clone().into())
+    /// A system's scores or, if there is only one system, also a score by its name.
+    fn __getitem__<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+        match (self.keys().iter().position(|known| *known == name), &self.by_system[..]) {
+            (Some(system), _) => self.scores_of(system).into_bound_py_any(py),
+            (None, [only]) if only.get(name).is_some() => {
+                self.scores_of(0).named(name)?.into_bound_py_any(py)
+            }
+            _ => Err(PyKeyError::new_err(unknown_name("system", name, self.keys()).to_string())),
+        }
     }
 
     fn __len__(&self) -> usize {

@@ -79,7 +79,7 @@ fn plan<'py>(
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Vec<(&'static str, Bound<'py, PyAny>, bool)>> {
     let py = keywords.py();
-    let built = choice(metrics, preset, Some(keywords))?.built(py)?;
+    let built = choice(metrics, preset, Some(keywords))?.built_for_texts(py)?;
     let settings = guarded(|| built.choice.settings())?;
     let describe = |(at, name): (usize, &&'static str)| {
         let options = settings.options.get(name).cloned().unwrap_or_default();

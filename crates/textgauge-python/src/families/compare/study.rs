@@ -27,6 +27,10 @@ pub(super) struct Study {
 }
 
 impl Study {
+    pub(super) fn of_systems(systems: Vec<System>) -> Self {
+        Self { systems, ..Self::default() }
+    }
+
     fn of_texts(
         hyps: Vec<(String, Bound<'_, PyAny>)>,
         call: &Call<'_>,
@@ -35,7 +39,8 @@ impl Study {
         let py = call.options.py();
         let built = choice(call.metrics.as_ref(), call.preset.as_ref(), Some(&call.options))?;
         let (refs, sets) = (call.refs.as_ref(), call.reference_sets.as_ref());
-        let built = Choice { has_alternatives: has_alternatives(refs), ..built }.built(py)?;
+        let built =
+            Choice { has_alternatives: has_alternatives(refs), ..built }.built_for_texts(py)?;
         warn(py, &built.warnings)?;
         let Segments { hypotheses, references } =
             Segments::named(&hyps[0].0, &hyps[0].1, refs, sets, Keep::NOTHING)?;

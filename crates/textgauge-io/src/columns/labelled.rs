@@ -1,0 +1,68 @@
+//! Tables of labels, scores and weights.
+
+use std::path::PathBuf;
+
+use textgauge_core::Result;
+use textgauge_core::columns::{ColumnKind, ScoreTable, Side, Values};
+
+use super::fields::Holds;
+use super::table::{Reading, Table};
+use super::{ColumnFiles, Demand, Paired, Take, first_groups, hand_over, pairing};
+
+pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<Paired> {
+    let reading = Reading { files, demand };
+    let gold_file = files.gold.as_ref().map(|path| reading.read(path, Holds::Gold, None));
+    let gold_file = gold_file.transpose()?;
+    let read_system = |path: &PathBuf| match &gold_file {
+        None => reading.read(path, Holds::Both, None),
+        Some(gold) => {
+            let mut table = reading.read(path, Holds::Predictions, Some(gold.lines.len()))?;
+            pairing::pair(&mut table, gold).map(|()| table)
+        }
+    };
+    let tables: Vec<_> = files.systems.iter().map(read_system).collect::<Result<_>>()?;
+    let gold = gold_file.as_ref().unwrap_or(&tables[0]);
+    check_weights(gold)?;
+    let doubts = tables.iter().filter_map(|table| table.header_doubt(gold).transpose());
+    let warnings = doubts.collect::<Result<_>>()?;
+
+    let all_have_labels = tables.iter().all(|table| table.predicted.is_some());
+    for (system, table) in tables.iter().enumerate() {
+        let scores =
+            ScoreTable::new(table.scores[..].into(), table.scores.len() / table.lines.len());
+        let columns = demand.gather(|side, kind| match (side, kind) {
+            (Side::Gold, ColumnKind::Labels) => {
+                Some(Values::Labels(gold.gold.as_ref()?.borrowed()))
+            }
+            (Side::System, ColumnKind::Labels) if all_have_labels => {
+                Some(Values::Labels(table.predicted.as_ref()?.borrowed()))
+            }
+            (_, ColumnKind::Scores) => {
+                Some(Values::Scores(*scores.as_ref().ok()?, &table.score_names))
+            }
+            (_, ColumnKind::Weights) if !gold.weights.is_empty() => {
+                Some(Values::Weights(&gold.weights))
+            }
+            _ => None,
+        });
+        hand_over(take, system, columns, &table.origin, &table.lines)?;
+    }
+    let all = || gold_file.iter().chain(&tables);
+    Ok(Paired {
+        systems: tables.iter().map(|table| table.origin.name().into()).collect(),
+        ids: demand.ids(&gold.ids, gold.lines.len()),
+        groups: first_groups(all().map(|table| &table.groups)),
+        notes: all().flat_map(|table| &table.notes).cloned().collect(),
+        warnings,
+    })
+}
+
+/// A metric would refuse such a weight too, but in the line of the system's file.
+fn check_weights(gold: &Table) -> Result<()> {
+    let Some(row) = gold.weights.iter().position(|weight| !(0.0..=f64::MAX).contains(weight))
+    else {
+        return Ok(());
+    };
+    let problem = format!("the weight is {}, and must be 0 or more", gold.weights[row]);
+    Err(gold.origin.error(gold.lines[row], problem))
+}

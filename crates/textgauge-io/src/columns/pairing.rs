@@ -1,0 +1,115 @@
+//! Lines up the rows of a file of predictions with those of the gold file.
+
+use std::borrow::Cow;
+
+use crate::join::Join;
+use crate::{IdCheck, Origin, composed, quoted};
+use textgauge_core::columns::{Labels, ScoredIds};
+use textgauge_core::{Error, Result};
+
+use super::table::Table;
+
+/// Puts the rows of `system` in the order of `gold`: by id if both have ids, else as they are.
+pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
+    let (ids, gold_ids) = (&system.ids, &gold.ids);
+    if ids.is_empty() || gold_ids.is_empty() {
+        same_length([(&system.origin, &system.lines), (&gold.origin, &gold.lines)], "row")?;
+        return check_order(system).and(check_order(gold));
+    }
+    let mut join = Join::new(2, gold_ids.len(), false);
+    let mut unknown = Vec::new();
+    for (file, table) in [gold, system].into_iter().enumerate() {
+        let unmatched = join.add(file, table.ids.iter().map(String::as_str), file == 0);
+        check_unique(table, &unmatched.repeated)?;
+        unknown = unmatched.unknown;
+    }
+    let lone = |table: &Table, row: usize, other: &Table| {
+        let problem = format!("the id {} is not in {}", quoted(&table.ids[row]), other.origin);
+        table.origin.error(table.lines[row], problem)
+    };
+    if let Some(&row) = unknown.first() {
+        return Err(lone(system, row, gold));
+    }
+    let found = |(row, own): (usize, Option<usize>)| own.ok_or_else(|| lone(gold, row, system));
+    let order: Vec<_> = join.order(1).enumerate().map(found).collect::<Result<_>>()?;
+
+    let columns = system.scores.len() / order.len();
+    system.scores =
+        order.iter().flat_map(|row| &system.scores[row * columns..][..columns]).copied().collect();
+    system.lines = order.iter().map(|&row| system.lines[row]).collect();
+    system.groups = order.iter().filter_map(|&row| system.groups.get(row).cloned()).collect();
+    match &mut system.predicted {
+        Some(Labels::Column(column)) => *column = Cow::Owned(column.select(order)),
+        Some(Labels::Sets(sets)) => *sets = Cow::Owned(sets.select(order)),
+        _ => {}
+    }
+    system.notes.push(format!("{}: paired with {} by id.", system.origin, gold.origin));
+    Ok(())
+}
+
+/// Refuses a file that is paired by position, if its ids show that to be unsafe.
+fn check_order(table: &Table) -> Result<()> {
+    let mut check = IdCheck::new(table.origin.clone());
+    let mut rows = table.ids.iter().zip(&table.lines).filter(|(id, _)| !id.is_empty());
+    rows.try_for_each(|(id, &line)| check.push(id, line))?;
+    check.finish(true)
+}
+
+/// Refuses two files, each with the line of every `unit`, unless they have as many.
+pub(super) fn same_length(mut files: [(&Origin, &[u64]); 2], unit: &str) -> Result<()> {
+    files.sort_by_key(|(_, lines)| lines.len());
+    let [(shorter, fewer), (longer, more)] = files;
+    let Some(&line) = more.get(fewer.len()) else { return Ok(()) };
+    let (more, fewer) = (more.len(), fewer.len());
+    let problem = format!(
+        "this {unit} has no partner: the file has {more} {unit}s, but {shorter} has {fewer}"
+    );
+    Err(longer.error(line, problem))
+}
+
+/// Refuses a table with a row that has no id, or with `repeated` ones.
+fn check_unique(table: &Table, repeated: &[usize]) -> Result<()> {
+    let (row, problem) = match (table.ids.iter().position(String::is_empty), repeated.first()) {
+        (Some(row), _) => (row, "the id is missing".into()),
+        (None, Some(&row)) => {
+            let id = composed(&table.ids[row]);
+            let first = table.ids.iter().position(|other| composed(other) == id).unwrap_or(row);
+            (
+                row,
+                format!(
+                    "the id {} is also on {}",
+                    quoted(&id),
+                    table.origin.place(table.lines[first])
+                ),
+            )
+        }
+        (None, None) => return Ok(()),
+    };
+    let problem = format!("{problem}; to ignore ids, add --by-position");
+    Err(table.origin.error(table.lines[row], problem))
+}
+
+/// Puts the rows of `system` in the order of `gold`, if both have keys. A row that it lacks becomes
+/// an absent one. It gives the number of rows that `gold` lacks, which are left out.
+///
+/// # Errors
+/// If either side repeats a key, or only one side has keys and their lengths differ.
+pub fn pair_by_key(gold: &ScoredIds, system: &mut ScoredIds) -> Result<usize> {
+    if gold.keys().is_empty() || (system.keys().is_empty() && system.rows() > 0) {
+        let (expected, found) = (gold.rows(), system.rows());
+        let problem = format!("there are {found} rows of results for {expected} gold ones");
+        return if found == expected { Ok(0) } else { Err(Error::Input(problem)) };
+    }
+    let mut join = Join::new(2, gold.rows(), false);
+    let mut unknown = 0;
+    for (file, keys) in [gold.keys(), system.keys()].into_iter().enumerate() {
+        let unmatched = join.add(file, keys.iter().map(String::as_str), file == 0);
+        if let Some(&row) = unmatched.repeated.first() {
+            return Err(Error::Input(format!("the key {} is there twice", quoted(&keys[row]))));
+        }
+        unknown = unmatched.unknown.len();
+    }
+    let order: Vec<_> = join.order(1).collect();
+    system.reorder(order, gold.keys());
+    Ok(unknown)
+}

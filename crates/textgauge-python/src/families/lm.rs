@@ -1,0 +1,200 @@
+//! `textgauge._native.lm`: the model inside `NgramModel`.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyBytes, PyDict, PyString};
+use textgauge::io::ReadOptions;
+use textgauge::lm::{
+    Control, NgramModel, PerplexityConfig, Scorer, Scratch, Sentence, TextFile, TrainConfig,
+    train_on_files,
+};
+use textgauge::{Result, Threads, measured};
+
+use crate::errors::{OrRaise, warn};
+use crate::results::Scores;
+use crate::run::{detached, guarded};
+use crate::texts::file_lines;
+use crate::{arrays, options, values};
+
+/// Less text takes less time than giving up the interpreter lock may.
+const WORTH_DETACHING: usize = 4096;
+
+#[pyclass(frozen, module = "textgauge._native.lm")]
+pub(super) struct Ngrams(NgramModel);
+
+/// Does `work` without the interpreter lock, and open to Ctrl-C.
+fn controlled<T: Send>(
+    py: Python<'_>,
+    threads: Option<i64>,
+    work: impl FnOnce(Control) -> Result<T> + Send,
+) -> PyResult<T> {
+    let threads = options::threads(threads)?;
+    detached(py, |check| {
+        let check = RefCell::new(check);
+        work(Control { threads, poll: &|| check.borrow_mut()() })
+    })
+}
+
+/// Scores a short line in buffers that last, since making them takes as long as the score.
+fn log10_probability(scorer: &Scorer, line: &str) -> Result<f64> {
+    thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+    let mut found = Ok(0.0);
+    SCRATCH.with_borrow_mut(|scratch| {
+        scorer.for_each(&[line], scratch, |sentence| {
+            found = scorer.check(&sentence.likelihood()).map(|()| sentence.log10_probability());
+        })
+    })?;
+    found
+}
+
+impl Ngrams {
+    fn scorer(&self, keywords: &Bound<'_, PyDict>) -> PyResult<Scorer<'_>> {
+        let config = match keywords.is_empty() {
+            true => PerplexityConfig::default(),
+            false => options::config(None, Some(keywords))?,
+        };
+        Scorer::new(&self.0, &config).or_raise()
+    }
+
+    /// Does `work` on the strings in `lines`, with a scorer that has the options in `keywords`.
+    fn with_scorer<T: Send>(
+        &self,
+        lines: &Bound<'_, PyAny>,
+        threads: Option<i64>,
+        keywords: &Bound<'_, PyDict>,
+        work: impl FnOnce(&Scorer, &[PyBackedStr], Control) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let (scorer, lines) = (self.scorer(keywords)?, file_lines(lines, "lines")?);
+        match &lines[..] {
+            [line] if line.len() < WORTH_DETACHING && threads.is_none() => {
+                guarded(|| work(&scorer, &lines, Threads::ONE.into()))
+            }
+            _ => controlled(keywords.py(), threads, |control| work(&scorer, &lines, control)),
+        }
+    }
+}
+
+#[pymethods]
+impl Ngrams {
+    /// `source` is a path if `is_file`, and else the lines. Also gives what training found.
+    #[staticmethod]
+    fn train<'py>(
+        source: &Bound<'py, PyAny>,
+        is_file: bool,
+        preset: &Bound<'py, PyAny>,
+        threads: Option<i64>,
+        keywords: &Bound<'py, PyDict>,
+    ) -> PyResult<(Self, Bound<'py, PyAny>)> {
+        let py = source.py();
+        let config: TrainConfig = options::config(Some(preset), Some(keywords))?;
+        let (model, summary) = if is_file {
+            let path: PathBuf = source.extract()?;
+            let open = || TextFile::open(&path, None, &ReadOptions::default());
+            controlled(py, threads, |control| train_on_files([open()], &config, control))?
+        } else {
+            let lines = file_lines(source, "lines")?;
+            controlled(py, threads, |control| config.train(&lines, control))?
+        };
+        warn(py, &summary.warnings)?;
+        Ok((Self(model), values::serialized(py, &summary)?))
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf, threads: Option<i64>) -> PyResult<Self> {
+        controlled(py, threads, |control| NgramModel::load_with(&path, control)).map(Self)
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf, threads: Option<i64>) -> PyResult<()> {
+        controlled(py, threads, |control| self.0.save_with(&path, control))
+    }
+
+    /// Reads the ARPA text of a pickle.
+    #[new]
+    fn new(py: Python<'_>, mut arpa: &[u8]) -> PyResult<Self> {
+        controlled(py, None, |control| NgramModel::read_arpa(&mut arpa, "the pickle", control))
+            .map(Self)
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {
+        let mut arpa = Vec::new();
+        controlled(py, None, |control| self.0.write_arpa(&mut arpa, "the pickle", control))?;
+        Ok((PyBytes::new(py, &arpa),))
+    }
+
+    fn ngram_counts(&self) -> Vec<usize> {
+        self.0.ngram_counts()
+    }
+
+    fn tokenize(&self) -> Option<&'static str> {
+        self.0.tokenize().map(|tokenize| tokenize.name())
+    }
+
+    fn contains(&self, word: &str) -> bool {
+        self.0.contains(word)
+    }
+
+    fn scores(
+        &self,
+        lines: &Bound<'_, PyAny>,
+        keep: (bool, bool),
+        threads: Option<i64>,
+        keywords: &Bound<'_, PyDict>,
+    ) -> PyResult<Scores> {
+        let found = self.with_scorer(lines, threads, keywords, |scorer, lines, control| {
+            let measurements = scorer.measure(lines, options::keep(keep), control)?;
+            Ok(measured(Arc::new(scorer.metric()), measurements))
+        })?;
+        Scores::of(lines.py(), found, options::keep(keep), options::threads(threads)?)
+    }
+
+    /// A number for a bare string, and else an array.
+    fn log10_probabilities<'py>(
+        &self,
+        lines: &Bound<'py, PyAny>,
+        threads: Option<i64>,
+        keywords: &Bound<'py, PyDict>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        if lines.is_instance_of::<PyString>()
+            && threads.is_none()
+            && let [line] = &file_lines(lines, "lines")?[..]
+            && line.len() < WORTH_DETACHING
+        {
+            let scorer = self.scorer(keywords)?;
+            return guarded(|| log10_probability(&scorer, line))?.into_bound_py_any(lines.py());
+        }
+        let found = self.with_scorer(lines, threads, keywords, |scorer, lines, control| {
+            scorer.map(lines, control, |sentence| sentence.log10_probability())
+        })?;
+        match found[..] {
+            [only] if lines.is_instance_of::<PyString>() => only.into_bound_py_any(lines.py()),
+            _ => arrays::vector(lines.py(), found),
+        }
+    }
+
+    fn token_scores(
+        &self,
+        lines: &Bound<'_, PyAny>,
+        threads: Option<i64>,
+        keywords: &Bound<'_, PyDict>,
+    ) -> PyResult<Vec<Vec<TokenScore>>> {
+        let describe = |sentence: &Sentence| {
+            let tokens = sentence.tokens();
+            tokens.map(|t| (t.token.into(), t.log10_probability, t.ngram_length, t.oov)).collect()
+        };
+        self.with_scorer(lines, threads, keywords, |scorer, lines, control| {
+            scorer.map(lines, control, describe)
+        })
+    }
+}
+
+/// The token, its log probability, the length of the n-gram found, and whether it is unknown.
+type TokenScore = (String, f32, u32, bool);
+
+pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Ngrams>()
+}

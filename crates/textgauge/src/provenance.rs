@@ -1,0 +1,133 @@
+//! What is known of some statistics besides their metric: how their input was treated, and which
+//! segments they came from.
+
+use std::hash::{BuildHasher, RandomState};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::cleaning::ResidueCounts;
+use crate::columns::{Label, Labels, Values};
+use crate::{Batch, Cleaning, Signature};
+
+/// So many segments at the start of a batch, with its statistics, tell it from any other batch.
+/// Hashing them all would slow the fastest metrics.
+const OPENING_SEGMENTS: usize = 256;
+
+/// All that is known of the input of some statistics.
+#[derive(Clone, Debug)]
+pub struct Provenance {
+    pub(crate) treatment: Treatment,
+    pub(crate) traces: Traces,
+}
+
+impl Provenance {
+    pub(crate) fn of(cleaning: Cleaning) -> Self {
+        let treatment = Treatment { cleaning, input: Vec::new(), earlier: None };
+        Self { treatment, traces: Traces::default() }
+    }
+}
+
+/// What a signature says beyond today's metric and its options.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Treatment {
+    pub(crate) cleaning: Cleaning,
+    /// Fields that record how the input was read.
+    pub(crate) input: Vec<(String, Value)>,
+    /// For statistics that an earlier revision of the metric measured, its signature.
+    pub(crate) earlier: Option<Box<Signature>>,
+}
+
+impl Treatment {
+    /// The whole signature, from that of the `metric`.
+    pub(crate) fn sign(&self, metric: Signature) -> Signature {
+        let mut signature = match &self.earlier {
+            Some(earlier) => Signature { references: metric.references, ..(**earlier).clone() },
+            None => metric,
+        };
+        self.cleaning.sign(&mut signature);
+        signature.options.extend(self.input.iter().cloned());
+        signature
+    }
+}
+
+/// What the input showed. It is saved beside the statistics, and adds up as they do.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Traces {
+    #[serde(skip_serializing_if = "ResidueCounts::is_empty")]
+    pub(crate) residue: ResidueCounts,
+    /// A hash of the segments that open each batch, by which a shard is known again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) opening: Option<u32>,
+    /// For rows of records, a random mark of the call that measured them. Their content will not
+    /// do, as two shards may well hold the same labels.
+    #[serde(skip)]
+    pub(crate) call: Option<u64>,
+    /// How rows in memory were paired.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) notes: Vec<String>,
+    /// A hash of each segment's references, kept for paired tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) reference_hashes: Vec<u64>,
+}
+
+impl Traces {
+    pub(crate) fn add(&mut self, later: &Self) {
+        self.residue.add(&later.residue);
+        if let Some(more) = later.opening {
+            self.opening = Some(self.opening.unwrap_or_default().wrapping_add(more));
+        }
+        if let Some(more) = later.call {
+            self.call = Some(self.call.unwrap_or_default().wrapping_add(more));
+        }
+        self.notes.extend_from_slice(&later.notes);
+        self.reference_hashes.extend_from_slice(&later.reference_hashes);
+    }
+
+    /// Notes which segments were measured, and each one's references if they are `for_pairing`.
+    pub(crate) fn identify(&mut self, batch: &Batch, for_pairing: bool) {
+        let opening = (0..batch.len().min(OPENING_SEGMENTS)).map(|at| hash(batch.texts(at)) as u32);
+        self.opening = Some(opening.fold(0, u32::wrapping_add));
+        if for_pairing {
+            let hashes = (0..batch.len()).map(|at| hash(batch.references(at)));
+            self.reference_hashes = hashes.collect();
+        }
+    }
+
+    /// The same for rows of records, whose `gold` column is given if they are for pairing.
+    pub(crate) fn identify_records(&mut self, gold: Option<&Values>) {
+        self.call = Some(RandomState::new().hash_one(()));
+        self.reference_hashes = gold.map(row_hashes).unwrap_or_default();
+    }
+}
+
+/// A hash of each row; none where equal rows may be written in several ways.
+fn row_hashes(gold: &Values) -> Vec<u64> {
+    let of_label = |label: &Label| match label {
+        Label::Text(text) => hash(&[text]),
+        Label::Int(number) => *number as u64,
+        Label::Bool(truth) => u64::from(*truth),
+    };
+    match gold {
+        Values::Labels(Labels::Column(column)) => {
+            let distinct: Vec<_> = column.distinct().iter().map(of_label).collect();
+            column.codes().iter().map(|&code| distinct[code as usize]).collect()
+        }
+        Values::Labels(Labels::Numbers(numbers)) => {
+            (0..numbers.len()).map(|row| numbers.label(row).map_or(0, |it| of_label(&it))).collect()
+        }
+        Values::Tags(tags) => {
+            let mix = |sum: u64, tag| sum.rotate_left(5) ^ of_label(tag);
+            (0..tags.rows()).map(|row| tags.labels(row).fold(0, mix)).collect()
+        }
+        Values::Texts(texts) => texts.iter().map(|text| hash(text.as_slice())).collect(),
+        Values::ScoredIds(rows) => rows.keys().iter().map(|key| hash(&[key])).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn hash(texts: &[&str]) -> u64 {
+    texts.iter().fold(0, |seed, text| xxh3_64_with_seed(text.as_bytes(), seed))
+}

@@ -1,0 +1,35 @@
+//! Tables, JSON and HTML: all of `textgauge_report`, and its reports made from analysed systems.
+
+mod classes;
+
+use std::path::{Path, PathBuf};
+
+pub use textgauge_report::*;
+
+pub use self::classes::{class_sections, curves_of, save_curves};
+use crate::io::write_whole;
+use crate::{AnalysisOptions, Result, Scores, System};
+
+/// How many [examples](AnalysisOptions::examples) suit an HTML report.
+pub const EXAMPLES_IN_HTML: usize = 50;
+
+/// Adds the `scores` that an analysis with these `options` gave `systems`, and a note on its method.
+pub fn add_analysed(
+    report: &mut Report,
+    systems: &[System],
+    scores: Vec<Scores>,
+    options: &AnalysisOptions,
+) {
+    report.notes.extend(options.method(systems.first().map_or(0, System::segments)));
+    systems.iter().zip(scores).for_each(|(system, scores)| report.add(&system.name, scores));
+}
+
+/// Writes the `report` of `systems` as a page at `path`, unless that is one of `inputs`.
+pub fn save_html(
+    report: &Report,
+    systems: &[System],
+    path: &Path,
+    inputs: &[PathBuf],
+) -> Result<()> {
+    write_whole(path, inputs, |out| report.write_html(&classes::plotted_curves(systems), out))
+}
