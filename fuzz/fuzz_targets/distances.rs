@@ -5,7 +5,7 @@
 #[path = "../../crates/textgauge-edit/tests/properties/twins/mod.rs"]
 mod twins;
 
-use textgauge::edit::{DistanceConfig, Measure};
+use textgauge::edit::{DistanceConfig, DistanceMeasure};
 use textgauge_fuzz::{Input, far_apart};
 use twins::distances::*;
 
@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             check_batches(&queries, &choices, input.number(0..=20).checked_sub(1));
         }
         220..228 if a.len().max(b.len()) <= 100 => {
-            let measures = [Measure::Levenshtein, Measure::Osa, Measure::Damerau, Measure::Indel];
+            let measures = [DistanceMeasure::Levenshtein, DistanceMeasure::Osa, DistanceMeasure::Damerau, DistanceMeasure::Indel];
             let config = DistanceConfig { measure: input.pick(&measures), ..Default::default() };
             let expected =
                 build(config).distance(a, b).unwrap() + build(config).distance(b, a).unwrap();

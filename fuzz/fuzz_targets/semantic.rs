@@ -7,7 +7,7 @@ mod twins;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use textgauge::semantic::{MeteorConfig, Search, Stage, cider, tfidf};
+use textgauge::semantic::{MeteorConfig, MeteorSearch, Stage, cider, tfidf};
 use textgauge_fuzz::{Input, file};
 
 const GROUPS: [&[&str]; 5] =
@@ -30,7 +30,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             &[Stem, Synonym],
         ]);
         let (stages, search) =
-            (stages.to_vec(), input.pick(&[Search::Best, Search::Best, Search::Greedy]));
+            (stages.to_vec(), input.pick(&[MeteorSearch::Best, MeteorSearch::Best, MeteorSearch::Greedy]));
         let synonyms = stages.contains(&Synonym).then(|| SYNONYMS.clone());
         let config = MeteorConfig { stages, search, synonyms, ..Default::default() };
         return twins::meteor::check_alignment(

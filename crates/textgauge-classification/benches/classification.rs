@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use textgauge_classification::{
-    ClassScoresConfig, ClassifyConfig, LabelValue, Measure, Run, entities,
+    ClassScoresConfig, ClassScoresMeasure, ClassifyConfig, LabelValue, Run, entities,
 };
 use textgauge_core::{Keep, Stats, Threads};
 
@@ -64,7 +64,10 @@ fn from_labels(c: &mut Criterion) {
 }
 
 fn from_scores(c: &mut Criterion) {
-    let config = ClassScoresConfig { measures: Some(vec![Measure::RocAuc]), ..Default::default() };
+    let config = ClassScoresConfig {
+        measures: Some(vec![ClassScoresMeasure::RocAuc]),
+        ..Default::default()
+    };
     let mut group = c.benchmark_group("roc_auc");
     type Shape = fn(f64) -> f64;
     let shapes: [(&str, Shape); 3] = [

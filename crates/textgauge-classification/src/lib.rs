@@ -16,13 +16,14 @@ mod view;
 pub use averages::{Average, ZeroDivision};
 pub use case::Case;
 pub use class_scores::{
-    ClassScores, ClassScoresConfig, Curve, Measure, MultiClass, ScoreStats, Ties, labels_of_columns,
+    ClassScores, ClassScoresConfig, ClassScoresMeasure, Curve, MultiClass, ScoreStats, Ties,
+    labels_of_columns,
 };
 pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
 pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, Scheme};
 pub use input::Run;
 pub use labels::{Classification, ClassifyConfig, KappaWeights};
-pub use report::{ClassReport, Ratios, Report};
+pub use report::{ClassReport, ClassificationReport, Ratios};
 pub use textgauge_core::columns::{
     Code, Label, LabelColumn, LabelLists, LabelValue, Labels, Number, Numbers, ScoreTable,
 };
@@ -41,17 +42,17 @@ pub fn classify(gold: &[impl LabelValue], predicted: &[impl LabelValue]) -> Resu
 /// The area under the ROC curve, for gold labels that are 0/1 or true/false.
 /// [`ClassScoresConfig`] has the options, and takes more classes.
 pub fn roc_auc(gold: &[impl LabelValue], scores: &[impl Number]) -> Result<Score> {
-    one_measure(Measure::RocAuc, &gold.into(), &scores.into())
+    one_measure(ClassScoresMeasure::RocAuc, &gold.into(), &scores.into())
 }
 
 /// The average precision, for gold labels that are 0/1 or true/false.
 pub fn average_precision(gold: &[impl LabelValue], scores: &[impl Number]) -> Result<Score> {
-    one_measure(Measure::AveragePrecision, &gold.into(), &scores.into())
+    one_measure(ClassScoresMeasure::AveragePrecision, &gold.into(), &scores.into())
 }
 
 /// The log loss of the probabilities of the positive class, in nats.
 pub fn log_loss(gold: &[impl LabelValue], probabilities: &[impl Number]) -> Result<Score> {
-    one_measure(Measure::LogLoss, &gold.into(), &probabilities.into())
+    one_measure(ClassScoresMeasure::LogLoss, &gold.into(), &probabilities.into())
 }
 
 /// Precision, recall and F1 of the entities in sentences of tags, as conlleval counts them.
@@ -64,7 +65,7 @@ pub fn entities<Tag: AsRef<str>>(
     EntityConfig::default().measure(&gold, &predicted, Keep::NOTHING)?.scores()
 }
 
-fn one_measure(measure: Measure, gold: &Labels, scores: &ScoreTable) -> Result<Score> {
+fn one_measure(measure: ClassScoresMeasure, gold: &Labels, scores: &ScoreTable) -> Result<Score> {
     let config = ClassScoresConfig { measures: Some(vec![measure]), ..Default::default() };
     Ok(config.measure(gold, scores, &Run::default())?.scores()?.into_first())
 }
@@ -87,14 +88,14 @@ impl<M: Metric> Evaluated<M> {
 
 impl Evaluated<Classification> {
     /// The per-class figures and the confusion matrix.
-    pub fn report(&self) -> Result<Report> {
+    pub fn report(&self) -> Result<ClassificationReport> {
         self.metric.report(&self.measurements.tally.stats)
     }
 }
 
 impl Evaluated<Entities> {
     /// The figures of each entity type.
-    pub fn report(&self) -> Result<Report> {
+    pub fn report(&self) -> Result<ClassificationReport> {
         self.metric.report(&self.measurements.tally.stats)
     }
 }

@@ -6,7 +6,7 @@ use crate::{Average, Label};
 
 /// Precision, recall and F1 for each class and under each average.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Report {
+pub struct ClassificationReport {
     /// One entry for each label, in order.
     pub classes: Vec<ClassReport>,
     /// The macro, micro and weighted averages, and for sets of labels that over rows.
@@ -55,7 +55,7 @@ impl Ratios {
     }
 }
 
-impl Report {
+impl ClassificationReport {
     pub(crate) fn new(view: &View, has_negatives: bool) -> Self {
         let classes = view.settled.labels.iter().zip(view.classes.iter());
         let classes = classes.map(|(label, &class)| ClassReport {

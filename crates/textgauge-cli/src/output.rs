@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use textgauge::report::{Report, Row, add_analysed, printable, save_html};
+use textgauge::report::{Report, SystemScore, add_analysed, printable, save_html};
 use textgauge::{
     Analysis, AnalysisOptions, AnyTextMetric, Error, Evaluation, Fingerprint, Keep, Result, Shard,
     Signature, System, Threads, check_reproduced, fit,
@@ -215,7 +215,7 @@ impl OutputArgs {
 
     /// Drops what was worked out only for a file.
     fn drop_unasked(&self, report: &mut Report) {
-        for Row { score, .. } in &mut report.results {
+        for SystemScore { score, .. } in &mut report.results {
             let findings = &mut score.findings;
             score.per_segment.take_if(|_| !self.per_segment);
             findings.by_length.retain(|_| self.analysis.by_length);

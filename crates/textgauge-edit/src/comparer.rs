@@ -10,9 +10,9 @@ use crate::kernels::{Pair, Workspace, band, damerau, jaro, short, weighted};
 use crate::limits::{BIT_PARALLEL, CELL_BY_CELL, Work};
 use crate::plain::{code_points_within, distance_within, jaro_with_bonus};
 use crate::symbols::Scratch;
-use crate::{Alignment, CostTable, DistanceConfig, Measure, Weights};
+use crate::{Alignment, CostTable, DistanceConfig, DistanceMeasure, Weights};
 
-/// A measure with checked options. Get one from [`DistanceConfig::build`] or from a [`Measure`].
+/// A measure with checked options. Get one from [`DistanceConfig::build`] or from a [`DistanceMeasure`].
 ///
 /// ```
 /// use textgauge_edit::{Comparer, DistanceConfig, Measure};
@@ -28,8 +28,8 @@ pub struct Comparer {
     pub(crate) config: DistanceConfig,
 }
 
-impl From<Measure> for Comparer {
-    fn from(measure: Measure) -> Self {
+impl From<DistanceMeasure> for Comparer {
+    fn from(measure: DistanceMeasure) -> Self {
         Self { config: DistanceConfig { measure, ..Default::default() } }
     }
 }
@@ -44,8 +44,8 @@ impl Comparer {
     pub fn signature(&self) -> Signature {
         let signature = Signature::of(&self.config);
         match self.config.measure {
-            Measure::Levenshtein => signature.without("prefix_weight"),
-            Measure::JaroWinkler => signature.without("weights"),
+            DistanceMeasure::Levenshtein => signature.without("prefix_weight"),
+            DistanceMeasure::JaroWinkler => signature.without("weights"),
             _ => signature.without("weights").without("prefix_weight"),
         }
     }
@@ -55,13 +55,13 @@ impl Comparer {
     pub fn distance(&self, source: &str, target: &str) -> Result<usize> {
         let (limit, is_plain) = (self.max_distance(), self.is_plain(source.len(), target.len()));
         let found = match self.config.measure {
-            Measure::Levenshtein if is_plain => {
+            DistanceMeasure::Levenshtein if is_plain => {
                 distance_within::<Levenshtein>(source, target, limit)
             }
-            Measure::Osa if is_plain => distance_within::<Osa>(source, target, limit),
-            Measure::Indel if is_plain => distance_within::<Indel>(source, target, limit),
+            DistanceMeasure::Osa if is_plain => distance_within::<Osa>(source, target, limit),
+            DistanceMeasure::Indel if is_plain => distance_within::<Indel>(source, target, limit),
             // Up to two edits it is OSA's.
-            Measure::Damerau
+            DistanceMeasure::Damerau
                 if is_plain
                     && let Some(osa @ ..=2) =
                         short::distance::<Osa>(source.as_bytes(), target.as_bytes()) =>
@@ -83,12 +83,16 @@ impl Comparer {
     pub fn code_point_distance(&self, source: &[u32], target: &[u32]) -> Result<usize> {
         let (limit, is_plain) = (self.max_distance(), self.is_plain(source.len(), target.len()));
         let found = match self.config.measure {
-            Measure::Levenshtein if is_plain => {
+            DistanceMeasure::Levenshtein if is_plain => {
                 code_points_within::<Levenshtein>(source, target, limit)
             }
-            Measure::Osa if is_plain => code_points_within::<Osa>(source, target, limit),
-            Measure::Indel if is_plain => code_points_within::<Indel>(source, target, limit),
-            Measure::Damerau | Measure::Hamming if is_plain && source == target => Some(0),
+            DistanceMeasure::Osa if is_plain => code_points_within::<Osa>(source, target, limit),
+            DistanceMeasure::Indel if is_plain => {
+                code_points_within::<Indel>(source, target, limit)
+            }
+            DistanceMeasure::Damerau | DistanceMeasure::Hamming if is_plain && source == target => {
+                Some(0)
+            }
             _ => return self.on_code_points(source, target, Self::distance_of),
         };
         Ok(found.unwrap_or(limit.saturating_add(1)))
@@ -108,7 +112,7 @@ impl Comparer {
         let DistanceConfig { measure, graphemes, .. } = self.config;
         match measure {
             _ if graphemes => self.on_texts(source, target, Self::similarity_of),
-            Measure::Jaro | Measure::JaroWinkler => {
+            DistanceMeasure::Jaro | DistanceMeasure::JaroWinkler => {
                 Ok(self.cut_off(jaro_with_bonus(source, target, self.prefix_weight())))
             }
             _ if source.len().max(target.len()) <= 64 => Ok(self.similarity_at(
@@ -226,40 +230,44 @@ impl Comparer {
         let weights = self.config.weights;
         let [insert, delete, substitute] = <[u16; 3]>::from(weights).map(usize::from);
         Ok(match self.config.measure {
-            Measure::Levenshtein if weights == Weights::UNIT => {
+            DistanceMeasure::Levenshtein if weights == Weights::UNIT => {
                 affordable::<Levenshtein>(pair, limit, BIT_PARALLEL, work)?
             }
-            Measure::Levenshtein if insert > 0 && [delete, substitute] == [insert; 2] => {
+            DistanceMeasure::Levenshtein if insert > 0 && [delete, substitute] == [insert; 2] => {
                 affordable::<Levenshtein>(pair, limit / insert, BIT_PARALLEL, work)?
                     .map(|edits| edits * insert)
             }
             // No substitution pays. Beyond the gap, deletions and insertions come in pairs.
-            Measure::Levenshtein if (1..=substitute).contains(&(insert + delete)) => {
+            DistanceMeasure::Levenshtein if (1..=substitute).contains(&(insert + delete)) => {
                 let of_gap = gap * if source_len > target_len { delete } else { insert };
                 let pairs = limit.saturating_sub(of_gap) / (insert + delete);
                 let most = gap.saturating_add(pairs.saturating_mul(2));
                 affordable::<Indel>(pair, most, BIT_PARALLEL, work)?
                     .map(|edits| of_gap + (edits - gap) / 2 * (insert + delete))
             }
-            Measure::Levenshtein => weighted::distance(pair, self.config.weights, limit, work)?,
-            Measure::Osa => affordable::<Osa>(pair, limit, BIT_PARALLEL, work)?,
+            DistanceMeasure::Levenshtein => {
+                weighted::distance(pair, self.config.weights, limit, work)?
+            }
+            DistanceMeasure::Osa => affordable::<Osa>(pair, limit, BIT_PARALLEL, work)?,
             // Two of OSA's edits can stand in for any transposition.
-            Measure::Damerau => {
+            DistanceMeasure::Damerau => {
                 affordable::<Osa>(pair, limit.saturating_mul(2), CELL_BY_CELL, work)?
                     .and_then(|osa| damerau::from_osa(pair, osa, limit, work))
             }
-            Measure::Indel => affordable::<Indel>(pair, limit, BIT_PARALLEL, work)?,
-            Measure::Lcs => affordable::<Indel>(pair, limit.saturating_mul(2), BIT_PARALLEL, work)?
-                .map(|indel| (indel + gap) / 2),
-            Measure::Hamming if gap > 0 => {
+            DistanceMeasure::Indel => affordable::<Indel>(pair, limit, BIT_PARALLEL, work)?,
+            DistanceMeasure::Lcs => {
+                affordable::<Indel>(pair, limit.saturating_mul(2), BIT_PARALLEL, work)?
+                    .map(|indel| (indel + gap) / 2)
+            }
+            DistanceMeasure::Hamming if gap > 0 => {
                 return Err(Error::Input(format!(
                     "the Hamming distance needs equal lengths, not {source_len} and {target_len}"
                 )));
             }
-            Measure::Hamming => {
+            DistanceMeasure::Hamming => {
                 Some(pair.source.iter().zip(pair.target).filter(|(a, b)| a != b).count())
             }
-            Measure::Jaro | Measure::JaroWinkler => {
+            DistanceMeasure::Jaro | DistanceMeasure::JaroWinkler => {
                 return self.check_counts_edits().map(|()| None);
             }
         }
@@ -280,13 +288,17 @@ impl Comparer {
     /// Winkler's bonus, which Jaro's own measure lacks.
     #[inline]
     pub(crate) fn prefix_weight(&self) -> f64 {
-        if self.config.measure == Measure::JaroWinkler { self.config.prefix_weight } else { 0.0 }
+        if self.config.measure == DistanceMeasure::JaroWinkler {
+            self.config.prefix_weight
+        } else {
+            0.0
+        }
     }
 
     #[inline]
     fn highest_distance(&self, source_len: usize, target_len: usize) -> usize {
         match self.config.measure {
-            Measure::Indel => source_len + target_len,
+            DistanceMeasure::Indel => source_len + target_len,
             _ => self.config.weights.highest_cost(source_len, target_len),
         }
     }
@@ -311,9 +323,9 @@ impl Comparer {
 
     fn alignment_weights(&self) -> Result<Weights> {
         match self.config.measure {
-            Measure::Levenshtein => Ok(self.config.weights),
+            DistanceMeasure::Levenshtein => Ok(self.config.weights),
             // A substitution that costs more than two edits is never chosen.
-            Measure::Indel => Ok([1, 1, 3].into()),
+            DistanceMeasure::Indel => Ok([1, 1, 3].into()),
             _ => Err(Error::option("measure", "must be levenshtein or indel to give alignments")),
         }
     }

@@ -23,7 +23,7 @@ pub use error_rate::{
     PreparedTranscripts, Spaces, WerConfig, WerTokenizer, cer, wer,
 };
 pub use matrix::{MAX_MATRIX_CELLS, distance_matrix, matrix_cells};
-pub use options::{DistanceConfig, Measure, Weights};
+pub use options::{DistanceConfig, DistanceMeasure, Weights};
 pub use plain::{align, damerau, hamming, indel, jaro, jaro_winkler, lcs_length, levenshtein, osa};
 pub use search::{Dictionary, MAX_ENTRIES, SearchConfig, SearchMeasure, Suggestion};
 pub use symbols::symbols;

@@ -8,7 +8,7 @@ use crate::kernels::bits::{Indel, Levenshtein, Osa};
 use crate::kernels::lanes::{self, Choices};
 use crate::kernels::{Pair, Workspace};
 use crate::symbols::compact;
-use crate::{Comparer, Measure, Run, Text, Weights};
+use crate::{Comparer, DistanceMeasure, Run, Text, Weights};
 
 /// The most cells of a matrix.
 pub const MAX_MATRIX_CELLS: usize = 1 << 31;
@@ -135,7 +135,10 @@ impl Comparer {
     fn longest_in_lanes(&self, queries: &[&[Id]], id_limit: usize) -> Option<usize> {
         match self.config.measure {
             _ if self.config.weights != Weights::UNIT => None,
-            Measure::Levenshtein | Measure::Osa | Measure::Indel | Measure::Lcs => {
+            DistanceMeasure::Levenshtein
+            | DistanceMeasure::Osa
+            | DistanceMeasure::Indel
+            | DistanceMeasure::Lcs => {
                 // Pair by pair, a cutoff spares most of the table of long texts.
                 match (self.config.max_distance, self.config.min_similarity) {
                     (None, None) => Some(lanes::longest(id_limit)),
@@ -144,10 +147,10 @@ impl Comparer {
                     _ => Some(lanes::longest(id_limit).min(LONGEST_WITH_CUTOFF)),
                 }
             }
-            Measure::Jaro | Measure::JaroWinkler => {
+            DistanceMeasure::Jaro | DistanceMeasure::JaroWinkler => {
                 queries.iter().all(|query| query.len() <= lanes::LONGEST).then_some(lanes::WORD)
             }
-            Measure::Damerau | Measure::Hamming => None,
+            DistanceMeasure::Damerau | DistanceMeasure::Hamming => None,
         }
     }
 }
@@ -229,11 +232,11 @@ impl<'a> Matrix<'a> {
     fn fill_lanes(&self, queries: &[&[Id]], tables: &mut lanes::Tables, rows: &mut [u32]) {
         let Some(lanes) = &self.lanes else { return };
         match self.comparer.config.measure {
-            Measure::Levenshtein => lanes.distances::<Levenshtein>(queries, tables, rows),
-            Measure::Osa => lanes.distances::<Osa>(queries, tables, rows),
+            DistanceMeasure::Levenshtein => lanes.distances::<Levenshtein>(queries, tables, rows),
+            DistanceMeasure::Osa => lanes.distances::<Osa>(queries, tables, rows),
             _ => lanes.distances::<Indel>(queries, tables, rows),
         }
-        if self.comparer.config.measure == Measure::Lcs {
+        if self.comparer.config.measure == DistanceMeasure::Lcs {
             for (query, row) in queries.iter().zip(rows.chunks_mut(self.choices.len())) {
                 for (cell, choice) in row.iter_mut().zip(self.choices) {
                     *cell = cell.midpoint(query.len().abs_diff(choice.len()) as u32);

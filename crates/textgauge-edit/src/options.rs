@@ -9,7 +9,7 @@ use crate::{Comparer, Op};
 /// A way to compare two sequences.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Measure {
+pub enum DistanceMeasure {
     /// Insertions, deletions and substitutions.
     #[default]
     Levenshtein,
@@ -29,7 +29,7 @@ pub enum Measure {
     JaroWinkler,
 }
 
-impl Measure {
+impl DistanceMeasure {
     /// The name of its score.
     pub fn name(self) -> &'static str {
         match self {
@@ -107,7 +107,7 @@ impl From<Weights> for [u16; 3] {
 #[serde(default, deny_unknown_fields)]
 pub struct DistanceConfig {
     /// Which edits count.
-    pub measure: Measure,
+    pub measure: DistanceMeasure,
     /// The costs of an insertion, a deletion and a substitution, for Levenshtein.
     pub weights: Weights,
     /// Stop at this distance, and give any higher one as this plus 1.
@@ -124,7 +124,7 @@ impl Default for DistanceConfig {
     #[inline]
     fn default() -> Self {
         Self {
-            measure: Measure::Levenshtein,
+            measure: DistanceMeasure::Levenshtein,
             weights: Weights::UNIT,
             max_distance: None,
             min_similarity: None,
@@ -144,7 +144,7 @@ impl DistanceConfig {
     /// Checks the options.
     pub fn build(&self) -> Result<Comparer> {
         let refuse = |option, problem| Err(Error::option(option, problem));
-        if self.weights != Weights::UNIT && self.measure != Measure::Levenshtein {
+        if self.weights != Weights::UNIT && self.measure != DistanceMeasure::Levenshtein {
             return refuse("weights", "needs the measure levenshtein");
         }
         if self.max_distance.is_some() && !self.measure.counts_edits() {
@@ -157,7 +157,7 @@ impl DistanceConfig {
             return refuse("prefix_weight", "must be from 0 to 0.25");
         }
         if self.prefix_weight != Self::default().prefix_weight
-            && self.measure != Measure::JaroWinkler
+            && self.measure != DistanceMeasure::JaroWinkler
         {
             return refuse("prefix_weight", "needs the measure jaro-winkler");
         }

@@ -5,7 +5,7 @@ use textgauge_core::Result;
 use crate::kernels::bits::{Indel, Kernel, Levenshtein, Osa};
 use crate::kernels::{self, band, short};
 use crate::symbols::{Scratch, trim_common};
-use crate::{Alignment, Comparer, DistanceConfig, Measure};
+use crate::{Alignment, Comparer, DistanceConfig, DistanceMeasure};
 
 /// What 16 characters take at most.
 const WORD_BYTES: usize = 64;
@@ -69,7 +69,7 @@ pub fn lcs_length(source: &str, target: &str) -> usize {
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
 pub fn hamming(source: &str, target: &str) -> Result<usize> {
-    Comparer::from(Measure::Hamming).distance(source, target)
+    Comparer::from(DistanceMeasure::Hamming).distance(source, target)
 }
 
 /// Jaro's similarity, from 0 to 1. Two empty texts score 1.

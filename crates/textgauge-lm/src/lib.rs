@@ -21,7 +21,7 @@ pub use config::{
 pub use control::Control;
 pub use logprobs::perplexity;
 pub use model::NgramModel;
-pub use perplexity::{Perplexity, Source};
+pub use perplexity::{LogprobSource, Perplexity};
 pub use scorer::{Scorer, Scratch};
 pub use segmentation::Tokenize;
 pub use sentence::{Sentence, Token};

@@ -8,7 +8,7 @@ use textgauge_text::is_space;
 
 use crate::segmentation::unsegmented;
 use crate::stats::{FirstZero, TokenSum};
-use crate::{Likelihood, LogBase, LogprobConfig, Perplexity, Source};
+use crate::{Likelihood, LogBase, LogprobConfig, LogprobSource, Perplexity};
 
 /// OpenAI and vLLM write this for a token whose probability they do not give. Masks in model code
 /// use still lower numbers, and no model gives a real token anything near it.
@@ -23,7 +23,7 @@ pub fn perplexity(logprobs: &[impl AsRef<[f64]>]) -> Result<Scores> {
 impl LogprobConfig {
     /// The metric for these options. Call [`Perplexity::narrow`] once all texts are measured.
     pub fn metric(&self) -> Perplexity {
-        Perplexity::new(Signature::of(self), Source::Texts, self.unit)
+        Perplexity::new(Signature::of(self), LogprobSource::Texts, self.unit)
     }
 
     /// Scores lists of log probabilities; with their `texts`, also per word and per byte.

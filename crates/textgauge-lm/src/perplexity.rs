@@ -42,7 +42,7 @@ const OF_TOKENS: usize = 2;
 
 /// Where log probabilities come from, which decides the scores that follow from them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum LogprobSource {
     /// Any model: `perplexity` and `cross_entropy`.
     Tokens,
     /// Any model, with the texts: also `word_perplexity`, `byte_perplexity` and `bits_per_byte`.
@@ -55,22 +55,22 @@ pub enum Source {
 #[derive(Clone, Debug)]
 pub struct Perplexity {
     signature: Signature,
-    source: Source,
+    source: LogprobSource,
     unit: EntropyUnit,
 }
 
 impl Perplexity {
     /// The metric for log probabilities from `source`. The `signature` says how they were made.
-    pub fn new(signature: Signature, source: Source, unit: EntropyUnit) -> Self {
+    pub fn new(signature: Signature, source: LogprobSource, unit: EntropyUnit) -> Self {
         let signature = match source {
-            Source::Ngrams => signature,
-            _ => signature.with("texts", source == Source::Texts),
+            LogprobSource::Ngrams => signature,
+            _ => signature.with("texts", source == LogprobSource::Texts),
         };
         Self { signature, source, unit }
     }
 
     /// A metric that serves only to work out values.
-    pub(crate) fn unsigned(source: Source, unit: EntropyUnit) -> Self {
+    pub(crate) fn unsigned(source: LogprobSource, unit: EntropyUnit) -> Self {
         let (metric, options) = Default::default();
         Self {
             signature: Signature { metric, revision: 0, references: None, options },
@@ -93,30 +93,30 @@ impl Perplexity {
         let unit = unit.filter(|_| known.into_iter().any(is_known));
         let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
         let source = match signature.options.get("texts") {
-            None => Source::Ngrams,
-            Some(texts) if texts == true => Source::Texts,
-            Some(_) => Source::Tokens,
+            None => LogprobSource::Ngrams,
+            Some(texts) if texts == true => LogprobSource::Texts,
+            Some(_) => LogprobSource::Tokens,
         };
         Ok(Self::new(signature.clone(), source, unit.ok_or_else(refuse)?))
     }
 
     /// Leaves out the scores per word and per byte if some log probabilities came without text.
     pub fn narrow(self, measured: &mut Measurements<Likelihood>) -> Self {
-        if self.source != Source::Texts || measured.tally.stats.without_text == 0 {
+        if self.source != LogprobSource::Texts || measured.tally.stats.without_text == 0 {
             return self;
         }
         if let Some(values) = &mut measured.segment_values {
             let mut scores = (0..OF_TEXTS.len()).cycle();
             values.retain(|_| scores.next() < Some(OF_TOKENS));
         }
-        Self::new(self.signature, Source::Tokens, self.unit)
+        Self::new(self.signature, LogprobSource::Tokens, self.unit)
     }
 
     /// The tokens behind a score, and the count that divides their log probability.
     fn terms(&self, stats: &Likelihood, score: usize) -> (TokenSum, u64) {
         match (self.source, score) {
             (_, ..OF_TOKENS) => (stats.all(), stats.tokens()),
-            (Source::Ngrams, _) => (stats.known, stats.known.tokens),
+            (LogprobSource::Ngrams, _) => (stats.known, stats.known.tokens),
             _ if stats.without_text > 0 => (stats.all(), 0),
             (_, 2) => (stats.all(), stats.words),
             _ => (stats.all(), stats.bytes),
@@ -149,9 +149,9 @@ impl Metric for Perplexity {
 
     fn kinds(&self) -> &[ScoreKind] {
         match self.source {
-            Source::Tokens => &OF_TEXTS[..OF_TOKENS],
-            Source::Texts => &OF_TEXTS,
-            Source::Ngrams => &OF_NGRAMS,
+            LogprobSource::Tokens => &OF_TEXTS[..OF_TOKENS],
+            LogprobSource::Texts => &OF_TEXTS,
+            LogprobSource::Ngrams => &OF_NGRAMS,
         }
     }
 
@@ -163,7 +163,7 @@ impl Metric for Perplexity {
         let (sum, count) = self.terms(stats, score);
         let nats = sum.surprise_per(count);
         match (self.source, score) {
-            (_, 1) | (Source::Ngrams, 3) => nats / self.unit.in_nats(),
+            (_, 1) | (LogprobSource::Ngrams, 3) => nats / self.unit.in_nats(),
             (_, 4) => nats / LN_2,
             _ => nats.exp(),
         }
@@ -173,11 +173,11 @@ impl Metric for Perplexity {
         let log_probability = self.terms(stats, score).0.log_probability();
         let mut details = details! { "tokens": stats.tokens() };
         details.extend(match self.source {
-            Source::Tokens => details! { "log_probability": log_probability },
-            Source::Texts => details! {
+            LogprobSource::Tokens => details! { "log_probability": log_probability },
+            LogprobSource::Texts => details! {
                 "words": stats.words, "bytes": stats.bytes, "log_probability": log_probability
             },
-            Source::Ngrams => details! {
+            LogprobSource::Ngrams => details! {
                 "oovs": stats.unknown.tokens, "log10_probability": log_probability / LN_10
             },
         });
@@ -198,9 +198,11 @@ impl Metric for Perplexity {
         let count = self.terms(stats, score).1;
         let unit = if self.unit == EntropyUnit::Bits { "bits" } else { "nats" };
         match (self.source, score) {
-            (Source::Ngrams, 0) => format!("{}, {} unknown", counted(count, "token"), stats.oovs()),
-            (_, 0) | (Source::Ngrams, 2) => counted(count, "token"),
-            (_, 1) | (Source::Ngrams, _) => format!("{unit} per token"),
+            (LogprobSource::Ngrams, 0) => {
+                format!("{}, {} unknown", counted(count, "token"), stats.oovs())
+            }
+            (_, 0) | (LogprobSource::Ngrams, 2) => counted(count, "token"),
+            (_, 1) | (LogprobSource::Ngrams, _) => format!("{unit} per token"),
             (_, 2) => counted(count, "word"),
             _ => counted(count, "byte"),
         }
@@ -225,7 +227,7 @@ impl Metric for Perplexity {
                  the case and tokenization of the training text"
             ));
         }
-        if self.source == Source::Texts
+        if self.source == LogprobSource::Texts
             && tokens > 0
             && stats.words / tokens > MOST_WORDS_IN_A_TOKEN
         {
@@ -238,15 +240,15 @@ impl Metric for Perplexity {
         }
         let unsegmented = (100.0 * stats.unsegmented_bytes as f64 / stats.bytes as f64).round();
         match self.source {
-            Source::Ngrams if unsegmented >= 1.0 => warnings.push(format!(
+            LogprobSource::Ngrams if unsegmented >= 1.0 => warnings.push(format!(
                 "{unsegmented}% of the text has no spaces between its words, so whole phrases \
                  count as unknown words; see the option tokenize"
             )),
-            Source::Texts if unsegmented >= 1.0 => warnings.push(format!(
+            LogprobSource::Texts if unsegmented >= 1.0 => warnings.push(format!(
                 "{unsegmented}% of the text has no spaces between its words, which inflates \
                  word_perplexity; read bits_per_byte"
             )),
-            Source::Tokens if stats.bytes > 0 => warnings.push(format!(
+            LogprobSource::Tokens if stats.bytes > 0 => warnings.push(format!(
                 "there are no scores per word or byte, as the text of {} segments is empty \
                  or not known",
                 stats.without_text

@@ -14,7 +14,8 @@ use crate::segmentation::chunks;
 use crate::sentence::Position;
 use crate::words::Words;
 use crate::{
-    Control, Likelihood, NgramModel, Perplexity, PerplexityConfig, Sentence, Source, Tokenize,
+    Control, Likelihood, LogprobSource, NgramModel, Perplexity, PerplexityConfig, Sentence,
+    Tokenize,
 };
 
 /// An n-gram model and the options to score text with.
@@ -67,7 +68,7 @@ impl<'m> Scorer<'m> {
     /// The metric that scores what this measures.
     pub fn metric(&self) -> Perplexity {
         let signature = Signature::of(&self.config).with("model", self.model.hash());
-        Perplexity::new(signature, Source::Ngrams, self.config.unit)
+        Perplexity::new(signature, LogprobSource::Ngrams, self.config.unit)
     }
 
     /// Measures `lines`, one sentence each.
@@ -100,7 +101,7 @@ impl<'m> Scorer<'m> {
         describe: impl Fn(&Sentence) -> T + Sync,
     ) -> Result<(Measurements<Likelihood>, Vec<T>)> {
         // Values do not depend on the signature, whose hash takes a pass over the whole model.
-        let metric = Perplexity::unsigned(Source::Ngrams, self.config.unit);
+        let metric = Perplexity::unsigned(LogprobSource::Ngrams, self.config.unit);
         let (mut total, mut described) = (Measurements::new(keep), Vec::with_capacity(lines.len()));
         let work = |scratch: &mut Scratch, chunk: Range<usize>| {
             let mut done = (Measurements::new(keep), Vec::with_capacity(chunk.len()));

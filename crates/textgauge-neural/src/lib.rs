@@ -8,8 +8,8 @@ mod threads;
 mod transformer;
 
 pub use bertscore::{
-    BertScore, BertScoreConfig, BertScoreStats, IdfTable, LongTexts, Measure, Normalization,
-    ZeroWeights,
+    BertScore, BertScoreConfig, BertScoreMeasure, BertScoreStats, IdfTable, LongTexts,
+    Normalization, ZeroWeights,
 };
 pub use hub::{Download, watch_downloads};
 pub use language_model::{LanguageModel, TransformerConfig};

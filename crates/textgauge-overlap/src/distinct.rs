@@ -9,7 +9,7 @@ use textgauge_core::{
 
 use crate::numbering::{NgramNumbers, zero};
 use crate::words::{Reading, Words};
-use crate::{Tokenize, check_order, share};
+use crate::{OverlapTokenizer, check_order, share};
 
 /// Distinct-n: the share of a system's n-grams that differ, which shows how varied its output is.
 ///
@@ -19,7 +19,7 @@ use crate::{Tokenize, check_order, share};
 #[serde(default, deny_unknown_fields)]
 pub struct DistinctConfig {
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: OverlapTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -35,7 +35,7 @@ pub struct DistinctConfig {
 impl Default for DistinctConfig {
     fn default() -> Self {
         Self {
-            tokenize: Tokenize::Auto,
+            tokenize: OverlapTokenizer::Auto,
             lowercase: false,
             nfc: true,
             max_order: 2,

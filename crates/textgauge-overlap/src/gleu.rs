@@ -11,7 +11,7 @@ use textgauge_core::{
 
 use crate::ngrams::{Clip, NgramMatcher, ngram_count};
 use crate::words::{Reading, Words};
-use crate::{Tokenize, check_order, share};
+use crate::{OverlapTokenizer, check_order, share};
 
 /// GLEU: the lower of n-gram precision and recall, with all orders counted together.
 ///
@@ -21,7 +21,7 @@ use crate::{Tokenize, check_order, share};
 #[serde(default, deny_unknown_fields)]
 pub struct GleuConfig {
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: OverlapTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -39,7 +39,7 @@ pub struct GleuConfig {
 impl Default for GleuConfig {
     fn default() -> Self {
         Self {
-            tokenize: Tokenize::Auto,
+            tokenize: OverlapTokenizer::Auto,
             lowercase: false,
             nfc: true,
             min_order: 1,
@@ -58,7 +58,7 @@ impl Config for GleuConfig {
         matches: crate::NLTK,
         by_default: true,
         config: || Self {
-            tokenize: Tokenize::Whitespace,
+            tokenize: OverlapTokenizer::Whitespace,
             nfc: false,
             blank_references: BlankReferences::Empty,
             ..Self::default()

@@ -13,18 +13,18 @@ mod tokenize;
 mod words;
 
 pub use answers::{Answers, ExactMatchConfig, RemovePunctuation, TokenF1Config};
-pub use bleu::{Bleu, BleuConfig, EffectiveOrder, SelfBleu, SelfBleuConfig, Smoothing};
+pub use bleu::{Bleu, BleuConfig, BleuSmoothing, EffectiveOrder, SelfBleu, SelfBleuConfig};
 pub use chrf::{Chrf, ChrfConfig};
 pub use distinct::{Distinct, DistinctConfig};
 pub use gleu::{Gleu, GleuConfig};
 pub use nist::{Nist, NistConfig, NistTable};
-pub use rouge::{Measure, MultiReference, Rouge, RougeConfig, RougeType, Stemmer};
+pub use rouge::{MultiReference, Rouge, RougeConfig, RougeMeasure, RougeStemmer, RougeType};
 pub use textgauge_core::{
     Aggregate, Batch, BlankReferences, Config, Error, Keep, Metric, References, Result, Score,
     Scores, TextConfig, TextMetric, Threads, score_batch,
 };
 pub use textgauge_text::SentenceBreaks;
-pub use tokenize::Tokenize;
+pub use tokenize::OverlapTokenizer;
 
 /// The notice that must go with copies of the irregular forms that preset rouge-perl looks up.
 pub const WORDNET_LICENSE: &str = include_str!("../LICENSE-WORDNET");

@@ -5,7 +5,7 @@ use textgauge_text::{
     Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary, append_characters,
 };
 
-use crate::Tokenize;
+use crate::OverlapTokenizer;
 use crate::ngrams::Texts;
 
 /// The most tokens of a whole corpus that is numbered at once, so that ids fit 32 bits.
@@ -14,14 +14,14 @@ const MAX_CORPUS_TOKENS: usize = 1_000_000_000;
 /// How a metric turns text into tokens.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reading {
-    tokenize: Tokenize,
+    tokenize: OverlapTokenizer,
     normalizer: Normalizer,
     /// Whether the tokens are all the characters, whitespace included.
     pub(crate) every_character: bool,
 }
 
 impl Reading {
-    pub(crate) fn new(tokenize: Tokenize, lowercase: bool, nfc: bool) -> Result<Self> {
+    pub(crate) fn new(tokenize: OverlapTokenizer, lowercase: bool, nfc: bool) -> Result<Self> {
         tokenize.pinned().map_or(Ok(()), Tokenizer::check_available)?;
         Ok(Self { tokenize, normalizer: Normalizer { nfc, lowercase }, every_character: false })
     }

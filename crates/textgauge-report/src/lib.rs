@@ -12,7 +12,7 @@ mod table;
 mod terminal;
 mod text;
 
-pub use html::Curve;
+pub use html::PlottedCurve;
 pub use numbers::shown;
-pub use report::{Report, Row, Section};
+pub use report::{Report, Section, SystemScore};
 pub use terminal::{Align, columns, printable};

@@ -10,7 +10,7 @@ use textgauge_core::{Score, Scores};
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     /// One per system and named score.
-    pub results: Vec<Row>,
+    pub results: Vec<SystemScore>,
     /// Reasons to doubt the results.
     pub warnings: Vec<String>,
     /// How the input was read.
@@ -25,7 +25,7 @@ pub struct Report {
 
 /// One named score of one system.
 #[derive(Clone, Debug, Serialize)]
-pub struct Row {
+pub struct SystemScore {
     /// The system's name.
     pub system: String,
     /// The score.
@@ -58,7 +58,7 @@ impl Report {
                     self.warnings.push(warning.clone());
                 }
             }
-            self.results.push(Row { system: system.into(), score });
+            self.results.push(SystemScore { system: system.into(), score });
         }
     }
 

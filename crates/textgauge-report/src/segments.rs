@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use tempfile::SpooledTempFile;
 
-use crate::{Report, Row, printable};
+use crate::{Report, SystemScore, printable};
 
 /// How a file of per-segment scores is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,7 +134,7 @@ impl SegmentRows {
 
 /// Every system has the same scores, so the next starts where the first score comes again. Names
 /// would not tell, as one file may be given twice.
-fn by_system<'a>(rows: &'a [&'a Row]) -> Vec<&'a [&'a Row]> {
+fn by_system<'a>(rows: &'a [&'a SystemScore]) -> Vec<&'a [&'a SystemScore]> {
     rows.chunk_by(|before, row| {
         before.system == row.system && row.score.kind.name != rows[0].score.kind.name
     })

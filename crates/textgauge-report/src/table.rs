@@ -4,7 +4,7 @@ use textgauge_core::message::counted;
 use textgauge_core::{Comparison, Inference, PartScore, Scale, ScoreKind};
 
 use crate::numbers::{shown, shown_interval, shown_p, signed};
-use crate::{Align, Report, Row};
+use crate::{Align, Report, SystemScore};
 
 /// The result table before it is laid out. Its cells are not yet escaped.
 pub(crate) struct Cells {
@@ -16,7 +16,7 @@ pub(crate) struct Cells {
 
 /// One line of the table: a result, or a part of its segments.
 struct Line<'a> {
-    row: &'a Row,
+    row: &'a SystemScore,
     part: Option<(&'static str, &'a PartScore)>,
 }
 

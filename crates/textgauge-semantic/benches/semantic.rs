@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use serde::Deserialize;
 use textgauge_semantic::{
-    Batch, CiderConfig, Config, Keep, MeteorConfig, TextConfig, TextMetric, TfidfConfig, Threads,
-    Tokenize, score_batch,
+    Batch, CiderConfig, Config, Keep, MeteorConfig, SemanticTokenizer, TextConfig, TextMetric,
+    TfidfConfig, Threads, score_batch,
 };
 
 type Corpus = (Vec<String>, Vec<Vec<String>>);
@@ -68,7 +68,7 @@ fn semantic(criterion: &mut Criterion) {
 
     let captions = &corpora[0].1;
     let coco = CiderConfig::preset("coco").unwrap();
-    let tokenized = CiderConfig { tokenize: Tokenize::Whitespace, ..coco.clone() };
+    let tokenized = CiderConfig { tokenize: SemanticTokenizer::Whitespace, ..coco.clone() };
     time(criterion, "cider/raw", &coco.build().unwrap(), captions);
     time(criterion, "cider/tokenized", &tokenized.build().unwrap(), captions);
     let table = tokenized.fit_table(&Batch::of_references(&captions.1), Threads::ONE).unwrap();

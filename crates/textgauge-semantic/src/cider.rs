@@ -14,7 +14,7 @@ use textgauge_core::{
 
 use crate::tokenize::{Doubts, Splitter};
 use crate::weights::{self, Constant, Counting, Documents, Index, Vectors, Weights};
-use crate::{Table, Tokenize, Weighing};
+use crate::{FrequencyTable, SemanticTokenizer, Weighing};
 
 /// CIDEr: how far a caption agrees with its references, in n-grams weighted by their rarity.
 ///
@@ -32,7 +32,7 @@ pub struct CiderConfig {
     /// A file from `textgauge fit cider`, whose document frequencies replace the references'.
     pub table: Option<PathBuf>,
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: SemanticTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -58,7 +58,7 @@ impl Default for CiderConfig {
             max_order: 4,
             sigma: 6.0,
             table: None,
-            tokenize: Tokenize::Auto,
+            tokenize: SemanticTokenizer::Auto,
             lowercase: true,
             nfc: true,
             blank_references: BlankReferences::Missing,
@@ -74,7 +74,7 @@ impl Config for CiderConfig {
         matches: "pycocoevalcap 1.2",
         by_default: true,
         config: || Self {
-            tokenize: Tokenize::Ptb,
+            tokenize: SemanticTokenizer::Ptb,
             // The tokenizer does it, so tokenize = whitespace alone gives that tool's bare scorer.
             lowercase: false,
             nfc: false,
@@ -87,19 +87,19 @@ impl Config for CiderConfig {
         Dependency::new(
             "lowercase",
             "a tokenize other than ptb, which always lower-cases",
-            |config| config.tokenize != Tokenize::Ptb,
+            |config| config.tokenize != SemanticTokenizer::Ptb,
         ),
     ];
 }
 
 impl CiderConfig {
     /// The document frequencies of the references in `corpus`, where each segment is a document.
-    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<Table> {
+    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<FrequencyTable> {
         self.counting().full_table(corpus, threads)
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
-    pub fn build_with(&self, table: &Table) -> Result<Cider> {
+    pub fn build_with(&self, table: &FrequencyTable) -> Result<Cider> {
         self.check()?;
         Ok(self.with_index(self.counting().index(table)?))
     }

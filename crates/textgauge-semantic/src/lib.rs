@@ -10,17 +10,17 @@ mod words;
 
 pub use cider::{Cider, CiderConfig, CiderVariant};
 pub use meteor::{
-    Alignment, Link, Meteor, MeteorConfig, MeteorVariant, Search, Stage, Stemmer, SynonymLookup,
-    WORDNET_LICENSE,
+    Link, Meteor, MeteorAlignment, MeteorConfig, MeteorSearch, MeteorStemmer, MeteorVariant, Stage,
+    SynonymLookup, WORDNET_LICENSE,
 };
 pub use textgauge_core::{
     Aggregate, Batch, BlankReferences, Config, Error, Keep, Metric, References, Result, Score,
     Scores, TextConfig, TextMetric, Threads, score_batch,
 };
 pub use tfidf::{FitOn, Idf, Tf, Tfidf, TfidfConfig};
-pub use tokenize::Tokenize;
+pub use tokenize::SemanticTokenizer;
 pub use weights::merge::TablePart;
-pub use weights::{Table, Term, Weighing};
+pub use weights::{FrequencyTable, Term, Weighing};
 
 /// Corpus METEOR with the default options of [`MeteorConfig`].
 pub fn meteor(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {

@@ -44,7 +44,10 @@ const FITTERS: &[(&str, Fitter)] = &[
 ];
 
 #[cfg(feature = "semantic")]
-fn write_frequencies(table: &crate::semantic::Table, output: &mut Output) -> Result<Fitted> {
+fn write_frequencies(
+    table: &crate::semantic::FrequencyTable,
+    output: &mut Output,
+) -> Result<Fitted> {
     table.write(&mut *output).map_err(|cause| output.error(cause))?;
     Ok(Fitted { documents: table.documents(), terms: table.terms(), hash: table.hash().into() })
 }

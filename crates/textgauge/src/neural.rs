@@ -9,7 +9,7 @@ pub use textgauge_neural::*;
 
 use crate::fit::Fitted;
 use crate::io::Output;
-use crate::lm::{EntropyUnit, Likelihood, LogBase, LogprobConfig, Perplexity, Source};
+use crate::lm::{EntropyUnit, Likelihood, LogBase, LogprobConfig, LogprobSource, Perplexity};
 use crate::options::{self, Options};
 use crate::{Batch, Keep, Measured, Measurements, Signature, measured};
 
@@ -96,7 +96,7 @@ pub(crate) fn perplexity_of(signature: &Signature) -> Result<Perplexity> {
     let unit = signature.options.get("unit").and_then(|unit| EntropyUnit::deserialize(unit).ok());
     let unit = unit.filter(|_| (1..=TransformerConfig::REVISION).contains(&signature.revision));
     let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
-    Ok(Perplexity::new(signature.clone(), Source::Texts, unit.ok_or_else(refuse)?))
+    Ok(Perplexity::new(signature.clone(), LogprobSource::Texts, unit.ok_or_else(refuse)?))
 }
 
 pub(crate) fn write_table(

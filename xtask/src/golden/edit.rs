@@ -5,7 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use textgauge::edit::{
-    Comparer, Dictionary, DistanceConfig, Measure, Op, Run, SearchConfig, TerConfig, symbols,
+    Comparer, Dictionary, DistanceConfig, DistanceMeasure, Op, Run, SearchConfig, TerConfig,
+    symbols,
 };
 use textgauge::io::{Corpus, ReadOptions};
 use textgauge::{Batch, Config, Evaluator, TextConfig, options, registry};
@@ -132,7 +133,7 @@ fn distance(fixture: &Fixture) -> Result<Value> {
     if comparer.config().measure.counts_edits() {
         found["distance"] = distances.into();
     }
-    if comparer.config().measure == Measure::Lcs {
+    if comparer.config().measure == DistanceMeasure::Lcs {
         found["lcs_length"] = (longest - distances).into();
     }
     Ok(found)

@@ -17,7 +17,7 @@ use crate::{
 #[serde(default, deny_unknown_fields)]
 pub struct ClassScoresConfig {
     /// The scores to give. By default, all that suit the input.
-    pub measures: Option<Vec<Measure>>,
+    pub measures: Option<Vec<ClassScoresMeasure>>,
     /// How the classes make one ROC-AUC, average precision and best F1.
     pub average: Average,
     /// The label of the positive class.
@@ -45,7 +45,7 @@ pub struct ClassScoresConfig {
 /// A score of a classifier's scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Measure {
+pub enum ClassScoresMeasure {
     /// The area under the ROC curve.
     RocAuc,
     /// The precision at each threshold, weighted by the gain in recall.
@@ -80,7 +80,7 @@ pub enum Ties {
     Last,
 }
 
-impl Measure {
+impl ClassScoresMeasure {
     /// The name that options and results use.
     pub fn name(self) -> &'static str {
         match self {
@@ -136,25 +136,25 @@ impl Config for ClassScoresConfig {
         Dependency::new(
             "average",
             "roc_auc, average_precision or best_f1 among the measures",
-            |config| config.may_give(Measure::ranks),
+            |config| config.may_give(ClassScoresMeasure::ranks),
         ),
         Dependency::new("multi_class", "roc_auc among the measures", |config| {
-            config.may_give(Measure::ranks)
+            config.may_give(ClassScoresMeasure::ranks)
         }),
         Dependency::new("max_fpr", "roc_auc among the measures", |config| {
-            config.may_give(|it| it == Measure::RocAuc)
+            config.may_give(|it| it == ClassScoresMeasure::RocAuc)
         }),
         Dependency::new("require_probabilities", "roc_auc among the measures", |config| {
-            config.may_give(|it| it == Measure::RocAuc)
+            config.may_give(|it| it == ClassScoresMeasure::RocAuc)
         }),
         Dependency::new("top_k", "top_k_accuracy among the measures", |config| {
-            config.may_give(|it| it == Measure::TopKAccuracy)
+            config.may_give(|it| it == ClassScoresMeasure::TopKAccuracy)
         }),
         Dependency::new("ties", "top_k_accuracy among the measures", |config| {
-            config.may_give(|it| it == Measure::TopKAccuracy)
+            config.may_give(|it| it == ClassScoresMeasure::TopKAccuracy)
         }),
         Dependency::new("epsilon", "log_loss among the measures", |config| {
-            config.may_give(|it| it == Measure::LogLoss)
+            config.may_give(|it| it == ClassScoresMeasure::LogLoss)
         }),
     ];
 }
@@ -232,7 +232,7 @@ impl ClassScoresConfig {
     }
 
     /// Whether any measure that `fits` is asked for, as all are by default.
-    fn may_give(&self, fits: impl Fn(Measure) -> bool) -> bool {
+    fn may_give(&self, fits: impl Fn(ClassScoresMeasure) -> bool) -> bool {
         self.measures.as_ref().is_none_or(|asked| asked.iter().copied().any(fits))
     }
 
@@ -247,9 +247,11 @@ impl ClassScoresConfig {
             }
             (Some(given), _) => Some(given.clone()),
             // Where scikit-learn refuses, or its functions would take different labels.
-            (None, [_]) if self.assume_positive && asks(Measure::LogLoss) => None,
+            (None, [_]) if self.assume_positive && asks(ClassScoresMeasure::LogLoss) => None,
             (None, [Label::Int(-1), one @ Label::Int(1)]) => Some(one.clone()),
-            (None, [_, greater]) if self.assume_positive && !asks(Measure::AveragePrecision) => {
+            (None, [_, greater])
+                if self.assume_positive && !asks(ClassScoresMeasure::AveragePrecision) =>
+            {
                 Some(greater.clone())
             }
             (None, _) => usual_positive(&labels),
@@ -316,9 +318,9 @@ impl ClassScoresConfig {
         self.multi_class == MultiClass::Ovo && self.average != Average::Binary
     }
 
-    fn usual_measures(&self) -> Vec<Measure> {
-        use Measure::*;
-        let suits = |measure: &Measure| match measure {
+    fn usual_measures(&self) -> Vec<ClassScoresMeasure> {
+        use ClassScoresMeasure::*;
+        let suits = |measure: &ClassScoresMeasure| match measure {
             BestF1 if self.average != Average::Binary && !self.multilabel => false,
             TopKAccuracy if self.labels.as_ref().is_some_and(|all| all.len() <= self.top_k) => {
                 false
@@ -331,8 +333,8 @@ impl ClassScoresConfig {
             .collect()
     }
 
-    fn unmet_need(&self, measure: Measure) -> Option<&'static str> {
-        use Measure::*;
+    fn unmet_need(&self, measure: ClassScoresMeasure) -> Option<&'static str> {
+        use ClassScoresMeasure::*;
         match measure {
             AveragePrecision | BestF1 if self.one_vs_one() => Some("multi_class to be ovr"),
             LogLoss | TopKAccuracy if self.multilabel => Some("one gold label a row"),

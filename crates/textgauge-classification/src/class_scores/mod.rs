@@ -16,7 +16,7 @@ use textgauge_core::{
 };
 
 pub use column_names::labels_of_columns;
-pub use config::{ClassScoresConfig, Measure, MultiClass, Ties};
+pub use config::{ClassScoresConfig, ClassScoresMeasure, MultiClass, Ties};
 pub use curve::Curve;
 use curve::{Best, Contest};
 use presorted::Presorted;
@@ -97,8 +97,8 @@ impl ClassScores {
             _ => Layout::PerClass,
         };
         let measures = config.measures.as_deref().unwrap_or_default();
-        let kind = |measure: &Measure| match measure {
-            Measure::LogLoss => ScoreKind {
+        let kind = |measure: &ClassScoresMeasure| match measure {
+            ClassScoresMeasure::LogLoss => ScoreKind {
                 name: measure.name().into(),
                 direction: Direction::LowerIsBetter,
                 range: (0.0, f64::INFINITY),
@@ -109,7 +109,7 @@ impl ClassScores {
         let kinds = measures.iter().map(kind).collect();
         let checks_sums = config.require_probabilities
             && !config.multilabel
-            && measures.contains(&Measure::RocAuc);
+            && measures.contains(&ClassScoresMeasure::RocAuc);
         let checks_sums = checks_sums && config.labels.is_some();
         Self {
             config,
@@ -148,7 +148,7 @@ impl ClassScores {
         Ok(self.contests(stats).map(|(label, contest)| contest.curve(label.cloned())).collect())
     }
 
-    fn measures(&self) -> &[Measure] {
+    fn measures(&self) -> &[ClassScoresMeasure] {
         self.config.measures.as_deref().unwrap_or_default()
     }
 
@@ -171,10 +171,10 @@ impl ClassScores {
         })
     }
 
-    fn contest_value(&self, measure: Measure, contest: Contest) -> f64 {
+    fn contest_value(&self, measure: ClassScoresMeasure, contest: Contest) -> f64 {
         match measure {
-            Measure::AveragePrecision => contest.average_precision(),
-            Measure::BestF1 => contest.best_f1().f1,
+            ClassScoresMeasure::AveragePrecision => contest.average_precision(),
+            ClassScoresMeasure::BestF1 => contest.best_f1().f1,
             _ => contest.roc_auc(self.config.max_fpr.unwrap_or(1.0)),
         }
     }
@@ -185,7 +185,7 @@ impl ClassScores {
         let list = |column, class| stats.ranked.list(column * classes + class);
         let area = |a, b| {
             self.contest_value(
-                Measure::RocAuc,
+                ClassScoresMeasure::RocAuc,
                 Contest { positives: list(a, a), negatives: list(a, b) },
             )
         };
@@ -207,7 +207,7 @@ impl ClassScores {
         sum / total
     }
 
-    fn curve_details(&self, stats: &ScoreStats, measure: Measure) -> Details {
+    fn curve_details(&self, stats: &ScoreStats, measure: ClassScoresMeasure) -> Details {
         let mut details = details! { "average": self.config.average.name() };
         if self.layout == Layout::PerPair {
             details.insert("multi_class".into(), "ovo".into());
@@ -231,7 +231,7 @@ impl ClassScores {
         }
         put("positives", contests.iter().map(|one| count(one.positives.total())).collect());
         put("negatives", contests.iter().map(|one| count(one.negatives.total())).collect());
-        if measure == Measure::BestF1 {
+        if measure == ClassScoresMeasure::BestF1 {
             let best: Vec<_> = contests.iter().map(|one| one.best_f1()).collect();
             let column = |of: fn(&Best) -> f64| best.iter().map(of).map(Value::from).collect();
             put("threshold", column(|best| best.threshold));
@@ -250,8 +250,8 @@ impl ClassScores {
             return Vec::from_iter((present.count() < 2).then(|| warning.into()));
         }
         let effects = |positives: bool| {
-            let effect = |measure: &Measure| match measure {
-                Measure::RocAuc => Some("roc_auc is undefined".to_owned()),
+            let effect = |measure: &ClassScoresMeasure| match measure {
+                ClassScoresMeasure::RocAuc => Some("roc_auc is undefined".to_owned()),
                 _ => (positives && measure.ranks())
                     .then(|| format!("{} counts as 0", measure.name())),
             };
@@ -289,9 +289,9 @@ impl Metric for ClassScores {
         let has = |measure| self.measures().contains(&measure);
         let unused = [
             ("multi_class", self.config.average == Average::Binary),
-            ("top_k", !has(Measure::TopKAccuracy)),
-            ("ties", !has(Measure::TopKAccuracy)),
-            ("epsilon", !has(Measure::LogLoss)),
+            ("top_k", !has(ClassScoresMeasure::TopKAccuracy)),
+            ("ties", !has(ClassScoresMeasure::TopKAccuracy)),
+            ("epsilon", !has(ClassScoresMeasure::LogLoss)),
             ("assume_positive", true),
             ("require_probabilities", true),
         ];
@@ -302,9 +302,9 @@ impl Metric for ClassScores {
     fn value(&self, stats: &ScoreStats, score: usize) -> f64 {
         let sums = &stats.sums;
         match self.measures()[score] {
-            Measure::LogLoss if sums.improbable > 0 => f64::NAN,
-            Measure::LogLoss => sums.loss.to_f64() / sums.weight.to_f64(),
-            Measure::TopKAccuracy => sums.hits.to_f64() / sums.weight.to_f64(),
+            ClassScoresMeasure::LogLoss if sums.improbable > 0 => f64::NAN,
+            ClassScoresMeasure::LogLoss => sums.loss.to_f64() / sums.weight.to_f64(),
+            ClassScoresMeasure::TopKAccuracy => sums.hits.to_f64() / sums.weight.to_f64(),
             _ if self.layout == Layout::PerPair => self.one_vs_one(stats),
             measure => self.mean(
                 self.averaged(stats)
@@ -325,8 +325,8 @@ impl Metric for ClassScores {
 
     fn details(&self, stats: &ScoreStats, score: usize) -> Details {
         match self.measures()[score] {
-            Measure::LogLoss => details! { "clipped": stats.sums.clipped },
-            Measure::TopKAccuracy => details! { "k": self.config.top_k },
+            ClassScoresMeasure::LogLoss => details! { "clipped": stats.sums.clipped },
+            ClassScoresMeasure::TopKAccuracy => details! { "k": self.config.top_k },
             measure => self.curve_details(stats, measure),
         }
     }
@@ -334,9 +334,9 @@ impl Metric for ClassScores {
     fn summary(&self, stats: &ScoreStats, score: usize) -> String {
         let (average, classes) = (self.config.average.name(), self.classes().len());
         match (self.measures()[score], &self.config.positive) {
-            (Measure::LogLoss, _) => "nats".into(),
-            (Measure::TopKAccuracy, _) => format!("k = {}", self.config.top_k),
-            (Measure::BestF1, Some(_)) => {
+            (ClassScoresMeasure::LogLoss, _) => "nats".into(),
+            (ClassScoresMeasure::TopKAccuracy, _) => format!("k = {}", self.config.top_k),
+            (ClassScoresMeasure::BestF1, Some(_)) => {
                 let best = self.contests(stats).map(|(_, contest)| contest.best_f1().threshold);
                 best.filter(|best| !best.is_nan())
                     .map(|best| format!("at scores from {best:?}"))
@@ -375,7 +375,7 @@ impl Metric for ClassScores {
                 "a score is undefined, as its sum is too large; scale the weights down".into(),
             );
         }
-        if self.measures().contains(&Measure::TopKAccuracy)
+        if self.measures().contains(&ClassScoresMeasure::TopKAccuracy)
             && self.config.top_k >= self.classes().len()
         {
             warnings.push("top_k covers every class, so top_k_accuracy is always 1".into());

@@ -79,7 +79,7 @@ mod tests {
     use textgauge_core::{Keep, Metric};
 
     use super::*;
-    use crate::{ClassScoresConfig, Evaluated, Measure, Run, ScoreTable};
+    use crate::{ClassScoresConfig, ClassScoresMeasure, Evaluated, Run, ScoreTable};
 
     proptest! {
         #![proptest_config(Config {
@@ -95,7 +95,7 @@ mod tests {
             let gold: Vec<_> = (0..3).chain(rows[3..].iter().map(|row| row.0)).collect();
             let scores: Vec<_> = rows.iter().flat_map(|row| row.1).map(|n| f64::from(n) / 9.0).collect();
             let weights: Vec<_> = rows.iter().map(|row| f64::from(row.2 + 1) / 7.0).collect();
-            let measures = [Measure::RocAuc, Measure::AveragePrecision, Measure::BestF1, Measure::LogLoss];
+            let measures = [ClassScoresMeasure::RocAuc, ClassScoresMeasure::AveragePrecision, ClassScoresMeasure::BestF1, ClassScoresMeasure::LogLoss];
             let config = ClassScoresConfig { measures: Some(measures.into()), ..Default::default() };
             let keep = Keep { stats: true, values: false };
             let run = Run { weights: is_weighted.then_some(&weights), keep, ..Run::default() };

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use textgauge_core::{Error, Fixed, Keep, Measurements, Result, Stats, Tally};
 
 use super::ranked::{Entry, List, Ranked, key};
-use super::{ClassScores, Layout, Measure, ScoreStats, Sums, Ties};
+use super::{ClassScores, ClassScoresMeasure, Layout, ScoreStats, Sums, Ties};
 use crate::input::{BLOCK, Coded, joint_ids};
 use crate::label::{as_seen, some_of};
 use crate::{Labels, Run, ScoreTable};
@@ -139,7 +139,7 @@ impl ClassScores {
             let problem = format!("the scores add up to {}, but must be probabilities", total());
             return Err(Error::Input(problem));
         }
-        if self.measures().contains(&Measure::LogLoss) {
+        if self.measures().contains(&ClassScoresMeasure::LogLoss) {
             match scores.iter().find(|score| !(0.0..=1.0).contains(*score)) {
                 Some(score) if self.measures_were_chosen => {
                     let problem = format!("log loss needs probabilities from 0 to 1, not {score}");
@@ -155,7 +155,7 @@ impl ClassScores {
                 }
             }
         }
-        if self.measures().contains(&Measure::TopKAccuracy) {
+        if self.measures().contains(&ClassScoresMeasure::TopKAccuracy) {
             sums.hits = Fixed::from(weight * self.top_k_credit(scores, gold as usize));
         }
         Ok(sums)

@@ -21,7 +21,7 @@ use crate::averages::{Outcomes, Ratio};
 use crate::input::same_rows;
 use crate::label::composed;
 use crate::view::{Settled, View};
-use crate::{Label, LabelCounts, LabelLists, Report, ZeroDivision};
+use crate::{ClassificationReport, Label, LabelCounts, LabelLists, ZeroDivision};
 
 const RATIOS: [Ratio; 3] = [Ratio::Precision, Ratio::Recall, Ratio::F(1.0)];
 
@@ -129,8 +129,8 @@ impl Entities {
     }
 
     /// The figures of each type.
-    pub fn report(&self, counts: &EntityCounts) -> Result<Report> {
-        Ok(Report::new(&self.view(counts)?, false))
+    pub fn report(&self, counts: &EntityCounts) -> Result<ClassificationReport> {
+        Ok(ClassificationReport::new(&self.view(counts)?, false))
     }
 
     fn view<'a>(&'a self, counts: &'a EntityCounts) -> Result<View<'a>> {

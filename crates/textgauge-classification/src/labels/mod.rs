@@ -19,7 +19,7 @@ pub use config::{ClassifyConfig, KappaWeights};
 use crate::averages::{Outcomes, Ratio};
 use crate::label::some_of;
 use crate::view::{Settled, View, count, sides};
-use crate::{Average, Case, LabelCounts, Labels, Report, Run, ZeroDivision, case};
+use crate::{Average, Case, ClassificationReport, LabelCounts, Labels, Run, ZeroDivision, case};
 
 /// The metric that a [`ClassifyConfig`] describes.
 ///
@@ -144,8 +144,8 @@ impl Classification {
     }
 
     /// The per-class figures and the confusion matrix.
-    pub fn report(&self, counts: &LabelCounts) -> Result<Report> {
-        Ok(Report::new(&self.view(counts)?, true))
+    pub fn report(&self, counts: &LabelCounts) -> Result<ClassificationReport> {
+        Ok(ClassificationReport::new(&self.view(counts)?, true))
     }
 
     fn view<'a>(&'a self, counts: &'a LabelCounts) -> Result<View<'a>> {

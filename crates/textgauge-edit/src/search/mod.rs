@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Config, Error, Preset, Result, parallel};
 
-use crate::{Comparer, DistanceConfig, Measure, Run};
+use crate::{Comparer, DistanceConfig, DistanceMeasure, Run};
 use form::Form;
 use index::{Index, Prefix, REACH, Sketch};
 
@@ -299,9 +299,9 @@ impl Buffers<'_> {
 #[inline]
 fn comparer(config: &SearchConfig, limit: usize) -> Comparer {
     let measure = match config.measure {
-        SearchMeasure::Levenshtein => Measure::Levenshtein,
-        SearchMeasure::Osa => Measure::Osa,
-        SearchMeasure::Damerau => Measure::Damerau,
+        SearchMeasure::Levenshtein => DistanceMeasure::Levenshtein,
+        SearchMeasure::Osa => DistanceMeasure::Osa,
+        SearchMeasure::Damerau => DistanceMeasure::Damerau,
     };
     Comparer { config: DistanceConfig { measure, max_distance: Some(limit), ..Default::default() } }
 }

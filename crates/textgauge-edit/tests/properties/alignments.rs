@@ -53,7 +53,7 @@ fn countless_alignments_are_counted_and_listed_lazily() {
 
 #[test]
 fn an_indel_alignment_never_substitutes() {
-    let alignment = Comparer::from(Measure::Indel).align("kitten", "sitting").unwrap();
+    let alignment = Comparer::from(DistanceMeasure::Indel).align("kitten", "sitting").unwrap();
     assert_eq!((alignment.cost, alignment.counts().substitutions), (5, 0));
-    assert!(Comparer::from(Measure::Osa).align("ab", "ba").is_err());
+    assert!(Comparer::from(DistanceMeasure::Osa).align("ab", "ba").is_err());
 }

@@ -64,8 +64,11 @@ fn a_swap_across_a_word_or_strip_boundary_is_one_edit() {
         other.swap(at, at + 1);
         (other[0], other[599]) = (-1, -1);
         for max_distance in [Some(3), Some(9), None] {
-            let config =
-                DistanceConfig { measure: Measure::Osa, max_distance, ..Default::default() };
+            let config = DistanceConfig {
+                measure: DistanceMeasure::Osa,
+                max_distance,
+                ..Default::default()
+            };
             assert_eq!(build(config).token_distance(&text, &other).unwrap(), 3, "{at}");
         }
     }
@@ -128,15 +131,15 @@ fn graphemes_count_once() {
 fn senseless_requests_are_refused() {
     let base = DistanceConfig::default();
     for config in [
-        DistanceConfig { measure: Measure::Osa, weights: [1, 2, 3].into(), ..base },
-        DistanceConfig { measure: Measure::Jaro, max_distance: Some(1), ..base },
+        DistanceConfig { measure: DistanceMeasure::Osa, weights: [1, 2, 3].into(), ..base },
+        DistanceConfig { measure: DistanceMeasure::Jaro, max_distance: Some(1), ..base },
         DistanceConfig { min_similarity: Some(80.0), ..base },
-        DistanceConfig { measure: Measure::JaroWinkler, prefix_weight: f64::NAN, ..base },
+        DistanceConfig { measure: DistanceMeasure::JaroWinkler, prefix_weight: f64::NAN, ..base },
         DistanceConfig { prefix_weight: 0.2, ..base },
     ] {
         assert!(config.build().is_err(), "{config:?}");
     }
-    assert!(Comparer::from(Measure::Jaro).distance("a", "b").is_err());
+    assert!(Comparer::from(DistanceMeasure::Jaro).distance("a", "b").is_err());
     assert!(distances(&["a"], &["a", "b"]).is_err());
     assert!(matrix_cells(1 << 16, 1 << 16).is_err());
     assert!(Comparer::default().table(&"a".repeat(5000), &"b".repeat(5000)).is_err());
@@ -144,7 +147,7 @@ fn senseless_requests_are_refused() {
 
 #[test]
 fn very_long_pairs_are_refused_only_if_far_apart() {
-    let comparer = Comparer::from(Measure::Damerau);
+    let comparer = Comparer::from(DistanceMeasure::Damerau);
     let text = "ab".repeat(1 << 18);
     assert_eq!(comparer.distance(&text, &format!("{text}c")).unwrap(), 1);
     let error = comparer.distance(&text, &"bc".repeat(1 << 18)).unwrap_err();

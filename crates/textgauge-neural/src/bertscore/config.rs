@@ -26,7 +26,7 @@ pub struct BertScoreConfig {
     /// bert-score's authors found best for the model.
     pub layer: Option<usize>,
     /// The scores to give. Details hold the mean of all three anyway.
-    pub measures: Vec<Measure>,
+    pub measures: Vec<BertScoreMeasure>,
     /// Weigh each token by its inverse document frequency among all references.
     pub idf: bool,
     /// Take the idf weights from this file, which `textgauge fit bertscore` wrote.
@@ -51,7 +51,7 @@ pub struct BertScoreConfig {
 /// One of BERTScore's three scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Measure {
+pub enum BertScoreMeasure {
     /// The score bertscore_precision: how well the hypothesis's tokens are matched.
     Precision,
     /// The score bertscore_recall: how well the reference's tokens are matched.
@@ -97,7 +97,7 @@ impl Default for BertScoreConfig {
             revision: None,
             lang: None,
             layer: None,
-            measures: vec![Measure::F1],
+            measures: vec![BertScoreMeasure::F1],
             idf: false,
             table: None,
             zero_weights: ZeroWeights::Equal,

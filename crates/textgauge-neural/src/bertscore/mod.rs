@@ -16,7 +16,7 @@ use textgauge_core::{
     TextConfig, TextMetric, Threads, details, impl_stats,
 };
 
-pub use self::config::{BertScoreConfig, LongTexts, Measure, Normalization, ZeroWeights};
+pub use self::config::{BertScoreConfig, BertScoreMeasure, LongTexts, Normalization, ZeroWeights};
 use self::encoder::Encoder;
 pub use self::idf::IdfTable;
 use self::matching::{Matcher, Memory};
@@ -50,7 +50,7 @@ pub struct BertScoreStats {
 impl_stats!(BertScoreStats { precision, recall, f1, segments, long, weightless });
 
 impl BertScoreStats {
-    fn mean(&self, measure: Measure) -> f64 {
+    fn mean(&self, measure: BertScoreMeasure) -> f64 {
         [self.precision, self.recall, self.f1][measure as usize].to_f64() / self.segments as f64
     }
 }
@@ -152,17 +152,17 @@ impl Metric for BertScore {
 
     fn details(&self, stats: &BertScoreStats, _: usize) -> Details {
         details! {
-            "precision": stats.mean(Measure::Precision),
-            "recall": stats.mean(Measure::Recall),
-            "f1": stats.mean(Measure::F1),
+            "precision": stats.mean(BertScoreMeasure::Precision),
+            "recall": stats.mean(BertScoreMeasure::Recall),
+            "f1": stats.mean(BertScoreMeasure::F1),
             "long_segments": stats.long,
         }
     }
 
     fn summary(&self, stats: &BertScoreStats, score: usize) -> String {
         let [precision, recall] =
-            [Measure::Precision, Measure::Recall].map(|m| 100.0 * stats.mean(m));
-        if self.config.measures[score] != Measure::F1 || (precision + recall).is_nan() {
+            [BertScoreMeasure::Precision, BertScoreMeasure::Recall].map(|m| 100.0 * stats.mean(m));
+        if self.config.measures[score] != BertScoreMeasure::F1 || (precision + recall).is_nan() {
             return String::new();
         }
         format!("P {precision:.2}  R {recall:.2}")

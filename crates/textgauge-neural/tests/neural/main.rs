@@ -11,7 +11,8 @@ use std::num::NonZeroUsize;
 use tempfile::TempDir;
 use textgauge_core::{Batch, Keep, score_batch};
 use textgauge_neural::{
-    BertScoreConfig, Measure, References, Result, Scores, TextConfig, Threads, TransformerConfig,
+    BertScoreConfig, BertScoreMeasure, References, Result, Scores, TextConfig, Threads,
+    TransformerConfig,
 };
 
 /// The folder, which lives as long as its guard, and its name.
@@ -32,7 +33,8 @@ fn text(len: usize, seed: usize) -> String {
 }
 
 fn encoder(model: &str) -> BertScoreConfig {
-    let measures = vec![Measure::Precision, Measure::Recall, Measure::F1];
+    let measures =
+        vec![BertScoreMeasure::Precision, BertScoreMeasure::Recall, BertScoreMeasure::F1];
     BertScoreConfig { model: Some(model.into()), layer: Some(2), measures, ..Default::default() }
 }
 

@@ -10,8 +10,8 @@ use textgauge_core::{
 };
 use textgauge_text::{Id, Sequences};
 
-use super::{Bleu, BleuConfig, BleuStats, EffectiveOrder, Smoothing};
-use crate::Tokenize;
+use super::{Bleu, BleuConfig, BleuSmoothing, BleuStats, EffectiveOrder};
+use crate::OverlapTokenizer;
 use crate::numbering::{NgramNumbers, zero};
 use crate::words::Words;
 
@@ -23,7 +23,7 @@ use crate::words::Words;
 #[serde(default, deny_unknown_fields)]
 pub struct SelfBleuConfig {
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: OverlapTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -31,7 +31,7 @@ pub struct SelfBleuConfig {
     /// The length of the longest n-grams.
     pub max_order: usize,
     /// What stands in for the precision of an order without a match.
-    pub smooth: Smoothing,
+    pub smooth: BleuSmoothing,
     /// The constant of floor smoothing (0.1 if not set) or of add-k (1).
     pub smooth_value: Option<f64>,
     /// Count one n-gram where a hypothesis is too short to have any, in place of leaving the order out.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Aggregate, BlankReferences, Config, Error, Preset, Result};
 
-use crate::{Tokenize, check_not_negative, check_order};
+use crate::{OverlapTokenizer, check_not_negative, check_order};
 
 /// BLEU: the geometric mean of clipped n-gram precisions, with a penalty for short output.
 ///
@@ -13,7 +13,7 @@ use crate::{Tokenize, check_not_negative, check_order};
 #[serde(default, deny_unknown_fields)]
 pub struct BleuConfig {
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: OverlapTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -23,7 +23,7 @@ pub struct BleuConfig {
     /// One weight per order, summing to 1, in place of equal ones. Their number sets max_order.
     pub weights: Option<Vec<f64>>,
     /// What stands in for the precision of an order without a match.
-    pub smooth: Smoothing,
+    pub smooth: BleuSmoothing,
     /// The constant of floor smoothing (0.1 if not set) or of add-k (1).
     pub smooth_value: Option<f64>,
     /// Where orders longer than every hypothesis are left out of the mean, and do not make it 0.
@@ -45,7 +45,7 @@ pub struct BleuConfig {
 /// What stands in for the precision of an order without a match (Chen and Cherry, 2014).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Smoothing {
+pub enum BleuSmoothing {
     /// Nothing, so the score is 0.
     None,
     /// The smallest positive number, so the score is next to 0. Also called method0.
@@ -84,12 +84,12 @@ const USUAL_ORDER: usize = 4;
 impl Default for BleuConfig {
     fn default() -> Self {
         Self {
-            tokenize: Tokenize::Auto,
+            tokenize: OverlapTokenizer::Auto,
             lowercase: false,
             nfc: true,
             max_order: USUAL_ORDER,
             weights: None,
-            smooth: Smoothing::Exp,
+            smooth: BleuSmoothing::Exp,
             smooth_value: None,
             effective_order: EffectiveOrder::Always,
             brevity_penalty: true,
@@ -111,7 +111,7 @@ impl Config for BleuConfig {
             matches: "sacreBLEU 2.6.0",
             by_default: true,
             config: || Self {
-                tokenize: Tokenize::Mteval13a,
+                tokenize: OverlapTokenizer::Mteval13a,
                 nfc: false,
                 effective_order: EffectiveOrder::Segments,
                 blank_references: BlankReferences::Empty,
@@ -123,9 +123,9 @@ impl Config for BleuConfig {
             matches: "pycocoevalcap 1.2",
             by_default: true,
             config: || Self {
-                tokenize: Tokenize::Ptb,
+                tokenize: OverlapTokenizer::Ptb,
                 nfc: false,
-                smooth: Smoothing::Epsilon,
+                smooth: BleuSmoothing::Epsilon,
                 effective_order: EffectiveOrder::Never,
                 each_order: true,
                 blank_references: BlankReferences::Empty,
@@ -138,9 +138,9 @@ impl Config for BleuConfig {
             matches: crate::LLAMA_FACTORY,
             by_default: true,
             config: || Self {
-                tokenize: Tokenize::Char,
+                tokenize: OverlapTokenizer::Char,
                 whitespace: true,
-                smooth: Smoothing::Exp,
+                smooth: BleuSmoothing::Exp,
                 aggregate: Aggregate::Mean,
                 ..Self::nltk()
             },
@@ -151,9 +151,9 @@ impl Config for BleuConfig {
 impl BleuConfig {
     pub(super) fn nltk() -> Self {
         Self {
-            tokenize: Tokenize::Whitespace,
+            tokenize: OverlapTokenizer::Whitespace,
             nfc: false,
-            smooth: Smoothing::Tiny,
+            smooth: BleuSmoothing::Tiny,
             effective_order: EffectiveOrder::Never,
             blank_references: BlankReferences::Empty,
             pad_totals: true,
@@ -166,12 +166,12 @@ impl BleuConfig {
         let max_order = self.weights.as_ref().map_or(self.max_order, Vec::len);
         self.weights.iter().try_for_each(|weights| self.check_weights(weights))?;
         check_order(max_order)?;
-        if self.whitespace && self.tokenize != Tokenize::Char {
+        if self.whitespace && self.tokenize != OverlapTokenizer::Char {
             return Err(Error::option("whitespace", "needs tokenize to be char"));
         }
         let smooth_value = match (self.smooth, self.smooth_value) {
-            (Smoothing::Floor, value) => value.or(Some(0.1)),
-            (Smoothing::AddK, value) => value.or(Some(1.0)),
+            (BleuSmoothing::Floor, value) => value.or(Some(0.1)),
+            (BleuSmoothing::AddK, value) => value.or(Some(1.0)),
             (_, None) => None,
             (_, Some(_)) => {
                 return Err(Error::option("smooth_value", "needs smooth to be floor or add-k"));

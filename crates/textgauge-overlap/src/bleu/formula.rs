@@ -1,6 +1,6 @@
 //! From BLEU's counts to its score.
 
-use super::{BleuConfig, BleuStats, Smoothing};
+use super::{BleuConfig, BleuSmoothing, BleuStats};
 
 const EPSILON_ABOVE: f64 = 1e-15;
 const EPSILON_BELOW: f64 = 1e-9;
@@ -12,19 +12,21 @@ pub(super) fn precisions(config: &BleuConfig, stats: &BleuStats) -> impl Iterato
     (0..config.max_order).map_while(move |order| {
         let (matches, total) = (stats.matches.at(order) as f64, stats.totals.at(order) as f64);
         let (matches, total) = match config.smooth {
-            Smoothing::Epsilon => (matches + EPSILON_ABOVE, total + EPSILON_BELOW),
-            Smoothing::AddK if order > 0 => (matches + constant, total + constant),
-            Smoothing::Floor if matches == 0.0 => (constant, total),
-            Smoothing::Exp if matches == 0.0 => {
+            BleuSmoothing::Epsilon => (matches + EPSILON_ABOVE, total + EPSILON_BELOW),
+            BleuSmoothing::AddK if order > 0 => (matches + constant, total + constant),
+            BleuSmoothing::Floor if matches == 0.0 => (constant, total),
+            BleuSmoothing::Exp if matches == 0.0 => {
                 share_of_a_match /= 2.0;
                 (share_of_a_match, total)
             }
-            Smoothing::Tiny if matches == 0.0 => return (total > 0.0).then_some(f64::MIN_POSITIVE),
+            BleuSmoothing::Tiny if matches == 0.0 => {
+                return (total > 0.0).then_some(f64::MIN_POSITIVE);
+            }
             // One token has a logarithm of 0, and NLTK then passes over the order.
-            Smoothing::ExpLength if matches == 0.0 && stats.hypothesis_length == 1 => {
+            BleuSmoothing::ExpLength if matches == 0.0 && stats.hypothesis_length == 1 => {
                 (total, total)
             }
-            Smoothing::ExpLength if matches == 0.0 => {
+            BleuSmoothing::ExpLength if matches == 0.0 => {
                 share_of_a_match /= 2.0;
                 (share_of_a_match * (stats.hypothesis_length as f64).ln() / 5.0, total)
             }
@@ -37,7 +39,7 @@ pub(super) fn precisions(config: &BleuConfig, stats: &BleuStats) -> impl Iterato
 pub(super) fn brevity_penalty(config: &BleuConfig, stats: &BleuStats) -> f64 {
     let (mut hypothesis, mut reference) =
         (stats.hypothesis_length as f64, stats.reference_length as f64);
-    if config.smooth == Smoothing::Epsilon {
+    if config.smooth == BleuSmoothing::Epsilon {
         hypothesis += EPSILON_ABOVE;
         reference += EPSILON_BELOW;
     }
@@ -50,7 +52,7 @@ pub(super) fn brevity_penalty(config: &BleuConfig, stats: &BleuStats) -> f64 {
 
 /// BLEU over the first `orders` orders. If `effective`, those without n-grams are left out.
 pub(super) fn bleu(config: &BleuConfig, stats: &BleuStats, orders: usize, effective: bool) -> f64 {
-    if stats.matches.at(0) == 0 && config.smooth != Smoothing::Epsilon {
+    if stats.matches.at(0) == 0 && config.smooth != BleuSmoothing::Epsilon {
         return 0.0;
     }
     let weight = |order: usize| config.weights.as_ref().map_or(1.0, |weights| weights[order]);

@@ -11,7 +11,7 @@ use textgauge_core::{
 };
 
 pub use among::{SelfBleu, SelfBleuConfig};
-pub use config::{BleuConfig, EffectiveOrder, Smoothing};
+pub use config::{BleuConfig, BleuSmoothing, EffectiveOrder};
 
 use crate::ngrams::{Clip, NgramMatcher, ngram_count};
 use crate::words::{Reading, Words};

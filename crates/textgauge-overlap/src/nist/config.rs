@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{BlankReferences, Config, Preset, Result};
 
 use crate::words::Reading;
-use crate::{Tokenize, check_order};
+use crate::{OverlapTokenizer, check_order};
 
 /// NIST: n-gram precisions in which each match counts for the bits of information that it carries.
 ///
@@ -17,7 +17,7 @@ use crate::{Tokenize, check_order};
 #[serde(default, deny_unknown_fields)]
 pub struct NistConfig {
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: OverlapTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -36,7 +36,7 @@ pub struct NistConfig {
 impl Default for NistConfig {
     fn default() -> Self {
         Self {
-            tokenize: Tokenize::Auto,
+            tokenize: OverlapTokenizer::Auto,
             lowercase: false,
             nfc: true,
             max_order: 5,
@@ -55,7 +55,7 @@ impl Config for NistConfig {
         matches: crate::NLTK,
         by_default: true,
         config: || Self {
-            tokenize: Tokenize::Whitespace,
+            tokenize: OverlapTokenizer::Whitespace,
             nfc: false,
             best_reference: true,
             blank_references: BlankReferences::Empty,

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::NistConfig;
 use super::count::{Frequencies, count};
 use super::index::Index;
-use crate::Tokenize;
+use crate::OverlapTokenizer;
 
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of NIST weights",
@@ -27,7 +27,7 @@ const FORMAT: SavedFormat = SavedFormat {
 pub struct NistTable {
     /// The hash of all the rest.
     hash: String,
-    tokenize: Tokenize,
+    tokenize: OverlapTokenizer,
     lowercase: bool,
     nfc: bool,
     max_order: usize,

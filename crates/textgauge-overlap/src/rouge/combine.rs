@@ -1,10 +1,10 @@
 //! From what a hypothesis shares with each reference to one precision, recall and F-score.
 
 use super::quirks::script;
-use super::{Measure, MultiReference, RougeConfig, RougeType};
+use super::{MultiReference, RougeConfig, RougeMeasure, RougeType};
 use crate::f_score;
 
-/// F-score, recall and precision, indexed by [`Measure`].
+/// F-score, recall and precision, indexed by [`RougeMeasure`].
 pub(super) type Figures = [f64; 3];
 
 /// What matches between the hypothesis and one reference, and their sizes.
@@ -59,10 +59,10 @@ fn combine_any(config: &RougeConfig, kind: RougeType, overlaps: &[Overlap]) -> F
             .reduce(|sum, next| std::array::from_fn(|figure| sum[figure] + next[figure]))
             .map(|sums| sums.map(|sum| sum / overlaps.len() as f64)),
         MultiReference::BestOfEach => {
-            let most = |figure: Measure| {
+            let most = |figure: RougeMeasure| {
                 each.clone().fold(0.0, |most, next| next[figure as usize].max(most))
             };
-            Some(figures(config, [most(Measure::Precision), most(Measure::Recall)]))
+            Some(figures(config, [most(RougeMeasure::Precision), most(RougeMeasure::Recall)]))
         }
         MultiReference::Pooled => {
             let add = |sum: Overlap, next: Overlap| Overlap {

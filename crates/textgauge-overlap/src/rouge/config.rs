@@ -8,7 +8,7 @@ use textgauge_core::{BlankReferences, Config, Dependency, Error, MAX_ORDER, Pres
 use textgauge_text::SentenceBreaks;
 
 use super::RougeType;
-use crate::{Tokenize, check_not_negative};
+use crate::{OverlapTokenizer, check_not_negative};
 
 /// ROUGE: the n-grams, subsequences or word pairs that a summary shares with its references.
 ///
@@ -20,11 +20,11 @@ pub struct RougeConfig {
     /// The scores to give: rouge1, rouge2 and so on, rougeL, rougeLsum, rougeW, rougeS, rougeSU.
     pub types: Vec<RougeType>,
     /// Which figure is the score, and picks the best reference.
-    pub measure: Measure,
+    pub measure: RougeMeasure,
     /// How several references make one score.
     pub multi_reference: MultiReference,
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: OverlapTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -32,7 +32,7 @@ pub struct RougeConfig {
     /// Compare the stems of words with more than three letters, as most papers do.
     pub stem: bool,
     /// The algorithm that stem uses.
-    pub stemmer: Stemmer,
+    pub stemmer: RougeStemmer,
     /// Where sentences end, for rougeLsum.
     pub sentences: SentenceBreaks,
     /// For rougeW, a run of k words counts k to this power.
@@ -69,7 +69,7 @@ pub struct RougeConfig {
 /// One of the three figures of a ROUGE type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Measure {
+pub enum RougeMeasure {
     /// The F-score of precision and recall.
     F1,
     /// The share of the reference that matches.
@@ -97,7 +97,7 @@ pub enum MultiReference {
 /// A stemming algorithm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Stemmer {
+pub enum RougeStemmer {
     /// Porter's for English, with NLTK's extensions.
     Porter,
     /// Porter's without those extensions, as ROUGE-1.5.5 has it.
@@ -110,13 +110,13 @@ impl Default for RougeConfig {
     fn default() -> Self {
         Self {
             types: vec![RougeType::N(1), RougeType::N(2), RougeType::L, RougeType::Lsum],
-            measure: Measure::F1,
+            measure: RougeMeasure::F1,
             multi_reference: MultiReference::Best,
-            tokenize: Tokenize::Unicode,
+            tokenize: OverlapTokenizer::Unicode,
             lowercase: true,
             nfc: true,
             stem: false,
-            stemmer: Stemmer::Porter,
+            stemmer: RougeStemmer::Porter,
             sentences: SentenceBreaks::Auto,
             weight: 1.2,
             max_skip: None,
@@ -152,7 +152,7 @@ impl Config for RougeConfig {
             by_default: true,
             config: || Self {
                 multi_reference: MultiReference::Pooled,
-                stemmer: Stemmer::ClassicWordnet,
+                stemmer: RougeStemmer::ClassicWordnet,
                 decimals: Some(5),
                 by_sentence: true,
                 skip_last_word: true,
@@ -170,7 +170,7 @@ impl Config for RougeConfig {
             name: "llama-factory",
             matches: crate::LLAMA_FACTORY,
             by_default: true,
-            config: || Self { tokenize: Tokenize::Jieba, ..Self::rouge_chinese() },
+            config: || Self { tokenize: OverlapTokenizer::Jieba, ..Self::rouge_chinese() },
         },
         Preset {
             name: "coco",
@@ -179,7 +179,7 @@ impl Config for RougeConfig {
             config: || Self {
                 types: vec![RougeType::L],
                 multi_reference: MultiReference::BestOfEach,
-                tokenize: Tokenize::Ptb,
+                tokenize: OverlapTokenizer::Ptb,
                 lowercase: false,
                 nfc: false,
                 beta: 1.2,
@@ -210,7 +210,7 @@ impl Config for RougeConfig {
         Dependency::new(
             "lowercase",
             "a tokenize other than ptb, which always lower-cases",
-            |config| config.tokenize != Tokenize::Ptb,
+            |config| config.tokenize != OverlapTokenizer::Ptb,
         ),
     ];
 }
@@ -228,7 +228,7 @@ impl RougeConfig {
 
     fn rouge_score() -> Self {
         Self {
-            tokenize: Tokenize::Ascii,
+            tokenize: OverlapTokenizer::Ascii,
             nfc: false,
             sentences: SentenceBreaks::Newline,
             blank_references: BlankReferences::Empty,
@@ -239,7 +239,7 @@ impl RougeConfig {
     fn rouge_chinese() -> Self {
         Self {
             types: vec![RougeType::N(1), RougeType::N(2), RougeType::L],
-            tokenize: Tokenize::Whitespace,
+            tokenize: OverlapTokenizer::Whitespace,
             lowercase: false,
             epsilon: Some(1e-8),
             count_once: true,
@@ -267,7 +267,7 @@ impl RougeConfig {
                 }
                 RougeType::N(0) => return Err(Error::option("types", "cannot hold rouge0")),
                 RougeType::N(order) => Error::check_limit("the n-gram order", *order, MAX_ORDER)?,
-                RougeType::Lsum if self.tokenize == Tokenize::Ptb => {
+                RougeType::Lsum if self.tokenize == OverlapTokenizer::Ptb => {
                     let problem = "cannot hold rougeLsum, as the ptb tokenizer keeps no sentences";
                     return Err(Error::option("types", problem));
                 }
@@ -280,7 +280,7 @@ impl RougeConfig {
     }
 
     fn check_rare_options(&self) -> Result<()> {
-        let is_ptb = self.tokenize == Tokenize::Ptb;
+        let is_ptb = self.tokenize == OverlapTokenizer::Ptb;
         let keeps_no_sentences =
             "cannot be combined with the ptb tokenizer, which keeps no sentences";
         let faults = [
@@ -298,7 +298,8 @@ impl RougeConfig {
             ),
             (
                 "single_spaces",
-                self.single_spaces && (self.tokenize != Tokenize::Whitespace || self.cut_at_stops),
+                self.single_spaces
+                    && (self.tokenize != OverlapTokenizer::Whitespace || self.cut_at_stops),
                 "needs tokenize to be whitespace, without cut_at_stops",
             ),
             ("by_sentence", self.by_sentence && is_ptb, keeps_no_sentences),

@@ -11,7 +11,7 @@ use textgauge_text::{
 use super::lcs::Summary;
 use super::quirks::cuts::{self, Cutter};
 use super::quirks::script;
-use super::{Rouge, RougeConfig, RougeType, Stemmer};
+use super::{Rouge, RougeConfig, RougeStemmer, RougeType};
 
 /// The longest text for ROUGE-L and Lsum, which take quadratic time but handle 64 tokens a step.
 const MAX_LCS_TOKENS: usize = 200_000;
@@ -155,12 +155,12 @@ pub(super) fn tokenizer(config: &RougeConfig) -> Tokenizer {
     }
 }
 
-fn stem(stemmer: Stemmer, word: &mut String) {
+fn stem(stemmer: RougeStemmer, word: &mut String) {
     if word.len() > 3 && word.is_ascii() {
         match stemmer {
-            Stemmer::Porter => porter_stem(word),
-            Stemmer::Classic => classic_porter_stem(word),
-            Stemmer::ClassicWordnet => match script::irregular_base(word) {
+            RougeStemmer::Porter => porter_stem(word),
+            RougeStemmer::Classic => classic_porter_stem(word),
+            RougeStemmer::ClassicWordnet => match script::irregular_base(word) {
                 Some(base) => base.clone_into(word),
                 None => classic_porter_stem(word),
             },

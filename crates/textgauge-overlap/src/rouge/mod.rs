@@ -19,7 +19,7 @@ use textgauge_core::{
 use textgauge_text::Normalizer;
 
 use combine::{Figures, Overlap, combine};
-pub use config::{Measure, MultiReference, RougeConfig, Stemmer};
+pub use config::{MultiReference, RougeConfig, RougeMeasure, RougeStemmer};
 use encode::{Encoder, Side, Summaries};
 pub use kind::RougeType;
 use lcs::{Lcs, Summary};
@@ -72,7 +72,7 @@ impl TextConfig for RougeConfig {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct RougeStats {
-    /// For each type, the sums of the segments' figures, indexed by [`Measure`].
+    /// For each type, the sums of the segments' figures, indexed by [`RougeMeasure`].
     sums: Counts<Fixed, 12>,
     segments: u64,
     /// Segments that a pinned tokenizer cannot read.
@@ -83,7 +83,7 @@ pub struct RougeStats {
 impl_stats!(RougeStats { sums, segments, misread, wordless });
 
 impl RougeStats {
-    fn mean(&self, score: usize, measure: Measure) -> f64 {
+    fn mean(&self, score: usize, measure: RougeMeasure) -> f64 {
         self.sums.at(3 * score + measure as usize).to_f64() / self.segments as f64
     }
 }
@@ -202,15 +202,15 @@ impl Metric for Rouge {
 
     fn details(&self, stats: &RougeStats, score: usize) -> Details {
         details! {
-            "precision": stats.mean(score, Measure::Precision),
-            "recall": stats.mean(score, Measure::Recall),
-            "f1": stats.mean(score, Measure::F1),
+            "precision": stats.mean(score, RougeMeasure::Precision),
+            "recall": stats.mean(score, RougeMeasure::Recall),
+            "f1": stats.mean(score, RougeMeasure::F1),
         }
     }
 
     fn summary(&self, stats: &RougeStats, score: usize) -> String {
         let mean = |measure| stats.mean(score, measure);
-        crate::precision_and_recall(mean(Measure::Precision), mean(Measure::Recall))
+        crate::precision_and_recall(mean(RougeMeasure::Precision), mean(RougeMeasure::Recall))
     }
 
     fn warnings(&self, stats: &RougeStats) -> Vec<String> {

@@ -6,7 +6,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use textgauge::fit::write_table;
 use textgauge::io::{Output, write_whole};
-use textgauge::semantic::{CiderConfig, MeteorConfig, Table, Term, Tfidf, TfidfConfig, Weighing};
+use textgauge::semantic::{
+    CiderConfig, FrequencyTable, MeteorConfig, Term, Tfidf, TfidfConfig, Weighing,
+};
 use textgauge::{Batch, Error, Result, Settings, TextConfig, TextMetric, Threads};
 
 use crate::options;
@@ -104,7 +106,7 @@ fn term_weights<'py>(
 #[pyclass(frozen, module = "textgauge")]
 struct TfidfModel {
     config: TfidfConfig,
-    table: Table,
+    table: FrequencyTable,
     model: Tfidf,
 }
 
@@ -117,7 +119,7 @@ impl TfidfModel {
     fn new(
         py: Python<'_>,
         config: TfidfConfig,
-        table: impl FnOnce(&TfidfConfig) -> Result<Table> + Send,
+        table: impl FnOnce(&TfidfConfig) -> Result<FrequencyTable> + Send,
     ) -> PyResult<Self> {
         detached(py, |_| {
             if config.table.is_some() {
@@ -164,7 +166,7 @@ impl TfidfModel {
         preset: Option<&Any<'_>>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        Self::new(py, options::config(preset, options)?, |_| Table::load(path))
+        Self::new(py, options::config(preset, options)?, |_| FrequencyTable::load(path))
     }
 
     /// Writes the document frequencies, for `load` and for the option `table` of `tfidf`.
@@ -221,7 +223,7 @@ impl TfidfModel {
     #[staticmethod]
     fn _restore(py: Python<'_>, format: u32, config: &str, table: &[u8]) -> PyResult<Self> {
         let config = unpickled(format, PICKLE_FORMAT, config)?;
-        Self::new(py, config, |_| Table::from_bytes(table, "the pickle"))
+        Self::new(py, config, |_| FrequencyTable::from_bytes(table, "the pickle"))
     }
 }
 

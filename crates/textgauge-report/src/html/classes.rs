@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{percent, short};
-use crate::Row;
+use crate::SystemScore;
 use crate::classification::label_text;
 
 const MOST_LABELS: usize = 40;
@@ -12,7 +12,7 @@ const MOST_CURVES: usize = 8;
 
 /// The rates of one class at each threshold, from the highest down.
 #[derive(Clone, Debug)]
-pub struct Curve {
+pub struct PlottedCurve {
     /// What the legend calls it.
     pub name: String,
     /// The true positive rate.
@@ -24,7 +24,7 @@ pub struct Curve {
 }
 
 /// The matrix in a result's details, if it has one, for the labels with the most gold rows.
-pub(super) fn heat_map(row: &Row) -> Option<Value> {
+pub(super) fn heat_map(row: &SystemScore) -> Option<Value> {
     let matrix = row.score.details.get("confusion_matrix")?.as_array()?;
     let labels = row.score.details.get("labels")?.as_array()?;
     let count =
@@ -52,9 +52,9 @@ pub(super) fn heat_map(row: &Row) -> Option<Value> {
     }))
 }
 
-pub(super) fn plots(curves: &[Curve]) -> Value {
+pub(super) fn plots(curves: &[PlottedCurve]) -> Value {
     let shown = &curves[..curves.len().min(MOST_CURVES)];
-    let line = |curve: &Curve| {
+    let line = |curve: &PlottedCurve| {
         let roc = curve.false_positive_rate.iter().zip(&curve.recall).map(|(&x, &y)| (x, y));
         // Precision holds from the recall before, as average precision takes it.
         let before = [0.0].into_iter().chain(curve.recall.iter().copied());

@@ -13,7 +13,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::json;
 
-pub use classes::Curve;
+pub use classes::PlottedCurve;
 
 use crate::{Report, printable};
 
@@ -22,7 +22,7 @@ const LONGEST_NAME: usize = 80;
 
 impl Report {
     /// Writes the page, with the ROC and precision-recall `curves` of a classifier if it has any.
-    pub fn write_html(&self, curves: &[Curve], out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_html(&self, curves: &[PlottedCurve], out: &mut dyn Write) -> io::Result<()> {
         let report = &self.without_shared_folder();
         let by_score = scores::by_score(report);
         let page = json!({

@@ -5,7 +5,7 @@ use textgauge_core::{Comparison, Direction, Findings, PartScore, ScoreKind};
 
 use super::{percent, short};
 use crate::numbers::{shown_interval, shown_p, signed};
-use crate::{Report, Row, shown};
+use crate::{Report, SystemScore, shown};
 
 /// The level below which a difference is coloured.
 const SIGNIFICANT: f64 = 0.05;
@@ -14,8 +14,8 @@ const MOST_CELLS: usize = 10_000;
 const MOST_ROWS: usize = 200;
 
 /// For each named score, its result for each system.
-pub(super) fn by_score(report: &Report) -> Vec<Vec<&Row>> {
-    let mut scores: Vec<Vec<&Row>> = Vec::new();
+pub(super) fn by_score(report: &Report) -> Vec<Vec<&SystemScore>> {
+    let mut scores: Vec<Vec<&SystemScore>> = Vec::new();
     for row in &report.results {
         match scores.iter_mut().find(|rows| rows[0].score.kind == row.score.kind) {
             Some(rows) => rows.push(row),
@@ -65,9 +65,9 @@ fn verdict(kind: &ScoreKind, comparison: &Comparison) -> &'static str {
 }
 
 /// One score of all systems.
-pub(super) fn card(rows: &[&Row]) -> Value {
+pub(super) fn card(rows: &[&SystemScore]) -> Value {
     let kind = &rows[0].score.kind;
-    let interval = |row: &Row| row.score.findings.inference.ci.unwrap_or([f64::NAN; 2]);
+    let interval = |row: &SystemScore| row.score.findings.inference.ci.unwrap_or([f64::NAN; 2]);
     let axis = Axis::holding(
         rows.iter().flat_map(|row| interval(row).into_iter().chain([row.score.score])),
     );
@@ -75,7 +75,7 @@ pub(super) fn card(rows: &[&Row]) -> Value {
     let (low, high) = kind.range;
     let is_alone_in_range = rows.len() == 1 && high.is_finite() && interval(rows[0])[1] <= high;
     let axis = if is_alone_in_range { Axis { low, span: high - low } } else { axis };
-    let system = |row: &&Row| {
+    let system = |row: &&SystemScore| {
         json!({
             "name": short(&row.system),
             "score": shown(kind, row.score.score),
@@ -88,7 +88,7 @@ pub(super) fn card(rows: &[&Row]) -> Value {
         rows.iter().filter_map(|row| Some((row, row.score.findings.inference.comparison?)));
     let ends = compared.clone().flat_map(|(_, it)| [it.delta_ci[0], it.delta_ci[1], it.delta, 0.0]);
     let around_zero = Axis::holding(ends.flat_map(|end| [end, -end]));
-    let difference = |(row, it): (&&Row, Comparison)| {
+    let difference = |(row, it): (&&SystemScore, Comparison)| {
         json!({
             "name": short(&row.system),
             "delta": signed(kind, it.delta),
@@ -107,12 +107,12 @@ pub(super) fn card(rows: &[&Row]) -> Value {
 }
 
 /// Histograms to one scale. Scores that are only ever right or wrong have no spread to show.
-fn histograms(rows: &[&Row]) -> Vec<Value> {
+fn histograms(rows: &[&SystemScore]) -> Vec<Value> {
     let kind = &rows[0].score.kind;
     let counts =
         rows.iter().flat_map(|row| &row.score.findings.distribution).map(|bin| bin.segments);
     let tallest = counts.max().unwrap_or(1) as f64;
-    let histogram = |row: &&Row| {
+    let histogram = |row: &&SystemScore| {
         let bins = &row.score.findings.distribution;
         let bar = |bin: &textgauge_core::Bin| {
             let title =
@@ -132,11 +132,11 @@ fn histograms(rows: &[&Row]) -> Vec<Value> {
 }
 
 /// The tables by group and by length: for each score, a row per part and a column per system.
-pub(super) fn part_tables(by_score: &[Vec<&Row>]) -> Vec<Value> {
+pub(super) fn part_tables(by_score: &[Vec<&SystemScore>]) -> Vec<Value> {
     type Parts = fn(&Findings) -> &[PartScore];
     let most_rows =
         (MOST_CELLS / by_score.iter().map(Vec::len).sum::<usize>().max(1)).min(MOST_ROWS);
-    let table = |rows: &Vec<&Row>, parts: Parts| {
+    let table = |rows: &Vec<&SystemScore>, parts: Parts| {
         let (kind, first) = (&rows[0].score.kind, parts(&rows[0].score.findings));
         let mut chosen: Vec<usize> = (0..first.len()).collect();
         if chosen.len() > most_rows {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use textgauge_core::Example;
-use textgauge_edit::{DistanceConfig, Measure, Op};
+use textgauge_edit::{DistanceConfig, DistanceMeasure, Op};
 use textgauge_text::{Tokenizer, Tokens};
 
 use super::short;
@@ -58,7 +58,8 @@ fn marked(reference: &str, hypothesis: &str, own_op: Op) -> Pieces {
         tokens
     });
     let words = |tokens| Tokens::iter(tokens).collect::<Vec<_>>();
-    let by_indels = DistanceConfig { measure: Measure::Indel, ..Default::default() }.build();
+    let by_indels =
+        DistanceConfig { measure: DistanceMeasure::Indel, ..Default::default() }.build();
     let alignment = by_indels.and_then(|it| it.align_tokens(&words(&source), &words(&target)));
     let own = if own_op == Op::Delete { &source } else { &target };
 

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Aggregate, BlankReferences, Config, Dependency, Error, Preset, Result};
 
-use super::Stemmer;
-use crate::Tokenize;
+use super::MeteorStemmer;
+use crate::SemanticTokenizer;
 use crate::tokenize::Splitter;
 
 /// METEOR: the words that match exactly, by stem or as synonyms, with a penalty for disorder.
@@ -28,14 +28,14 @@ pub struct MeteorConfig {
     /// The ways to match words, in order.
     pub stages: Vec<Stage>,
     /// The stemmer: porter, or a language's. For any but English, WordNet is not used.
-    pub stemmer: Stemmer,
+    pub stemmer: MeteorStemmer,
     /// A file of synonyms in place of WordNet: one group a line, or a Cilin or Open Multilingual
     /// Wordnet file.
     pub synonyms: Option<PathBuf>,
     /// What is looked up for synonyms.
     pub synonym_lookup: SynonymLookup,
     /// How a stage chooses where a word could match several.
-    pub search: Search,
+    pub search: MeteorSearch,
     /// For Meteor 1.5, the folder of that tool or of the pycocoevalcap package, for its word lists
     /// and paraphrases.
     pub data: Option<PathBuf>,
@@ -47,7 +47,7 @@ pub struct MeteorConfig {
     /// For Meteor 1.5, cut the tokens again at punctuation and hyphens, as its -norm does.
     pub retokenize: bool,
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: SemanticTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -95,7 +95,7 @@ pub enum SynonymLookup {
 /// How a stage chooses where a word could match several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Search {
+pub enum MeteorSearch {
     /// The most links, then the fewest crossings, then the fewest chunks.
     Best,
     /// From the last word back, each takes the last free word that fits.
@@ -110,15 +110,15 @@ impl Default for MeteorConfig {
             beta: 3.0,
             gamma: 0.5,
             stages: vec![Stage::Exact, Stage::Stem, Stage::Synonym],
-            stemmer: Stemmer::Porter,
+            stemmer: MeteorStemmer::Porter,
             synonyms: None,
             synonym_lookup: SynonymLookup::Words,
-            search: Search::Best,
+            search: MeteorSearch::Best,
             data: None,
             weights: None,
             delta: None,
             retokenize: false,
-            tokenize: Tokenize::Auto,
+            tokenize: SemanticTokenizer::Auto,
             lowercase: true,
             nfc: true,
             blank_references: BlankReferences::Missing,
@@ -137,8 +137,8 @@ impl Config for MeteorConfig {
             by_default: true,
             config: || Self {
                 synonym_lookup: SynonymLookup::Stems,
-                search: Search::Greedy,
-                tokenize: Tokenize::Whitespace,
+                search: MeteorSearch::Greedy,
+                tokenize: SemanticTokenizer::Whitespace,
                 nfc: false,
                 blank_references: BlankReferences::Empty,
                 aggregate: Aggregate::Mean,
@@ -149,13 +149,13 @@ impl Config for MeteorConfig {
             name: "meteor-1.5",
             matches: "Meteor 1.5 with -l en -norm",
             by_default: true,
-            config: || Self::universal(Tokenize::Whitespace),
+            config: || Self::universal(SemanticTokenizer::Whitespace),
         },
         Preset {
             name: "coco",
             matches: "pycocoevalcap 1.2",
             by_default: false,
-            config: || Self::universal(Tokenize::Ptb),
+            config: || Self::universal(SemanticTokenizer::Ptb),
         },
     ];
     const DEPENDENCIES: &'static [Dependency<Self>] = &[
@@ -174,13 +174,13 @@ impl Config for MeteorConfig {
         Dependency::new(
             "lowercase",
             "a tokenize other than ptb, which always lower-cases",
-            |config| config.tokenize != Tokenize::Ptb,
+            |config| config.tokenize != SemanticTokenizer::Ptb,
         ),
     ];
 }
 
 impl MeteorConfig {
-    fn universal(tokenize: Tokenize) -> Self {
+    fn universal(tokenize: SemanticTokenizer) -> Self {
         Self {
             variant: MeteorVariant::Universal,
             alpha: 0.85,
@@ -243,7 +243,7 @@ impl MeteorConfig {
                     ("stemmer", !self.stemmer.is_english()),
                     ("synonyms", self.synonyms.is_some()),
                     ("synonym_lookup", self.synonym_lookup != SynonymLookup::Words),
-                    ("search", self.search != Search::Best),
+                    ("search", self.search != MeteorSearch::Best),
                 ],
                 "cannot be changed for Meteor 1.5",
             ),

@@ -22,11 +22,11 @@ use textgauge_core::{
 };
 use textgauge_text::{Id, Sequences, Tokens};
 
-pub use config::{MeteorConfig, MeteorVariant, Search, Stage, SynonymLookup};
-pub use stemmer::Stemmer;
+pub use config::{MeteorConfig, MeteorSearch, MeteorVariant, Stage, SynonymLookup};
+pub use stemmer::MeteorStemmer;
 pub use synonyms::WORDNET_LICENSE;
 
-use crate::Tokenize;
+use crate::SemanticTokenizer;
 use crate::tokenize::{Doubts, Split};
 use crate::words::Owner;
 use align::Aligner;
@@ -75,7 +75,7 @@ impl TextConfig for MeteorConfig {
 
 /// How a hypothesis lines up with its best reference.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Alignment {
+pub struct MeteorAlignment {
     /// The segment's score.
     pub score: f64,
     /// The tokens of the hypothesis.
@@ -121,7 +121,7 @@ impl Meteor {
     }
 
     /// The links between a hypothesis and the best of its references.
-    pub fn align(&self, hypothesis: &str, references: &[&str]) -> Result<Alignment> {
+    pub fn align(&self, hypothesis: &str, references: &[&str]) -> Result<MeteorAlignment> {
         let (mut prepared, mut kept) = (PreparedMeteor::default(), Vec::new());
         let references = self.config.blank_references.select(references, &mut kept)?;
         Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
@@ -145,7 +145,7 @@ impl Meteor {
         let mut words = |text| -> Result<_> {
             Ok(self.tokens(text, split)?.iter().map(str::to_owned).collect())
         };
-        Ok(Alignment {
+        Ok(MeteorAlignment {
             score: self.value(&stats, 0),
             hypothesis: words(hypothesis)?,
             reference: words(references[best])?,
@@ -157,11 +157,12 @@ impl Meteor {
 
     fn tokens<'a>(&self, text: &str, split: &'a mut Split) -> Result<&'a Tokens> {
         self.config.splitter().split(text, split);
-        if let (Tokenize::Auto, Some(Synonyms::File(file))) = (self.config.tokenize, &self.synonyms)
+        if let (SemanticTokenizer::Auto, Some(Synonyms::File(file))) =
+            (self.config.tokenize, &self.synonyms)
         {
             split.revise(|tokens, joined| file.join_entries(tokens, joined));
         }
-        if self.config.search == Search::Best {
+        if self.config.search == MeteorSearch::Best {
             let what = "the number of tokens in a text for meteor (search = greedy has no limit)";
             Error::check_limit(what, split.tokens.len(), MOST_TOKENS)?;
         }

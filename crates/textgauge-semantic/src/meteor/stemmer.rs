@@ -17,12 +17,12 @@ macro_rules! stemmers {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "kebab-case")]
         #[expect(missing_docs, reason = "the names say it all, and would fill the help")]
-        pub enum Stemmer {
+        pub enum MeteorStemmer {
             Porter,
             $($language),+
         }
 
-        impl Stemmer {
+        impl MeteorStemmer {
             fn snowball(self) -> Option<Algorithm> {
                 match self {
                     Self::Porter => None,
@@ -40,7 +40,7 @@ stemmers! {
     Ukrainian Yiddish
 }
 
-impl Stemmer {
+impl MeteorStemmer {
     pub(super) fn is_english(self) -> bool {
         matches!(self, Self::Porter | Self::English)
     }

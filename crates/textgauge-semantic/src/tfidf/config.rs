@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{BlankReferences, Config, Dependency, Error, Preset, Result};
 
-use crate::Tokenize;
+use crate::SemanticTokenizer;
 use crate::tokenize::Splitter;
 use crate::weights::{Counting, Documents};
 
@@ -34,7 +34,7 @@ pub struct TfidfConfig {
     /// A file from `textgauge fit tfidf`, whose document frequencies replace the references'.
     pub table: Option<PathBuf>,
     /// How text is cut into tokens.
-    pub tokenize: Tokenize,
+    pub tokenize: SemanticTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -88,7 +88,7 @@ impl Default for TfidfConfig {
             unit_length: false,
             fit_on: FitOn::References,
             table: None,
-            tokenize: Tokenize::Auto,
+            tokenize: SemanticTokenizer::Auto,
             lowercase: true,
             nfc: true,
             blank_references: BlankReferences::Missing,
@@ -109,7 +109,7 @@ impl Config for TfidfConfig {
             min_df: 1,
             unit_length: true,
             fit_on: FitOn::All,
-            tokenize: Tokenize::LongWords,
+            tokenize: SemanticTokenizer::LongWords,
             nfc: false,
             blank_references: BlankReferences::Empty,
             ..Self::default()
@@ -120,7 +120,7 @@ impl Config for TfidfConfig {
         Dependency::new(
             "lowercase",
             "a tokenize other than ptb, which always lower-cases",
-            |config| config.tokenize != Tokenize::Ptb,
+            |config| config.tokenize != SemanticTokenizer::Ptb,
         ),
     ];
 }

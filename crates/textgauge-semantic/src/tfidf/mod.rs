@@ -15,7 +15,7 @@ pub use config::{FitOn, Idf, Tf, TfidfConfig};
 
 use crate::tokenize::Doubts;
 use crate::weights::{self, Constant, Index, Part, Vectors, Weights};
-use crate::{Table, Term, Weighing};
+use crate::{FrequencyTable, Term, Weighing};
 
 /// TF-IDF, built from a [`TfidfConfig`]. Without a table it must be [fitted](TextMetric::fit).
 #[derive(Clone, Debug)]
@@ -34,12 +34,12 @@ impl TfidfConfig {
     }
 
     /// The document frequencies of `corpus`, where each text is a document.
-    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<Table> {
+    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<FrequencyTable> {
         self.counting().full_table(corpus, threads)
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
-    pub fn build_with(&self, table: &Table) -> Result<Tfidf> {
+    pub fn build_with(&self, table: &FrequencyTable) -> Result<Tfidf> {
         self.check()?;
         self.with_index(self.counting().index(table)?)
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::impl_stats;
 use textgauge_text::{CharClass, Normalizer, ScriptCounts};
 
-use super::{Splitter, Tokenize};
+use super::{SemanticTokenizer, Splitter};
 
 /// How many segments give each reason for a warning.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ impl_stats!(Doubts { misread, broken, wordless });
 impl Doubts {
     /// Those of one segment, in whose `references` the `splitter` has found tokens or not.
     pub(crate) fn of(splitter: Splitter, references: &[&str], has_tokens: bool) -> Self {
-        use Tokenize::{
+        use SemanticTokenizer::{
             Auto, Char, Jieba, LongWords, Mteval13a, Ptb, Treebank, Unicode, Whitespace,
         };
         let misread = match splitter.tokenize {

@@ -13,7 +13,7 @@ pub(crate) use doubts::Doubts;
 /// How text is cut into tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Tokenize {
+pub enum SemanticTokenizer {
     /// As unicode; in METEOR, tokens that spell an entry of the synonym file are joined.
     #[default]
     Auto,
@@ -38,7 +38,7 @@ pub enum Tokenize {
     LongWords,
 }
 
-impl Tokenize {
+impl SemanticTokenizer {
     /// The shared tokenizer of this name, if there is one.
     fn shared(self) -> Option<Tokenizer> {
         Some(match self {
@@ -60,7 +60,7 @@ impl Tokenize {
 /// The options that decide what a text's tokens are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Splitter {
-    pub(crate) tokenize: Tokenize,
+    pub(crate) tokenize: SemanticTokenizer,
     pub(crate) lowercase: bool,
     pub(crate) nfc: bool,
 }
@@ -84,16 +84,21 @@ impl Split {
 
 impl Splitter {
     pub(crate) fn normalizer(self) -> Normalizer {
-        Normalizer { nfc: self.nfc, lowercase: self.lowercase || self.tokenize == Tokenize::Ptb }
+        Normalizer {
+            nfc: self.nfc,
+            lowercase: self.lowercase || self.tokenize == SemanticTokenizer::Ptb,
+        }
     }
 
     pub(crate) fn split<'a>(self, text: &str, into: &'a mut Split) -> &'a Tokens {
         // The PTB tokenizer goes by case, and then lower-cases by itself.
-        let lowercase = self.lowercase && self.tokenize != Tokenize::Ptb;
+        let lowercase = self.lowercase && self.tokenize != SemanticTokenizer::Ptb;
         let text = Normalizer { nfc: self.nfc, lowercase }.apply(text, &mut into.normalized);
         match self.tokenize.shared() {
             Some(tokenizer) => tokenizer.split(text, &mut into.tokens),
-            None if self.tokenize == Tokenize::Treebank => treebank::split(text, &mut into.tokens),
+            None if self.tokenize == SemanticTokenizer::Treebank => {
+                treebank::split(text, &mut into.tokens)
+            }
             None if text.is_ascii() && !text.contains('_') => {
                 Tokenizer::AsciiWords.split(text, &mut into.tokens);
                 into.revise(|words, long| {

@@ -7,10 +7,14 @@ use textgauge_core::{Batch, Error, Result, Threads};
 use textgauge_text::{Id, Interner, UNKNOWN};
 
 use super::corpus::Corpus;
-use super::table::{Header, Table};
+use super::table::{FrequencyTable, Header};
 use super::{Counting, key};
 
-pub(super) fn count(counting: &Counting, batch: &Batch, threads: Threads) -> Result<Table> {
+pub(super) fn count(
+    counting: &Counting,
+    batch: &Batch,
+    threads: Threads,
+) -> Result<FrequencyTable> {
     if batch.is_empty() {
         return Err(Error::no_segments());
     }
@@ -22,7 +26,7 @@ pub(super) fn count(counting: &Counting, batch: &Batch, threads: Threads) -> Res
     frequencies.count(words.len(), &ids, &document_ends);
     let words = words.into_iter().zip(frequencies.of_ids()).collect();
     let header = Header::new(counting, document_ends.len() as u32);
-    let mut table = Table { header, words, ngrams: Vec::new() };
+    let mut table = FrequencyTable { header, words, ngrams: Vec::new() };
 
     // The table's id of the n-gram that starts at each position, if it is frequent enough.
     let is_kept = |id: Id| id != UNKNOWN && frequencies.0[id as usize].documents >= counting.least;

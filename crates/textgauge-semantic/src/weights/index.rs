@@ -11,7 +11,7 @@ use textgauge_text::{Id, UNKNOWN};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::key;
-use super::table::{Header, Table};
+use super::table::{FrequencyTable, Header};
 use crate::recent::Recent;
 
 /// What the index knows of an n-gram. The default stands for one that is not kept.
@@ -34,7 +34,7 @@ pub(crate) struct Index {
 
 impl Index {
     /// The index of the n-grams that `least` documents have.
-    pub(super) fn new(table: &Table, least: u32) -> Self {
+    pub(super) fn new(table: &FrequencyTable, least: u32) -> Self {
         let (mut frequencies, mut classes) = (vec![0], HashMap::new());
         let mut kept_by_order = [0; MAX_ORDER];
         let mut keep = |id: usize, shorter: u8, frequency: u32| {
@@ -76,7 +76,7 @@ impl Index {
         let state = format!("{least} {} {:?}", metadata.len(), metadata.modified().ok());
         LOADED.get_or(xxh3_128(&[state.as_bytes(), &bytes].concat()), || {
             file.read_to_end(&mut bytes).map_err(failed)?;
-            Ok(Self::new(&Table::from_bytes(&bytes, path.display())?, least))
+            Ok(Self::new(&FrequencyTable::from_bytes(&bytes, path.display())?, least))
         })
     }
 

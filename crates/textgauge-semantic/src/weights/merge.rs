@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{Batch, Error, Result, Threads};
 
 use super::corpus::Corpus;
-use super::table::{Header, Table};
+use super::table::{FrequencyTable, Header};
 use super::{Counting, count};
 use crate::{CiderConfig, TfidfConfig};
 
@@ -32,26 +32,26 @@ impl TablePart {
     fn count(whole: Counting, part: &Batch, threads: Threads) -> Result<Self> {
         whole.check()?;
         let counting = Counting { least: 1, needs_variety: false, ..whole };
-        let Table { header, words, ngrams } =
-            count::count(&counting, part, threads).or_else(|error| {
+        let FrequencyTable { header, words, ngrams } = count::count(&counting, part, threads)
+            .or_else(|error| {
                 // Documents without a word still count as documents.
                 let corpus = Corpus::read(&counting, part, threads)?;
                 let header = Header::new(&counting, corpus.document_ends.len() as u32);
-                let blank = Table { header, words: Vec::new(), ngrams: Vec::new() };
+                let blank = FrequencyTable { header, words: Vec::new(), ngrams: Vec::new() };
                 if corpus.words.is_empty() { Ok(blank) } else { Err(error) }
             })?;
         Ok(Self { header, words, ngrams, needs_variety: whole.needs_variety })
     }
 
     /// The table, with the hash that one fit on all of its documents gives.
-    pub fn finish(self) -> Result<Table> {
+    pub fn finish(self) -> Result<FrequencyTable> {
         let Self { header, words, ngrams, needs_variety } = self;
         let mut frequencies = words.iter().map(|it| it.1).chain(ngrams.iter().map(|it| it.2));
         if words.is_empty() || needs_variety && frequencies.all(|df| df == header.documents) {
             let problem = "words cannot be weighed without at least two different references";
             return Err(Error::Input(problem.into()));
         }
-        Ok(Table { header, words, ngrams }.with_hash())
+        Ok(FrequencyTable { header, words, ngrams }.with_hash())
     }
 
     /// The sum of `parts`.

@@ -1,6 +1,6 @@
 //! What CIDEr and TF-IDF share: document frequencies, and texts as vectors of weighted n-grams.
 //!
-//! [`count`] makes a [`Table`] from references, an [`Index`] looks n-grams up in one, and
+//! [`count`] makes a [`FrequencyTable`] from references, an [`Index`] looks n-grams up in one, and
 //! [`Vectors`] holds a segment's texts with their weights.
 
 mod corpus;
@@ -19,7 +19,7 @@ use textgauge_core::{
 };
 
 pub(crate) use index::Index;
-pub use table::Table;
+pub use table::FrequencyTable;
 pub(crate) use vectors::{Part, Vectors};
 
 use crate::tokenize::Splitter;
@@ -86,7 +86,7 @@ impl Counting {
     }
 
     /// The frequencies of all n-grams, which serve any options that cut text the same way.
-    pub(crate) fn full_table(&self, corpus: &Batch, threads: Threads) -> Result<Table> {
+    pub(crate) fn full_table(&self, corpus: &Batch, threads: Threads) -> Result<FrequencyTable> {
         self.check()?;
         Ok(count::count(&Self { least: 1, ..*self }, corpus, threads)?.with_hash())
     }
@@ -95,7 +95,7 @@ impl Counting {
         Ok(Arc::new(Index::new(&count::count(self, corpus, threads)?, self.least)))
     }
 
-    pub(crate) fn index(&self, table: &Table) -> Result<Arc<Index>> {
+    pub(crate) fn index(&self, table: &FrequencyTable) -> Result<Arc<Index>> {
         table.header.check_serves(self).map_err(Error::Option)?;
         Ok(Arc::new(Index::new(table, self.least)))
     }

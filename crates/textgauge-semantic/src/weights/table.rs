@@ -22,7 +22,7 @@ const FORMAT: SavedFormat = SavedFormat {
 /// [`TfidfConfig::fit_table`](crate::TfidfConfig::fit_table) make one. Saved, it is what the option
 /// `table` names.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table {
+pub struct FrequencyTable {
     pub(super) header: Header,
     /// Each word and its frequency. Ids count from 1, through these and on through the n-grams.
     pub(super) words: Vec<(String, u32)>,
@@ -72,7 +72,7 @@ impl Header {
     }
 }
 
-impl Table {
+impl FrequencyTable {
     /// The number of documents that it was fitted on.
     pub fn documents(&self) -> usize {
         self.header.documents as usize

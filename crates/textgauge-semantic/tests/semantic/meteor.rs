@@ -1,4 +1,6 @@
-use textgauge_semantic::{Config, MeteorConfig, Search, Stage, Stemmer, TextConfig, meteor};
+use textgauge_semantic::{
+    Config, MeteorConfig, MeteorSearch, MeteorStemmer, Stage, TextConfig, meteor,
+};
 
 use crate::twins::meteor::check_alignment;
 use crate::{assert_close, assert_refused, random_texts, score_on};
@@ -29,7 +31,7 @@ fn nltk_looks_up_phrases_but_offers_only_lower_case_words() {
 
 #[test]
 fn another_languages_stemmer_turns_wordnet_off() {
-    let german = MeteorConfig { stemmer: Stemmer::German, ..Default::default() };
+    let german = MeteorConfig { stemmer: MeteorStemmer::German, ..Default::default() };
     assert!(matches(&german, "Häuser", "Haus"));
     assert!(matches(&MeteorConfig::default(), "die", "go") && !matches(&german, "die", "go"));
     let signature = german.score(&["a"], &["a"]).unwrap()["meteor"].signature.to_string();
@@ -101,7 +103,7 @@ fn bad_options_and_overlong_texts_are_refused() {
     assert_refused(MeteorConfig { stages: vec![Stage::Stem; 2], ..usual() }.build(), "stages");
     let long = "a ".repeat(100_001);
     assert_refused(meteor(&[&long], &["a"]), "past the limit of 100000");
-    assert!(matches(&MeteorConfig { search: Search::Greedy, ..usual() }, &long, "a"));
+    assert!(matches(&MeteorConfig { search: MeteorSearch::Greedy, ..usual() }, &long, "a"));
 }
 
 #[test]
@@ -119,7 +121,9 @@ fn each_stage_links_what_trying_every_alignment_does() {
     let path = folder.path().join("synonyms.txt");
     std::fs::write(&path, "big large\nlarge wide\n").unwrap();
     let texts = crate::random_texts(3, 200, 9, "a cat cats big large wide");
-    for (pair, search) in texts.chunks(2).zip([Search::Best, Search::Greedy].into_iter().cycle()) {
+    for (pair, search) in
+        texts.chunks(2).zip([MeteorSearch::Best, MeteorSearch::Greedy].into_iter().cycle())
+    {
         let config = MeteorConfig { search, synonyms: Some(path.clone()), ..Default::default() };
         check_alignment(&config, &[&["big", "large"], &["large", "wide"]], &pair[0], &pair[1]);
     }

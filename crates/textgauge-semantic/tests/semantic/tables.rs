@@ -1,12 +1,13 @@
 use std::path::PathBuf;
 
 use textgauge_semantic::{
-    Batch, CiderConfig, Config, Table, TextConfig, TextMetric, TfidfConfig, Threads, cider, tfidf,
+    Batch, CiderConfig, Config, FrequencyTable, TextConfig, TextMetric, TfidfConfig, Threads,
+    cider, tfidf,
 };
 
 use crate::{assert_refused, random_texts, score_on};
 
-fn fit(references: &[impl textgauge_semantic::References]) -> Table {
+fn fit(references: &[impl textgauge_semantic::References]) -> FrequencyTable {
     CiderConfig::default().fit_table(&Batch::of_references(references), Threads::Auto).unwrap()
 }
 
@@ -22,7 +23,7 @@ fn a_saved_table_gives_shards_the_scores_of_the_whole() {
     let (folder, table) = (tempfile::tempdir().unwrap(), fit(&references));
     let path = folder.path().join("table.json");
     table.save(&path).unwrap();
-    assert_eq!(Table::load(&path).unwrap(), table);
+    assert_eq!(FrequencyTable::load(&path).unwrap(), table);
     assert!(!with(path.clone()).build().unwrap().needs_fit());
 
     let whole = score_on(1, &CiderConfig::default(), &hypotheses, &references).per_segment.unwrap();
@@ -52,8 +53,9 @@ fn a_wrong_or_damaged_table_is_refused() {
     let mut saved = Vec::new();
     table.write(&mut saved).unwrap();
     let saved = String::from_utf8(saved).unwrap();
-    let refused =
-        |text: &str, reason| assert_refused(Table::from_bytes(text.as_bytes(), "t"), reason);
+    let refused = |text: &str, reason| {
+        assert_refused(FrequencyTable::from_bytes(text.as_bytes(), "t"), reason)
+    };
     refused(&saved.replace("\"version\":1", "\"version\":2"), "format version 2");
     refused(
         &saved.replace("\"version\":1", "\"version\":2").replace("[[", "[7,["),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use textgauge_report::segments::table_text;
-use textgauge_report::{Section, classification, printable};
+use textgauge_report::{PlottedCurve, Section, classification, printable};
 
 use crate::classification::{ClassScores, Curve, Entities};
 use crate::io::write_whole;
@@ -49,12 +49,12 @@ pub fn save_curves(systems: &[System], path: &Path, inputs: &[PathBuf]) -> Resul
     write_whole(path, inputs, |out| write_csv(out, &curves))
 }
 
-pub(super) fn plotted_curves(systems: &[System]) -> Vec<textgauge_report::Curve> {
+pub(super) fn plotted_curves(systems: &[System]) -> Vec<PlottedCurve> {
     let mut curves = Vec::new();
     for system in systems {
         let prefix = if systems.len() > 1 { format!("{}, ", system.name) } else { String::new() };
         for curve in curves_of(system).unwrap_or_default() {
-            curves.push(textgauge_report::Curve {
+            curves.push(PlottedCurve {
                 name: match &curve.label {
                     Some(label) => format!("{prefix}class {label}"),
                     None => format!("{prefix}all classes"),

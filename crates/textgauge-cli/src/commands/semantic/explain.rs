@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 use textgauge::io::Chunk;
-use textgauge::semantic::{Alignment, Cider, Meteor, Term, Tfidf, Weighing};
+use textgauge::semantic::{Cider, Meteor, MeteorAlignment, Term, Tfidf, Weighing};
 use textgauge::{Measured, Result, ScoreKind, System};
 use textgauge_report::{Align, columns, printable, shown};
 
@@ -32,7 +32,7 @@ pub(super) const WEIGHTS: Explainer = Explainer {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Figures {
-    Alignment(Alignment),
+    MeteorAlignment(MeteorAlignment),
     Weighing(Weighing),
 }
 
@@ -47,7 +47,7 @@ struct Entry<'a> {
 impl Entry<'_> {
     fn lines(&self, kind: &ScoreKind) -> String {
         let (score, lines) = match &self.figures {
-            Figures::Alignment(alignment) => (alignment.score, alignment_lines(alignment)),
+            Figures::MeteorAlignment(alignment) => (alignment.score, alignment_lines(alignment)),
             Figures::Weighing(weighing) => (weighing.score, weight_lines(weighing)),
         };
         let Self { system, id, .. } = self;
@@ -82,12 +82,12 @@ impl Explain for EachSegment {
 
 fn align(measured: &dyn Measured, hypothesis: &str, references: &[&str]) -> Result<Figures> {
     let (meteor, _) = measured.downcast::<Meteor>().expect("the flag is meteor's");
-    meteor.align(hypothesis, references).map(Figures::Alignment)
+    meteor.align(hypothesis, references).map(Figures::MeteorAlignment)
 }
 
 /// The reference, then a row for each word of the hypothesis.
-fn alignment_lines(alignment: &Alignment) -> String {
-    let Alignment { hypothesis, reference, links, chunks, .. } = alignment;
+fn alignment_lines(alignment: &MeteorAlignment) -> String {
+    let MeteorAlignment { hypothesis, reference, links, chunks, .. } = alignment;
     let mut rows: Vec<_> =
         hypothesis.iter().map(|word| vec![String::new(), word.clone()]).collect();
     for link in links {

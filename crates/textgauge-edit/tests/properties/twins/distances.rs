@@ -30,11 +30,15 @@ pub(crate) fn check_all(a: &str, b: &str) {
     let indels = naive::distance(&x, &y, [1, 1, 2]);
     let common = (x.len() + y.len() - indels) / 2;
     for (measure, plain, expected) in [
-        (Measure::Levenshtein, levenshtein(a, b), strsim::levenshtein(a, b)),
-        (Measure::Osa, osa(a, b), strsim::osa_distance(a, b)),
-        (Measure::Damerau, damerau(a, b), strsim::damerau_levenshtein(a, b)),
-        (Measure::Indel, indel(a, b), indels),
-        (Measure::Lcs, x.len().max(y.len()) - lcs_length(a, b), x.len().max(y.len()) - common),
+        (DistanceMeasure::Levenshtein, levenshtein(a, b), strsim::levenshtein(a, b)),
+        (DistanceMeasure::Osa, osa(a, b), strsim::osa_distance(a, b)),
+        (DistanceMeasure::Damerau, damerau(a, b), strsim::damerau_levenshtein(a, b)),
+        (DistanceMeasure::Indel, indel(a, b), indels),
+        (
+            DistanceMeasure::Lcs,
+            x.len().max(y.len()) - lcs_length(a, b),
+            x.len().max(y.len()) - common,
+        ),
     ] {
         assert_eq!(plain, expected, "{measure:?}");
         check(DistanceConfig { measure, ..Default::default() }, a, b, expected);
@@ -53,7 +57,12 @@ pub(crate) fn check_weighted(a: &str, b: &str, weights: [u16; 3]) {
 
 /// A similarity passes a cutoff that is equal to it, and no higher one.
 pub(crate) fn check_similarity_cutoffs(a: &str, b: &str) {
-    for measure in [Measure::Levenshtein, Measure::Indel, Measure::Lcs, Measure::JaroWinkler] {
+    for measure in [
+        DistanceMeasure::Levenshtein,
+        DistanceMeasure::Indel,
+        DistanceMeasure::Lcs,
+        DistanceMeasure::JaroWinkler,
+    ] {
         let similarity = |min_similarity| {
             let config = DistanceConfig { measure, min_similarity, ..Default::default() };
             build(config).similarity(a, b).unwrap()
@@ -72,7 +81,7 @@ pub(crate) fn check_batches(queries: &[&str], choices: &[&str], max_distance: Op
     let (sources, targets): (Vec<&str>, Vec<&str>) =
         queries.iter().flat_map(|query| choices.iter().map(move |choice| (query, choice))).unzip();
     let pairs = || sources.iter().zip(&targets);
-    use Measure::*;
+    use DistanceMeasure::*;
     for measure in [Levenshtein, Osa, Damerau, Indel, Lcs, Jaro, JaroWinkler] {
         let counts_edits = !matches!(measure, Jaro | JaroWinkler);
         let max_distance = max_distance.filter(|_| counts_edits);

@@ -14,7 +14,7 @@ fn words(text: &str) -> Vec<&str> {
 }
 
 fn rouge_of(types: Vec<RougeType>) -> RougeConfig {
-    let (tokenize, sentences) = (Tokenize::Whitespace, SentenceBreaks::Newline);
+    let (tokenize, sentences) = (OverlapTokenizer::Whitespace, SentenceBreaks::Newline);
     let blank_references = BlankReferences::Empty;
     RougeConfig {
         types,

@@ -9,7 +9,7 @@ use super::{assert_shares, naive, rouge_of, words};
 /// A config that takes the words as they are.
 macro_rules! verbatim {
     ($config:ident { $($field:ident $(: $value:expr)?),* }) => {
-        $config { tokenize: Tokenize::Whitespace, nfc: false, $($field $(: $value)?,)* ..Default::default() }
+        $config { tokenize: OverlapTokenizer::Whitespace, nfc: false, $($field $(: $value)?,)* ..Default::default() }
     };
 }
 

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString, PyType};
 use pyo3::{PyTraverseError, PyVisit};
 use textgauge::TextConfig;
-use textgauge::edit::{self, CerConfig, Measure, Op, PreparedTranscripts, WerConfig};
+use textgauge::edit::{self, CerConfig, DistanceMeasure, Op, PreparedTranscripts, WerConfig};
 use textgauge_report::edits;
 
 use super::pairs::{comparer, for_tokens, run};
@@ -172,7 +172,7 @@ fn align<'py>(
 ) -> PyResult<Alignment> {
     let (py, given) =
         (a.py(), [("measure", measure), ("weights", weights), ("graphemes", graphemes)]);
-    let comparer = comparer(py, Measure::Levenshtein, &given)?;
+    let comparer = comparer(py, DistanceMeasure::Levenshtein, &given)?;
     let (graphemes, comparer) = (comparer.config().graphemes, for_tokens(comparer)?);
     let align =
         |a: &[u32], b: &[u32]| run(py, a.len() + b.len(), || comparer.align_code_points(a, b));

@@ -9,7 +9,7 @@ use pyo3::types::{IntoPyDict, PyBool, PyFloat, PyInt, PyString, PyTuple};
 use serde::Deserialize;
 use serde::de::value::{Error as NameError, StrDeserializer};
 use textgauge::Result;
-use textgauge::edit::{self, Comparer, DistanceConfig, Measure};
+use textgauge::edit::{self, Comparer, DistanceConfig, DistanceMeasure};
 
 use super::tokens::Tokens;
 use super::{code_points, config, shortcut};
@@ -80,7 +80,11 @@ pub(super) fn are_words(a: &str, b: &str) -> bool {
 
 /// The options of `measure`. Those that are plainly right skip the general way, which reads them
 /// leniently and explains what is wrong, but takes longer than most distances.
-pub(super) fn comparer(py: Python<'_>, measure: Measure, given: &[Keyword]) -> PyResult<Comparer> {
+pub(super) fn comparer(
+    py: Python<'_>,
+    measure: DistanceMeasure,
+    given: &[Keyword],
+) -> PyResult<Comparer> {
     let mut given = given.iter().filter_map(|&(name, value)| Some((name, value?)));
     let (mut plain, all) = (DistanceConfig { measure, ..Default::default() }, given.clone());
     if given.all(|(name, value)| set_plainly(&mut plain, name, value).is_some()) {
@@ -104,7 +108,7 @@ fn set_plainly(config: &mut DistanceConfig, name: &str, value: Any<'_, '_>) -> O
         "graphemes" => config.graphemes = value.cast_exact::<PyBool>().ok()?.is_true(),
         "measure" => {
             let name = StrDeserializer::<NameError>::new(value.extract().ok()?);
-            config.measure = Measure::deserialize(name).ok()?;
+            config.measure = DistanceMeasure::deserialize(name).ok()?;
         }
         "weights" => {
             let weights = value.cast_exact::<PyTuple>().ok().filter(|all| all.len() == 3)?;
@@ -240,10 +244,10 @@ macro_rules! pair_functions {
             $($option: Option<&Bound<'py, PyAny>>),+
         ) -> PyResult<<$job as Job>::Value> {
             if $($option.is_none())&&+ {
-                return compare::<$job>(Measure::$measure.into(), a, b);
+                return compare::<$job>(DistanceMeasure::$measure.into(), a, b);
             }
             let given = [$((stringify!($option), $option)),+];
-            compare::<$job>(comparer(a.py(), Measure::$measure, &given)?, a, b)
+            compare::<$job>(comparer(a.py(), DistanceMeasure::$measure, &given)?, a, b)
         }
     )+};
 }

@@ -20,7 +20,7 @@ use textgauge_core::{Error, Result};
 use textgauge_text::{Id, UNKNOWN};
 
 use super::lexicon::Lexicon;
-use super::{Meteor, Search, Stage};
+use super::{Meteor, MeteorSearch, Stage};
 use choices::Choices;
 pub(super) use links::Side;
 use links::{Links, NONE};
@@ -91,13 +91,13 @@ impl Aligner {
     }
 
     /// Links the free positions that have the same id.
-    fn link_equals(&mut self, search: Search) -> usize {
+    fn link_equals(&mut self, search: MeteorSearch) -> usize {
         let [ours, theirs] = &mut self.free;
         let mut added = 0;
         self.uneven.clear();
         for &(at, id) in ours.listed().iter().rev() {
             let (mine, others) = (ours.count(id), theirs.count(id));
-            let is_settled = (search == Search::Greedy) | (mine == others);
+            let is_settled = (search == MeteorSearch::Greedy) | (mine == others);
             if !is_settled & (others > 0) & (ours.last(id) == at) {
                 self.uneven.push(id);
             }
@@ -154,7 +154,7 @@ impl Aligner {
     }
 
     /// Links the free positions whose ids are among the `pairs`.
-    fn link_pairs(&mut self, search: Search) -> Result<usize> {
+    fn link_pairs(&mut self, search: MeteorSearch) -> Result<usize> {
         if self.pairs.is_empty() {
             return Ok(0);
         }
@@ -162,7 +162,7 @@ impl Aligner {
         let [ours, theirs] = &mut self.free;
         self.pairs.sort_unstable_by_key(|&(a, b)| (ours.last(a), theirs.last(b)));
         self.pairs.dedup();
-        if search == Search::Best {
+        if search == MeteorSearch::Best {
             let ways = self.pairs.iter().map(|&(a, b)| ours.count(a) + theirs.count(b));
             Error::check_limit(PAIRS, ways.map(|count| count as usize).sum(), MOST_PAIRS)?;
             matching::describe(&self.pairs, &self.free, &mut self.choices);

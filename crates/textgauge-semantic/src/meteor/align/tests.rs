@@ -17,7 +17,12 @@ fn open_pairs(texts: [&[Id]; 2], fit: impl Fn(Id, Id) -> bool) -> Vec<Pair> {
 const ID_LIMIT: Id = 12;
 
 /// One stage: of equal words, or of the `synonyms`.
-fn run(aligner: &mut Aligner, texts: [&[Id]; 2], synonyms: Option<&[(Id, Id)]>, search: Search) {
+fn run(
+    aligner: &mut Aligner,
+    texts: [&[Id]; 2],
+    synonyms: Option<&[(Id, Id)]>,
+    search: MeteorSearch,
+) {
     for side in Side::BOTH {
         let index = side as usize;
         aligner.free[index].fill(texts[index], aligner.links.of(side), ID_LIMIT as usize, |id| id);
@@ -47,7 +52,7 @@ fn cases(longest: usize) -> impl Strategy<Value = (Vec<Id>, Vec<Id>, Vec<(Id, Id
 /// Runs both kinds of stage, and has `check` see the links before each, the open pairs and the result.
 fn each_stage(
     (ours, theirs, synonyms): &(Vec<Id>, Vec<Id>, Vec<(Id, Id)>),
-    search: Search,
+    search: MeteorSearch,
     check: impl Fn(Vec<Pair>, &[Pair], &mut Aligner),
 ) {
     let (texts, mut aligner) = ([&ours[..], theirs], Aligner::default());
@@ -70,7 +75,7 @@ proptest! {
 
     #[test]
     fn the_best_search_equals_brute_force(case in cases(10)) {
-        each_stage(&case, Search::Best, |mut before, open, aligner| {
+        each_stage(&case, MeteorSearch::Best, |mut before, open, aligner| {
             assert!(!aligner.is_approximate);
             assert_eq!(rank(&aligner.links().collect::<Vec<_>>()), best_rank(&mut before, open));
         });
@@ -78,7 +83,7 @@ proptest! {
 
     #[test]
     fn the_greedy_search_takes_the_last_free_word(case in cases(14)) {
-        each_stage(&case, Search::Greedy, |links, open, aligner| {
+        each_stage(&case, MeteorSearch::Greedy, |links, open, aligner| {
             assert_eq!(aligner.links().collect::<Vec<_>>(), greedy(links, open));
         });
     }
@@ -88,7 +93,7 @@ proptest! {
 fn past_the_work_bound_the_alignment_is_still_a_largest_one() {
     let approximate = std::cell::Cell::new(0);
     proptest!(crate::seeded(12), |(case in cases(150))| {
-        each_stage(&case, Search::Best, |before, open, aligner| {
+        each_stage(&case, MeteorSearch::Best, |before, open, aligner| {
             let is_free = |pair: &Pair| !before.iter().any(|link| link.0 == pair.0 || link.1 == pair.1);
             let open: Vec<_> = open.iter().copied().filter(is_free).collect();
             assert_eq!(aligner.links().count(), before.len() + most_links(&open));

@@ -14,8 +14,8 @@ use textgauge_text::Normalizer;
 
 pub(super) use data::Data;
 
-use super::{Alignment, Link, MeteorConfig, MeteorStats, Stage};
-use crate::tokenize::{Split, Splitter, Tokenize};
+use super::{Link, MeteorAlignment, MeteorConfig, MeteorStats, Stage};
+use crate::tokenize::{SemanticTokenizer, Split, Splitter};
 use offers::{Offer, Text};
 
 /// Each word of a text is compared with each of the other.
@@ -57,7 +57,11 @@ impl Universal<'_> {
     }
 
     /// Each word of a phrase is linked to the word at its place in the other, or to the last.
-    pub(super) fn align(self, hypothesis: &str, prepared: &mut Prepared) -> Result<Alignment> {
+    pub(super) fn align(
+        self,
+        hypothesis: &str,
+        prepared: &mut Prepared,
+    ) -> Result<MeteorAlignment> {
         let Best { hypothesis, reference, mut links, stats } = self.best(hypothesis, prepared)?;
         links.sort_by_key(|link| link.spans[0].start);
         let words = |Offer { spans: [ours, theirs], stage }| {
@@ -66,7 +70,7 @@ impl Universal<'_> {
                 Link { hypothesis, reference, stage }
             })
         };
-        Ok(Alignment {
+        Ok(MeteorAlignment {
             score: stats.score(self.config),
             hypothesis: hypothesis.spellings(),
             reference: prepared.references[reference].spellings(),
@@ -84,8 +88,11 @@ impl Universal<'_> {
         let mut text = tokens.iter().collect::<Vec<_>>().join(" ");
         if self.config.retokenize {
             // Even a doubled space can change where the tool cuts.
-            let given =
-                if self.config.tokenize == Tokenize::Whitespace { tokens.text() } else { &text };
+            let given = if self.config.tokenize == SemanticTokenizer::Whitespace {
+                tokens.text()
+            } else {
+                &text
+            };
             text = retokenize::retokenize(given, &self.data.abbreviations);
             Error::check_limit(what, text.split(' ').count(), MOST_TOKENS)?;
         }

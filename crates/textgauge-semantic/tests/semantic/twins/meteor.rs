@@ -1,6 +1,6 @@
 //! METEOR's alignments, stage by stage.
 
-use textgauge_semantic::{MeteorConfig, Search, Stage, TextConfig, Tokenize};
+use textgauge_semantic::{MeteorConfig, MeteorSearch, SemanticTokenizer, Stage, TextConfig};
 use textgauge_text::porter_stem;
 
 use super::alignments::{Pair, best_rank, greedy, most_links, rank};
@@ -15,7 +15,8 @@ pub(crate) fn check_alignment(
     hypothesis: &str,
     reference: &str,
 ) {
-    let metric = MeteorConfig { tokenize: Tokenize::Whitespace, ..config.clone() }.build().unwrap();
+    let metric =
+        MeteorConfig { tokenize: SemanticTokenizer::Whitespace, ..config.clone() }.build().unwrap();
     let aligned = metric.align(hypothesis, &[reference]).unwrap();
     let texts = [&aligned.hypothesis, &aligned.reference];
     let stems = texts.map(|words| {
@@ -43,11 +44,11 @@ pub(crate) fn check_alignment(
         let mut after = [&links[..], &added].concat();
         after.sort_unstable();
         match config.search {
-            Search::Greedy => assert_eq!(after, greedy(links, &open)),
-            Search::Best if aligned.exact && open.len() <= MOST_TRIED => {
+            MeteorSearch::Greedy => assert_eq!(after, greedy(links, &open)),
+            MeteorSearch::Best if aligned.exact && open.len() <= MOST_TRIED => {
                 assert_eq!(rank(&after), best_rank(&mut links, &open))
             }
-            Search::Best => assert_eq!(added.len(), most_links(&open)),
+            MeteorSearch::Best => assert_eq!(added.len(), most_links(&open)),
         }
         links = after;
     }
