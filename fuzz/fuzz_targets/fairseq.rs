@@ -26,8 +26,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         ..ColumnFiles::default()
     };
     let metrics: Vec<Arc<dyn AnyRecordMetric>> = vec![Arc::new(config)];
-    let evaluator = RecordEvaluator { metrics, keep: Keep::VALUES, threads: Threads::ONE };
-    let Ok(evaluation) = evaluator.measure_files(&files, &|_, _| Ok(())) else { return };
+    let evaluator = RecordEvaluator { metrics, keep: Keep::VALUES };
+    let Ok(evaluation) = evaluator.measure_files(&files, Threads::ONE, &|_, _| ()) else { return };
     for measured in evaluation.systems.iter().flat_map(|system| &system.measured) {
         check_explained(&measured.scores().unwrap_or_default());
     }

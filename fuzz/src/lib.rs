@@ -56,7 +56,7 @@ pub fn read_corpus(
 
 /// Fits a text metric if it needs that, and measures the first system of a batch.
 pub fn measure(metric: &Arc<dyn AnyTextMetric>, batch: &Batch) -> Result<Box<dyn Measured>> {
-    let fitted = metric.fit(batch, Threads::ONE)?;
+    let fitted = metric.fit(batch, Threads::ONE.into())?;
     let metric = fitted.as_ref().unwrap_or(metric);
     Ok(metric.measure(batch, 0..batch.len(), Keep::VALUES)?.remove(0))
 }

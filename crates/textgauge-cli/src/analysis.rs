@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use textgauge::report::EXAMPLES_IN_HTML;
-use textgauge::{AnalysisOptions, Gates, Result, Test, Threads};
+use textgauge::{AnalysisOptions, Gates, Result, Test};
 
 const USUAL_SIGNIFICANCE: f64 = 0.05;
 
@@ -49,7 +49,7 @@ pub(crate) struct AnalysisArgs {
 
 impl AnalysisArgs {
     /// What to find out; an HTML report shows more than is asked for by name.
-    pub(crate) fn options(&self, threads: Threads, for_html: bool) -> AnalysisOptions {
+    pub(crate) fn options(&self, for_html: bool) -> AnalysisOptions {
         let usual = AnalysisOptions::default();
         AnalysisOptions {
             intervals: self.ci || for_html,
@@ -65,7 +65,6 @@ impl AnalysisArgs {
             } else {
                 self.examples_to_print()
             }),
-            threads,
             ..usual
         }
     }

@@ -27,10 +27,7 @@ pub(crate) struct Duties<'a> {
 }
 
 impl<'a> Duties<'a> {
-    pub(crate) fn of(mut matches: &'a ArgMatches) -> Self {
-        while let Some((_, inner)) = matches.subcommand() {
-            matches = inner;
-        }
+    pub(crate) fn of(matches: &'a ArgMatches) -> Self {
         let value = |id| matches.try_get_raw(id).ok().flatten()?.next();
         let files = FILES.iter().filter_map(|&(id, flag)| Some((flag, Path::new(value(id)?))));
         let fails_if_worse = matches!(matches.try_get_one("fail_if_worse"), Ok(Some(&true)));

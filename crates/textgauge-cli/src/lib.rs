@@ -22,7 +22,7 @@ use std::path::PathBuf;
 use clap::ArgMatches;
 use textgauge::options::Options;
 use textgauge::report::Report;
-use textgauge::{AnalysisOptions, Error, Result, System};
+use textgauge::{AnalysisOptions, Control, Error, Result, System, Threads};
 
 use crate::duties::{Duties, is_closed_pipe};
 
@@ -64,27 +64,38 @@ pub fn run_as_process(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// Runs a scoring `command` on `files` and prints nothing. `keywords` are its flags, named and typed
-/// as in a config file.
+/// as in a config file. The flag `threads` wins over the threads of `control`.
 ///
 /// # Errors
 /// Those that the program would print.
-pub fn score_files(command: &str, files: &[PathBuf], keywords: &Options) -> Result<Collected> {
+pub fn score_files(
+    command: &str,
+    files: &[PathBuf],
+    keywords: &Options,
+    control: Control,
+) -> Result<Collected> {
     let arguments = arguments::expand(arguments::of_keywords(command, files, keywords)?)?;
     let matches = commands::program_for(&arguments).try_get_matches_from(arguments);
     let matches = matches.map_err(|usage| Error::Option(usage.render().to_string()))?;
-    match run_command(&matches, || ())? {
+    match run_command(&matches, control, || ())? {
         Outcome::Collected(collected) => Ok(*collected),
         _ => Err(Error::Option(format!("with these flags {command} gives no scores"))),
     }
 }
 
-fn run_command(matches: &ArgMatches, before_writing: fn()) -> Result<Outcome> {
-    let duties = Duties::of(matches);
+fn run_command(matches: &ArgMatches, control: Control, before_writing: fn()) -> Result<Outcome> {
+    let mut flags = matches;
+    while let Some((_, inner)) = flags.subcommand() {
+        flags = inner;
+    }
+    let duties = Duties::of(flags);
     duties.take_on()?;
     if duties.writes_files() {
         before_writing();
     }
-    commands::run(matches)
+    let threads = flags.try_get_one("threads").ok().flatten();
+    let threads = threads.map_or(control.threads, |&most| Threads::AtMost(most));
+    commands::run(matches, Control { threads, ..control })
 }
 
 fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn()) -> u8 {
@@ -92,7 +103,7 @@ fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn())
     textgauge::neural::watch_downloads(downloads::show);
     let outcome = arguments::expand(arguments.into_iter().collect()).and_then(|arguments| {
         match commands::program_for(&arguments).try_get_matches_from(&arguments) {
-            Ok(matches) => run_command(&matches, before_writing)
+            Ok(matches) => run_command(&matches, Control::default(), before_writing)
                 .map(|outcome| matches!(outcome, Outcome::GateFailed).into()),
             Err(mut usage) => {
                 let program = commands::program_for(&arguments);

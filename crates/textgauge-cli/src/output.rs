@@ -9,8 +9,8 @@ use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use textgauge::report::{Report, SystemScore, add_analysed, printable, save_html};
 use textgauge::{
-    Analysis, AnalysisOptions, AnyTextMetric, Error, Evaluation, Fingerprint, Keep, Result, Shard,
-    Signature, System, Threads, check_reproduced, fit,
+    Analysis, AnalysisOptions, AnyTextMetric, Control, Error, Evaluation, Fingerprint, Keep,
+    Result, Shard, Signature, System, check_reproduced, fit,
 };
 
 use crate::analysis::AnalysisArgs;
@@ -28,12 +28,6 @@ pub(crate) struct RunArgs {
     /// Use at most this many threads [default: all cores for large input]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
-}
-
-impl RunArgs {
-    pub(crate) fn threads(&self) -> Threads {
-        self.threads.into()
-    }
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -77,10 +71,6 @@ pub(crate) fn in_existing_folder() -> impl TypedValueParser<Value = PathBuf> {
 }
 
 impl OutputArgs {
-    pub(crate) fn threads(&self) -> Threads {
-        self.run.threads()
-    }
-
     pub(crate) fn group_field(&self) -> Option<String> {
         self.analysis.group_by.clone()
     }
@@ -130,7 +120,7 @@ impl OutputArgs {
     }
 
     fn analysis_options(&self) -> AnalysisOptions {
-        self.analysis.options(self.threads(), self.html.is_some())
+        self.analysis.options(self.html.is_some())
     }
 
     /// Refuses what is bound to fail once the input has been scored with `metrics`.
@@ -150,6 +140,7 @@ impl OutputArgs {
         evaluation: Evaluation,
         gathered: impl Into<Gathered>,
         inputs: &[PathBuf],
+        control: Control,
     ) -> Result<Outcome> {
         let Evaluation { systems, ids, groups, .. } = &evaluation;
         if self.analysis.by_length {
@@ -166,6 +157,7 @@ impl OutputArgs {
             |systems| Shard::new(systems, Fingerprint::of_files(inputs)?),
             gathered,
             inputs,
+            control,
         )
     }
 
@@ -178,6 +170,7 @@ impl OutputArgs {
         shard: impl FnOnce(Vec<System>) -> Result<Shard>,
         gathered: impl Into<Gathered>,
         inputs: &[PathBuf],
+        control: Control,
     ) -> Result<Outcome> {
         let Gathered { sections, segment_rows, json_is_begun } = gathered.into();
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
@@ -187,7 +180,7 @@ impl OutputArgs {
         let signatures = metrics.map(|metric| metric.signature());
         report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
         let (options, gates) = (analysis.options().clone(), self.analysis.gates()?);
-        let scores = analysis.finish(&systems, || Ok(()))?;
+        let scores = analysis.finish(&systems, control)?;
         if !gates.is_empty() {
             report.gate_failures = Some(gates.failures(&systems, &scores, &options)?);
         }

@@ -8,6 +8,7 @@
 mod batch;
 pub mod columns;
 mod config;
+mod control;
 mod error;
 #[cfg(feature = "files")]
 pub mod files;
@@ -25,11 +26,11 @@ mod text_metric;
 
 pub use batch::{Batch, CHUNK_BYTES, References};
 pub use config::{Config, Dependency, Preset};
+pub use control::{AsControl, Control, Threads};
 pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};
 pub use findings::{Bin, Comparison, Example, Findings, Inference, PartScore};
 pub use measurements::{Keep, Measurements, Tally};
 pub use metric::{Aggregate, Direction, Metric, Scale, ScoreKind, WeightedSum};
-pub use parallel::Threads;
 pub use record_metric::{MeasuredRows, RecordConfig};
 pub use saved::SavedFormat;
 pub use score::{Details, Score, Scores};

@@ -4,53 +4,21 @@
 //! multiprocessing and data loaders fork.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroUsize;
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use crate::{CHUNK_BYTES, Result};
+use crate::{CHUNK_BYTES, Control, Result, Threads};
 
 /// How many finished chunks a thread may be ahead of the consumer, which bounds memory.
 const CHUNKS_AHEAD: usize = 16;
 
-/// How many threads a call may use. No choice changes a score.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Threads {
-    /// All cores for large input, and only the calling thread for small.
-    #[default]
-    Auto,
-    /// At most this many, the calling thread included.
-    AtMost(NonZeroUsize),
-}
-
-impl Threads {
-    /// Only the calling thread.
-    pub const ONE: Self = Self::AtMost(NonZeroUsize::MIN);
-
-    /// The number of threads for large input. Asking the system takes some microseconds.
-    pub fn count(self) -> usize {
-        const MOST: usize = 256;
-        match self {
-            Self::Auto => thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            Self::AtMost(count) => count.get(),
-        }
-        .min(MOST)
-    }
-}
-
-impl From<Option<NonZeroUsize>> for Threads {
-    fn from(count: Option<NonZeroUsize>) -> Self {
-        count.map_or(Self::Auto, Self::AtMost)
-    }
-}
-
-/// The threads that share the chunks, and the bytes of text in a chunk. A
+/// How the chunks are shared, and the bytes of text in a chunk. A
 /// [heavy](crate::TextMetric::is_heavy) metric gets a few seconds of work at a time.
-pub fn plan(threads: Threads, is_heavy: bool) -> (Threads, usize) {
+pub fn plan(control: Control<'_>, is_heavy: bool) -> (Control<'_>, usize) {
     if is_heavy {
-        (Threads::ONE, CHUNK_BYTES / 4 * threads.count())
+        (Control { threads: Threads::ONE, ..control }, CHUNK_BYTES / 4 * control.threads.count())
     } else {
-        (threads, CHUNK_BYTES)
+        (control, CHUNK_BYTES)
     }
 }
 
@@ -58,15 +26,16 @@ pub fn plan(threads: Threads, is_heavy: bool) -> (Threads, usize) {
 ///
 /// Each thread makes its own `scratch`, and pulls its next chunk itself, so reading overlaps with
 /// work. No more threads start than there are chunks. `consume` runs on the calling thread, so it
-/// can print, show progress and check for an interrupt. The error returned is the earliest in
-/// order, whichever thread met one first.
+/// can print and show progress, and `control` is polled after it. The error returned is the
+/// earliest in order, whichever thread met one first.
 pub fn run<Chunk: Send, Scratch, Outcome: Send>(
-    threads: Threads,
+    control: Control,
     chunks: impl Iterator<Item = Result<Chunk>> + Send,
     scratch: impl Fn() -> Scratch + Sync,
     work: impl Fn(&mut Scratch, Chunk) -> Result<Outcome> + Sync,
     mut consume: impl FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
+    let mut consume = |outcome| consume(outcome).and_then(|()| control.check());
     let mut failed = false;
     let mut chunks = chunks.fuse();
     // A source that has failed is not asked again.
@@ -76,7 +45,7 @@ pub fn run<Chunk: Send, Scratch, Outcome: Send>(
         chunk
     });
     let mut first: Vec<_> = chunks.by_ref().take(2).collect();
-    let threads = if first.len() < 2 { 1 } else { threads.count() };
+    let threads = if first.len() < 2 { 1 } else { control.threads.count() };
     first.extend(chunks.by_ref().take(threads.saturating_sub(2)));
     let helpers = threads.min(first.len()).saturating_sub(1);
     let mut chunks = first.into_iter().chain(chunks);
@@ -128,8 +97,8 @@ mod tests {
     use super::*;
     use crate::Error;
 
-    fn four() -> Threads {
-        NonZeroUsize::new(4).into()
+    fn four() -> Control<'static> {
+        Threads::from(std::num::NonZeroUsize::new(4)).into()
     }
 
     #[test]
@@ -151,6 +120,13 @@ mod tests {
             |(): &mut (), n: u64| if n < 70 { Ok(n) } else { Err(Error::Input(n.to_string())) };
         let error = run(four(), (0..).map(Ok), || (), work, |_| Ok(())).unwrap_err();
         assert_eq!(error.to_string(), "70");
+    }
+
+    #[test]
+    fn a_poll_ends_an_endless_source() {
+        let control = Control { poll: &|| Err(Error::Interrupted), ..four() };
+        let outcome = run(control, (0u64..).map(Ok), || (), |(), n| Ok(n), |_| Ok(()));
+        assert!(matches!(outcome, Err(Error::Interrupted)));
     }
 
     #[test]

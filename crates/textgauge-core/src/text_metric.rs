@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Batch, Config, Error, Keep, Measurements, Metric, ReferenceCount, References, Result, Scores,
-    Threads, parallel,
+    AsControl, Batch, Config, Control, Error, Keep, Measurements, Metric, ReferenceCount,
+    References, Result, Scores, Threads, parallel,
 };
 
 /// A metric that compares a hypothesis with its references or, if it is not
@@ -32,7 +32,7 @@ pub trait TextMetric: Metric + Sized {
     }
 
     /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
-    fn fit(&self, _corpus: &Batch, _threads: Threads) -> Result<Option<Self>> {
+    fn fit(&self, _corpus: &Batch, _control: Control) -> Result<Option<Self>> {
         Ok(None)
     }
 
@@ -189,15 +189,16 @@ pub fn score_batch<M: TextMetric>(
     metric: &M,
     batch: &Batch,
     keep: Keep,
-    threads: Threads,
+    control: impl AsControl,
 ) -> Result<Vec<Scores>> {
-    let fitted = metric.fit(batch, threads)?;
+    let control = control.as_control();
+    let fitted = metric.fit(batch, control)?;
     let metric = fitted.as_ref().unwrap_or(metric);
     let nothing_yet = || vec![Measurements::new(keep); batch.systems()];
     let mut totals = nothing_yet();
-    let (threads, chunk_bytes) = parallel::plan(threads, metric.is_heavy());
+    let (control, chunk_bytes) = parallel::plan(control, metric.is_heavy());
     parallel::run(
-        threads,
+        control,
         batch.chunks(if metric.is_additive() { chunk_bytes } else { usize::MAX }).map(Ok),
         M::Prepared::default,
         |prepared, segments| {

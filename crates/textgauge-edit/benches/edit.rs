@@ -43,7 +43,7 @@ fn borrow(texts: &[String]) -> Vec<&str> {
 fn words(c: &mut Criterion, random: &mut Random, words: &[&str]) {
     let typos: Vec<_> =
         words.iter().map(|word| random.garble(&symbols(word, false), 15).concat()).collect();
-    let (typos, run) = (borrow(&typos), Run::from(Threads::ONE));
+    let (typos, run) = (borrow(&typos), Control::from(Threads::ONE));
     let mut cells = vec![0; 200 * words.len()];
     c.bench_function("word pairs", |b| {
         b.iter(|| {

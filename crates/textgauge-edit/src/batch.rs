@@ -1,55 +1,34 @@
 //! Many pairs at once.
 
-use textgauge_core::{Error, Result, Threads, parallel};
+use textgauge_core::{AsControl, Control, Error, Result, parallel};
 
 use crate::{Comparer, Text};
 
 /// How many table cells make one unit of parallel work.
 const PAIR_WORK: usize = 1 << 21;
 
-/// How a batch runs.
-#[derive(Clone, Copy, Default)]
-pub struct Run<'a> {
-    /// How many threads it may use.
-    pub threads: Threads,
-    /// Called on the calling thread between chunks of work. An error ends the batch.
-    pub check: Option<&'a dyn Fn() -> Result<()>>,
-}
-
-impl From<Threads> for Run<'_> {
-    fn from(threads: Threads) -> Self {
-        Self { threads, check: None }
-    }
-}
-
-impl Run<'_> {
-    pub(crate) fn check(&self) -> Result<()> {
-        self.check.map_or(Ok(()), |check| check())
-    }
-
-    /// Fills `out` pair by pair, given the sizes of each pair's texts.
-    #[inline]
-    pub(crate) fn fill<C: Send>(
-        &self,
-        mut out: &mut [C],
-        mut sizes: impl Iterator<Item = (usize, usize)> + Send,
-        of_pair: impl Fn(usize) -> Result<C> + Sync,
-    ) -> Result<()> {
-        let count = out.len();
-        let chunks = std::iter::from_fn(|| {
-            let (start, mut work) = (count - out.len(), 0usize);
-            let last = sizes.position(|(rows, columns)| {
-                work = work.saturating_add((rows + 1).saturating_mul(columns + 1));
-                work >= PAIR_WORK
-            });
-            let cells = out.split_off_mut(..last.map_or(out.len(), |last| last + 1))?;
-            (!cells.is_empty()).then_some(Ok((start, cells)))
+/// Fills `out` pair by pair, given the sizes of each pair's texts.
+#[inline]
+pub(crate) fn fill_pairs<C: Send>(
+    control: Control,
+    mut out: &mut [C],
+    mut sizes: impl Iterator<Item = (usize, usize)> + Send,
+    of_pair: impl Fn(usize) -> Result<C> + Sync,
+) -> Result<()> {
+    let count = out.len();
+    let chunks = std::iter::from_fn(|| {
+        let (start, mut work) = (count - out.len(), 0usize);
+        let last = sizes.position(|(rows, columns)| {
+            work = work.saturating_add((rows + 1).saturating_mul(columns + 1));
+            work >= PAIR_WORK
         });
-        let work = |(): &mut (), (start, cells): (usize, &mut [C])| {
-            (start..).zip(cells).try_for_each(|(at, cell)| of_pair(at).map(|found| *cell = found))
-        };
-        parallel::run(self.threads, chunks, || (), work, |()| self.check())
-    }
+        let cells = out.split_off_mut(..last.map_or(out.len(), |last| last + 1))?;
+        (!cells.is_empty()).then_some(Ok((start, cells)))
+    });
+    let work = |(): &mut (), (start, cells): (usize, &mut [C])| {
+        (start..).zip(cells).try_for_each(|(at, cell)| of_pair(at).map(|found| *cell = found))
+    };
+    parallel::run(control, chunks, || (), work, Ok)
 }
 
 /// The Levenshtein distance of each source to the target in the same position.
@@ -64,7 +43,7 @@ pub fn distances(sources: &[impl AsRef<str>], targets: &[impl AsRef<str>]) -> Re
         &borrow(sources),
         &borrow(targets),
         &mut distances,
-        Run::default(),
+        Control::default(),
     )?;
     Ok(distances)
 }
@@ -81,9 +60,9 @@ impl Comparer {
         sources: &[&T],
         targets: &[&T],
         out: &mut [u32],
-        run: Run,
+        control: impl AsControl,
     ) -> Result<()> {
-        pairwise(sources, targets, out, run, |source, target| {
+        pairwise(sources, targets, out, control.as_control(), |source, target| {
             narrow(T::distance(self, source, target)?)
         })
     }
@@ -94,9 +73,11 @@ impl Comparer {
         sources: &[&T],
         targets: &[&T],
         out: &mut [f64],
-        run: Run,
+        control: impl AsControl,
     ) -> Result<()> {
-        pairwise(sources, targets, out, run, |source, target| T::similarity(self, source, target))
+        pairwise(sources, targets, out, control.as_control(), |source, target| {
+            T::similarity(self, source, target)
+        })
     }
 }
 
@@ -110,7 +91,7 @@ fn pairwise<T: Text + ?Sized, C: Send>(
     sources: &[&T],
     targets: &[&T],
     out: &mut [C],
-    run: Run,
+    control: Control,
     compare: impl Fn(&T, &T) -> Result<C> + Sync,
 ) -> Result<()> {
     if sources.len() != targets.len() {
@@ -121,7 +102,7 @@ fn pairwise<T: Text + ?Sized, C: Send>(
     }
     assert_eq!(out.len(), sources.len(), "one cell per result");
     let sizes = sources.iter().zip(targets).map(|(source, target)| (source.size(), target.size()));
-    run.fill(out, sizes, |at| {
+    fill_pairs(control, out, sizes, |at| {
         compare(sources[at], targets[at]).map_err(|error| error.in_segment(at))
     })
 }

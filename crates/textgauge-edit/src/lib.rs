@@ -16,7 +16,7 @@ mod ter;
 mod text;
 
 pub use alignment::{Alignment, EditCounts, Op};
-pub use batch::{Run, distances};
+pub use batch::distances;
 pub use comparer::Comparer;
 pub use error_rate::{
     AlignedSegment, CerConfig, ErrorRate, ErrorRateStats, ErrorSplit, ErrorTally, FrequentError,
@@ -31,5 +31,5 @@ pub use table::{Alignments, CostTable, MAX_TABLE_CELLS};
 pub use ter::{PreparedTer, Ter, TerConfig, TerStats, TerTokenizer, ter};
 pub use text::Text;
 pub use textgauge_core::{
-    Batch, Config, Error, Keep, Result, Score, TextConfig, Threads, score_batch,
+    AsControl, Batch, Config, Control, Error, Keep, Result, Score, TextConfig, Threads, score_batch,
 };

@@ -1,14 +1,14 @@
 //! Many texts against many.
 
-use textgauge_core::{Error, Result, parallel};
+use textgauge_core::{AsControl, Control, Error, Result, parallel};
 use textgauge_text::{Id, id_limit};
 
-use crate::batch::{borrow, narrow};
+use crate::batch::{borrow, fill_pairs, narrow};
 use crate::kernels::bits::{Indel, Levenshtein, Osa};
 use crate::kernels::lanes::{self, Choices};
 use crate::kernels::{Pair, Workspace};
 use crate::symbols::compact;
-use crate::{Comparer, DistanceMeasure, Run, Text, Weights};
+use crate::{Comparer, DistanceMeasure, Text, Weights};
 
 /// The most cells of a matrix.
 pub const MAX_MATRIX_CELLS: usize = 1 << 31;
@@ -35,7 +35,7 @@ pub fn distance_matrix(
 ) -> Result<Vec<u32>> {
     let mut matrix = vec![0; matrix_cells(queries.len(), choices.len())?];
     let (queries, choices) = (borrow(queries), borrow(choices));
-    Comparer::default().distance_matrix(&queries, &choices, &mut matrix, Run::default())?;
+    Comparer::default().distance_matrix(&queries, &choices, &mut matrix, Control::default())?;
     Ok(matrix)
 }
 
@@ -54,12 +54,17 @@ impl Comparer {
         queries: &[&T],
         choices: &[&T],
         out: &mut [u32],
-        run: Run,
+        control: impl AsControl,
     ) -> Result<()> {
         let of_pair = |query: &T, choice: &T| narrow(T::distance(self, query, choice)?);
-        self.matrix(queries, choices, out, run, of_pair, |matrix, queries, buffers, rows| {
-            matrix.distances(queries, buffers, rows)
-        })
+        self.matrix(
+            queries,
+            choices,
+            out,
+            control.as_control(),
+            of_pair,
+            |matrix, queries, buffers, rows| matrix.distances(queries, buffers, rows),
+        )
     }
 
     /// The similarity of each query to each choice: one row per query, end to end.
@@ -68,12 +73,17 @@ impl Comparer {
         queries: &[&T],
         choices: &[&T],
         out: &mut [f64],
-        run: Run,
+        control: impl AsControl,
     ) -> Result<()> {
         let of_pair = |query: &T, choice: &T| T::similarity(self, query, choice);
-        self.matrix(queries, choices, out, run, of_pair, |matrix, queries, buffers, rows| {
-            matrix.similarities(queries, buffers, rows)
-        })
+        self.matrix(
+            queries,
+            choices,
+            out,
+            control.as_control(),
+            of_pair,
+            |matrix, queries, buffers, rows| matrix.similarities(queries, buffers, rows),
+        )
     }
 
     fn matrix<T: Text + ?Sized, C: Send>(
@@ -81,7 +91,7 @@ impl Comparer {
         queries: &[&T],
         choices: &[&T],
         out: &mut [C],
-        run: Run,
+        control: Control,
         of_pair: impl Fn(&T, &T) -> Result<C> + Sync,
         fill: FillRows<C>,
     ) -> Result<()> {
@@ -93,7 +103,7 @@ impl Comparer {
             let mut rows = queries.iter().zip(out.chunks_mut(choices.len()));
             return rows.try_for_each(|(query, row)| {
                 let sizes = choices.iter().map(|choice| (query.size(), choice.size()));
-                run.fill(row, sizes, |at| of_pair(query, choices[at]))
+                fill_pairs(control, row, sizes, |at| of_pair(query, choices[at]))
             });
         }
         let mut ids = T::number(self, queries, choices)?;
@@ -117,17 +127,17 @@ impl Comparer {
             let work = |buffers: &mut _, (query, (choices, cells))| {
                 fill(&Matrix::new(self, choices, longest, id_limit), query, buffers, cells)
             };
-            return parallel::run(run.threads, parts, Buffers::default, work, |()| run.check());
+            return parallel::run(control, parts, Buffers::default, work, Ok);
         }
         // Each chunk builds the lanes' tables anew, which takes about as long as 1,024 symbols.
         let fewest = if matrix.others.is_empty() { (1024 / query_size).clamp(1, 64) } else { 1 };
         let rows = (LANE_WORK / row_work).clamp(fewest, 4096);
         parallel::run(
-            run.threads,
+            control,
             queries.chunks(rows).zip(out.chunks_mut(rows * choices.len())).map(Ok),
             Buffers::default,
             |buffers, (queries, rows)| fill(&matrix, queries, buffers, rows),
-            |()| run.check(),
+            Ok,
         )
     }
 

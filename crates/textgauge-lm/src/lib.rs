@@ -2,7 +2,6 @@
 
 mod arpa;
 mod config;
-mod control;
 mod index;
 mod logprobs;
 mod model;
@@ -18,7 +17,6 @@ mod words;
 pub use config::{
     EntropyUnit, LogBase, LogprobConfig, Markers, Padding, PerplexityConfig, Smoothing, TrainConfig,
 };
-pub use control::Control;
 pub use logprobs::perplexity;
 pub use model::NgramModel;
 pub use perplexity::{LogprobSource, Perplexity};
@@ -26,5 +24,5 @@ pub use scorer::{Scorer, Scratch};
 pub use segmentation::Tokenize;
 pub use sentence::{Sentence, Token};
 pub use stats::Likelihood;
-pub use textgauge_core::{Config, Error, Keep, Result, Score, Scores, Threads};
+pub use textgauge_core::{AsControl, Config, Control, Error, Keep, Result, Score, Scores, Threads};
 pub use train::{Discounts, Summary};

@@ -14,8 +14,8 @@ use crate::segmentation::chunks;
 use crate::sentence::Position;
 use crate::words::Words;
 use crate::{
-    Control, Likelihood, LogprobSource, NgramModel, Perplexity, PerplexityConfig, Sentence,
-    Tokenize,
+    AsControl, Control, Likelihood, LogprobSource, NgramModel, Perplexity, PerplexityConfig,
+    Sentence, Tokenize,
 };
 
 /// An n-gram model and the options to score text with.
@@ -72,25 +72,25 @@ impl<'m> Scorer<'m> {
     }
 
     /// Measures `lines`, one sentence each.
-    pub fn measure<'c>(
+    pub fn measure(
         &self,
         lines: &[impl AsRef<str>],
         keep: Keep,
-        control: impl Into<Control<'c>>,
+        control: impl AsControl,
     ) -> Result<Measurements<Likelihood>> {
         let lines: Vec<_> = lines.iter().map(AsRef::as_ref).collect();
-        Ok(self.run(&lines, keep, control.into(), |_| ())?.0)
+        Ok(self.run(&lines, keep, control.as_control(), |_| ())?.0)
     }
 
     /// What `describe` makes of each of `lines`, such as [`Sentence::log10_probability`].
-    pub fn map<'c, T: Send>(
+    pub fn map<T: Send>(
         &self,
         lines: &[impl AsRef<str>],
-        control: impl Into<Control<'c>>,
+        control: impl AsControl,
         describe: impl Fn(&Sentence) -> T + Sync,
     ) -> Result<Vec<T>> {
         let lines: Vec<_> = lines.iter().map(AsRef::as_ref).collect();
-        Ok(self.run(&lines, Keep::NOTHING, control.into(), describe)?.1)
+        Ok(self.run(&lines, Keep::NOTHING, control.as_control(), describe)?.1)
     }
 
     fn run<T: Send>(
@@ -111,10 +111,10 @@ impl<'m> Scorer<'m> {
             })?;
             Ok(done)
         };
-        parallel::run(control.threads, chunks(lines).map(Ok), Scratch::default, work, |done| {
+        parallel::run(control, chunks(lines).map(Ok), Scratch::default, work, |done| {
             total.append(&done.0);
             described.extend(done.1);
-            (control.poll)()
+            Ok(())
         })?;
         self.check(&total.tally.stats)?;
         Ok((total, described))

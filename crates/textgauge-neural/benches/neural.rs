@@ -26,7 +26,7 @@ fn models(criterion: &mut Criterion) {
         let model = TransformerConfig { model: write(kind), ..Default::default() }.load();
         let model = model.expect("a model");
         group.bench_function(format!("{kind}, a document"), |bencher| {
-            let score = || model.log_probabilities(&[&document], Threads::Auto, &mut |_| Ok(()));
+            let score = || model.log_probabilities(&[&document], Threads::Auto, &mut |_| ());
             bencher.iter(|| score().expect("log probabilities"));
         });
     }

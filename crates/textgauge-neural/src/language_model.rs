@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Dependency, Error, Preset, Result, Signature, Threads};
+use textgauge_core::{AsControl, Config, Dependency, Error, Preset, Result, Signature};
 
 use crate::model::{Model, Role};
 use crate::threads::with_pool;
@@ -141,24 +141,26 @@ impl LanguageModel {
 
     /// The natural logarithm of the probability of each token of each text.
     ///
-    /// `poll` hears now and then, on this thread, what share of the work is done. An error from it
-    /// ends the work. Neither `threads` nor the other texts change a text's values.
+    /// `progress` hears now and then, on this thread, what share of the work is done. Neither the
+    /// threads nor the other texts change a text's values.
     pub fn log_probabilities(
         &self,
         texts: &[&str],
-        threads: Threads,
-        poll: &mut dyn FnMut(f64) -> Result<()>,
+        control: impl AsControl,
+        progress: &mut dyn FnMut(f64),
     ) -> Result<Vec<Vec<f32>>> {
+        let control = control.as_control();
         let ids = |(at, text): (usize, &&str)| self.ids(text).map_err(|error| error.in_segment(at));
         let ids: Vec<_> = texts.iter().enumerate().map(ids).collect::<Result<_>>()?;
         let windows: Vec<_> =
             ids.iter().enumerate().flat_map(|(text, ids)| self.windows(text, ids.len())).collect();
         let mut scores: Vec<_> = ids.iter().map(|ids| Vec::with_capacity(ids.len())).collect();
-        with_pool(threads, |pool| {
+        with_pool(control.threads, |pool| {
             let transformer = self.model.transformer(self.model.architecture.layers, pool)?;
             let (mut space, mut done) = (Workspace::default(), 0);
             for pack in packs(&windows, |window| window.ids.len()) {
-                poll(done as f64 / windows.len() as f64)?;
+                control.check()?;
+                progress(done as f64 / windows.len() as f64);
                 let inputs: Vec<_> =
                     pack.iter().map(|w| (&ids[w.text][w.ids.clone()], w.context)).collect();
                 let values = pool.install(|| transformer.log_probabilities(&inputs, &mut space))?;

@@ -14,7 +14,9 @@ pub use bertscore::{
 pub use hub::{Download, watch_downloads};
 pub use language_model::{LanguageModel, TransformerConfig};
 pub use model::release_models;
-pub use textgauge_core::{Config, Error, References, Result, Score, Scores, TextConfig, Threads};
+pub use textgauge_core::{
+    AsControl, Config, Control, Error, References, Result, Score, Scores, TextConfig, Threads,
+};
 
 /// The mean BERTScore F1 of `hypotheses` under multilingual BERT, which is downloaded on first
 /// use. `references[i]` belongs to `hypotheses[i]`. [`BertScoreConfig`] has the options.
@@ -27,5 +29,5 @@ pub fn bertscore(hypotheses: &[impl AsRef<str>], references: &[impl References])
 pub fn log_probabilities(model: &str, texts: &[impl AsRef<str>]) -> Result<Vec<Vec<f32>>> {
     let texts: Vec<_> = texts.iter().map(AsRef::as_ref).collect();
     let config = TransformerConfig { model: model.into(), ..TransformerConfig::default() };
-    config.load()?.log_probabilities(&texts, Threads::Auto, &mut |_| Ok(()))
+    config.load()?.log_probabilities(&texts, Threads::Auto, &mut |_| ())
 }

@@ -20,8 +20,8 @@ pub use gleu::{Gleu, GleuConfig};
 pub use nist::{Nist, NistConfig, NistTable};
 pub use rouge::{MultiReference, Rouge, RougeConfig, RougeMeasure, RougeStemmer, RougeType};
 pub use textgauge_core::{
-    Aggregate, Batch, BlankReferences, Config, Error, Keep, Metric, References, Result, Score,
-    Scores, TextConfig, TextMetric, Threads, score_batch,
+    Aggregate, AsControl, Batch, BlankReferences, Config, Control, Error, Keep, Metric, References,
+    Result, Score, Scores, TextConfig, TextMetric, Threads, score_batch,
 };
 pub use textgauge_text::SentenceBreaks;
 pub use tokenize::OverlapTokenizer;

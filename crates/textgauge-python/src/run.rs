@@ -1,36 +1,46 @@
 //! Runs Rust code for Python: without the interpreter lock, open to Ctrl-C, and with no panic.
 
+use std::cell::{Cell, OnceCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use textgauge::{Error, Result};
+use textgauge::{Control, Error, Result, Threads};
 
 use crate::errors::OrRaise;
 
 /// Looking for a signal takes the interpreter lock, which a busy thread is slow to give up.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
-/// Call it now and then on the calling thread, and pass its error on: that is Ctrl-C.
-pub(crate) type Check<'a> = &'a mut dyn FnMut() -> Result<()>;
-
-/// Does `work` while other Python threads run.
+/// Does `work` while other Python threads run. Its control fails once Ctrl-C was pressed.
 pub(crate) fn detached<T: Send>(
     py: Python<'_>,
-    work: impl FnOnce(Check<'_>) -> Result<T> + Send,
+    work: impl FnOnce(Control) -> Result<T> + Send,
+) -> PyResult<T> {
+    detached_on(py, Threads::Auto, work)
+}
+
+/// The same on some `threads`.
+pub(crate) fn detached_on<T: Send>(
+    py: Python<'_>,
+    threads: Threads,
+    work: impl FnOnce(Control) -> Result<T> + Send,
 ) -> PyResult<T> {
     py.detach(|| {
-        let (mut looked, mut raised) = (Instant::now(), None);
-        let mut check = || {
-            if raised.is_none() && looked.elapsed() > BETWEEN_LOOKS {
-                raised = Python::try_attach(|py| py.check_signals().err()).flatten();
-                looked = Instant::now();
+        let looked = Cell::new(Instant::now());
+        let raised = OnceCell::new();
+        let poll = || {
+            if raised.get().is_none() && looked.get().elapsed() > BETWEEN_LOOKS {
+                if let Some(Err(signal)) = Python::try_attach(|py| py.check_signals()) {
+                    raised.get_or_init(|| signal);
+                }
+                looked.set(Instant::now());
             }
-            if raised.is_some() { Err(Error::Interrupted) } else { Ok(()) }
+            if raised.get().is_some() { Err(Error::Interrupted) } else { Ok(()) }
         };
-        let outcome = guarded(|| work(&mut check));
-        raised.map_or(outcome, Err)
+        let outcome = guarded(|| work(Control { threads, poll: &poll }));
+        raised.into_inner().map_or(outcome, Err)
     })
 }
 

@@ -9,7 +9,7 @@ use crate::cache::{self, Built, Choice};
 use crate::errors::{OrRaise, exception, warn};
 use crate::repeats::Regrouped;
 use crate::results::Scores;
-use crate::run::{detached, guarded};
+use crate::run::{detached_on, guarded};
 use crate::segments::{References, Segments};
 use crate::texts::texts;
 use crate::{arrays, docs, options};
@@ -68,8 +68,8 @@ pub(crate) fn measure(
     {
         return guarded(|| measure_few(&**metric, &batch, keep));
     }
-    let evaluator = Evaluator { metrics: built.metrics.clone(), keep, threads };
-    detached(py, |check| Ok(evaluator.measure_batch(&batch, check)?.remove(0)))
+    let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
+    detached_on(py, threads, |control| Ok(evaluator.measure_batch(&batch, control)?.remove(0)))
 }
 
 pub(crate) fn scores(
@@ -94,9 +94,9 @@ pub(crate) fn scores(
         && additive == built.metrics.len()
         && let Some(regrouped) = Regrouped::of(&segments.batch())
     {
-        let evaluator = Evaluator { metrics: built.metrics.clone(), keep, threads };
-        let (scores, mut system) = detached(py, |check| {
-            let system = evaluator.measure_batch(&regrouped.batch, check);
+        let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
+        let (scores, mut system) = detached_on(py, threads, |control| {
+            let system = evaluator.measure_batch(&regrouped.batch, control);
             let system = system.map_err(|error| regrouped.blame(error))?.remove(0);
             Ok((regrouped.restore(system.scores()?), system))
         })?;
@@ -191,8 +191,8 @@ fn pairwise<'py>(
     let rows: Vec<&str> = hypotheses.iter().map(|text| &**text).collect();
     let columns = references.batch(&[]);
     warn(py, textgauge::pairwise_warnings(&**metric, &rows, &columns))?;
-    let values = detached(py, |check| {
-        textgauge::pairwise(&**metric, score, &rows, &columns, threads, check)
+    let values = detached_on(py, threads, |control| {
+        textgauge::pairwise(&**metric, score, &rows, &columns, control)
     })?;
     arrays::matrix(py, values, rows.len(), columns.len())
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Config, Counts, Dependency, Details, Direction, Error, Fixed, Metric,
-    Preset, Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details,
-    impl_stats,
+    AsControl, Batch, BlankReferences, Config, Control, Counts, Dependency, Details, Direction,
+    Error, Fixed, Metric, Preset, Result, Scale, ScoreKind, Signature, TextConfig, TextMetric,
+    details, impl_stats,
 };
 
 use crate::tokenize::{Doubts, Splitter};
@@ -94,8 +94,8 @@ impl Config for CiderConfig {
 
 impl CiderConfig {
     /// The document frequencies of the references in `corpus`, where each segment is a document.
-    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<FrequencyTable> {
-        self.counting().full_table(corpus, threads)
+    pub fn fit_table(&self, corpus: &Batch, control: impl AsControl) -> Result<FrequencyTable> {
+        self.counting().full_table(corpus, control.as_control())
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
@@ -279,8 +279,8 @@ impl TextMetric for Cider {
         self.weights.is_none()
     }
 
-    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Self>> {
-        let fit = || Ok(self.config.with_index(self.config.counting().fit(corpus, threads)?));
+    fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Self>> {
+        let fit = || Ok(self.config.with_index(self.config.counting().fit(corpus, control)?));
         self.needs_fit().then(fit).transpose()
     }
 }

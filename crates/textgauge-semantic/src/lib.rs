@@ -14,8 +14,8 @@ pub use meteor::{
     SynonymLookup, WORDNET_LICENSE,
 };
 pub use textgauge_core::{
-    Aggregate, Batch, BlankReferences, Config, Error, Keep, Metric, References, Result, Score,
-    Scores, TextConfig, TextMetric, Threads, score_batch,
+    Aggregate, AsControl, Batch, BlankReferences, Config, Control, Error, Keep, Metric, References,
+    Result, Score, Scores, TextConfig, TextMetric, Threads, score_batch,
 };
 pub use tfidf::{FitOn, Idf, Tf, Tfidf, TfidfConfig};
 pub use tokenize::SemanticTokenizer;

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use crate::provenance::Provenance;
 use crate::{
-    Batch, Cleaned, Cleaning, Error, Keep, Measured, Measurements, Result, ScoreKind, Signature,
-    TextMetric, Threads, measure_batch, measured,
+    Batch, Cleaned, Cleaning, Control, Error, Keep, Measured, Measurements, Result, ScoreKind,
+    Signature, TextMetric, measure_batch, measured,
 };
 
 /// Buffers that a text this long has grown are not kept for later calls.
@@ -30,7 +30,7 @@ pub trait AnyTextMetric: Send + Sync {
     fn needs_fit(&self) -> bool;
 
     /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
-    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Arc<dyn AnyTextMetric>>>;
+    fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Arc<dyn AnyTextMetric>>>;
 
     /// Whether it runs its own threads, and so takes one chunk at a time.
     fn is_heavy(&self) -> bool;
@@ -122,10 +122,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         self.metric.needs_fit()
     }
 
-    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Arc<dyn AnyTextMetric>>> {
+    fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Arc<dyn AnyTextMetric>>> {
         let cleaning = if self.needs_fit() { self.cleaning } else { Cleaning::None };
         let cleaned = cleaning.apply(corpus, 0..corpus.len());
-        let fitted = cleaned.with_texts(|corpus, _| self.metric.fit(corpus, threads))?;
+        let fitted = cleaned.with_texts(|corpus, _| self.metric.fit(corpus, control))?;
         Ok(fitted.map(|metric| erase(metric, self.cleaning)))
     }
 

@@ -9,7 +9,8 @@ use crate::io::{ColumnFiles, Demand, pair_by_key};
 use crate::measured::{into_parts, measured};
 use crate::message::counted;
 use crate::{
-    Error, Evaluation, Keep, Measured, RecordConfig, Result, Signature, System, Threads, registry,
+    AsControl, Error, Evaluation, Keep, Measured, RecordConfig, Result, Signature, System, Threads,
+    registry,
 };
 
 /// Any [`RecordConfig`]. The [`registry`] and [`Settings`](crate::Settings) make them.
@@ -165,34 +166,37 @@ impl System {
     }
 }
 
-/// Metrics of records that read the same files, and how to run them.
+/// Metrics of records that read the same files, and what to keep of their measurements.
 #[derive(Clone)]
 pub struct RecordEvaluator {
     /// The metrics. One whose columns the files lack is left out.
     pub metrics: Vec<Arc<dyn AnyRecordMetric>>,
     /// What to keep of each row.
     pub keep: Keep,
-    /// How many threads to use.
-    pub threads: Threads,
 }
 
 impl RecordEvaluator {
-    /// Measures each system of `files`. `progress` is as in [`Demand`].
+    /// Measures each system of `files`. `progress` hears how many bytes are read, and of how many.
     ///
     /// # Errors
     /// If a file is faulty, or a metric refuses its rows.
     pub fn measure_files(
         &self,
         files: &ColumnFiles,
-        progress: &dyn Fn(u64, Option<u64>) -> Result<()>,
+        control: impl AsControl,
+        progress: &dyn Fn(u64, Option<u64>),
     ) -> Result<Evaluation> {
+        let control = control.as_control();
         let columns: Vec<_> = self.metrics.iter().flat_map(|it| it.columns()).copied().collect();
         let demand = Demand {
             columns: &columns,
             has_label_sets: self.metrics.iter().any(|metric| metric.has_label_sets()),
             check_tag: &|tag| self.metrics.iter().try_for_each(|metric| metric.check_tag(tag)),
             keeps_ids: self.keep != Keep::NOTHING,
-            progress,
+            progress: &|done, total| {
+                progress(done, total);
+                control.check()
+            },
         };
         let mut systems = vec![System::default(); files.systems.len()];
         let mut scored = Vec::new();
@@ -200,7 +204,7 @@ impl RecordEvaluator {
             let is_there = |it: &ColumnSpec| !it.is_required || columns.get(it.name).is_some();
             scored = self.metrics.iter().filter(|it| it.columns().iter().all(is_there)).collect();
             let measured =
-                scored.iter().map(|it| it.measure_paired(columns, self.keep, self.threads));
+                scored.iter().map(|it| it.measure_paired(columns, self.keep, control.threads));
             let part = System { measured: measured.collect::<Result<_>>()?, ..System::default() };
             systems[system].absorb(part)
         })?;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::io::{Chunk, Corpus};
 use crate::{
-    Analysis, AnalysisOptions, AnyTextMetric, Batch, Cleaned, Cleaning, Error, Keep, Measured,
-    Result, Scores, Segments, Threads, parallel,
+    Analysis, AnalysisOptions, AnyTextMetric, AsControl, Batch, Cleaned, Cleaning, Control, Error,
+    Keep, Measured, Result, Scores, Segments, parallel,
 };
 
 /// What every metric measured on one system's output.
@@ -67,21 +67,19 @@ pub struct Evaluation {
     pub warnings: Vec<String>,
 }
 
-/// Text metrics, and how to run them.
+/// Text metrics, and what to keep of their measurements.
 #[derive(Clone)]
 pub struct Evaluator {
     /// The metrics.
     pub metrics: Vec<Arc<dyn AnyTextMetric>>,
     /// What to keep of each segment.
     pub keep: Keep,
-    /// How many threads to use.
-    pub threads: Threads,
 }
 
 impl Evaluator {
-    /// Keeps only corpus statistics, and uses all cores for large input.
+    /// Keeps only corpus statistics.
     pub fn new(metrics: Vec<Arc<dyn AnyTextMetric>>) -> Self {
-        Self { metrics, keep: Keep::NOTHING, threads: Threads::Auto }
+        Self { metrics, keep: Keep::NOTHING }
     }
 
     /// Whether any of the metrics takes references.
@@ -89,22 +87,18 @@ impl Evaluator {
         self.metrics.iter().any(|metric| metric.is_additive())
     }
 
-    /// Measures each system of `batch`. `check` is called now and then on the calling thread, and
-    /// stops the work by returning an error.
-    pub fn measure_batch(
-        &self,
-        batch: &Batch,
-        mut check: impl FnMut() -> Result<()>,
-    ) -> Result<Vec<System>> {
-        let fitted = self.fit(batch)?;
+    /// Measures each system of `batch`.
+    pub fn measure_batch(&self, batch: &Batch, control: impl AsControl) -> Result<Vec<System>> {
+        let control = control.as_control();
+        let fitted = self.fit(batch, control)?;
         let mut totals = Vec::new();
-        let (threads, chunk_bytes) = self.plan();
+        let (control, chunk_bytes) = self.plan(control);
         parallel::run(
-            threads,
+            control,
             batch.chunks(chunk_bytes).map(Ok),
             || (),
             |(), segments| fitted.measure(&self.cleaning().apply(batch, segments), batch.systems()),
-            |systems| add_up(&mut totals, systems).and_then(|()| check()),
+            |systems| add_up(&mut totals, systems),
         )?;
         let mut systems = fitted.complete(totals)?;
         for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
@@ -119,9 +113,15 @@ impl Evaluator {
     pub fn measure_files(
         &self,
         corpus: Corpus,
+        control: impl AsControl,
         observe: impl FnMut(&Chunk, &[System]) -> Result<()>,
     ) -> Result<Evaluation> {
-        self.analyse_files(corpus, &mut Analysis::new(AnalysisOptions::default())?, observe)
+        self.analyse_files(
+            corpus,
+            &mut Analysis::new(AnalysisOptions::default())?,
+            control,
+            observe,
+        )
     }
 
     /// Like [`measure_files`](Self::measure_files), and shows each chunk to `analysis`. What only
@@ -130,14 +130,19 @@ impl Evaluator {
         &self,
         mut corpus: Corpus,
         analysis: &mut Analysis,
+        control: impl AsControl,
         mut observe: impl FnMut(&Chunk, &[System]) -> Result<()>,
     ) -> Result<Evaluation> {
+        let control = control.as_control();
         let names = corpus.systems().to_vec();
         let needs_fit =
             self.metrics.iter().any(|metric| metric.needs_fit() || !metric.is_additive());
-        let held: Vec<Chunk> =
-            if needs_fit { corpus.by_ref().collect::<Result<_>>()? } else { Vec::new() };
-        let mut fitted = Chunk::as_one_batch(&held, |corpus| self.fit(corpus))?;
+        let held: Vec<Chunk> = if needs_fit {
+            corpus.by_ref().map(|chunk| control.check().and(chunk)).collect::<Result<_>>()?
+        } else {
+            Vec::new()
+        };
+        let mut fitted = Chunk::as_one_batch(&held, |corpus| self.fit(corpus, control))?;
         let needs = analysis.options().needs();
         fitted.keep = Keep {
             values: self.keep.values || needs.values,
@@ -147,7 +152,7 @@ impl Evaluator {
 
         let mut evaluation = Evaluation::default();
         parallel::run(
-            self.plan().0,
+            self.plan(control).0,
             held.into_iter().map(Ok).chain(unread),
             || (),
             |(), mut chunk: Chunk| {
@@ -193,14 +198,14 @@ impl Evaluator {
         self.metrics.first().map_or(Cleaning::None, |metric| metric.cleaning())
     }
 
-    fn plan(&self) -> (Threads, usize) {
-        parallel::plan(self.threads, self.metrics.iter().any(|metric| metric.is_heavy()))
+    fn plan<'c>(&self, control: Control<'c>) -> (Control<'c>, usize) {
+        parallel::plan(control, self.metrics.iter().any(|metric| metric.is_heavy()))
     }
 
-    fn fit(&self, corpus: &Batch) -> Result<Fitted> {
+    fn fit(&self, corpus: &Batch, control: Control) -> Result<Fitted> {
         let mut fitted = Fitted { keep: self.keep, ..Fitted::default() };
         for (position, metric) in self.metrics.iter().enumerate() {
-            let metric = metric.fit(corpus, self.threads)?.unwrap_or_else(|| metric.clone());
+            let metric = metric.fit(corpus, control)?.unwrap_or_else(|| metric.clone());
             if metric.is_additive() {
                 fitted.additive.push(metric);
             } else {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::features::unknown_here;
 use crate::io::Output;
 use crate::options::Options;
-use crate::{AnyTextMetric, Batch, Error, Result, Settings, Signature, Threads};
+use crate::{AnyTextMetric, Batch, Control, Error, Result, Settings, Signature};
 
 /// What a table that was written holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -19,18 +19,18 @@ pub struct Fitted {
 }
 
 /// Takes presets, options and references, and writes their table.
-type Fitter = fn(&[String], &Options, &Batch, Threads, &mut Output) -> Result<Fitted>;
+type Fitter = fn(&[String], &Options, &Batch, Control, &mut Output) -> Result<Fitted>;
 
 const FITTERS: &[(&str, Fitter)] = &[
     #[cfg(feature = "semantic")]
-    ("cider", |presets, options, batch, threads, output| {
+    ("cider", |presets, options, batch, control, output| {
         let config: crate::semantic::CiderConfig = crate::options::resolve(presets, options)?;
-        write_frequencies(&config.fit_table(batch, threads)?, output)
+        write_frequencies(&config.fit_table(batch, control)?, output)
     }),
     #[cfg(feature = "semantic")]
-    ("tfidf", |presets, options, batch, threads, output| {
+    ("tfidf", |presets, options, batch, control, output| {
         let config: crate::semantic::TfidfConfig = crate::options::resolve(presets, options)?;
-        write_frequencies(&config.fit_table(batch, threads)?, output)
+        write_frequencies(&config.fit_table(batch, control)?, output)
     }),
     #[cfg(feature = "overlap")]
     ("nist", |presets, options, batch, _, output| {
@@ -65,14 +65,14 @@ pub fn write_table(
     metric: &str,
     settings: &Settings,
     references: &Batch,
-    threads: Threads,
+    control: Control,
     output: &mut Output,
 ) -> Result<Fitted> {
     let found = FITTERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(metric));
     let (metric, fit) = found.ok_or_else(|| unknown_here("metric to fit", metric, metrics()))?;
     let options = settings.options.get(metric).cloned().unwrap_or_default();
     let cleaned = settings.cleaning().apply(references, 0..references.len());
-    cleaned.with_texts(|batch, _| fit(&settings.presets, &options, batch, threads, output))
+    cleaned.with_texts(|batch, _| fit(&settings.presets, &options, batch, control, output))
 }
 
 /// Refuses to save the statistics of a `metric` that takes its table from the references of its own

@@ -21,7 +21,7 @@ use crate::{Batch, Keep, Measured, Measurements, Signature, measured};
 ///
 /// let config = TransformerConfig { model: "openai-community/gpt2".into(), ..Default::default() };
 /// let mut gpt2 = TransformerPerplexity::new(&config, Default::default(), Keep::NOTHING)?;
-/// gpt2.add(&["The ferry left the harbour."], Threads::Auto, &mut |_| Ok(()))?;
+/// gpt2.add(&["The ferry left the harbour."], Threads::Auto, &mut |_| ())?;
 /// println!("{}", gpt2.finish().scores()?["perplexity"].score);
 /// # Ok::<(), textgauge::Error>(())
 /// ```
@@ -65,14 +65,14 @@ impl TransformerPerplexity {
         &self.metric
     }
 
-    /// Scores more texts. `poll` is as for [`LanguageModel::log_probabilities`].
+    /// Scores more texts. `progress` is as for [`LanguageModel::log_probabilities`].
     pub fn add(
         &mut self,
         texts: &[&str],
-        threads: Threads,
-        poll: &mut dyn FnMut(f64) -> Result<()>,
+        control: impl AsControl,
+        progress: &mut dyn FnMut(f64),
     ) -> Result<Vec<Scored>> {
-        let rows = self.model.log_probabilities(texts, threads, poll)?;
+        let rows = self.model.log_probabilities(texts, control, progress)?;
         let score = |(at, (log_probabilities, text)): (usize, (Vec<f32>, &&str))| {
             let values = log_probabilities.iter().map(|&value| Some(value.into()));
             let place = || unreachable!("a model's log probabilities are finite");
@@ -103,7 +103,7 @@ pub(crate) fn write_table(
     presets: &[String],
     given: &Options,
     references: &Batch,
-    _: Threads,
+    _: Control,
     output: &mut Output,
 ) -> Result<Fitted> {
     let table = options::resolve::<BertScoreConfig>(presets, given)?.fit_table(references)?;

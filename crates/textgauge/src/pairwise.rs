@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{AnyTextMetric, Batch, Cleaning, Error, Result, Threads, parallel};
+use crate::{AnyTextMetric, AsControl, Batch, Cleaning, Control, Error, Result, parallel};
 
 /// The most cells of a matrix: 2 GiB of scores.
 const MAX_CELLS: usize = 1 << 28;
@@ -17,22 +17,21 @@ const FEWEST_FOR_GRID: usize = 8;
 /// The segment scores of each of `hypotheses` (rows) against the references of each segment of
 /// `references` (columns), row by row.
 ///
-/// `score` is a position in the metric's kinds. `check` is called now and then on the calling
-/// thread, and stops the work by returning an error.
+/// `score` is a position in the metric's kinds.
 pub fn pairwise(
     metric: &dyn AnyTextMetric,
     score: usize,
     hypotheses: &[&str],
     references: &Batch,
-    threads: Threads,
-    check: impl FnMut() -> Result<()>,
+    control: impl AsControl,
 ) -> Result<Vec<f64>> {
+    let control = control.as_control();
     let rows = Batch::of_references(hypotheses);
     let cleaned_rows = metric.cleaning().apply(&rows, 0..rows.len());
-    let fitted = metric.fit(references, threads)?;
+    let fitted = metric.fit(references, control)?;
     let metric = fitted.as_deref().unwrap_or(metric);
     cleaned_rows
-        .with_texts(|rows, all| fill(metric, score, rows.texts_of(all), references, threads, check))
+        .with_texts(|rows, all| fill(metric, score, rows.texts_of(all), references, control))
 }
 
 /// Doubts about the texts of a [`pairwise`] matrix, which has no place for them.
@@ -57,8 +56,7 @@ fn fill(
     score: usize,
     hypotheses: &[&str],
     references: &Batch,
-    threads: Threads,
-    mut check: impl FnMut() -> Result<()>,
+    control: Control,
 ) -> Result<Vec<f64>> {
     let width = references.len();
     let cells = hypotheses.len().saturating_mul(width);
@@ -73,7 +71,7 @@ fn fill(
             && metric.score_grid(&[], &[], score).is_some()
     });
 
-    let (threads, chunk_bytes) = parallel::plan(threads, metric.is_heavy());
+    let (control, chunk_bytes) = parallel::plan(control, metric.is_heavy());
     // Pair by pair, a reference is prepared once for each run of rows, so those runs are long.
     let most_rows = if singles.is_some() { TILE_TEXTS } else { usize::MAX };
     let tiles = runs(hypotheses, most_rows).flat_map(|rows| {
@@ -98,7 +96,7 @@ fn fill(
     };
     let mut matrix = vec![0.0; cells];
     parallel::run(
-        threads,
+        control,
         tiles,
         || (),
         |(), (rows, columns)| {
@@ -113,7 +111,7 @@ fn fill(
                     .zip(values)
                     .for_each(|(row, &value)| matrix[row * width + column] = value);
             }
-            check()
+            Ok(())
         },
     )?;
     Ok(matrix)

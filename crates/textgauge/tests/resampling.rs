@@ -57,11 +57,9 @@ fn infer(trial: u64, segments: usize, options: &AnalysisOptions) -> Inference {
     }
     let systems = measurements
         .map(|it| System { name: String::new(), measured: vec![measured(Arc::new(HitRate), it)] });
-    let mut analysis =
-        Analysis::new(AnalysisOptions { seed: !trial, threads: Threads::ONE, ..options.clone() })
-            .unwrap();
+    let mut analysis = Analysis::new(AnalysisOptions { seed: !trial, ..options.clone() }).unwrap();
     analysis.observe(&systems, Segments::default()).unwrap();
-    analysis.finish(&systems, || Ok(())).unwrap()[1]["hit_rate"].findings.inference
+    analysis.finish(&systems, Threads::ONE).unwrap()[1]["hit_rate"].findings.inference
 }
 
 const TRIALS: u64 = 400;

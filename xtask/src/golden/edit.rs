@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use textgauge::edit::{
-    Comparer, Dictionary, DistanceConfig, DistanceMeasure, Op, Run, SearchConfig, TerConfig,
+    Comparer, Control, Dictionary, DistanceConfig, DistanceMeasure, Op, SearchConfig, TerConfig,
     symbols,
 };
 use textgauge::io::{Corpus, ReadOptions};
@@ -176,7 +176,7 @@ fn matrix(fixture: &Fixture) -> Result<Value> {
     let choices: Vec<_> = entries.iter().map(|(text, _)| text.as_str()).collect();
     let mut cells = vec![0; queries.len() * choices.len()];
     let comparer = config::<DistanceConfig>(fixture)?.build()?;
-    comparer.distance_matrix(&borrow(&queries), &choices, &mut cells, Run::default())?;
+    comparer.distance_matrix(&borrow(&queries), &choices, &mut cells, Control::default())?;
     let (mut sum, mut near, mut minima, mut places) = (0u64, 0, 0, 0);
     for row in cells.chunks(choices.len()) {
         let (mut least, mut place) = (u32::MAX, 0);

@@ -37,7 +37,7 @@ fn perplexity(fixture: &Fixture) -> Result<Value> {
     texts.extend(document.map(|file| read_document(&fixture.path(&file), None)).transpose()?);
     let texts: Vec<_> = texts.iter().map(String::as_str).collect();
     let mut model = TransformerPerplexity::from_options(fixture.options.clone(), Keep::NOTHING)?;
-    let scored = model.add(&texts, Threads::Auto, &mut |_| Ok(()))?;
+    let scored = model.add(&texts, Threads::Auto, &mut |_| ())?;
 
     let mut found = text_metric::by_name(&model.finish().scores()?);
     found["tokens"] = scored.iter().map(|text| text.likelihood.tokens()).collect();

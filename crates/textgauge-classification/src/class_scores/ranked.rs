@@ -123,7 +123,7 @@ impl Ranked {
             Ok(())
         };
         let used = lists.iter_mut().filter(|list| !list.keys.is_empty());
-        parallel::run(threads, used.map(Ok), || (), sort, Ok)?;
+        parallel::run(threads.into(), used.map(Ok), || (), sort, Ok)?;
         Ok(Self::of_sorted(lists))
     }
 

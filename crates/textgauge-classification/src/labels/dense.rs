@@ -30,7 +30,7 @@ pub(super) fn count(
         total.absorb(chunk);
         Ok(())
     };
-    parallel::run(threads, chunks, || (), work, sum).ok()?;
+    parallel::run(threads.into(), chunks, || (), work, sum).ok()?;
 
     let (gold, predicted) =
         (spellings(gold, total.bits, nfc), spellings(predicted, total.bits, nfc));

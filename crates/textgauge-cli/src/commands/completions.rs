@@ -2,7 +2,7 @@
 
 use clap::{ArgMatches, Args};
 use clap_complete::Shell;
-use textgauge::Result;
+use textgauge::{Control, Result};
 
 use super::{Command, parsed, program};
 use crate::{Outcome, output};
@@ -20,7 +20,7 @@ struct CompletionsArgs {
     shell: Shell,
 }
 
-fn run(matches: &ArgMatches) -> Result<Outcome> {
+fn run(matches: &ArgMatches, _: Control) -> Result<Outcome> {
     let CompletionsArgs { shell } = parsed(matches)?;
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();

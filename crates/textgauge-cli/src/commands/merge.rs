@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
-use textgauge::{Error, Evaluation, Keep, Result, Shard};
+use textgauge::{Control, Error, Evaluation, Keep, Result, Shard};
 
 use super::{Command, parsed};
 use crate::Outcome;
@@ -29,7 +29,7 @@ fn define() -> clap::Command {
         )
 }
 
-fn run(matches: &ArgMatches) -> Result<Outcome> {
+fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let MergeArgs { shards, output } = parsed(matches)?;
     if output.keep() != Keep::NOTHING {
         let problem =
@@ -39,5 +39,12 @@ fn run(matches: &ArgMatches) -> Result<Outcome> {
     let merged = Shard::merge_files(&shards)?;
     let notes = merged.notes.clone();
     let evaluation = Evaluation { systems: merged.systems.clone(), notes, ..Evaluation::default() };
-    output.present_analysed(evaluation, output.analysis()?, |_| Ok(merged), Vec::new(), &shards)
+    output.present_analysed(
+        evaluation,
+        output.analysis()?,
+        |_| Ok(merged),
+        Vec::new(),
+        &shards,
+        control,
+    )
 }

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use clap::{ArgMatches, Args};
 use serde_json::{Value, json};
-use textgauge::Result;
 use textgauge::registry::{self, Entry};
+use textgauge::{Control, Result};
 use textgauge_report::{Align, columns};
 
 use super::{Command, parsed};
@@ -27,7 +27,7 @@ struct MetricsArgs {
     json: bool,
 }
 
-fn run(matches: &ArgMatches) -> Result<Outcome> {
+fn run(matches: &ArgMatches, _: Control) -> Result<Outcome> {
     let args: MetricsArgs = parsed(matches)?;
     let entry = args.name.as_deref().map(registry::find).transpose()?;
     output::print(|out| match (entry, args.json) {

@@ -13,7 +13,7 @@ use std::ffi::OsString;
 
 use clap::{ArgMatches, FromArgMatches};
 use textgauge::registry::{self, Entry};
-use textgauge::{Error, Result};
+use textgauge::{Control, Error, Result};
 
 use crate::Outcome;
 use score::Explainer;
@@ -23,7 +23,7 @@ struct Command {
     name: &'static str,
     /// Its help and arguments.
     define: fn() -> clap::Command,
-    run: fn(&ArgMatches) -> Result<Outcome>,
+    run: fn(&ArgMatches, Control) -> Result<Outcome>,
 }
 
 const COMMANDS: &[&[Command]] = &[
@@ -93,12 +93,12 @@ fn without_commands() -> clap::Command {
         .max_term_width(110)
 }
 
-pub(crate) fn run(matches: &ArgMatches) -> Result<Outcome> {
+pub(crate) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let (name, matches) = matches.subcommand().expect("a subcommand is required");
     match metric(name) {
-        Some(entry) if entry.is_text_metric() => score::run_metric(entry, matches),
-        Some(entry) => records::run(entry, matches),
-        None => (named(name).expect("clap takes only known commands").run)(matches),
+        Some(entry) if entry.is_text_metric() => score::run_metric(entry, matches, control),
+        Some(entry) => records::run(entry, matches, control),
+        None => (named(name).expect("clap takes only known commands").run)(matches, control),
     }
 }
 

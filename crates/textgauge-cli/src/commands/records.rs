@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::columns::ColumnKind::{self, Labels, ScoredIds, Scores, Tags, Weights};
 use textgauge::io::{ColumnFiles, Fields, ReadOptions};
 use textgauge::registry::{self, Entry};
-use textgauge::{RecordEvaluator, Result, Settings, report};
+use textgauge::{Control, RecordEvaluator, Result, Settings, report};
 
 use super::parsed;
 use crate::duties::despite_closed_pipe;
@@ -94,7 +94,7 @@ pub(super) fn define(entry: &Entry) -> clap::Command {
     command
 }
 
-pub(super) fn run(entry: &Entry, matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run(entry: &Entry, matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: RecordArgs = parsed(matches)?;
     let text = |id| matches.try_get_one::<String>(id).ok().flatten().cloned();
     let is_on = |id| matches!(matches.try_get_one(id), Ok(Some(&true)));
@@ -121,7 +121,7 @@ pub(super) fn run(entry: &Entry, matches: &ArgMatches) -> Result<Outcome> {
         ReadOptions { group_field: args.output.group_field(), ..args.files.read_options() };
     let files = ColumnFiles { systems: args.predictions, gold: args.gold, fields, options };
     let curves = matches.try_get_one::<PathBuf>("curves").ok().flatten();
-    score(&settings, &files, &args.output, curves)
+    score(&settings, &files, &args.output, curves, control)
 }
 
 pub(super) fn score(
@@ -129,18 +129,18 @@ pub(super) fn score(
     files: &ColumnFiles,
     output: &OutputArgs,
     curves: Option<&PathBuf>,
+    control: Control,
 ) -> Result<Outcome> {
     let metrics = settings.build_records()?;
-    let evaluator = RecordEvaluator { metrics, keep: output.keep(), threads: output.threads() };
+    let evaluator = RecordEvaluator { metrics, keep: output.keep() };
     let progress = RefCell::new(None);
-    let evaluation = evaluator.measure_files(files, &|done, total| {
+    let evaluation = evaluator.measure_files(files, control, &|done, total| {
         progress.borrow_mut().get_or_insert_with(|| Progress::new(total)).advance_to(done);
-        Ok(())
     })?;
     drop(progress);
     if let Some(path) = curves {
         despite_closed_pipe(report::save_curves(&evaluation.systems, path, &files.paths()))?;
     }
     let sections = report::class_sections(&evaluation.systems)?;
-    output.present(evaluation, sections, &files.paths())
+    output.present(evaluation, sections, &files.paths(), control)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::io::Chunk;
 use textgauge::registry::Entry;
-use textgauge::{Evaluator, Fingerprint, Result, Settings, Shard, System};
+use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard, System};
 
 use super::{Command, EXPLAINERS, parsed};
 use crate::export::add_segment_rows;
@@ -75,11 +75,11 @@ fn define_compare() -> clap::Command {
         .mut_arg("hypotheses", |files| files.help(systems))
 }
 
-fn run(matches: &ArgMatches) -> Result<Outcome> {
+fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     check_order_of_files(matches)?;
     let args: ScoreArgs = parsed(matches)?;
     let metrics = matches.get_many("metrics").into_iter().flatten().cloned().collect();
-    score(&args, args.settings.resolve(metrics)?, Vec::new())
+    score(&args, args.settings.resolve(metrics)?, Vec::new(), control)
 }
 
 fn explainers(entry: &Entry) -> impl Iterator<Item = &'static Explainer> {
@@ -98,7 +98,7 @@ pub(super) fn define_for_metric(entry: &Entry) -> clap::Command {
     option_flags::described(ScoreArgs::augment_args(command), &description)
 }
 
-pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches, control: Control) -> Result<Outcome> {
     check_order_of_files(matches)?;
     let args: ScoreArgs = parsed(matches)?;
     let mut settings = args.settings.resolve(vec![entry.name.into()])?;
@@ -110,6 +110,7 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches) -> Result<Outcome>
         &args,
         settings,
         asked_for.map(|explainer| (explainer.start)(args.output.style())).collect(),
+        control,
     )
 }
 
@@ -117,6 +118,7 @@ fn score(
     args: &ScoreArgs,
     mut settings: Settings,
     mut explanations: Vec<Box<dyn Explain>>,
+    control: Control,
 ) -> Result<Outcome> {
     let ScoreArgs { input, output, .. } = args;
     if input.read_options().has_alternatives(&input.references) {
@@ -125,23 +127,23 @@ fn score(
     let metrics = settings.build()?;
     output.check_before_reading(&metrics)?;
     let mut gathered = output.gather(&metrics);
-    let evaluator =
-        Evaluator { metrics, keep: output.keep_in_results(&gathered), threads: output.threads() };
+    let evaluator = Evaluator { metrics, keep: output.keep_in_results(&gathered) };
     let without_references = !evaluator.takes_references();
     let corpus = input.open(output.group_field(), without_references)?;
 
     let mut progress = Progress::new(corpus.size_hint_bytes());
     let (mut analysis, mut fingerprint) = (output.analysis()?, Fingerprint::default());
-    let mut evaluation = evaluator.analyse_files(corpus, &mut analysis, |chunk, systems| {
-        progress.advance_to(chunk.bytes_read());
-        if output.saves_stats() {
-            fingerprint.add(&chunk.batch(), |at| chunk.id(at).into_owned());
-        }
-        if let Some(rows) = &mut gathered.segment_rows {
-            add_segment_rows(rows, chunk, systems)?;
-        }
-        explanations.iter_mut().try_for_each(|explanation| explanation.observe(chunk, systems))
-    })?;
+    let mut evaluation =
+        evaluator.analyse_files(corpus, &mut analysis, control, |chunk, systems| {
+            progress.advance_to(chunk.bytes_read());
+            if output.saves_stats() {
+                fingerprint.add(&chunk.batch(), |at| chunk.id(at).into_owned());
+            }
+            if let Some(rows) = &mut gathered.segment_rows {
+                add_segment_rows(rows, chunk, systems)?;
+            }
+            explanations.iter_mut().try_for_each(|explanation| explanation.observe(chunk, systems))
+        })?;
     drop(progress);
     evaluation.warnings.extend(settings.warnings());
     if without_references && !input.references.is_empty() {
@@ -158,5 +160,5 @@ fn score(
     let named =
         values.filter_map(|value| value.as_str()).map(PathBuf::from).filter(|path| path.is_file());
     let inputs: Vec<_> = input.paths().into_iter().chain(named).collect();
-    output.present_analysed(evaluation, analysis, shard, gathered, &inputs)
+    output.present_analysed(evaluation, analysis, shard, gathered, &inputs, control)
 }

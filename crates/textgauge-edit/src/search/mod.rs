@@ -10,9 +10,9 @@ use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Error, Preset, Result, parallel};
+use textgauge_core::{AsControl, Config, Error, Preset, Result, parallel};
 
-use crate::{Comparer, DistanceConfig, DistanceMeasure, Run};
+use crate::{Comparer, DistanceConfig, DistanceMeasure};
 use form::Form;
 use index::{Index, Prefix, REACH, Sketch};
 
@@ -163,7 +163,7 @@ impl Dictionary {
         &'a self,
         queries: &[&str],
         config: &SearchConfig,
-        run: Run,
+        control: impl AsControl,
         found: &mut dyn FnMut(Vec<Suggestion<'a>>) -> Result<()>,
     ) -> Result<()> {
         // Beyond the index, each query reads the whole dictionary.
@@ -171,15 +171,13 @@ impl Dictionary {
         let results_each = config.top.unwrap_or(usize::MAX).min(self.len()).max(1);
         let chunk = (RESULTS_PER_CHUNK / results_each).clamp(1, most);
         parallel::run(
-            run.threads,
+            control.as_control(),
             queries.chunks(chunk).map(Ok),
             Buffers::new,
             |buffers, queries| {
                 queries.iter().map(|query| self.search_with(query, config, buffers)).collect()
             },
-            |results: Vec<_>| {
-                results.into_iter().try_for_each(&mut *found).and_then(|()| run.check())
-            },
+            |results: Vec<_>| results.into_iter().try_for_each(&mut *found),
         )
     }
 

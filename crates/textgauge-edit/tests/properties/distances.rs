@@ -78,7 +78,7 @@ fn a_swap_across_a_word_or_strip_boundary_is_one_edit() {
 fn numbers_beyond_unicode_compare_like_any_others() {
     let texts: [&[u32]; 4] = [&[u32::MAX; 20], &[u32::MAX - 1; 20], &[u32::MAX], &[7; 21]];
     let (comparer, mut row) = (Comparer::default(), [0; 4]);
-    comparer.distance_matrix(&texts[..1], &texts, &mut row, Run::default()).unwrap();
+    comparer.distance_matrix(&texts[..1], &texts, &mut row, Control::default()).unwrap();
     assert_eq!(row, [0, 20, 19, 21]);
     assert_eq!(
         texts.map(|text| comparer.code_point_distance(texts[0], text).unwrap()),
@@ -106,7 +106,7 @@ fn a_row_of_much_work_is_done_in_parts() {
         checks.set(checks.get() + 1);
         Ok(())
     };
-    let run = Run { check: Some(&check), ..Run::default() };
+    let run = Control { poll: &check, ..Control::default() };
     Comparer::default().distance_matrix(&[&*query; 2], &choices, &mut rows, run).unwrap();
     assert_eq!(rows, (0..200).map(|cell| cell % 100).collect::<Vec<_>>());
     assert!(checks.get() > 2);
@@ -123,7 +123,7 @@ fn graphemes_count_once() {
     let comparer = build(DistanceConfig { graphemes: true, ..Default::default() });
     assert_eq!((levenshtein("é", "e\u{301}"), comparer.distance("é", "e\u{301}").unwrap()), (2, 1));
     let mut matrix = [0; 2];
-    comparer.distance_matrix(&["👨‍👩‍👧"], &["", "👨‍👩‍👧a"], &mut matrix, Run::default()).unwrap();
+    comparer.distance_matrix(&["👨‍👩‍👧"], &["", "👨‍👩‍👧a"], &mut matrix, Control::default()).unwrap();
     assert_eq!(matrix, [1, 1]);
 }
 

@@ -38,7 +38,7 @@ fn many_queries_are_answered_in_order() {
         best.push(found[0].text.to_owned());
         Ok(())
     };
-    dictionary.search_each(&words, &config, Run::default(), &mut keep).unwrap();
+    dictionary.search_each(&words, &config, Control::default(), &mut keep).unwrap();
     assert_eq!(best, words);
 }
 

@@ -67,7 +67,7 @@ impl Section<'_> {
                 rows.ngrams[row].word = next;
             }
             self.append(&mut all, &rows)?;
-            (control.poll)()?;
+            control.check()?;
         }
         Ok(Level { ngrams: all.ngrams, ..Level::default() })
     }
@@ -86,10 +86,7 @@ impl Section<'_> {
             let mut rows = self.parse(&block, fields)?;
             self.link(&mut rows, fields, vocabulary, levels).map(|()| rows)
         };
-        parallel::run(control.threads, blocks, Fields::default, work, |rows| {
-            self.append(&mut all, &rows)?;
-            (control.poll)()
-        })?;
+        parallel::run(control, blocks, Fields::default, work, |rows| self.append(&mut all, &rows))?;
         let index = Index::of(&all.ngrams).map_err(|row| {
             let Ngram { context, word, .. } = all.ngrams[row as usize];
             let ids = words_of(levels, vec![context]).into_iter().flatten().chain([word]);

@@ -48,14 +48,11 @@ pub(super) fn write(
         if gzip { compress(&text).map_err(failed) } else { Ok(text) }
     };
     parallel::run(
-        control.threads,
+        control,
         pieces.map(Ok),
         || (),
         format,
-        |bytes| {
-            output.write_all(&bytes).map_err(failed)?;
-            (control.poll)()
-        },
+        |bytes| output.write_all(&bytes).map_err(failed),
     )?;
     output.flush().map_err(failed)
 }

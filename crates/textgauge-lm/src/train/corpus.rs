@@ -40,7 +40,7 @@ impl Corpus {
         };
         let mut ids = Vec::new();
         parallel::run(
-            control.threads,
+            control,
             chunks(lines).map(Ok),
             || (),
             cut,
@@ -48,8 +48,7 @@ impl Corpus {
                 corpus.intern(&words, &mut ids);
                 words.lines().for_each(|line| corpus.add_sentence(&ids[line], config));
                 // Half of the ids are left spare, so that the next chunk cannot use them up.
-                Error::check_limit("the number of tokens", corpus.tokens.len(), MOST_IDS / 2)?;
-                (control.poll)()
+                Error::check_limit("the number of tokens", corpus.tokens.len(), MOST_IDS / 2)
             },
         )?;
         if corpus.words == 0 {

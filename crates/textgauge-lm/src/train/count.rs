@@ -64,7 +64,7 @@ impl Counter {
         let batches = self.tokens.chunks(BATCH).zip(self.ids.chunks_mut(BATCH));
         for (batch, (tokens, ids)) in batches.enumerate() {
             if batch % (TOKENS_PER_POLL / BATCH) == 0 {
-                (control.poll)()?;
+                control.check()?;
             }
             let mut ngrams = [Counted { context: 0, word: 0, count: 1, suffix: 0 }; BATCH];
             for ((ngram, &word), &suffix) in ngrams.iter_mut().zip(tokens).zip(&*ids) {

@@ -28,7 +28,7 @@ pub(super) fn finish(
     };
     for level in &mut levels {
         let chunks = level.chunks_mut(NGRAMS_PER_CHUNK).map(Ok);
-        parallel::run(control.threads, chunks, || (), take_logarithms, |()| (control.poll)())?;
+        parallel::run(control, chunks, || (), take_logarithms, Ok)?;
     }
     Ok((
         vocabulary,

@@ -12,7 +12,7 @@ mod finish;
 use serde::Serialize;
 use textgauge_core::{Error, MAX_ORDER, Result};
 
-use crate::{Control, NgramModel, Padding, Smoothing, Tokenize, TrainConfig};
+use crate::{AsControl, Control, NgramModel, Padding, Smoothing, Tokenize, TrainConfig};
 use corpus::Corpus;
 use count::Counter;
 pub use discounts::Discounts;
@@ -37,12 +37,12 @@ pub struct Summary {
 
 impl TrainConfig {
     /// Trains a model on `lines`, one sentence each.
-    pub fn train<'c>(
+    pub fn train(
         &self,
         lines: &[impl AsRef<str>],
-        control: impl Into<Control<'c>>,
+        control: impl AsControl,
     ) -> Result<(NgramModel, Summary)> {
-        self.train_on(&lines.iter().map(AsRef::as_ref).collect::<Vec<_>>(), control.into())
+        self.train_on(&lines.iter().map(AsRef::as_ref).collect::<Vec<_>>(), control.as_control())
     }
 
     fn train_on(&self, lines: &[&str], control: Control) -> Result<(NgramModel, Summary)> {

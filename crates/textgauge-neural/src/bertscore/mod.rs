@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Config, Details, Error, Fixed, Metric, Result, ScoreKind, Signature,
-    TextConfig, TextMetric, Threads, details, impl_stats,
+    Batch, BlankReferences, Config, Control, Details, Error, Fixed, Metric, Result, ScoreKind,
+    Signature, TextConfig, TextMetric, Threads, details, impl_stats,
 };
 
 pub use self::config::{BertScoreConfig, BertScoreMeasure, LongTexts, Normalization, ZeroWeights};
@@ -235,9 +235,9 @@ impl TextMetric for BertScore {
         self.config.idf && self.matcher.as_ref().is_none_or(|matcher| matcher.idf.is_none())
     }
 
-    /// Always gives a new metric, which keeps `threads`.
-    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Self>> {
-        let mut fitted = Self { threads, ..self.clone() };
+    /// Always gives a new metric, which keeps the threads of `control`.
+    fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Self>> {
+        let mut fitted = Self { threads: control.threads, ..self.clone() };
         if self.needs_fit() {
             let Matcher { encoder, zero_weights, .. } = &**self.matcher()?;
             let idf = Some(IdfTable::count(encoder, corpus, self.blank_references())?);

@@ -13,7 +13,7 @@ fn neither_threads_nor_other_texts_change_a_bit() {
             [0, 1, 2, 65, 66, 67, 149, 150, 151, 1500].map(|len| text(len, len)).into();
         let texts: Vec<_> = texts.iter().map(String::as_str).collect();
         let loaded = decoder(&model).load().unwrap();
-        let all = loaded.log_probabilities(&texts, threads(3), &mut |_| Ok(())).unwrap();
+        let all = loaded.log_probabilities(&texts, threads(3), &mut |_| ()).unwrap();
         for (text, together) in texts.iter().zip(all) {
             assert_eq!(log_probabilities(&decoder(&model), text).unwrap(), together);
             assert_eq!(loaded.tokens(text).unwrap().len(), together.len());
@@ -111,11 +111,13 @@ fn windows_that_cannot_work_are_refused() {
 #[test]
 fn polling_reports_progress_and_can_stop_the_work() {
     let (_folder, model) = saved(&tiny::model("gpt2"));
-    let (model, mut shares) = (decoder(&model).load().unwrap(), Vec::new());
-    let outcome = model.log_probabilities(&[&text(9000, 1)], Threads::ONE, &mut |share| {
-        shares.push(share);
-        if shares.len() < 2 { Ok(()) } else { Err(Error::Interrupted) }
-    });
+    let model = decoder(&model).load().unwrap();
+    let shares = std::cell::RefCell::new(Vec::new());
+    let poll = || if shares.borrow().len() < 2 { Ok(()) } else { Err(Error::Interrupted) };
+    let mut progress = |share| shares.borrow_mut().push(share);
+    let control = textgauge_neural::Control { threads: Threads::ONE, poll: &poll };
+    let outcome = model.log_probabilities(&[&text(9000, 1)], control, &mut progress);
     assert_refused(outcome, "interrupted");
+    let shares = shares.into_inner();
     assert!(shares[0] == 0.0 && shares[1] > 0.0 && shares[1] < 0.5);
 }

@@ -59,7 +59,7 @@ fn prf(config: &BertScoreConfig, hypothesis: &str, references: impl References) 
 }
 
 fn log_probabilities(config: &TransformerConfig, text: &str) -> Result<Vec<f32>> {
-    Ok(config.load()?.log_probabilities(&[text], Threads::ONE, &mut |_| Ok(()))?.remove(0))
+    Ok(config.load()?.log_probabilities(&[text], Threads::ONE, &mut |_| ())?.remove(0))
 }
 
 #[track_caller]

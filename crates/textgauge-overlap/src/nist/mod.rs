@@ -12,8 +12,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use textgauge_core::{
-    Batch, BlankReferences, Config, Counts, Details, Direction, Error, Fixed, Metric, Result,
-    Scale, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    Batch, BlankReferences, Config, Control, Counts, Details, Direction, Error, Fixed, Metric,
+    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
 };
 
 pub use config::NistConfig;
@@ -204,7 +204,7 @@ impl TextMetric for Nist {
         self.index.is_none() && self.hash.is_none()
     }
 
-    fn fit(&self, corpus: &Batch, _: Threads) -> Result<Option<Self>> {
+    fn fit(&self, corpus: &Batch, _: Control) -> Result<Option<Self>> {
         if !self.needs_fit() {
             return Ok(None);
         }

@@ -76,9 +76,9 @@ fn read_corpus(
 ) -> PyResult<Bound<'_, PyDict>> {
     let options = options.parse().or_raise()?;
     let has_alternatives = options.has_alternatives(&references);
-    let (corpus, chunks) = detached(py, |check| {
+    let (corpus, chunks) = detached(py, |control| {
         let mut corpus = Corpus::open(&hypotheses, &references, &options).map_err(reworded)?;
-        let chunks = corpus.by_ref().map(|chunk| check().and(chunk.map_err(reworded)));
+        let chunks = corpus.by_ref().map(|chunk| control.check().and(chunk.map_err(reworded)));
         let chunks = chunks.collect::<Result<Vec<_>>>()?;
         Ok((corpus, chunks))
     })?;

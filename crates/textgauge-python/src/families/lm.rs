@@ -17,7 +17,7 @@ use textgauge::{Result, Threads, measured};
 
 use crate::errors::{OrRaise, warn};
 use crate::results::Scores;
-use crate::run::{detached, guarded};
+use crate::run::{detached_on, guarded};
 use crate::texts::file_lines;
 use crate::{arrays, options, values};
 
@@ -33,11 +33,7 @@ fn controlled<T: Send>(
     threads: Option<i64>,
     work: impl FnOnce(Control) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let threads = options::threads(threads)?;
-    detached(py, |check| {
-        let check = RefCell::new(check);
-        work(Control { threads, poll: &|| check.borrow_mut()() })
-    })
+    detached_on(py, options::threads(threads)?, work)
 }
 
 /// Scores a short line in buffers that last, since making them takes as long as the score.

@@ -22,7 +22,7 @@ mod functions {
     use super::*;
     use crate::options;
     use crate::results::Scores;
-    use crate::run::detached;
+    use crate::run::detached_on;
     use crate::texts::texts;
 
     /// How many texts' tokens are held at once.
@@ -40,13 +40,13 @@ mod functions {
         let (threads, given) = (options::threads(threads)?, options::options(Some(keywords))?);
         let owned = texts(strings, "texts")?;
         let all: Vec<&str> = owned.iter().map(|text| &**text).collect();
-        let measured = detached(strings.py(), |check| {
+        let measured = detached_on(strings.py(), threads, |control| {
             if all.is_empty() {
                 return Err(Error::no_segments());
             }
             let mut model = TransformerPerplexity::from_options(given, options::keep(keep))?;
             for (start, some) in (0..).step_by(TEXTS_AT_ONCE).zip(all.chunks(TEXTS_AT_ONCE)) {
-                model.add(some, threads, &mut |_| check()).map_err(|error| match error {
+                model.add(some, control, &mut |_| ()).map_err(|error| match error {
                     Error::Segment { index, cause } => cause.in_segment(start + index),
                     other => other,
                 })?;

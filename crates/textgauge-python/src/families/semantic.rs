@@ -9,10 +9,10 @@ use textgauge::io::{Output, write_whole};
 use textgauge::semantic::{
     CiderConfig, FrequencyTable, MeteorConfig, Term, Tfidf, TfidfConfig, Weighing,
 };
-use textgauge::{Batch, Error, Result, Settings, TextConfig, TextMetric, Threads};
+use textgauge::{Batch, Control, Error, Result, Settings, TextConfig, TextMetric};
 
 use crate::options;
-use crate::run::{Check, detached, guarded};
+use crate::run::{detached, detached_on, guarded};
 use crate::segments::{References, Segments};
 use crate::text_metrics::settings_of;
 use crate::texts::{text, texts};
@@ -36,9 +36,9 @@ fn fit<'py>(
     let threads = options::threads(threads)?;
     let settings = settings_of(metric, preset, keywords)?;
     let references = References::extract(refs, reference_sets)?;
-    let fitted = detached(keywords.py(), |_| {
+    let fitted = detached_on(keywords.py(), threads, |control| {
         let mut output = Output::create(&path, NO_INPUTS)?;
-        let fitted = write_table(metric, &settings, &references.batch(&[]), threads, &mut output)?;
+        let fitted = write_table(metric, &settings, &references.batch(&[]), control, &mut output)?;
         output.finish().map(|()| fitted)
     })?;
     serialized(keywords.py(), &fitted)
@@ -48,14 +48,14 @@ fn fit<'py>(
 fn show_each<C: TextConfig, T>(
     settings: &Settings,
     batch: &Batch,
-    check: Check<'_>,
+    control: Control,
     show: fn(&C::Metric, &str, &[&str]) -> Result<T>,
 ) -> Result<Vec<T>> {
     let metric = settings.config::<C>()?.build()?;
     settings.cleaning().apply(batch, 0..batch.len()).with_texts(|batch, segments| {
-        let metric = metric.fit(batch, Threads::Auto)?.unwrap_or(metric);
+        let metric = metric.fit(batch, control)?.unwrap_or(metric);
         let show = |at| {
-            check()?;
+            control.check()?;
             show(&metric, batch.hypotheses(at)[0], batch.references(at))
                 .map_err(|e| e.in_segment(at))
         };
@@ -72,8 +72,8 @@ fn meteor_alignments<'py>(
 ) -> PyResult<Any<'py>> {
     let settings = settings_of("meteor", preset, keywords)?;
     let segments = Segments::extract(hyps, Some(refs), None)?;
-    let show = |check: Check<'_>| {
-        show_each::<MeteorConfig, _>(&settings, &segments.batch(), check, |m, h, r| m.align(h, r))
+    let show = |control: Control| {
+        show_each::<MeteorConfig, _>(&settings, &segments.batch(), control, |m, h, r| m.align(h, r))
     };
     serialized(hyps.py(), &detached(hyps.py(), show)?)
 }
@@ -90,13 +90,13 @@ fn term_weights<'py>(
     let batch = segments.batch();
     let weighings: Vec<Weighing> = if is_cider {
         let settings = settings_of("cider", preset, keywords)?;
-        detached(py, |check| {
-            show_each::<CiderConfig, _>(&settings, &batch, check, |m, h, r| m.weigh(h, r))
+        detached(py, |control| {
+            show_each::<CiderConfig, _>(&settings, &batch, control, |m, h, r| m.weigh(h, r))
         })?
     } else {
         let settings = settings_of("tfidf", preset, keywords)?;
-        detached(py, |check| {
-            show_each::<TfidfConfig, _>(&settings, &batch, check, |m, h, r| m.weigh(h, r))
+        detached(py, |control| {
+            show_each::<TfidfConfig, _>(&settings, &batch, control, |m, h, r| m.weigh(h, r))
         })?
     };
     serialized(py, &weighings)

@@ -14,7 +14,7 @@ use textgauge::{Analysis, AnalysisOptions, Error, Keep, Measured, System, Thread
 pub(crate) use score::Score;
 
 use crate::errors::warn;
-use crate::run::{detached, guarded};
+use crate::run::{detached_on, guarded};
 
 /// Several scores, by name: `scores["rouge1"].score`.
 #[pyclass(frozen, mapping, module = "textgauge")]
@@ -66,11 +66,11 @@ impl Scores {
         if !keep.stats {
             return Self::of_system(py, system);
         }
-        let scores = detached(py, |check| {
-            let options = AnalysisOptions { intervals: true, threads, ..Default::default() };
+        let scores = detached_on(py, threads, |control| {
+            let options = AnalysisOptions { intervals: true, ..Default::default() };
             let (mut analysis, systems) = (Analysis::new(options)?, std::slice::from_ref(&system));
             analysis.observe(systems, Default::default())?;
-            Ok(analysis.finish(systems, check)?.remove(0))
+            Ok(analysis.finish(systems, control)?.remove(0))
         })?;
         Self::of_finished_system(py, scores, system)
     }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Config, Details, Error, Fixed, Metric, References, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    AsControl, Batch, BlankReferences, Config, Control, Details, Error, Fixed, Metric, References,
+    Result, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
 };
 
 pub use config::{FitOn, Idf, Tf, TfidfConfig};
@@ -34,8 +34,8 @@ impl TfidfConfig {
     }
 
     /// The document frequencies of `corpus`, where each text is a document.
-    pub fn fit_table(&self, corpus: &Batch, threads: Threads) -> Result<FrequencyTable> {
-        self.counting().full_table(corpus, threads)
+    pub fn fit_table(&self, corpus: &Batch, control: impl AsControl) -> Result<FrequencyTable> {
+        self.counting().full_table(corpus, control.as_control())
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
@@ -228,11 +228,11 @@ impl TextMetric for Tfidf {
         self.weights.is_none()
     }
 
-    fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Option<Self>> {
+    fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Self>> {
         if !self.needs_fit() {
             return Ok(None);
         }
-        let fitted = self.config.with_index(self.config.counting().fit(corpus, threads)?)?;
+        let fitted = self.config.with_index(self.config.counting().fit(corpus, control)?)?;
         let fitted_systems = if self.config.fit_on == FitOn::All { corpus.systems() } else { 0 };
         Ok(Some(Self { fitted_systems, ..fitted }))
     }

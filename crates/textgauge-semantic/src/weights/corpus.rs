@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use textgauge_core::{Batch, BlankReferences, CHUNK_BYTES, Error, Result, Threads, parallel};
+use textgauge_core::{Batch, BlankReferences, CHUNK_BYTES, Control, Error, Result, parallel};
 use textgauge_text::{Id, Tokens, UNKNOWN};
 
 use super::{Counting, Documents};
@@ -79,13 +79,13 @@ impl Reader {
 }
 
 impl Corpus {
-    pub(super) fn read(counting: &Counting, batch: &Batch, threads: Threads) -> Result<Self> {
+    pub(super) fn read(counting: &Counting, batch: &Batch, control: Control) -> Result<Self> {
         let (mut corpus, mut words, readers) =
             (Self::default(), Words::default(), AtomicUsize::new(0));
         // For each reader, the corpus's id of each of its own. A reader's parts arrive in order.
         let mut translations: Vec<Vec<Id>> = Vec::new();
         parallel::run(
-            threads,
+            control,
             batch.chunks(CHUNK_BYTES).map(Ok),
             || Reader { number: readers.fetch_add(1, Ordering::Relaxed), ..Reader::default() },
             |reader, segments| reader.read(counting, batch, segments),

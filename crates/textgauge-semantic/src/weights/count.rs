@@ -3,7 +3,7 @@
 //! An n-gram is no more frequent than the two shorter ones inside it. So where rare n-grams are not
 //! needed, most of the long ones are never looked at.
 
-use textgauge_core::{Batch, Error, Result, Threads};
+use textgauge_core::{Batch, Control, Error, Result};
 use textgauge_text::{Id, Interner, UNKNOWN};
 
 use super::corpus::Corpus;
@@ -13,12 +13,12 @@ use super::{Counting, key};
 pub(super) fn count(
     counting: &Counting,
     batch: &Batch,
-    threads: Threads,
+    control: Control,
 ) -> Result<FrequencyTable> {
     if batch.is_empty() {
         return Err(Error::no_segments());
     }
-    let corpus = Corpus::read(counting, batch, threads)?;
+    let corpus = Corpus::read(counting, batch, control)?;
     check(counting, &corpus)?;
     let Corpus { words, ids, document_ends, .. } = corpus;
 

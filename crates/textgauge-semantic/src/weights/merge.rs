@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Batch, Error, Result, Threads};
+use textgauge_core::{AsControl, Batch, Control, Error, Result};
 
 use super::corpus::Corpus;
 use super::table::{FrequencyTable, Header};
@@ -20,22 +20,22 @@ pub struct TablePart {
 
 impl TablePart {
     /// Counts what [`CiderConfig::fit_table`] does.
-    pub fn of_cider(config: &CiderConfig, part: &Batch, threads: Threads) -> Result<Self> {
-        Self::count(config.counting(), part, threads)
+    pub fn of_cider(config: &CiderConfig, part: &Batch, control: impl AsControl) -> Result<Self> {
+        Self::count(config.counting(), part, control.as_control())
     }
 
     /// Counts what [`TfidfConfig::fit_table`] does.
-    pub fn of_tfidf(config: &TfidfConfig, part: &Batch, threads: Threads) -> Result<Self> {
-        Self::count(config.counting(), part, threads)
+    pub fn of_tfidf(config: &TfidfConfig, part: &Batch, control: impl AsControl) -> Result<Self> {
+        Self::count(config.counting(), part, control.as_control())
     }
 
-    fn count(whole: Counting, part: &Batch, threads: Threads) -> Result<Self> {
+    fn count(whole: Counting, part: &Batch, control: Control) -> Result<Self> {
         whole.check()?;
         let counting = Counting { least: 1, needs_variety: false, ..whole };
-        let FrequencyTable { header, words, ngrams } = count::count(&counting, part, threads)
+        let FrequencyTable { header, words, ngrams } = count::count(&counting, part, control)
             .or_else(|error| {
                 // Documents without a word still count as documents.
-                let corpus = Corpus::read(&counting, part, threads)?;
+                let corpus = Corpus::read(&counting, part, control)?;
                 let header = Header::new(&counting, corpus.document_ends.len() as u32);
                 let blank = FrequencyTable { header, words: Vec::new(), ngrams: Vec::new() };
                 if corpus.words.is_empty() { Ok(blank) } else { Err(error) }
@@ -102,13 +102,13 @@ mod tests {
     const TEXTS: [&str; 5] = ["a dog runs on a lawn", "", "a dog sleeps", "the lawn", "a dog runs"];
 
     fn part(config: &CiderConfig, texts: &[&str]) -> TablePart {
-        TablePart::of_cider(config, &Batch::of_references(texts), Threads::ONE).unwrap()
+        TablePart::of_cider(config, &Batch::of_references(texts), Control::default()).unwrap()
     }
 
     #[test]
     fn parts_of_any_size_add_up_to_the_whole() {
         let config = CiderConfig::default();
-        let whole = config.fit_table(&Batch::of_references(&TEXTS), Threads::ONE).unwrap();
+        let whole = config.fit_table(&Batch::of_references(&TEXTS), Control::default()).unwrap();
         for size in 1..=TEXTS.len() {
             let parts: Vec<_> = TEXTS.rchunks(size).map(|texts| part(&config, texts)).collect();
             assert_eq!(TablePart::merged(&parts).unwrap().finish().unwrap().hash(), whole.hash());

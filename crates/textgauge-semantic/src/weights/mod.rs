@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Error, MAX_ORDER, Result, Stats, TextMetric, Threads,
+    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Stats, TextMetric,
 };
 
 pub(crate) use index::Index;
@@ -86,13 +86,13 @@ impl Counting {
     }
 
     /// The frequencies of all n-grams, which serve any options that cut text the same way.
-    pub(crate) fn full_table(&self, corpus: &Batch, threads: Threads) -> Result<FrequencyTable> {
+    pub(crate) fn full_table(&self, corpus: &Batch, control: Control) -> Result<FrequencyTable> {
         self.check()?;
-        Ok(count::count(&Self { least: 1, ..*self }, corpus, threads)?.with_hash())
+        Ok(count::count(&Self { least: 1, ..*self }, corpus, control)?.with_hash())
     }
 
-    pub(crate) fn fit(&self, corpus: &Batch, threads: Threads) -> Result<Arc<Index>> {
-        Ok(Arc::new(Index::new(&count::count(self, corpus, threads)?, self.least)))
+    pub(crate) fn fit(&self, corpus: &Batch, control: Control) -> Result<Arc<Index>> {
+        Ok(Arc::new(Index::new(&count::count(self, corpus, control)?, self.least)))
     }
 
     pub(crate) fn index(&self, table: &FrequencyTable) -> Result<Arc<Index>> {

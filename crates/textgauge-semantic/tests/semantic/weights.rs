@@ -31,7 +31,10 @@ fn threads_change_neither_the_table_nor_the_scores() {
     let words = (0..5000).map(|word| format!("w{word}")).collect::<Vec<_>>().join(" ");
     let (texts, config) = (random_texts(1, 4000, 12, &words), CiderConfig::default());
     let table = |threads| {
-        config.fit_table(&Batch::of_references(&texts), std::num::NonZero::new(threads).into())
+        config.fit_table(
+            &Batch::of_references(&texts),
+            Threads::from(std::num::NonZero::new(threads)),
+        )
     };
     assert_eq!(table(1).unwrap(), table(3).unwrap());
     assert_eq!(score_on(1, &config, &texts, &texts), score_on(3, &config, &texts, &texts));

@@ -14,7 +14,7 @@ use textgauge_text::{Tokenizer, Tokens};
 use options::FEWEST_FOR_BOOTSTRAP;
 pub use options::{AnalysisOptions, Test};
 
-use crate::{Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System};
+use crate::{AsControl, Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System};
 use parts::{GroupNames, Part, Partition, length_key, length_name};
 use resample::Resampler;
 use segment_scores::{Extremes, Histogram, example};
@@ -152,21 +152,16 @@ impl Analysis {
     }
 
     /// The scores of `systems`, which are the sums of what was observed, with their findings.
-    /// `check` is called now and then, and stops the work by returning an error.
-    pub fn finish(
-        self,
-        systems: &[System],
-        mut check: impl FnMut() -> Result<()>,
-    ) -> Result<Vec<Scores>> {
+    pub fn finish(self, systems: &[System], control: impl AsControl) -> Result<Vec<Scores>> {
         self.check(systems)?;
         let mut scores: Vec<Scores> = systems.iter().map(System::scores).collect::<Result<_>>()?;
         let options = &self.options;
         let mut resample = |part: &Part| {
-            let mut resampler = Resampler {
+            let resampler = Resampler {
                 options,
                 pools: &part.pools,
                 segments: part.segments,
-                check: &mut check,
+                control: control.as_control(),
             };
             let observed = resampler.observed();
             let part_score = |(inference, score)| PartScore {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{Error, Keep, Result, Threads, unknown_name};
+use crate::{Error, Keep, Result, unknown_name};
 
 /// Below this many segments the bootstrap understates the spread.
 pub(super) const FEWEST_FOR_BOOTSTRAP: u64 = 50;
@@ -62,8 +62,6 @@ pub struct AnalysisOptions {
     /// For the first score of each metric, keep so many of the segments that lost and that gained
     /// most or, without a comparison, that score worst.
     pub examples: usize,
-    /// How many threads resampling may use.
-    pub threads: Threads,
 }
 
 impl Default for AnalysisOptions {
@@ -79,7 +77,6 @@ impl Default for AnalysisOptions {
             distribution: false,
             segment_values: false,
             examples: 0,
-            threads: Threads::Auto,
         }
     }
 }

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::pool::Pool;
 use super::statistics::{holm, interval, p_value};
 use super::{AnalysisOptions, Test};
-use crate::{Comparison, Direction, Inference, Result, parallel};
+use crate::{Comparison, Control, Direction, Inference, Result, parallel};
 
 /// One pool per metric, for each system.
 pub(super) type Pools = Vec<Vec<Box<dyn Pool>>>;
@@ -16,7 +16,7 @@ pub(super) struct Resampler<'a> {
     pub(super) options: &'a AnalysisOptions,
     pub(super) pools: &'a Pools,
     pub(super) segments: u64,
-    pub(super) check: &'a mut dyn FnMut() -> Result<()>,
+    pub(super) control: Control<'a>,
 }
 
 impl Resampler<'_> {
@@ -28,7 +28,7 @@ impl Resampler<'_> {
     }
 
     /// What the options ask to be inferred, for each of the `observed` scores.
-    pub(super) fn infer(&mut self, observed: &[f64]) -> Result<Vec<Inference>> {
+    pub(super) fn infer(&self, observed: &[f64]) -> Result<Vec<Inference>> {
         let AnalysisOptions { intervals, compare, .. } = *self.options;
         let mut inferences = vec![Inference::default(); observed.len()];
         if !intervals && !compare {
@@ -76,7 +76,7 @@ impl Resampler<'_> {
     }
 
     /// For each resample, a row laid out as [`observed`](Self::observed) is.
-    fn bootstrap(&mut self) -> Result<Vec<f64>> {
+    fn bootstrap(&self) -> Result<Vec<f64>> {
         let (units, pools) = (self.units(), self.pools);
         self.repeat(Test::Bootstrap, |random, drawn, row| {
             let mut counts = vec![0u32; units as usize];
@@ -91,7 +91,7 @@ impl Resampler<'_> {
     }
 
     /// For each trial, a row of the differences of each candidate's scores from the baseline's.
-    fn randomize(&mut self) -> Result<Vec<f64>> {
+    fn randomize(&self) -> Result<Vec<f64>> {
         let (units, pools) = (self.units(), self.pools);
         self.repeat(Test::Randomization, |random, sides, row| {
             sides.resize(2, Vec::new());
@@ -113,7 +113,7 @@ impl Resampler<'_> {
     /// Joins the rows that `draw` appends, given empty lists of units to fill. Each resample has
     /// a random stream of its own, so the threads change nothing.
     fn repeat(
-        &mut self,
+        &self,
         test: Test,
         draw: impl Fn(&mut ChaCha8Rng, &mut Vec<Vec<u32>>, &mut Vec<f64>) + Sync,
     ) -> Result<Vec<f64>> {
@@ -122,7 +122,7 @@ impl Resampler<'_> {
         let step = UNITS_PER_CHUNK.div_ceil(self.units().max(1) as usize);
         let mut rows = Vec::new();
         parallel::run(
-            self.options.threads,
+            self.control,
             (0..count).step_by(step).map(|start| Ok(start..count.min(start + step))),
             Vec::new,
             |lists: &mut Vec<Vec<u32>>, resamples| {
@@ -137,7 +137,7 @@ impl Resampler<'_> {
             },
             |more| {
                 rows.extend(more);
-                (self.check)()
+                Ok(())
             },
         )?;
         Ok(rows)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Likelihood, Scorer, Scratch, Sentence, TextChunk, TextFile};
-use crate::{Evaluation, Keep, Measurements, Result, System, Threads, measured, parallel};
+use crate::{Control, Evaluation, Keep, Measurements, Result, System, measured, parallel};
 
 /// A text of a file, as a model scored it.
 pub struct ScoredText<'a> {
@@ -33,7 +33,7 @@ pub fn score_file<Notes: Default + Send>(
     file: TextFile,
     scorers: &[(String, Scorer)],
     keep: Keep,
-    threads: Threads,
+    control: Control,
     describe: impl Fn(ScoredText, &mut Notes) + Sync,
     mut observe: impl FnMut(&TextChunk, Notes) -> Result<()>,
 ) -> Result<Evaluation> {
@@ -58,7 +58,7 @@ pub fn score_file<Notes: Default + Send>(
     };
 
     let (mut evaluation, mut totals) = (Evaluation::default(), nothing_yet());
-    parallel::run(threads, file, Scratch::default, work, |(chunk, systems, notes)| {
+    parallel::run(control, file, Scratch::default, work, |(chunk, systems, notes)| {
         for ((total, system), (_, scorer)) in totals.iter_mut().zip(&systems).zip(scorers) {
             total.append(system);
             scorer.check(&total.tally.stats).map_err(|error| chunk.locate(error))?;

@@ -16,7 +16,7 @@ pub fn train_on_files(
         names.push(file.records().name().to_owned());
         for chunk in file {
             chunks.push(chunk?);
-            (control.poll)()?;
+            control.check()?;
         }
     }
     let texts: Vec<_> = chunks.iter().flat_map(TextChunk::texts).collect();

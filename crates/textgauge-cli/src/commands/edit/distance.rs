@@ -7,7 +7,9 @@ use serde_json::json;
 use textgauge::edit::{Alignment, Comparer, CostTable, DistanceConfig, symbols};
 use textgauge::io::Lines;
 use textgauge::text::{Tokenizer, Tokens};
-use textgauge::{Details, Direction, Error, Result, Scale, Score, ScoreKind, Scores, details};
+use textgauge::{
+    Control, Details, Direction, Error, Result, Scale, Score, ScoreKind, Scores, details,
+};
 use textgauge_report::edits::{self, Step};
 use textgauge_report::{Report, Section, shown};
 
@@ -126,7 +128,7 @@ pub(super) fn define() -> clap::Command {
         .after_help("Example:\n  textgauge distance kitten sitting --table --all")
 }
 
-pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: DistanceArgs = parsed(matches)?;
     let comparer = given_options::<DistanceConfig>(matches)?.build()?;
     let are_files = [&args.source, &args.target].iter().all(|name| Path::new(name).is_file());
@@ -136,9 +138,9 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
         return Err(Error::Option(problem.into()));
     }
     if args.lines {
-        many::line_by_line(&args, &comparer)?;
+        many::line_by_line(&args, &comparer, control)?;
     } else if args.matrix {
-        many::matrix(&args, &comparer)?;
+        many::matrix(&args, &comparer, control)?;
     } else if args.files {
         let [source, target] = args.open()?;
         one_pair(&args, &comparer, &whole_text(source)?, &whole_text(target)?)?;

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use textgauge::edit::{Comparer, Run, matrix_cells};
+use textgauge::edit::{Comparer, matrix_cells};
 use textgauge::io::{BlankLines, Lines};
 use textgauge::message::counted;
-use textgauge::{Error, Result, details};
+use textgauge::{Control, Error, Result, details};
 
 use super::distance::DistanceArgs;
 use crate::output::print;
@@ -99,19 +99,23 @@ fn compare(
     comparer: &Comparer,
     sources: &[&str],
     targets: &[&str],
+    control: Control,
 ) -> Result<Vec<f64>> {
-    let run = args.run.threads().into();
     if args.wants_similarity(comparer) {
         let mut similarities = vec![0.0; sources.len()];
-        comparer.similarities(sources, targets, &mut similarities, run)?;
+        comparer.similarities(sources, targets, &mut similarities, control)?;
         return Ok(similarities);
     }
     let mut distances = vec![0; sources.len()];
-    comparer.distances(sources, targets, &mut distances, run)?;
+    comparer.distances(sources, targets, &mut distances, control)?;
     Ok(distances.into_iter().map(f64::from).collect())
 }
 
-pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<()> {
+pub(super) fn line_by_line(
+    args: &DistanceArgs,
+    comparer: &Comparer,
+    control: Control,
+) -> Result<()> {
     let mut pairs = LinePairs { files: args.open()?, pairs: 0 };
     // Nothing is printed until the files are known to be equally long.
     let mut values = Vec::new();
@@ -119,7 +123,7 @@ pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<(
         && !sources.is_empty()
     {
         let first_line = values.len() + 1;
-        let found = compare(args, comparer, &borrow(&sources), &borrow(&targets));
+        let found = compare(args, comparer, &borrow(&sources), &borrow(&targets), control);
         values.extend(found.map_err(|error| match error {
             Error::Segment { index, cause } => {
                 Error::file(&args.source, (first_line + index) as u64, cause)
@@ -143,7 +147,7 @@ pub(super) fn line_by_line(args: &DistanceArgs, comparer: &Comparer) -> Result<(
     print(|out| report.write_json(out))
 }
 
-pub(super) fn matrix(args: &DistanceArgs, comparer: &Comparer) -> Result<()> {
+pub(super) fn matrix(args: &DistanceArgs, comparer: &Comparer, control: Control) -> Result<()> {
     let [queries, choices] = args.open()?;
     let files = [all_lines(queries)?, all_lines(choices)?];
     let [queries, choices] = files.each_ref().map(|lines| borrow(lines));
@@ -151,20 +155,21 @@ pub(super) fn matrix(args: &DistanceArgs, comparer: &Comparer) -> Result<()> {
         return Err(Error::no_segments());
     }
     if args.wants_similarity(comparer) {
-        write_matrix(args, comparer, &queries, &choices, Comparer::similarity_matrix)
+        write_matrix(args, comparer, &queries, &choices, Comparer::similarity_matrix, control)
     } else {
-        write_matrix(args, comparer, &queries, &choices, Comparer::distance_matrix)
+        write_matrix(args, comparer, &queries, &choices, Comparer::distance_matrix, control)
     }
 }
 
-type Fill<T> = fn(&Comparer, &[&str], &[&str], &mut [T], Run) -> Result<()>;
+type Fill<'c, T> = fn(&Comparer, &[&str], &[&str], &mut [T], Control<'c>) -> Result<()>;
 
-fn write_matrix<T: Clone + Default + Display>(
+fn write_matrix<'c, T: Clone + Default + Display>(
     args: &DistanceArgs,
     comparer: &Comparer,
     queries: &[&str],
     choices: &[&str],
-    fill: Fill<T>,
+    fill: Fill<'c, T>,
+    control: Control<'c>,
 ) -> Result<()> {
     let json = args.run.json;
     let signature = serde_json::Value::from(comparer.signature().to_string());
@@ -175,7 +180,7 @@ fn write_matrix<T: Clone + Default + Display>(
     let mut cells = Vec::new();
     for queries in queries.chunks((BLOCK_CELLS / choices.len()).max(1)) {
         cells.resize(queries.len() * choices.len(), T::default());
-        fill(comparer, queries, choices, &mut cells, args.run.threads().into())?;
+        fill(comparer, queries, choices, &mut cells, control)?;
         print(|out| {
             cells.chunks(choices.len()).try_for_each(|row| {
                 let start = std::mem::replace(&mut before, between_rows.into());

@@ -7,7 +7,7 @@ use clap::{ArgMatches, Args};
 use serde_json::json;
 use textgauge::edit::{Dictionary, SearchConfig, Suggestion};
 use textgauge::io::{Lines, WordOptions, Words};
-use textgauge::{CHUNK_BYTES, Error, Result};
+use textgauge::{CHUNK_BYTES, Control, Error, Result};
 use textgauge_report::printable;
 
 use super::{given_options, with_options};
@@ -46,7 +46,7 @@ pub(super) fn define() -> clap::Command {
     )
 }
 
-pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: SearchArgs = parsed(matches)?;
     let (config, stdin) = (given_options(matches)?, Path::new("-"));
     if args.queries.is_empty() && args.dictionary == stdin {
@@ -61,7 +61,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     drop(entries);
     notes.iter().for_each(|note| tell("note", note));
     warnings.iter().for_each(|warning| tell("warning", warning));
-    let mut session = Session { args: &args, config, dictionary, answered: 0 };
+    let mut session = Session { args: &args, config, control, dictionary, answered: 0 };
     if args.queries.is_empty() {
         let mut lines = Lines::open(stdin, options.file.encoding.as_deref())?;
         // Someone typing wants each answer at once.
@@ -108,6 +108,7 @@ const JSON_START: &str = r#"{"results":["#;
 struct Session<'a> {
     args: &'a SearchArgs,
     config: SearchConfig,
+    control: Control<'a>,
     dictionary: Dictionary,
     answered: u64,
 }
@@ -128,12 +129,7 @@ impl Session<'_> {
             self.answered += 1;
             if written.len() > CHUNK_BYTES { flush(&mut written) } else { Ok(()) }
         };
-        self.dictionary.search_each(
-            &queries,
-            &self.config,
-            self.args.run.threads().into(),
-            &mut write,
-        )?;
+        self.dictionary.search_each(&queries, &self.config, self.control, &mut write)?;
         flush(&mut written)
     }
 }

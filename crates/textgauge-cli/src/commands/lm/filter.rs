@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use textgauge::lm::{ScoredText, Scorer, TextChunk, TextFile, score_file};
-use textgauge::{Error, Evaluation, Keep, Metric, Result, Threads};
+use textgauge::{Control, Error, Evaluation, Keep, Metric, Result};
 use textgauge_io::{Format, Lines, ReadOptions};
 use textgauge_report::printable;
 
@@ -96,13 +96,13 @@ impl Filter {
         self,
         file: TextFile,
         scorers: &[(String, Scorer)],
-        threads: Threads,
+        control: Control,
     ) -> Result<Outcome> {
         let metric = scorers[0].1.metric();
         let note = |text: ScoredText, perplexities: &mut Vec<f64>| {
             perplexities.push(metric.value(text.likelihood, 0));
         };
-        self.run_on(|judge| score_file(file, scorers, Keep::NOTHING, threads, note, judge))
+        self.run_on(|judge| score_file(file, scorers, Keep::NOTHING, control, note, judge))
     }
 
     /// `score` hands each chunk of the file to a judge, with its texts' perplexities.

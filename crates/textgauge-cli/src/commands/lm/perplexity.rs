@@ -11,7 +11,7 @@ use textgauge::lm::{
     score_file,
 };
 use textgauge::options::{self, Description, Options};
-use textgauge::{Config, Error, Result, Settings};
+use textgauge::{Config, Control, Error, Result, Settings};
 use textgauge_io::{ColumnFiles, Fields, ReadOptions};
 
 #[cfg(feature = "neural")]
@@ -100,21 +100,21 @@ pub(super) fn define() -> clap::Command {
         .args(option_flags::define(&all_options()))
 }
 
-pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: PerplexityArgs = parsed(matches)?;
     args.filter.refuse_other_output(matches)?;
     if args.inputs().iter().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::Input("only one file can be standard input (-)".into()));
     }
     match args.text.clone().filter(|_| args.logprobs.is_empty()) {
-        None => from_logprobs(&args, matches),
+        None => from_logprobs(&args, matches, control),
         Some(_) if args.models.iter().any(|model| is_transformer(model)) => {
-            under_transformers(args, matches)
+            under_transformers(args, matches, control)
         }
         Some(_) if args.document => {
             Err(Error::Option("--document takes a transformer model".into()))
         }
-        Some(text) => under_ngram_models(args, &text, matches),
+        Some(text) => under_ngram_models(args, &text, matches, control),
     }
 }
 
@@ -132,7 +132,7 @@ impl PerplexityArgs {
     }
 }
 
-fn from_logprobs(args: &PerplexityArgs, matches: &ArgMatches) -> Result<Outcome> {
+fn from_logprobs(args: &PerplexityArgs, matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let options = given::<LogprobConfig>(matches, "--logprobs")?;
     let mut settings =
         Settings { metrics: vec![LogprobConfig::NAME.into()], ..Settings::default() };
@@ -149,7 +149,7 @@ fn from_logprobs(args: &PerplexityArgs, matches: &ArgMatches) -> Result<Outcome>
         fields,
         options: args.read_options(),
     };
-    records::score(&settings, &files, &args.output, None)
+    records::score(&settings, &files, &args.output, None, control)
 }
 
 /// A folder, or a name on the Hugging Face Hub.
@@ -159,7 +159,7 @@ fn is_transformer(model: &Path) -> bool {
 }
 
 #[cfg(not(feature = "neural"))]
-fn under_transformers(args: PerplexityArgs, _: &ArgMatches) -> Result<Outcome> {
+fn under_transformers(args: PerplexityArgs, _: &ArgMatches, _: Control) -> Result<Outcome> {
     let model = args.models.iter().find(|model| is_transformer(model)).map(|model| model.display());
     Err(Error::Option(format!(
         "{} is no ARPA file, and a transformer model needs a build with the cargo feature neural",
@@ -171,11 +171,12 @@ fn under_ngram_models(
     mut args: PerplexityArgs,
     text: &Path,
     matches: &ArgMatches,
+    control: Control,
 ) -> Result<Outcome> {
     let config: PerplexityConfig =
         options::resolve(&[], &given::<PerplexityConfig>(matches, "an n-gram model")?)?;
     let (json, per_segment) = (matches.get_flag("json"), matches.get_flag("per_segment"));
-    let (threads, one_model) = (args.output.threads(), args.models.len() == 1);
+    let one_model = args.models.len() == 1;
     if !one_model && (args.per_token || args.filter.is_on()) {
         return Err(Error::Option("--per-token and filtering take a single --model".into()));
     }
@@ -183,8 +184,8 @@ fn under_ngram_models(
     let filter = args.filter.start(text, &file, &args.read_options())?;
 
     let load = |path: &PathBuf| match path.to_str() {
-        Some("-") => NgramModel::read_arpa(&mut std::io::stdin(), "standard input", threads.into()),
-        _ => NgramModel::load_with(path, threads.into()),
+        Some("-") => NgramModel::read_arpa(&mut std::io::stdin(), "standard input", control),
+        _ => NgramModel::load_with(path, control),
     };
     let models: Vec<_> = args.models.iter().map(load).collect::<Result<_>>()?;
     let named = |(path, model): (&PathBuf, _)| {
@@ -192,7 +193,7 @@ fn under_ngram_models(
     };
     let scorers: Vec<_> = args.models.iter().zip(&models).map(named).collect::<Result<_>>()?;
     if let Some(filter) = filter {
-        return filter.run(file, &scorers, threads);
+        return filter.run(file, &scorers, control);
     }
 
     let per_segment = one_model && if json { per_segment } else { args.output.take_segment_rows() };
@@ -207,7 +208,7 @@ fn under_ngram_models(
     };
     let keep = args.output.keep_beside(&gathered);
     let evaluation =
-        score_file(file, &scorers, keep, threads, describe, |chunk, (notes, likelihoods)| {
+        score_file(file, &scorers, keep, control, describe, |chunk, (notes, likelihoods)| {
             if !rows.stream() {
                 progress.advance_to(chunk.bytes_read);
             }
@@ -218,5 +219,5 @@ fn under_ngram_models(
         })?;
     drop(progress);
     gathered.sections = printer.finish()?;
-    args.output.present(evaluation, gathered, &args.inputs())
+    args.output.present(evaluation, gathered, &args.inputs(), control)
 }

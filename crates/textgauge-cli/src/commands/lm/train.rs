@@ -50,7 +50,7 @@ pub(super) fn define() -> clap::Command {
         .subcommand(train)
 }
 
-pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let (_, matches) = matches.subcommand().expect("a subcommand is required");
     let args: TrainArgs = parsed(matches)?;
     let given = option_flags::given(&options::describe::<TrainConfig>(), matches);
@@ -61,7 +61,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     }
 
     let mut output = Output::create_verbatim(&args.output, &args.texts)?;
-    let (options, control) = (args.files.read_options(), Control::from(args.run.threads()));
+    let options = args.files.read_options();
     let open = |path: &PathBuf| TextFile::open(path, args.text_field.as_deref(), &options);
     let (model, summary) = train_on_files(args.texts.iter().map(open), &config, control)?;
     let name = if to_stdout { "standard output".into() } else { args.output.display().to_string() };

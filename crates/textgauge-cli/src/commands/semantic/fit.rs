@@ -7,7 +7,7 @@ use serde_json::json;
 use textgauge::fit::{self, Fitted};
 use textgauge::io::Chunk;
 use textgauge::io::Output;
-use textgauge::{Result, registry};
+use textgauge::{Control, Result, registry};
 use textgauge_report::printable;
 
 use super::DocumentArgs;
@@ -36,7 +36,7 @@ pub(super) fn define() -> clap::Command {
         .subcommands(fit::metrics().map(for_metric))
 }
 
-pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let (metric, matches) = matches.subcommand().expect("a metric is required");
     let path: &PathBuf = matches.get_one("output").expect("it is required");
     let args: DocumentArgs = parsed(matches)?;
@@ -44,7 +44,7 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
 
     let mut output = Output::create(path, &args.paths())?;
     let Fitted { documents, terms, hash } = Chunk::as_one_batch(&args.read()?, |batch| {
-        fit::write_table(metric, &settings, batch, args.run.threads(), &mut output)
+        fit::write_table(metric, &settings, batch, control, &mut output)
     })?;
     output.finish()?;
     let table = path.display().to_string();

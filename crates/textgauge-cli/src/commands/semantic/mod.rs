@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use clap::{ArgMatches, Args};
 use textgauge::io::{Chunk, Corpus};
 use textgauge::registry::{self, Entry};
-use textgauge::{Result, Settings};
+use textgauge::{Control, Result, Settings};
 use textgauge::{overlap, semantic};
 
 use super::{Command, Explainer};
@@ -31,7 +31,7 @@ fn define_licenses() -> clap::Command {
         .about("Print the notices of the WordNet data that METEOR and ROUGE use")
 }
 
-fn run_licenses(_: &ArgMatches) -> Result<Outcome> {
+fn run_licenses(_: &ArgMatches, _: Control) -> Result<Outcome> {
     print(|out| {
         writeln!(out, "METEOR's synonyms come from WordNet 3.0.\n\n{}", semantic::WORDNET_LICENSE)?;
         write!(

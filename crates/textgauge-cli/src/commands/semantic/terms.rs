@@ -6,7 +6,7 @@ use clap::{Arg, ArgMatches, value_parser};
 use serde_json::json;
 use textgauge::io::Chunk;
 use textgauge::semantic::TfidfConfig;
-use textgauge::{Config, Result, TextConfig, TextMetric, registry};
+use textgauge::{Config, Control, Result, TextConfig, TextMetric, registry};
 use textgauge_report::printable;
 
 use super::DocumentArgs;
@@ -26,7 +26,7 @@ pub(super) fn define() -> clap::Command {
         .about("List the terms of each document that have the highest TF-IDF weights")
 }
 
-pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: DocumentArgs = parsed(matches)?;
     let top = *matches.get_one("top").expect("it has a default");
     let settings = args.given(registry::find(TfidfConfig::NAME)?, matches)?;
@@ -34,8 +34,8 @@ pub(super) fn run(matches: &ArgMatches) -> Result<Outcome> {
     let model = config.build()?;
     let mut documents = args.read()?;
     documents.iter_mut().for_each(|chunk| settings.cleaning().rewrite(chunk));
-    let model = Chunk::as_one_batch(&documents, |batch| model.fit(batch, args.run.threads()))?
-        .unwrap_or(model);
+    let model =
+        Chunk::as_one_batch(&documents, |batch| model.fit(batch, control))?.unwrap_or(model);
 
     let mut found = Vec::new();
     for chunk in &documents {

@@ -88,22 +88,22 @@ pub(crate) fn check_batches(queries: &[&str], choices: &[&str], max_distance: Op
         let comparer = build(DistanceConfig { measure, max_distance, ..Default::default() });
         let (mut counts, mut shares) = (vec![9; sources.len()], vec![9.0; sources.len()]);
         let expected: Vec<_> = pairs().map(|(a, b)| comparer.similarity(a, b).unwrap()).collect();
-        comparer.similarity_matrix(queries, choices, &mut shares, Run::default()).unwrap();
+        comparer.similarity_matrix(queries, choices, &mut shares, Control::default()).unwrap();
         assert_eq!(shares, expected, "{measure:?}");
         let owned =
             [queries, choices].map(|all| Vec::from_iter(all.iter().map(|t| code_points(t))));
         let [rows, columns] =
             owned.each_ref().map(|all| Vec::from_iter(all.iter().map(Vec::as_slice)));
         shares.fill(9.0);
-        comparer.similarity_matrix(&rows, &columns, &mut shares, Run::default()).unwrap();
+        comparer.similarity_matrix(&rows, &columns, &mut shares, Control::default()).unwrap();
         assert_eq!(shares, expected, "{measure:?}");
         if counts_edits {
             let expected: Vec<_> =
                 pairs().map(|(a, b)| comparer.distance(a, b).unwrap() as u32).collect();
-            comparer.distance_matrix(queries, choices, &mut counts, Run::default()).unwrap();
+            comparer.distance_matrix(queries, choices, &mut counts, Control::default()).unwrap();
             assert_eq!(counts, expected, "{measure:?}");
             counts.fill(9);
-            comparer.distances(&sources, &targets, &mut counts, Run::default()).unwrap();
+            comparer.distances(&sources, &targets, &mut counts, Control::default()).unwrap();
             assert_eq!(counts, expected, "{measure:?}");
         }
     }

@@ -6,13 +6,13 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
-use textgauge::{AnalysisOptions, Gates, System, report, unknown_name};
+use textgauge::{AnalysisOptions, Gates, System, Threads, report, unknown_name};
 use textgauge_cli::Collected;
 
 use super::study::Study;
 use crate::errors::{OrRaise, warn};
 use crate::results::Scores;
-use crate::run::detached;
+use crate::run::{detached, detached_on};
 use crate::{options, values};
 
 /// Each system's `Scores` by its name, with intervals, tests and breakdowns. It prints as a table.
@@ -20,16 +20,23 @@ use crate::{options, values};
 pub(super) struct Report {
     study: Study,
     options: AnalysisOptions,
+    threads: Threads,
     by_system: Vec<textgauge::Scores>,
     report: report::Report,
     is_of_files: bool,
 }
 
 impl Report {
-    pub(super) fn new(py: Python<'_>, study: Study, options: AnalysisOptions) -> PyResult<Self> {
-        let (by_system, report) = detached(py, |check| study.analyse(options.clone(), check))?;
+    pub(super) fn new(
+        py: Python<'_>,
+        study: Study,
+        options: AnalysisOptions,
+        threads: Threads,
+    ) -> PyResult<Self> {
+        let (by_system, report) =
+            detached_on(py, threads, |control| study.analyse(options.clone(), control))?;
         warn(py, &report.warnings)?;
-        Ok(Self { study, options, by_system, report, is_of_files: false })
+        Ok(Self { study, options, threads, by_system, report, is_of_files: false })
     }
 
     fn scores_of(&self, system: usize) -> Scores {
@@ -49,13 +56,21 @@ pub(super) fn score_files(
     flags: &Bound<'_, PyDict>,
 ) -> PyResult<Report> {
     let keywords = options::options(Some(flags))?;
-    let Collected { report, systems, options } =
-        detached(flags.py(), |_| textgauge_cli::score_files(command, &files, &keywords))?;
+    let Collected { report, systems, options } = detached(flags.py(), |control| {
+        textgauge_cli::score_files(command, &files, &keywords, control)
+    })?;
     warn(flags.py(), &report.warnings)?;
     let mut scores = report.results.iter().map(|row| row.score.clone());
     let count = |system: &System| system.measured.iter().map(|metric| metric.kinds().len()).sum();
     let by_system = systems.iter().map(|it| scores.by_ref().take(count(it)).collect()).collect();
-    Ok(Report { study: Study::of_systems(systems), options, by_system, report, is_of_files: true })
+    Ok(Report {
+        study: Study::of_systems(systems),
+        options,
+        threads: Threads::Auto,
+        by_system,
+        report,
+        is_of_files: true,
+    })
 }
 
 #[pymethods]
@@ -94,8 +109,8 @@ impl Report {
             examples: examples.max(self.options.examples),
             ..self.options.clone()
         };
-        detached(py, |check| {
-            let (_, report) = self.study.analyse(options, check)?;
+        detached_on(py, self.threads, |control| {
+            let (_, report) = self.study.analyse(options, control)?;
             report::save_html(&report, &self.study.systems, &path, &[])
         })
     }

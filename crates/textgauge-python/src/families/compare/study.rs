@@ -4,12 +4,14 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
-use textgauge::{Analysis, AnalysisOptions, Evaluator, Keep, Result, Scores, System, Test, report};
+use textgauge::{
+    Analysis, AnalysisOptions, Control, Evaluator, Keep, Result, Scores, System, Test, report,
+};
 
 use super::report::Report;
 use crate::cache::Choice;
 use crate::errors::{OrRaise, warn};
-use crate::run::{Check, detached};
+use crate::run::detached_on;
 use crate::segments::{References, Segments};
 use crate::text_metrics::{choice, has_alternatives};
 use crate::texts::{is_missing, items, texts};
@@ -51,9 +53,10 @@ impl Study {
             outputs.push(hypotheses);
         }
         let (metrics, keep) = (built.metrics.clone(), Keep { values: true, stats: true });
-        let evaluator = Evaluator { metrics, keep, threads };
+        let evaluator = Evaluator { metrics, keep };
         let batch = references.batch(&outputs);
-        let mut systems = detached(py, |check| evaluator.measure_batch(&batch, check))?;
+        let mut systems =
+            detached_on(py, threads, |control| evaluator.measure_batch(&batch, control))?;
         systems.iter_mut().zip(hyps).for_each(|(system, (name, _))| system.name = name);
         Ok(Self { systems, texts: Some((outputs, references)), ..Self::default() })
     }
@@ -107,12 +110,12 @@ impl Study {
     pub(super) fn analyse(
         &self,
         options: AnalysisOptions,
-        check: Check<'_>,
+        control: Control,
     ) -> Result<(Vec<Scores>, report::Report)> {
         let batch = self.texts.as_ref().map(|(outputs, references)| references.batch(outputs));
         let mut analysis = Analysis::new(options.clone())?;
         analysis.observe_all(&self.systems, batch.as_ref(), &self.ids, &self.groups)?;
-        let mut by_system = analysis.finish(&self.systems, check)?;
+        let mut by_system = analysis.finish(&self.systems, control)?;
         for scores in &mut by_system {
             if let Some(only) = &self.only {
                 scores.0.retain(|score| only.iter().any(|name| *name == score.kind.name));
@@ -175,8 +178,7 @@ pub(super) fn study(systems: Vec<(String, Bound<'_, PyAny>)>, call: Call<'_>) ->
         by_group: call.groups.is_some(),
         by_length: call.by_length,
         examples,
-        threads,
         ..usual
     };
-    Report::new(py, study, options)
+    Report::new(py, study, options, threads)
 }

@@ -204,10 +204,10 @@ fn align_transcripts<'py>(
     };
     let (py, metric, segments) =
         (hyps.py(), metric.or_raise()?, Segments::extract(hyps, Some(refs), None)?);
-    let all: Vec<_> = detached(py, |check| {
+    let all: Vec<_> = detached(py, |control| {
         let (batch, mut buffers) = (segments.batch(), PreparedTranscripts::default());
         let align = |at| {
-            check()?;
+            control.check()?;
             metric
                 .align_with(batch.hypotheses(at)[0], batch.references(at), &mut buffers)
                 .map_err(|error| error.in_segment(at))

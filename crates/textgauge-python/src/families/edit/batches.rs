@@ -1,13 +1,14 @@
 //! Many pairs, and many against many, as NumPy arrays.
 
+use crate::run::detached_on;
 use numpy::{Element, PyArrayDyn, PyArrayMethods, dtype};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
-use textgauge::Result;
-use textgauge::edit::{Comparer, Run, Text, matrix_cells};
+use textgauge::edit::{Comparer, Text, matrix_cells};
+use textgauge::{Control, Result};
 
 use super::code_points::{self, CodePoints};
-use super::{Keywords, comparer, run_batch};
+use super::{Keywords, comparer};
 use crate::errors::OrRaise;
 use crate::options;
 use crate::texts::{items, not_text};
@@ -121,7 +122,7 @@ impl<'py> Job<'py> {
 
     fn fill<C: Element>(
         &self,
-        fill: &(dyn Fn(&mut [C], Run) -> Result<()> + Sync),
+        fill: &(dyn Fn(&mut [C], Control) -> Result<()> + Sync),
     ) -> PyResult<Bound<'py, PyAny>> {
         // NumPy asks for huge pages, which spare most page faults, and raises MemoryError.
         let zeros = self.py.import("numpy")?.getattr("zeros")?;
@@ -129,7 +130,7 @@ impl<'py> Job<'py> {
         let array = zeros.call1((shape, dtype::<C>(self.py)))?;
         let mut cells = array.cast::<PyArrayDyn<C>>()?.readwrite();
         let cells = cells.as_slice_mut()?;
-        run_batch(self.py, options::threads(self.threads)?, |run| fill(cells, run))?;
+        detached_on(self.py, options::threads(self.threads)?, |run| fill(cells, run))?;
         Ok(array)
     }
 }

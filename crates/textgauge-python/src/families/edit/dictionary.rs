@@ -9,11 +9,11 @@ use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple, PyType};
 use textgauge::edit::{self, SearchConfig, Suggestion};
 use textgauge::io::{ReadOptions, WordOptions, Words};
 
-use super::{Keywords, config, run_batch};
+use super::{Keywords, config};
 use crate::errors::{OrRaise, warn};
 use crate::families::io::{reworded, with_keywords};
 use crate::options;
-use crate::run::detached;
+use crate::run::{detached, detached_on};
 use crate::texts::{is_table, text, texts};
 
 const NUMBERS_ARE_TEXT: &str = "most entries end in a number, which is taken as part of the entry. If \
@@ -125,9 +125,9 @@ impl Dictionary {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, config) = (queries.py(), config::<SearchConfig>(options)?);
         let (given, mut all) = (texts(queries, "queries")?, Vec::new());
-        run_batch(py, options::threads(threads)?, |run| {
+        detached_on(py, options::threads(threads)?, |control| {
             let words: Vec<_> = given.iter().map(|query| as_word(query)).collect();
-            self.index.search_each(&words, &config, run, &mut |found| {
+            self.index.search_each(&words, &config, control, &mut |found| {
                 let as_tuple = |near: Suggestion<'s>| (near.text, near.distance, near.count);
                 all.push(found.into_iter().map(as_tuple).collect::<Vec<_>>());
                 Ok(())

@@ -9,16 +9,13 @@ mod shortcut;
 mod tables;
 mod tokens;
 
-use std::cell::RefCell;
-
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textgauge::edit::{Comparer, DistanceConfig, Run};
-use textgauge::{Config, Result, Threads};
+use textgauge::Config;
+use textgauge::edit::{Comparer, DistanceConfig};
 
 use crate::errors::OrRaise;
 use crate::options;
-use crate::run::detached;
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     pairs::register(module)?;
@@ -39,16 +36,4 @@ fn config<C: Config>(keywords: Option<&Keywords>) -> PyResult<C> {
 
 fn comparer(keywords: Option<&Keywords>) -> PyResult<Comparer> {
     config::<DistanceConfig>(keywords)?.build().or_raise()
-}
-
-/// Does a batch's `work` while other Python threads run, and open to Ctrl-C.
-fn run_batch<T: Send>(
-    py: Python<'_>,
-    threads: Threads,
-    work: impl FnOnce(Run) -> Result<T> + Send,
-) -> PyResult<T> {
-    detached(py, |check| {
-        let check = RefCell::new(check);
-        work(Run { threads, check: Some(&|| check.borrow_mut()()) })
-    })
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use textgauge::lm::{TextChunk, TextFile};
 use textgauge::neural::{Scored, TransformerConfig, TransformerPerplexity, read_document};
 use textgauge::options::{self, OptionInfo};
-use textgauge::{Error, Evaluation, Keep, Metric, Result, System, Threads};
+use textgauge::{Control, Error, Evaluation, Keep, Metric, Result, System};
 use textgauge_report::{Section, printable};
 
 use super::{PerplexityArgs, all_options, is_transformer};
@@ -24,7 +24,11 @@ pub(super) fn options() -> impl Iterator<Item = OptionInfo> {
         .map(|option| OptionInfo { help: format!("For a transformer. {}", option.help), ..option })
 }
 
-pub(super) fn under_transformers(args: PerplexityArgs, matches: &ArgMatches) -> Result<Outcome> {
+pub(super) fn under_transformers(
+    args: PerplexityArgs,
+    matches: &ArgMatches,
+    control: Control,
+) -> Result<Outcome> {
     let (json, keep) = (matches.get_flag("json"), args.output.keep());
     let path = args.text.as_deref().expect("a model comes with a text");
     if let Some(other) = args.models.iter().find(|model| !is_transformer(model)) {
@@ -44,7 +48,7 @@ pub(super) fn under_transformers(args: PerplexityArgs, matches: &ArgMatches) -> 
             return Err(Error::Option("--group-by has no effect with --document".into()));
         }
         let document = read_document(path, read_options.encoding.as_deref())?;
-        let mut run = Run::start(&args, matches, Some(document.len() as u64))?;
+        let mut run = Run::start(&args, matches, control, Some(document.len() as u64))?;
         let scored = run.add(&[&document], document.len() as u64).map_err(|error| match error {
             Error::Segment { cause, .. } => Error::file(path.display(), None, cause),
             other => other,
@@ -54,7 +58,7 @@ pub(super) fn under_transformers(args: PerplexityArgs, matches: &ArgMatches) -> 
     } else {
         let file = TextFile::open(path, args.text_field.as_deref(), &read_options)?;
         let filter = args.filter.start(path, &file, &read_options)?;
-        let run = Run::start(&args, matches, file.records().size_hint_bytes())?;
+        let run = Run::start(&args, matches, control, file.records().size_hint_bytes())?;
         if let Some(filter) = filter {
             return filter.run_on(|judge| {
                 run.over(file, keep, |model, chunk, scored| {
@@ -70,21 +74,26 @@ pub(super) fn under_transformers(args: PerplexityArgs, matches: &ArgMatches) -> 
             })
         })?
     };
-    args.output.present(evaluation, tokens.finish()?, &args.inputs())
+    args.output.present(evaluation, tokens.finish()?, &args.inputs(), control)
 }
 
 /// The models at work.
 struct Run<'a> {
     names: &'a [PathBuf],
     models: Vec<TransformerPerplexity>,
-    threads: Threads,
+    control: Control<'a>,
     /// `None` while rows are printed, which the bar would break up.
     progress: Option<Progress>,
     bytes_done: u64,
 }
 
 impl<'a> Run<'a> {
-    fn start(args: &'a PerplexityArgs, matches: &ArgMatches, bytes: Option<u64>) -> Result<Self> {
+    fn start(
+        args: &'a PerplexityArgs,
+        matches: &ArgMatches,
+        control: Control<'a>,
+        bytes: Option<u64>,
+    ) -> Result<Self> {
         let open = |name: &Path| {
             let mut given = option_flags::given(&all_options(), matches);
             given.insert("model".into(), name.to_string_lossy().into());
@@ -93,7 +102,7 @@ impl<'a> Run<'a> {
         Ok(Self {
             names: &args.models,
             models: args.models.iter().map(|name| open(name)).collect::<Result<_>>()?,
-            threads: args.output.threads(),
+            control,
             progress: (!args.per_token && !args.filter.is_on()).then(|| Progress::new(bytes)),
             bytes_done: 0,
         })
@@ -105,11 +114,10 @@ impl<'a> Run<'a> {
         let (mut scored, each) =
             (Vec::new(), end.saturating_sub(start) as f64 / self.names.len() as f64);
         for (index, model) in self.models.iter_mut().enumerate() {
-            scored = model.add(texts, self.threads, &mut |share| {
+            scored = model.add(texts, self.control, &mut |share| {
                 if let Some(progress) = &mut self.progress {
                     progress.advance_to(start + (each * (index as f64 + share)) as u64);
                 }
-                Ok(())
             })?;
         }
         Ok(scored)
