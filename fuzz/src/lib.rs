@@ -73,12 +73,7 @@ pub fn check_text_metric(metric: &Arc<dyn AnyTextMetric>, batch: &Batch) {
 /// A score that is no finite number comes with a warning that says why.
 pub fn check_explained(scores: &Scores) {
     for score in scores.iter().filter(|score| !score.score.is_finite()) {
-        let reasons: &[_] = match score.score.is_nan() {
-            true => &["undefined"],
-            false => &["infinite", "too large"],
-        };
-        let explains = |warning: &String| reasons.iter().any(|reason| warning.contains(reason));
-        assert!(score.warnings.iter().any(explains), "{score:?}");
+        assert!(score.warnings.iter().any(|warning| warning.explains(score.score)), "{score:?}");
     }
 }
 

@@ -35,7 +35,7 @@ pub(crate) fn as_seen(named: &[Label], seen: &[Label]) -> Result<Vec<Label>> {
     let labels: Vec<_> = named.iter().map(spell).collect();
     let mut known = hashbrown::HashSet::new();
     if let Some(label) = labels.iter().find(|label| !known.insert(*label)) {
-        return Err(Error::Option(format!("the label {} is listed twice", label.quoted())));
+        return Err(Error::usage(format!("the label {} is listed twice", label.quoted())));
     }
     drop(known);
     Ok(labels)

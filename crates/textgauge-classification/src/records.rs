@@ -69,7 +69,7 @@ impl RecordConfig for ClassifyConfig {
                         details["labels"], details["average"]
                     )
                 };
-                return Err(Error::Input(format!(
+                return Err(Error::input(format!(
                     "alone, {name} has {}, but another system's predictions make those {}; mend \
                      them, or choose with --average",
                     described(&own),

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::Value;
-use textgauge_core::message::counted;
-use textgauge_core::{Details, Error, Result};
+use textgauge_core::message::{counted, option};
+use textgauge_core::{Details, Error, Result, Warning, WarningKind, warning};
 
 use crate::averages::{Outcomes, Ratio, mean};
 use crate::case::{difference, folded};
@@ -64,7 +64,7 @@ impl<'a> View<'a> {
         zero_division: Option<ZeroDivision>,
     ) -> Result<Self> {
         if !table.is_sound {
-            return Err(Error::Input("a sum of weights is too large, or below 0".into()));
+            return Err(Error::input("a sum of weights is too large, or below 0"));
         }
         let covers = |Settled { seen, .. }: &&Settled| {
             Arc::ptr_eq(seen, &table.labels)
@@ -186,21 +186,26 @@ impl<'a> View<'a> {
     }
 
     /// What is doubtful about the labels, and where 0/0 entered the headline scores.
-    pub(crate) fn warnings(&self, noun: &str) -> Vec<String> {
+    pub(crate) fn warnings(&self, noun: &str) -> Vec<Warning> {
         let doubts = [nearly_shared(self.table, noun), nothing_shared(self.table, noun)];
-        let mut warnings: Vec<_> = doubts.into_iter().flatten().collect();
+        let of_input = |doubt| Warning::new(WarningKind::Input, doubt);
+        let mut warnings: Vec<_> = doubts.into_iter().flatten().map(of_input).collect();
         for (ratio, name, cause) in [
             (Ratio::Precision, "precision", "nothing is predicted"),
             (Ratio::Recall, "recall", "the gold side has nothing"),
         ] {
-            let outcome = match self.zero_division {
-                None => "counts as 0; set zero_division to choose",
-                Some(ZeroDivision::Nan) if self.headline(ratio).is_nan() => "is undefined",
+            let Some(place) = self.where_undefined(ratio, noun) else { continue };
+            warnings.push(match self.zero_division {
+                None => warning!(
+                    Degenerate,
+                    "{cause} {place}, so {name} there counts as 0; set {} to choose",
+                    option("zero_division")
+                ),
+                Some(ZeroDivision::Nan) if self.headline(ratio).is_nan() => {
+                    warning!(Undefined, "{cause} {place}, so {name} there is undefined")
+                }
                 Some(_) => continue,
-            };
-            if let Some(place) = self.where_undefined(ratio, noun) {
-                warnings.push(format!("{cause} {place}, so {name} there {outcome}"));
-            }
+            });
         }
         warnings
     }

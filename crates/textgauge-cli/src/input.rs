@@ -105,7 +105,7 @@ pub(crate) fn check_order_of_files(matches: &ArgMatches) -> Result<()> {
         matches.get_many::<PathBuf>("hypotheses").into_iter().flatten().zip(places("hypotheses"));
     match later.skip(1).find(|(_, place)| references.contains(&(place - 1))) {
         None => Ok(()),
-        Some((path, _)) => Err(Error::Option(format!(
+        Some((path, _)) => Err(Error::usage(format!(
             "is {} another reference or another system? Give each reference its own -r, and name \
              all systems together",
             path.display()

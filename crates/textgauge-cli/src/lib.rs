@@ -76,10 +76,10 @@ pub fn score_files(
 ) -> Result<Collected> {
     let arguments = arguments::expand(arguments::of_keywords(command, files, keywords)?)?;
     let matches = commands::program_for(&arguments).try_get_matches_from(arguments);
-    let matches = matches.map_err(|usage| Error::Option(usage.render().to_string()))?;
+    let matches = matches.map_err(|usage| Error::usage(usage.render().to_string()))?;
     match run_command(&matches, control, || ())? {
         Outcome::Collected(collected) => Ok(*collected),
-        _ => Err(Error::Option(format!("with these flags {command} gives no scores"))),
+        _ => Err(Error::usage(format!("with these flags {command} gives no scores"))),
     }
 }
 

@@ -10,7 +10,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use textgauge::report::{Report, SystemScore, add_analysed, printable, save_html};
 use textgauge::{
     Analysis, AnalysisOptions, AnyTextMetric, Control, Error, Evaluation, Fingerprint, Keep,
-    Result, Shard, Signature, System, check_reproduced, fit,
+    Result, Shard, Signature, System, Warning, check_reproduced, fit,
 };
 
 use crate::analysis::AnalysisArgs;
@@ -144,10 +144,10 @@ impl OutputArgs {
     ) -> Result<Outcome> {
         let Evaluation { systems, ids, groups, .. } = &evaluation;
         if self.analysis.by_length {
-            return Err(Error::Option("--by-length needs a metric of texts and references".into()));
+            return Err(Error::usage("--by-length needs a metric of texts and references"));
         }
         if self.analysis.group_by.is_some() && groups.is_empty() {
-            return Err(Error::Option("--group-by needs input that has fields".into()));
+            return Err(Error::usage("--group-by needs input that has fields"));
         }
         let mut analysis = Analysis::new(self.analysis_options())?;
         analysis.observe_all(systems, None, ids, groups)?;
@@ -174,7 +174,8 @@ impl OutputArgs {
     ) -> Result<Outcome> {
         let Gathered { sections, segment_rows, json_is_begun } = gathered.into();
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
-        let of_input = [&notes[..], &warnings].concat();
+        let of_input =
+            notes.iter().cloned().chain(warnings.iter().map(Warning::to_string)).collect();
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
         let metrics = systems.iter().flat_map(|system| &system.measured);
         let signatures = metrics.map(|metric| metric.signature());
@@ -219,7 +220,7 @@ impl OutputArgs {
     }
 
     fn print_report(&self, report: Report, json_is_begun: bool) -> Result<Outcome> {
-        report.warnings.iter().for_each(|warning| tell("warning", warning));
+        warn(&report.warnings);
         print(|out| {
             if self.run.json {
                 report.write_json_after(if json_is_begun { "]," } else { "{" }, out)
@@ -239,6 +240,10 @@ pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
     let mut out = BufWriter::new(io::stdout().lock());
     let written = write(&mut out).and_then(|()| out.flush());
     despite_closed_pipe(written.map_err(|cause| Error::io("standard output", cause)))
+}
+
+pub(crate) fn warn(warnings: &[Warning]) {
+    warnings.iter().for_each(|warning| tell("warning", &warning.to_string()));
 }
 
 /// Writes an error or a warning, which may quote users' text, to standard error.

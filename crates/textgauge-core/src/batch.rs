@@ -78,7 +78,7 @@ impl<'a> Batch<'a> {
         references: &'a [impl References],
     ) -> Result<Self> {
         if hypotheses.len() != references.len() {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "there are {} hypotheses but references for {}; give each hypothesis one \
                  reference or one list of references",
                 hypotheses.len(),

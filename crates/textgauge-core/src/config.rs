@@ -31,14 +31,14 @@ pub trait Config:
         preset.map(|preset| (preset.config)()).ok_or_else(|| {
             let known: Vec<_> = Self::PRESETS.iter().map(|preset| preset.name).collect();
             let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-            Error::Option(format!("{} has no preset {name}; it has {known}", Self::NAME))
+            Error::usage(format!("{} has no preset {name}; it has {known}", Self::NAME))
         })
     }
 
     /// The options in `signature`, where a hash stands for the path of each file.
     fn from_signature(signature: &Signature) -> Result<Self> {
         serde_json::from_value(signature.options.clone().into()).map_err(|cause| {
-            Error::Option(format!("this is no signature of {}: {cause}", Self::NAME))
+            Error::usage(format!("this is no signature of {}: {cause}", Self::NAME))
         })
     }
 }

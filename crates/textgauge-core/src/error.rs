@@ -1,7 +1,9 @@
 //! The error type of every textgauge library, and the limits that all metrics share.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
+
+use crate::{Message, message};
 
 /// The highest n-gram order that any metric accepts.
 pub const MAX_ORDER: usize = 32;
@@ -13,19 +15,16 @@ pub const MAX_SEGMENT_BYTES: usize = 64 << 20;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why there is no score. Each message names the cause and, where there is one, the remedy.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// An unknown name, or an option value that makes no sense.
-    #[error("{0}")]
-    Option(String),
+    Option(Message),
 
     /// Input that cannot be scored.
-    #[error("{0}")]
-    Input(String),
+    Input(Message),
 
     /// Input or an option past a stated limit.
-    #[error("{what} is {found}, past the limit of {limit}")]
     Limit {
         /// What was counted.
         what: &'static str,
@@ -36,7 +35,6 @@ pub enum Error {
     },
 
     /// A fault in one segment. Front ends turn the index into a file and a line.
-    #[error("segment at index {index}: {cause}")]
     Segment {
         /// The segment's position in the input, from 0.
         index: usize,
@@ -45,18 +43,16 @@ pub enum Error {
     },
 
     /// A fault in a file's content.
-    #[error("{file}{}: {problem}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
     File {
         /// The file, as the user named it.
         file: String,
         /// The line or row, from 1, if the fault lies in one.
         line: Option<u64>,
         /// The fault and its remedy.
-        problem: String,
+        problem: Message,
     },
 
     /// The operating system could not read or write a file.
-    #[error("{file}: {cause}")]
     Io {
         /// The file, as the user named it.
         file: String,
@@ -65,19 +61,70 @@ pub enum Error {
     },
 
     /// The caller asked to stop.
-    #[error("interrupted")]
     Interrupted,
 }
 
+impl From<&Error> for Message {
+    fn from(error: &Error) -> Self {
+        match error {
+            Error::Option(message) | Error::Input(message) => message.clone(),
+            Error::Limit { what, found, limit } => {
+                message!("{what} is {found}, past the limit of {limit}")
+            }
+            Error::Segment { index, cause } => message!("segment at index {index}: {}", &**cause),
+            Error::File { file, line: None, problem } => message!("{file}: {}", problem),
+            Error::File { file, line: Some(line), problem } => {
+                message!("{file}, line {line}: {}", problem)
+            }
+            Error::Io { file, cause } => message!("{file}: {cause}"),
+            Error::Interrupted => "interrupted".into(),
+        }
+    }
+}
+
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        Self::from(&error)
+    }
+}
+
+impl From<Box<Error>> for Message {
+    fn from(error: Box<Error>) -> Self {
+        Self::from(&*error)
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        Message::from(self).fmt(formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
 impl Error {
+    /// Input that cannot be scored.
+    pub fn input(problem: impl Into<Message>) -> Self {
+        Self::Input(problem.into())
+    }
+
+    /// An unknown name, or options that make no sense.
+    pub fn usage(problem: impl Into<Message>) -> Self {
+        Self::Option(problem.into())
+    }
+
     /// A bad value of `option`; `problem` continues the sentence, as in "must be positive".
-    pub fn option(option: &str, problem: impl Display) -> Self {
-        Self::Option(format!("option {option} {problem}"))
+    pub fn option(option: &str, problem: impl Into<Message>) -> Self {
+        Self::Option(message!("option {option} {}", problem))
     }
 
     /// A fault in the content of `file`, at `line` if it lies in one.
-    pub fn file(file: impl Display, line: impl Into<Option<u64>>, problem: impl Display) -> Self {
-        Self::File { file: file.to_string(), line: line.into(), problem: problem.to_string() }
+    pub fn file(
+        file: impl Display,
+        line: impl Into<Option<u64>>,
+        problem: impl Into<Message>,
+    ) -> Self {
+        Self::File { file: file.to_string(), line: line.into(), problem: problem.into() }
     }
 
     /// A failure to read or write `file`.
@@ -87,7 +134,7 @@ impl Error {
 
     /// Input without a single segment.
     pub fn no_segments() -> Self {
-        Self::Input("there are no segments to score".into())
+        Self::input("there are no segments to score")
     }
 
     /// Refuses a `found` count of `what` above `limit`.

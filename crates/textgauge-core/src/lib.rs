@@ -23,6 +23,7 @@ mod score;
 mod signature;
 mod stats;
 mod text_metric;
+mod warning;
 
 pub use batch::{Batch, CHUNK_BYTES, References};
 pub use config::{Config, Dependency, Preset};
@@ -30,6 +31,7 @@ pub use control::{AsControl, Control, Threads};
 pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};
 pub use findings::{Bin, Comparison, Example, Findings, Inference, PartScore};
 pub use measurements::{Keep, Measurements, Tally};
+pub use message::{Mention, Message};
 pub use metric::{Aggregate, Direction, Metric, Scale, ScoreKind, WeightedSum};
 pub use record_metric::{MeasuredRows, RecordConfig};
 pub use saved::SavedFormat;
@@ -37,6 +39,7 @@ pub use score::{Details, Score, Scores};
 pub use signature::{ReferenceCount, Signature};
 pub use stats::{Counts, Fixed, Stats};
 pub use text_metric::{BlankReferences, TextConfig, TextMetric, measure_batch, score_batch};
+pub use warning::{Warning, WarningKind};
 
 #[doc(hidden)]
 pub use serde_json as __serde_json;

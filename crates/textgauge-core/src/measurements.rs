@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Aggregate, Counts, Error, Findings, Fixed, Metric, ReferenceCount, Result, Score, Scores,
-    Signature, Stats,
+    Signature, Stats, Warning, warning,
 };
 
 /// The sum of some segments' statistics: all that a corpus score needs.
@@ -54,12 +54,14 @@ impl<S: Stats> Tally<S> {
     }
 
     /// Reasons to doubt the scores.
-    pub fn warnings<M: Metric<Stats = S>>(&self, metric: &M) -> Vec<String> {
+    pub fn warnings<M: Metric<Stats = S>>(&self, metric: &M) -> Vec<Warning> {
         let mut warnings = metric.warnings(&self.stats);
         if self.blank_references > 0 {
-            warnings.push(format!(
-                "{} of {} segments have only blank references, and were scored against empty text",
-                self.blank_references, self.segments
+            let Self { blank_references, segments, .. } = self;
+            warnings.push(warning!(
+                Input,
+                "{blank_references} of {segments} segments have only blank references, and were \
+                 scored against empty text"
             ));
         }
         warnings

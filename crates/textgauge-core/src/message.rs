@@ -1,6 +1,12 @@
-//! Users' text and counts inside messages.
+//! The parts of messages: options, users' text and counts.
+
+mod mention;
+mod parts;
 
 use std::fmt::Display;
+
+pub use mention::{Mention, choice, option, set_to, switch};
+pub use parts::{Draft, Message};
 
 /// `text` in quotes for a message: cut if long, and with nothing that a terminal would act on.
 pub fn quoted(text: &str) -> String {

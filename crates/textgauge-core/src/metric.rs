@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, Signature, Stats, Tally};
+use crate::{Details, Signature, Stats, Tally, Warning};
 
 /// Gives the sum of some units of resampling, from how many times each one counts.
 pub type WeightedSum<S> = Box<dyn Fn(&[u32]) -> Tally<S> + Send + Sync>;
@@ -42,8 +42,9 @@ pub trait Metric: Send + Sync + 'static {
         String::new()
     }
 
-    /// Reasons to doubt the scores, and why one is infinite or undefined.
-    fn warnings(&self, _stats: &Self::Stats) -> Vec<String> {
+    /// Reasons to doubt the scores. One of them must [explain](Warning::explains) any score that
+    /// is not finite.
+    fn warnings(&self, _stats: &Self::Stats) -> Vec<Warning> {
         Vec::new()
     }
 

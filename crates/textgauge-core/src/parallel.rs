@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn the_earliest_error_ends_an_endless_source() {
         let work =
-            |(): &mut (), n: u64| if n < 70 { Ok(n) } else { Err(Error::Input(n.to_string())) };
+            |(): &mut (), n: u64| if n < 70 { Ok(n) } else { Err(Error::input(n.to_string())) };
         let error = run(four(), (0..).map(Ok), || (), work, |_| Ok(())).unwrap_err();
         assert_eq!(error.to_string(), "70");
     }

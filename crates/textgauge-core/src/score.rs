@@ -4,7 +4,7 @@ use std::ops::{Deref, Index};
 
 use serde::{Serialize, Serializer};
 
-use crate::{Findings, ScoreKind, Signature};
+use crate::{Findings, ScoreKind, Signature, Warning};
 
 /// The figures behind a score, by name. Build them with [`details!`](crate::details).
 pub type Details = serde_json::Map<String, serde_json::Value>;
@@ -42,7 +42,7 @@ pub struct Score {
     /// Intervals, tests and breakdowns, if those were asked for.
     pub findings: Findings,
     /// Reasons to doubt the value.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// What was done to the input, such as how many texts cleaning changed.
     pub notes: Vec<String>,
 }

@@ -78,7 +78,7 @@ impl FromStr for Signature {
 
     fn from_str(text: &str) -> Result<Self> {
         let malformed = |problem: &str| {
-            Error::Option(format!(
+            Error::usage(format!(
                 "this is no textgauge signature, as {problem}; one starts like bleu|rev:1|, and needs quotes in a shell"
             ))
         };

@@ -66,7 +66,7 @@ pub trait TextMetric: Metric + Sized {
     /// For a metric that is not additive: each one's statistics among all of a system's
     /// `hypotheses`. The drivers call this in place of [`measure`](Self::measure).
     fn measure_together(&self, _hypotheses: &[&str]) -> Result<Vec<Self::Stats>> {
-        Err(Error::Option(format!("{} needs references", self.signature().metric)))
+        Err(Error::usage(format!("{} needs references", self.signature().metric)))
     }
 }
 
@@ -111,7 +111,7 @@ impl BlankReferences {
     ) -> Result<&'r [&'a str]> {
         if references.is_empty() {
             let problem = "there is no reference; add one, or leave the segment out";
-            return Err(Error::Input(problem.into()));
+            return Err(Error::input(problem));
         }
         if self == Self::Empty || !references.iter().any(|text| is_blank(text)) {
             return Ok(references);

@@ -96,7 +96,7 @@ fn pairwise<T: Text + ?Sized, C: Send>(
 ) -> Result<()> {
     if sources.len() != targets.len() {
         let (sources, targets) = (sources.len(), targets.len());
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "there are {sources} sources but {targets} targets; give each source one target"
         )));
     }

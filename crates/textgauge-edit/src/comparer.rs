@@ -260,7 +260,7 @@ impl Comparer {
                     .map(|indel| (indel + gap) / 2)
             }
             DistanceMeasure::Hamming if gap > 0 => {
-                return Err(Error::Input(format!(
+                return Err(Error::input(format!(
                     "the Hamming distance needs equal lengths, not {source_len} and {target_len}"
                 )));
             }

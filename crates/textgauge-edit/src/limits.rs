@@ -37,7 +37,7 @@ impl Work {
 
     /// The error for a pair that is further apart than that.
     pub(crate) fn refusal(self, rows: usize, columns: usize) -> Error {
-        Error::Input(format!(
+        Error::input(format!(
             "the distance between sequences of {rows} and {columns} symbols is past the limit of \
              {} edits for such lengths; compare them in parts of up to {} symbols",
             self.reach(rows, columns),

@@ -1,10 +1,9 @@
 //! A text file, line by line.
 
-use std::fmt::Display;
 use std::path::Path;
 
 use memchr::{memchr, memchr_iter, memrchr};
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Message, Result};
 
 use crate::MAX_RECORD_BYTES;
 use crate::input::{Input, Progress};
@@ -63,7 +62,7 @@ impl Lines {
     }
 
     /// A fault in this file, at `line` if it lies in one.
-    pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Display) -> Error {
+    pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Into<Message>) -> Error {
         Error::file(self.name(), line, problem)
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use textgauge_core::Error;
+use textgauge_core::{Error, Message};
 
 /// The file that records come from. It displays as its name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ impl Origin {
     }
 
     /// A fault in this file, in the record at `line` if it lies in one.
-    pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Display) -> Error {
+    pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Into<Message>) -> Error {
         match line.into() {
             Some(number) if self.numbers_records => {
                 Error::file(format!("{self}, {}", self.place(number)), None, problem)

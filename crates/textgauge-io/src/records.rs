@@ -1,9 +1,8 @@
 //! Chosen columns of a file in any format.
 
-use std::fmt::Display;
 use std::path::Path;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Message, Result};
 
 use crate::fields::{normalized, steps};
 use crate::formats::{self, Opened};
@@ -148,7 +147,7 @@ impl Records {
     }
 
     /// A fault in this file, at `line` if it lies in one.
-    pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Display) -> Error {
+    pub fn error(&self, line: impl Into<Option<u64>>, problem: impl Into<Message>) -> Error {
         self.origin.error(line, problem)
     }
 

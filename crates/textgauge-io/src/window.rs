@@ -1,11 +1,10 @@
 //! The part of a text file that is in memory. Every text format is parsed from one.
 
-use std::fmt::Display;
 use std::io::ErrorKind;
 
 use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr_iter};
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Message, Result};
 
 use crate::MAX_RECORD_BYTES;
 use crate::decode::decode;
@@ -187,7 +186,7 @@ impl Window {
     }
 
     /// A fault on the line where the rest starts.
-    pub(crate) fn error(&self, problem: impl Display) -> Error {
+    pub(crate) fn error(&self, problem: impl Into<Message>) -> Error {
         Error::file(&self.name, self.line, problem)
     }
 }

@@ -63,7 +63,7 @@ impl LogprobConfig {
                 rows.len(),
                 texts.len()
             );
-            return Err(Error::Input(problem));
+            return Err(Error::input(problem));
         }
         let metric = self.metric();
         let mut measured = Measurements::new(keep);
@@ -105,7 +105,7 @@ impl RecordConfig for LogprobConfig {
         if values.are_base_two {
             if ![LogBase::default(), LogBase::TWO].contains(&self.log_base) {
                 let problem = "fairseq's logarithms are in base 2; leave out --log-base";
-                return Err(Error::Option(problem.into()));
+                return Err(Error::usage(problem));
             }
             config.log_base = LogBase::TWO;
         }
@@ -190,5 +190,5 @@ fn refusal(logprob: f64, token: usize) -> Error {
     } else {
         "which is a placeholder for a token that the model's provider did not score"
     };
-    Error::Input(format!("token {token} has the log probability {logprob:?}, {why}"))
+    Error::input(format!("token {token} has the log probability {logprob:?}, {why}"))
 }

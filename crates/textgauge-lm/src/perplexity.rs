@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::f64::consts::{LN_2, LN_10};
 
 use serde::Deserialize;
-use textgauge_core::message::counted;
+use textgauge_core::message::{counted, option};
 use textgauge_core::{
     Config, Details, Direction, Error, Measurements, Metric, Result, Scale, ScoreKind, Signature,
-    details,
+    Warning, details, warning,
 };
 
 use crate::stats::TokenSum;
@@ -91,7 +91,7 @@ impl Perplexity {
             name == signature.metric && (1..=latest).contains(&signature.revision)
         };
         let unit = unit.filter(|_| known.into_iter().any(is_known));
-        let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
+        let refuse = || Error::usage(format!("this version cannot reproduce {signature}"));
         let source = match signature.options.get("texts") {
             None => LogprobSource::Ngrams,
             Some(texts) if texts == true => LogprobSource::Texts,
@@ -124,22 +124,24 @@ impl Perplexity {
     }
 
     /// Why a score is infinite, and why one is undefined.
-    fn explain_non_finite(&self, stats: &Likelihood) -> Vec<String> {
+    fn explain_non_finite(&self, stats: &Likelihood) -> Vec<Warning> {
         let first = |is: fn(f64) -> bool| {
             let mut scores = self.kinds().iter().enumerate();
             scores.find(|(score, _)| is(self.value(stats, *score))).map(|(_, kind)| &kind.name)
         };
         let (zeros, tokens) = (stats.all().zeros, stats.tokens());
         let infinite = match &stats.first_zero.0 {
-            Some(first) => Some(format!(
+            Some(first) => Some(warning!(
+                Infinite,
                 "the perplexity is infinite, as {zeros} of {tokens} tokens have probability zero; \
                  the first is {first}"
             )),
             None => first(f64::is_infinite)
-                .map(|name| format!("{name} is too large for a floating-point number")),
+                .map(|name| warning!(Infinite, "{name} is too large for a floating-point number")),
         };
-        let undefined = first(f64::is_nan)
-            .map(|name| format!("{name} is undefined, as there is nothing to divide by"));
+        let undefined = first(f64::is_nan).map(|name| {
+            warning!(Undefined, "{name} is undefined, as there is nothing to divide by")
+        });
         infinite.into_iter().chain(undefined).collect()
     }
 }
@@ -208,7 +210,7 @@ impl Metric for Perplexity {
         }
     }
 
-    fn warnings(&self, stats: &Likelihood) -> Vec<String> {
+    fn warnings(&self, stats: &Likelihood) -> Vec<Warning> {
         /// An unknown word costs 230 nats in a model that has no entry for it.
         const NATS_OF_A_STAND_IN: f64 = 200.0;
         /// Whitespace at a text's ends counts as words, so that " a\n" has three.
@@ -216,13 +218,15 @@ impl Metric for Perplexity {
         let mut warnings = self.explain_non_finite(stats);
         let (unknown, tokens) = (stats.unknown.tokens, stats.tokens());
         if stats.unknown.zeros == 0 && stats.unknown.surprise_per(unknown) > NATS_OF_A_STAND_IN {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Degenerate,
                 "the model gives unknown words no real probability, only a stand-in near 1e-100, \
                  and the text has {unknown}; read perplexity_excluding_oov"
             ));
         }
         if unknown > tokens / 2 {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Tokenization,
                 "{unknown} of {tokens} tokens are unknown to the model; check that the text has \
                  the case and tokenization of the training text"
             ));
@@ -231,7 +235,8 @@ impl Metric for Perplexity {
             && tokens > 0
             && stats.words / tokens > MOST_WORDS_IN_A_TOKEN
         {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Input,
                 "{} cannot be the tokens of {} words; if each is a whole text's total, read only \
                  the scores per word and byte, and if not, check the texts",
                 counted(tokens, "number"),
@@ -240,15 +245,19 @@ impl Metric for Perplexity {
         }
         let unsegmented = (100.0 * stats.unsegmented_bytes as f64 / stats.bytes as f64).round();
         match self.source {
-            LogprobSource::Ngrams if unsegmented >= 1.0 => warnings.push(format!(
+            LogprobSource::Ngrams if unsegmented >= 1.0 => warnings.push(warning!(
+                Tokenization,
                 "{unsegmented}% of the text has no spaces between its words, so whole phrases \
-                 count as unknown words; see the option tokenize"
+                 count as unknown words; see the option {}",
+                option("tokenize")
             )),
-            LogprobSource::Texts if unsegmented >= 1.0 => warnings.push(format!(
+            LogprobSource::Texts if unsegmented >= 1.0 => warnings.push(warning!(
+                Tokenization,
                 "{unsegmented}% of the text has no spaces between its words, which inflates \
                  word_perplexity; read bits_per_byte"
             )),
-            LogprobSource::Tokens if stats.bytes > 0 => warnings.push(format!(
+            LogprobSource::Tokens if stats.bytes > 0 => warnings.push(warning!(
+                Input,
                 "there are no scores per word or byte, as the text of {} segments is empty \
                  or not known",
                 stats.without_text

@@ -140,7 +140,7 @@ impl<'m> Scorer<'m> {
             Some(_) => "was trained on text that was split at spaces",
             None => "does not record how its training text was cut",
         };
-        Err(Error::Input(format!(
+        Err(Error::input(format!(
             "the text has no spaces between its words, and the model {model}; choose \
              --tokenize jieba, char, mixed or whitespace (the option tokenize) to match the model"
         )))

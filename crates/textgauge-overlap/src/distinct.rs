@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     Aggregate, BlankReferences, Config, Counts, Details, Metric, Preset, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, details, impl_stats,
+    Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 
 use crate::numbering::{NgramNumbers, zero};
@@ -129,9 +129,10 @@ impl Metric for Distinct {
         }
     }
 
-    fn warnings(&self, stats: &DistinctStats) -> Vec<String> {
+    fn warnings(&self, stats: &DistinctStats) -> Vec<Warning> {
         let too_long = stats.orders.iter().position(|counts| counts.ngrams == 0).map(|shorter| {
-            format!("distinct{} is 0 because no hypothesis has that many tokens", shorter + 1)
+            let order = shorter + 1;
+            warning!(Degenerate, "distinct{order} is 0 because no hypothesis has that many tokens")
         });
         let misread = self.config.tokenize.warning(DistinctConfig::NAME, stats.misread);
         misread.into_iter().chain(too_long).collect()

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     Aggregate, BlankReferences, Config, Details, Error, Metric, Preset, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, details, impl_stats,
+    Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 
 use crate::ngrams::{Clip, NgramMatcher, ngram_count};
@@ -124,7 +124,7 @@ impl Metric for Gleu {
         details! { "matches": stats.matches, "total": stats.total }
     }
 
-    fn warnings(&self, stats: &GleuStats) -> Vec<String> {
+    fn warnings(&self, stats: &GleuStats) -> Vec<Warning> {
         Vec::from_iter(self.config.tokenize.warning(GleuConfig::NAME, stats.misread))
     }
 

@@ -1,5 +1,8 @@
 //! The `tokenize` option that the metrics share.
 
+use textgauge_core::message::{set_to, switch};
+use textgauge_core::{Warning, message, warning};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_text::{ScriptCounts, Tokenizer};
@@ -72,7 +75,7 @@ impl OverlapTokenizer {
     }
 
     /// The warning for `segments` segments that this tokenizer [`misreads`](Self::misreads).
-    pub(crate) fn warning(self, metric: &str, segments: u64) -> Option<String> {
+    pub(crate) fn warning(self, metric: &str, segments: u64) -> Option<Warning> {
         let fault = match self {
             Self::Ascii => "drops most of their letters, as they are not ASCII",
             Self::Zh => {
@@ -80,22 +83,24 @@ impl OverlapTokenizer {
             }
             _ => "takes whole phrases for words, as they are in Chinese or another unspaced script",
         };
-        let remedy = if self == Self::Whitespace { ", or to jieba for Chinese words" } else { "" };
         (segments > 0).then(|| {
-            format!(
-                "{metric} means little for {segments} of the segments: its tokenizer {fault}; set \
-                 tokenize to auto{remedy}"
-            )
+            let mut warning = warning!(Tokenization, "{metric} means little for {segments} of the segments: its tokenizer {fault}; set {}", set_to("tokenize", "auto"));
+            if self == Self::Whitespace {
+                warning.message.push(message!(", or {} for Chinese words", set_to("tokenize", "jieba")));
+            }
+            warning
         })
     }
 }
 
 /// The warning for `segments` segments in which `words` are phrases, as `split_unspaced` is off.
-pub(crate) fn unsplit_warning(words: &str, segments: u64) -> Option<String> {
+pub(crate) fn unsplit_warning(words: &str, segments: u64) -> Option<Warning> {
     (segments > 0).then(|| {
-        format!(
+        warning!(
+            Tokenization,
             "{words} mean little for {segments} of the segments, which are in Chinese or another \
-             unspaced script; set split_unspaced"
+             unspaced script; set {}",
+            switch("split_unspaced")
         )
     })
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde_json::Value;
 use textgauge::options::{OptionInfo, Options, recorded, words};
-use textgauge::{AnyRecordMetric, AnyTextMetric, Cleaning, Error, Settings, registry};
+use textgauge::{AnyRecordMetric, AnyTextMetric, Cleaning, Error, Settings, Warning, registry};
 
 use crate::run::detached;
 
@@ -41,7 +41,7 @@ pub(crate) struct Built {
     /// The metrics' names.
     pub(crate) names: Vec<&'static str>,
     /// Doubts about the choice.
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Warning>,
     /// The files that options name, with their state before the build.
     files: Vec<(String, Stamp)>,
 }
@@ -186,14 +186,14 @@ impl Choice {
                 (Ok(entry), Value::Object(options), _) => {
                     if !names.contains(&entry.name) {
                         let problem = format!("there are options for {key}, which is not scored");
-                        return Err(Error::Option(problem));
+                        return Err(Error::usage(problem));
                     }
                     options.iter().try_for_each(|(name, v)| settings.set(key, name, v.clone()))?;
                 }
                 (_, _, [only]) => settings.set(only, key, value.clone())?,
                 (Err(unknown), Value::Object(_), _) => return Err(unknown),
                 _ => {
-                    return Err(Error::Option(format!(
+                    return Err(Error::usage(format!(
                         "with several metrics, say whose option {key} is, as in {}={{{key:?}: ...}}",
                         names[0]
                     )));

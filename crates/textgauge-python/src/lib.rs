@@ -16,6 +16,7 @@ mod segments;
 mod text_metrics;
 mod texts;
 mod values;
+mod warnings;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -36,7 +37,7 @@ fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add("ScoreWarning", module.py().get_type::<errors::ScoreWarning>())?;
+    warnings::register(module)?;
     module.add_class::<results::Score>()?;
     module.add_class::<results::Scores>()?;
     // This is `collections.abc`, which is loaded at startup, without the slow import of its parent.

@@ -10,7 +10,7 @@ use serde_json::Value;
 use textgauge::{Cleaning, Error, Keep, Signature, System, registry, reproduce};
 
 use crate::cache::{Built, Choice};
-use crate::errors::{OrRaise, warn};
+use crate::errors::OrRaise;
 use crate::options;
 use crate::records::Given;
 use crate::results::Scores;
@@ -18,6 +18,7 @@ use crate::run::guarded;
 use crate::segments::Segments;
 use crate::text_metrics::{choice, measure};
 use crate::values::unpickled;
+use crate::warnings::warn;
 
 /// The version of a pickled scorer.
 const FORMAT: u32 = 1;

@@ -4,11 +4,11 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
-use textgauge::{Batch, Keep};
+use textgauge::{Batch, Keep, warning};
 
-use crate::errors::warn;
 use crate::mistakes;
 use crate::texts::{is_missing, items, text, texts};
+use crate::warnings::warn;
 
 /// The references of some segments.
 #[derive(Default)]
@@ -203,7 +203,9 @@ impl Segments {
         }
         match mistake {
             Some(mistake) if by_segment && !keep.values => Err(PyValueError::new_err(mistake)),
-            doubt => warn(hyps.py(), doubt).map(|()| segments),
+            doubt => {
+                warn(hyps.py(), doubt.map(|doubt| warning!(Input, "{doubt}"))).map(|()| segments)
+            }
         }
     }
 

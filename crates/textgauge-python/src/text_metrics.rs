@@ -6,12 +6,13 @@ use pyo3::types::{PyDict, PyList};
 use textgauge::{Evaluator, Keep, Settings, System, Threads, measure_few, registry, unknown_name};
 
 use crate::cache::{self, Built, Choice};
-use crate::errors::{OrRaise, exception, warn};
+use crate::errors::{OrRaise, exception};
 use crate::repeats::Regrouped;
 use crate::results::Scores;
 use crate::run::{detached_on, guarded};
 use crate::segments::{References, Segments};
 use crate::texts::texts;
+use crate::warnings::warn;
 use crate::{arrays, docs, options};
 
 /// One segment with less text than this takes less time than getting the interpreter lock back.

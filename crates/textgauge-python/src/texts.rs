@@ -8,7 +8,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyByteArray, PyBytes, PyFrozenSet, PyList, PyMapping, PySet, PyString, PyTuple};
 
-use crate::errors::{type_name, warn};
+use textgauge::warning;
+
+use crate::errors::type_name;
+use crate::warnings::warn;
 
 /// The items of the argument `name` by position: a list, tuple, generator, array or column.
 ///
@@ -92,8 +95,10 @@ pub(crate) fn text(value: Bound<'_, PyAny>, place: impl Display) -> PyResult<PyB
 /// UTF-8 has no lone surrogates, but a model's output may.
 #[cold]
 fn without_surrogates(text: &Bound<'_, PyString>) -> PyResult<PyBackedStr> {
-    let doubt =
-        "text with lone surrogates, a sign of a wrong encoding, was read with U+FFFD for them";
+    let doubt = warning!(
+        Input,
+        "text with lone surrogates, a sign of a wrong encoding, was read with U+FFFD for them"
+    );
     warn(text.py(), [doubt])?;
     let bytes = text.call_method1("encode", ("utf-16-le", "surrogatepass"))?;
     bytes.call_method1("decode", ("utf-16-le", "replace"))?.extract()

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
-use textgauge_core::{Score, Scores};
+use textgauge_core::{Score, Scores, Warning};
 
 /// The outcome of a scoring command. It serializes to the shape of `--json`.
 #[derive(Clone, Debug, Default)]
@@ -12,7 +12,7 @@ pub struct Report {
     /// One per system and named score.
     pub results: Vec<SystemScore>,
     /// Reasons to doubt the results.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// How the input was read.
     pub notes: Vec<String>,
     /// Each segment's id, if the results hold per-segment scores.

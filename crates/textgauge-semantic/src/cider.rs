@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{
     AsControl, Batch, BlankReferences, Config, Control, Counts, Dependency, Details, Direction,
     Error, Fixed, Metric, Preset, Result, Scale, ScoreKind, Signature, TextConfig, TextMetric,
-    details, impl_stats,
+    Warning, details, impl_stats,
 };
 
 use crate::tokenize::{Doubts, Splitter};
@@ -226,7 +226,7 @@ impl Metric for Cider {
         format!("{}  documents {}", orders.join("/"), stats.documents.0)
     }
 
-    fn warnings(&self, stats: &CiderStats) -> Vec<String> {
+    fn warnings(&self, stats: &CiderStats) -> Vec<Warning> {
         let weightless = weights::weightless_warning(CiderConfig::NAME, stats.weightless);
         stats.doubts.warnings(CiderConfig::NAME).chain(weightless).collect()
     }

@@ -176,7 +176,7 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         let metric = &*self.metric;
         if !metric.is_additive() {
             let name = metric.signature().metric;
-            return Err(Error::Option(format!("{name} scores a set of texts, not pairs")));
+            return Err(Error::usage(format!("{name} scores a set of texts, not pairs")));
         }
         Error::check_sizes(hypotheses).and(Error::check_sizes(references))?;
         self.with_buffers(are_short(hypotheses) && are_short(references), |prepared| {

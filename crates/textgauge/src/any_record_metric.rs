@@ -145,7 +145,7 @@ fn refuse_sequences(columns: &Columns, name: &str) -> Result<()> {
         |&row: &usize| HashSet::<_>::from_iter(sets.labels(row)).len() < sets.labels(row).len();
     match (0..sets.rows().min(ROWS_LOOKED_AT)).find(repeats) {
         None => Ok(()),
-        Some(row) => Err(Error::Input(format!(
+        Some(row) => Err(Error::input(format!(
             "{name}[{row}] repeats a label, so it seems to be a batch or a sentence; join those into \
              one list, use entities for tags, or pass multilabel=True for sets"
         ))),

@@ -6,9 +6,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::io::Chunk;
-use crate::message::counted;
+use crate::message::{counted, set_to, switch};
 use crate::text::{Residue, first_with_possible_residue, remove_residue};
-use crate::{Batch, Error, Result, Signature, unknown_name};
+use crate::{Batch, Error, Result, Signature, Warning, unknown_name, warning};
 
 /// What is done to each hypothesis and reference before a metric sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -208,22 +208,23 @@ impl ResidueCounts {
         found.map(|found| format!("cleaning removed {found}")).into_iter().collect()
     }
 
-    pub(crate) fn warnings(&self, cleaning: Cleaning) -> Vec<String> {
+    pub(crate) fn warnings(&self, cleaning: Cleaning) -> Vec<Warning> {
         let mut warnings = Vec::new();
         if let Some(found) = self.describe().filter(|_| cleaning != Cleaning::Auto) {
-            warnings.push(format!(
-                "the preset takes text as it is, and so scores {found}; set clean to auto to \
-                 remove that, or to none to say that it belongs there"
+            warnings.push(warning!(Cleaning, "the preset takes text as it is, and so scores {found}; set {} to remove that, or {} to \
+                 say that it belongs there", set_to("clean", "auto"), set_to("clean", "none")
             ));
         }
         if self.hypotheses.unclear_reasoning > 0
             && self.references.unclear_reasoning == 0
             && warnings.is_empty()
         {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Cleaning,
                 "</think> stands inside a line of {}, and was scored as text; if it ends \
-                 reasoning there, read the file with strip_think",
-                hypotheses(self.hypotheses.unclear_reasoning)
+                 reasoning there, read the file with {}",
+                hypotheses(self.hypotheses.unclear_reasoning),
+                switch("strip_think")
             ));
         }
         warnings

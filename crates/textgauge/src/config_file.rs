@@ -7,7 +7,7 @@ use toml::de::DeTable;
 
 use crate::io::Lines;
 use crate::options::{self, Kind, from_toml};
-use crate::{Error, Gates, Result, Settings, Thresholds, registry};
+use crate::{Error, Gates, Message, Result, Settings, Thresholds, message, registry};
 
 /// A config file: `metrics`, `preset`, a table of options for each metric, `gates`, and any flag
 /// of the command line as a key.
@@ -59,9 +59,7 @@ impl ConfigFile {
     pub fn parse(text: &str, file: &str) -> Result<Self> {
         let line_at =
             |byte: usize| text.bytes().take(byte).filter(|&byte| byte == b'\n').count() as u64 + 1;
-        let blame = |byte: usize, problem: &dyn std::fmt::Display| {
-            Error::file(file, line_at(byte), problem)
-        };
+        let blame = |byte: usize, problem: Message| Error::file(file, line_at(byte), problem);
         let malformed = |error: toml::de::Error| {
             let byte = error.span().unwrap_or_default().start;
             let line = text.lines().nth(line_at(byte) as usize - 1).unwrap_or_default();
@@ -72,7 +70,7 @@ impl ConfigFile {
             } else {
                 ""
             };
-            blame(byte, &format!("{}{hint}", error.message()))
+            blame(byte, message!("{}{hint}", error.message()))
         };
         // One parse gives the values and the other their places.
         let table: toml::Table = text.parse().map_err(malformed)?;
@@ -88,16 +86,16 @@ impl ConfigFile {
                 Value::Object(options) => {
                     for (option, value) in options {
                         let set = config.set_option(&key, &option, value);
-                        set.map_err(|error| blame(place(&key, Some(&option)), &error))?;
+                        set.map_err(|error| blame(place(&key, Some(&option)), error.into()))?;
                     }
                 }
                 value if key != "metrics" && key != "preset" => {
                     let line = line_at(place(&key, None));
                     config.flags.push((key, value, line));
                 }
-                value => {
-                    config.set(&key, value).map_err(|error| blame(place(&key, None), &error))?
-                }
+                value => config
+                    .set(&key, value)
+                    .map_err(|error| blame(place(&key, None), error.into()))?,
             }
         }
         Ok(config)
@@ -114,10 +112,10 @@ impl ConfigFile {
     fn set_option(&mut self, metric: &str, option: &str, value: Value) -> Result<()> {
         if metric == "gates" {
             let bounds: Thresholds = serde_json::from_value(value).map_err(|cause| {
-                Error::Option(format!("a gate is like {option} = {{ min = 0.3 }}: {cause}"))
+                Error::usage(format!("a gate is like {option} = {{ min = 0.3 }}: {cause}"))
             })?;
             if bounds == Thresholds::default() {
-                return Err(Error::Option(format!(
+                return Err(Error::usage(format!(
                     "the gate on {option} needs min, max or max_loss"
                 )));
             }

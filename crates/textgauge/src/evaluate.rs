@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::io::{Chunk, Corpus};
 use crate::{
     Analysis, AnalysisOptions, AnyTextMetric, AsControl, Batch, Cleaned, Cleaning, Control, Error,
-    Keep, Measured, Result, Scores, Segments, parallel,
+    Keep, Measured, Result, Scores, Segments, Warning, parallel,
 };
 
 /// What every metric measured on one system's output.
@@ -46,7 +46,7 @@ impl System {
     /// Adds the segments of `later`, which holds the same metrics.
     pub fn merge(&mut self, later: &Self) -> Result<()> {
         if self.measured.len() != later.measured.len() {
-            return Err(Error::Input("statistics of different metrics cannot be merged".into()));
+            return Err(Error::input("statistics of different metrics cannot be merged"));
         }
         self.measured.iter_mut().zip(&later.measured).try_for_each(|(own, more)| own.merge(&**more))
     }
@@ -64,7 +64,7 @@ pub struct Evaluation {
     /// How the input was read.
     pub notes: Vec<String>,
     /// Doubts about the input.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Text metrics, and what to keep of their measurements.

@@ -33,7 +33,7 @@ pub(crate) fn unknown_here<'a>(
         return unknown;
     }
     let noun = if off.len() == 1 { "feature" } else { "features" };
-    Error::Option(format!("{unknown}. This build lacks the cargo {noun} {}", off.join(", ")))
+    Error::usage(format!("{unknown}. This build lacks the cargo {noun} {}", off.join(", ")))
 }
 
 /// Refuses a `preset` of whose metrics this build would score only some.
@@ -42,7 +42,7 @@ pub(crate) fn check_complete(preset: &str) -> Result<()> {
         WIDE_PRESETS.iter().any(|(name, needed)| *name == preset && needed.contains(feature))
     };
     lacking().find(needs).map_or(Ok(()), |feature| {
-        Err(Error::Option(format!(
+        Err(Error::usage(format!(
             "some metrics of preset {preset} need the cargo feature {feature}; name those to score"
         )))
     })

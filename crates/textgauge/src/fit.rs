@@ -81,7 +81,7 @@ pub fn check_shardable(metric: &dyn AnyTextMetric, fit: &str) -> Result<()> {
     if !metric.needs_fit() {
         return Ok(());
     }
-    Err(Error::Option(format!(
+    Err(Error::usage(format!(
         "{} weighs words by all the references, so shards would not agree; make a table with {fit}, \
          and give it to each shard as the option table",
         metric.signature().metric

@@ -36,7 +36,7 @@ impl Gates {
             .split_once('=')
             .and_then(|(key, value)| Some((key.split_once('.')?, value.parse::<f64>().ok()?)));
         let Some(((score, bound), value)) = parts.filter(|(_, value)| value.is_finite()) else {
-            return Err(Error::Option(format!(
+            return Err(Error::usage(format!(
                 "{assignment:?} is not SCORE.BOUND=NUMBER, as in bleu.min=0.3"
             )));
         };
@@ -67,9 +67,7 @@ impl Gates {
         let needs_baseline = self.worse_at_level.is_some()
             || self.thresholds.values().any(|bounds| bounds.max_loss.is_some());
         if needs_baseline && !compare {
-            return Err(Error::Option(
-                "a gate on getting worse needs a comparison with a baseline".into(),
-            ));
+            return Err(Error::usage("a gate on getting worse needs a comparison with a baseline"));
         }
         for (name, bounds) in &self.thresholds {
             let kind = kinds.clone().find(|kind| kind.name == *name);
@@ -96,7 +94,7 @@ impl Gates {
         if self.worse_at_level.is_some_and(|level| lowest >= level) {
             let problem = "a gate on getting worse could never fail: there are too few segments or \
                            resamples to reach its level of significance";
-            return Err(Error::Option(problem.into()));
+            return Err(Error::usage(problem));
         }
         let mut failures = Vec::new();
         for (System { name, .. }, scores) in systems.iter().zip(scores).skip(options.compare.into())
@@ -153,7 +151,7 @@ impl Thresholds {
             let is_past_range =
                 if key == "min" { bound > kind.range.1 } else { bound >= kind.range.1 };
             if kind.scale == Scale::Percent && is_past_range {
-                return Err(Error::Option(format!(
+                return Err(Error::usage(format!(
                     "{key} = {bound} for {name} looks like a percentage; thresholds are fractions, so write {}",
                     (bound * 1e8).round() / 1e10
                 )));

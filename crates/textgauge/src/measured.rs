@@ -11,7 +11,7 @@ use crate::provenance::{Provenance, Traces};
 use crate::reproduce::INPUT_FIELD;
 use crate::{
     Cleaning, Details, Error, Keep, MeasuredRows, Measurements, Metric, Result, ScoreKind, Scores,
-    Signature,
+    Signature, Warning,
 };
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
@@ -38,7 +38,7 @@ pub trait Measured: Any + Send + Sync {
     fn signature(&self) -> Signature;
 
     /// Reasons to doubt them.
-    fn warnings(&self) -> Vec<String>;
+    fn warnings(&self) -> Vec<Warning>;
 
     /// What was done to the input.
     fn notes(&self) -> Vec<String>;
@@ -88,7 +88,7 @@ impl dyn Measured {
             return Ok(());
         }
         let name = self.signature().metric;
-        Err(Error::Option(format!(
+        Err(Error::usage(format!(
             "{name} describes the whole input and is no sum over segments, so it has no {what}"
         )))
     }
@@ -123,7 +123,7 @@ pub fn unmeasured(metric: Result<impl Metric>) -> Result<Box<dyn Measured>> {
 pub(crate) fn into_parts<M: Metric + Clone>(
     erased: Box<dyn Measured>,
 ) -> Result<(MeasuredRows<M>, Provenance)> {
-    let other_metric = |_| Error::Input("the statistics are of another metric".into());
+    let other_metric = |_| Error::input("the statistics are of another metric");
     let typed = (erased as Box<dyn Any>).downcast::<Typed<M>>().map_err(other_metric)?;
     let metric = Arc::unwrap_or_clone(typed.metric);
     Ok((MeasuredRows { metric, measurements: typed.measurements }, typed.provenance))
@@ -160,7 +160,7 @@ impl<M: Metric> Measured for Typed<M> {
         self.provenance.treatment.sign(self.measurements.tally.signature(&*self.metric))
     }
 
-    fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<Warning> {
         let mut warnings = self.measurements.tally.warnings(&*self.metric);
         warnings
             .extend(self.provenance.traces.residue.warnings(self.provenance.treatment.cleaning));
@@ -196,7 +196,7 @@ impl<M: Metric> Measured for Typed<M> {
         let Some(Self { measurements, provenance, .. }) =
             (later as &dyn Any).downcast_ref().filter(is_alike)
         else {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "statistics with different signatures cannot be merged:\n  {}\n  {}",
                 self.signature(),
                 later.signature()
@@ -220,7 +220,7 @@ impl<M: Metric> Measured for Typed<M> {
     }
 
     fn load(&mut self, saved: &Value) -> Result<()> {
-        let damaged = |cause| Error::Input(format!("the saved statistics are damaged: {cause}"));
+        let damaged = |cause| Error::input(format!("the saved statistics are damaged: {cause}"));
         self.measurements = Measurements::deserialize(saved).map_err(damaged)?;
         self.provenance.traces = Traces::deserialize(saved).map_err(damaged)?;
         Ok(())

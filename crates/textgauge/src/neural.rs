@@ -95,7 +95,7 @@ impl TransformerPerplexity {
 pub(crate) fn perplexity_of(signature: &Signature) -> Result<Perplexity> {
     let unit = signature.options.get("unit").and_then(|unit| EntropyUnit::deserialize(unit).ok());
     let unit = unit.filter(|_| (1..=TransformerConfig::REVISION).contains(&signature.revision));
-    let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
+    let refuse = || Error::usage(format!("this version cannot reproduce {signature}"));
     Ok(Perplexity::new(signature.clone(), LogprobSource::Texts, unit.ok_or_else(refuse)?))
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{AnyTextMetric, AsControl, Batch, Cleaning, Control, Error, Result, parallel};
+use crate::{AnyTextMetric, AsControl, Batch, Cleaning, Control, Error, Result, Warning, parallel};
 
 /// The most cells of a matrix: 2 GiB of scores.
 const MAX_CELLS: usize = 1 << 28;
@@ -39,7 +39,7 @@ pub fn pairwise_warnings(
     metric: &dyn AnyTextMetric,
     hypotheses: &[&str],
     references: &Batch,
-) -> Vec<String> {
+) -> Vec<Warning> {
     let mut rows = Batch::new(1, hypotheses.len());
     hypotheses.iter().for_each(|&text| rows.push([text], []));
     let mut found = metric.cleaning().apply(&rows, 0..rows.len()).counts(0);

@@ -132,7 +132,7 @@ impl Entry {
         presets: &[String],
         options: &Options,
     ) -> Result<Arc<dyn AnyRecordMetric>> {
-        let other = || Error::Option(format!("{} takes no columns of records", self.name));
+        let other = || Error::usage(format!("{} takes no columns of records", self.name));
         (self.records.ok_or_else(other)?.build)(presets, options)
     }
 
@@ -168,7 +168,7 @@ impl Entry {
         cleaning: Cleaning,
     ) -> Result<Arc<dyn AnyTextMetric>> {
         let no_text_metric =
-            || Error::Option(format!("{} does not compare texts with references", self.name));
+            || Error::usage(format!("{} does not compare texts with references", self.name));
         self.build.ok_or_else(no_text_metric)?(presets, options, cleaning)
     }
 

@@ -18,7 +18,7 @@ fn is_of_input(field: &str) -> bool {
 fn entry_of(signature: &Signature) -> Result<&'static registry::Entry> {
     let entry = registry::find(&signature.metric)?;
     if entry.revision < signature.revision {
-        return Err(Error::Option(format!(
+        return Err(Error::usage(format!(
             "the signature is of revision {} of {}, but this program computes revision {}, whose \
              scores differ; use the release that made it",
             signature.revision, entry.name, entry.revision
@@ -61,7 +61,7 @@ pub(crate) fn check_same(wanted: &Signature, found: &Signature, after_reading: b
     };
     match (only_in(&wanted, &found), only_in(&found, &wanted)) {
         (None, None) => Ok(()),
-        (asked, given) => Err(Error::Option(format!(
+        (asked, given) => Err(Error::usage(format!(
             "the signature of {} cannot be reproduced: it has {}, but this run has {}{}",
             wanted[0],
             asked.as_deref().unwrap_or("no such field"),

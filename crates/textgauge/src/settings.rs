@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::options::{Options, allowing_idle, parse_value, resolve};
 use crate::registry::{self, Entry};
 use crate::{
-    AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Result, Signature, features, reproduce,
+    AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Result, Signature, Warning, features,
+    reproduce, warning,
 };
 
 /// What is scored when neither a metric nor a preset is named.
@@ -44,7 +45,7 @@ impl Settings {
     pub fn assign(&mut self, assignment: &str) -> Result<()> {
         let metric = self.assign_if_scored(assignment)?;
         if !self.chosen()?.iter().any(|entry| entry.name == metric) {
-            return Err(Error::Option(format!(
+            return Err(Error::usage(format!(
                 "{assignment} is for {metric}, which is not among the metrics to score"
             )));
         }
@@ -58,7 +59,7 @@ impl Settings {
         let Some(((metric, option), value)) = parts else {
             let problem =
                 format!("{assignment:?} is not METRIC.OPTION=VALUE, as in rouge.stem=true");
-            return Err(Error::Option(problem));
+            return Err(Error::usage(problem));
         };
         self.set(metric, option.trim(), parse_value(value))?;
         Ok(registry::find(metric)?.name)
@@ -95,14 +96,14 @@ impl Settings {
     }
 
     /// Names the metrics that a preset's tool gives, but that are not scored for want of an option.
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<Warning> {
         let is_left_out = |(preset, metric, _): &&(&str, &str, &str)| {
             self.metrics.is_empty()
                 && self.presets.iter().any(|name| name == preset)
                 && !self.options.contains_key(metric)
         };
         let warning = |(preset, metric, needs): &(&str, &str, &str)| {
-            format!("preset {preset} leaves out {metric}, which needs {needs}")
+            warning!(Option, "preset {preset} leaves out {metric}, which needs {needs}")
         };
         NEED_AN_OPTION.iter().filter(is_left_out).map(warning).collect()
     }
@@ -135,7 +136,7 @@ impl Settings {
         }
         if chosen.is_empty() {
             let presets = self.presets.join(", ");
-            return Err(Error::Option(format!("preset {presets} lists no text metric; name one")));
+            return Err(Error::usage(format!("preset {presets} lists no text metric; name one")));
         }
         Ok(chosen)
     }
@@ -191,23 +192,22 @@ pub fn check_reproduced(
     wanted: &[Signature],
     found: impl Iterator<Item = Signature> + Clone,
     after_reading: bool,
-) -> Result<Vec<String>> {
+) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     for wanted in wanted {
         let mut alike =
             found.clone().filter(|it| it.metric.eq_ignore_ascii_case(&wanted.metric)).peekable();
         if alike.peek().is_none() {
             let name = &wanted.metric;
-            return Err(Error::Option(format!(
+            return Err(Error::usage(format!(
                 "the signature is of {name}, which this command does not score"
             )));
         }
         let revision = alike.peek().map_or(0, |found| found.revision);
         if wanted.revision < revision {
-            warnings.push(format!(
-                "the signature is of revision {} of {}, but revision {revision} was computed, whose \
+            warnings.push(warning!(Option, "the signature is of revision {} of {}, but revision {revision} was computed, whose \
                  scores may differ; the changelog says how",
-                wanted.revision, wanted.metric
+                wanted.revision, &wanted.metric
             ));
         }
         alike.try_for_each(|found| reproduce::check_same(wanted, &found, after_reading))?;

@@ -102,7 +102,7 @@ fn saved_systems(systems: &[System]) -> Vec<SavedSystem> {
 
 /// A checksum shows that a file is as it was written, but not that what wrote it made sense.
 fn senseless(cause: impl Display) -> Error {
-    Error::Input(format!("the saved statistics are damaged: {cause}"))
+    Error::input(format!("the saved statistics are damaged: {cause}"))
 }
 
 /// Refuses counts that no run reaches, as metrics add theirs up without regard for overflow.
@@ -118,10 +118,7 @@ fn check_counts(statistics: &Value) -> Result<()> {
 
 /// Refuses sums that give no number as a score, unless the metric says why.
 fn check_scores(metric: &dyn Measured) -> Result<()> {
-    let is_explained = |value: f64| {
-        let words: &[_] = if value.is_nan() { &["undefined"] } else { &["infinite", "too large"] };
-        metric.warnings().iter().any(|warning| words.iter().any(|word| warning.contains(word)))
-    };
+    let is_explained = |value| metric.warnings().iter().any(|warning| warning.explains(value));
     for (score, kind) in metric.kinds().iter().enumerate().filter(|_| metric.segments() > 0) {
         let value = metric.value(score);
         if !value.is_finite() && !is_explained(value) {
@@ -191,20 +188,20 @@ impl Shard {
     /// Adds the segments of `other`. An error leaves this shard unfit for use.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         if other.sources.iter().any(|source| self.sources.contains(source)) {
-            return Err(Error::Input(
-                "its segments are already in an earlier shard; give each shard once".into(),
+            return Err(Error::input(
+                "its segments are already in an earlier shard; give each shard once",
             ));
         }
         if self.systems.len() != other.systems.len() {
             let (own, others) = (self.systems.len(), other.systems.len());
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "it has {others} systems, but the shards before it have {own}"
             )));
         }
         for (own, more) in self.systems.iter().zip(&other.systems) {
             if own.name != more.name && self.systems.iter().any(|system| system.name == more.name) {
-                return Err(Error::Input(
-                    "its systems are in another order than in the shards before it".into(),
+                return Err(Error::input(
+                    "its systems are in another order than in the shards before it",
                 ));
             }
         }

@@ -30,6 +30,6 @@ impl Shard {
                 None => total = Some(shard),
             }
         }
-        total.ok_or_else(|| Error::Input("there are no statistics to merge".into()))
+        total.ok_or_else(|| Error::input("there are no statistics to merge"))
     }
 }

@@ -65,7 +65,7 @@ pub(crate) fn refuse_other_tools_keywords(columns: &[ColumnSpec], given: &Option
     let columns: Vec<_> = columns.iter().map(|column| column.name).collect();
     for (name, value) in given {
         if let Some(ours) = our_name_for(name, &columns) {
-            return Err(Error::Option(format!("unknown option {name}; here it is called {ours}")));
+            return Err(Error::usage(format!("unknown option {name}; here it is called {ours}")));
         }
         if let Some((_, hint)) =
             NONE_MEANS.iter().find(|(option, _)| option == name && value.is_null())
@@ -95,5 +95,5 @@ pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = 
         Some(closest) => format!("did you mean {closest}? The"),
         None => "the".into(),
     };
-    Error::Option(format!("unknown {what} {name:?}; {hint} choices are {}", known.join(", ")))
+    Error::usage(format!("unknown {what} {name:?}; {hint} choices are {}", known.join(", ")))
 }

@@ -98,7 +98,7 @@ pub(super) fn by_name(scores: &Scores) -> Value {
     if let Some(first) = scores.first() {
         found["segments"] = first.segments.into();
         found["signature"] = first.signature.to_string().into();
-        found["warnings"] = first.warnings.clone().into();
+        found["warnings"] = first.warnings.iter().map(ToString::to_string).collect();
     }
     found
 }

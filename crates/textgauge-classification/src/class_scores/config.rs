@@ -183,7 +183,7 @@ impl ClassScoresConfig {
         if let Some((measure, need)) =
             measures.iter().find_map(|&m| Some((m, config.unmet_need(m)?)))
         {
-            return Err(Error::Option(format!("{} needs {need}", measure.name())));
+            return Err(Error::usage(format!("{} needs {need}", measure.name())));
         }
         config.measures = Some(measures);
         Ok(ClassScores::new(config, self.measures.is_some()))
@@ -217,7 +217,7 @@ impl ClassScoresConfig {
             config.labels = None;
         } else if config.labels.get_or_insert(seen).len() != scores.columns() {
             let labels = config.labels.unwrap_or_default();
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "there are {} columns of scores for {} labels ({}); set labels to the class of each \
                  column",
                 scores.columns(),
@@ -258,7 +258,7 @@ impl ClassScoresConfig {
         };
         positive.ok_or_else(|| {
             let other = if labels.len() > 2 { ", or give a column for each class" } else { "" };
-            Error::Input(format!(
+            Error::input(format!(
                 "there is one column of scores for the labels {}; set positive to the label that a \
                  high score stands for{other}",
                 some_of(&labels)
@@ -270,8 +270,7 @@ impl ClassScoresConfig {
     fn settle_average(&mut self) -> Result<()> {
         let Some(labels) = &self.labels else {
             self.average = Average::Binary;
-            let unknown =
-                || Error::Option("set labels or positive to say what the scores are".into());
+            let unknown = || Error::usage("set labels or positive to say what the scores are");
             return self.positive.as_ref().map(drop).ok_or_else(unknown);
         };
         Error::check_limit("the number of columns of scores", labels.len(), MAX_COLUMNS)?;

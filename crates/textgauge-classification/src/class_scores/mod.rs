@@ -11,8 +11,8 @@ mod sort;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use textgauge_core::{
-    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, Tally,
-    WeightedSum, details, impl_stats,
+    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, Tally, Warning,
+    WarningKind, WeightedSum, details, impl_stats, warning,
 };
 
 pub use column_names::labels_of_columns;
@@ -143,7 +143,7 @@ impl ClassScores {
         if self.layout == Layout::PerPair || !self.measures().iter().any(|measure| measure.ranks())
         {
             let problem = "curves need roc_auc, average_precision or best_f1, and multi_class ovr";
-            return Err(Error::Option(problem.into()));
+            return Err(Error::usage(problem));
         }
         Ok(self.contests(stats).map(|(label, contest)| contest.curve(label.cloned())).collect())
     }
@@ -241,13 +241,16 @@ impl ClassScores {
         details
     }
 
-    fn curve_warnings(&self, stats: &ScoreStats) -> Vec<String> {
+    fn curve_warnings(&self, stats: &ScoreStats) -> Vec<Warning> {
         if self.layout == Layout::PerPair {
             let classes = self.classes().len();
             let present =
                 (0..classes).filter(|class| stats.ranked.list(class * (classes + 1)).total() > 0.0);
-            let warning = "roc_auc is undefined, as the gold labels are all of one class";
-            return Vec::from_iter((present.count() < 2).then(|| warning.into()));
+            let warning = warning!(
+                Undefined,
+                "roc_auc is undefined, as the gold labels are all of one class"
+            );
+            return Vec::from_iter((present.count() < 2).then_some(warning));
         }
         let effects = |positives: bool| {
             let effect = |measure: &ClassScoresMeasure| match measure {
@@ -268,7 +271,11 @@ impl ClassScores {
                 Layout::Pooled => "any label".into(),
                 _ => some_of(lacking.iter().filter_map(|(label, _)| *label)),
             };
-            Some(format!("{which} gold row has {labels}, for which {effects}"))
+            let kind = match self.measures().contains(&ClassScoresMeasure::RocAuc) {
+                true => WarningKind::Undefined,
+                false => WarningKind::Degenerate,
+            };
+            Some(Warning::new(kind, format!("{which} gold row has {labels}, for which {effects}")))
         };
         [(true, "no"), (false, "every")].into_iter().filter_map(warning).collect()
     }
@@ -350,35 +357,39 @@ impl Metric for ClassScores {
         }
     }
 
-    fn warnings(&self, stats: &ScoreStats) -> Vec<String> {
+    fn warnings(&self, stats: &ScoreStats) -> Vec<Warning> {
         let mut warnings = self.curve_warnings(stats);
         let Sums { weight, loss, hits, improbable, unnormalized, clipped } = stats.sums;
         if improbable > 0 {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Undefined,
                 "log_loss is undefined, as {improbable} rows have a score outside 0 to 1"
             ));
         } else if unnormalized > 0 {
-            warnings.push(format!(
-                "the probabilities of {unnormalized} rows do not add up to 1; log_loss takes them as they are"
+            warnings.push(warning!(Input, "the probabilities of {unnormalized} rows do not add up to 1; log_loss takes them as they are"
             ));
         }
         if clipped > 0 && improbable == 0 {
-            warnings.push(format!(
-                "{clipped} rows give the gold class a probability below epsilon, so log_loss depends on that option"
+            warnings.push(warning!(Degenerate, "{clipped} rows give the gold class a probability below epsilon, so log_loss depends on that option"
             ));
         }
         if self.measures().iter().any(|measure| !measure.ranks()) && weight.to_f64() == 0.0 {
-            warnings.push("the scores are undefined, as every row has weight 0".into());
+            warnings
+                .push(warning!(Undefined, "the scores are undefined, as every row has weight 0"));
         }
         if improbable == 0 && [weight, loss, hits].iter().any(|sum| sum.to_f64().is_nan()) {
-            warnings.push(
-                "a score is undefined, as its sum is too large; scale the weights down".into(),
-            );
+            warnings.push(warning!(
+                Undefined,
+                "a score is undefined, as its sum is too large; scale the weights down"
+            ));
         }
         if self.measures().contains(&ClassScoresMeasure::TopKAccuracy)
             && self.config.top_k >= self.classes().len()
         {
-            warnings.push("top_k covers every class, so top_k_accuracy is always 1".into());
+            warnings.push(warning!(
+                Degenerate,
+                "top_k covers every class, so top_k_accuracy is always 1"
+            ));
         }
         warnings
     }

@@ -37,7 +37,7 @@ impl ClassScores {
             && (columns != self.classes().len() || gold.is_multilabel() != self.config.multilabel)
         {
             let problem = "the scores or the gold labels have another shape than the options say";
-            return Err(Error::Input(problem.into()));
+            return Err(Error::input(problem));
         }
         let ids = self.column_of_each_code(gold, coded)?;
         let ranks = self.measures().iter().any(|measure| measure.ranks());
@@ -126,7 +126,7 @@ impl ClassScores {
             unlisted.quoted(),
             some_of(&classes)
         );
-        Err(Error::Input(problem).in_segment(all.iter().position(|&is_it| is_it == 1).unwrap_or(0)))
+        Err(Error::input(problem).in_segment(all.iter().position(|&is_it| is_it == 1).unwrap_or(0)))
     }
 
     /// The share of one row in the scores that are plain means.
@@ -137,13 +137,13 @@ impl ClassScores {
         let unnormalized = scores.len() > 1 && (total() - 1.0).abs() > 1e-8 + 1e-5 * total().abs();
         if unnormalized && self.checks_sums {
             let problem = format!("the scores add up to {}, but must be probabilities", total());
-            return Err(Error::Input(problem));
+            return Err(Error::input(problem));
         }
         if self.measures().contains(&ClassScoresMeasure::LogLoss) {
             match scores.iter().find(|score| !(0.0..=1.0).contains(*score)) {
                 Some(score) if self.measures_were_chosen => {
                     let problem = format!("log loss needs probabilities from 0 to 1, not {score}");
-                    return Err(Error::Input(problem));
+                    return Err(Error::input(problem));
                 }
                 Some(_) => sums.improbable = 1,
                 None => {
@@ -223,5 +223,5 @@ fn check_finite(values: &[f64], first_row: usize, columns: usize) -> Result<()> 
     }
     let at = values.iter().position(|value| !value.is_finite()).unwrap_or(0);
     let problem = format!("the score is {}, and must be a finite number", values[at]);
-    Err(Error::Input(problem).in_segment(first_row + at / columns))
+    Err(Error::input(problem).in_segment(first_row + at / columns))
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::message::counted;
 use textgauge_core::{
     Details, Error, Fixed, Keep, Measurements, Metric, Result, ScoreKind, Signature, Stats, Tally,
-    details, impl_stats,
+    Warning, details, impl_stats, message, warning,
 };
 
 pub use config::{EntityAverage, EntityConfig};
@@ -87,7 +87,7 @@ impl Entities {
             if tokens != predicted.tags.len() {
                 let problem =
                     format!("it has {tokens} gold tags but {} predicted", predicted.tags.len());
-                return Err(Error::Input(problem).in_segment(row));
+                return Err(Error::input(problem).in_segment(row));
             }
             let right = gold.tags.iter().zip(&predicted.tags).filter(|(a, b)| a == b).count();
             total.tokens += tokens as u64;
@@ -114,7 +114,7 @@ impl Entities {
         total.types = by_type(&mut (0..).zip(classes));
         let listed = self.config.listed_types().unwrap_or_default();
         if let Some(problem) = crate::case::respelled(total.types.table(), &listed, "entity type") {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{problem}; spell them alike, or list both in types if they are two"
             )));
         }
@@ -183,18 +183,17 @@ impl Metric for Entities {
         }
     }
 
-    fn warnings(&self, counts: &EntityCounts) -> Vec<String> {
+    fn warnings(&self, counts: &EntityCounts) -> Vec<Warning> {
         let mut warnings = match self.view(counts) {
             Ok(view) => view.warnings("entity type"),
-            Err(error) => vec![format!("the scores are undefined: {error}")],
+            Err(error) => vec![warning!(Undefined, "the scores are undefined: {}", error)],
         };
         if counts.tokens == 0 {
-            warnings.push("accuracy is undefined, as there are no tokens".into());
+            warnings.push(warning!(Undefined, "accuracy is undefined, as there are no tokens"));
         }
         let (gold, predicted) = (counts.ill_formed_gold, counts.ill_formed_predicted);
         if gold > 0 || predicted > 0 {
-            warnings.push(format!(
-                "{gold} gold and {predicted} predicted runs of tags are ill-formed under {}, and were \
+            warnings.push(warning!(Input, "{gold} gold and {predicted} predicted runs of tags are ill-formed under {}, and were \
                  dropped",
                 self.config.scheme.name()
             ));
@@ -241,7 +240,7 @@ impl<'a> Side<'a> {
             Err(error) => {
                 let place = |row| Some((row, lists.codes(row).iter().position(|&c| c == code)?));
                 let (row, token) = (0..lists.rows()).find_map(place).unwrap_or_default();
-                Err(Error::Input(format!("{side}, token at index {token}: {error}"))
+                Err(Error::input(message!("{side}, token at index {token}: {}", error))
                     .in_segment(row))
             }
         };

@@ -103,14 +103,14 @@ impl Scheme {
             (letter, role, kind.filter(|kind| !kind.is_empty()))
         else {
             let example = if suffix { "PER-B" } else { "B-PER" };
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{} is no entity tag; a tag is O or like {example}, and classify scores plain labels",
                 tag.quoted()
             )));
         };
         let (name, letters) = self.name_and_letters();
         if !letters.contains(letter) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the tag {} is not of scheme {name}, whose letters are {letters} and O",
                 tag.quoted()
             )));

@@ -36,7 +36,7 @@ impl<'a> Coded<'a> {
                     let mut column = LabelColumn::with_capacity(numbers.len());
                     for row in 0..numbers.len() {
                         let blame =
-                            |error| Error::Input(format!("{side}: {error}")).in_segment(row);
+                            |error| Error::input(format!("{side}: {error}")).in_segment(row);
                         column.push(&numbers.label(row).map_err(blame)?);
                     }
                     stored(column.distinct(), Cow::Owned(column.codes().to_vec()))

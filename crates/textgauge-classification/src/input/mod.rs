@@ -33,12 +33,12 @@ impl Run<'_> {
         same_rows(gold, weights.len(), "weight")?;
         if let Some(row) = weights.iter().position(|weight| !(0.0..=f64::MAX).contains(weight)) {
             let problem = format!("the weight is {}, and must be 0 or more", weights[row]);
-            return Err(Error::Input(problem).in_segment(row));
+            return Err(Error::input(problem).in_segment(row));
         }
         // Weights are summed in fixed point, which is exact within this range.
         let total: f64 = weights.iter().sum();
         if gold > 0 && !(1e-9..=MOST_WEIGHT).contains(&total) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the weights add up to {total:e}; scale them to add up to between 1e-9 and 1e12"
             )));
         }
@@ -59,5 +59,5 @@ pub(crate) fn same_rows(gold: usize, other: usize, what: &str) -> Result<()> {
     let lacking = if other < gold { what } else { "gold label" };
     let problem =
         format!("it has no {lacking}: {gold} rows have a gold label, and {other} a {what}");
-    Err(Error::Input(problem).in_segment(gold.min(other)))
+    Err(Error::input(problem).in_segment(gold.min(other)))
 }

@@ -163,7 +163,7 @@ impl ClassifyConfig {
         let positive = match self.average {
             Average::Auto => given.or_else(usual),
             Average::Binary if seen.len() > 2 => {
-                return Err(Error::Input(format!(
+                return Err(Error::input(format!(
                     "binary averaging needs two labels, but there are {}: {}; set average to macro, \
                      micro or weighted",
                     seen.len(),
@@ -190,7 +190,7 @@ impl ClassifyConfig {
 }
 
 pub(crate) fn unknown_positive(positive: &Label, labels: &[Label]) -> Error {
-    Error::Input(format!(
+    Error::input(format!(
         "the positive label {} is not among the labels {}; set positive to one of them",
         positive.quoted(),
         some_of(labels)
@@ -210,12 +210,12 @@ fn check_kinds(table: &Table) -> Result<()> {
     if [true, false].into_iter().any(|text| all(&gold, text) && all(&predicted, !text))
         && let Some(problem) = nothing_shared(table, "label")
     {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{problem}; give each class the same name or number on both"
         )));
     }
     match texts.iter().find(|text| numbers.binary_search(&text.reread()).is_ok()) {
-        Some(text) => Err(Error::Input(format!(
+        Some(text) => Err(Error::input(format!(
             "the label {text} comes both as a number and as a string; give all labels as one type"
         ))),
         None => Ok(()),

@@ -15,7 +15,7 @@ pub(super) fn kappa(config: &ClassifyConfig, view: &View) -> Result<f64> {
     }
     let grades = grades(config, view)?;
     let cells = view.cells().ok_or_else(|| {
-        Error::Input(format!("there is no confusion matrix past {MAX_MATRIX_LABELS} labels"))
+        Error::input(format!("there is no confusion matrix past {MAX_MATRIX_LABELS} labels"))
     })?;
     Ok(agreement::kappa_of_cells(cells, &grades, config.kappa_weights))
 }
@@ -33,7 +33,7 @@ pub(super) fn grades(config: &ClassifyConfig, view: &View) -> Result<Vec<f64>> {
         if unlisted.is_empty() {
             return Ok(positions);
         }
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "a weighted kappa needs every row's labels on its scale, but labels lacks {}; list \
              them, or set kappa_from_matrix to leave their rows out of kappa",
             some_of(unlisted)
@@ -49,7 +49,7 @@ pub(super) fn grades(config: &ClassifyConfig, view: &View) -> Result<Vec<f64>> {
         Label::Text(text) => text.parse().ok().filter(|number: &f64| number.is_finite()),
     };
     labels.iter().map(number).collect::<Option<_>>().ok_or_else(|| {
-        Error::Input(format!(
+        Error::input(format!(
             "a weighted kappa needs the order of the labels {}; set labels to them, from the \
              lowest to the highest",
             some_of(labels.iter())

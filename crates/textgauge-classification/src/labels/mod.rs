@@ -8,9 +8,10 @@ mod rows;
 mod sets;
 
 use serde_json::Value;
+use textgauge_core::message::{option, set_to};
 use textgauge_core::{
     Details, Direction, Error, Keep, Measurements, Metric, Result, ScoreKind, Signature, Tally,
-    details,
+    Warning, details, message, warning,
 };
 
 pub(crate) use config::unknown_positive;
@@ -105,7 +106,7 @@ impl Classification {
             && [gold, predicted].iter().any(|side| side.is_multilabel() != multilabel)
         {
             let problem = "either every row holds a set of labels on both sides, or none does";
-            return Err(Error::Input(problem.into()));
+            return Err(Error::input(problem));
         }
         let mut kept = Measurements::new(run.keep);
         let mut keep = |row: LabelCounts| crate::keep_row(self, &mut kept, row);
@@ -132,8 +133,10 @@ impl Classification {
         if config.case == Case::Check
             && let Some(problem) = case::respelled(whole.table(), listed, "label")
         {
-            return Err(Error::Input(format!(
-                "{problem}; set case to ignore if they are one class, or to keep if they are two"
+            return Err(Error::input(message!(
+                "{problem}; set {} if they are one class, or {} if they are two",
+                set_to("case", "ignore"),
+                set_to("case", "keep")
             )));
         }
         self.settled = Some(config.settle(whole.table())?);
@@ -154,16 +157,18 @@ impl Classification {
     }
 
     /// Points out labels that enter the mean over classes although no gold row has them.
-    fn stray_labels(&self, view: &View) -> Option<String> {
+    fn stray_labels(&self, view: &View) -> Option<Warning> {
         if view.settled.average != Average::Macro || self.config.labels.is_some() {
             return None;
         }
         let (_, strays) = sides(view.table);
         (!strays.is_empty()).then(|| {
-            format!(
+            warning!(
+                Input,
                 "the mean over classes counts an F1 of 0 for {}, which no gold row has; if that is \
-                 no class, set labels to the real ones",
-                some_of(strays)
+                 no class, name the real ones with {}",
+                some_of(strays),
+                option("labels")
             )
         })
     }
@@ -236,13 +241,16 @@ impl Metric for Classification {
         }
     }
 
-    fn warnings(&self, counts: &LabelCounts) -> Vec<String> {
+    fn warnings(&self, counts: &LabelCounts) -> Vec<Warning> {
         let view = match self.view(counts) {
             Ok(view) => view,
-            Err(error) => return vec![format!("the scores are undefined: {error}")],
+            Err(error) => return vec![warning!(Undefined, "the scores are undefined: {}", error)],
         };
         if view.table.total == 0.0 {
-            return vec!["the scores are undefined, as every row has weight 0".into()];
+            return vec![warning!(
+                Undefined,
+                "the scores are undefined, as every row has weight 0"
+            )];
         }
         let mut warnings = view.warnings("label");
         if self.config.multilabel {
@@ -250,12 +258,16 @@ impl Metric for Classification {
         }
         warnings.extend(self.stray_labels(&view));
         if agreement::mcc(view.table).is_none() {
-            warnings.push("one side has a single label throughout, so mcc counts as 0".into());
+            warnings.push(warning!(
+                Degenerate,
+                "one side has a single label throughout, so mcc counts as 0"
+            ));
         }
         match kappa::kappa(&self.config, &view) {
             Ok(kappa) if !kappa.is_nan() => {}
-            Ok(_) => warnings.push("kappa is undefined, as only one label is in use".into()),
-            Err(error) => warnings.push(format!("kappa is undefined: {error}")),
+            Ok(_) => warnings
+                .push(warning!(Undefined, "kappa is undefined, as only one label is in use")),
+            Err(error) => warnings.push(warning!(Undefined, "kappa is undefined: {}", error)),
         }
         warnings
     }

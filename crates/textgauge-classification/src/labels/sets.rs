@@ -27,7 +27,7 @@ pub(super) fn count(
         && gold != predicted
     {
         let problem = format!("the gold matrix has {gold} columns, and the predicted {predicted}");
-        return Err(Error::Input(problem));
+        return Err(Error::input(problem));
     }
     let coded =
         [Coded::new(gold, "gold", config.nfc)?, Coded::new(predicted, "prediction", config.nfc)?];

@@ -72,7 +72,7 @@ proptest! {
         }
         let scores = measured.scores().unwrap();
         assert_close(scores["f1"].score, 2.0 * right as f64 / all.max(1) as f64);
-        prop_assert!(scores.0[0].warnings.iter().all(|warning| !warning.contains("ill-formed")));
+        prop_assert!(scores.0[0].warnings.iter().all(|warning| !warning.to_string().contains("ill-formed")));
 
         let Evaluated { metric, measurements } = measured;
         let sum = sum_of_saved(measurements.segment_stats.as_ref().unwrap());

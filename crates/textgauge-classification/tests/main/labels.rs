@@ -168,7 +168,7 @@ fn doubtful_labels_are_pointed_out() {
     assert_warns(&scores, r#""pos" differs from the gold label "POS" only in case"#);
     assert_warns(&classify(&["a", "b"], &["x", "y"]).unwrap(), "share no label");
     assert_warns(&classify(&[1, 0], &[0, 0]).unwrap(), "nothing is predicted for the label 1");
-    assert_eq!(classify(&[1, 0], &[1, 0]).unwrap().0[0].warnings, [""; 0]);
+    assert_eq!(classify(&[1, 0], &[1, 0]).unwrap().0[0].warnings, []);
 }
 
 #[test]

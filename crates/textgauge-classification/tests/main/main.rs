@@ -42,5 +42,5 @@ fn assert_refused<T>(result: textgauge_core::Result<T>, words: &str) {
 #[track_caller]
 fn assert_warns(scores: &Scores, words: &str) {
     let warnings = &scores.0[0].warnings;
-    assert!(warnings.iter().any(|warning| warning.contains(words)), "{warnings:?}");
+    assert!(warnings.iter().any(|warning| warning.to_string().contains(words)), "{warnings:?}");
 }

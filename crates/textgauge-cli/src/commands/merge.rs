@@ -34,7 +34,7 @@ fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     if output.keep() != Keep::NOTHING {
         let problem =
             "saved statistics are sums, which give no intervals, tests, groups or segment scores";
-        return Err(Error::Option(problem.into()));
+        return Err(Error::usage(problem));
     }
     let merged = Shard::merge_files(&shards)?;
     let notes = merged.notes.clone();

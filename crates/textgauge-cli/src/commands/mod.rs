@@ -104,7 +104,7 @@ pub(crate) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
 
 /// The arguments that a derived struct declared.
 fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> Result<T> {
-    T::from_arg_matches(matches).map_err(|error| Error::Option(error.to_string()))
+    T::from_arg_matches(matches).map_err(|error| Error::usage(error.to_string()))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::io::Chunk;
 use textgauge::registry::Entry;
-use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard, System};
+use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard, System, warning};
 
 use super::{Command, EXPLAINERS, parsed};
 use crate::export::add_segment_rows;
@@ -147,7 +147,9 @@ fn score(
     drop(progress);
     evaluation.warnings.extend(settings.warnings());
     if without_references && !input.references.is_empty() {
-        evaluation.warnings.push("the references went unused: these metrics take none".into());
+        evaluation
+            .warnings
+            .push(warning!(Option, "the references went unused: these metrics take none"));
     }
     if input.read_options().strip_think {
         let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);

@@ -63,7 +63,7 @@ impl Label {
             Some(Ok(number)) if number.abs() < LARGEST_WHOLE => {
                 if number.abs() >= 1.0 && text.ends_with(",000") {
                     let problem = "could be a thousand or have a decimal comma; remove the comma";
-                    return Err(Error::Input(format!("the label {text} {problem}")));
+                    return Err(Error::input(format!("the label {text} {problem}")));
                 }
                 Self::try_from(number)
             }
@@ -73,7 +73,7 @@ impl Label {
 
     /// The error for a row without a label.
     pub fn missing() -> Error {
-        Error::Input("the label is missing; fill it in, or leave the row out".into())
+        Error::input("the label is missing; fill it in, or leave the row out")
     }
 
     /// The label's text, unless it is a number or a boolean.
@@ -185,7 +185,7 @@ impl TryFrom<f64> for Label {
             return Err(Self::missing());
         }
         if number.abs() >= LARGEST_WHOLE || number as i64 as f64 != number {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{number:?} is a score, not a label; give it as a score, or apply a threshold first"
             )));
         }

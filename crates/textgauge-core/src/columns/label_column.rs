@@ -154,7 +154,7 @@ impl LabelLists {
     pub fn from_indicators(values: Numbers, columns: usize) -> Result<Self> {
         if columns == 0 || !values.len().is_multiple_of(columns) {
             let problem = format!("{} values do not fill rows of {columns}", values.len());
-            return Err(Error::Input(problem));
+            return Err(Error::input(problem));
         }
         let mut sets = Self { columns: Some(columns), ..Self::default() };
         sets.items.distinct = (0..columns as i64).map(Label::Int).collect();
@@ -169,7 +169,7 @@ impl LabelLists {
                             "column {column} holds {value}, but a matrix of labels holds only 0 and \
                              1; give scores as scores, or apply a threshold first"
                         );
-                        return Err(Error::Input(problem).in_segment(row));
+                        return Err(Error::input(problem).in_segment(row));
                     }
                     sets.items.codes.push(column as u32);
                 }

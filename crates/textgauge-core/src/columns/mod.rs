@@ -115,7 +115,7 @@ macro_rules! getter {
         pub fn $method(&self, name: &str) -> Result<$type> {
             match self.get(name) {
                 Some($pattern) => Ok($values),
-                _ => Err(Error::Input(format!(
+                _ => Err(Error::input(format!(
                     "there is no column {name} of {}",
                     stringify!($method)
                 ))),

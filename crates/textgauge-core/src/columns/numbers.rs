@@ -27,7 +27,7 @@ macro_rules! integers {
 
             #[inline]
             fn to_label(self) -> Result<Label> {
-                let too_large = |_| Error::Input(format!("{self} is too large for a label"));
+                let too_large = |_| Error::input(format!("{self} is too large for a label"));
                 i64::try_from(self as i128).map(Label::Int).map_err(too_large)
             }
         }
@@ -143,7 +143,7 @@ impl<'a> ScoreTable<'a> {
     pub fn new(values: Numbers<'a>, columns: usize) -> Result<Self> {
         if columns == 0 || !values.len().is_multiple_of(columns) {
             let problem = format!("{} scores do not fill rows of {columns}", values.len());
-            return Err(Error::Input(problem));
+            return Err(Error::input(problem));
         }
         Ok(Self { values, columns })
     }

@@ -55,10 +55,9 @@ fn pieces(text: &str) -> Result<Vec<Piece<'_>>> {
         }
     }
     if depth > 0 {
-        return Err(Error::Input(
+        return Err(Error::input(
             "the reference opens alternatives with { and does not close them; add the }, or set \
-             the option alternatives to false"
-                .into(),
+             the option alternatives to false",
         ));
     }
     Ok(pieces)

@@ -9,9 +9,10 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
+use textgauge_core::message::{set_to, switch};
 use textgauge_core::{
     BlankReferences, Details, Direction, Error, Metric, References, Result, Score, ScoreKind,
-    Signature, TextConfig, TextMetric, details, impl_stats,
+    Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
 
@@ -49,11 +50,13 @@ pub(crate) fn error_rate_kind(name: &'static str) -> ScoreKind {
     ScoreKind { direction: Direction::LowerIsBetter, ..ScoreKind::fraction(Cow::Borrowed(name)) }
 }
 
-pub(crate) fn unsegmented_warning(segments: u64) -> Option<String> {
+pub(crate) fn unsegmented_warning(segments: u64) -> Option<Warning> {
     (segments > 0).then(|| {
-        format!(
+        warning!(
+            Tokenization,
             "{segments} segments are in a script without spaces, so whole phrases counted as \
-             words; set tokenize to mixed to split them"
+             words; set {} to split them",
+            set_to("tokenize", "mixed")
         )
     })
 }
@@ -289,18 +292,22 @@ impl Metric for ErrorRate {
         )
     }
 
-    fn warnings(&self, stats: &ErrorRateStats) -> Vec<String> {
+    fn warnings(&self, stats: &ErrorRateStats) -> Vec<Warning> {
         let mut warnings = Vec::from_iter(unsegmented_warning(stats.unsegmented));
         if stats.unread_alternatives > 0 {
-            warnings.push(format!(
-                "{} segments have {{ a / b }} in a reference, which was scored as text; set \
-                 alternatives to true to read it as a choice",
-                stats.unread_alternatives
+            warnings.push(warning!(
+                Input,
+                "{} segments have {{ a / b }} in a reference, which was scored as text; set {} to \
+                 read it as a choice",
+                stats.unread_alternatives,
+                switch("alternatives")
             ));
         }
         if stats.counts.source_len() == 0 && stats.counts.insertions > 0 {
-            warnings
-                .push("the references are empty, so the rate is the number of insertions".into());
+            warnings.push(warning!(
+                Degenerate,
+                "the references are empty, so the rate is the number of insertions"
+            ));
         }
         warnings
     }

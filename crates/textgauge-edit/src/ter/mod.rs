@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     BlankReferences, Config, Dependency, Details, Error, Fixed, Metric, Preset, References, Result,
-    Score, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
+    Score, ScoreKind, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 use textgauge_text::{Id, ScriptCounts, Sequences, Vocabulary};
 
@@ -189,7 +189,7 @@ impl Metric for Ter {
         format!("edits {}  of which shifts {}  length {length:.1}", stats.edits, stats.shifts)
     }
 
-    fn warnings(&self, stats: &TerStats) -> Vec<String> {
+    fn warnings(&self, stats: &TerStats) -> Vec<Warning> {
         Vec::from_iter(unsegmented_warning(stats.unsegmented))
     }
 }

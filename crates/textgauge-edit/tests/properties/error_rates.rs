@@ -86,7 +86,7 @@ fn alternatives_are_read_only_when_asked_for() {
     );
     assert!(sclite.score(&["a"], &["{ a / b"]).is_err());
     let score = plain.score(&["a"], &["{ a / b }"]).unwrap().into_first();
-    assert!(score.score == 0.8 && score.warnings[0].contains("alternatives"));
+    assert!(score.score == 0.8 && score.warnings[0].to_string().contains("alternatives"));
 }
 
 #[test]

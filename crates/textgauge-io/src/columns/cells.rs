@@ -93,7 +93,7 @@ impl<'a> LabelReader<'a> {
         if let Some(row) = self.spaced.filter(|_| !self.saw_separator) {
             let problem = "this could be one label with spaces or several; say which with \
                            --label-separator ' ' or --label-separator ,";
-            return Some((row, Error::Input(problem.into())));
+            return Some((row, Error::input(problem)));
         }
         // Among names, any gap may be a class: `nan` is a language, and `None` an answer.
         let labels = &self.lists.items;
@@ -115,12 +115,12 @@ impl<'a> LabelReader<'a> {
                 self.lists.items.push(&Label::Int(*number));
                 Ok(())
             }
-            Cell::List(_) if !self.spelling.multilabel => Err(Error::Input(
-                "this is a list, not one label; for sets, add --multilabel".into(),
-            )),
+            Cell::List(_) if !self.spelling.multilabel => {
+                Err(Error::input("this is a list, not one label; for sets, add --multilabel"))
+            }
             _ => match cell.text() {
                 Some(text) => self.push_text(&text),
-                None => Err(Error::Input(format!("this is {}, not a label", cell.kind()))),
+                None => Err(Error::input(format!("this is {}, not a label", cell.kind()))),
             },
         }
     }
@@ -133,16 +133,16 @@ impl<'a> LabelReader<'a> {
             match text.trim_matches(is_padding) {
             "" => Err(Label::missing()),
             text if verbatim => Ok(text.into()),
-            text if text.contains('\t') && must_be_single => Err(Error::Input(format!(
+            text if text.contains('\t') && must_be_single => Err(Error::input(format!(
                 "{} looks like several columns; add --format tsv, and --no-header if they have no names",
                 quoted(text)
             ))),
-            text if must_be_single && is_set(text) => Err(Error::Input(format!(
+            text if must_be_single && is_set(text) => Err(Error::input(format!(
                 "{} looks like a set of labels; add --multilabel, or --text-labels if it is one label",
                 quoted(text)
             ))),
             text => Label::parse(text).map_err(|error| match text.contains(|c: char| c.is_ascii_digit()) {
-                true => Error::Input(format!(
+                true => Error::input(format!(
                     "{error} (--score-field reads scores, --multilabel sets, and --text-labels classes with such names)"
                 )),
                 false => error,
@@ -208,7 +208,7 @@ pub(super) fn number(cell: &Cell, what: &str) -> Result<f64> {
     let percentage =
         || Some(Cell::Text(cell.text()?.trim().strip_suffix('%')?.into()).number()? / 100.0);
     cell.number().or_else(percentage).ok_or_else(|| {
-        Error::Input(match cell.text() {
+        Error::input(match cell.text() {
             Some(text) if !text.trim().is_empty() => {
                 format!("the {what} {} is not a number", quoted(&text))
             }
@@ -233,7 +233,7 @@ pub(super) fn words(text: &str) -> Result<Vec<Cow<'_, str>>> {
 
 fn listed(inside: &str) -> Result<Vec<Cow<'_, str>>> {
     let problem = "is no list of quoted labels; save the lists as JSON Lines";
-    quoted_items(inside).ok_or_else(|| Error::Input(format!("{} {problem}", quoted(inside))))
+    quoted_items(inside).ok_or_else(|| Error::input(format!("{} {problem}", quoted(inside))))
 }
 
 fn are_numbers(text: &str) -> bool {

@@ -54,7 +54,7 @@ impl ChoiceLog {
         let mut best = (0, f64::NEG_INFINITY);
         for (choice, response) in self.responses(row)?.iter().enumerate() {
             let likelihood = response.get("0").and_then(Cell::number).filter(|it| !it.is_nan());
-            let missing = || Error::Input(format!("choice {choice} has no log-likelihood"));
+            let missing = || Error::input(format!("choice {choice} has no log-likelihood"));
             let likelihood = likelihood.ok_or_else(missing)?;
             if likelihood > best.1 {
                 best = (choice, likelihood);
@@ -70,7 +70,7 @@ impl ChoiceLog {
         let target = || quoted(&self.target_of(row).text().unwrap_or_default());
         if readings.is_empty() {
             let problem = "is not the text, the number or the letter of a choice";
-            return Err(Error::Input(format!("the target {} {problem}", target())));
+            return Err(Error::input(format!("the target {} {problem}", target())));
         }
         let problem = match self.verdict.as_ref().and_then(|column| row.get(column).number()) {
             Some(verdict) => {
@@ -86,7 +86,7 @@ impl ChoiceLog {
                 "fits several choices; name the field of the right one's number with --gold-field"
             }
         };
-        Err(Error::Input(format!("the target {} {problem}", target())))
+        Err(Error::input(format!("the target {} {problem}", target())))
     }
 
     /// The choices that the target may mean, the likeliest reading first.
@@ -126,7 +126,7 @@ impl ChoiceLog {
             Cell::List(responses) if responses.len() > 1 => responses,
             _ => {
                 let problem = "it needs the log-likelihoods of two or more choices to give a label";
-                return Err(Error::Input(problem.into()));
+                return Err(Error::input(problem));
             }
         };
         // For mutual information, every choice comes a second time without its context.

@@ -211,7 +211,7 @@ pub(super) fn read_records(
                 Cell::Text(text) => {
                     words(text).and_then(|words| words.iter().try_for_each(|word| push(word)))
                 }
-                other => Err(Error::Input(format!("this is {}, not a list of tags", other.kind()))),
+                other => Err(Error::input(format!("this is {}, not a list of tags", other.kind()))),
             };
             let blame = |error| format!("field {}: {error}", quoted(field.name()));
             pushed.map_err(|error| tagged.origin.error(row.line, blame(error)))?;

@@ -17,7 +17,7 @@ mod tokens;
 use std::path::PathBuf;
 
 use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Label, Side, Values};
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, Warning};
 
 pub use self::pairing::pair_by_key;
 use crate::{Origin, ReadOptions, quoted};
@@ -96,7 +96,7 @@ pub struct Paired {
     /// How the files were read.
     pub notes: Vec<String>,
     /// Doubts about them.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Takes some rows of the system with a number. A system's rows come in order.
@@ -123,11 +123,11 @@ impl ColumnFiles {
             return Err(Error::no_segments());
         }
         if self.paths().iter().filter(|path| path.as_os_str() == "-").count() > 1 {
-            return Err(Error::Option("only one file can come from standard input".into()));
+            return Err(Error::usage("only one file can come from standard input"));
         }
         let needs_gold = demand.columns.iter().any(|it| it.side == Side::Gold && it.is_required);
         if needs_gold && self.gold.is_none() && self.systems.len() > 1 {
-            return Err(Error::Option("with several files, name the gold one with -r".into()));
+            return Err(Error::usage("with several files, name the gold one with -r"));
         }
         let take: Take = &mut take;
         let of_system = demand.columns.iter().find(|column| column.side == Side::System);
@@ -135,11 +135,11 @@ impl ColumnFiles {
             Some(ColumnKind::Labels | ColumnKind::Scores) => labelled::read(self, demand, take),
             Some(ColumnKind::Tags) => tagged::read(self, demand, take),
             Some(ColumnKind::LogProbabilities) => log_probabilities::read(self, demand, take),
-            _ => Err(Error::Option("no kind of file holds the columns of this metric".into())),
+            _ => Err(Error::usage("no kind of file holds the columns of this metric")),
         }?;
         match self.options.group_field.as_ref().filter(|_| paired.groups.is_empty()) {
             None => Ok(paired),
-            Some(field) => Err(Error::Option(format!(
+            Some(field) => Err(Error::usage(format!(
                 "--group-by names {}, but no file has that field",
                 quoted(field)
             ))),

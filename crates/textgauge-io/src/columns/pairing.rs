@@ -98,14 +98,14 @@ pub fn pair_by_key(gold: &ScoredIds, system: &mut ScoredIds) -> Result<usize> {
     if gold.keys().is_empty() || (system.keys().is_empty() && system.rows() > 0) {
         let (expected, found) = (gold.rows(), system.rows());
         let problem = format!("there are {found} rows of results for {expected} gold ones");
-        return if found == expected { Ok(0) } else { Err(Error::Input(problem)) };
+        return if found == expected { Ok(0) } else { Err(Error::input(problem)) };
     }
     let mut join = Join::new(2, gold.rows(), false);
     let mut unknown = 0;
     for (file, keys) in [gold.keys(), system.keys()].into_iter().enumerate() {
         let unmatched = join.add(file, keys.iter().map(String::as_str), file == 0);
         if let Some(&row) = unmatched.repeated.first() {
-            return Err(Error::Input(format!("the key {} is there twice", quoted(&keys[row]))));
+            return Err(Error::input(format!("the key {} is there twice", quoted(&keys[row]))));
         }
         unknown = unmatched.unknown.len();
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::{Cell, Column, Format, IdCheck, Origin, Records, Row, quoted};
 use textgauge_core::columns::Labels;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, Warning, warning};
 
 use super::cells::{LabelReader, key, number, push_scores};
 use super::choices::ChoiceLog;
@@ -42,7 +42,7 @@ pub(super) struct Table {
 impl Table {
     /// A warning if this file and `gold` start with the same line, and it may be a header. If it
     /// very likely is, that is an error.
-    pub(super) fn header_doubt(&self, gold: &Self) -> Result<Option<String>> {
+    pub(super) fn header_doubt(&self, gold: &Self) -> Result<Option<Warning>> {
         let (Some(Labels::Column(ours)), Some(Labels::Column(theirs))) =
             (&self.predicted, &gold.gold)
         else {
@@ -59,10 +59,11 @@ impl Table {
         );
         match HeaderSign::of(&[theirs, ours], is_column_name) {
             HeaderSign::None => Ok(None),
-            HeaderSign::Weak => Ok(Some(format!(
+            HeaderSign::Weak => Ok(Some(warning!(
+                Input,
                 "{doubt}; it was scored as a label, so remove that line if it is a header"
             ))),
-            HeaderSign::Strong => Err(Error::Input(format!(
+            HeaderSign::Strong => Err(Error::input(format!(
                 "{doubt}; remove that line if it is a header, or add --text-labels to score it"
             ))),
         }

@@ -1,6 +1,6 @@
 //! What every segment must have, however it was paired.
 
-use textgauge_core::Result;
+use textgauge_core::{Result, Warning, warning};
 
 use super::chunk::Chunk;
 use crate::message::counted;
@@ -100,12 +100,12 @@ impl Checks {
         notes
     }
 
-    pub(super) fn warnings(&self, systems: &[String]) -> Vec<String> {
+    pub(super) fn warnings(&self, systems: &[String]) -> Vec<Warning> {
         let silent = systems
             .iter()
             .zip(&self.has_text)
             .filter(|(_, has_text)| !**has_text && self.segments > 1);
-        silent.map(|(system, _)| format!("every hypothesis of {system} is empty")).collect()
+        silent.map(|(system, _)| warning!(Input, "every hypothesis of {system} is empty")).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use textgauge_core::{Batch, Error, Result};
+use textgauge_core::{Batch, Error, Message, Result, message};
 
 use super::part::{Entry, Part};
 use crate::Origin;
@@ -107,23 +107,23 @@ impl Chunk {
     /// Turns an error that blames a segment of this chunk into one that names its files and lines.
     pub fn locate(&self, error: Error) -> Error {
         match error {
-            Error::Segment { index, cause } if index < self.len() => self.error(index, &*cause),
+            Error::Segment { index, cause } if index < self.len() => self.error(index, cause),
             other => other,
         }
     }
 
     /// A fault in a segment, placed in its first file and followed by its places in the others.
-    pub(super) fn error(&self, segment: usize, problem: impl std::fmt::Display) -> Error {
+    pub(super) fn error(&self, segment: usize, problem: impl Into<Message>) -> Error {
         let mut places = self.layout.files.iter().enumerate().filter_map(|(part, file)| {
             self.entry(segment, part).map(|(_, entry)| (file, entry.line))
         });
-        let Some((file, line)) = places.next() else { return Error::Input(problem.to_string()) };
+        let Some((file, line)) = places.next() else { return Error::input(problem) };
         let others: Vec<_> =
             places.take(4).map(|(file, line)| format!("{file}, {}", file.place(line))).collect();
         if others.is_empty() {
             return file.error(line, problem);
         }
-        file.error(line, format!("{problem} (paired with {})", others.join("; ")))
+        file.error(line, message!("{} (paired with {})", problem, others.join("; ")))
     }
 
     #[inline]

@@ -164,8 +164,10 @@ impl Columns {
         }
         Err(match records.not_found(&wanted) {
             Error::File { file, line, problem } if role == Role::Both => {
-                let problem =
-                    problem.replacen(" NAME", " NAME, or name their file with -r FILE", 1);
+                let problem = problem
+                    .to_string()
+                    .replacen(" NAME", " NAME, or name their file with -r FILE", 1)
+                    .into();
                 Error::File { file, line, problem }
             }
             other => other,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use textgauge_core::{CHUNK_BYTES, Error, Result};
+use textgauge_core::{CHUNK_BYTES, Error, Result, Warning};
 
 use super::chunk::{Chunk, Layout};
 use super::part::{Entry, Part};
@@ -131,7 +131,7 @@ impl Loaded<'_> {
     }
 
     /// See [`check_order`].
-    fn check_order(&self) -> Result<Option<String>> {
+    fn check_order(&self) -> Result<Option<Warning>> {
         let mut seen = IdCheck::allowing_repeats(self.source.records.origin().clone());
         for entry in &self.part.entries {
             self.part.get(entry.id).map_or(Ok(()), |id| seen.push(id, entry.line))?;
@@ -155,7 +155,7 @@ pub(super) struct Joined {
     /// How many of those have been handed out.
     taken: usize,
     pub(super) notes: Vec<String>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 impl Joined {

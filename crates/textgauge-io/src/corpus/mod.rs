@@ -19,7 +19,7 @@ mod values;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use textgauge_core::Result;
+use textgauge_core::{Result, Warning};
 
 use self::checks::Checks;
 use self::chunk::Layout;
@@ -130,7 +130,7 @@ impl Corpus {
     }
 
     /// Doubts about the files. Complete after the last chunk.
-    pub fn warnings(&self) -> Vec<String> {
+    pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = self.checks.warnings(&self.systems);
         warnings.extend_from_slice(match &self.pairing {
             Pairing::Stream(stream) => &stream.warnings,

@@ -20,7 +20,7 @@ pub(super) fn open_sources(
         return Err(Error::no_segments());
     }
     if hypotheses.iter().chain(references).filter(|path| is_stdin(path)).count() > 1 {
-        return Err(Error::Input("only one file can be standard input (-)".into()));
+        return Err(Error::input("only one file can be standard input (-)"));
     }
     let mut sources = Vec::new();
     let role = if carries_references { Role::Both } else { Role::Hypotheses };

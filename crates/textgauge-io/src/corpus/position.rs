@@ -1,7 +1,7 @@
 //! What can go wrong when files are paired by position.
 
 use foldhash::HashSet;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, Warning, warning};
 
 use super::part::Part;
 use super::source::{SEVERAL_ANSWERS, Source, no_segments};
@@ -12,13 +12,14 @@ use crate::{Format, IdCheck};
 ///
 /// Results come back in any order. But a data set's own ids may be in none, and a file without ids
 /// most likely follows it, so references whose ids leave gaps only get the warning that is returned.
-pub(super) fn check_order(source: &Source, seen: &mut IdCheck) -> Result<Option<String>> {
+pub(super) fn check_order(source: &Source, seen: &mut IdCheck) -> Result<Option<Warning>> {
     seen.finish(true)?;
     if source.columns.hypothesis.is_some() {
         seen.refuse_disorder()?;
     }
     Ok(seen.disorder().map(|(_, disorder)| {
-        format!(
+        warning!(
+            Input,
             "{}: {disorder}, but it was paired by position because another file has no ids",
             source.records.name()
         )
@@ -81,7 +82,7 @@ pub(super) fn unequal_counts(
         }
     };
     let long_size = if long.is_pipe() { "more".into() } else { size(long, long_count) };
-    Error::Input(format!(
+    Error::input(format!(
         "{} has {} but {} has {long_size}; {remedy}",
         short.records.name(),
         size(short, short_count),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use textgauge_core::{CHUNK_BYTES, Result};
+use textgauge_core::{CHUNK_BYTES, Result, Warning};
 
 use super::chunk::{Chunk, Layout};
 use super::names::SHARED_ID;
@@ -17,7 +17,7 @@ pub(super) const BYTES_PER_TEXT: usize = 16;
 pub(super) struct Stream {
     /// For each source whose ids are checked.
     seen: Vec<Option<IdCheck>>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
     /// The parts for the next chunk.
     parts: Vec<Part>,
     records: usize,

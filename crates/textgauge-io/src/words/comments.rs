@@ -1,5 +1,7 @@
 //! Comments in a word list. A mark alone makes none: `#love`, `##ing` and `# 500` are entries.
 
+use textgauge_core::warning;
+
 use super::Words;
 use crate::message::counted;
 use crate::{Line, Origin, quoted};
@@ -74,7 +76,11 @@ pub(super) fn warn_of_kept(words: &mut Words, file: &Origin) {
     let could_be = |text: &&str| after_marks(text).is_some() && text.contains(' ');
     let first = words.iter().map(|(text, _)| text).find(could_be);
     let warning = first.map(|text| {
-        format!("{file}: {} was read as an entry; if it is a comment, remove it", quoted(text))
+        warning!(
+            Input,
+            "{file}: {} was read as an entry; if it is a comment, remove it",
+            quoted(text)
+        )
     });
     words.warnings.extend(warning);
 }

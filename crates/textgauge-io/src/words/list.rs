@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use foldhash::HashMap;
-use textgauge_core::{CHUNK_BYTES, Result};
+use textgauge_core::{CHUNK_BYTES, Result, Warning, WarningKind};
 
 use super::comments::{self, Comments};
 use super::{COUNT_NAMES, NO_ENTRY, Size, WordOptions, Words};
@@ -177,7 +177,7 @@ fn with_counts(file: &Origin, lines: &[Line], separator: Separator) -> Result<Wo
     if is_plain && 100 * merged.len() >= words.entries.len() {
         return Err(file.error(line.number, problem + ", or put a tab before each count"));
     }
-    words.warnings.push(file.error(line.number, problem).to_string());
+    words.warnings.push(Warning::new(WarningKind::Input, file.error(line.number, problem)));
     Ok(words)
 }
 

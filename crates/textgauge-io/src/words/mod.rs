@@ -6,7 +6,7 @@ mod table;
 
 use std::path::Path;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, Warning};
 
 use crate::{Format, Line, MAX_UNPACKED_BYTES, MAX_WORDS, ReadOptions};
 
@@ -35,7 +35,7 @@ pub struct Words {
     /// How the file was read, and what in it is no entry.
     pub notes: Vec<String>,
     /// Where it could also be read in another way.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Words {

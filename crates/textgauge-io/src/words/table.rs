@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use textgauge_core::Result;
+use textgauge_core::{Result, Warning, WarningKind};
 
 use super::{COUNT_NAMES, NO_ENTRY, Size, WordOptions, Words, comments, list};
 use crate::{Cell, Column, Line, Records, Wanted, quoted};
@@ -117,7 +117,7 @@ fn read_rows(
              move it up",
             quoted(&text)
         );
-        words.warnings.push(records.error(total_line, problem).to_string());
+        words.warnings.push(Warning::new(WarningKind::Input, records.error(total_line, problem)));
     }
     Ok(words)
 }

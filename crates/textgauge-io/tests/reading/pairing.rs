@@ -207,7 +207,7 @@ fn shuffled_row_numbers_are_not_paired_with_a_line_file_unasked() {
         .with(|o| o.by_position = true)
         .gives(&["b = x", "a = y"]);
     let sampled = file("a", "a\nb\n").and("ref.csv", "id,ref\n74,x\n9,y\n").read();
-    assert!(sampled.warnings[0].contains("out of order"));
+    assert!(sampled.warnings[0].to_string().contains("out of order"));
     file("a", "a\nb\n").and("ref.csv", "id,ref\nq2,x\nq1,y\n").fails(&["out of order"]);
     file("a.csv", "id,hyp,ref\n2,b,y\n1,a,x\n").gives(&["b = y", "a = x"]);
 }
@@ -229,7 +229,7 @@ fn the_order_of_ids_is_known_from_a_number_anywhere_in_them() {
         ("id", "chatcmpl-512 chatcmpl-77"),
         ("seg_id", "1 2 3 1 2"),
     ] {
-        assert_eq!(beside_lines(field, ids).read().warnings, [""; 0], "{ids}");
+        assert_eq!(beside_lines(field, ids).read().warnings, [], "{ids}");
     }
 }
 
@@ -331,8 +331,7 @@ fn chunks_are_bounded_and_know_their_places() {
         assert!(chunks.iter().all(|chunk| chunk.len() * "some text".len() < CHUNK_BYTES));
         let last = chunks.last().unwrap();
         assert_eq!(Some(last.bytes_read()), size);
-        let error =
-            last.locate(Error::Input("fault".into()).in_segment(last.len() - 1)).to_string();
+        let error = last.locate(Error::input("fault").in_segment(last.len() - 1)).to_string();
         assert_eq!(
             files.shortened(&error),
             "a.csv, line 20001: fault (paired with ref.csv, line 20002)"

@@ -15,7 +15,7 @@ fn assert_same(hypotheses: &str, references: Option<&str>, options: &ReadOptions
         .collect();
     let found = read(&[sample(hypotheses)], references.map(sample).as_slice(), options).unwrap();
     assert_eq!(found.segments, expected, "{hypotheses}");
-    assert_eq!(found.warnings, [""; 0], "{hypotheses}");
+    assert_eq!(found.warnings, [], "{hypotheses}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub(crate) struct Read {
     /// For each segment, its hypotheses and its references.
     pub(crate) segments: Vec<(Vec<String>, Vec<String>)>,
     pub(crate) notes: Vec<String>,
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<textgauge_core::Warning>,
 }
 
 pub(crate) fn read(

@@ -111,7 +111,11 @@ fn printed_lists_and_bytes_are_not_scored_as_text() {
 
 #[test]
 fn an_empty_column_is_a_doubt() {
-    assert!(file("a.csv", "hyp,ref\n,a\n,b\n").read().warnings[0].ends_with("a.csv is empty"));
+    assert!(
+        file("a.csv", "hyp,ref\n,a\n,b\n").read().warnings[0]
+            .to_string()
+            .ends_with("a.csv is empty")
+    );
 }
 
 #[test]

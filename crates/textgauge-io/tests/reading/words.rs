@@ -64,14 +64,18 @@ fn entries_may_start_with_the_mark_of_a_comment() {
     assert_eq!(entries(&words), [("#", 1), ("##ing", 1), ("#love", 1), ("%", 1)]);
     let words = read("d", "# 500\n#love 9\n# of 7\n").unwrap();
     assert_eq!(entries(&words), [("#", 500), ("#love", 9), ("# of", 7)]);
-    assert!(words.warnings[0].contains("\"# of\" was read as an entry"));
+    assert!(words.warnings[0].to_string().contains("\"# of\" was read as an entry"));
 }
 
 #[test]
 fn a_total_is_not_dropped_in_silence() {
     let words = read("d.csv", "word,count\na,1\nb,1\ntotal,2\n").unwrap();
     assert_eq!(entries(&words), [("a", 1), ("b", 1)]);
-    assert!(words.warnings[0].contains("line 4: \"total\" was left out"), "{:?}", words.warnings);
+    assert!(
+        words.warnings[0].to_string().contains("line 4: \"total\" was left out"),
+        "{:?}",
+        words.warnings
+    );
     let moved_up = read("d.csv", "word,count\na,1\ntotal,2\nb,1\n").unwrap();
     assert_eq!((moved_up.entries.len(), moved_up.warnings.len()), (3, 0));
 }

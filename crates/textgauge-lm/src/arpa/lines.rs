@@ -1,10 +1,9 @@
 //! Reads an ARPA file line by line, or in blocks of lines for other threads.
 
-use std::fmt::Display;
 use std::io::{ErrorKind, Read};
 
 use memchr::{memchr, memchr_iter, memmem, memrchr};
-use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
+use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Message, Result};
 
 pub(super) const CARRIAGE_RETURNS: &str =
     "the lines end in a carriage return alone; save the file with LF or CRLF line endings";
@@ -32,7 +31,7 @@ impl<'a> Lines<'a> {
     }
 
     /// A fault at the last line handed out.
-    pub(super) fn error(&self, problem: impl Display) -> Error {
+    pub(super) fn error(&self, problem: impl Into<Message>) -> Error {
         Error::file(self.name, self.line.max(1), problem)
     }
 
@@ -74,12 +73,12 @@ impl<'a> Lines<'a> {
                 (self.start, self.end) = (0, self.end - self.start);
             }
             searched = self.end;
-            let fault = |problem: &dyn Display| Error::file(self.name, self.line + 1, problem);
+            let fault = |problem: &str| Error::file(self.name, self.line + 1, problem);
             if self.end >= MAX_SEGMENT_BYTES {
                 if memmem::find(&self.buffer[..self.end], b"\\data\\\r").is_some() {
-                    return Err(fault(&CARRIAGE_RETURNS));
+                    return Err(fault(CARRIAGE_RETURNS));
                 }
-                return Err(fault(&"the line is longer than 64 MiB, so this is no ARPA file"));
+                return Err(fault("the line is longer than 64 MiB, so this is no ARPA file"));
             }
             if self.end == self.buffer.len() {
                 self.buffer.resize(self.end * 2, 0);

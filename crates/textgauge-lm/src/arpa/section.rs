@@ -1,10 +1,9 @@
 //! Reads the n-grams of one order. Threads parse blocks of lines, which are joined in order.
 
-use std::fmt::Display;
 use std::ops::Range;
 
 use memchr::memchr_iter;
-use textgauge_core::{Error, Result, parallel};
+use textgauge_core::{Error, Message, Result, parallel};
 
 use super::lines::{Block, Lines};
 use super::{LARGEST, LOG_ZERO};
@@ -217,7 +216,7 @@ impl Section<'_> {
         self.error(line, format!("the {}-gram {} is listed twice", self.order, quote(ngram)))
     }
 
-    fn error(&self, line: u64, problem: impl Display) -> Error {
+    fn error(&self, line: u64, problem: impl Into<Message>) -> Error {
         Error::file(self.name, line, problem)
     }
 }

@@ -52,7 +52,7 @@ impl Corpus {
             },
         )?;
         if corpus.words == 0 {
-            return Err(Error::Input("there are no words to train on".into()));
+            return Err(Error::input("there are no words to train on"));
         }
         if config.min_count > 1 {
             corpus.forget_rare_words(config.min_count);

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+use textgauge_core::{Warning, warning};
+
 use crate::index::Id;
 
 /// What Kneser-Ney smoothing takes from the counts of one order.
@@ -55,11 +57,12 @@ impl Discounts {
     }
 }
 
-pub(super) fn fallback_warning(discounts: &[Discounts]) -> Option<String> {
+pub(super) fn fallback_warning(discounts: &[Discounts]) -> Option<Warning> {
     let failed = discounts.iter().zip(1..).filter(|(discounts, _)| discounts.fallback);
     let orders: Vec<_> = failed.map(|(_, order): (_, u32)| format!("{order}-grams")).collect();
     (!orders.is_empty()).then(|| {
-        format!(
+        warning!(
+            SmallSample,
             "the text is too small or too repetitive to estimate Kneser-Ney discounts for the {}, \
              which fall back to the fixed discounts 0.5, 1 and 1.5",
             orders.join(", ")

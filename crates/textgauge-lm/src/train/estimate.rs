@@ -181,7 +181,7 @@ impl<'c> Estimator<'c> {
         match discounts {
             Ok(discounts) => Ok(discounts),
             Err(_) if self.config.discount_fallback => Ok(Discounts::FALLBACK),
-            Err(why) => Err(Error::Input(format!(
+            Err(why) => Err(Error::input(format!(
                 "the {}-grams give no Kneser-Ney discounts, as {why}; train on more text, or turn \
                  the option discount_fallback on",
                 self.levels.len() + 1

@@ -10,7 +10,7 @@ mod estimate;
 mod finish;
 
 use serde::Serialize;
-use textgauge_core::{Error, MAX_ORDER, Result};
+use textgauge_core::{Error, MAX_ORDER, Result, Warning, warning};
 
 use crate::{AsControl, Control, NgramModel, Padding, Smoothing, Tokenize, TrainConfig};
 use corpus::Corpus;
@@ -32,7 +32,7 @@ pub struct Summary {
     /// The discounts of each order, under Kneser-Ney smoothing.
     pub discounts: Vec<Discounts>,
     /// What the user should know about the model.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl TrainConfig {
@@ -70,7 +70,8 @@ impl TrainConfig {
 
         let mut warnings = Vec::from_iter(discounts::fallback_warning(&discounts));
         if stray_markers > 0 {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Input,
                 "{stray_markers} markers <s> or </s> in the middle of lines were left out; each \
                  line is one sentence"
             ));

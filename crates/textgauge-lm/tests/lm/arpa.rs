@@ -44,7 +44,11 @@ fn an_ngram_counts_even_if_the_model_lacks_its_shorter_end() {
 fn a_model_without_an_unknown_word_gets_a_stand_in_and_a_warning() {
     let model = from_arpa(MODEL).unwrap();
     assert_eq!(log10s(&model, "c"), [-100.5, -1.0]);
-    assert!(model.perplexity(&["a c"]).unwrap()["perplexity"].warnings[0].contains("stand-in"));
+    assert!(
+        model.perplexity(&["a c"]).unwrap()["perplexity"].warnings[0]
+            .to_string()
+            .contains("stand-in")
+    );
     let capitals = from_arpa(MODEL.replace("\tb", "\t<UNK>").replace(" b", " <UNK>")).unwrap();
     assert_eq!(log10s(&capitals, "a c a"), log10s(&model, "a b a"));
 }

@@ -75,7 +75,7 @@ fn unsegmented_text_against_a_model_of_words_asks_for_a_tokenizer() {
         }
         let mixed = model.perplexity(&[SEGMENTED[0], SEGMENTED[1], UNSEGMENTED[1]]).unwrap();
         assert!(
-            mixed["perplexity"].warnings[0].contains("no spaces between its words"),
+            mixed["perplexity"].warnings[0].to_string().contains("no spaces between its words"),
             "{mixed:?}"
         );
     }

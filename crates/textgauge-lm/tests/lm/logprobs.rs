@@ -41,11 +41,17 @@ fn what_is_no_log_probability_is_an_error_that_names_its_place() {
 fn a_score_that_is_not_finite_says_why() {
     let zero = perplexity(&[vec![-1.0], vec![-1.0, f64::NEG_INFINITY]]).unwrap().into_first();
     assert_eq!(zero.score, f64::INFINITY);
-    assert!(zero.warnings[0].ends_with("token 2 of the segment at index 1"), "{zero:?}");
+    assert!(
+        zero.warnings[0].to_string().ends_with("token 2 of the segment at index 1"),
+        "{zero:?}"
+    );
     let huge = perplexity(&[[-5000.0]]).unwrap().into_first();
-    assert!(huge.warnings[0].contains("too large"), "{huge:?}");
+    assert!(huge.warnings[0].to_string().contains("too large"), "{huge:?}");
     let empty = perplexity(&[[]]).unwrap().into_first();
-    assert!(empty.score.is_nan() && empty.warnings[0].contains("undefined"), "{empty:?}");
+    assert!(
+        empty.score.is_nan() && empty.warnings[0].to_string().contains("undefined"),
+        "{empty:?}"
+    );
 }
 
 #[test]
@@ -60,7 +66,10 @@ fn one_missing_text_leaves_only_the_scores_per_token() {
     let scores = measured.scores(&metric).unwrap();
     assert_eq!(names(&scores), ["perplexity", "cross_entropy"]);
     assert_eq!(scores["perplexity"].per_segment, Some(vec![1f64.exp(), 2f64.exp()]));
-    assert!(scores["perplexity"].warnings[0].contains("the text of 1 segments"), "{scores:?}");
+    assert!(
+        scores["perplexity"].warnings[0].to_string().contains("the text of 1 segments"),
+        "{scores:?}"
+    );
 }
 
 #[test]
@@ -85,7 +94,7 @@ fn a_sum_past_all_bounds_is_infinite_and_not_undefined() {
     textgauge_core::Stats::add(&mut sum, &one, 1 << 50);
     let metric = LogprobConfig::default().metric();
     assert_eq!(metric.value(&sum, 0), f64::INFINITY);
-    assert!(metric.warnings(&sum)[0].contains("too large"));
+    assert!(metric.warnings(&sum)[0].to_string().contains("too large"));
 }
 
 #[test]
@@ -110,6 +119,6 @@ fn totals_in_place_of_tokens_get_a_warning() {
     let warnings = |text| {
         LogprobConfig::default().score(&[[-30.0]], Some(&[text])).unwrap().into_first().warnings
     };
-    assert!(warnings("the ferry left at noon")[0].contains("a whole text's total"));
+    assert!(warnings("the ferry left at noon")[0].to_string().contains("a whole text's total"));
     assert!(warnings(" ferry\n").is_empty());
 }

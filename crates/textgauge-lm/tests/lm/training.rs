@@ -24,9 +24,10 @@ fn a_zero_probability_is_infinite_and_named() {
     assert_eq!(perplexity.score, f64::INFINITY);
     assert_eq!(
         perplexity.warnings,
-        [
+        [textgauge_core::warning!(
+            Infinite,
             "the perplexity is infinite, as 3 of 9 tokens have probability zero; the first is \"the sat\""
-        ]
+        )]
     );
 }
 
@@ -44,15 +45,18 @@ fn an_infinite_score_and_an_undefined_one_are_both_explained() {
     let scorer = Scorer::new(&model, &config).unwrap();
     let measured = scorer.measure(&["bird"], Keep::NOTHING, Threads::ONE).unwrap();
     let warnings = measured.tally.warnings(&scorer.metric());
-    assert!(warnings[0].starts_with("the perplexity is infinite"), "{warnings:?}");
-    assert!(warnings[1].starts_with("perplexity_excluding_oov is undefined"), "{warnings:?}");
+    assert!(warnings[0].to_string().starts_with("the perplexity is infinite"), "{warnings:?}");
+    assert!(
+        warnings[1].to_string().starts_with("perplexity_excluding_oov is undefined"),
+        "{warnings:?}"
+    );
 }
 
 #[test]
 fn a_tiny_text_falls_back_and_says_so() {
     let (_, summary) = TrainConfig::default().train(&CAT_AND_DOG, Threads::ONE).unwrap();
     assert!(summary.discounts.iter().all(|discounts| discounts.fallback));
-    assert!(summary.warnings[0].contains("1-grams, 2-grams, 3-grams"), "{summary:?}");
+    assert!(summary.warnings[0].to_string().contains("1-grams, 2-grams, 3-grams"), "{summary:?}");
     let strict = TrainConfig { discount_fallback: false, ..TrainConfig::default() };
     let error = strict.train(&CAT_AND_DOG, Threads::ONE).unwrap_err().to_string();
     assert!(error.contains("no n-gram has an adjusted count of 3"), "{error}");
@@ -92,7 +96,7 @@ fn written_markers_and_line_ends_change_nothing() {
     let (marked, summary) =
         config.train(&["<s> the cat sat </s>\r\n", "the\ndog </s>\tsat"], Threads::ONE).unwrap();
     assert_eq!(marked.hash(), plain.hash());
-    assert!(summary.warnings[1].starts_with("1 markers"), "{summary:?}");
+    assert!(summary.warnings[1].to_string().starts_with("1 markers"), "{summary:?}");
 
     let whole = tokens(&plain, &PerplexityConfig::default(), "the cat");
     for markers in [Markers::Both, Markers::None] {

@@ -11,9 +11,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use textgauge_core::message::{option, set_to};
 use textgauge_core::{
     Batch, BlankReferences, Config, Control, Details, Error, Fixed, Metric, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    Signature, TextConfig, TextMetric, Threads, Warning, WarningKind, details, impl_stats, warning,
 };
 
 pub use self::config::{BertScoreConfig, BertScoreMeasure, LongTexts, Normalization, ZeroWeights};
@@ -109,7 +110,7 @@ impl BertScore {
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let config = BertScoreConfig::from_signature(signature).ok();
         let config = config.filter(|_| signature.revision == BertScoreConfig::REVISION);
-        let refuse = || Error::Option(format!("this version cannot reproduce {signature}"));
+        let refuse = || Error::usage(format!("this version cannot reproduce {signature}"));
         Self::without_model(config.ok_or_else(refuse)?)
     }
 
@@ -131,7 +132,7 @@ impl BertScore {
 
     fn matcher(&self) -> Result<&Arc<Matcher>> {
         let problem = "this BERTScore came from saved statistics, and has no model to measure with";
-        self.matcher.as_ref().ok_or_else(|| Error::Option(problem.into()))
+        self.matcher.as_ref().ok_or_else(|| Error::usage(problem))
     }
 }
 
@@ -168,29 +169,37 @@ impl Metric for BertScore {
         format!("P {precision:.2}  R {recall:.2}")
     }
 
-    fn warnings(&self, stats: &BertScoreStats) -> Vec<String> {
+    fn warnings(&self, stats: &BertScoreStats) -> Vec<Warning> {
         let BertScoreStats { segments, long, weightless, .. } = stats;
         let mut warnings = Vec::new();
         if self.is_layer_a_guess {
-            let warning = "no best layer is known for this model, so its last was used; an earlier \
-                           one usually agrees better with people, see the option layer";
-            warnings.push(warning.into());
+            warnings.push(warning!(
+                Option,
+                "no best layer is known for this model, so its last was used; an earlier one \
+                 usually agrees better with people, see the option {}",
+                option("layer")
+            ));
         }
         if *long > 0 && self.config.long_texts == LongTexts::Cut {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Truncation,
                 "{long} of {segments} segments have a text that was cut to the model's limit; set \
-                 long_texts to windows to score all of it"
+                 {} to score all of it",
+                set_to("long_texts", "windows")
             ));
         }
         if *weightless > 0 {
-            let outcome = match self.config.zero_weights {
-                ZeroWeights::Equal => "they were weighed equally",
-                ZeroWeights::Undefined => "precision or recall is undefined, and F1 is 0",
+            let (kind, outcome) = match self.config.zero_weights {
+                ZeroWeights::Equal => (WarningKind::Degenerate, "they were weighed equally"),
+                ZeroWeights::Undefined => {
+                    (WarningKind::Undefined, "precision or recall is undefined, and F1 is 0")
+                }
             };
-            warnings.push(format!(
+            let doubt = format!(
                 "{weightless} of {segments} segments have a text whose tokens all weigh 0, as when \
                  idf has too few references, so {outcome}"
-            ));
+            );
+            warnings.push(Warning::new(kind, doubt));
         }
         warnings
     }

@@ -85,9 +85,9 @@ impl Tokenizer {
         let (options, mut tokens) = (options.without_padding().without_truncation(), Vec::new());
         self.inner
             .encode_into(text, &options, &mut tokens)
-            .map_err(|cause| Error::Input(format!("the model's tokenizer failed: {cause}")))?;
+            .map_err(|cause| Error::input(format!("the model's tokenizer failed: {cause}")))?;
         if let Some(token) = tokens.iter().find(|token| token.id() as usize >= self.vocabulary) {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the tokenizer gives the id {}, but the model has only {} tokens",
                 token.id(),
                 self.vocabulary

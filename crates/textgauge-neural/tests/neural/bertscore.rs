@@ -79,7 +79,10 @@ fn the_end_of_a_long_text_counts_unless_it_is_cut_with_a_warning() {
         let score = scores(&config, &texts, &["yes"; 2], Threads::ONE).unwrap().into_first();
         let values = score.per_segment.unwrap();
         assert_eq!(values[0] == values[1], is_cut);
-        assert_eq!(score.warnings.iter().any(|warning| warning.contains("2 of 2")), is_cut);
+        assert_eq!(
+            score.warnings.iter().any(|warning| warning.to_string().contains("2 of 2")),
+            is_cut
+        );
         assert_eq!(score.details["long_segments"], 2);
     }
     let fits = scores(&as_bert_score(&model), &["a ".repeat(148)], &["a"], Threads::ONE).unwrap();
@@ -99,7 +102,7 @@ fn idf_on_a_single_reference_is_explained() {
     let config = BertScoreConfig { idf: true, ..encoder(&model) };
     assert_eq!(prf(&config, "ab", "ac")[1], prf(&encoder(&model), "ab", "ac")[1]);
     let warnings = &scores(&config, &["ab"], &["ac"], Threads::ONE).unwrap().into_first().warnings;
-    assert!(warnings[0].contains("weighed equally"));
+    assert!(warnings[0].to_string().contains("weighed equally"));
 
     let [precision, recall, f1] =
         prf(&BertScoreConfig { idf: true, ..as_bert_score(&model) }, "ab", "ac");
@@ -148,7 +151,7 @@ fn options_are_checked_and_settled_in_the_signature() {
 
     let config = BertScoreConfig { layer: None, lang: Some("de".into()), ..encoder(&model) };
     let score = config.score(&["a"], &["b"]).unwrap().into_first();
-    assert!(score.warnings[0].contains("no best layer is known"));
+    assert!(score.warnings[0].to_string().contains("no best layer is known"));
     assert_eq!(score.signature.options["layer"], 2);
 
     drop(folder);

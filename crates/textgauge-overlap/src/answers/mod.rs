@@ -8,7 +8,7 @@ mod normalize;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     BlankReferences, Config, Details, Fixed, Metric, Result, ScoreKind, Signature, TextMetric,
-    details, impl_stats,
+    Warning, details, impl_stats,
 };
 use textgauge_text::ScriptCounts;
 
@@ -111,7 +111,7 @@ impl Metric for Answers {
         }
     }
 
-    fn warnings(&self, stats: &AnswerStats) -> Vec<String> {
+    fn warnings(&self, stats: &AnswerStats) -> Vec<Warning> {
         Vec::from_iter(crate::tokenize::unsplit_warning("token_f1's words", stats.misread))
     }
 }

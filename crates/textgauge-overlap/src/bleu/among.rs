@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     Aggregate, BlankReferences, Config, Direction, Error, Metric, Preset, Result, ScoreKind,
-    Signature, TextConfig, TextMetric,
+    Signature, TextConfig, TextMetric, Warning,
 };
 use textgauge_text::{Id, Sequences};
 
@@ -124,7 +124,7 @@ impl Metric for SelfBleu {
         self.bleu.value(stats, score)
     }
 
-    fn warnings(&self, stats: &BleuStats) -> Vec<String> {
+    fn warnings(&self, stats: &BleuStats) -> Vec<Warning> {
         Vec::from_iter(self.config.tokenize.warning(SelfBleuConfig::NAME, stats.misread))
     }
 
@@ -189,7 +189,7 @@ impl TextMetric for SelfBleu {
 }
 
 fn too_few() -> Error {
-    Error::Input("self_bleu needs at least two hypotheses".into())
+    Error::input("self_bleu needs at least two hypotheses")
 }
 
 /// How often texts have one n-gram.

@@ -5,9 +5,10 @@ mod config;
 mod formula;
 
 use serde::{Deserialize, Serialize};
+use textgauge_core::message::set_to;
 use textgauge_core::{
     Aggregate, BlankReferences, Counts, Details, Metric, Result, ScoreKind, Signature, TextConfig,
-    TextMetric, details, impl_stats,
+    TextMetric, Warning, details, impl_stats, warning,
 };
 
 pub use among::{SelfBleu, SelfBleuConfig};
@@ -143,7 +144,7 @@ impl Metric for Bleu {
         )
     }
 
-    fn warnings(&self, stats: &BleuStats) -> Vec<String> {
+    fn warnings(&self, stats: &BleuStats) -> Vec<Warning> {
         let order = self.config.max_order;
         let is_zero_for_shortness = stats.matches.at(0) > 0
             && self.config.aggregate == Aggregate::Pooled
@@ -151,8 +152,10 @@ impl Metric for Bleu {
             && formula::precisions(&self.config, stats).count() < order
             && self.value(stats, 0) == 0.0;
         let too_short = is_zero_for_shortness.then(|| {
-            format!(
-                "bleu is 0 because no hypothesis has {order} tokens; set effective_order to always"
+            warning!(
+                Degenerate,
+                "bleu is 0 because no hypothesis has {order} tokens; set {}",
+                set_to("effective_order", "always")
             )
         });
         self.config.tokenize.warning("bleu", stats.misread).into_iter().chain(too_short).collect()

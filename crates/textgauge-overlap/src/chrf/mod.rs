@@ -6,7 +6,7 @@ mod grid;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     Aggregate, BlankReferences, Counts, Details, Error, MAX_ORDER, Metric, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, details, impl_stats,
+    Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_characters};
 
@@ -145,7 +145,7 @@ impl Metric for Chrf {
         crate::precision_and_recall(precision, recall)
     }
 
-    fn warnings(&self, stats: &ChrfStats) -> Vec<String> {
+    fn warnings(&self, stats: &ChrfStats) -> Vec<Warning> {
         Vec::from_iter(crate::tokenize::unsplit_warning("chrf's word n-grams", stats.misread))
     }
 

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use textgauge_core::{
     Batch, BlankReferences, Config, Control, Counts, Details, Direction, Error, Fixed, Metric,
-    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, details, impl_stats,
+    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 
 pub use config::NistConfig;
@@ -45,7 +45,7 @@ impl NistConfig {
 
     /// The metric with a `table` in memory, in place of the option of that name.
     pub fn build_with(&self, table: &NistTable) -> Result<Nist> {
-        table.check_serves(self).map_err(Error::Option)?;
+        table.check_serves(self).map_err(Error::usage)?;
         let (index, hash) = (Some(Arc::new(table.index())), Some(table.hash().to_owned()));
         Ok(Nist { config: self.clone(), reading: self.reading()?, index, hash })
     }
@@ -119,7 +119,7 @@ impl Nist {
 
     fn index(&self) -> Result<&Arc<Index>> {
         self.index.as_ref().ok_or_else(|| {
-            Error::Option("nist has no weights yet: fit it on all references, or set table".into())
+            Error::usage("nist has no weights yet: fit it on all references, or set table")
         })
     }
 }
@@ -154,7 +154,7 @@ impl Metric for Nist {
         format!("{}  length penalty {:.3}", orders.join("/"), stats.length_penalty())
     }
 
-    fn warnings(&self, stats: &NistStats) -> Vec<String> {
+    fn warnings(&self, stats: &NistStats) -> Vec<Warning> {
         Vec::from_iter(self.config.tokenize.warning(NistConfig::NAME, stats.misread))
     }
 }

@@ -55,7 +55,7 @@ impl FromStr for RougeType {
             lower.strip_prefix("rouge").map_or(&*lower, |rest| rest.trim_start_matches(['-', '_']));
         let lettered = LETTERED.iter().find(|(known, _)| known.eq_ignore_ascii_case(short));
         lettered.map(|&(_, kind)| kind).or(short.parse().ok().map(Self::N)).ok_or_else(|| {
-            Error::Option(format!(
+            Error::usage(format!(
                 "{name:?} is no ROUGE type; choose from rouge1, rouge2 and so on, rougeL, \
                  rougeLsum, rougeW, rougeS and rougeSU (whose limit is max_skip)"
             ))

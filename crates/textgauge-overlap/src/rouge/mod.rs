@@ -12,9 +12,10 @@ mod weighted;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use textgauge_core::message::set_to;
 use textgauge_core::{
     BlankReferences, Config, Counts, Details, Fixed, Metric, Result, ScoreKind, Signature,
-    TextConfig, TextMetric, details, impl_stats,
+    TextConfig, TextMetric, Warning, details, impl_stats, message, warning,
 };
 use textgauge_text::Normalizer;
 
@@ -213,15 +214,20 @@ impl Metric for Rouge {
         crate::precision_and_recall(mean(RougeMeasure::Precision), mean(RougeMeasure::Recall))
     }
 
-    fn warnings(&self, stats: &RougeStats) -> Vec<String> {
+    fn warnings(&self, stats: &RougeStats) -> Vec<Warning> {
         let wordless = (stats.wordless > 0).then(|| {
             let cause = match self.stop_words_hash {
-                Some(_) => "stop words and what its tokenizer drops",
-                None => "punctuation or symbols; to count those, set tokenize to auto",
+                Some(_) => "stop words and what its tokenizer drops".into(),
+                None => message!(
+                    "punctuation or symbols; to count those, set {}",
+                    set_to("tokenize", "auto")
+                ),
             };
-            format!(
-                "rouge is 0 for {} of the segments, whose references hold only {cause}",
-                stats.wordless
+            let count = stats.wordless;
+            warning!(
+                Degenerate,
+                "rouge is 0 for {count} of the segments, whose references hold only {}",
+                cause
             )
         });
         self.config.tokenize.warning("rouge", stats.misread).into_iter().chain(wordless).collect()

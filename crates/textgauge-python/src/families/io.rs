@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use textgauge::io::{Corpus, ReadOptions};
-use textgauge::{Error, Result};
+use textgauge::{Error, Result, Warning};
 
-use crate::errors::{OrRaise, warn};
+use crate::errors::OrRaise;
 use crate::run::detached;
+use crate::warnings::warn;
 
 /// The readers' messages name the program's flags, for which `read` has keywords.
 const KEYWORDS: &[(&str, &str)] = &[
@@ -82,7 +83,13 @@ fn read_corpus(
         let chunks = chunks.collect::<Result<Vec<_>>>()?;
         Ok((corpus, chunks))
     })?;
-    warn(py, corpus.warnings().iter().map(|warning| with_keywords(warning)))?;
+    warn(
+        py,
+        corpus
+            .warnings()
+            .iter()
+            .map(|warning| Warning::new(warning.kind, with_keywords(&warning.to_string()))),
+    )?;
 
     let systems: Vec<_> = corpus.systems().iter().map(|name| (name, PyList::empty(py))).collect();
     let [references, ids, groups] = [(); 3].map(|()| PyList::empty(py));
@@ -111,7 +118,7 @@ fn read_corpus(
 pub(super) fn reworded(error: Error) -> Error {
     match error {
         Error::File { file, line, problem } => {
-            Error::File { file, line, problem: with_keywords(&problem) }
+            Error::File { file, line, problem: with_keywords(&problem.to_string()).into() }
         }
         other => other,
     }

@@ -15,10 +15,11 @@ use textgauge::lm::{
 };
 use textgauge::{Result, Threads, measured};
 
-use crate::errors::{OrRaise, warn};
+use crate::errors::OrRaise;
 use crate::results::Scores;
 use crate::run::{detached_on, guarded};
 use crate::texts::file_lines;
+use crate::warnings::warn;
 use crate::{arrays, options, values};
 
 /// Less text takes less time than giving up the interpreter lock may.

@@ -281,7 +281,7 @@ fn of_fixed_width(bytes: &Array, width: usize, side: &str) -> PyResult<LabelColu
                 .iter()
                 .map(|point| char::from_u32(u32::from_ne_bytes(*point)));
             let invalid =
-                || Error::Input(format!("{side}: the label is not valid Unicode")).in_segment(row);
+                || Error::input(format!("{side}: the label is not valid Unicode")).in_segment(row);
             Ok(points
                 .collect::<Option<String>>()
                 .ok_or_else(invalid)?
@@ -297,7 +297,7 @@ fn of_fixed_width(bytes: &Array, width: usize, side: &str) -> PyResult<LabelColu
 #[cold]
 fn in_row(py: Python<'_>, error: PyErr, side: &str, row: usize) -> PyErr {
     let message =
-        || Error::Input(format!("{side}: {}", error.value(py))).in_segment(row).to_string();
+        || Error::input(format!("{side}: {}", error.value(py))).in_segment(row).to_string();
     if error.is_instance_of::<PyTypeError>(py) {
         PyTypeError::new_err(message())
     } else if error.is_instance_of::<PyValueError>(py) {

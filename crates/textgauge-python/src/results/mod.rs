@@ -9,12 +9,14 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyAttributeError, PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyType};
-use textgauge::{Analysis, AnalysisOptions, Error, Keep, Measured, System, Threads, unknown_name};
+use textgauge::{
+    Analysis, AnalysisOptions, Error, Keep, Measured, System, Threads, Warning, unknown_name,
+};
 
 pub(crate) use score::Score;
 
-use crate::errors::warn;
 use crate::run::{detached_on, guarded};
+use crate::warnings::warn;
 
 /// Several scores, by name: `scores["rouge1"].score`.
 #[pyclass(frozen, mapping, module = "textgauge")]
@@ -152,9 +154,9 @@ impl Scores {
     }
 }
 
-fn warn_once_each(py: Python<'_>, warnings: Vec<String>) -> PyResult<()> {
-    let is_new = |&(at, text): &(usize, &String)| !warnings[..at].contains(text);
-    warn(py, warnings.iter().enumerate().filter(is_new).map(|(_, text)| text))
+fn warn_once_each(py: Python<'_>, warnings: Vec<Warning>) -> PyResult<()> {
+    let is_new = |&(at, warning): &(usize, &Warning)| !warnings[..at].contains(warning);
+    warn(py, warnings.iter().enumerate().filter(is_new).map(|(_, warning)| warning))
 }
 
 #[pymethods]

@@ -4,7 +4,7 @@ use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use textgauge::{
     Comparison, Details, Direction, Example, Findings, Inference, PartScore, Scale, Score,
-    ScoreKind, Signature,
+    ScoreKind, Signature, warning,
 };
 
 use crate::values::unpickled;
@@ -85,7 +85,7 @@ pub(super) fn save(score: Score) -> String {
         segments,
         details,
         summary,
-        warnings,
+        warnings: warnings.iter().map(ToString::to_string).collect(),
         notes,
         inference: save_inference(findings.inference),
         parts: [findings.groups, findings.by_length].map(|all| all.into_iter().map(part).collect()),
@@ -131,7 +131,7 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         segments: saved.segments,
         details: saved.details,
         summary: saved.summary,
-        warnings: saved.warnings,
+        warnings: saved.warnings.iter().map(|text| warning!(Other, "{text}")).collect(),
         notes: saved.notes,
     })
 }

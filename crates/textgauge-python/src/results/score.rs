@@ -204,7 +204,7 @@ impl Score {
     /// Reasons to doubt the value.
     #[getter]
     fn warnings(&self) -> PyResult<Vec<String>> {
-        Ok(self.finished()?.warnings.clone())
+        Ok(self.finished()?.warnings.iter().map(ToString::to_string).collect())
     }
 
     /// What was done to the input, such as how many texts cleaning changed.

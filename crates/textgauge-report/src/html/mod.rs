@@ -29,7 +29,7 @@ impl Report {
             "style": include_str!("page.css"),
             "scores": by_score.iter().map(|rows| scores::card(rows)).collect::<Vec<_>>(),
             "gate_failures": self.gate_failures,
-            "warnings": self.warnings.iter().map(|text| printable(text)).collect::<Vec<_>>(),
+            "warnings": self.warnings.iter().map(|warning| printable(&warning.to_string()).into_owned()).collect::<Vec<_>>(),
             "parts": scores::part_tables(&by_score),
             "matrices": report.results.iter().filter_map(classes::heat_map).take(4).collect::<Vec<_>>(),
             "curves": classes::plots(curves),

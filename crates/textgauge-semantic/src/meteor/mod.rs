@@ -18,7 +18,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use textgauge_core::{
     Aggregate, BlankReferences, Config, Details, Error, Metric, Result, ScoreKind, Signature,
-    TextConfig, TextMetric, details,
+    TextConfig, TextMetric, Warning, details,
 };
 use textgauge_text::{Id, Sequences, Tokens};
 
@@ -257,7 +257,7 @@ impl Metric for Meteor {
         )
     }
 
-    fn warnings(&self, stats: &MeteorStats) -> Vec<String> {
+    fn warnings(&self, stats: &MeteorStats) -> Vec<Warning> {
         stats.doubts.warnings(MeteorConfig::NAME).collect()
     }
 
@@ -271,9 +271,7 @@ impl TextMetric for Meteor {
 
     fn prepare(&self, references: &[&str], into: &mut PreparedMeteor) -> Result<()> {
         let Some(owner) = self.owner else {
-            return Err(Error::Option(
-                "meteor cannot measure when it is made from a signature".into(),
-            ));
+            return Err(Error::usage("meteor cannot measure when it is made from a signature"));
         };
         let doubts = |has_tokens| Doubts::of(self.config.splitter(), references, has_tokens);
         if let Some(universal) = self.universal() {

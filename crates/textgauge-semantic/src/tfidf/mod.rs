@@ -6,9 +6,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use textgauge_core::message::set_to;
 use textgauge_core::{
     AsControl, Batch, BlankReferences, Config, Control, Details, Error, Fixed, Metric, References,
-    Result, ScoreKind, Signature, TextConfig, TextMetric, Threads, details, impl_stats,
+    Result, ScoreKind, Signature, TextConfig, TextMetric, Threads, Warning, details, impl_stats,
+    warning,
 };
 
 pub use config::{FitOn, Idf, Tf, TfidfConfig};
@@ -48,7 +50,7 @@ impl TfidfConfig {
         let weights = Weights::new(&self.counting(), index, |df, all| self.idf_of(df, all));
         if weights.terms(self.min_order) == 0 {
             let problem = "tfidf has no terms: none is in min_df documents and has min_order words";
-            return Err(Error::Input(problem.into()));
+            return Err(Error::input(problem));
         }
         Ok(Tfidf {
             config: Self { table: weights.hash(), ..*self },
@@ -179,12 +181,14 @@ impl Metric for Tfidf {
         format!("documents {}  terms {}", stats.documents.0, stats.terms.0)
     }
 
-    fn warnings(&self, stats: &TfidfStats) -> Vec<String> {
+    fn warnings(&self, stats: &TfidfStats) -> Vec<Warning> {
         let entangled = (self.fitted_systems > 1).then(|| {
-            format!(
+            warning!(
+                Option,
                 "tfidf was fitted on the hypotheses of {} systems, so each one's score depends on \
-                 the others; set fit_on to references",
-                self.fitted_systems
+                 the others; set {}",
+                self.fitted_systems,
+                set_to("fit_on", "references")
             )
         });
         let weightless = weights::weightless_warning(TfidfConfig::NAME, stats.weightless);

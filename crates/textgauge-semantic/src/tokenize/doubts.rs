@@ -1,7 +1,8 @@
 //! References that the tokenizer cannot do justice to.
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::impl_stats;
+use textgauge_core::message::set_to;
+use textgauge_core::{Warning, impl_stats, warning};
 use textgauge_text::{CharClass, Normalizer, ScriptCounts};
 
 use super::{SemanticTokenizer, Splitter};
@@ -37,28 +38,22 @@ impl Doubts {
         Self { misread: misread.into(), broken: broken.into(), wordless: wordless.into() }
     }
 
-    pub(crate) fn warnings(self, metric: &str) -> impl Iterator<Item = String> {
+    pub(crate) fn warnings(self, metric: &str) -> impl Iterator<Item = Warning> {
         let Self { misread, broken, wordless } = self;
         let warnings = [
             (misread > 0).then(|| {
-                format!(
-                    "{metric} means little for {misread} of the segments: its tokenizer takes whole \
-                     phrases for words, as they are in Chinese or another unspaced script; set \
-                     tokenize to auto"
+                warning!(Tokenization, "{metric} means little for {misread} of the segments: its tokenizer takes whole \
+                     phrases for words, as they are in Chinese or another unspaced script; set {}", set_to("tokenize", "auto")
                 )
             }),
             (broken > 0).then(|| {
-                format!(
-                    "{metric} means little for {broken} of the segments: its tokenizer drops vowel \
-                     signs and combining accents, as in Hindi, and breaks words there; set tokenize \
-                     to auto"
+                warning!(Tokenization, "{metric} means little for {broken} of the segments: its tokenizer drops vowel \
+                     signs and combining accents, as in Hindi, and breaks words there; set {}", set_to("tokenize", "auto")
                 )
             }),
             (wordless > 0).then(|| {
-                format!(
-                    "{metric} is 0 for {wordless} of the segments, whose references hold only what \
-                     its tokenizer drops, such as punctuation or symbols; to count those, set \
-                     tokenize to auto"
+                warning!(Degenerate, "{metric} is 0 for {wordless} of the segments, whose references hold only what \
+                     its tokenizer drops, such as punctuation or symbols; to count those, set {}", set_to("tokenize", "auto")
                 )
             }),
         ];

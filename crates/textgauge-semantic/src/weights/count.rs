@@ -63,12 +63,12 @@ pub(super) fn count(
 fn check(counting: &Counting, corpus: &Corpus) -> Result<()> {
     let metric = counting.metric;
     if corpus.words.is_empty() {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{metric} has no words to weigh: the references have none"
         )));
     }
     if counting.needs_variety && !corpus.has_variety() {
-        return Err(Error::Input(format!(
+        return Err(Error::input(format!(
             "{metric} weighs words by how few segments' references have them, so it needs at least \
              two segments with different references; score the whole test set in one call, or fit \
              a table on it (textgauge fit {metric}) and set the option table"

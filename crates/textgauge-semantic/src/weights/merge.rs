@@ -49,7 +49,7 @@ impl TablePart {
         let mut frequencies = words.iter().map(|it| it.1).chain(ngrams.iter().map(|it| it.2));
         if words.is_empty() || needs_variety && frequencies.all(|df| df == header.documents) {
             let problem = "words cannot be weighed without at least two different references";
-            return Err(Error::Input(problem.into()));
+            return Err(Error::input(problem));
         }
         Ok(FrequencyTable { header, words, ngrams }.with_hash())
     }
@@ -68,7 +68,7 @@ impl TablePart {
             let mut alike = part.header.clone();
             alike.documents = header.documents;
             if alike != header {
-                return Err(Error::Input("the tables were fitted with different options".into()));
+                return Err(Error::input("the tables were fitted with different options"));
             }
             for (word, frequency) in &part.words {
                 let id = *word_ids.entry(&**word).or_insert_with(|| {

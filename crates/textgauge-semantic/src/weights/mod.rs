@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Stats, TextMetric,
+    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Stats, TextMetric, Warning, warning,
 };
 
 pub(crate) use index::Index;
@@ -96,7 +96,7 @@ impl Counting {
     }
 
     pub(crate) fn index(&self, table: &FrequencyTable) -> Result<Arc<Index>> {
-        table.header.check_serves(self).map_err(Error::Option)?;
+        table.header.check_serves(self).map_err(Error::usage)?;
         Ok(Arc::new(Index::new(table, self.least)))
     }
 
@@ -149,7 +149,7 @@ impl Weights {
 /// The `weights` of a metric, if it has been fitted or given a table.
 pub(crate) fn fitted<'a>(metric: &str, weights: &'a Option<Weights>) -> Result<&'a Weights> {
     weights.as_ref().ok_or_else(|| {
-        Error::Option(format!(
+        Error::usage(format!(
             "{metric} has no document frequencies yet: fit it on all references, or set table"
         ))
     })
@@ -167,9 +167,10 @@ impl Stats for Constant {
 }
 
 /// The warning for segments whose references have words, but no weight.
-pub(crate) fn weightless_warning(metric: &str, segments: u64) -> Option<String> {
+pub(crate) fn weightless_warning(metric: &str, segments: u64) -> Option<Warning> {
     (segments > 0).then(|| {
-        format!(
+        warning!(
+            Degenerate,
             "{metric} is 0 for {segments} of the segments whatever their hypotheses, as no term of \
              their references has any weight; take the frequencies from more documents"
         )

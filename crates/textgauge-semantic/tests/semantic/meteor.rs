@@ -112,7 +112,9 @@ fn unsegmented_chinese_under_a_preset_is_warned_of() {
         score_on(1, &config, &["渡轮已经离港了"], &["渡轮已经离开港口"]).warnings
     };
     assert!(warnings(MeteorConfig::default()).is_empty());
-    assert!(warnings(MeteorConfig::preset("nltk").unwrap())[0].contains("means little"));
+    assert!(
+        warnings(MeteorConfig::preset("nltk").unwrap())[0].to_string().contains("means little")
+    );
 }
 
 #[test]

@@ -85,7 +85,9 @@ fn references_that_are_all_alike_need_a_table() {
     assert_refused(cider(&["a", "b"], &[Some("a"), None]), "index 1: there is no reference");
     assert_refused(CiderConfig::default().build().unwrap().weigh("a", &["a"]), "fit it");
     assert!(
-        cider(&["a", "a"], &["a", "a b"]).unwrap().warnings[0].contains("for 1 of the segments")
+        cider(&["a", "a"], &["a", "a b"]).unwrap().warnings[0]
+            .to_string()
+            .contains("for 1 of the segments")
     );
 }
 

@@ -55,7 +55,7 @@ impl Tokenizer {
     /// Refuses a tokenizer whose cargo feature is off. Call it when a metric is built.
     pub fn check_available(self) -> Result<()> {
         if self == Self::Jieba && !cfg!(feature = "jieba") {
-            return Err(Error::Option("the jieba tokenizer needs the cargo feature jieba".into()));
+            return Err(Error::usage("the jieba tokenizer needs the cargo feature jieba"));
         }
         Ok(())
     }

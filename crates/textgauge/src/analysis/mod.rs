@@ -14,7 +14,9 @@ use textgauge_text::{Tokenizer, Tokens};
 use options::FEWEST_FOR_BOOTSTRAP;
 pub use options::{AnalysisOptions, Test};
 
-use crate::{AsControl, Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System};
+use crate::{
+    AsControl, Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System, warning,
+};
 use parts::{GroupNames, Part, Partition, length_key, length_name};
 use resample::Resampler;
 use segment_scores::{Extremes, Histogram, example};
@@ -206,8 +208,7 @@ impl Analysis {
             if trusts_bootstrap && score.segments < FEWEST_FOR_BOOTSTRAP {
                 let mut parts = score.findings.groups.iter().chain(&score.findings.by_length);
                 let has_single = score.segments == 1 || parts.any(|part| part.segments == 1);
-                score.warnings.push(format!(
-                    "on fewer than {FEWEST_FOR_BOOTSTRAP} segments the bootstrap understates the uncertainty{}",
+                score.warnings.push(warning!(SmallSample, "on fewer than {FEWEST_FOR_BOOTSTRAP} segments the bootstrap understates the uncertainty{}",
                     if has_single { ", and a single segment has no interval" } else { "" }
                 ));
             }
@@ -218,9 +219,7 @@ impl Analysis {
     /// Refuses systems that cannot be analysed as asked.
     fn check(&self, systems: &[System]) -> Result<()> {
         if self.options.compare && systems.len() < 2 {
-            return Err(Error::Input(
-                "a comparison needs a baseline and at least one candidate".into(),
-            ));
+            return Err(Error::input("a comparison needs a baseline and at least one candidate"));
         }
         if self.options.compare {
             check_comparable(systems)?;
@@ -234,9 +233,8 @@ impl Analysis {
             system.measured.iter().map(|metric| shape(&**metric)).collect::<Vec<_>>()
         };
         if systems.windows(2).any(|pair| shapes(&pair[0]) != shapes(&pair[1])) {
-            return Err(Error::Input(
-                "systems are analysed together only with the same scores on the same segments"
-                    .into(),
+            return Err(Error::input(
+                "systems are analysed together only with the same scores on the same segments",
             ));
         }
         systems
@@ -296,7 +294,7 @@ fn check_comparable(systems: &[System]) -> Result<()> {
                 let problem = format!(
                     "scores with different signatures cannot be compared:\n  {baseline}\n  {own}"
                 );
-                return Err(Error::Input(problem));
+                return Err(Error::input(problem));
             }
         }
         check_same_segments(&systems[0], candidate)?;
@@ -312,7 +310,7 @@ fn check_same_segments(baseline: &System, candidate: &System) -> Result<()> {
         if own.len() == other.len()
             && let Some(at) = own.iter().zip(other).position(|(own, other)| own != other)
         {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "the references of {} and {} differ at index {at}; a paired test needs the same \
                  segments in the same order",
                 baseline.name, candidate.name

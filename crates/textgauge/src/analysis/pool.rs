@@ -56,9 +56,8 @@ impl<M: Metric> Pool for Typed<M> {
     fn extend(&mut self, source: &dyn Measured, segments: &[usize]) -> Result<()> {
         let kept = source.downcast::<M>().and_then(|(_, measured)| measured.segment_stats.as_ref());
         let stats = kept.ok_or_else(|| {
-            Error::Input(
-                "intervals, tests and groups need each segment's statistics, which were not kept"
-                    .into(),
+            Error::input(
+                "intervals, tests and groups need each segment's statistics, which were not kept",
             )
         })?;
         segments.iter().for_each(|&segment| self.sample.push(&*self.metric, &stats[segment]));

@@ -81,7 +81,7 @@ pub(crate) fn from_toml(value: toml::Value) -> Value {
 /// A word, words with commas between, or a list of words.
 pub fn words(key: &str, value: Value) -> Result<Vec<String>> {
     serde_json::from_value(coerce(&Kind::List(Box::new(Kind::Text)), value))
-        .map_err(|_| Error::Option(format!("{key} takes a name or a list of names")))
+        .map_err(|_| Error::usage(format!("{key} takes a name or a list of names")))
 }
 
 fn find_option<'a>(metric: &str, known: &'a [OptionInfo], name: &str) -> Result<&'a OptionInfo> {
@@ -129,7 +129,7 @@ fn bad_value(metric: &str, option: &OptionInfo, value: &Value, cause: &serde_jso
         (Kind::Switch, _) => "true or false",
         (Kind::Integer, _) => "a whole number that is not negative",
         (Kind::Number, _) => "a finite number",
-        _ => return Error::Option(format!("option {name}: {cause}")),
+        _ => return Error::usage(format!("option {name}: {cause}")),
     };
     Error::option(&name, format!("takes {wanted}, not {value}"))
 }

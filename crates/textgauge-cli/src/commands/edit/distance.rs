@@ -8,7 +8,8 @@ use textgauge::edit::{Alignment, Comparer, CostTable, DistanceConfig, symbols};
 use textgauge::io::Lines;
 use textgauge::text::{Tokenizer, Tokens};
 use textgauge::{
-    Control, Details, Direction, Error, Result, Scale, Score, ScoreKind, Scores, details,
+    Control, Details, Direction, Error, Result, Scale, Score, ScoreKind, Scores, Warning, details,
+    warning,
 };
 use textgauge_report::edits::{self, Step};
 use textgauge_report::{Report, Section, shown};
@@ -16,7 +17,7 @@ use textgauge_report::{Report, Section, shown};
 use super::{MOST_STEPS, given_options, many, steps_json, with_options};
 use crate::Outcome;
 use crate::commands::parsed;
-use crate::output::{RunArgs, print, tell};
+use crate::output::{RunArgs, print, warn};
 
 const LABELS: [&str; 2] = ["A", "B"];
 
@@ -71,7 +72,7 @@ impl DistanceArgs {
     /// The files A and B.
     pub(super) fn open(&self) -> Result<[Lines; 2]> {
         if self.source == "-" && self.target == "-" {
-            return Err(Error::Option("only one of A and B can be standard input".into()));
+            return Err(Error::usage("only one of A and B can be standard input"));
         }
         let open = |path: &String| Lines::open(Path::new(path), self.encoding.as_deref());
         Ok([open(&self.source)?, open(&self.target)?])
@@ -135,7 +136,7 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     if are_files && !(args.files || args.lines || args.matrix || args.literal) {
         let problem = "A and B name files; add --files, --lines or --matrix to compare their text, \
                        or --literal to compare the names";
-        return Err(Error::Option(problem.into()));
+        return Err(Error::usage(problem));
     }
     if args.lines {
         many::line_by_line(&args, &comparer, control)?;
@@ -182,7 +183,8 @@ fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str
     if args.align {
         let alignment = comparer.align_tokens(&pair.source, &pair.target)?;
         if alignment.ops.len() > MOST_STEPS {
-            warnings.push(format!(
+            warnings.push(warning!(
+                Truncation,
                 "only the first {MOST_STEPS} of the alignment's {} steps are shown",
                 alignment.ops.len()
             ));
@@ -208,7 +210,7 @@ fn one_pair(args: &DistanceArgs, comparer: &Comparer, source: &str, target: &str
     let score = counted.map_or(similarity, |distance| distance as f64);
     let report = Report { sections, warnings, ..args.report(comparer, score, details, None) };
 
-    report.warnings.iter().for_each(|warning| tell("warning", warning));
+    warn(&report.warnings);
     print(|out| {
         if args.run.json {
             return report.write_json(out);
@@ -271,13 +273,16 @@ impl Pair<'_> {
         }
     }
 
-    fn listing(&self, table: CostTable, limit: usize, warnings: &mut Vec<String>) -> Section {
+    fn listing(&self, table: CostTable, limit: usize, warnings: &mut Vec<Warning>) -> Section {
         let count = table.count_alignments();
         let limit = limit.min((MOST_STEPS / (self.source.len() + self.target.len() + 1)).max(1));
         let listed: Vec<_> = table.into_alignments().take(limit).collect();
         if count > listed.len().into() {
-            warnings
-                .push(format!("only the first {} of {count} alignments are listed", listed.len()));
+            warnings.push(warning!(
+                Truncation,
+                "only the first {} of {count} alignments are listed",
+                listed.len()
+            ));
         }
         let mut text = textgauge::message::counted(&count, "cheapest alignment") + "\n";
         text.extend(

@@ -70,7 +70,7 @@ impl LinePairs {
             return Ok(None);
         }
         let lines = counted(self.pairs, "line");
-        Err(Error::Input(format!("{} has {lines}, but {} has more", shorter.name(), longer.name())))
+        Err(Error::input(format!("{} has {lines}, but {} has more", shorter.name(), longer.name())))
     }
 }
 

@@ -14,7 +14,7 @@ use super::{given_options, with_options};
 use crate::Outcome;
 use crate::commands::parsed;
 use crate::input::FileArgs;
-use crate::output::{RunArgs, print, tell};
+use crate::output::{RunArgs, print, tell, warn};
 
 #[derive(Args)]
 struct SearchArgs {
@@ -50,8 +50,8 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: SearchArgs = parsed(matches)?;
     let (config, stdin) = (given_options(matches)?, Path::new("-"));
     if args.queries.is_empty() && args.dictionary == stdin {
-        return Err(Error::Option(
-            "the dictionary is standard input, so give the queries as arguments".into(),
+        return Err(Error::usage(
+            "the dictionary is standard input, so give the queries as arguments",
         ));
     }
     let options = args.word_options();
@@ -60,7 +60,7 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let Words { entries, notes, warnings } = words;
     drop(entries);
     notes.iter().for_each(|note| tell("note", note));
-    warnings.iter().for_each(|warning| tell("warning", warning));
+    warn(&warnings);
     let mut session = Session { args: &args, config, control, dictionary, answered: 0 };
     if args.queries.is_empty() {
         let mut lines = Lines::open(stdin, options.file.encoding.as_deref())?;

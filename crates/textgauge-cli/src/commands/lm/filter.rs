@@ -12,7 +12,7 @@ use textgauge_io::{Format, Lines, ReadOptions};
 use textgauge_report::printable;
 
 use crate::Outcome;
-use crate::output::{OutputArgs, print, tell};
+use crate::output::{OutputArgs, print, tell, warn};
 
 #[derive(Args)]
 pub(super) struct FilterArgs {
@@ -52,8 +52,8 @@ impl FilterArgs {
         if self.is_on()
             && others.any(|id| matches.value_source(id) == Some(ValueSource::CommandLine))
         {
-            return Err(Error::Option(
-                "filtering prints only the text that it keeps, and no scores".into(),
+            return Err(Error::usage(
+                "filtering prints only the text that it keeps, and no scores",
             ));
         }
         Ok(())
@@ -68,9 +68,7 @@ impl FilterArgs {
         let bounds =
             self.min_perplexity.unwrap_or(0.0)..=self.max_perplexity.unwrap_or(f64::INFINITY);
         if bounds.is_empty() {
-            return Err(Error::Option(
-                "no perplexity lies between the bounds of the filter".into(),
-            ));
+            return Err(Error::usage("no perplexity lies between the bounds of the filter"));
         }
         let original = match file.records().format() {
             _ if !self.is_on() => return Ok(None),
@@ -123,7 +121,7 @@ impl Filter {
             print_lines(&rest)?;
         }
         let measured = &evaluation.systems[0].measured[0];
-        measured.warnings().iter().for_each(|warning| tell("warning", warning));
+        warn(&measured.warnings());
         tell("note", &format!("kept {kept} of {} texts", measured.segments()));
         Ok(Outcome::Done)
     }

@@ -84,7 +84,7 @@ fn all_options() -> Description {
 fn given<C: Config>(matches: &ArgMatches, input_flag: &str) -> Result<Options> {
     let (given, own) = (option_flags::given(&all_options(), matches), options::describe::<C>());
     match given.keys().find(|&name| own.options.iter().all(|option| option.name != *name)) {
-        Some(name) => Err(Error::Option(format!(
+        Some(name) => Err(Error::usage(format!(
             "--{} has no effect with {input_flag}",
             name.replace('_', "-")
         ))),
@@ -104,16 +104,14 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: PerplexityArgs = parsed(matches)?;
     args.filter.refuse_other_output(matches)?;
     if args.inputs().iter().filter(|path| path.as_os_str() == "-").count() > 1 {
-        return Err(Error::Input("only one file can be standard input (-)".into()));
+        return Err(Error::input("only one file can be standard input (-)"));
     }
     match args.text.clone().filter(|_| args.logprobs.is_empty()) {
         None => from_logprobs(&args, matches, control),
         Some(_) if args.models.iter().any(|model| is_transformer(model)) => {
             under_transformers(args, matches, control)
         }
-        Some(_) if args.document => {
-            Err(Error::Option("--document takes a transformer model".into()))
-        }
+        Some(_) if args.document => Err(Error::usage("--document takes a transformer model")),
         Some(text) => under_ngram_models(args, &text, matches, control),
     }
 }
@@ -161,7 +159,7 @@ fn is_transformer(model: &Path) -> bool {
 #[cfg(not(feature = "neural"))]
 fn under_transformers(args: PerplexityArgs, _: &ArgMatches, _: Control) -> Result<Outcome> {
     let model = args.models.iter().find(|model| is_transformer(model)).map(|model| model.display());
-    Err(Error::Option(format!(
+    Err(Error::usage(format!(
         "{} is no ARPA file, and a transformer model needs a build with the cargo feature neural",
         model.map(|model| model.to_string()).unwrap_or_default()
     )))
@@ -178,7 +176,7 @@ fn under_ngram_models(
     let (json, per_segment) = (matches.get_flag("json"), matches.get_flag("per_segment"));
     let one_model = args.models.len() == 1;
     if !one_model && (args.per_token || args.filter.is_on()) {
-        return Err(Error::Option("--per-token and filtering take a single --model".into()));
+        return Err(Error::usage("--per-token and filtering take a single --model"));
     }
     let file = TextFile::open(text, args.text_field.as_deref(), &args.read_options())?;
     let filter = args.filter.start(text, &file, &args.read_options())?;

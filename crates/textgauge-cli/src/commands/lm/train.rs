@@ -13,7 +13,7 @@ use textgauge_report::{Align, columns, printable};
 
 use crate::commands::parsed;
 use crate::input::FileArgs;
-use crate::output::{RunArgs, print, tell};
+use crate::output::{RunArgs, print, warn};
 use crate::{Outcome, option_flags};
 
 #[derive(Args)]
@@ -57,7 +57,7 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let config: TrainConfig = options::resolve(args.preset.as_slice(), &given)?;
     let to_stdout = ["-", "/dev/stdout"].map(Path::new).contains(&&*args.output);
     if to_stdout && args.run.json {
-        return Err(Error::Option("--json and the model cannot both go to standard output".into()));
+        return Err(Error::usage("--json and the model cannot both go to standard output"));
     }
 
     let mut output = Output::create_verbatim(&args.output, &args.texts)?;
@@ -68,7 +68,7 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     model.write_arpa(&mut output, &name, control)?;
     output.finish()?;
 
-    summary.warnings.iter().for_each(|warning| tell("warning", warning));
+    warn(&summary.warnings);
     if args.run.json {
         let mut report = json!(summary);
         (report["model"], report["hash"]) = (name.into(), model.hash().into());

@@ -14,7 +14,7 @@ use textgauge::{overlap, semantic};
 
 use super::{Command, Explainer};
 use crate::input::InputArgs;
-use crate::output::{RunArgs, print, tell};
+use crate::output::{RunArgs, print, warn};
 use crate::settings::SettingsArgs;
 use crate::{Outcome, option_flags};
 
@@ -86,7 +86,7 @@ impl DocumentArgs {
     fn read(&self) -> Result<Vec<Chunk>> {
         let mut corpus = Corpus::open(&[], &self.paths(), &self.input.read_options())?;
         let chunks = corpus.by_ref().collect::<Result<_>>()?;
-        corpus.warnings().iter().for_each(|warning| tell("warning", warning));
+        warn(&corpus.warnings());
         Ok(chunks)
     }
 }

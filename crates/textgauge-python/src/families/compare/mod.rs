@@ -10,8 +10,9 @@ use serde_json::Value;
 use textgauge::{Cleaning, Keep, Settings, Signature, check_reproduced};
 
 use crate::cache::Choice;
-use crate::errors::{OrRaise, warn};
+use crate::errors::OrRaise;
 use crate::texts::texts;
+use crate::warnings::warn;
 use crate::{options, text_metrics};
 
 /// Scores with exactly the options of a printed signature, or of a list of them.

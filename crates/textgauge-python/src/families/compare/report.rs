@@ -10,9 +10,10 @@ use textgauge::{AnalysisOptions, Gates, System, Threads, report, unknown_name};
 use textgauge_cli::Collected;
 
 use super::study::Study;
-use crate::errors::{OrRaise, warn};
+use crate::errors::OrRaise;
 use crate::results::Scores;
 use crate::run::{detached, detached_on};
+use crate::warnings::warn;
 use crate::{options, values};
 
 /// Each system's `Scores` by its name, with intervals, tests and breakdowns. It prints as a table.

@@ -103,7 +103,7 @@ fn fit_part(
     let count = |batch: &Batch, _| match metric {
         "cider" => TablePart::of_cider(&settings.config()?, batch, Threads::ONE),
         "tfidf" => TablePart::of_tfidf(&settings.config()?, batch, Threads::ONE),
-        _ => Err(Error::Option(format!("{metric} cannot be fitted in parts; give it a table"))),
+        _ => Err(Error::usage(format!("{metric} cannot be fitted in parts; give it a table"))),
     };
     detached(refs.py(), |_| {
         part_bytes(&settings.cleaning().apply(&batch, 0..batch.len()).with_texts(count)?)
@@ -130,7 +130,7 @@ fn part_bytes(part: &TablePart) -> Result<Vec<u8>> {
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::Input(format!("a partition's table is damaged: {cause}"))
+    Error::input(format!("a partition's table is damaged: {cause}"))
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

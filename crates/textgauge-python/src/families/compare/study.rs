@@ -10,11 +10,12 @@ use textgauge::{
 
 use super::report::Report;
 use crate::cache::Choice;
-use crate::errors::{OrRaise, warn};
+use crate::errors::OrRaise;
 use crate::run::detached_on;
 use crate::segments::{References, Segments};
 use crate::text_metrics::{choice, has_alternatives};
 use crate::texts::{is_missing, items, texts};
+use crate::warnings::warn;
 use crate::{options, results};
 
 #[derive(Default)]

@@ -8,13 +8,15 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{IntoPyDict, PyDict, PyString, PyTuple, PyType};
 use textgauge::edit::{self, SearchConfig, Suggestion};
 use textgauge::io::{ReadOptions, WordOptions, Words};
+use textgauge::warning;
 
 use super::{Keywords, config};
-use crate::errors::{OrRaise, warn};
+use crate::errors::OrRaise;
 use crate::families::io::{reworded, with_keywords};
 use crate::options;
 use crate::run::{detached, detached_on};
 use crate::texts::{is_table, text, texts};
+use crate::warnings::warn;
 
 const NUMBERS_ARE_TEXT: &str = "most entries end in a number, which is taken as part of the entry. If \
     it is a count, read the file with Dictionary.load; if not, give (entry, 1) pairs";
@@ -44,7 +46,13 @@ impl Dictionary {
             let words = read().map_err(reworded)?;
             Ok((edit::Dictionary::new(words.iter())?, words))
         })?;
-        warn(py, words.warnings.iter().map(|warning| with_keywords(warning)))?;
+        warn(
+            py,
+            words
+                .warnings
+                .iter()
+                .map(|it| textgauge::Warning::new(it.kind, with_keywords(&it.to_string()))),
+        )?;
         Ok(Self { index, notes: words.notes })
     }
 }
@@ -76,7 +84,7 @@ impl Dictionary {
                 let name = name.unwrap_or_else(|_| "entries".into());
                 return Self::of_file(py, || Words::from_lines(&name, words));
             }
-            warn(py, Words::seem_counted(&words).then_some(NUMBERS_ARE_TEXT))?;
+            warn(py, Words::seem_counted(&words).then(|| warning!(Input, "{NUMBERS_ARE_TEXT}")))?;
         }
         let index = detached(py, |_| {
             edit::Dictionary::new(

@@ -33,19 +33,19 @@ pub(super) fn under_transformers(
     let path = args.text.as_deref().expect("a model comes with a text");
     if let Some(other) = args.models.iter().find(|model| !is_transformer(model)) {
         let other = other.display();
-        return Err(Error::Option(format!(
+        return Err(Error::usage(format!(
             "{other} is no transformer, so its tokens cannot be compared"
         )));
     }
     if args.models.len() > 1 && (args.per_token || args.filter.is_on()) {
-        return Err(Error::Option("--per-token and filtering take a single --model".into()));
+        return Err(Error::usage("--per-token and filtering take a single --model"));
     }
     // The text is opened first, as a model may take minutes to download.
     let read_options = args.read_options();
     let mut tokens = TokenRows { wanted: args.per_token, json, ..TokenRows::default() };
     let evaluation = if args.document {
         if read_options.group_field.is_some() {
-            return Err(Error::Option("--group-by has no effect with --document".into()));
+            return Err(Error::usage("--group-by has no effect with --document"));
         }
         let document = read_document(path, read_options.encoding.as_deref())?;
         let mut run = Run::start(&args, matches, control, Some(document.len() as u64))?;
