@@ -8,9 +8,8 @@ use clap::{Args, ValueEnum};
 use textgauge::{Error, Result, System};
 use textgauge_io::{Chunk, Format, write_whole};
 use textgauge_report::segments::{self, SegmentFormat, SegmentRows};
-use textgauge_report::{Report, markup};
+use textgauge_report::{Report, Style, markup};
 
-use crate::listing::Style;
 use crate::output::in_existing_folder;
 
 #[derive(Args, Clone, Debug, Default)]

@@ -8,7 +8,6 @@ mod downloads;
 mod duties;
 mod export;
 mod input;
-mod listing;
 mod option_flags;
 mod output;
 mod progress;

@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use textgauge::report::{Report, SystemScore, add_analysed, printable, save_html};
+use textgauge::report::segments::SegmentRows;
+use textgauge::report::{
+    Explanations, Report, Section, Style, SystemScore, add_analysed, printable, save_html,
+};
 use textgauge::{
     Analysis, AnalysisOptions, AnyTextMetric, Control, Error, Evaluation, Fingerprint, Keep,
     Result, Shard, Signature, System, Warning, check_reproduced, fit,
@@ -16,7 +19,6 @@ use textgauge::{
 use crate::analysis::AnalysisArgs;
 use crate::duties::despite_closed_pipe;
 use crate::export::ExportArgs;
-use crate::listing::{Gathered, Style};
 use crate::{Collected, Outcome};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
@@ -56,6 +58,21 @@ pub(crate) struct OutputArgs {
     collect: bool,
     #[command(flatten)]
     analysis: AnalysisArgs,
+}
+
+/// What a command has made of the segments besides their scores.
+#[derive(Default)]
+pub(crate) struct Gathered {
+    pub(crate) sections: Vec<Section>,
+    /// The rows for `--save-segments`, if the results do not hold them.
+    pub(crate) segment_rows: Option<SegmentRows>,
+    pub(crate) explanations: Option<Explanations>,
+}
+
+impl From<Vec<Section>> for Gathered {
+    fn from(sections: Vec<Section>) -> Self {
+        Self { sections, ..Self::default() }
+    }
 }
 
 /// Refuses a path that cannot work before any scoring is done.
@@ -172,11 +189,14 @@ impl OutputArgs {
         inputs: &[PathBuf],
         control: Control,
     ) -> Result<Outcome> {
-        let Gathered { sections, segment_rows, json_is_begun } = gathered.into();
+        let Gathered { sections, segment_rows, explanations } = gathered.into();
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
         let of_input =
             notes.iter().cloned().chain(warnings.iter().map(Warning::to_string)).collect();
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
+        if let Some(explanations) = explanations {
+            explanations.finish(&mut report);
+        }
         let metrics = systems.iter().flat_map(|system| &system.measured);
         let signatures = metrics.map(|metric| metric.signature());
         report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
@@ -204,7 +224,7 @@ impl OutputArgs {
         if self.collect {
             return Ok(Outcome::Collected(Box::new(Collected { report, systems, options })));
         }
-        self.print_report(report, json_is_begun)
+        self.print_report(report)
     }
 
     /// Drops what was worked out only for a file.
@@ -219,11 +239,11 @@ impl OutputArgs {
         }
     }
 
-    fn print_report(&self, report: Report, json_is_begun: bool) -> Result<Outcome> {
+    fn print_report(&self, report: Report) -> Result<Outcome> {
         warn(&report.warnings);
         print(|out| {
             if self.run.json {
-                report.write_json_after(if json_is_begun { "]," } else { "{" }, out)
+                report.write_json(out)
             } else {
                 self.export.write_table(&report, out)
             }

@@ -3,10 +3,14 @@
 use std::borrow::Cow;
 use std::iter::repeat_n;
 
+use serde_json::{Value, json};
 use textgauge_core::{Error, Result};
 use unicode_width::UnicodeWidthStr;
 
 use crate::printable;
+
+/// The most steps of all the alignments in a listing.
+pub const MOST_STEPS: usize = 300_000;
 
 const LINE_WIDTH: usize = 100;
 /// The most tokens a side of a table that is drawn.
@@ -14,6 +18,11 @@ const LONGEST_SIDE: usize = 200;
 
 /// `match`, `substitute`, `delete` or `insert`, with the source's and the target's token.
 pub type Step<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
+
+/// Each step as a list of its op and its two tokens.
+pub fn steps_json<'a>(steps: impl Iterator<Item = Step<'a>>) -> Value {
+    steps.map(|step| json!(step)).collect()
+}
 
 /// A token that is safe to print, and cannot be overlooked.
 pub fn visible(token: &str) -> Cow<'_, str> {

@@ -4,15 +4,21 @@ pub mod classification;
 pub mod edits;
 mod examples;
 mod html;
+mod listing;
 pub mod markup;
 mod numbers;
 mod report;
 pub mod segments;
+#[cfg(feature = "semantic")]
+pub mod semantic;
 mod table;
 mod terminal;
 mod text;
+mod utterances;
 
 pub use html::PlottedCurve;
+pub use listing::{Listing, Style};
 pub use numbers::shown;
 pub use report::{Report, Section, SystemScore};
 pub use terminal::{Align, columns, printable};
+pub use utterances::WrongUtterances;

@@ -21,6 +21,8 @@ pub struct Report {
     pub gate_failures: Option<Vec<String>>,
     /// What a command shows besides scores.
     pub sections: Vec<Section>,
+    /// Whether a [`Listing`](crate::Listing) has begun the JSON object, and left its own list open.
+    pub follows_json_listing: bool,
 }
 
 /// One named score of one system.
@@ -64,12 +66,7 @@ impl Report {
 
     /// Writes one line of JSON, at full precision.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_json_after("{", out)
-    }
-
-    /// As [`write_json`](Self::write_json), with `opening` in place of the first brace. That lets
-    /// the report complete an object whose first member has been streamed.
-    pub fn write_json_after(&self, opening: &str, out: &mut dyn Write) -> io::Result<()> {
+        let opening = if self.follows_json_listing { "]," } else { "{" };
         self.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Opening(opening)))?;
         writeln!(out)
     }

@@ -1,11 +1,12 @@
 //! Saves the table that a metric would otherwise take from the references of each run.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::features::unknown_here;
 use crate::io::Output;
-use crate::options::Options;
-use crate::{AnyTextMetric, Batch, Control, Error, Result, Settings, Signature};
+use crate::{AnyTextMetric, Batch, Control, Error, Result, Settings, Signature, registry};
 
 /// What a table that was written holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,43 +19,73 @@ pub struct Fitted {
     pub hash: String,
 }
 
-/// Takes presets, options and references, and writes their table.
-type Fitter = fn(&[String], &Options, &Batch, Control, &mut Output) -> Result<Fitted>;
-
-const FITTERS: &[(&str, Fitter)] = &[
-    #[cfg(feature = "semantic")]
-    ("cider", |presets, options, batch, control, output| {
-        let config: crate::semantic::CiderConfig = crate::options::resolve(presets, options)?;
-        write_frequencies(&config.fit_table(batch, control)?, output)
-    }),
-    #[cfg(feature = "semantic")]
-    ("tfidf", |presets, options, batch, control, output| {
-        let config: crate::semantic::TfidfConfig = crate::options::resolve(presets, options)?;
-        write_frequencies(&config.fit_table(batch, control)?, output)
-    }),
-    #[cfg(feature = "overlap")]
-    ("nist", |presets, options, batch, _, output| {
-        let config: crate::overlap::NistConfig = crate::options::resolve(presets, options)?;
-        let table = config.fit_table(batch)?;
-        table.write(&mut *output).map_err(|cause| output.error(cause))?;
-        Ok(Fitted { documents: table.documents(), terms: table.terms(), hash: table.hash().into() })
-    }),
-    #[cfg(feature = "neural")]
-    ("bertscore", crate::neural::write_table),
-];
-
-#[cfg(feature = "semantic")]
-fn write_frequencies(
-    table: &crate::semantic::FrequencyTable,
-    output: &mut Output,
-) -> Result<Fitted> {
-    table.write(&mut *output).map_err(|cause| output.error(cause))?;
-    Ok(Fitted { documents: table.documents(), terms: table.terms(), hash: table.hash().into() })
+impl fmt::Display for Fitted {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} terms of {} documents, {}", self.terms, self.documents, self.hash)
+    }
 }
+
+/// How a metric's table is made, from references that are already cleaned.
+#[derive(Clone, Copy, Debug)]
+pub struct Fitter {
+    /// Counts all the references, and writes their table.
+    pub whole: fn(&Settings, &Batch, Control, &mut Output) -> Result<Fitted>,
+    /// How it is made from parts of the references, if their counts add up.
+    pub in_parts: Option<PartFitter>,
+}
+
+/// Makes a table from parts, which travel between processes as bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct PartFitter {
+    /// Counts one part.
+    pub count: fn(&Settings, &Batch) -> Result<Vec<u8>>,
+    /// Adds up parts, which gives one more part.
+    pub merge: fn(&[&[u8]]) -> Result<Vec<u8>>,
+    /// Adds up all the parts, which gives the content of the table's file.
+    pub finish: fn(&[&[u8]]) -> Result<Vec<u8>>,
+}
+
+/// Writes a family's table, and gives its [`Fitted`]. The tables have their methods in common, but
+/// no trait.
+#[cfg(any(feature = "overlap", feature = "semantic", feature = "neural"))]
+macro_rules! written {
+    ($table:expr, $output:expr) => {{
+        let table = $table;
+        table.write(&mut *$output).map_err(|cause| $output.error(cause))?;
+        let hash = table.hash().into();
+        Ok($crate::fit::Fitted { documents: table.documents(), terms: table.terms(), hash })
+    }};
+}
+#[cfg(any(feature = "overlap", feature = "semantic", feature = "neural"))]
+pub(crate) use written;
 
 /// The names of the metrics that have a table.
 pub fn metrics() -> impl Iterator<Item = &'static str> + Clone {
-    FITTERS.iter().map(|(metric, _)| *metric)
+    registry::entries().filter(|entry| entry.fitter.is_some()).map(|entry| entry.name)
+}
+
+fn fitter(metric: &str) -> Result<Fitter> {
+    let fitter = registry::find(metric).ok().and_then(|entry| entry.fitter);
+    fitter.ok_or_else(|| unknown_here("metric to fit", metric, metrics()))
+}
+
+/// How the table of `metric` is made from parts.
+///
+/// # Errors
+/// If the metric has no table, or one whose parts do not add up.
+pub fn in_parts(metric: &str) -> Result<PartFitter> {
+    let refuse = || Error::usage(format!("{metric} cannot be fitted in parts; give it a table"));
+    fitter(metric)?.in_parts.ok_or_else(refuse)
+}
+
+/// Cleans `references` as scoring with these `settings` would, and counts them as one part.
+///
+/// # Errors
+/// As [`in_parts`], and if the options or the references are faulty.
+pub fn count_part(metric: &str, settings: &Settings, references: &Batch) -> Result<Vec<u8>> {
+    let count = in_parts(metric)?.count;
+    let cleaned = settings.cleaning().apply(references, 0..references.len());
+    cleaned.with_texts(|batch, _| count(settings, batch))
 }
 
 /// Cleans `references` as scoring with these `settings` would, and writes the table of `metric`.
@@ -68,11 +99,9 @@ pub fn write_table(
     control: Control,
     output: &mut Output,
 ) -> Result<Fitted> {
-    let found = FITTERS.iter().find(|(known, _)| known.eq_ignore_ascii_case(metric));
-    let (metric, fit) = found.ok_or_else(|| unknown_here("metric to fit", metric, metrics()))?;
-    let options = settings.options.get(metric).cloned().unwrap_or_default();
+    let write = fitter(metric)?.whole;
     let cleaned = settings.cleaning().apply(references, 0..references.len());
-    cleaned.with_texts(|batch, _| fit(&settings.presets, &options, batch, control, output))
+    cleaned.with_texts(|batch, _| write(settings, batch, control, output))
 }
 
 /// Refuses to save the statistics of a `metric` that takes its table from the references of its own

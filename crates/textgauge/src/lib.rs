@@ -6,6 +6,7 @@ mod any_record_metric;
 mod cleaning;
 mod config_file;
 mod evaluate;
+pub mod explain;
 mod families;
 mod features;
 pub mod fit;
@@ -26,6 +27,8 @@ mod settings;
 mod shard;
 mod shard_files;
 mod suggest;
+#[cfg(feature = "semantic")]
+pub mod terms;
 
 pub use analysis::{Analysis, AnalysisOptions, Segments, Test};
 pub use any_metric::AnyTextMetric;

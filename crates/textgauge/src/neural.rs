@@ -7,11 +7,9 @@ use serde::Deserialize;
 pub use textgauge_io::read_document;
 pub use textgauge_neural::*;
 
-use crate::fit::Fitted;
-use crate::io::Output;
 use crate::lm::{EntropyUnit, Likelihood, LogBase, LogprobConfig, LogprobSource, Perplexity};
 use crate::options::{self, Options};
-use crate::{Batch, Keep, Measured, Measurements, Signature, measured};
+use crate::{Keep, Measured, Measurements, Signature, measured};
 
 /// The perplexity of texts under a transformer, which may come a few at a time.
 ///
@@ -97,16 +95,4 @@ pub(crate) fn perplexity_of(signature: &Signature) -> Result<Perplexity> {
     let unit = unit.filter(|_| (1..=TransformerConfig::REVISION).contains(&signature.revision));
     let refuse = || Error::usage(format!("this version cannot reproduce {signature}"));
     Ok(Perplexity::new(signature.clone(), LogprobSource::Texts, unit.ok_or_else(refuse)?))
-}
-
-pub(crate) fn write_table(
-    presets: &[String],
-    given: &Options,
-    references: &Batch,
-    _: Control,
-    output: &mut Output,
-) -> Result<Fitted> {
-    let table = options::resolve::<BertScoreConfig>(presets, given)?.fit_table(references)?;
-    table.write(&mut *output).map_err(|cause| output.error(cause))?;
-    Ok(Fitted { documents: table.documents(), terms: table.terms(), hash: table.hash() })
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::any_record_metric::conclude_as;
 use crate::columns::ColumnSpec;
+use crate::explain::{Explained, Explainer};
 use crate::features::unknown_here;
+use crate::fit::Fitter;
 use crate::options::{self, Description, Options};
 use crate::suggest::refuse_other_tools_keywords;
 use crate::{
@@ -33,6 +35,9 @@ pub struct Entry {
     build: Option<Build>,
     records: Option<Records>,
     restore: Option<Restore>,
+    explainer: Option<Explainer>,
+    pub(crate) fitter: Option<Fitter>,
+    notice: Option<Notice>,
 }
 
 /// What a metric of records has in place of a text metric's [`Build`].
@@ -41,6 +46,15 @@ struct Records {
     columns: &'static [ColumnSpec],
     build: fn(&[String], &Options) -> Result<Arc<dyn AnyRecordMetric>>,
     conclude: fn(&mut [System], usize) -> Result<()>,
+}
+
+/// The licence of outside data that a metric has built in.
+#[derive(Clone, Copy, Debug)]
+pub struct Notice {
+    /// A sentence on which data it is.
+    pub credit: &'static str,
+    /// The text of the licence.
+    pub license: &'static str,
 }
 
 /// A preset, without its option values.
@@ -104,6 +118,9 @@ impl Entry {
             check,
             build: None,
             restore: None,
+            explainer: None,
+            fitter: None,
+            notice: None,
         }
     }
 
@@ -111,6 +128,27 @@ impl Entry {
     /// the options of a text metric.
     pub const fn restored_by(self, restore: Restore) -> Self {
         Self { restore: Some(restore), ..self }
+    }
+
+    /// Says that the metric, an `M`, can show what lies behind each segment's score. Its command
+    /// gets a flag for that.
+    pub const fn explained_as<M: Explained>(self) -> Self {
+        Self { explainer: Some(Explainer::of::<M>()), ..self }
+    }
+
+    /// Says how the metric's table is made, which puts it among the choices of `fit`.
+    pub const fn fitted_by(self, fitter: Fitter) -> Self {
+        Self { fitter: Some(fitter), ..self }
+    }
+
+    /// Adds the `license` of data that the metric has built in, after a sentence of `credit`.
+    pub const fn crediting(self, credit: &'static str, license: &'static str) -> Self {
+        Self { notice: Some(Notice { credit, license }), ..self }
+    }
+
+    /// How it shows what lies behind a segment's score, if it can.
+    pub fn explainer(&self) -> Option<Explainer> {
+        self.explainer
     }
 
     /// Whether it compares hypotheses with references.
@@ -197,6 +235,13 @@ pub fn text_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
 /// The metrics that take columns of records.
 pub fn record_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
     entries().filter(|entry| entry.records.is_some())
+}
+
+/// The licences of all the data that is built in, by the name of its metric.
+pub fn notices() -> Vec<Notice> {
+    let mut entries: Vec<_> = entries().collect();
+    entries.sort_by_key(|entry| entry.name);
+    entries.iter().filter_map(|entry| entry.notice).collect()
 }
 
 /// The entry called `name`, in any case.

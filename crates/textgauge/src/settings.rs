@@ -175,12 +175,13 @@ impl Settings {
 
     /// Checks the options and builds the metrics.
     pub fn build(&self) -> Result<Vec<Arc<dyn AnyTextMetric>>> {
+        self.chosen()?.into_iter().map(|entry| self.build_one(entry)).collect()
+    }
+
+    pub(crate) fn build_one(&self, entry: &Entry) -> Result<Arc<dyn AnyTextMetric>> {
         let no_options = Options::new();
-        let build = |entry: &Entry| {
-            let options = self.options.get(entry.name).unwrap_or(&no_options);
-            entry.build_with(&self.presets, options, self.cleaning())
-        };
-        self.chosen()?.into_iter().map(build).collect()
+        let options = self.options.get(entry.name).unwrap_or(&no_options);
+        entry.build_with(&self.presets, options, self.cleaning())
     }
 }
 

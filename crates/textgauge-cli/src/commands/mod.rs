@@ -1,13 +1,14 @@
 //! The table of commands. Each metric of the registry has one, and the others are listed here.
 
 mod completions;
+mod documents;
 mod edit;
+mod licenses;
 mod lm;
 mod merge;
 mod metrics;
 mod records;
 mod score;
-mod semantic;
 
 use std::ffi::OsString;
 
@@ -16,7 +17,6 @@ use textgauge::registry::{self, Entry};
 use textgauge::{Control, Error, Result};
 
 use crate::Outcome;
-use score::Explainer;
 
 /// One subcommand.
 struct Command {
@@ -31,12 +31,11 @@ const COMMANDS: &[&[Command]] = &[
     merge::COMMANDS,
     lm::COMMANDS,
     edit::COMMANDS,
-    semantic::COMMANDS,
+    documents::COMMANDS,
+    licenses::COMMANDS,
     metrics::COMMANDS,
     completions::COMMANDS,
 ];
-
-const EXPLAINERS: &[&[Explainer]] = &[edit::EXPLAINERS, semantic::EXPLAINERS];
 
 fn commands() -> impl Iterator<Item = &'static Command> {
     COMMANDS.iter().copied().flatten()
@@ -55,7 +54,8 @@ pub(crate) fn program_for(arguments: &[OsString]) -> clap::Command {
 
 /// Whether `flag` prints something for each segment, besides the report.
 pub(crate) fn lists_segments(flag: &str) -> bool {
-    flag == "per_token" || EXPLAINERS.iter().copied().flatten().any(|it| it.flag == flag)
+    flag == "per_token"
+        || registry::entries().filter_map(Entry::explainer).any(|it| it.name == flag)
 }
 
 fn named(name: &str) -> Option<&'static Command> {

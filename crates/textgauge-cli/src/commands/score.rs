@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args};
-use textgauge::io::Chunk;
+use textgauge::explain::Explainer;
 use textgauge::registry::Entry;
-use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard, System, warning};
+use textgauge::report::Explanations;
+use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard, warning};
 
-use super::{Command, EXPLAINERS, parsed};
+use super::{Command, parsed};
 use crate::export::add_segment_rows;
 use crate::input::{InputArgs, check_order_of_files};
-use crate::listing::{Gathered, Style};
-use crate::output::OutputArgs;
+use crate::output::{OutputArgs, print};
 use crate::progress::Progress;
 use crate::settings::SettingsArgs;
 use crate::{Outcome, option_flags};
@@ -24,22 +24,6 @@ pub(super) const COMMANDS: &[Command] = &[
 const EXAMPLES: &str = "Examples:
   textgauge score hyp.txt -r ref-a.txt -r ref-b.txt -m bleu,rouge --set rouge.stem=true
   textgauge score results.jsonl --hyp-field output --ref-field answer --preset sacrebleu";
-
-/// A flag of some metrics' commands that shows what lies behind the score, such as `--align`.
-pub(super) struct Explainer {
-    pub(super) metrics: &'static [&'static str],
-    pub(super) flag: &'static str,
-    pub(super) help: &'static str,
-    pub(super) start: fn(Style) -> Box<dyn Explain>,
-}
-
-/// Builds a section of the report from the segments as they pass.
-pub(super) trait Explain {
-    /// Sees the next segments. Each system's `measured[0]` downcasts to the metric, fitted.
-    fn observe(&mut self, chunk: &Chunk, systems: &[System]) -> Result<()>;
-
-    fn finish(self: Box<Self>, gathered: &mut Gathered);
-}
 
 #[derive(Args)]
 struct ScoreArgs {
@@ -79,23 +63,14 @@ fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     check_order_of_files(matches)?;
     let args: ScoreArgs = parsed(matches)?;
     let metrics = matches.get_many("metrics").into_iter().flatten().cloned().collect();
-    score(&args, args.settings.resolve(metrics)?, Vec::new(), control)
-}
-
-fn explainers(entry: &Entry) -> impl Iterator<Item = &'static Explainer> {
-    EXPLAINERS.iter().copied().flatten().filter(|explainer| explainer.metrics.contains(&entry.name))
+    score(&args, args.settings.resolve(metrics)?, None, control)
 }
 
 pub(super) fn define_for_metric(entry: &Entry) -> clap::Command {
-    let description = entry.describe();
-    let flag = |explainer: &Explainer| {
-        Arg::new(explainer.flag)
-            .long(explainer.flag)
-            .help(explainer.help)
-            .action(ArgAction::SetTrue)
-    };
-    let command = clap::Command::new(entry.name).args(explainers(entry).map(flag));
-    option_flags::described(ScoreArgs::augment_args(command), &description)
+    let flag =
+        |it: Explainer| Arg::new(it.name).long(it.name).help(it.help).action(ArgAction::SetTrue);
+    let command = clap::Command::new(entry.name).args(entry.explainer().map(flag));
+    option_flags::described(ScoreArgs::augment_args(command), &entry.describe())
 }
 
 pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches, control: Control) -> Result<Outcome> {
@@ -105,11 +80,10 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches, control: Control) 
     for (option, value) in option_flags::given(&entry.describe(), matches) {
         settings.set(entry.name, &option, value)?;
     }
-    let asked_for = explainers(entry).filter(|explainer| matches.get_flag(explainer.flag));
     score(
         &args,
         settings,
-        asked_for.map(|explainer| (explainer.start)(args.output.style())).collect(),
+        entry.explainer().filter(|explainer| matches.get_flag(explainer.name)),
         control,
     )
 }
@@ -117,7 +91,7 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches, control: Control) 
 fn score(
     args: &ScoreArgs,
     mut settings: Settings,
-    mut explanations: Vec<Box<dyn Explain>>,
+    explainer: Option<Explainer>,
     control: Control,
 ) -> Result<Outcome> {
     let ScoreArgs { input, output, .. } = args;
@@ -131,6 +105,7 @@ fn score(
     let without_references = !evaluator.takes_references();
     let corpus = input.open(output.group_field(), without_references)?;
 
+    let mut explanations = explainer.map(|explainer| Explanations::new(explainer, output.style()));
     let mut progress = Progress::new(corpus.size_hint_bytes());
     let (mut analysis, mut fingerprint) = (output.analysis()?, Fingerprint::default());
     let mut evaluation =
@@ -142,7 +117,9 @@ fn score(
             if let Some(rows) = &mut gathered.segment_rows {
                 add_segment_rows(rows, chunk, systems)?;
             }
-            explanations.iter_mut().try_for_each(|explanation| explanation.observe(chunk, systems))
+            let Some(explanations) = &mut explanations else { return Ok(()) };
+            explanations.observe(chunk, systems)?;
+            print(|out| explanations.write_pending(out))
         })?;
     drop(progress);
     evaluation.warnings.extend(settings.warnings());
@@ -155,7 +132,7 @@ fn score(
         let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);
         metrics.for_each(|metric| metric.record_input("strip_think", true.into()));
     }
-    explanations.into_iter().for_each(|explanation| explanation.finish(&mut gathered));
+    gathered.explanations = explanations;
     let shard = |systems| Shard::new(systems, fingerprint);
     // An option may name a file too, such as a table or a list of synonyms.
     let values = settings.options.values().flat_map(|options| options.values());

@@ -29,5 +29,4 @@ from ._native import __version__ as __version__
 from ._native import pairwise as pairwise
 from ._native import score as score
 from ._neural import *
-from ._presets import *
 from ._semantic import *

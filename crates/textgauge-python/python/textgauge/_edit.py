@@ -18,6 +18,7 @@ from ._native.edit import (
     osa,
     similarity,
 )
+from ._native.semantic import explain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -122,7 +123,9 @@ def align_transcripts(
     >>> align_transcripts("a cat", "the cat")[0].edits
     [('substitute', 'the', 'a')]
     """
-    return _edit.align_transcripts(hyps, refs, metric, preset, options)
+    if metric not in ("wer", "cer"):
+        raise ValueError(f'metric is "{metric}", not "wer" or "cer"')
+    return explain(metric, hyps, refs, preset, options)
 
 
 @documents_options("distance")

@@ -43,7 +43,7 @@ def meteor_alignments(
     hyps: Texts, refs: References, *, preset: Names | None = None, **options: Unpack[MeteorOptions]
 ) -> list[_native.Alignment]:
     """For each segment its METEOR score, its tokens and their links with the best reference."""
-    return _native.meteor_alignments(hyps, refs, preset, options)
+    return _native.explain("meteor", hyps, refs, preset, options)
 
 
 @documents_options("cider")
@@ -51,7 +51,7 @@ def cider_weights(
     hyps: Texts, refs: References, *, preset: Names | None = None, **options: Unpack[CiderOptions]
 ) -> list[_native.Weighing]:
     """For each segment its CIDEr score, and the weight of each n-gram in each of its texts."""
-    return _native.term_weights(True, hyps, refs, preset, options)
+    return _native.explain("cider", hyps, refs, preset, options)
 
 
 @documents_options("tfidf")
@@ -59,4 +59,4 @@ def tfidf_weights(
     hyps: Texts, refs: References, *, preset: Names | None = None, **options: Unpack[TfidfOptions]
 ) -> list[_native.Weighing]:
     """For each segment its TF-IDF cosine, and the weight of each term in each of its texts."""
-    return _native.term_weights(False, hyps, refs, preset, options)
+    return _native.explain("tfidf", hyps, refs, preset, options)

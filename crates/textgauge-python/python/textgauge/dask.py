@@ -11,6 +11,7 @@ from dask.delayed import delayed
 
 from ._native import Scorer
 from ._native import compare as native
+from ._native.semantic import fit_part, merge_parts
 
 if TYPE_CHECKING:
     from ._native import Names
@@ -45,7 +46,7 @@ def score(
     parts = [delayed(_segments)(partition, hyp, ref) for partition in collection.to_delayed()]
     tables = {
         name: _table(
-            [delayed(_count)(part, name, preset, {**own, "clean": clean}) for part in parts]
+            name, [delayed(_count)(part, name, preset, {**own, "clean": clean}) for part in parts]
         )
         for name, own, needs_fit in plan
         if needs_fit
@@ -90,14 +91,14 @@ def _refuse_printed_lists(hyps: list[Any], refs: list[Any], column: str) -> None
 def _count(
     part: tuple[list[Any], list[Any]], metric: str, preset: Names | None, options: dict[str, object]
 ) -> bytes:
-    return native.fit_part(metric, *part, preset, options)
+    return fit_part(metric, *part, preset, options)
 
 
-def _table(counts: list[Any]) -> Any:
+def _table(metric: str, counts: list[Any]) -> Any:
     while len(counts) > _FAN_IN:
         groups = [counts[at : at + _FAN_IN] for at in range(0, len(counts), _FAN_IN)]
-        counts = [delayed(native.merge_parts)(group, False) for group in groups]
-    return delayed(native.merge_parts)(counts, True)
+        counts = [delayed(merge_parts)(metric, group, False) for group in groups]
+    return delayed(merge_parts)(metric, counts, True)
 
 
 def _statistics(

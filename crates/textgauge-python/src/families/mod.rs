@@ -6,8 +6,8 @@ mod edit;
 mod io;
 mod lm;
 mod neural;
-mod presets;
 mod semantic;
+mod terms;
 
 use pyo3::prelude::*;
 
@@ -20,7 +20,6 @@ const FAMILIES: &[(&str, Register)] = &[
     ("io", io::register),
     ("lm", lm::register),
     ("neural", neural::register),
-    ("presets", presets::register),
     ("semantic", semantic::register),
 ];
 

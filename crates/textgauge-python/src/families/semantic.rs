@@ -1,27 +1,50 @@
-//! `textgauge._native.semantic`.
+//! `textgauge._native.semantic`: the tables and the explanations that registry entries declare.
 
 use std::path::PathBuf;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
-use textgauge::fit::write_table;
-use textgauge::io::{Output, write_whole};
-use textgauge::semantic::{
-    CiderConfig, FrequencyTable, MeteorConfig, Term, Tfidf, TfidfConfig, Weighing,
-};
-use textgauge::{Batch, Control, Error, Result, Settings, TextConfig, TextMetric};
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
+use textgauge::Error;
+use textgauge::explain::{Explanation, each_segment};
+use textgauge::fit::{count_part, in_parts, write_table};
+use textgauge::io::Output;
+use textgauge::text::Tokenizer;
 
+use super::edit::Alignment;
 use crate::options;
-use crate::run::{detached, detached_on, guarded};
+use crate::run::{detached, detached_on};
 use crate::segments::{References, Segments};
-use crate::text_metrics::settings_of;
-use crate::texts::{text, texts};
+use crate::text_metrics::{has_alternatives, settings_of};
+use crate::texts::texts;
 use crate::values::serialized;
-use crate::values::unpickled;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-const NO_INPUTS: &[PathBuf] = &[];
+/// What lies behind the score of each segment.
+#[pyfunction]
+fn explain<'py>(
+    metric: &str,
+    hyps: &Any<'py>,
+    refs: &Any<'py>,
+    preset: Option<&Any<'py>>,
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Vec<Any<'py>>> {
+    let py = hyps.py();
+    let mut settings = settings_of(metric, preset, keywords)?;
+    if has_alternatives(Some(refs)) {
+        settings.expect_alternatives();
+    }
+    let segments = Segments::extract(hyps, Some(refs), None)?;
+    let all = detached(py, |control| each_segment(metric, &settings, &segments.batch(), control))?;
+    let convert = |explanation| match explanation {
+        Explanation::Edits(edits) => Alignment::of_transcripts(py, edits)?.into_bound_py_any(py),
+        Explanation::Links(links) => serialized(py, &links),
+        Explanation::Weights(weights) => serialized(py, &weights),
+    };
+    all.into_iter().map(convert).collect()
+}
 
 #[pyfunction]
 fn fit<'py>(
@@ -37,199 +60,58 @@ fn fit<'py>(
     let settings = settings_of(metric, preset, keywords)?;
     let references = References::extract(refs, reference_sets)?;
     let fitted = detached_on(keywords.py(), threads, |control| {
-        let mut output = Output::create(&path, NO_INPUTS)?;
+        let mut output = Output::create(&path, &[] as &[PathBuf])?;
         let fitted = write_table(metric, &settings, &references.batch(&[]), control, &mut output)?;
         output.finish().map(|()| fitted)
     })?;
     serialized(keywords.py(), &fitted)
 }
 
-/// What `show` gives for each segment, with the metric of `settings` fitted on them all.
-fn show_each<C: TextConfig, T>(
-    settings: &Settings,
-    batch: &Batch,
-    control: Control,
-    show: fn(&C::Metric, &str, &[&str]) -> Result<T>,
-) -> Result<Vec<T>> {
-    let metric = settings.config::<C>()?.build()?;
-    settings.cleaning().apply(batch, 0..batch.len()).with_texts(|batch, segments| {
-        let metric = metric.fit(batch, control)?.unwrap_or(metric);
-        let show = |at| {
-            control.check()?;
-            show(&metric, batch.hypotheses(at)[0], batch.references(at))
-                .map_err(|e| e.in_segment(at))
-        };
-        segments.map(show).collect()
+/// The counts of some segments, for `merge_parts`.
+#[pyfunction]
+fn fit_part(
+    metric: &str,
+    hyps: &Any<'_>,
+    refs: &Any<'_>,
+    preset: Option<&Any<'_>>,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Vec<u8>> {
+    let settings = settings_of(metric, preset, keywords)?;
+    let segments = Segments::extract(hyps, Some(refs), None)?;
+    detached(refs.py(), |_| count_part(metric, &settings, &segments.batch()))
+}
+
+/// The sum of some parts: one more part or, if they are `all`, the file of their table.
+#[pyfunction]
+fn merge_parts(
+    py: Python<'_>,
+    metric: &str,
+    parts: Vec<PyBackedBytes>,
+    all: bool,
+) -> PyResult<Vec<u8>> {
+    let parts: Vec<&[u8]> = parts.iter().map(|part| &**part).collect();
+    detached(py, |_| {
+        let fitter = in_parts(metric)?;
+        if all { (fitter.finish)(&parts) } else { (fitter.merge)(&parts) }
     })
 }
 
+/// For `textgauge.compat`: each caption's tokens as the COCO tool has them, with spaces between.
 #[pyfunction]
-fn meteor_alignments<'py>(
-    hyps: &Any<'py>,
-    refs: &Any<'py>,
-    preset: Option<&Any<'py>>,
-    keywords: &Bound<'py, PyDict>,
-) -> PyResult<Any<'py>> {
-    let settings = settings_of("meteor", preset, keywords)?;
-    let segments = Segments::extract(hyps, Some(refs), None)?;
-    let show = |control: Control| {
-        show_each::<MeteorConfig, _>(&settings, &segments.batch(), control, |m, h, r| m.align(h, r))
+fn ptb_tokenize(captions: &Any<'_>) -> PyResult<Vec<String>> {
+    let owned = texts(captions, "captions")?;
+    let tokenize = |caption: &str| {
+        Error::check_sizes(&[caption])?;
+        Ok(Tokenizer::PtbJoined.to_strings(caption).join(" "))
     };
-    serialized(hyps.py(), &detached(hyps.py(), show)?)
-}
-
-#[pyfunction]
-fn term_weights<'py>(
-    is_cider: bool,
-    hyps: &Any<'py>,
-    refs: &Any<'py>,
-    preset: Option<&Any<'py>>,
-    keywords: &Bound<'py, PyDict>,
-) -> PyResult<Any<'py>> {
-    let (py, segments) = (hyps.py(), Segments::extract(hyps, Some(refs), None)?);
-    let batch = segments.batch();
-    let weighings: Vec<Weighing> = if is_cider {
-        let settings = settings_of("cider", preset, keywords)?;
-        detached(py, |control| {
-            show_each::<CiderConfig, _>(&settings, &batch, control, |m, h, r| m.weigh(h, r))
-        })?
-    } else {
-        let settings = settings_of("tfidf", preset, keywords)?;
-        detached(py, |control| {
-            show_each::<TfidfConfig, _>(&settings, &batch, control, |m, h, r| m.weigh(h, r))
-        })?
-    };
-    serialized(py, &weighings)
-}
-
-/// TF-IDF fitted on some documents: vectors, top terms and similarities. It can be pickled.
-#[pyclass(frozen, module = "textgauge")]
-struct TfidfModel {
-    config: TfidfConfig,
-    table: FrequencyTable,
-    model: Tfidf,
-}
-
-const PICKLE_FORMAT: u32 = 1;
-
-/// The format, the options as JSON, and the table.
-type Pickle<'py> = (u32, String, Bound<'py, PyBytes>);
-
-impl TfidfModel {
-    fn new(
-        py: Python<'_>,
-        config: TfidfConfig,
-        table: impl FnOnce(&TfidfConfig) -> Result<FrequencyTable> + Send,
-    ) -> PyResult<Self> {
-        detached(py, |_| {
-            if config.table.is_some() {
-                return Err(Error::option("table", "is not for a model; use TfidfModel.load"));
-            }
-            let table = table(&config)?;
-            Ok(Self { model: config.build_with(&table)?, config, table })
-        })
-    }
-}
-
-fn weights(py: Python<'_>, terms: Vec<Term>) -> PyResult<Bound<'_, PyDict>> {
-    pyo3::types::IntoPyDict::into_py_dict(
-        terms.into_iter().map(|term| (term.term, term.weight)),
-        py,
-    )
-}
-
-#[pymethods]
-impl TfidfModel {
-    /// Counts in how many of `documents` each term occurs. Keywords are the options of `tfidf`.
-    #[staticmethod]
-    #[pyo3(signature = (documents, *, preset=None, threads=None, **options))]
-    fn fit(
-        documents: &Any<'_>,
-        preset: Option<&Any<'_>>,
-        threads: Option<i64>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<Self> {
-        let (py, threads) = (documents.py(), options::threads(threads)?);
-        let documents = texts(documents, "documents")?;
-        let documents: Vec<&str> = documents.iter().map(|text| &**text).collect();
-        let fit =
-            |config: &TfidfConfig| config.fit_table(&Batch::of_references(&documents), threads);
-        Self::new(py, options::config(preset, options)?, fit)
-    }
-
-    /// Reads a table that `save` or `fit` wrote. Give the preset and options that it was fitted with.
-    #[staticmethod]
-    #[pyo3(signature = (path, *, preset=None, **options))]
-    fn load(
-        py: Python<'_>,
-        path: PathBuf,
-        preset: Option<&Any<'_>>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<Self> {
-        Self::new(py, options::config(preset, options)?, |_| FrequencyTable::load(path))
-    }
-
-    /// Writes the document frequencies, for `load` and for the option `table` of `tfidf`.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        detached(py, |_| write_whole(&path, NO_INPUTS, |out| self.table.write(out)))
-    }
-
-    /// The weight of each term of `text`.
-    fn vector<'py>(&self, text: Any<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (py, text) = (text.py(), self::text(text, "text")?);
-        weights(py, detached(py, |_| self.model.vector(&text))?)
-    }
-
-    /// The `vector` of each of `texts`. scikit-learn's DictVectorizer makes a matrix of them.
-    fn vectors<'py>(&self, texts: &Any<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (py, texts) = (texts.py(), self::texts(texts, "texts")?);
-        let texts: Vec<&str> = texts.iter().map(|text| &**text).collect();
-        let vectors = detached(py, |_| self.model.vectors(&texts))?;
-        vectors.into_iter().map(|terms| weights(py, terms)).collect()
-    }
-
-    /// Up to `count` terms of `text` with their weights, the heaviest first.
-    #[pyo3(signature = (text, count=10))]
-    fn top_terms(&self, text: Any<'_>, count: usize) -> PyResult<Vec<(String, f64)>> {
-        let (py, text) = (text.py(), self::text(text, "text")?);
-        let terms = detached(py, |_| self.model.top_terms(&text, count))?;
-        Ok(terms.into_iter().map(|term| (term.term, term.weight)).collect())
-    }
-
-    /// The cosine of two texts' vectors; 0 if one has no weight.
-    fn similarity(&self, a: Any<'_>, b: Any<'_>) -> PyResult<f64> {
-        let (a, b) = (text(a, "a")?, text(b, "b")?);
-        guarded(|| self.model.similarity(&a, &b))
-    }
-
-    fn __repr__(&self) -> String {
-        format!(
-            "<TfidfModel of {} documents, {} terms>",
-            self.table.documents(),
-            self.table.terms()
-        )
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Any<'py>, Pickle<'py>)> {
-        let config = serde_json::json!(self.config).to_string();
-        let mut table = Vec::new();
-        self.table.write(&mut table)?;
-        Ok((
-            py.get_type::<Self>().getattr("_restore")?,
-            (PICKLE_FORMAT, config, PyBytes::new(py, &table)),
-        ))
-    }
-
-    #[staticmethod]
-    fn _restore(py: Python<'_>, format: u32, config: &str, table: &[u8]) -> PyResult<Self> {
-        let config = unpickled(format, PICKLE_FORMAT, config)?;
-        Self::new(py, config, |_| FrequencyTable::from_bytes(table, "the pickle"))
-    }
+    detached(captions.py(), |_| owned.iter().map(|caption| tokenize(caption)).collect())
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(explain, module)?)?;
     module.add_function(wrap_pyfunction!(fit, module)?)?;
-    module.add_function(wrap_pyfunction!(meteor_alignments, module)?)?;
-    module.add_function(wrap_pyfunction!(term_weights, module)?)?;
-    module.add_class::<TfidfModel>()
+    module.add_function(wrap_pyfunction!(fit_part, module)?)?;
+    module.add_function(wrap_pyfunction!(merge_parts, module)?)?;
+    module.add_function(wrap_pyfunction!(ptb_tokenize, module)?)?;
+    module.add_class::<super::terms::TfidfModel>()
 }

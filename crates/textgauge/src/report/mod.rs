@@ -1,12 +1,14 @@
 //! Tables, JSON and HTML: all of `textgauge_report`, and its reports made from analysed systems.
 
 mod classes;
+mod explanations;
 
 use std::path::{Path, PathBuf};
 
 pub use textgauge_report::*;
 
 pub use self::classes::{class_sections, curves_of, save_curves};
+pub use self::explanations::Explanations;
 use crate::io::write_whole;
 use crate::{AnalysisOptions, Result, Scores, System};
 

@@ -11,10 +11,10 @@ use textgauge::{
     Control, Details, Direction, Error, Result, Scale, Score, ScoreKind, Scores, Warning, details,
     warning,
 };
-use textgauge_report::edits::{self, Step};
+use textgauge_report::edits::{self, MOST_STEPS, Step, steps_json};
 use textgauge_report::{Report, Section, shown};
 
-use super::{MOST_STEPS, given_options, many, steps_json, with_options};
+use super::{given_options, many, with_options};
 use crate::Outcome;
 use crate::commands::parsed;
 use crate::output::{RunArgs, print, warn};

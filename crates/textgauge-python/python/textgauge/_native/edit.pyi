@@ -7,7 +7,7 @@ from typing_extensions import Unpack
 
 from .._metrics.distance import DistanceOptions
 from .._metrics.search import SearchOptions
-from . import Names, References, Texts
+from . import Texts
 
 Symbols: TypeAlias = str | Iterable[Hashable]
 Step: TypeAlias = tuple[Literal["match", "substitute", "delete", "insert"], Any, Any]
@@ -54,9 +54,6 @@ def align(
     weights: Sequence[int] = ...,
     graphemes: bool = False,
 ) -> Alignment: ...
-def align_transcripts(
-    hyps: Texts, refs: References, metric: str, preset: Names | None, keywords: _Keywords
-) -> list[Alignment]: ...
 
 @final
 class Alignment:

@@ -1,5 +1,5 @@
 from os import PathLike
-from typing import Literal, TypedDict, final, type_check_only
+from typing import Any, Literal, TypedDict, final, type_check_only
 
 from typing_extensions import Unpack
 
@@ -50,12 +50,14 @@ def fit(
     threads: int | None,
     keywords: object,
 ) -> Fitted: ...
-def meteor_alignments(
-    hyps: Texts, refs: References, preset: Names | None, keywords: object
-) -> list[Alignment]: ...
-def term_weights(
-    is_cider: bool, hyps: Texts, refs: References, preset: Names | None, keywords: object
-) -> list[Weighing]: ...
+def explain(
+    metric: str, hyps: Texts, refs: References, preset: Names | None, keywords: object
+) -> list[Any]: ...
+def fit_part(
+    metric: str, hyps: Texts, refs: References, preset: Names | None, keywords: dict[str, object]
+) -> bytes: ...
+def merge_parts(metric: str, parts: list[bytes], all: bool) -> bytes: ...
+def ptb_tokenize(captions: Texts) -> list[str]: ...
 
 @final
 class TfidfModel:

@@ -1,4 +1,4 @@
-//! Summed statistics in the program's file format, and the tables that shards must share.
+//! Summed statistics in the program's file format.
 
 use std::path::PathBuf;
 
@@ -6,15 +6,13 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
-use textgauge::semantic::TablePart;
-use textgauge::{Batch, Error, Fingerprint, Result, Shard, System, Threads, fit};
+use textgauge::{Fingerprint, Shard, System, fit};
 
 use crate::errors::type_name;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
 use crate::scorer::Scorer;
-use crate::segments::Segments;
-use crate::text_metrics::{choice, settings_of};
+use crate::text_metrics::choice;
 use crate::values;
 
 fn shard(source: &Bound<'_, PyAny>, name: String, fingerprint: Fingerprint) -> PyResult<Shard> {
@@ -88,56 +86,9 @@ fn plan<'py>(
     built.names.iter().enumerate().map(describe).collect()
 }
 
-/// The document frequencies of some segments, for `merge_parts`.
-#[pyfunction]
-fn fit_part(
-    metric: &str,
-    hyps: &Bound<'_, PyAny>,
-    refs: &Bound<'_, PyAny>,
-    preset: Option<&Bound<'_, PyAny>>,
-    keywords: &Bound<'_, PyDict>,
-) -> PyResult<Vec<u8>> {
-    let settings = settings_of(metric, preset, keywords)?;
-    let segments = Segments::extract(hyps, Some(refs), None)?;
-    let batch = segments.batch();
-    let count = |batch: &Batch, _| match metric {
-        "cider" => TablePart::of_cider(&settings.config()?, batch, Threads::ONE),
-        "tfidf" => TablePart::of_tfidf(&settings.config()?, batch, Threads::ONE),
-        _ => Err(Error::usage(format!("{metric} cannot be fitted in parts; give it a table"))),
-    };
-    detached(refs.py(), |_| {
-        part_bytes(&settings.cleaning().apply(&batch, 0..batch.len()).with_texts(count)?)
-    })
-}
-
-/// The sum of some parts: one more part or, if they are `all`, the file of their table.
-#[pyfunction]
-fn merge_parts(py: Python<'_>, parts: Vec<PyBackedBytes>, all: bool) -> PyResult<Vec<u8>> {
-    detached(py, |_| {
-        let parts = parts.iter().map(|part| serde_json::from_slice(part).map_err(damaged));
-        let sum = TablePart::merged(&parts.collect::<Result<Vec<_>>>()?)?;
-        if !all {
-            return part_bytes(&sum);
-        }
-        let mut file = Vec::new();
-        sum.finish()?.write(&mut file).map_err(damaged)?;
-        Ok(file)
-    })
-}
-
-fn part_bytes(part: &TablePart) -> Result<Vec<u8>> {
-    serde_json::to_vec(part).map_err(damaged)
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("a partition's table is damaged: {cause}"))
-}
-
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(fit_part, module)?)?;
     module.add_function(wrap_pyfunction!(merge_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(merge_files, module)?)?;
-    module.add_function(wrap_pyfunction!(merge_parts, module)?)?;
     module.add_function(wrap_pyfunction!(plan, module)?)?;
     module.add_function(wrap_pyfunction!(save_stats, module)?)?;
     module.add_function(wrap_pyfunction!(stats_bytes, module)?)

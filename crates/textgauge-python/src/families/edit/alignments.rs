@@ -6,24 +6,18 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyString, PyType};
 use pyo3::{PyTraverseError, PyVisit};
-use textgauge::TextConfig;
-use textgauge::edit::{self, CerConfig, DistanceMeasure, Op, PreparedTranscripts, WerConfig};
+use textgauge::edit::{self, DistanceMeasure, Op};
 use textgauge_report::edits;
 
+use super::code_points;
 use super::pairs::{comparer, for_tokens, run};
 use super::tokens::{Tokens, characters};
-use super::{Keywords, code_points};
-use crate::errors::OrRaise;
-use crate::options;
-use crate::run::detached;
-use crate::segments::Segments;
 
 const OPS: [Op; 4] = [Op::Match, Op::Substitute, Op::Delete, Op::Insert];
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Alignment>()?;
-    module.add_function(wrap_pyfunction!(align, module)?)?;
-    module.add_function(wrap_pyfunction!(align_transcripts, module)?)
+    module.add_function(wrap_pyfunction!(align, module)?)
 }
 
 /// A way to turn one sequence into another. Printing it lines the two up.
@@ -34,7 +28,7 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 ///         "delete" or "insert" and a missing token is None. Iterating gives these too.
 ///     edits: The steps that are no match.
 #[pyclass(module = "textgauge", frozen)]
-pub(super) struct Alignment {
+pub(crate) struct Alignment {
     script: edit::Alignment,
     /// Two strings, or two lists that nobody else has.
     sides: [Py<PyAny>; 2],
@@ -49,6 +43,14 @@ impl Alignment {
     pub(super) fn new(script: edit::Alignment, sides: [Bound<'_, PyAny>; 2]) -> Self {
         let sides = sides.map(Bound::unbind);
         Self { script, sides, of_transcripts: false, steps: OnceLock::new() }
+    }
+
+    pub(crate) fn of_transcripts(py: Python<'_>, segment: edit::AlignedSegment) -> PyResult<Self> {
+        let sides = [PyList::new(py, segment.reference)?, PyList::new(py, segment.hypothesis)?];
+        Ok(Self {
+            of_transcripts: true,
+            ..Self::new(segment.alignment, sides.map(Bound::into_any))
+        })
     }
 
     fn list<'py>(&self, py: Python<'py>, matches_too: bool) -> PyResult<Bound<'py, PyList>> {
@@ -183,41 +185,4 @@ fn align<'py>(
     let tokens = Tokens::extract(a, b, graphemes)?;
     let (source, target) = tokens.ids();
     Ok(Alignment::new(align(source, target)?, tokens.lists().map(Bound::into_any)))
-}
-
-#[pyfunction]
-fn align_transcripts<'py>(
-    hyps: &Bound<'py, PyAny>,
-    refs: &Bound<'py, PyAny>,
-    metric: &str,
-    preset: Option<&Bound<'py, PyAny>>,
-    keywords: Option<&Keywords>,
-) -> PyResult<Vec<Alignment>> {
-    let metric = match metric {
-        "wer" => options::config::<WerConfig>(preset, keywords)?.build(),
-        "cer" => options::config::<CerConfig>(preset, keywords)?.build(),
-        _ => {
-            return Err(PyValueError::new_err(format!(
-                "metric is {metric:?}, not \"wer\" or \"cer\""
-            )));
-        }
-    };
-    let (py, metric, segments) =
-        (hyps.py(), metric.or_raise()?, Segments::extract(hyps, Some(refs), None)?);
-    let all: Vec<_> = detached(py, |control| {
-        let (batch, mut buffers) = (segments.batch(), PreparedTranscripts::default());
-        let align = |at| {
-            control.check()?;
-            metric
-                .align_with(batch.hypotheses(at)[0], batch.references(at), &mut buffers)
-                .map_err(|error| error.in_segment(at))
-        };
-        (0..batch.len()).map(align).collect()
-    })?;
-    let convert = |segment: edit::AlignedSegment| {
-        let sides = [PyList::new(py, segment.reference)?, PyList::new(py, segment.hypothesis)?];
-        let alignment = Alignment::new(segment.alignment, sides.map(Bound::into_any));
-        Ok(Alignment { of_transcripts: true, ..alignment })
-    };
-    all.into_iter().map(convert).collect()
 }

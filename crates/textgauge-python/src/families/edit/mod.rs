@@ -14,6 +14,7 @@ use pyo3::types::PyDict;
 use textgauge::Config;
 use textgauge::edit::{Comparer, DistanceConfig};
 
+pub(super) use self::alignments::Alignment;
 use crate::errors::OrRaise;
 use crate::options;
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from textgauge._native.presets import ptb_tokenize
+from textgauge._native.semantic import ptb_tokenize
 
 from ..._stand_in import StandIn
 

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgMatches, value_parser};
 use serde_json::json;
-use textgauge::fit::{self, Fitted};
-use textgauge::io::Chunk;
-use textgauge::io::Output;
-use textgauge::{Control, Result, registry};
+use textgauge::io::{Chunk, Output};
+use textgauge::{Control, Result, fit, registry};
 use textgauge_report::printable;
 
 use super::DocumentArgs;
@@ -43,24 +41,19 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let settings = args.given(registry::find(metric)?, matches)?;
 
     let mut output = Output::create(path, &args.paths())?;
-    let Fitted { documents, terms, hash } = Chunk::as_one_batch(&args.read()?, |batch| {
+    let fitted = Chunk::as_one_batch(&args.read()?, |batch| {
         fit::write_table(metric, &settings, batch, control, &mut output)
     })?;
     output.finish()?;
     let table = path.display().to_string();
     if table != "-" {
-        let summary =
-            json!({ "table": table, "documents": documents, "terms": terms, "hash": hash });
-        print(|out| match args.run.json {
-            true => writeln!(out, "{summary}"),
-            false => {
-                writeln!(
-                    out,
-                    "{}: {terms} terms of {documents} documents, {hash}",
-                    printable(&table)
-                )
-            }
-        })?;
+        let fit::Fitted { documents, terms, hash } = &fitted;
+        let summary = match args.run.json {
+            true => json!({ "table": table, "documents": documents, "terms": terms, "hash": hash })
+                .to_string(),
+            false => format!("{}: {fitted}", printable(&table)),
+        };
+        print(|out| writeln!(out, "{summary}"))?;
     }
     Ok(Outcome::Done)
 }

@@ -1,6 +1,5 @@
-//! The semantic family's commands.
+//! The commands that read references alone, as documents, and score nothing.
 
-mod explain;
 mod fit;
 mod terms;
 
@@ -9,39 +8,18 @@ use std::path::PathBuf;
 use clap::{ArgMatches, Args};
 use textgauge::io::{Chunk, Corpus};
 use textgauge::registry::{self, Entry};
-use textgauge::{Control, Result, Settings};
-use textgauge::{overlap, semantic};
+use textgauge::{Result, Settings};
 
-use super::{Command, Explainer};
+use super::Command;
 use crate::input::InputArgs;
-use crate::output::{RunArgs, print, warn};
+use crate::option_flags;
+use crate::output::{RunArgs, warn};
 use crate::settings::SettingsArgs;
-use crate::{Outcome, option_flags};
 
 pub(super) const COMMANDS: &[Command] = &[
     Command { name: "fit", define: fit::define, run: fit::run },
     Command { name: "terms", define: terms::define, run: terms::run },
-    Command { name: "licenses", define: define_licenses, run: run_licenses },
 ];
-
-pub(super) const EXPLAINERS: &[Explainer] = &[explain::ALIGN, explain::WEIGHTS];
-
-fn define_licenses() -> clap::Command {
-    clap::Command::new("licenses")
-        .about("Print the notices of the WordNet data that METEOR and ROUGE use")
-}
-
-fn run_licenses(_: &ArgMatches, _: Control) -> Result<Outcome> {
-    print(|out| {
-        writeln!(out, "METEOR's synonyms come from WordNet 3.0.\n\n{}", semantic::WORDNET_LICENSE)?;
-        write!(
-            out,
-            "Preset rouge-perl's irregular forms come from WordNet 2.0.\n\n{}",
-            overlap::WORDNET_LICENSE
-        )
-    })?;
-    Ok(Outcome::Done)
-}
 
 /// The arguments of a command that reads references, and no hypotheses.
 #[derive(Args)]

@@ -1,30 +1,23 @@
-//! `--align` of `wer` and `cer`.
+//! Each wrong utterance aligned with its reference, and the most frequent errors.
 
 use serde_json::{Value, json};
-use textgauge::edit::{AlignedSegment, ErrorRate, ErrorTally, Op, PreparedTranscripts};
-use textgauge::io::Chunk;
-use textgauge::{Result, System};
-use textgauge_report::edits::{self, visible};
-use textgauge_report::{Align, Section, columns, printable};
+use textgauge_edit::{AlignedSegment, ErrorTally, Op};
 
-use super::{MOST_STEPS, steps_json};
-use crate::commands::score::Explain;
-use crate::listing::Gathered;
+use crate::edits::{self, MOST_STEPS, steps_json, visible};
+use crate::{Align, Section, columns, printable};
 
 /// How many errors of each kind are named.
 const FREQUENT: usize = 10;
 const KINDS: [(Op, &str); 3] =
     [(Op::Substitute, "substitutions"), (Op::Delete, "deletions"), (Op::Insert, "insertions")];
 
-#[derive(Default)]
-pub(super) struct Transcripts {
-    systems: Vec<Listing>,
-    buffers: PreparedTranscripts,
+/// Gathers the section on the errors of some systems' transcripts.
+pub struct WrongUtterances {
+    systems: Vec<OfSystem>,
 }
 
-/// What is shown of one system.
 #[derive(Default)]
-struct Listing {
+struct OfSystem {
     name: String,
     text: String,
     segments: Vec<Value>,
@@ -34,41 +27,35 @@ struct Listing {
     errors: ErrorTally,
 }
 
-impl Explain for Transcripts {
-    fn observe(&mut self, chunk: &Chunk, systems: &[System]) -> Result<()> {
-        self.systems.resize_with(systems.len(), Listing::default);
-        let batch = chunk.batch();
-        for (index, (system, listing)) in systems.iter().zip(&mut self.systems).enumerate() {
-            let (metric, _) = system.measured[0]
-                .downcast::<ErrorRate>()
-                .expect("only WER and CER have this flag");
-            listing.name.clone_from(&system.name);
-            for at in 0..batch.len() {
-                let aligned = metric.align_with(
-                    batch.hypotheses(at)[index],
-                    batch.references(at),
-                    &mut self.buffers,
-                );
-                let aligned = aligned.map_err(|error| chunk.locate(error.in_segment(at)))?;
-                listing.add(&chunk.id(at), &aligned, MOST_STEPS / systems.len());
-            }
-        }
-        Ok(())
+impl WrongUtterances {
+    /// Starts the section for the systems of these `names`.
+    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let start = |name: &str| OfSystem { name: name.into(), ..OfSystem::default() };
+        Self { systems: names.map(start).collect() }
     }
 
-    fn finish(self: Box<Self>, gathered: &mut Gathered) {
-        let (mut text, mut json, is_alone) = (String::new(), Vec::new(), self.systems.len() == 1);
-        for listing in self.systems {
+    /// Adds the utterance `id` of the system at a position, unless it has no error.
+    pub fn add(&mut self, system: usize, id: &str, aligned: &AlignedSegment) {
+        let most_steps = MOST_STEPS / self.systems.len();
+        self.systems[system].add(id, aligned, most_steps);
+    }
+
+    /// The finished section.
+    pub fn into_section(self) -> Section {
+        let is_alone = self.systems.len() == 1;
+        let mut text = String::new();
+        let mut json = Vec::new();
+        for system in self.systems {
             if !is_alone {
-                text += &format!("== {} ==\n\n", printable(&listing.name));
+                text += &format!("== {} ==\n\n", printable(&system.name));
             }
-            json.push(listing.finish(&mut text));
+            json.push(system.finish(&mut text));
         }
-        gathered.sections.push(Section { key: "alignments", json: json.into(), text });
+        Section { key: "alignments", json: json.into(), text }
     }
 }
 
-impl Listing {
+impl OfSystem {
     fn add(&mut self, id: &str, aligned: &AlignedSegment, most_steps: usize) {
         let counts = aligned.alignment.counts();
         if counts.errors() == 0 {
@@ -81,11 +68,12 @@ impl Listing {
         if shown == 0 {
             return;
         }
-        let (substituted, deleted, inserted) =
-            (counts.substitutions, counts.deletions, counts.insertions);
         self.text += &format!(
-            "{}: {substituted} substituted, {deleted} deleted, {inserted} inserted\n",
-            printable(id)
+            "{}: {} substituted, {} deleted, {} inserted\n",
+            printable(id),
+            counts.substitutions,
+            counts.deletions,
+            counts.insertions
         );
         let steps = || aligned.steps().take(shown).map(|(op, from, to)| (op.name(), from, to));
         self.text += &edits::alignment(["REF", "HYP"], steps());

@@ -1,3 +1,0 @@
-from . import Texts
-
-def ptb_tokenize(captions: Texts) -> list[str]: ...

@@ -1,3 +1,0 @@
-"""The presets part of the package."""
-
-__all__: list[str] = []
