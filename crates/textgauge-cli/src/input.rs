@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args};
 use textgauge::{Error, Result};
-use textgauge_io::{Corpus, Format, Missing, ReadOptions};
+use textgauge_io::{Format, Missing, ReadOptions};
 
 /// The flags of any command that reads records.
 #[derive(Args, Clone, Debug, Default)]
@@ -82,19 +82,26 @@ impl InputArgs {
         }
     }
 
-    pub(crate) fn open(
-        &self,
-        group_field: Option<String>,
-        without_references: bool,
-    ) -> Result<Corpus> {
-        let options = ReadOptions { group_field, without_references, ..self.read_options() };
-        Corpus::open(&self.hypotheses, &self.references, &options)
-    }
-
     /// Every file that is read, which no output may replace.
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         [&self.hypotheses[..], &self.references].concat()
     }
+}
+
+/// The flags for the text that each hypothesis was made from.
+#[derive(Args, Clone, Debug)]
+pub(crate) struct SourceArgs {
+    /// The texts that the hypotheses were made from, for metrics that take them and for examples
+    #[arg(id = "sources", long = "source", value_name = "FILE", help_heading = "Input")]
+    pub(crate) file: Option<PathBuf>,
+    /// The field that holds the source [default: source or src, if a metric takes one]
+    #[arg(
+        id = "source_field",
+        long = "source-field",
+        value_name = "FIELD",
+        help_heading = "Input"
+    )]
+    pub(crate) field: Option<String>,
 }
 
 /// Refuses `HYP -r A B`, as a shell makes of `-r ref*`: B would be scored as another system.

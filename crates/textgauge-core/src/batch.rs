@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{Error, Result};
+use crate::message::counted;
+use crate::{Error, Result, Segment};
 
 /// About how much text makes one unit of parallel work: enough to pay for handing it to a thread.
 pub const CHUNK_BYTES: usize = 64 << 10;
@@ -55,11 +56,23 @@ impl<T: References, const N: usize> References for [T; N] {
     }
 }
 
-/// Segments, each with one hypothesis per system and any number of references.
+/// What one text of a [`Batch`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextRole {
+    /// The output of the system at this position.
+    Hypothesis(usize),
+    /// What the hypotheses were made from.
+    Source,
+    /// A right answer.
+    Reference,
+}
+
+/// Segments, each with one hypothesis per system, perhaps a source, and any number of references.
 #[derive(Clone, Debug)]
 pub struct Batch<'a> {
     systems: usize,
-    /// For each segment its hypotheses, then its references.
+    has_sources: bool,
+    /// For each segment its hypotheses, any source, and then its references.
     texts: Vec<&'a str>,
     /// Where each segment ends in `texts`.
     ends: Vec<usize>,
@@ -69,7 +82,7 @@ impl<'a> Batch<'a> {
     /// An empty batch for the output of `systems` systems, with room for `segments` segments.
     pub fn new(systems: usize, segments: usize) -> Self {
         let texts = Vec::with_capacity(segments * (systems + 1));
-        Self { systems, texts, ends: Vec::with_capacity(segments) }
+        Self { systems, has_sources: false, texts, ends: Vec::with_capacity(segments) }
     }
 
     /// One system's hypotheses, where `references[i]` belongs to `hypotheses[i]`.
@@ -104,21 +117,64 @@ impl<'a> Batch<'a> {
         batch
     }
 
+    /// The same segments, where `sources[i]` is the text that segment `i` was made from.
+    ///
+    /// # Errors
+    /// If there is not exactly one source per segment.
+    pub fn with_sources<S: AsRef<str> + ?Sized + 'a>(
+        &self,
+        sources: impl IntoIterator<Item = &'a S, IntoIter: ExactSizeIterator>,
+    ) -> Result<Self> {
+        let sources = sources.into_iter();
+        if sources.len() != self.len() {
+            return Err(Error::input(format!(
+                "there are {} but {}; give each segment one source",
+                counted(self.len(), "segment"),
+                counted(sources.len(), "source")
+            )));
+        }
+        let mut batch = Self { has_sources: true, ..Self::new(self.systems, self.len()) };
+        batch.texts.reserve(self.texts.len() + self.len());
+        for (at, source) in sources.enumerate() {
+            batch.texts.extend(self.hypotheses(at));
+            batch.texts.push(source.as_ref());
+            batch.texts.extend(self.references(at));
+            batch.ends.push(batch.texts.len());
+        }
+        Ok(batch)
+    }
+
     /// Adds a segment.
     ///
     /// # Panics
-    /// If there is not exactly one hypothesis per system.
+    /// If there is not exactly one hypothesis per system, or the batch already has sources.
     #[inline]
     pub fn push(
         &mut self,
         hypotheses: impl IntoIterator<Item = &'a str>,
         references: impl IntoIterator<Item = &'a str>,
     ) {
+        assert!(!self.has_sources, "sources are added after all segments");
         let start = self.texts.len();
         self.texts.extend(hypotheses);
         assert_eq!(self.texts.len() - start, self.systems, "one hypothesis per system");
         self.texts.extend(references);
         self.ends.push(self.texts.len());
+    }
+
+    /// Adds the segments of `later`.
+    ///
+    /// # Panics
+    /// If the batches differ in their systems, or only one has sources.
+    pub fn append(&mut self, later: &Self) {
+        assert_eq!((self.systems, self.has_sources), (later.systems, later.has_sources));
+        self.ends.extend(later.ends.iter().map(|end| end + self.texts.len()));
+        self.texts.extend(&later.texts);
+    }
+
+    /// Whether the segments have sources. Either all do, or none.
+    pub fn has_sources(&self) -> bool {
+        self.has_sources
     }
 
     /// The number of systems.
@@ -145,7 +201,14 @@ impl<'a> Batch<'a> {
     /// A segment's references.
     #[inline]
     pub fn references(&self, segment: usize) -> &[&'a str] {
-        &self.texts(segment)[self.systems..]
+        &self.texts(segment)[self.systems + usize::from(self.has_sources)..]
+    }
+
+    /// A segment's source and references.
+    #[inline]
+    pub fn segment(&self, segment: usize) -> Segment<'_> {
+        let source = self.has_sources.then(|| self.texts(segment)[self.systems]);
+        Segment { source, references: self.references(segment) }
     }
 
     /// Runs of segments with about `bytes` of text each; see [`CHUNK_BYTES`].
@@ -163,7 +226,7 @@ impl<'a> Batch<'a> {
         })
     }
 
-    /// A segment's hypotheses, then its references.
+    /// A segment's hypotheses, any source, and then its references.
     #[inline]
     pub fn texts(&self, segment: usize) -> &[&'a str] {
         self.texts_of(segment..segment + 1)
@@ -175,19 +238,27 @@ impl<'a> Batch<'a> {
         &self.texts[self.start(segments.start)..self.start(segments.end)]
     }
 
-    /// The system whose hypothesis has this `place` among the texts of the segments from `first` on;
-    /// `None` for a reference.
-    pub fn system_of(&self, first: usize, place: usize) -> Option<usize> {
+    /// What the text is that has this `place` among the texts of the segments from `first` on.
+    pub fn role_of(&self, first: usize, place: usize) -> TextRole {
         let place = self.start(first) + place;
         let segment = self.ends.partition_point(|&end| end <= place);
-        Some(place - self.start(segment)).filter(|&system| system < self.systems)
+        match place - self.start(segment) {
+            system if system < self.systems => TextRole::Hypothesis(system),
+            next if next == self.systems && self.has_sources => TextRole::Source,
+            _ => TextRole::Reference,
+        }
     }
 
-    /// A batch of only some segments.
-    pub fn part(&self, segments: Range<usize>) -> Self {
-        let start = self.start(segments.start);
-        let ends = self.ends[segments.clone()].iter().map(|end| end - start).collect();
-        Self { systems: self.systems, texts: self.texts_of(segments).to_vec(), ends }
+    /// A batch of only some segments, in the order given.
+    pub fn part(&self, segments: impl IntoIterator<Item = usize>) -> Self {
+        let segments = segments.into_iter();
+        let empty = Self::new(self.systems, segments.size_hint().0);
+        let mut part = Self { has_sources: self.has_sources, ..empty };
+        for segment in segments {
+            part.texts.extend(self.texts(segment));
+            part.ends.push(part.texts.len());
+        }
+        part
     }
 
     /// Puts each of `changes` in its place among the texts of all segments.

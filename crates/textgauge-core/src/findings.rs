@@ -84,6 +84,12 @@ pub struct Example {
     /// The baseline's score on it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline_score: Option<f64>,
+    /// The text that the hypothesis was made from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// What the model was asked, if the files say so and there is no source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
     /// The first reference that is not blank.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,

@@ -13,6 +13,7 @@ mod error;
 #[cfg(feature = "files")]
 pub mod files;
 mod findings;
+mod inputs;
 mod measurements;
 pub mod message;
 mod metric;
@@ -25,11 +26,12 @@ mod stats;
 mod text_metric;
 mod warning;
 
-pub use batch::{Batch, CHUNK_BYTES, References};
+pub use batch::{Batch, CHUNK_BYTES, References, TextRole};
 pub use config::{Config, Dependency, Preset};
 pub use control::{AsControl, Control, Threads};
 pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};
 pub use findings::{Bin, Comparison, Example, Findings, Inference, PartScore};
+pub use inputs::{Inputs, Need, Segment};
 pub use measurements::{Keep, Measurements, Tally};
 pub use message::{Mention, Message};
 pub use metric::{Aggregate, Direction, Metric, Scale, ScoreKind, WeightedSum};
@@ -38,7 +40,9 @@ pub use saved::SavedFormat;
 pub use score::{Details, Score, Scores};
 pub use signature::{ReferenceCount, Signature};
 pub use stats::{Counts, Fixed, Stats};
-pub use text_metric::{BlankReferences, TextConfig, TextMetric, measure_batch, score_batch};
+pub use text_metric::{
+    BlankReferences, TextConfig, TextMetric, measure_batch, score_batch, select_inputs,
+};
 pub use warning::{Warning, WarningKind};
 
 #[doc(hidden)]

@@ -6,19 +6,23 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AsControl, Batch, Config, Control, Error, Keep, Measurements, Metric, ReferenceCount,
-    References, Result, Scores, Threads, parallel,
+    AsControl, Batch, Config, Control, Error, Inputs, Keep, Measurements, Metric, Need,
+    ReferenceCount, References, Result, Scores, Segment, Threads, parallel,
 };
 
-/// A metric that compares a hypothesis with its references or, if it is not
-/// [additive](Metric::is_additive), with the other hypotheses. It then takes no references.
+/// A metric that measures a hypothesis against the [inputs](Self::INPUTS) that it declares or, if it
+/// is not [additive](Metric::is_additive), against the other hypotheses.
 pub trait TextMetric: Metric + Sized {
-    /// One segment's references, tokenized and indexed, with any scratch space. A thread keeps one
+    /// What it takes beside the hypothesis.
+    const INPUTS: Inputs = Inputs::REFERENCES;
+
+    /// One segment's inputs, tokenized and indexed, with any scratch space. A thread keeps one
     /// and reuses its buffers.
     type Prepared: Default + Send + 'static;
 
-    /// Replaces what `into` holds with `references`, of which there is at least one.
-    fn prepare(&self, references: &[&str], into: &mut Self::Prepared) -> Result<()>;
+    /// Replaces what `into` holds with `segment`. That has the declared inputs and no others; if
+    /// references are among them, there is at least one.
+    fn prepare(&self, segment: Segment<'_>, into: &mut Self::Prepared) -> Result<()>;
 
     /// Measures a hypothesis. It may be called many times for one [`prepare`](Self::prepare).
     fn measure(&self, hypothesis: &str, references: &mut Self::Prepared) -> Result<Self::Stats>;
@@ -88,6 +92,21 @@ pub trait TextConfig: Config {
         let batch = Batch::pair(hypotheses, references)?;
         Ok(score_batch(&self.build()?, &batch, Keep::NOTHING, Threads::Auto)?.remove(0))
     }
+
+    /// As [`score`](Self::score), for a metric that also takes the text that each hypothesis was
+    /// made from.
+    ///
+    /// # Errors
+    /// If an option is bad, the lists differ in length, or a segment has no reference.
+    fn score_with_sources(
+        &self,
+        hypotheses: &[impl AsRef<str>],
+        references: &[impl References],
+        sources: &[impl AsRef<str>],
+    ) -> Result<Scores> {
+        let batch = Batch::pair(hypotheses, references)?.with_sources(sources)?;
+        Ok(score_batch(&self.build()?, &batch, Keep::NOTHING, Threads::Auto)?.remove(0))
+    }
 }
 
 /// What a reference that is empty or all whitespace means.
@@ -130,9 +149,31 @@ fn is_blank(text: &str) -> bool {
     text.trim_start().is_empty()
 }
 
+/// What `metric` is to [prepare](TextMetric::prepare) of a `given` segment: its declared inputs,
+/// without the blank references that do not count. The others may be copied to `kept`.
+///
+/// # Errors
+/// If a required input is missing.
+#[inline]
+pub fn select_inputs<'r, 'a: 'r, M: TextMetric>(
+    metric: &M,
+    given: Segment<'a>,
+    kept: &'r mut Vec<&'a str>,
+) -> Result<Segment<'r>> {
+    let mut segment: Segment<'r> = M::INPUTS.used_of(given);
+    if M::INPUTS.source == Need::Required && segment.source.is_none() {
+        let problem = "needs the source, which is the text that the hypothesis was made from";
+        return Err(Error::input(format!("{} {problem}", metric.signature().metric)));
+    }
+    if M::INPUTS.takes_references() {
+        segment.references = metric.blank_references().select(given.references, kept)?;
+    }
+    Ok(segment)
+}
+
 /// Measures some `segments` of a batch on this thread, adding to one of `systems` per system.
 ///
-/// References are prepared once for all systems, and once for a run of segments that share them.
+/// Inputs are prepared once for all systems, and once for a run of segments that share them.
 /// A metric that is not additive takes `segments` for the whole input.
 pub fn measure_batch<M: TextMetric>(
     metric: &M,
@@ -149,17 +190,20 @@ pub fn measure_batch<M: TextMetric>(
     let mut prepared_for = None;
     let mut measure = |segment| {
         Error::check_sizes(batch.texts(segment))?;
-        let given = batch.references(segment);
-        let references = metric.blank_references().select(given, &mut kept)?;
+        let given = M::INPUTS.used_of(batch.segment(segment));
+        let selected = select_inputs(metric, given, &mut kept)?;
         if prepared_for.replace(given) != Some(given) {
-            metric.prepare(references, prepared)?;
+            metric.prepare(selected, prepared)?;
         }
+        let references = selected.references;
         let count = ReferenceCount { fewest: references.len(), most: references.len() };
         let blank = references.iter().all(|text| is_blank(text));
         for (system, hypothesis) in systems.iter_mut().zip(batch.hypotheses(segment)) {
             system.push(metric, metric.measure(hypothesis, prepared)?);
-            system.tally.count_references(count);
-            system.tally.blank_references += u64::from(blank);
+            if M::INPUTS.takes_references() {
+                system.tally.count_references(count);
+                system.tally.blank_references += u64::from(blank);
+            }
         }
         Ok(())
     };

@@ -25,6 +25,10 @@ pub struct ReadOptions {
     pub hyp_field: Option<String>,
     /// The fields that hold references, each one reference or a list of them.
     pub ref_fields: Vec<String>,
+    /// A file with the text that each hypothesis was made from. It is paired as references are.
+    pub source_file: Option<PathBuf>,
+    /// The field that holds that text: in `source_file`, or without one in any of the files.
+    pub source_field: Option<String>,
     /// The field that holds a segment's id.
     pub id_field: Option<String>,
     /// The field that holds a segment's group, in any of the files.
@@ -37,6 +41,10 @@ pub struct ReadOptions {
     pub strip_think: bool,
     /// The metrics take no references, so none are looked for in the hypothesis files.
     pub without_references: bool,
+    /// A metric takes the source, so a field with a usual name serves if none is named.
+    pub with_sources: bool,
+    /// Where there are no sources, keep any prompts for [`Chunk::prompt`](crate::Chunk::prompt).
+    pub with_prompts: bool,
 }
 
 impl ReadOptions {

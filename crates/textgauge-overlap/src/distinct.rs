@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Aggregate, BlankReferences, Config, Counts, Details, Metric, Preset, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
+    Aggregate, BlankReferences, Config, Counts, Details, Inputs, Metric, Preset, Result, ScoreKind,
+    Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 
 use crate::numbering::{NgramNumbers, zero};
@@ -148,9 +148,10 @@ impl Metric for Distinct {
 }
 
 impl TextMetric for Distinct {
+    const INPUTS: Inputs = Inputs::NONE;
     type Prepared = ();
 
-    fn prepare(&self, _: &[&str], (): &mut ()) -> Result<()> {
+    fn prepare(&self, _: Segment, (): &mut ()) -> Result<()> {
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Aggregate, BlankReferences, Config, Details, Error, Metric, Preset, Result, ScoreKind,
+    Aggregate, BlankReferences, Config, Details, Error, Metric, Preset, Result, ScoreKind, Segment,
     Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 
@@ -136,8 +136,8 @@ impl Metric for Gleu {
 impl TextMetric for Gleu {
     type Prepared = PreparedGleu;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedGleu) -> Result<()> {
-        into.words.read_references(self.reading, references);
+    fn prepare(&self, segment: Segment, into: &mut PreparedGleu) -> Result<()> {
+        into.words.read_references(self.reading, segment.references);
         Ok(())
     }
 

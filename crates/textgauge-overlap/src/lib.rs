@@ -21,7 +21,7 @@ pub use nist::{Nist, NistConfig, NistTable};
 pub use rouge::{MultiReference, Rouge, RougeConfig, RougeMeasure, RougeStemmer, RougeType};
 pub use textgauge_core::{
     Aggregate, AsControl, Batch, BlankReferences, Config, Control, Error, Keep, Metric, References,
-    Result, Score, Scores, TextConfig, TextMetric, Threads, score_batch,
+    Result, Score, Scores, Segment, TextConfig, TextMetric, Threads, score_batch,
 };
 pub use textgauge_text::SentenceBreaks;
 pub use tokenize::OverlapTokenizer;

@@ -8,7 +8,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde_json::Value;
 use textgauge::options::{OptionInfo, Options, recorded, words};
-use textgauge::{AnyRecordMetric, AnyTextMetric, Cleaning, Error, Settings, Warning, registry};
+use textgauge::{
+    AnyRecordMetric, AnyTextMetric, Cleaning, Error, Inputs, Settings, Warning, registry,
+};
 
 use crate::run::detached;
 
@@ -38,6 +40,8 @@ pub(crate) struct Built {
     pub(crate) metrics: Vec<Arc<dyn AnyTextMetric>>,
     /// In their place, one metric of records.
     pub(crate) of_records: Option<Arc<dyn AnyRecordMetric>>,
+    /// What the text metrics take together.
+    pub(crate) inputs: Inputs,
     /// The metrics' names.
     pub(crate) names: Vec<&'static str>,
     /// Doubts about the choice.
@@ -214,6 +218,7 @@ impl Choice {
         Ok(Built {
             metrics: if is_of_records { Vec::new() } else { settings.build()? },
             of_records: if is_of_records { settings.build_records()?.pop() } else { None },
+            inputs: Inputs::of_all(settings.chosen()?.iter().map(|entry| entry.inputs)),
             names,
             warnings: settings.warnings(),
             files,

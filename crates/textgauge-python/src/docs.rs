@@ -18,6 +18,10 @@ const OF_TEXTS: [(&str, &str, &str); 2] = [
     ),
 ];
 
+/// That of a text metric that takes the source.
+const SOURCES: (&str, &str, &str) =
+    ("sources", "None", "For each segment, the text that the hypothesis was made from. Required.");
+
 /// Those of every metric.
 const SHARED: [(&str, &str, &str); 4] = [
     ("preset", "None", "The outside tool to reproduce. Options win over it."),
@@ -58,7 +62,8 @@ fn shared(entry: &Entry) -> impl Iterator<Item = Parameter<'static>> {
     let optional = entry.columns().iter().filter(|column| !column.is_required);
     let optional = optional.map(|column| (column.name, "None", column.help));
     let of_texts = OF_TEXTS.into_iter().filter(|_| entry.is_text_metric());
-    let all = optional.chain(of_texts).chain(SHARED);
+    let sources = entry.inputs.takes_source().then_some(SOURCES);
+    let all = optional.chain(sources).chain(of_texts).chain(SHARED);
     all.map(|(name, default, help)| Parameter { name, default: Some(default.into()), help })
 }
 

@@ -17,19 +17,14 @@ impl<'a> Regrouped<'a> {
             return None;
         }
         let mut first_with = HashMap::default();
-        let group = |at| *first_with.entry(batch.references(at)).or_insert(at);
+        let group = |at| *first_with.entry(batch.segment(at)).or_insert(at);
         let groups: Vec<_> = (0..batch.len()).map(group).collect();
         if groups.chunk_by(PartialEq::eq).count() < 2 * first_with.len() {
             return None;
         }
         let mut origins: Vec<_> = (0..batch.len()).collect();
         origins.sort_by_key(|&at| groups[at]);
-        let mut regrouped = Batch::new(batch.systems(), batch.len());
-        for &at in &origins {
-            regrouped
-                .push(batch.hypotheses(at).iter().copied(), batch.references(at).iter().copied());
-        }
-        Some(Self { batch: regrouped, origins })
+        Some(Self { batch: batch.part(origins.iter().copied()), origins })
     }
 
     /// The error, with the index that its segment had in the original batch.

@@ -15,7 +15,7 @@ use crate::options;
 use crate::records::Given;
 use crate::results::Scores;
 use crate::run::guarded;
-use crate::segments::Segments;
+use crate::segments::{Arguments, Segments};
 use crate::text_metrics::{choice, measure};
 use crate::values::unpickled;
 use crate::warnings::warn;
@@ -136,26 +136,28 @@ impl Scorer {
     }
 
     /// Adds a batch, with the inputs of the metric's function. If that raises, none of it is added.
-    #[pyo3(signature = (hyps=None, refs=None, *, reference_sets=None, **columns))]
+    #[pyo3(signature = (hyps=None, refs=None, *, reference_sets=None, sources=None, **columns))]
     fn update<'py>(
         &self,
         py: Python<'py>,
         hyps: Option<&Bound<'py, PyAny>>,
         refs: Option<&Bound<'py, PyAny>>,
         reference_sets: Option<&Bound<'py, PyAny>>,
+        sources: Option<&Bound<'py, PyAny>>,
         columns: Option<Bound<'py, PyDict>>,
     ) -> PyResult<()> {
         let built = self.built()?;
         let threads = options::threads(self.threads)?;
         let more = match (&built.of_records, hyps) {
-            (Some(metric), _) if reference_sets.is_none() => {
+            (Some(metric), _) if reference_sets.or(sources).is_none() => {
                 let positional: Vec<_> = hyps.into_iter().chain(refs).cloned().collect();
                 let keywords = &columns.unwrap_or_else(|| PyDict::new(py));
                 let given = Given { positional: &positional, keywords };
                 given.measure_part(built.names[0], &**metric, self.keep, threads)?
             }
             (None, Some(hyps)) if columns.is_none() => {
-                let segments = Segments::read(hyps, refs, reference_sets, self.keep)?;
+                let given = Arguments { hyps, refs, reference_sets, sources };
+                let segments = Segments::read(given, built, self.keep)?;
                 if segments.hypotheses.is_empty() {
                     return Ok(());
                 }

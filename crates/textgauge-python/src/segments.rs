@@ -4,13 +4,14 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
-use textgauge::{Batch, Keep, warning};
+use textgauge::{Batch, Inputs, Keep, warning};
 
+use crate::cache::Built;
 use crate::mistakes;
 use crate::texts::{is_missing, items, text, texts};
 use crate::warnings::warn;
 
-/// The references of some segments.
+/// The references of some segments, and their sources if those were given.
 #[derive(Default)]
 pub(crate) struct References {
     texts: Vec<PyBackedStr>,
@@ -18,6 +19,8 @@ pub(crate) struct References {
     ends: Vec<usize>,
     /// The length of each segment's list, missing ones included, if all have one of equal length.
     width: Option<usize>,
+    /// One for each segment.
+    pub(crate) sources: Option<Vec<PyBackedStr>>,
 }
 
 impl References {
@@ -40,7 +43,7 @@ impl References {
             return Ok(Self {
                 texts: vec![text(refs.clone(), "refs")?],
                 ends: vec![1],
-                width: None,
+                ..Self::default()
             });
         }
         let segments = items(refs, "refs")?;
@@ -91,7 +94,7 @@ impl References {
         Self {
             texts: Vec::with_capacity(segments * each),
             ends: Vec::with_capacity(segments),
-            width: None,
+            ..Self::default()
         }
     }
 
@@ -120,7 +123,23 @@ impl References {
             let hypotheses = systems.iter().map(|system| &*system[at]);
             batch.push(hypotheses, references.iter().map(|text| &**text));
         }
-        batch
+        match &self.sources {
+            Some(sources) => batch.with_sources(sources).expect("their number was checked"),
+            None => batch,
+        }
+    }
+
+    /// Reads the argument `sources`, which must have one text for each segment.
+    pub(crate) fn read_sources(&self, sources: &Bound<'_, PyAny>) -> PyResult<Vec<PyBackedStr>> {
+        let sources = texts(sources, "sources")?;
+        if sources.len() != self.len() {
+            return Err(PyValueError::new_err(format!(
+                "sources has length {}, not {}; give each segment one source",
+                sources.len(),
+                self.len()
+            )));
+        }
+        Ok(sources)
     }
 
     /// Refuses the hypotheses in the argument `name` unless there is one for each segment.
@@ -142,7 +161,36 @@ impl References {
     }
 }
 
-/// One system's hypotheses, with their references.
+/// The arguments that hold a text metric's input.
+#[derive(Clone, Copy)]
+pub(crate) struct Arguments<'a, 'py> {
+    pub(crate) hyps: &'a Bound<'py, PyAny>,
+    pub(crate) refs: Option<&'a Bound<'py, PyAny>>,
+    pub(crate) reference_sets: Option<&'a Bound<'py, PyAny>>,
+    pub(crate) sources: Option<&'a Bound<'py, PyAny>>,
+}
+
+impl Arguments<'_, '_> {
+    /// Refuses inputs that none of the `built` metrics takes, and the lack of sources that one does.
+    #[inline]
+    pub(crate) fn check_taken(&self, built: &Built) -> PyResult<()> {
+        let name = built.names[0];
+        let problem = if self.sources.is_some() && !built.inputs.takes_source() {
+            format!("{name} takes no sources")
+        } else if self.refs.or(self.reference_sets).is_some() && !built.inputs.takes_references() {
+            format!("{name} takes no references")
+        } else if self.sources.is_none() && built.inputs.takes_source() {
+            let at = built.metrics.iter().position(|metric| metric.inputs().takes_source());
+            let name = built.names[at.unwrap_or_default()];
+            format!("{name} needs sources=, the text that each hypothesis was made from")
+        } else {
+            return Ok(());
+        };
+        Err(PyTypeError::new_err(problem))
+    }
+}
+
+/// One system's hypotheses, with their references and any sources.
 pub(crate) struct Segments {
     pub(crate) hypotheses: Vec<PyBackedStr>,
     pub(crate) references: References,
@@ -155,30 +203,31 @@ impl Segments {
         refs: Option<&Bound<'_, PyAny>>,
         reference_sets: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        Self::read(hyps, refs, reference_sets, Keep::NOTHING)
+        let given = Arguments { hyps, refs, reference_sets, sources: None };
+        Self::named("hyps", given, Inputs::REFERENCES, Keep::NOTHING)
     }
 
-    /// The same for a call that may `keep` each segment's score. That may be a reward, so there
-    /// no content of a hypothesis raises: a likely mistake is a warning.
-    pub(crate) fn read(
-        hyps: &Bound<'_, PyAny>,
-        refs: Option<&Bound<'_, PyAny>>,
-        reference_sets: Option<&Bound<'_, PyAny>>,
-        keep: Keep,
-    ) -> PyResult<Self> {
-        Self::named("hyps", hyps, refs, reference_sets, keep)
+    /// Reads the input of the `built` metrics.
+    pub(crate) fn read(given: Arguments<'_, '_>, built: &Built, keep: Keep) -> PyResult<Self> {
+        given.check_taken(built)?;
+        Self::named("hyps", given, built.inputs, keep)
     }
 
-    /// The same, where errors call the hypotheses `name`.
+    /// Errors call the hypotheses `name`. A call that may `keep` each segment's score may be a
+    /// reward, so there no content of a hypothesis raises: a likely mistake is a warning.
     pub(crate) fn named(
         name: &str,
-        hyps: &Bound<'_, PyAny>,
-        refs: Option<&Bound<'_, PyAny>>,
-        reference_sets: Option<&Bound<'_, PyAny>>,
+        Arguments { hyps, refs, reference_sets, sources }: Arguments<'_, '_>,
+        inputs: Inputs,
         keep: Keep,
     ) -> PyResult<Self> {
         let hypotheses = texts(hyps, name)?;
-        let mut references = References::extract(refs, reference_sets)?;
+        let mut references = match refs.or(reference_sets) {
+            None if !inputs.takes_references() => {
+                References { ends: vec![0; hypotheses.len()], ..References::default() }
+            }
+            _ => References::extract(refs, reference_sets)?,
+        };
         if hyps.is_instance_of::<PyString>()
             && refs.is_some()
             && references.len() > 1
@@ -187,6 +236,7 @@ impl Segments {
             (references.ends, references.width) = (vec![references.texts.len()], None);
         }
         references.check_count(name, hypotheses.len())?;
+        references.sources = sources.map(|it| references.read_sources(it)).transpose()?;
         let segments = Self { hypotheses, references };
 
         let (batch, by_segment) = (|| segments.batch(), refs.is_some());
@@ -207,13 +257,6 @@ impl Segments {
                 warn(hyps.py(), doubt.map(|doubt| warning!(Input, "{doubt}"))).map(|()| segments)
             }
         }
-    }
-
-    /// Hypotheses alone, for metrics that take no references.
-    pub(crate) fn without_references(hyps: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let hypotheses = texts(hyps, "hyps")?;
-        let references = References { ends: vec![0; hypotheses.len()], ..References::default() };
-        Ok(Self { hypotheses, references })
     }
 
     pub(crate) fn batch(&self) -> Batch<'_> {

@@ -1,8 +1,9 @@
 //! Every text metric of the registry: its function, `score` and `pairwise`.
 
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
+use pyo3::types::{PyDict, PyList, PyString};
 use textgauge::{Evaluator, Keep, Settings, System, Threads, measure_few, registry, unknown_name};
 
 use crate::cache::{self, Built, Choice};
@@ -10,7 +11,7 @@ use crate::errors::{OrRaise, exception};
 use crate::repeats::Regrouped;
 use crate::results::Scores;
 use crate::run::{detached_on, guarded};
-use crate::segments::{References, Segments};
+use crate::segments::{Arguments, References, Segments};
 use crate::texts::texts;
 use crate::warnings::warn;
 use crate::{arrays, docs, options};
@@ -75,24 +76,16 @@ pub(crate) fn measure(
 
 pub(crate) fn scores(
     built: &Built,
-    hyps: &Bound<'_, PyAny>,
-    refs: Option<&Bound<'_, PyAny>>,
-    reference_sets: Option<&Bound<'_, PyAny>>,
+    given: Arguments<'_, '_>,
     keep: Keep,
     threads: Option<i64>,
 ) -> PyResult<Scores> {
-    let (py, threads) = (hyps.py(), options::threads(threads)?);
+    let py = given.hyps.py();
+    let threads = options::threads(threads)?;
     warn(py, &built.warnings)?;
-    let additive = built.metrics.iter().filter(|metric| metric.is_additive()).count();
-    let segments = if additive > 0 {
-        Segments::read(hyps, refs, reference_sets, keep)?
-    } else if refs.or(reference_sets).is_none() {
-        Segments::without_references(hyps)?
-    } else {
-        return Err(PyTypeError::new_err(format!("{} takes no references", built.names[0])));
-    };
+    let segments = Segments::read(given, built, keep)?;
     if keep == Keep::VALUES
-        && additive == built.metrics.len()
+        && built.metrics.iter().all(|metric| metric.is_additive())
         && let Some(regrouped) = Regrouped::of(&segments.batch())
     {
         let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
@@ -121,13 +114,21 @@ fn score_metric<'py>(
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
+    // It comes among the options, so that a call without any pays nothing for it.
+    let key = intern!(hyps.py(), "sources");
+    let sources = if keywords.is_empty() { None } else { keywords.get_item(key)? };
+    if sources.is_some() {
+        keywords.del_item(key)?;
+    }
+    let sources = sources.as_ref().filter(|sources| !sources.is_none());
     let has_alternatives = has_alternatives(refs);
     let built = match cache::known(metric, preset, keywords).filter(|_| !has_alternatives) {
         Some(built) => built,
         None => Choice { has_alternatives, ..choice(Some(metric), preset, Some(keywords))? }
             .built_for_texts(hyps.py())?,
     };
-    scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)?
+    let given = Arguments { hyps, refs, reference_sets, sources };
+    scores(&built, given, Keep { values: per_segment, stats: ci }, threads)?
         .simplest(hyps.py(), built.names[0])
 }
 
@@ -138,14 +139,15 @@ fn score_metric<'py>(
 #[pyfunction]
 #[pyo3(signature = (
     hyps, refs=None, metrics=None, *,
-    reference_sets=None, preset=None, per_segment=false, ci=false, threads=None, **options
+    reference_sets=None, sources=None, preset=None, per_segment=false, ci=false, threads=None, **options
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
-fn score(
-    hyps: &Bound<'_, PyAny>,
-    refs: Option<&Bound<'_, PyAny>>,
+fn score<'py>(
+    hyps: &Bound<'py, PyAny>,
+    refs: Option<&Bound<'py, PyAny>>,
     metrics: Option<&Bound<'_, PyAny>>,
-    reference_sets: Option<&Bound<'_, PyAny>>,
+    reference_sets: Option<&Bound<'py, PyAny>>,
+    sources: Option<&Bound<'py, PyAny>>,
     preset: Option<&Bound<'_, PyAny>>,
     per_segment: bool,
     ci: bool,
@@ -155,19 +157,25 @@ fn score(
     let has_alternatives = has_alternatives(refs);
     let built = Choice { has_alternatives, ..choice(metrics, preset, options)? }
         .built_for_texts(hyps.py())?;
-    scores(&built, hyps, refs, reference_sets, Keep { values: per_segment, stats: ci }, threads)
+    let given = Arguments { hyps, refs, reference_sets, sources };
+    scores(&built, given, Keep { values: per_segment, stats: ci }, threads)
 }
 
 /// A NumPy matrix of the segment score of each hypothesis (rows) against each reference (columns).
 ///
-/// An item of `refs` may be a list, which is one column with several references. Where the metric
-/// gives several scores, `score` names the one to use. Other keywords are the metric's options.
+/// An item of `refs` may be a list, which is one column with several references. `sources` is one
+/// string for all columns, or a list with one for each. Where the metric gives several scores,
+/// `score` names the one to use. Other keywords are the metric's options.
 #[pyfunction]
-#[pyo3(signature = (metric, hyps, refs, *, score=None, preset=None, threads=None, **options))]
+#[pyo3(signature = (
+    metric, hyps, refs, *, sources=None, score=None, preset=None, threads=None, **options
+))]
+#[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn pairwise<'py>(
     metric: &Bound<'py, PyAny>,
     hyps: &Bound<'py, PyAny>,
     refs: &Bound<'py, PyAny>,
+    sources: Option<&Bound<'py, PyAny>>,
     score: Option<&str>,
     preset: Option<&Bound<'py, PyAny>>,
     threads: Option<i64>,
@@ -188,7 +196,14 @@ fn pairwise<'py>(
             return Err(PyValueError::new_err(problem));
         }
     };
-    let (hypotheses, references) = (texts(hyps, "hyps")?, References::by_segment(refs)?);
+    Arguments { hyps, refs: None, reference_sets: None, sources }.check_taken(&built)?;
+    let hypotheses = texts(hyps, "hyps")?;
+    let mut references = References::by_segment(refs)?;
+    if let Some(sources) = sources {
+        let for_all = || PyList::new(py, vec![sources; references.len()]).map(Bound::into_any);
+        let each = if sources.is_instance_of::<PyString>() { &for_all()? } else { sources };
+        references.sources = Some(references.read_sources(each)?);
+    }
     let rows: Vec<&str> = hypotheses.iter().map(|text| &**text).collect();
     let columns = references.batch(&[]);
     warn(py, textgauge::pairwise_warnings(&**metric, &rows, &columns))?;

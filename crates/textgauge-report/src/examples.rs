@@ -18,10 +18,12 @@ impl ExampleList<'_> {
     }
 }
 
-/// The texts that an example has, the reference first.
+/// The texts that an example has, the inputs first.
 pub(crate) fn labelled_texts(example: &Example) -> impl Iterator<Item = (&'static str, &str)> {
     let own = if example.baseline.is_some() { "candidate" } else { "hypothesis" };
     let texts = [
+        ("source", &example.source),
+        ("prompt", &example.prompt),
         ("reference", &example.reference),
         ("baseline", &example.baseline),
         (own, &example.hypothesis),

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     AsControl, Batch, BlankReferences, Config, Control, Counts, Dependency, Details, Direction,
-    Error, Fixed, Metric, Preset, Result, Scale, ScoreKind, Signature, TextConfig, TextMetric,
-    Warning, details, impl_stats,
+    Error, Fixed, Metric, Preset, Result, Scale, ScoreKind, Segment, Signature, TextConfig,
+    TextMetric, Warning, details, impl_stats,
 };
 
 use crate::tokenize::{Doubts, Splitter};
@@ -235,8 +235,8 @@ impl Metric for Cider {
 impl TextMetric for Cider {
     type Prepared = Vectors;
 
-    fn prepare(&self, references: &[&str], into: &mut Vectors) -> Result<()> {
-        into.set_references(self.weights()?, references, f64::from);
+    fn prepare(&self, segment: Segment, into: &mut Vectors) -> Result<()> {
+        into.set_references(self.weights()?, segment.references, f64::from);
         Ok(())
     }
 

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex};
 
 use crate::provenance::Provenance;
 use crate::{
-    Batch, Cleaned, Cleaning, Control, Error, Keep, Measured, Measurements, Result, ScoreKind,
-    Signature, TextMetric, measure_batch, measured,
+    Batch, Cleaned, Cleaning, Control, Error, Inputs, Keep, Measured, Measurements, Result,
+    ScoreKind, Segment, Signature, TextMetric, measure_batch, measured, select_inputs,
 };
 
 /// Buffers that a text this long has grown are not kept for later calls.
@@ -22,8 +22,10 @@ pub trait AnyTextMetric: Send + Sync {
     /// What is done to the texts before it sees them.
     fn cleaning(&self) -> Cleaning;
 
-    /// Whether its statistics add up. If not, it takes no references and measures all hypotheses
-    /// at once.
+    /// What it takes beside the hypothesis.
+    fn inputs(&self) -> Inputs;
+
+    /// Whether its statistics add up. If not, it measures all hypotheses at once.
     fn is_additive(&self) -> bool;
 
     /// Whether it must see all references before it measures.
@@ -42,14 +44,9 @@ pub trait AnyTextMetric: Send + Sync {
     /// Segments that have had another cleaning than the metric's are cleaned anew.
     fn measure(&self, segments: &Cleaned, keep: Keep) -> Result<Vec<Box<dyn Measured>>>;
 
-    /// One score of each hypothesis against the same references, which are prepared once. The
-    /// caller cleans the texts.
-    fn score_each(
-        &self,
-        hypotheses: &[&str],
-        references: &[&str],
-        score: usize,
-    ) -> Result<Vec<f64>>;
+    /// One score of each hypothesis against the same `segment`, which is prepared once. The caller
+    /// cleans the texts.
+    fn score_each(&self, hypotheses: &[&str], segment: Segment, score: usize) -> Result<Vec<f64>>;
 
     /// See [`TextMetric::score_grid`]. The caller cleans the texts and checks their sizes.
     fn score_grid(
@@ -114,6 +111,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         self.cleaning
     }
 
+    fn inputs(&self) -> Inputs {
+        M::INPUTS
+    }
+
     fn is_additive(&self) -> bool {
         self.metric.is_additive()
     }
@@ -149,7 +150,7 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         })?;
         let wrap = |(system, measurements)| {
             let mut measured = self.wrap(measurements);
-            measured.provenance_mut().traces.residue = cleaned.counts(system);
+            measured.provenance_mut().traces.residue = cleaned.counts(system, M::INPUTS);
             measured
         };
         Ok(systems.into_iter().enumerate().map(wrap).collect())
@@ -167,28 +168,24 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         self.metric.score_grid(hypotheses, &references, score)
     }
 
-    fn score_each(
-        &self,
-        hypotheses: &[&str],
-        references: &[&str],
-        score: usize,
-    ) -> Result<Vec<f64>> {
+    fn score_each(&self, hypotheses: &[&str], segment: Segment, score: usize) -> Result<Vec<f64>> {
         let metric = &*self.metric;
         if !metric.is_additive() {
             let name = metric.signature().metric;
             return Err(Error::usage(format!("{name} scores a set of texts, not pairs")));
         }
-        Error::check_sizes(hypotheses).and(Error::check_sizes(references))?;
-        self.with_buffers(are_short(hypotheses) && are_short(references), |prepared| {
+        let sides = [hypotheses, segment.source.as_slice(), segment.references];
+        sides.iter().try_for_each(|texts| Error::check_sizes(texts))?;
+        self.with_buffers(sides.iter().all(|texts| are_short(texts)), |prepared| {
             if metric.is_heavy() {
                 let mut batch = Batch::new(hypotheses.len(), 1);
-                batch.push(hypotheses.iter().copied(), references.iter().copied());
+                batch.push(hypotheses.iter().copied(), segment.references.iter().copied());
+                if let Some(source) = segment.source {
+                    batch = batch.with_sources([source])?;
+                }
                 metric.preview(&batch, 0..1, prepared)?;
             }
-            metric.prepare(
-                metric.blank_references().select(references, &mut Vec::new())?,
-                prepared,
-            )?;
+            metric.prepare(select_inputs(metric, segment, &mut Vec::new())?, prepared)?;
             let value = |hypothesis: &&str| {
                 Ok(metric.segment_value(&metric.measure(hypothesis, prepared)?, score))
             };

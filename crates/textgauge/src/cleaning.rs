@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::io::Chunk;
 use crate::message::{counted, set_to, switch};
 use crate::text::{Residue, first_with_possible_residue, remove_residue};
-use crate::{Batch, Error, Result, Signature, Warning, unknown_name, warning};
+use crate::{Batch, Error, Inputs, Result, Signature, TextRole, Warning, unknown_name, warning};
 
-/// What is done to each hypothesis and reference before a metric sees it.
+/// What is done to each hypothesis, source and reference before a metric sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cleaning {
@@ -117,9 +117,10 @@ impl<'a> Cleaned<'a> {
     fn count(&mut self, place: usize, found: Residue) {
         let systems = self.batch.systems();
         self.counts.resize(systems.max(1), ResidueCounts::default());
-        match self.batch.system_of(self.segments.start, place) {
-            Some(system) => self.counts[system].hypotheses.count(found),
-            None => self.counts.iter_mut().for_each(|counts| counts.references.count(found)),
+        match self.batch.role_of(self.segments.start, place) {
+            TextRole::Hypothesis(system) => self.counts[system].hypotheses.count(found),
+            TextRole::Source => self.counts.iter_mut().for_each(|it| it.sources.count(found)),
+            TextRole::Reference => self.counts.iter_mut().for_each(|it| it.references.count(found)),
         }
     }
 
@@ -148,8 +149,13 @@ impl<'a> Cleaned<'a> {
         self.changes
     }
 
-    pub(crate) fn counts(&self, system: usize) -> ResidueCounts {
-        self.counts.get(system).cloned().unwrap_or_default()
+    /// What was found in the texts of one `system`, for a metric with these `inputs`.
+    pub(crate) fn counts(&self, system: usize, inputs: Inputs) -> ResidueCounts {
+        let mut counts = self.counts.get(system).cloned().unwrap_or_default();
+        if !inputs.takes_source() {
+            counts.sources = SideCounts::default();
+        }
+        counts
     }
 }
 
@@ -171,6 +177,10 @@ struct SideCounts {
 }
 
 impl SideCounts {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     fn count(&mut self, found: Residue) {
         for (count, (kind, _)) in self.removed.iter_mut().zip(REMOVED) {
             *count += u64::from(found.contains(kind));
@@ -190,6 +200,8 @@ impl SideCounts {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ResidueCounts {
     hypotheses: SideCounts,
+    #[serde(default, skip_serializing_if = "SideCounts::is_empty")]
+    sources: SideCounts,
     references: SideCounts,
 }
 
@@ -200,6 +212,7 @@ impl ResidueCounts {
 
     pub(crate) fn add(&mut self, other: &Self) {
         self.hypotheses.add(&other.hypotheses);
+        self.sources.add(&other.sources);
         self.references.add(&other.references);
     }
 
@@ -234,15 +247,16 @@ impl ResidueCounts {
     fn describe(&self) -> Option<String> {
         let mut kinds = Vec::new();
         for (at, (_, kind)) in REMOVED.iter().enumerate() {
-            let texts = match (self.hypotheses.removed[at], self.references.removed[at]) {
-                (0, 0) => continue,
-                (own, 0) => hypotheses(own),
-                (0, others) => counted(others, "reference"),
-                (own, others) => {
-                    format!("{} and {}", hypotheses(own), counted(others, "reference"))
-                }
-            };
-            kinds.push(format!("{kind} in {texts}"));
+            let sides = [
+                (self.hypotheses.removed[at], hypotheses as fn(u64) -> String),
+                (self.sources.removed[at], |count| counted(count, "source")),
+                (self.references.removed[at], |count| counted(count, "reference")),
+            ];
+            let found = sides.into_iter().filter(|(count, _)| *count > 0);
+            let texts: Vec<_> = found.map(|(count, worded)| worded(count)).collect();
+            if !texts.is_empty() {
+                kinds.push(format!("{kind} in {}", texts.join(" and ")));
+            }
         }
         (!kinds.is_empty()).then(|| kinds.join("; "))
     }

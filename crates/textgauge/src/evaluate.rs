@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::io::{Chunk, Corpus};
+use crate::io::{Chunk, Corpus, ReadOptions};
 use crate::{
     Analysis, AnalysisOptions, AnyTextMetric, AsControl, Batch, Cleaned, Cleaning, Control, Error,
-    Keep, Measured, Result, Scores, Segments, Warning, parallel,
+    Inputs, Keep, Measured, Result, Scores, Segments, Warning, parallel, warning,
 };
 
 /// What every metric measured on one system's output.
@@ -82,9 +82,19 @@ impl Evaluator {
         Self { metrics, keep: Keep::NOTHING }
     }
 
-    /// Whether any of the metrics takes references.
-    pub fn takes_references(&self) -> bool {
-        self.metrics.iter().any(|metric| metric.is_additive())
+    /// What the metrics take beside the hypotheses.
+    pub fn inputs(&self) -> Inputs {
+        Inputs::of_all(self.metrics.iter().map(|metric| metric.inputs()))
+    }
+
+    /// The options that a user has `given`, set to find what the metrics and the `analysis` take.
+    pub fn read_options(&self, given: ReadOptions, analysis: &AnalysisOptions) -> ReadOptions {
+        ReadOptions {
+            without_references: !self.inputs().takes_references(),
+            with_sources: self.inputs().takes_source(),
+            with_prompts: analysis.examples > 0,
+            ..given
+        }
     }
 
     /// Measures each system of `batch`.
@@ -101,8 +111,10 @@ impl Evaluator {
             |systems| add_up(&mut totals, systems),
         )?;
         let mut systems = fitted.complete(totals)?;
-        for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
-            metric.provenance_mut().traces.identify(batch, self.keep.stats);
+        for system in &mut systems {
+            for (measured, metric) in system.measured.iter_mut().zip(&self.metrics) {
+                measured.provenance_mut().traces.identify(batch, metric.inputs(), self.keep.stats);
+            }
         }
         Ok(systems)
     }
@@ -177,9 +189,13 @@ impl Evaluator {
                     );
                 }
                 if needs != Keep::NOTHING {
-                    let (id, group) = (&|at| chunk.id(at).into_owned(), &|at| chunk.group(at));
-                    analysis
-                        .observe(&systems, Segments { texts: Some(&chunk.batch()), id, group })?;
+                    let segments = Segments {
+                        texts: Some(&chunk.batch()),
+                        id: &|at| chunk.id(at).into_owned(),
+                        group: &|at| chunk.group(at),
+                        prompt: &|at, system| chunk.prompt(at, system),
+                    };
+                    analysis.observe(&systems, segments)?;
                 }
                 observe(&chunk, &systems)?;
                 systems
@@ -190,7 +206,22 @@ impl Evaluator {
             },
         )?;
         evaluation.systems = fitted.complete(evaluation.systems)?;
-        Ok(Evaluation { notes: corpus.notes(), warnings: corpus.warnings(), ..evaluation })
+        evaluation.notes = corpus.notes();
+        evaluation.warnings.extend(corpus.warnings());
+        evaluation.warnings.extend(self.unused_inputs(&corpus, analysis.options()));
+        Ok(evaluation)
+    }
+
+    /// A warning for each input of `corpus` that no metric takes and no example shows.
+    fn unused_inputs(&self, corpus: &Corpus, analysis: &AnalysisOptions) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        if corpus.has_references() && !self.inputs().takes_references() {
+            warnings.push(warning!(Option, "the references went unused: these metrics take none"));
+        }
+        if corpus.has_sources() && !self.inputs().takes_source() && analysis.examples == 0 {
+            warnings.push(warning!(Option, "the sources went unused: these metrics take none"));
+        }
+        warnings
     }
 
     /// The cleaning that a chunk gets once for all metrics, which nearly always share it.
@@ -225,7 +256,9 @@ impl Evaluator {
 pub fn measure_few(metric: &dyn AnyTextMetric, batch: &Batch, keep: Keep) -> Result<System> {
     let mut measured = metric.measure(&metric.cleaning().apply(batch, 0..batch.len()), keep)?;
     measured.truncate(1);
-    measured.iter_mut().for_each(|it| it.provenance_mut().traces.identify(batch, keep.stats));
+    for first in &mut measured {
+        first.provenance_mut().traces.identify(batch, metric.inputs(), keep.stats);
+    }
     Ok(System { measured, ..System::default() })
 }
 

@@ -14,8 +14,8 @@ const TILE_BYTES: usize = 256 << 10;
 /// With fewer texts on a side, indexing them all at once does not pay.
 const FEWEST_FOR_GRID: usize = 8;
 
-/// The segment scores of each of `hypotheses` (rows) against the references of each segment of
-/// `references` (columns), row by row.
+/// The segment scores of each of `hypotheses` (rows) against each segment of `references`
+/// (columns), row by row. A metric that takes a source takes that of the column.
 ///
 /// `score` is a position in the metric's kinds.
 pub fn pairwise(
@@ -42,10 +42,11 @@ pub fn pairwise_warnings(
 ) -> Vec<Warning> {
     let mut rows = Batch::new(1, hypotheses.len());
     hypotheses.iter().for_each(|&text| rows.push([text], []));
-    let mut found = metric.cleaning().apply(&rows, 0..rows.len()).counts(0);
+    let mut found = metric.cleaning().apply(&rows, 0..rows.len()).counts(0, metric.inputs());
     // Residue in the references alone is no reason for doubt if it is removed.
     if metric.cleaning() == Cleaning::WarnOnly || !found.is_empty() {
-        found.add(&Cleaning::WarnOnly.apply(references, 0..references.len()).counts(0));
+        let columns = Cleaning::WarnOnly.apply(references, 0..references.len());
+        found.add(&columns.counts(0, metric.inputs()));
     }
     found.warnings(metric.cleaning())
 }
@@ -66,7 +67,8 @@ fn fill(
         Error::check_sizes(references.references(column)).map_err(|e| e.in_segment(column))?;
     }
     let singles = single_references(references).filter(|singles| {
-        singles.len().min(hypotheses.len()) >= FEWEST_FOR_GRID
+        !references.has_sources()
+            && singles.len().min(hypotheses.len()) >= FEWEST_FOR_GRID
             && singles.iter().chain(hypotheses).all(|text| text.len() <= TILE_BYTES)
             && metric.score_grid(&[], &[], score).is_some()
     });
@@ -89,7 +91,7 @@ fn fill(
             return Ok(values);
         }
         columns.into_iter().try_fold(Vec::new(), |mut values, column| {
-            let more = metric.score_each(rows, references.references(column), score);
+            let more = metric.score_each(rows, references.segment(column), score);
             values.extend(more.map_err(|error| error.in_segment(column))?);
             Ok(values)
         })
@@ -117,9 +119,9 @@ fn fill(
     Ok(matrix)
 }
 
-/// Each segment's reference, if each has exactly one.
+/// Each segment's reference, if that is its only text.
 fn single_references<'a>(references: &Batch<'a>) -> Option<Vec<&'a str>> {
-    let only = |at| if let &[only] = references.references(at) { Some(only) } else { None };
+    let only = |at| if let &[only] = references.texts(at) { Some(only) } else { None };
     (0..references.len()).map(only).collect()
 }
 

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::cleaning::ResidueCounts;
 use crate::columns::{Label, Labels, Values};
-use crate::{Batch, Cleaning, Signature};
+use crate::{Batch, Cleaning, Inputs, Segment, Signature};
 
 /// So many segments at the start of a batch, with its statistics, tell it from any other batch.
 /// Hashing them all would slow the fastest metrics.
@@ -68,7 +68,7 @@ pub(crate) struct Traces {
     /// How rows in memory were paired.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) notes: Vec<String>,
-    /// A hash of each segment's references, kept for paired tests.
+    /// A hash of each segment's references and any source, kept for paired tests.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) reference_hashes: Vec<u64>,
 }
@@ -86,12 +86,13 @@ impl Traces {
         self.reference_hashes.extend_from_slice(&later.reference_hashes);
     }
 
-    /// Notes which segments were measured, and each one's references if they are `for_pairing`.
-    pub(crate) fn identify(&mut self, batch: &Batch, for_pairing: bool) {
+    /// Notes which segments were measured, and if they are `for_pairing`, each one's `inputs`.
+    pub(crate) fn identify(&mut self, batch: &Batch, inputs: Inputs, for_pairing: bool) {
         let opening = (0..batch.len().min(OPENING_SEGMENTS)).map(|at| hash(batch.texts(at)) as u32);
         self.opening = Some(opening.fold(0, u32::wrapping_add));
         if for_pairing {
-            let hashes = (0..batch.len()).map(|at| hash(batch.references(at)));
+            let hashes =
+                (0..batch.len()).map(|at| hash_of_segment(inputs.used_of(batch.segment(at))));
             self.reference_hashes = hashes.collect();
         }
     }
@@ -126,6 +127,11 @@ fn row_hashes(gold: &Values) -> Vec<u64> {
         Values::ScoredIds(rows) => rows.keys().iter().map(|key| hash(&[key])).collect(),
         _ => Vec::new(),
     }
+}
+
+fn hash_of_segment(segment: Segment) -> u64 {
+    let of_references = hash(segment.references);
+    segment.source.map_or(of_references, |text| xxh3_64_with_seed(text.as_bytes(), of_references))
 }
 
 fn hash(texts: &[&str]) -> u64 {

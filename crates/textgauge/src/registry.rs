@@ -10,8 +10,8 @@ use crate::fit::Fitter;
 use crate::options::{self, Description, Options};
 use crate::suggest::refuse_other_tools_keywords;
 use crate::{
-    AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Measured, RecordConfig, Result,
-    Signature, System, TextConfig, any_metric, families,
+    AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Inputs, Measured, RecordConfig,
+    Result, Signature, System, TextConfig, TextMetric, any_metric, families,
 };
 
 type Build = fn(&[String], &Options, Cleaning) -> Result<Arc<dyn AnyTextMetric>>;
@@ -29,6 +29,8 @@ pub struct Entry {
     pub revision: u32,
     /// See [`Config::SYSTEM_FIELDS`].
     pub system_fields: &'static [&'static str],
+    /// What a text metric takes beside the hypothesis; for any other entry, nothing.
+    pub inputs: Inputs,
     describe: fn() -> Description,
     presets: fn() -> Vec<PresetInfo>,
     check: fn(&Options) -> Result<()>,
@@ -74,7 +76,7 @@ impl Entry {
         let build: Build = |presets, given, cleaning| {
             Ok(any_metric::erase(options::resolve::<C>(presets, given)?.build()?, cleaning))
         };
-        Self { build: Some(build), ..Self::other::<C>() }
+        Self { build: Some(build), inputs: <C::Metric as TextMetric>::INPUTS, ..Self::other::<C>() }
     }
 
     /// A metric of records. It gets a command, a Python function and a scorer from this alone.
@@ -113,6 +115,7 @@ impl Entry {
             records: None,
             revision: C::REVISION,
             system_fields: C::SYSTEM_FIELDS,
+            inputs: Inputs::NONE,
             describe: options::describe::<C>,
             presets,
             check,

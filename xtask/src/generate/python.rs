@@ -77,6 +77,7 @@ fn function(entry: &Entry, description: &Description) -> String {
                 "Rows".into()
             }
             (None, _) if entry.columns().iter().any(|it| it.name == name) => "Rows | None".into(),
+            (None, "sources") => "Texts | None".into(),
             (None, "hyps") => "Texts".into(),
             (None, "refs") => "References | None".into(),
             (None, "reference_sets") => "ReferenceSets | None".into(),

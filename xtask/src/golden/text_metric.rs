@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use textgauge::io::{Corpus, ReadOptions};
-use textgauge::{Batch, Cleaning, Evaluator, Keep, Scores, Settings, registry};
+use textgauge::{Batch, Cleaning, Evaluator, Inputs, Keep, Scores, Settings, registry};
 
 use super::Fixture;
 
@@ -15,6 +15,8 @@ pub(super) struct TextInput {
     hypotheses: Vec<String>,
     /// One list per hypothesis.
     references: Vec<Vec<String>>,
+    /// One per hypothesis, for a metric that takes them. A file has them in a field.
+    sources: Vec<String>,
     hypothesis_file: Option<String>,
     reference_files: Vec<String>,
     hyp_field: Option<String>,
@@ -27,14 +29,31 @@ pub(super) struct TextInput {
     details_per_segment: usize,
 }
 
+/// The texts of a fixture, by segment.
+struct Texts {
+    hypotheses: Vec<String>,
+    references: Vec<Vec<String>>,
+    sources: Vec<String>,
+}
+
 impl TextInput {
     /// The hypotheses, and the references of each.
     pub(super) fn texts(&self, fixture: &Fixture) -> Result<(Vec<String>, Vec<Vec<String>>)> {
-        let (mut hypotheses, mut references) = (self.hypotheses.clone(), self.references.clone());
+        let texts = self.read(fixture, Inputs::REFERENCES)?;
+        Ok((texts.hypotheses, texts.references))
+    }
+
+    fn read(&self, fixture: &Fixture, inputs: Inputs) -> Result<Texts> {
+        let mut hypotheses = self.hypotheses.clone();
+        let mut references = self.references.clone();
+        let mut sources = self.sources.clone();
         if let Some(file) = &self.hypothesis_file {
-            let ref_fields = self.ref_field.iter().cloned().collect();
-            let options =
-                ReadOptions { hyp_field: self.hyp_field.clone(), ref_fields, ..Default::default() };
+            let options = ReadOptions {
+                hyp_field: self.hyp_field.clone(),
+                ref_fields: self.ref_field.iter().cloned().collect(),
+                with_sources: inputs.takes_source(),
+                ..Default::default()
+            };
             let reference_files: Vec<_> =
                 self.reference_files.iter().map(|file| fixture.path(file)).collect();
             for chunk in Corpus::open(&[fixture.path(file)], &reference_files, &options)? {
@@ -43,18 +62,20 @@ impl TextInput {
                 for at in 0..batch.len() {
                     hypotheses.push(batch.hypotheses(at)[0].into());
                     references.push(batch.references(at).iter().map(|&text| text.into()).collect());
+                    sources.extend(batch.segment(at).source.map(String::from));
                 }
             }
         }
-        hypotheses.truncate(self.first_segments.unwrap_or(usize::MAX));
-        references.truncate(self.first_segments.unwrap_or(usize::MAX));
-        Ok((hypotheses, references))
+        let most = self.first_segments.unwrap_or(usize::MAX);
+        hypotheses.truncate(most);
+        references.truncate(most);
+        sources.truncate(most);
+        Ok(Texts { hypotheses, references, sources })
     }
 }
 
 pub(super) fn run(fixture: &Fixture) -> Result<Value> {
     let input: TextInput = fixture.input()?;
-    let (hypotheses, references) = input.texts(fixture)?;
     let settings = Settings {
         metrics: vec![fixture.metric.clone()],
         presets: fixture.preset.iter().cloned().collect(),
@@ -62,16 +83,17 @@ pub(super) fn run(fixture: &Fixture) -> Result<Value> {
         cleaning: Cleaning::named(&fixture.clean)?,
     };
     let evaluator = Evaluator { keep: Keep::VALUES, ..Evaluator::new(settings.build()?) };
-    let score = |hypotheses: &[String], references: &[Vec<String>]| {
-        evaluator.measure_batch(&Batch::pair(hypotheses, references)?, || Ok(()))?[0].scores()
-    };
+    let texts = input.read(fixture, evaluator.inputs())?;
+    let mut batch = Batch::pair(&texts.hypotheses, &texts.references)?;
+    if !texts.sources.is_empty() {
+        batch = batch.with_sources(&texts.sources)?;
+    }
+    let score = |batch: &Batch| evaluator.measure_batch(batch, || Ok(()))?[0].scores();
 
-    let scores = score(&hypotheses, &references)?;
+    let scores = score(&batch)?;
     let mut found = by_name(&scores);
-    let alone = hypotheses.chunks(1).zip(references.chunks(1)).take(input.details_per_segment);
-    let alone: Vec<_> = alone
-        .map(|(hypothesis, references)| score(hypothesis, references))
-        .collect::<Result<_, _>>()?;
+    let alone = (0..batch.len()).take(input.details_per_segment);
+    let alone: Vec<_> = alone.map(|at| score(&batch.part([at]))).collect::<Result<_, _>>()?;
     for (index, score) in scores.iter().enumerate() {
         let found = &mut found[&*score.kind.name];
         if let Some((first, values)) = input.per_segment.zip(score.per_segment.as_ref()) {

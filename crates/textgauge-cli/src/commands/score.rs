@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::explain::Explainer;
+use textgauge::io::{Corpus, ReadOptions};
 use textgauge::registry::Entry;
 use textgauge::report::Explanations;
-use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard, warning};
+use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard};
 
 use super::{Command, parsed};
 use crate::export::add_segment_rows;
-use crate::input::{InputArgs, check_order_of_files};
+use crate::input::{InputArgs, SourceArgs, check_order_of_files};
 use crate::output::{OutputArgs, print};
 use crate::progress::Progress;
 use crate::settings::SettingsArgs;
@@ -29,6 +30,8 @@ const EXAMPLES: &str = "Examples:
 struct ScoreArgs {
     #[command(flatten)]
     input: InputArgs,
+    #[command(flatten)]
+    source: SourceArgs,
     #[command(flatten)]
     settings: SettingsArgs,
     #[command(flatten)]
@@ -94,7 +97,7 @@ fn score(
     explainer: Option<Explainer>,
     control: Control,
 ) -> Result<Outcome> {
-    let ScoreArgs { input, output, .. } = args;
+    let ScoreArgs { input, source, output, .. } = args;
     if input.read_options().has_alternatives(&input.references) {
         settings.expect_alternatives();
     }
@@ -102,12 +105,19 @@ fn score(
     output.check_before_reading(&metrics)?;
     let mut gathered = output.gather(&metrics);
     let evaluator = Evaluator { metrics, keep: output.keep_in_results(&gathered) };
-    let without_references = !evaluator.takes_references();
-    let corpus = input.open(output.group_field(), without_references)?;
+    let mut analysis = output.analysis()?;
+    let given = ReadOptions {
+        source_file: source.file.clone(),
+        source_field: source.field.clone(),
+        group_field: output.group_field(),
+        ..input.read_options()
+    };
+    let options = evaluator.read_options(given, analysis.options());
+    let corpus = Corpus::open(&input.hypotheses, &input.references, &options)?;
 
     let mut explanations = explainer.map(|explainer| Explanations::new(explainer, output.style()));
     let mut progress = Progress::new(corpus.size_hint_bytes());
-    let (mut analysis, mut fingerprint) = (output.analysis()?, Fingerprint::default());
+    let mut fingerprint = Fingerprint::default();
     let mut evaluation =
         evaluator.analyse_files(corpus, &mut analysis, control, |chunk, systems| {
             progress.advance_to(chunk.bytes_read());
@@ -123,11 +133,6 @@ fn score(
         })?;
     drop(progress);
     evaluation.warnings.extend(settings.warnings());
-    if without_references && !input.references.is_empty() {
-        evaluation
-            .warnings
-            .push(warning!(Option, "the references went unused: these metrics take none"));
-    }
     if input.read_options().strip_think {
         let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);
         metrics.for_each(|metric| metric.record_input("strip_think", true.into()));
@@ -138,6 +143,7 @@ fn score(
     let values = settings.options.values().flat_map(|options| options.values());
     let named =
         values.filter_map(|value| value.as_str()).map(PathBuf::from).filter(|path| path.is_file());
-    let inputs: Vec<_> = input.paths().into_iter().chain(named).collect();
+    let inputs: Vec<_> =
+        input.paths().into_iter().chain(source.file.clone()).chain(named).collect();
     output.present_analysed(evaluation, analysis, shard, gathered, &inputs, control)
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::message::{set_to, switch};
 use textgauge_core::{
     BlankReferences, Details, Direction, Error, Metric, References, Result, Score, ScoreKind,
-    Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
+    Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
 
@@ -177,7 +177,9 @@ impl ErrorRate {
         buffers: &mut PreparedTranscripts,
     ) -> Result<AlignedSegment> {
         Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
-        self.prepare(self.blank_references.select(references, &mut Vec::new())?, buffers)?;
+        let mut kept = Vec::new();
+        let references = self.blank_references.select(references, &mut kept)?;
+        self.prepare(Segment::of_references(references), buffers)?;
         let best = if buffers.count == 1 { 0 } else { self.best_reference(hypothesis, buffers)?.0 };
         self.choose_alternatives(hypothesis, buffers)?;
         let PreparedTranscripts { references, hypothesis: tokens, text, aligner, .. } = buffers;
@@ -316,17 +318,17 @@ impl Metric for ErrorRate {
 impl TextMetric for ErrorRate {
     type Prepared = PreparedTranscripts;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedTranscripts) -> Result<()> {
-        into.count = references.len();
+    fn prepare(&self, segment: Segment, into: &mut PreparedTranscripts) -> Result<()> {
+        into.count = segment.references.len();
         if into.references.len() < into.count {
             into.references.resize_with(into.count, Reference::default);
         }
         let cuts_at_spaces =
             matches!(self.reading.unit, Unit::Words(how) if how != WerTokenizer::Mixed);
         into.doubts.unsegmented =
-            u64::from(cuts_at_spaces && ScriptCounts::has_phrases(references));
+            u64::from(cuts_at_spaces && ScriptCounts::has_phrases(segment.references));
         into.doubts.unread_alternatives = 0;
-        for (&text, reference) in references.iter().zip(&mut into.references) {
+        for (&text, reference) in segment.references.iter().zip(&mut into.references) {
             let has_markup = alternatives::may_occur_in(text);
             reference.with_alternatives = (has_markup && self.alternatives).then(|| text.into());
             if reference.with_alternatives.is_none() {

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     BlankReferences, Config, Dependency, Details, Error, Fixed, Metric, Preset, References, Result,
-    Score, ScoreKind, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
+    Score, ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 use textgauge_text::{Id, ScriptCounts, Sequences, Vocabulary};
 
@@ -197,14 +197,14 @@ impl Metric for Ter {
 impl TextMetric for Ter {
     type Prepared = PreparedTer;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedTer) -> Result<()> {
+    fn prepare(&self, segment: Segment, into: &mut PreparedTer) -> Result<()> {
         let config = &self.config;
         let splits_han =
             config.tokenize == TerTokenizer::Mixed || (config.normalized && config.asian_support);
-        into.is_unsegmented = !splits_han && ScriptCounts::has_phrases(references);
+        into.is_unsegmented = !splits_han && ScriptCounts::has_phrases(segment.references);
         into.vocabulary.clear();
         into.references.clear();
-        for reference in references {
+        for reference in segment.references {
             let tokens = into.text.split(config, reference, config.normalize_references_twice);
             Error::check_limit("the number of words in a reference", tokens.len(), MOST_WORDS)?;
             into.references.push(|ids| into.vocabulary.intern(tokens, ids));

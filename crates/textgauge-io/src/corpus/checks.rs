@@ -21,6 +21,8 @@ pub(super) struct Checks {
     skipped: usize,
     /// How many of the skipped segments lack only a reference.
     unreferenced: usize,
+    /// How many lack only the source.
+    sourceless: usize,
     pub(super) segments: usize,
 }
 
@@ -44,10 +46,17 @@ impl Checks {
             }
             let is_answered =
                 self.has_hypotheses(chunk, segment)? || self.missing == Missing::Empty;
-            if is_answered && self.missing == Missing::Skip && lacks_references(chunk, segment) {
+            let may_skip = is_answered && self.missing == Missing::Skip;
+            if may_skip && lacks_references(chunk, segment) {
                 self.unreferenced += 1;
+            } else if may_skip && chunk.layout.has_sources && chunk.inputs(segment).next().is_none()
+            {
+                self.sourceless += 1;
             } else if is_answered {
                 check_references(chunk, segment)?;
+                if chunk.layout.has_sources {
+                    check_source(chunk, segment)?;
+                }
                 if kept < segment {
                     chunk.entries.copy_within(segment * width..(segment + 1) * width, kept * width);
                 }
@@ -90,9 +99,10 @@ impl Checks {
                 format!("{system}: {} without a hypothesis {fate}", counted(absent, "segment"))
             })
             .collect();
-        if self.unreferenced > 0 {
-            let segments = counted(self.unreferenced, "segment");
-            notes.push(format!("{segments} without a reference left out"));
+        for (count, lacking) in [(self.unreferenced, "reference"), (self.sourceless, "source")] {
+            if count > 0 {
+                notes.push(format!("{} without a {lacking} left out", counted(count, "segment")));
+            }
         }
         if self.skipped > 0 && systems.len() > 1 {
             notes.push(format!("{} left out for every system", counted(self.skipped, "segment")));
@@ -121,6 +131,19 @@ fn check_ids(chunk: &Chunk, segment: usize) -> Result<()> {
         quoted(first),
         quoted(other)
     );
+    Err(chunk.error(segment, problem))
+}
+
+fn check_source(chunk: &Chunk, segment: usize) -> Result<()> {
+    let mut sources = chunk.inputs(segment);
+    let problem = match sources.next() {
+        Some(first) if sources.all(|other| other == first) => return Ok(()),
+        Some(_) => {
+            "the files have different sources here; systems are compared on the same sources, so \
+             give the files ids if their orders differ, or name one file with --source FILE"
+        }
+        None => "the source is null or absent; add --missing skip to leave such segments out",
+    };
     Err(chunk.error(segment, problem))
 }
 

@@ -16,6 +16,10 @@ pub(super) struct Layout {
     pub(super) systems: usize,
     /// The parts whose references count: those after the systems', or else the systems' own.
     pub(super) references: std::ops::Range<usize>,
+    /// The part that holds nothing but the sources. It is the last.
+    pub(super) source_file: Option<usize>,
+    /// Whether the entries' inputs are sources, and not prompts.
+    pub(super) has_sources: bool,
 }
 
 /// Segments that are scored together, with their text.
@@ -35,16 +39,9 @@ pub struct Chunk {
 impl Chunk {
     /// Does `work` on `chunks` as one batch, and names the file and line of a segment that it blames.
     pub fn as_one_batch<T>(chunks: &[Self], work: impl FnOnce(&Batch) -> Result<T>) -> Result<T> {
-        let systems = chunks.first().map_or(0, |chunk| chunk.batch().systems());
-        let mut all = Batch::new(systems, chunks.iter().map(Self::len).sum());
-        for batch in chunks.iter().map(Self::batch) {
-            for at in 0..batch.len() {
-                all.push(
-                    batch.hypotheses(at).iter().copied(),
-                    batch.references(at).iter().copied(),
-                );
-            }
-        }
+        let mut batches = chunks.iter().map(Self::batch);
+        let mut all = batches.next().unwrap_or_else(|| Batch::new(0, 0));
+        batches.for_each(|batch| all.append(&batch));
         work(&all).map_err(|error| {
             let Error::Segment { mut index, cause } = error else { return error };
             for chunk in chunks {
@@ -77,6 +74,10 @@ impl Chunk {
             });
             batch.push(hypotheses, self.references(segment));
         }
+        if self.layout.has_sources {
+            let sources = (0..self.len()).map(|at| self.inputs(at).next().unwrap_or_default());
+            batch = batch.with_sources(sources).expect("there is one for each segment");
+        }
         batch.replace(&self.rewritten);
         batch
     }
@@ -97,6 +98,14 @@ impl Chunk {
     pub fn group(&self, segment: usize) -> Option<&str> {
         // References come first, because all systems share them.
         self.present(segment).rev().find_map(|(part, entry)| part.get(entry.group))
+    }
+
+    /// What a system was asked in a segment, if [`with_prompts`](crate::ReadOptions::with_prompts)
+    /// found that in its file or beside the references.
+    pub fn prompt(&self, segment: usize, system: usize) -> Option<&str> {
+        let parts = [system].into_iter().chain(self.layout.systems..self.parts.len());
+        let mut entries = parts.filter_map(|part| self.entry(segment, part));
+        entries.find_map(|(part, entry)| part.get(entry.input)).filter(|_| !self.layout.has_sources)
     }
 
     /// How many bytes of the files lie before this chunk's end, roughly.
@@ -141,6 +150,11 @@ impl Chunk {
         let copies =
             if self.layout.references.start < self.layout.systems { 1 } else { usize::MAX };
         entries.take(copies).flat_map(|(part, entry)| part.references(entry))
+    }
+
+    /// A segment's source or prompt, from each file that has it.
+    pub(super) fn inputs(&self, segment: usize) -> impl Iterator<Item = &str> {
+        self.present(segment).filter_map(|(part, entry)| part.get(entry.input))
     }
 
     pub(super) fn present(

@@ -2,7 +2,7 @@
 
 use textgauge_core::{Error, Result};
 
-use super::names::{EITHER, HYPOTHESIS, ID, REFERENCE, TOOLS, Tool, VAGUE};
+use super::names::{EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SOURCE, TOOLS, Tool, VAGUE};
 use crate::fields::unnumbered;
 use crate::message::some_of;
 use crate::{Column, ReadOptions, Records, Wanted, quoted};
@@ -13,6 +13,7 @@ pub(super) enum Role {
     Hypotheses,
     References,
     Both,
+    Sources,
 }
 
 #[derive(Default)]
@@ -22,6 +23,9 @@ pub(super) struct Columns {
     pub(super) references: Vec<Column>,
     /// The name that the reference fields share apart from a number, unless the user named them.
     pub(super) reference_stem: Option<String>,
+    /// The text that the hypothesis was made from.
+    pub(super) source: Option<Column>,
+    pub(super) prompt: Option<Column>,
     pub(super) id: Option<Column>,
     pub(super) group: Option<Column>,
     pub(super) system: Option<Column>,
@@ -47,12 +51,20 @@ fn reference(given: Option<&str>, role: Role) -> Wanted<'_> {
     Wanted { what: "reference", flag: "--ref-field", given, usual }
 }
 
+fn source(options: &ReadOptions, role: Role) -> Wanted<'_> {
+    let usual: &[&[&str]] = if role == Role::Sources { &[SOURCE, VAGUE] } else { &[SOURCE] };
+    Wanted { what: "source", flag: "--source-field", given: options.source_field.as_deref(), usual }
+}
+
 fn id(options: &ReadOptions) -> Wanted<'_> {
     Wanted { what: "id", flag: "--id-field", given: options.id_field.as_deref(), usual: &[ID] }
 }
 
 /// The columns by which a header is known.
-pub(super) fn wanted(options: &ReadOptions) -> Vec<Wanted<'_>> {
+pub(super) fn wanted(options: &ReadOptions, role: Role) -> Vec<Wanted<'_>> {
+    if role == Role::Sources {
+        return vec![source(options, role), id(options)];
+    }
     let given = options.ref_fields.first().map(String::as_str);
     vec![hypothesis(options, Role::Hypotheses), reference(given, Role::Both), id(options)]
 }
@@ -68,11 +80,14 @@ impl Columns {
         };
         let tool = TOOLS.iter().find(fits);
         let mut columns = Self { tool, ..Self::default() };
-        if role != Role::References {
+        if matches!(role, Role::Hypotheses | Role::Both) {
             columns.choose_hypothesis(records, role, options)?;
         }
-        if role != Role::Hypotheses {
+        if matches!(role, Role::References | Role::Both) {
             columns.choose_references(records, role, options)?;
+        }
+        if role == Role::Sources {
+            columns.source = Some(records.require(&source(options, role))?);
         }
         columns.system = tool.and_then(|tool| records.column(tool.system?));
         columns.run = tool.and_then(|tool| records.column(tool.run?));
@@ -174,6 +189,27 @@ impl Columns {
         })
     }
 
+    /// Takes the source from a file that is read for something else, and says whether it has one.
+    pub(super) fn choose_source(
+        &mut self,
+        records: &mut Records,
+        options: &ReadOptions,
+    ) -> Result<bool> {
+        let wanted = source(options, Role::Both);
+        if records.file.bare.is_none() && wanted.given.is_none_or(|name| records.has(name)) {
+            self.source = records.find(&wanted)?;
+        }
+        Ok(self.source.is_some())
+    }
+
+    pub(super) fn choose_prompt(&mut self, records: &mut Records) {
+        self.prompt = PROMPT.iter().find_map(|name| records.column(name));
+    }
+
+    pub(super) fn holds_only_references(&self) -> bool {
+        self.hypothesis.is_none() && !self.references.is_empty()
+    }
+
     /// `shared` is a usual name for ids that every file has.
     pub(super) fn choose_id(
         &mut self,
@@ -213,6 +249,7 @@ impl Columns {
         let read = [
             one("hypotheses", &self.hypothesis),
             references,
+            one("sources", &self.source),
             one("ids", &self.id),
             one("groups", &self.group),
         ];
@@ -226,6 +263,19 @@ impl Columns {
         let kind = records.file.list.as_ref().map_or(kind, |list| format!("list {}", quoted(list)));
         Some(format!("{} ({kind}): {}", records.name(), read.join(", ")))
     }
+}
+
+/// The error for files without the source that a metric needs. It names the first, `records`.
+pub(super) fn no_source(records: &Records) -> Error {
+    let mut problem = String::from(
+        "there is no source, the text that each hypothesis was made from; name its file with \
+         --source FILE, or its field with --source-field NAME",
+    );
+    if let Some(prompt) = PROMPT.iter().find(|name| records.has(name)) {
+        let prompt = quoted(prompt);
+        problem += &format!(". Name {prompt} only if it holds that text and no instructions");
+    }
+    records.error(None, problem)
 }
 
 /// The error for a field that was named but that none of the files has.

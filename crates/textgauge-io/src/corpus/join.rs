@@ -86,7 +86,7 @@ impl Loaded<'_> {
     /// Whether rows with one id are the references of one segment. Where the format itself gives
     /// the ids, as Kaldi's does, they are unique.
     fn may_repeat_ids(&self) -> bool {
-        self.source.columns.hypothesis.is_none() && self.source.records.file.key.is_none()
+        self.source.columns.holds_only_references() && self.source.records.file.key.is_none()
     }
 
     /// Makes one entry of the entries with one id, and says whether there were any.
@@ -201,8 +201,7 @@ impl Joined {
             for (part, entry) in
                 self.parts.iter().zip(row).filter_map(|(p, &e)| Some((p, p.entries.get(e)?)))
             {
-                let texts = part.get(entry.hypothesis).into_iter().chain(part.references(entry));
-                bytes += texts.map(str::len).sum::<usize>() + BYTES_PER_TEXT;
+                bytes += part.texts(entry).map(str::len).sum::<usize>() + BYTES_PER_TEXT;
             }
             self.taken += row.len();
             if bytes >= CHUNK_BYTES {
@@ -280,7 +279,8 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
                 .records
                 .error(entry.line, format!("the record has no id in {field}")));
         }
-        let Unmatched { repeated, unknown } = join.add(column, file.ids(), column >= leader);
+        let adds_rows = column >= leader && layout.source_file != Some(column);
+        let Unmatched { repeated, unknown } = join.add(column, file.ids(), adds_rows);
         file.blame(&repeated, |count, ids| {
             let are_in_step = files.iter().all(|other| other.ids().eq(file.ids()));
             let by_position = if are_in_step { ", or ignore ids with --by-position" } else { "" };
@@ -340,6 +340,8 @@ fn check_complete(
         let (count, ids) = (counted(ids.len(), "id"), some_of(ids, SHOWN_IDS));
         let problem = if column < layout.systems {
             format!("no hypothesis for {count}: {ids}; {}", super::checks::MISSING_REMEDY)
+        } else if layout.source_file == Some(column) {
+            format!("no source for {count}: {ids}; give each a record")
         } else {
             format!(
                 "no reference for {count} that another reference file has: {ids}; give each a record, with null for no text"

@@ -69,9 +69,12 @@ impl Corpus {
         let has_ids =
             !options.by_position && sources.iter().all(|source| source.columns.id.is_some());
         let reorders = |source: &Source| source.has_row_numbers() || source.is_annotations();
+        let has_sources = sources.iter().any(|file| file.columns.source.is_some());
         let layout = |files: Vec<Origin>, systems: usize| {
-            let references = if carries_references { 0 } else { systems }..files.len();
-            Arc::new(Layout { files, systems, references })
+            let source_file = options.source_file.as_ref().map(|_| files.len() - 1);
+            let first_reference = if carries_references { 0 } else { systems };
+            let references = first_reference..source_file.unwrap_or(files.len());
+            Arc::new(Layout { files, systems, references, source_file, has_sources })
         };
         let mut systems = Vec::new();
         let (layout, pairing) = if (has_ids && sources.len() > 1) || sources.iter().any(reorders) {
@@ -106,6 +109,16 @@ impl Corpus {
     /// The systems' names: each file's, followed by the filter where a file has several.
     pub fn systems(&self) -> &[String] {
         &self.systems
+    }
+
+    /// Whether references are read.
+    pub fn has_references(&self) -> bool {
+        !self.layout.references.is_empty()
+    }
+
+    /// Whether each segment has the text that its hypotheses were made from.
+    pub fn has_sources(&self) -> bool {
+        self.layout.has_sources
     }
 
     /// The size of all the files on disk, unless one is a pipe.

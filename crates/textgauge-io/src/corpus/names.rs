@@ -153,6 +153,15 @@ pub(crate) const REFERENCE: &[&str] = &[
     "标签", "标注", "标注文本", "人工译文", "期望输出", "參考", "參考答案", "參考譯文", "標準答案",
 ];
 
+/// The text that a hypothesis was made from. `input` is left out, as it often holds instructions.
+#[rustfmt::skip]
+pub(super) const SOURCE: &[&str] = &[
+    "source", "src", "source_text", "src_text", "source_sentence", "原文", "原句", "源文本",
+];
+
+/// All that a model was given, instructions included. In order of preference.
+pub(super) const PROMPT: &[&str] = &["prompt", "origin_prompt", "提示词"];
+
 /// Either side's text, taken when no surer name is there.
 #[rustfmt::skip]
 pub(super) const EITHER: &[&str] = &[

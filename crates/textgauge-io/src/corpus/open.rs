@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use textgauge_core::{Error, Result};
 
-use super::columns::{Role, nowhere};
+use super::columns::{Role, no_source, nowhere};
 use super::names;
 use super::source::Source;
 use crate::input::is_stdin;
@@ -19,38 +19,67 @@ pub(super) fn open_sources(
     if hypotheses.is_empty() && references.is_empty() {
         return Err(Error::no_segments());
     }
-    if hypotheses.iter().chain(references).filter(|path| is_stdin(path)).count() > 1 {
+    let role = if carries_references { Role::Both } else { Role::Hypotheses };
+    let mut files: Vec<_> = hypotheses.iter().map(|path| (path.as_path(), role)).collect();
+    files.extend(references.iter().map(|path| (path.as_path(), Role::References)));
+    files.extend(options.source_file.as_deref().map(|path| (path, Role::Sources)));
+    if files.iter().filter(|(path, _)| is_stdin(path)).count() > 1 {
         return Err(Error::input("only one file can be standard input (-)"));
     }
     let mut sources = Vec::new();
-    let role = if carries_references { Role::Both } else { Role::Hypotheses };
     for path in hypotheses {
         sources.push(Source::open(path, role, options)?);
     }
-    for path in references {
+    for &(path, role) in &files[hypotheses.len()..] {
         // Records on standard input are often scored against a line file, so a format reaches the
         // references only where their own cannot be told.
         let applies = |format: &Format| match format {
             _ if hypotheses.is_empty() => true,
             Format::Lines | Format::Kaldi | Format::Trn => true,
+            Format::Csv | Format::Tsv if role == Role::Sources => {
+                options.no_header && options.source_field.is_some()
+            }
             Format::Csv | Format::Tsv => options.no_header && !options.ref_fields.is_empty(),
             _ => false,
         };
         let options = ReadOptions { format: options.format.filter(applies), ..options.clone() };
-        sources.push(Source::open(path, Role::References, &options)?);
+        sources.push(Source::open(path, role, &options)?);
     }
     if options.format == Some(Format::Lines) {
-        let roles = hypotheses.iter().map(|path| (path.as_path(), role));
-        let files = roles.chain(references.iter().map(|path| (path.as_path(), Role::References)));
-        reopen_records(&mut sources, &files.collect::<Vec<_>>(), options);
+        reopen_records(&mut sources, &files, options);
     }
     let in_all = |name: &&str| sources.iter().all(|source| source.records.has(name));
     let shared = names::ID.iter().copied().find(in_all);
     for Source { columns, records, .. } in &mut sources {
         columns.choose_id(records, options, shared)?;
     }
-    check_named_fields(&sources, hypotheses.len(), options)?;
+    check_named_fields(&sources, hypotheses.len(), references.len(), options)?;
+    choose_inputs(&mut sources, hypotheses.len(), options)?;
     Ok(sources)
+}
+
+/// Finds the field with the sources if they have no file of their own, or else any prompts.
+fn choose_inputs(files: &mut [Source], systems: usize, options: &ReadOptions) -> Result<()> {
+    if options.source_file.is_some() {
+        return Ok(());
+    }
+    if !options.with_sources && options.source_field.is_none() {
+        for file in files.iter_mut().filter(|_| options.with_prompts) {
+            file.columns.choose_prompt(&mut file.records);
+        }
+        return Ok(());
+    }
+    // All systems share the references, so a source beside those counts before their own.
+    for file in &mut files[systems..] {
+        if file.columns.choose_source(&mut file.records, options)? {
+            return Ok(());
+        }
+    }
+    let mut is_found = false;
+    for file in &mut files[..systems] {
+        is_found |= file.columns.choose_source(&mut file.records, options)?;
+    }
+    if is_found { Ok(()) } else { Err(no_source(&files[0].records)) }
 }
 
 /// Beside a file of plain text, `--format lines` is meant for that one. A file whose name promises
@@ -76,11 +105,19 @@ fn reopen_records(sources: &mut [Source], files: &[(&Path, Role)], options: &Rea
 }
 
 /// A field that was named must be in some file that it could be meant for.
-fn check_named_fields(sources: &[Source], systems: usize, options: &ReadOptions) -> Result<()> {
-    let (hypotheses, references) = sources.split_at(systems);
+fn check_named_fields(
+    sources: &[Source],
+    systems: usize,
+    reference_files: usize,
+    options: &ReadOptions,
+) -> Result<()> {
+    let (hypotheses, others) = sources.split_at(systems);
+    let (references, source_file) = others.split_at(reference_files);
+    let may_hold_source = if source_file.is_empty() { sources } else { source_file };
     let named = [
         ("--hyp-field", options.hyp_field.as_ref(), hypotheses),
         ("--ref-field", options.ref_fields.first(), references),
+        ("--source-field", options.source_field.as_ref(), may_hold_source),
         ("--id-field", options.id_field.as_ref(), sources),
         ("--group-by", options.group_field.as_ref(), sources),
     ];

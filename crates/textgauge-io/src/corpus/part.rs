@@ -20,6 +20,8 @@ pub(super) struct Entry {
     pub(super) id: Span,
     pub(super) group: Span,
     pub(super) hypothesis: Span,
+    /// What the model was given: the source, or the prompt in a corpus without sources.
+    pub(super) input: Span,
     /// Indices into the part's `references`.
     pub(super) references: Range<usize>,
 }
@@ -70,14 +72,21 @@ impl Part {
         self.references[entry.references.clone()].iter().filter_map(|&span| self.get(span))
     }
 
+    /// All the texts of `entry`, without its id and group.
+    #[inline]
+    pub(super) fn texts(&self, entry: &Entry) -> impl Iterator<Item = &str> {
+        let singles = [self.get(entry.hypothesis), self.get(entry.input)];
+        singles.into_iter().flatten().chain(self.references(entry))
+    }
+
     /// Adds a copy of an entry of `other`.
     pub(super) fn copy(&mut self, other: &Self, entry: &Entry) {
-        let [id, group, hypothesis] = [entry.id, entry.group, entry.hypothesis]
+        let [id, group, hypothesis, input] = [entry.id, entry.group, entry.hypothesis, entry.input]
             .map(|span| other.get(span).map_or(Span::NONE, |text| self.store(text)));
         let first = self.references.len();
         other.references(entry).for_each(|reference| self.add_reference(reference));
         let references = first..self.references.len();
-        self.entries.push(Entry { line: entry.line, id, group, hypothesis, references });
+        self.entries.push(Entry { line: entry.line, id, group, hypothesis, input, references });
     }
 }
 

@@ -40,10 +40,10 @@ impl Excess {
     /// What the `part` that ends with a record too many shows.
     pub(super) fn of(part: &Part) -> Self {
         let ids: Vec<_> = part.entries.iter().filter_map(|entry| part.get(entry.id)).collect();
-        let is_blank = part.entries.last().is_some_and(|entry| {
-            let mut texts = part.get(entry.hypothesis).into_iter().chain(part.references(entry));
-            texts.all(|text| text.trim().is_empty())
-        });
+        let is_blank = part
+            .entries
+            .last()
+            .is_some_and(|entry| part.texts(entry).all(|text| text.trim().is_empty()));
         if HashSet::from_iter(&ids).len() < ids.len() {
             Self::RepeatedIds
         } else if is_blank {
@@ -70,7 +70,7 @@ pub(super) fn unequal_counts(
         _ if long.has_several_answers => SEVERAL_ANSWERS,
         Excess::Blank if long.is_pipe() => "the next is empty, and an empty line is a segment",
         Excess::Blank => "the extra ones are empty, and an empty line is a segment: remove them",
-        Excess::RepeatedIds if long.columns.hypothesis.is_none() => {
+        Excess::RepeatedIds if long.columns.holds_only_references() => {
             "rows with one id are the references of one segment only if all files are paired by id"
         }
         _ if short.records.format().is_table() => {

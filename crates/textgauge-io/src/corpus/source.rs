@@ -40,7 +40,7 @@ pub(super) struct Source {
 
 impl Source {
     pub(super) fn open(path: &Path, role: Role, options: &ReadOptions) -> Result<Self> {
-        let mut records = Records::open(path, options, &wanted(options))?;
+        let mut records = Records::open(path, options, &wanted(options, role))?;
         let has_no_line = records.format() == Format::Lines && records.file.first_line.is_none();
         if has_no_line || records.fields().is_empty() {
             records.next_row()?;
@@ -119,7 +119,18 @@ impl Source {
         let id = self.id(row).map_or(Span::NONE, |id| part.store(&id));
         let group = self.columns.group.as_ref().and_then(|column| row.get(column).key());
         let group = group.map_or(Span::NONE, |group| part.store(&group));
-        Ok(Entry { line, id, group, hypothesis, references: first..part.references.len() })
+        let input = self.input(row)?.map_or(Span::NONE, |text| part.store(&text));
+        Ok(Entry { line, id, group, hypothesis, input, references: first..part.references.len() })
+    }
+
+    /// The source or the prompt. A prompt is only shown, so one that is no text is no fault.
+    #[inline]
+    fn input<'a>(&self, row: Row<'a>) -> Result<Option<Cow<'a, str>>> {
+        if let Some(column) = &self.columns.source {
+            return single_text(row.get(column))
+                .map_err(|cell| self.not_text(row.line, column, cell));
+        }
+        Ok(self.columns.prompt.as_ref().and_then(|column| single_text(row.get(column)).ok()?))
     }
 
     #[inline]
@@ -162,7 +173,9 @@ impl Source {
                 store(part.get(entry.id).map(|id| format!("{id} (choice {index})")).as_deref());
             let group = store(part.get(entry.group));
             let hypothesis = store(answer.get("text").and_then(Cell::text).as_deref());
-            queue.entries.push(Entry { line: entry.line, id, group, hypothesis, references: 0..0 });
+            let input = store(part.get(entry.input));
+            let line = entry.line;
+            queue.entries.push(Entry { line, id, group, hypothesis, input, references: 0..0 });
         }
         self.has_several_answers = true;
         true
@@ -265,8 +278,13 @@ impl Source {
 
     #[cold]
     fn not_text(&self, line: u64, column: &Column, cell: &Cell) -> Error {
-        let is_hypothesis = self.columns.hypothesis.as_ref() == Some(column);
-        let flag = if is_hypothesis { "--hyp-field" } else { "--ref-field" };
+        let flag = if self.columns.hypothesis.as_ref() == Some(column) {
+            "--hyp-field"
+        } else if self.columns.source.as_ref() == Some(column) {
+            "--source-field"
+        } else {
+            "--ref-field"
+        };
         let path = |step: &str| quoted(&format!("{}.{step}", column.name()));
         let remedy = match cell {
             Cell::Object(members) => {
@@ -288,7 +306,8 @@ impl Source {
 
     /// Whether these are references that repeat their ids, and may cover more than was answered.
     pub(super) fn is_annotations(&self) -> bool {
-        self.columns.hypothesis.is_none() && self.columns.tool.is_some_and(|tool| tool.annotations)
+        self.columns.holds_only_references()
+            && self.columns.tool.is_some_and(|tool| tool.annotations)
     }
 
     /// Whether the ids are the numbers of a data set's rows, whatever order the file has them in.

@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::message::{option, set_to};
 use textgauge_core::{
     Batch, BlankReferences, Config, Control, Details, Error, Fixed, Metric, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, Threads, Warning, WarningKind, details, impl_stats, warning,
+    Segment, Signature, TextConfig, TextMetric, Threads, Warning, WarningKind, details, impl_stats,
+    warning,
 };
 
 pub use self::config::{BertScoreConfig, BertScoreMeasure, LongTexts, Normalization, ZeroWeights};
@@ -208,8 +209,8 @@ impl Metric for BertScore {
 impl TextMetric for BertScore {
     type Prepared = Prepared;
 
-    fn prepare(&self, references: &[&str], into: &mut Prepared) -> Result<()> {
-        into.references = references.iter().map(|&text| text.into()).collect();
+    fn prepare(&self, segment: Segment, into: &mut Prepared) -> Result<()> {
+        into.references = segment.references.iter().map(|&text| text.into()).collect();
         Ok(())
     }
 

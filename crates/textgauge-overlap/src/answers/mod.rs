@@ -7,8 +7,8 @@ mod normalize;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    BlankReferences, Config, Details, Fixed, Metric, Result, ScoreKind, Signature, TextMetric,
-    Warning, details, impl_stats,
+    BlankReferences, Config, Details, Fixed, Metric, Result, ScoreKind, Segment, Signature,
+    TextMetric, Warning, details, impl_stats,
 };
 use textgauge_text::ScriptCounts;
 
@@ -119,15 +119,15 @@ impl Metric for Answers {
 impl TextMetric for Answers {
     type Prepared = PreparedAnswers;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedAnswers) -> Result<()> {
+    fn prepare(&self, segment: Segment, into: &mut PreparedAnswers) -> Result<()> {
         into.words.reset(self.rules.tokenizer());
-        for reference in references {
+        for reference in segment.references {
             let text = self.rules.apply(reference, !self.rules.keep_something, &mut into.buffers);
             into.words.add_reference(text);
         }
         into.words.misread = self.comparison == Comparison::SharedWords
             && !self.rules.split_unspaced
-            && ScriptCounts::has_phrases(references);
+            && ScriptCounts::has_phrases(segment.references);
         Ok(())
     }
 

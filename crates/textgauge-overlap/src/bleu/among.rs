@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Aggregate, BlankReferences, Config, Direction, Error, Metric, Preset, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, Warning,
+    Aggregate, BlankReferences, Config, Direction, Error, Inputs, Metric, Preset, Result,
+    ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning,
 };
 use textgauge_text::{Id, Sequences};
 
@@ -138,9 +138,10 @@ impl Metric for SelfBleu {
 }
 
 impl TextMetric for SelfBleu {
+    const INPUTS: Inputs = Inputs::NONE;
     type Prepared = ();
 
-    fn prepare(&self, _: &[&str], (): &mut ()) -> Result<()> {
+    fn prepare(&self, _: Segment, (): &mut ()) -> Result<()> {
         Ok(())
     }
 

@@ -7,8 +7,8 @@ mod formula;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::set_to;
 use textgauge_core::{
-    Aggregate, BlankReferences, Counts, Details, Metric, Result, ScoreKind, Signature, TextConfig,
-    TextMetric, Warning, details, impl_stats, warning,
+    Aggregate, BlankReferences, Counts, Details, Metric, Result, ScoreKind, Segment, Signature,
+    TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 
 pub use among::{SelfBleu, SelfBleuConfig};
@@ -169,8 +169,8 @@ impl Metric for Bleu {
 impl TextMetric for Bleu {
     type Prepared = PreparedBleu;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedBleu) -> Result<()> {
-        into.words.read_references(self.reading, references);
+    fn prepare(&self, segment: Segment, into: &mut PreparedBleu) -> Result<()> {
+        into.words.read_references(self.reading, segment.references);
         Ok(())
     }
 

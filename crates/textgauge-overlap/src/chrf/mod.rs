@@ -6,7 +6,7 @@ mod grid;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
     Aggregate, BlankReferences, Counts, Details, Error, MAX_ORDER, Metric, Result, ScoreKind,
-    Signature, TextConfig, TextMetric, Warning, details, impl_stats,
+    Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_characters};
 
@@ -157,14 +157,15 @@ impl Metric for Chrf {
 impl TextMetric for Chrf {
     type Prepared = PreparedChrf;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedChrf) -> Result<()> {
+    fn prepare(&self, segment: Segment, into: &mut PreparedChrf) -> Result<()> {
         let ChrfConfig { word_order, whitespace, split_unspaced, .. } = self.config;
         into.reference_chars.clear();
-        into.misread = word_order > 0 && !split_unspaced && ScriptCounts::has_phrases(references);
+        into.misread =
+            word_order > 0 && !split_unspaced && ScriptCounts::has_phrases(segment.references);
         if word_order > 0 {
-            into.words.reset(self.word_tokenizer(references));
+            into.words.reset(self.word_tokenizer(segment.references));
         }
-        for reference in references {
+        for reference in segment.references {
             let text = self.normalizer().apply(reference, &mut into.buffer);
             into.reference_chars.push(|ids| append_characters(text, whitespace, ids));
             if word_order > 0 {

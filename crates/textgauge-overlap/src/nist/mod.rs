@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use textgauge_core::{
     Batch, BlankReferences, Config, Control, Counts, Details, Direction, Error, Fixed, Metric,
-    Result, Scale, ScoreKind, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
+    Result, Scale, ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details,
+    impl_stats,
 };
 
 pub use config::NistConfig;
@@ -162,7 +163,7 @@ impl Metric for Nist {
 impl TextMetric for Nist {
     type Prepared = PreparedNist;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedNist) -> Result<()> {
+    fn prepare(&self, segment: Segment, into: &mut PreparedNist) -> Result<()> {
         let index = self.index()?;
         let is_current = into.index.as_ref().is_some_and(|copied| Arc::ptr_eq(copied, index));
         if !is_current
@@ -172,7 +173,7 @@ impl TextMetric for Nist {
             into.index = Some(index.clone());
         }
         into.words.references.clear();
-        into.words.read_into_corpus(self.reading, references, |_, _| {})
+        into.words.read_into_corpus(self.reading, segment.references, |_, _| {})
     }
 
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedNist) -> Result<NistStats> {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::set_to;
 use textgauge_core::{
-    BlankReferences, Config, Counts, Details, Fixed, Metric, Result, ScoreKind, Signature,
+    BlankReferences, Config, Counts, Details, Fixed, Metric, Result, ScoreKind, Segment, Signature,
     TextConfig, TextMetric, Warning, details, impl_stats, message, warning,
 };
 use textgauge_text::Normalizer;
@@ -237,16 +237,16 @@ impl Metric for Rouge {
 impl TextMetric for Rouge {
     type Prepared = PreparedRouge;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedRouge) -> Result<()> {
+    fn prepare(&self, segment: Segment, into: &mut PreparedRouge) -> Result<()> {
         into.encoder.reset();
         into.references.clear();
-        for text in references {
+        for text in segment.references {
             into.encoder.encode(self, text, Side::Reference, &mut into.references)?;
         }
-        into.misread = self.config.tokenize.misreads(references);
+        into.misread = self.config.tokenize.misreads(segment.references);
         into.wordless = into.references.ids.joined().is_empty()
             && !into.misread
-            && references.iter().any(|text| !text.trim_start().is_empty());
+            && segment.references.iter().any(|text| !text.trim_start().is_empty());
         Ok(())
     }
 

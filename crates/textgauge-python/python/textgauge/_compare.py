@@ -25,6 +25,7 @@ def compare(
     metrics: Names | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
+    sources: Texts | None = None,
     preset: Names | None = None,
     test: Literal["bootstrap", "randomization"] | None = None,
     resamples: int | None = None,
@@ -43,6 +44,7 @@ def compare(
     Args:
         baseline: Its hypotheses, or its result from any function that was given `ci=True`.
         candidates: The same for one system, called "candidate", or a dict of them by name.
+        sources: What each hypothesis was made from. Examples show it, whatever the metrics.
         test: The paired test: by default the bootstrap, or randomization under 50 segments.
         resamples: By default 1,000 for the bootstrap and 10,000 for randomization.
         seed: Of the resampling. The default is fixed, and the same as the program's.
@@ -67,6 +69,7 @@ def analyse(
     metrics: Names | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
+    sources: Texts | None = None,
     preset: Names | None = None,
     resamples: int | None = None,
     seed: int | None = None,

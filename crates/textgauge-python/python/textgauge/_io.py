@@ -43,12 +43,14 @@ class Corpus:
         ids: list[str],
         groups: list[str | None],
         notes: list[str],
+        sources: list[str] | None = None,
     ) -> None:
         self.systems = systems
         self.references = references
         self.ids = ids
         self.groups = groups
         self.notes = notes
+        self._sources = sources
 
     @property
     def hypotheses(self) -> list[str]:
@@ -56,6 +58,13 @@ class Corpus:
         if len(self.systems) != 1:
             raise ValueError(f"the systems are {list(self.systems)}; choose one from .systems")
         return next(iter(self.systems.values()))
+
+    @property
+    def sources(self) -> list[str]:
+        """The text that each hypothesis was made from, for a metric's `sources=`."""
+        if self._sources is None:
+            raise AttributeError("no sources were read; give `read` with_sources=True or sources=")
+        return self._sources
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.hypotheses, self.references))
@@ -68,8 +77,10 @@ def read(
     hypotheses: Path | Iterable[Path],
     references: Path | Iterable[Path] | None = None,
     *,
+    sources: Path | None = None,
     hyp_field: str | None = None,
     ref_field: str | Iterable[str] | None = None,
+    source_field: str | None = None,
     id_field: str | None = None,
     group_field: str | None = None,
     format: str | None = None,
@@ -80,6 +91,7 @@ def read(
     by_position: bool = False,
     strip_think: bool = False,
     without_references: bool = False,
+    with_sources: bool = False,
 ) -> Corpus:
     """Reads and pairs files in any format that the program reads.
 
@@ -88,8 +100,10 @@ def read(
     Args:
         hypotheses: The file of one system, or of each of several.
         references: One or more files of references. By default they are fields of `hypotheses`.
+        sources: The file for `Corpus.sources`, which is paired as references are.
         hyp_field: The hypothesis' field: a name, or a path such as "choices.0.text".
         ref_field: One or more fields that hold a reference or a list of them.
+        source_field: The field for `Corpus.sources`, in that file or in any of the others.
         id_field: The field by which files are paired.
         group_field: The field for `Corpus.groups`.
         format: One of "lines", "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "kaldi", "trn",
@@ -102,6 +116,7 @@ def read(
         by_position: Pair files by position, and do not check their ids.
         strip_think: Remove all up to `</think>` from each hypothesis, even inside a line.
         without_references: Read hypotheses only.
+        with_sources: Read `Corpus.sources` from a field with a usual name, such as "source".
 
     Raises:
         ValueError: A file is faulty or unclear. The message names the line and the remedy.
@@ -110,6 +125,9 @@ def read(
     options = {
         "hyp_field": hyp_field,
         "ref_fields": _several(ref_field),
+        "source_file": sources,
+        "source_field": source_field,
+        "with_sources": with_sources,
         "id_field": id_field,
         "group_field": group_field,
         "format": format,

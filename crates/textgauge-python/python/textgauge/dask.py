@@ -28,6 +28,7 @@ def score(
     *,
     hyp: str = "hyp",
     ref: str | Sequence[str] = "ref",
+    sources: str | None = None,
     preset: Names | None = None,
     clean: Names | None = None,
     **options: object,
@@ -41,9 +42,10 @@ def score(
         collection: A data frame, or a bag of dicts or of `(hypothesis, references)` pairs.
         hyp: The column or key of the hypothesis.
         ref: That of the references, or a list of columns or keys with one reference each.
+        sources: That of the source, for a metric that takes one. Pairs then have a third item.
     """
     plan = native.plan(metrics, preset, {**options, "clean": clean})
-    parts = [delayed(_segments)(partition, hyp, ref) for partition in collection.to_delayed()]
+    parts = [delayed(_segments)(part, hyp, ref, sources) for part in collection.to_delayed()]
     tables = {
         name: _table(
             name, [delayed(_count)(part, name, preset, {**own, "clean": clean}) for part in parts]
@@ -59,22 +61,31 @@ def score(
     return delayed(native.merge_bytes)(shards)
 
 
-def _segments(partition: Any, hyp: str, ref: str | Sequence[str]) -> tuple[list[Any], list[Any]]:
+def _segments(
+    partition: Any, hyp: str, ref: str | Sequence[str], source: str | None
+) -> dict[str, Any]:
+    """A partition's texts, as the arguments of `Scorer.update`."""
     if hasattr(partition, "columns"):
+        hyps = partition[hyp].tolist()
         refs = partition[ref] if isinstance(ref, str) else partition[list(ref)].to_numpy(object)
         if isinstance(ref, str):
-            _refuse_printed_lists(partition[hyp].tolist(), refs.tolist(), ref)
-        return partition[hyp].tolist(), refs.tolist()
+            _refuse_printed_lists(hyps, refs.tolist(), ref)
+        sources = partition[source].tolist() if source else None
+        return {"hyps": hyps, "refs": refs.tolist(), "sources": sources}
 
-    def pair(item: Any) -> Sequence[Any]:
+    names = ["hyps", "refs", "sources"] if source else ["hyps", "refs"]
+
+    def texts(item: Any) -> Sequence[Any]:
         if isinstance(item, Mapping):
-            return item[hyp], item[ref] if isinstance(ref, str) else [item[key] for key in ref]
-        if not isinstance(item, tuple | list) or len(item) != 2:
-            raise TypeError(f"an item is a dict or (hypothesis, references), not {item!r:.80}")
+            refs = item[ref] if isinstance(ref, str) else [item[key] for key in ref]
+            return (item[hyp], refs, item[source]) if source else (item[hyp], refs)
+        if not isinstance(item, tuple | list) or len(item) != len(names):
+            shape = "hypothesis, references, source" if source else "hypothesis, references"
+            raise TypeError(f"an item is a dict or ({shape}), not {item!r:.80}")
         return item
 
-    pairs = [pair(item) for item in partition]
-    return [hyp for hyp, _ in pairs], [refs for _, refs in pairs]
+    rows = [texts(item) for item in partition]
+    return {name: [row[at] for row in rows] for at, name in enumerate(names)}
 
 
 def _refuse_printed_lists(hyps: list[Any], refs: list[Any], column: str) -> None:
@@ -89,9 +100,9 @@ def _refuse_printed_lists(hyps: list[Any], refs: list[Any], column: str) -> None
 
 
 def _count(
-    part: tuple[list[Any], list[Any]], metric: str, preset: Names | None, options: dict[str, object]
+    part: dict[str, Any], metric: str, preset: Names | None, options: dict[str, object]
 ) -> bytes:
-    return fit_part(metric, *part, preset, options)
+    return fit_part(metric, part["hyps"], part["refs"], preset, options)
 
 
 def _table(metric: str, counts: list[Any]) -> Any:
@@ -102,7 +113,7 @@ def _table(metric: str, counts: list[Any]) -> Any:
 
 
 def _statistics(
-    part: tuple[list[Any], list[Any]],
+    part: dict[str, Any],
     number: int,
     preset: Names | None,
     clean: Names | None,
@@ -119,7 +130,7 @@ def _statistics(
         # Dask runs the partitions side by side.
         scorer = Scorer(list(options), preset=preset, clean=clean, threads=1, **options)
         try:
-            scorer.update(*part)
+            scorer.update(**part)
         except (TypeError, ValueError) as error:
             raise type(error)(f"in partition {number}, {error}") from None
     return native.stats_bytes(scorer, f"partition {number}")

@@ -17,6 +17,8 @@ const KEYWORDS: &[(&str, &str)] = &[
     ("with -r", "with references="),
     ("--hyp-field", "hyp_field="),
     ("--ref-field", "ref_field="),
+    ("--source-field", "source_field="),
+    ("--source FILE", "sources=FILE"),
     ("--id-field", "id_field="),
     ("--group-by", "group_field="),
     ("--format", "format="),
@@ -40,6 +42,9 @@ struct Options {
     no_header: bool,
     hyp_field: Option<String>,
     ref_fields: Vec<String>,
+    source_file: Option<PathBuf>,
+    source_field: Option<String>,
+    with_sources: bool,
     id_field: Option<String>,
     group_field: Option<String>,
     missing: String,
@@ -57,6 +62,10 @@ impl Options {
             no_header: self.no_header,
             hyp_field: self.hyp_field,
             ref_fields: self.ref_fields,
+            source_file: self.source_file,
+            source_field: self.source_field,
+            with_sources: self.with_sources,
+            with_prompts: false,
             id_field: self.id_field,
             group_field: self.group_field,
             missing: self.missing.parse()?,
@@ -92,7 +101,7 @@ fn read_corpus(
     )?;
 
     let systems: Vec<_> = corpus.systems().iter().map(|name| (name, PyList::empty(py))).collect();
-    let [references, ids, groups] = [(); 3].map(|()| PyList::empty(py));
+    let [references, sources, ids, groups] = [(); 4].map(|()| PyList::empty(py));
     for chunk in chunks {
         py.check_signals()?;
         let batch = chunk.batch();
@@ -101,6 +110,7 @@ fn read_corpus(
                 texts.append(text)?;
             }
             references.append(batch.references(segment))?;
+            batch.segment(segment).source.map(|text| sources.append(text)).transpose()?;
             ids.append(chunk.id(segment))?;
             groups.append(chunk.group(segment))?;
         }
@@ -108,6 +118,7 @@ fn read_corpus(
     let read = PyDict::new(py);
     read.set_item("systems", PyDict::from_sequence(&systems.into_pyobject(py)?)?)?;
     read.set_item("references", references)?;
+    read.set_item("sources", corpus.has_sources().then_some(sources))?;
     read.set_item("ids", ids)?;
     read.set_item("groups", groups)?;
     read.set_item("notes", corpus.notes())?;

@@ -35,7 +35,8 @@ struct Pickled {
 }
 
 type PickledInference = (Option<[u64; 2]>, Option<[u64; 5]>);
-type PickledExample = (String, u64, Option<u64>, [Option<String>; 3]);
+/// Its texts are a list, which is shorter in the pickles of earlier releases.
+type PickledExample = (String, u64, Option<u64>, Vec<Option<String>>);
 
 fn save_inference(Inference { ci, comparison }: Inference) -> PickledInference {
     let figures =
@@ -71,7 +72,7 @@ pub(super) fn save(score: Score) -> String {
             it.id,
             it.score.to_bits(),
             it.baseline_score.map(f64::to_bits),
-            [it.reference, it.baseline, it.hypothesis],
+            vec![it.reference, it.baseline, it.hypothesis, it.source, it.prompt],
         )
     };
     let pickled = Pickled {
@@ -110,15 +111,19 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         score: f64::from_bits(score),
         inference: load_inference(inference),
     };
-    let example =
-        |(id, score, before, [reference, baseline, hypothesis]): PickledExample| Example {
+    let example = |(id, score, before, texts): PickledExample| {
+        let text = |at: usize| texts.get(at).cloned().flatten();
+        Example {
             id,
             score: f64::from_bits(score),
             baseline_score: before.map(f64::from_bits),
-            reference,
-            baseline,
-            hypothesis,
-        };
+            reference: text(0),
+            baseline: text(1),
+            hypothesis: text(2),
+            source: text(3),
+            prompt: text(4),
+        }
+    };
     let [groups, by_length] = saved.parts.map(|all| all.into_iter().map(part).collect());
     let [worst, best] = saved.examples.map(|all| all.into_iter().map(example).collect());
     let inference = load_inference(saved.inference);

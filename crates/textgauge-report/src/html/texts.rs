@@ -42,6 +42,7 @@ pub(super) fn lists(report: &Report) -> Vec<Value> {
 /// Each hypothesis against the reference, and the reference against this system's hypothesis.
 fn marked_texts(example: &Example) -> Vec<(&'static str, Pieces)> {
     let mark = |(label, text)| match (label, &example.reference, &example.hypothesis) {
+        ("source" | "prompt", ..) => (label, vec![("", visible(text))]),
         ("reference", _, Some(hypothesis)) => (label, marked(text, hypothesis, Op::Delete)),
         (_, Some(reference), _) => (label, marked(reference, text, Op::Insert)),
         _ => (label, vec![("", visible(text))]),

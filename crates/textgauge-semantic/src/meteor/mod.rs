@@ -17,8 +17,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use textgauge_core::{
-    Aggregate, BlankReferences, Config, Details, Error, Metric, Result, ScoreKind, Signature,
-    TextConfig, TextMetric, Warning, details,
+    Aggregate, BlankReferences, Config, Details, Error, Metric, Result, ScoreKind, Segment,
+    Signature, TextConfig, TextMetric, Warning, details,
 };
 use textgauge_text::{Id, Sequences, Tokens};
 
@@ -125,7 +125,7 @@ impl Meteor {
         let (mut prepared, mut kept) = (PreparedMeteor::default(), Vec::new());
         let references = self.config.blank_references.select(references, &mut kept)?;
         Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
-        self.prepare(references, &mut prepared)?;
+        self.prepare(Segment::of_references(references), &mut prepared)?;
         if let Some(universal) = self.universal() {
             return universal.align(hypothesis, &mut prepared.universal);
         }
@@ -269,18 +269,19 @@ impl Metric for Meteor {
 impl TextMetric for Meteor {
     type Prepared = PreparedMeteor;
 
-    fn prepare(&self, references: &[&str], into: &mut PreparedMeteor) -> Result<()> {
+    fn prepare(&self, segment: Segment, into: &mut PreparedMeteor) -> Result<()> {
         let Some(owner) = self.owner else {
             return Err(Error::usage("meteor cannot measure when it is made from a signature"));
         };
-        let doubts = |has_tokens| Doubts::of(self.config.splitter(), references, has_tokens);
+        let doubts =
+            |has_tokens| Doubts::of(self.config.splitter(), segment.references, has_tokens);
         if let Some(universal) = self.universal() {
-            into.doubts = doubts(universal.prepare(references, &mut into.universal)?);
+            into.doubts = doubts(universal.prepare(segment.references, &mut into.universal)?);
             return Ok(());
         }
         into.lexicon.renew(owner);
         into.references.clear();
-        for reference in references {
+        for reference in segment.references {
             let tokens = self.tokens(reference, &mut into.split)?;
             into.references.push(|ids| into.lexicon.intern(self, tokens, ids));
         }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::message::set_to;
 use textgauge_core::{
     AsControl, Batch, BlankReferences, Config, Control, Details, Error, Fixed, Metric, References,
-    Result, ScoreKind, Signature, TextConfig, TextMetric, Threads, Warning, details, impl_stats,
-    warning,
+    Result, ScoreKind, Segment, Signature, TextConfig, TextMetric, Threads, Warning, details,
+    impl_stats, warning,
 };
 
 pub use config::{FitOn, Idf, Tf, TfidfConfig};
@@ -114,7 +114,7 @@ impl Tfidf {
     pub fn similarity(&self, a: &str, b: &str) -> Result<f64> {
         Error::check_sizes(&[a, b])?;
         let mut vectors = Vectors::default();
-        self.prepare(&[b], &mut vectors)?;
+        self.prepare(Segment::of_references(&[b]), &mut vectors)?;
         Ok(self.value(&self.measure(a, &mut vectors)?, 0))
     }
 
@@ -199,8 +199,8 @@ impl Metric for Tfidf {
 impl TextMetric for Tfidf {
     type Prepared = Vectors;
 
-    fn prepare(&self, references: &[&str], into: &mut Vectors) -> Result<()> {
-        into.set_references(self.weights()?, references, |count| self.config.tf.of(count));
+    fn prepare(&self, segment: Segment, into: &mut Vectors) -> Result<()> {
+        into.set_references(self.weights()?, segment.references, |count| self.config.tf.of(count));
         Ok(())
     }
 

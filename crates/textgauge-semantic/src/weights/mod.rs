@@ -15,7 +15,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Stats, TextMetric, Warning, warning,
+    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Segment, Stats, TextMetric, Warning,
+    warning,
 };
 
 pub(crate) use index::Index;
@@ -194,7 +195,7 @@ pub(crate) fn weigh<M: TextMetric<Prepared = Vectors>>(
     let (mut vectors, mut kept) = (Vectors::default(), Vec::new());
     let references = metric.blank_references().select(references, &mut kept)?;
     Error::check_sizes(references).and(Error::check_sizes(&[hypothesis]))?;
-    metric.prepare(references, &mut vectors)?;
+    metric.prepare(Segment::of_references(references), &mut vectors)?;
     Ok(Weighing {
         score: metric.segment_value(&metric.measure(hypothesis, &mut vectors)?, 0),
         hypothesis: terms(&mut vectors, hypothesis),

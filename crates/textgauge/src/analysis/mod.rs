@@ -34,12 +34,14 @@ pub struct Segments<'a> {
     pub id: &'a dyn Fn(usize) -> String,
     /// A segment's group.
     pub group: &'a dyn Fn(usize) -> Option<&'a str>,
+    /// What a model was asked, by the positions of the segment and the system. Examples show it.
+    pub prompt: &'a dyn Fn(usize, usize) -> Option<&'a str>,
 }
 
 impl Default for Segments<'_> {
     /// Segments known only by their position, from 1.
     fn default() -> Self {
-        Self { texts: None, id: &|at| (at + 1).to_string(), group: &|_| None }
+        Self { texts: None, id: &|at| (at + 1).to_string(), group: &|_| None, prompt: &|_, _| None }
     }
 }
 
@@ -150,7 +152,8 @@ impl Analysis {
         groups: &[String],
     ) -> Result<()> {
         let id = &|at: usize| ids.get(at).cloned().unwrap_or_else(|| (Segments::default().id)(at));
-        self.observe(systems, Segments { texts, id, group: &|at| groups.get(at).map(|it| &**it) })
+        let group = &|at: usize| groups.get(at).map(|it| &**it);
+        self.observe(systems, Segments { texts, id, group, ..Segments::default() })
     }
 
     /// The scores of `systems`, which are the sums of what was observed, with their findings.
@@ -311,8 +314,8 @@ fn check_same_segments(baseline: &System, candidate: &System) -> Result<()> {
             && let Some(at) = own.iter().zip(other).position(|(own, other)| own != other)
         {
             return Err(Error::input(format!(
-                "the references of {} and {} differ at index {at}; a paired test needs the same \
-                 segments in the same order",
+                "the references of {} and {} differ at index {at}, or their sources do; a paired \
+                 test needs the same segments in the same order",
                 baseline.name, candidate.name
             )));
         }

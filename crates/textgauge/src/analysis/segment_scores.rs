@@ -85,6 +85,8 @@ pub(super) fn example(
         id: (segments.id)(at),
         score,
         baseline_score,
+        source: segments.texts.and_then(|texts| texts.segment(at).source).map(cut),
+        prompt: (segments.prompt)(at, system).map(cut),
         reference: segments.reference(at).map(cut),
         baseline: baseline_score.and_then(|_| hypothesis(0)),
         hypothesis: hypothesis(system),

@@ -79,7 +79,7 @@ pub(crate) fn check_grid(config: &ChrfConfig, hypotheses: &[String], references:
         [hypotheses, references].map(|texts| texts.iter().map(|text| &**text).collect::<Vec<_>>());
     let (mut prepared, mut expected) = (Default::default(), Vec::new());
     for reference in &references {
-        chrf.prepare(&[reference], &mut prepared).unwrap();
+        chrf.prepare(Segment::of_references(&[reference]), &mut prepared).unwrap();
         for hypothesis in &hypotheses {
             expected.push(chrf.segment_value(&chrf.measure(hypothesis, &mut prepared).unwrap(), 0));
         }

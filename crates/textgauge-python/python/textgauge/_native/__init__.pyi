@@ -97,6 +97,7 @@ class Scorer:
         refs: References | Rows | None = None,
         *,
         reference_sets: ReferenceSets | None = None,
+        sources: Texts | None = None,
         **columns: Rows | None,
     ) -> None: ...
     @classmethod
@@ -111,6 +112,7 @@ def score(
     metrics: Names | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
+    sources: Texts | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
@@ -122,6 +124,7 @@ def pairwise(
     hyps: Texts,
     refs: References,
     *,
+    sources: Texts | None = None,
     score: str | None = None,
     preset: Names | None = None,
     threads: int | None = None,

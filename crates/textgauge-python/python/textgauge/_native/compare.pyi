@@ -25,6 +25,7 @@ def reproduce(
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
+    sources: Texts | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,

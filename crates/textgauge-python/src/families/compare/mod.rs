@@ -11,6 +11,7 @@ use textgauge::{Cleaning, Keep, Settings, Signature, check_reproduced};
 
 use crate::cache::Choice;
 use crate::errors::OrRaise;
+use crate::segments::Arguments;
 use crate::texts::texts;
 use crate::warnings::warn;
 use crate::{options, text_metrics};
@@ -22,7 +23,7 @@ use crate::{options, text_metrics};
 #[pyfunction]
 #[pyo3(signature = (
     signature, hyps, refs=None, *,
-    reference_sets=None, per_segment=false, ci=false, threads=None, **options
+    reference_sets=None, sources=None, per_segment=false, ci=false, threads=None, **options
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn reproduce<'py>(
@@ -30,6 +31,7 @@ fn reproduce<'py>(
     hyps: &Bound<'py, PyAny>,
     refs: Option<&Bound<'py, PyAny>>,
     reference_sets: Option<&Bound<'py, PyAny>>,
+    sources: Option<&Bound<'py, PyAny>>,
     per_segment: bool,
     ci: bool,
     threads: Option<i64>,
@@ -59,7 +61,8 @@ fn reproduce<'py>(
     let found = built.metrics.iter().map(|metric| metric.signature());
     check_reproduced(&wanted, found, false).or_raise()?;
     let keep = Keep { values: per_segment, stats: ci };
-    let scores = text_metrics::scores(&built, hyps, refs, reference_sets, keep, threads)?;
+    let given = Arguments { hyps, refs, reference_sets, sources };
+    let scores = text_metrics::scores(&built, given, keep, threads)?;
     let measured = scores.system()?.measured;
     let found = measured.iter().map(|metric| metric.signature());
     warn(py, check_reproduced(&wanted, found, true).or_raise()?)?;

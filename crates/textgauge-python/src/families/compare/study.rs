@@ -12,7 +12,7 @@ use super::report::Report;
 use crate::cache::Choice;
 use crate::errors::OrRaise;
 use crate::run::detached_on;
-use crate::segments::{References, Segments};
+use crate::segments::{Arguments, References, Segments};
 use crate::text_metrics::{choice, has_alternatives};
 use crate::texts::{is_missing, items, texts};
 use crate::warnings::warn;
@@ -34,19 +34,29 @@ impl Study {
         Self { systems, ..Self::default() }
     }
 
-    fn of_texts(
-        hyps: Vec<(String, Bound<'_, PyAny>)>,
-        call: &Call<'_>,
+    fn of_texts<'py>(
+        hyps: Vec<(String, Bound<'py, PyAny>)>,
+        call: &Call<'py>,
         threads: textgauge::Threads,
     ) -> PyResult<Self> {
         let py = call.options.py();
         let built = choice(call.metrics.as_ref(), call.preset.as_ref(), Some(&call.options))?;
-        let (refs, sets) = (call.refs.as_ref(), call.reference_sets.as_ref());
+        let refs = call.refs.as_ref();
         let built =
             Choice { has_alternatives: has_alternatives(refs), ..built }.built_for_texts(py)?;
         warn(py, &built.warnings)?;
+        let given = Arguments {
+            hyps: &hyps[0].1,
+            refs,
+            reference_sets: call.reference_sets.as_ref(),
+            sources: call.sources.as_ref(),
+        };
+        // Examples show the sources, even if no metric takes them.
+        if given.sources.is_none() || call.examples == Some(0) {
+            given.check_taken(&built)?;
+        }
         let Segments { hypotheses, references } =
-            Segments::named(&hyps[0].0, &hyps[0].1, refs, sets, Keep::NOTHING)?;
+            Segments::named(&hyps[0].0, given, built.inputs, Keep::NOTHING)?;
         let mut outputs = vec![hypotheses];
         for (name, hyps) in &hyps[1..] {
             let hypotheses = texts(hyps, name)?;
@@ -63,10 +73,11 @@ impl Study {
     }
 
     fn of_results(given: Vec<(String, results::Scores)>, call: &Call<'_>) -> PyResult<Self> {
-        let for_texts = [&call.refs, &call.reference_sets, &call.metrics, &call.preset];
+        let for_texts =
+            [&call.refs, &call.reference_sets, &call.sources, &call.metrics, &call.preset];
         if for_texts.iter().any(|it| it.is_some()) || !call.options.is_empty() || call.by_length {
             return Err(PyTypeError::new_err(
-                "finished results take no references, metrics, preset, options or by_length",
+                "finished results take no references, sources, metrics, preset, options or by_length",
             ));
         }
         let only: Vec<String> = given[0].1.keys().into_iter().map(String::from).collect();
@@ -135,6 +146,7 @@ impl Study {
 pub(super) struct Call<'py> {
     refs: Option<Bound<'py, PyAny>>,
     reference_sets: Option<Bound<'py, PyAny>>,
+    sources: Option<Bound<'py, PyAny>>,
     metrics: Option<Bound<'py, PyAny>>,
     preset: Option<Bound<'py, PyAny>>,
     options: Bound<'py, PyDict>,
@@ -150,7 +162,10 @@ pub(super) struct Call<'py> {
 
 /// Analyses named texts or results. With several, the first is the baseline.
 #[pyfunction]
-pub(super) fn study(systems: Vec<(String, Bound<'_, PyAny>)>, call: Call<'_>) -> PyResult<Report> {
+pub(super) fn study<'py>(
+    systems: Vec<(String, Bound<'py, PyAny>)>,
+    call: Call<'py>,
+) -> PyResult<Report> {
     let (py, threads) = (call.options.py(), options::threads(call.threads)?);
     let finished = |(name, given): &(String, Bound<'_, PyAny>)| {
         Some((name.clone(), results::Scores::given(given)?))

@@ -1,0 +1,77 @@
+//! What a text metric takes beside the hypothesis: its declaration, and one segment's texts.
+
+/// Whether a metric takes one kind of input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Need {
+    /// The metric never sees it.
+    Unused,
+    /// Every segment must have it.
+    Required,
+}
+
+/// What a text metric takes beside the hypothesis. Its command and its Python function follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// The text that the hypothesis was made from.
+    pub source: Need,
+    /// Right answers.
+    pub references: Need,
+}
+
+impl Inputs {
+    /// The hypothesis alone.
+    pub const NONE: Self = Self { source: Need::Unused, references: Need::Unused };
+    /// References, as for most metrics.
+    pub const REFERENCES: Self = Self { references: Need::Required, ..Self::NONE };
+
+    /// These inputs and the source.
+    pub const fn and_source(self) -> Self {
+        Self { source: Need::Required, ..self }
+    }
+
+    /// What several metrics take together.
+    pub fn of_all(each: impl IntoIterator<Item = Self>) -> Self {
+        each.into_iter().fold(Self::NONE, |all, one| Self {
+            source: all.source.max(one.source),
+            references: all.references.max(one.references),
+        })
+    }
+
+    /// Whether the source is used.
+    pub const fn takes_source(self) -> bool {
+        !matches!(self.source, Need::Unused)
+    }
+
+    /// Whether references are used.
+    pub const fn takes_references(self) -> bool {
+        !matches!(self.references, Need::Unused)
+    }
+
+    /// The texts of `segment` that are used. Segments in which those are equal are prepared alike.
+    #[inline]
+    pub fn used_of(self, segment: Segment<'_>) -> Segment<'_> {
+        Segment {
+            source: segment.source.filter(|_| self.takes_source()),
+            references: if self.takes_references() { segment.references } else { &[] },
+        }
+    }
+}
+
+/// What a hypothesis is measured against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Segment<'a> {
+    /// The text that the hypothesis was made from.
+    pub source: Option<&'a str>,
+    /// Right answers, which are alternatives to one another.
+    pub references: &'a [&'a str],
+}
+
+impl<'a> Segment<'a> {
+    /// A segment without a source.
+    #[inline]
+    pub fn of_references(references: &'a [&'a str]) -> Self {
+        Self { source: None, references }
+    }
+}
