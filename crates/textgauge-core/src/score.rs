@@ -1,10 +1,11 @@
 //! Finished scores.
 
+use std::fmt::{self, Display};
 use std::ops::{Deref, Index};
 
 use serde::{Serialize, Serializer};
 
-use crate::{Findings, ScoreKind, Signature, Warning};
+use crate::{Findings, Scale, ScoreKind, Signature, Warning};
 
 /// The figures behind a score, by name. Build them with [`details!`](crate::details).
 pub type Details = serde_json::Map<String, serde_json::Value>;
@@ -47,6 +48,30 @@ pub struct Score {
     pub notes: Vec<String>,
 }
 
+/// A value of the score `kind`, scaled and rounded as tables show it.
+pub fn shown(kind: &ScoreKind, value: f64) -> String {
+    match kind.scale {
+        _ if value.is_nan() => "undefined".into(),
+        _ if value.is_infinite() => "infinite".into(),
+        Scale::Percent => format!("{:.2}", 100.0 * value),
+        Scale::Plain if value.fract() == 0.0 && value.abs() < 1e15 => format!("{value}"),
+        Scale::Plain if value.abs() >= 1e9 => format!("{value:.4e}"),
+        Scale::Plain => format!("{value:.4}"),
+    }
+}
+
+/// The name, the value as tables show it, and any summary in brackets.
+/// The signature and the warnings are left to the caller.
+impl Display for Score {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.kind.name, shown(&self.kind, self.score))?;
+        if !self.summary.is_empty() {
+            write!(out, " ({})", self.summary)?;
+        }
+        Ok(())
+    }
+}
+
 /// The shape that `--json` and Python's `to_dict` give. JSON has `null` for NaN and infinity.
 impl Serialize for Score {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -85,6 +110,14 @@ impl Scores {
     /// If there is none; every metric gives at least one.
     pub fn into_first(self) -> Score {
         self.into_iter().next().expect("a metric gives at least one score")
+    }
+}
+
+/// A line for each score, with no line break after the last.
+impl Display for Scores {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<_> = self.iter().map(Score::to_string).collect();
+        out.write_str(&lines.join("\n"))
     }
 }
 

@@ -44,6 +44,14 @@ pub fn chrf(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> R
 }
 
 /// Mean `rouge1`, `rouge2`, `rougeL` and `rougeLsum` with the default options of [`RougeConfig`].
+///
+/// ```
+/// let scores = textgauge_overlap::rouge(&["a cat"], &["a cat sat"])?;
+/// let first = "rouge1 80.00 (precision 100.00  recall 66.67)";
+/// assert_eq!(scores["rouge1"].to_string(), first);
+/// assert_eq!(scores.to_string().lines().count(), 4);
+/// # Ok::<(), textgauge_overlap::Error>(())
+/// ```
 pub fn rouge(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Scores> {
     RougeConfig::default().score(hypotheses, references)
 }

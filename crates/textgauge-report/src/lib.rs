@@ -18,7 +18,7 @@ mod utterances;
 
 pub use html::PlottedCurve;
 pub use listing::{Listing, Style};
-pub use numbers::shown;
 pub use report::{Report, Section, SystemScore};
 pub use terminal::{Align, columns, printable};
+pub use textgauge_core::shown;
 pub use utterances::WrongUtterances;

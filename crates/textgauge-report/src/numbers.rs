@@ -1,20 +1,8 @@
-//! Scores, differences and p-values as people read them.
+//! Differences, intervals and p-values as people read them.
 
-use textgauge_core::{Scale, ScoreKind};
+use textgauge_core::{ScoreKind, shown};
 
-/// A value of the score `kind`, scaled and rounded as tables show it.
-pub fn shown(kind: &ScoreKind, value: f64) -> String {
-    match kind.scale {
-        _ if value.is_nan() => "undefined".into(),
-        _ if value.is_infinite() => "infinite".into(),
-        Scale::Percent => format!("{:.2}", 100.0 * value),
-        Scale::Plain if value.fract() == 0.0 && value.abs() < 1e15 => format!("{value}"),
-        Scale::Plain if value.abs() >= 1e9 => format!("{value:.4e}"),
-        Scale::Plain => format!("{value:.4}"),
-    }
-}
-
-/// A difference of two such values, with its sign.
+/// A difference of two values of the score `kind`, with its sign.
 pub(crate) fn signed(kind: &ScoreKind, difference: f64) -> String {
     format!(
         "{}{}",

@@ -3,7 +3,8 @@
 use textgauge_core::message::counted;
 use textgauge_core::{Comparison, Inference, PartScore, Scale, ScoreKind};
 
-use crate::numbers::{shown, shown_interval, shown_p, signed};
+use crate::numbers::{shown_interval, shown_p, signed};
+use crate::shown;
 use crate::{Align, Report, SystemScore};
 
 /// The result table before it is laid out. Its cells are not yet escaped.
