@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::repository::root;
+use crate::repository::{files, read, root};
 
 /// The crates that every family may use, or that stand above the families.
 const NOT_FAMILIES: [&str; 6] = ["core", "text", "io", "report", "cli", "python"];
@@ -53,4 +53,21 @@ fn a_family_has_a_readme_an_example_a_benchmark_and_fixtures() {
             assert!(path.exists(), "{} is missing", path.display());
         }
     }
+}
+
+#[test]
+fn a_struct_of_options_can_gain_one() {
+    let mut structs = 0;
+    for path in files(&root().join("crates"), ".rs").unwrap() {
+        let source = read(&path).unwrap();
+        for item in source.split("\npub struct ").skip(1) {
+            let name = item.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+            if name.ends_with("Config") || name.ends_with("Options") {
+                let fields = item.split("\n}").next().unwrap();
+                assert!(fields.contains("pub _extensible:"), "{name} lacks the field _extensible");
+                structs += 1;
+            }
+        }
+    }
+    assert!(structs > 0);
 }

@@ -8,7 +8,9 @@ use textgauge_classification::{
 };
 use textgauge_core::{Keep, Stats, Threads};
 
-const ONE_THREAD: Run = Run { weights: None, keep: Keep::NOTHING, threads: Threads::ONE };
+fn one_thread() -> Run<'static> {
+    Run { threads: Threads::ONE, ..Run::default() }
+}
 
 /// Seeded numbers from 0 to 1.
 fn uniform(mut state: u64) -> impl FnMut() -> f64 {
@@ -42,15 +44,15 @@ fn report<T: LabelValue>(c: &mut Criterion, name: &str, gold: &[T], predicted: &
 fn from_labels(c: &mut Criterion) {
     for (rows, classes) in [(100, 20), (10_000_000, 2), (10_000_000, 20), (1_000_000, 100_000)] {
         let (gold, predicted) = labels(rows, classes);
-        report(c, &format!("{rows} rows, {classes} classes"), &gold, &predicted, ONE_THREAD);
+        report(c, &format!("{rows} rows, {classes} classes"), &gold, &predicted, one_thread());
     }
     let (gold, predicted) = labels(1_000_000, 20);
     let weights: Vec<_> = std::iter::repeat_with(uniform(2)).take(gold.len()).collect();
-    report(c, "weighted", &gold, &predicted, Run { weights: Some(&weights), ..ONE_THREAD });
+    report(c, "weighted", &gold, &predicted, Run { weights: Some(&weights), ..one_thread() });
     let names = |ids: &[i64]| ids.iter().map(|id| format!("class-{id}")).collect::<Vec<_>>();
-    report(c, "strings", &names(&gold), &names(&predicted), ONE_THREAD);
+    report(c, "strings", &names(&gold), &names(&predicted), one_thread());
 
-    let run = Run { keep: Keep { values: false, stats: true }, ..ONE_THREAD };
+    let run = Run { keep: Keep { values: false, stats: true }, ..one_thread() };
     let (gold, predicted) = (gold[..25_000].into(), predicted[..25_000].into());
     let measured = ClassifyConfig::default().measure(&gold, &predicted, &run).unwrap();
     let rows = measured.measurements.segment_stats.unwrap();
@@ -85,7 +87,7 @@ fn from_scores(c: &mut Criterion) {
             group.bench_function(format!("{rows} {name}"), |b| {
                 b.iter(|| {
                     let measured =
-                        config.measure(&gold[..].into(), &scores[..].into(), &ONE_THREAD);
+                        config.measure(&gold[..].into(), &scores[..].into(), &one_thread());
                     measured.unwrap().scores().unwrap()
                 });
             });

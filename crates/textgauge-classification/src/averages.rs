@@ -9,6 +9,7 @@ use textgauge_core::Stats;
 /// How the classes make one score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Average {
     /// Binary if the labels are 0/1 or true/false or a positive label is given, else macro.
     #[default]
@@ -41,6 +42,7 @@ impl Average {
 
 /// What 0/0 counts as. Options spell it `0`, `1` or `nan`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ZeroDivision {
     /// 0.
     Zero,

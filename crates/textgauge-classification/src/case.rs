@@ -12,6 +12,7 @@ use crate::view::sides;
 /// What it means that two labels differ only in case, or in spaces at their ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Case {
     /// An error, if only the predictions have the other spelling.
     #[default]

@@ -46,7 +46,7 @@ impl RecordConfig for ClassifyConfig {
         threads: Threads,
     ) -> Result<MeasuredRows<Classification>> {
         let gold = columns.labels("gold")?;
-        let run = Run { weights: weights(columns)?, keep, threads };
+        let run = Run { weights: weights(columns)?, keep, threads, ..Default::default() };
         let multilabel = self.multilabel || gold.is_multilabel();
         let metric = Self { multilabel, ..self.clone() }.build()?;
         let measurements = metric.measure(gold, columns.labels("pred")?, &run)?;
@@ -108,7 +108,7 @@ impl RecordConfig for ClassScoresConfig {
     ) -> Result<MeasuredRows<ClassScores>> {
         let gold = columns.labels("gold")?;
         let (scores, names) = columns.scores("scores")?;
-        let run = Run { weights: weights(columns)?, keep, threads };
+        let run = Run { weights: weights(columns)?, keep, threads, ..Default::default() };
         let measure = |config: &Self| {
             let Evaluated { metric, measurements } = config.measure(gold, scores, &run)?;
             Ok(MeasuredRows { metric, measurements })

@@ -9,7 +9,8 @@ use crate::{Error, Result, Signature};
 /// The one flat struct that holds a metric's options.
 ///
 /// Flags, TOML keys, Python keywords, option tables and the signature all derive from its fields
-/// and their doc comments. Give it `#[serde(default, deny_unknown_fields)]`.
+/// and their doc comments. Give it `#[serde(default, deny_unknown_fields)]`, and a last field
+/// that is [`Extensible`].
 pub trait Config:
     Clone + Default + Serialize + DeserializeOwned + JsonSchema + Send + Sync + 'static
 {
@@ -42,6 +43,14 @@ pub trait Config:
         })
     }
 }
+
+/// The type of `_extensible`, the hidden last field of every struct of options.
+///
+/// It makes a literal end in `..Default::default()` or another base, so that a later version can add
+/// an option without breaking that literal. `#[non_exhaustive]` would forbid literals altogether.
+/// The field is no option: serde, schemas and signatures skip it, and programs must not name it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Extensible(());
 
 /// Option values that reproduce one outside tool.
 #[derive(Debug)]

@@ -7,6 +7,7 @@ use crate::Result;
 
 /// How many threads a call may use. No choice changes a score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Threads {
     /// All cores for large input, and only the calling thread for small.
     #[default]

@@ -27,7 +27,7 @@ mod text_metric;
 mod warning;
 
 pub use batch::{Batch, CHUNK_BYTES, References, TextRole};
-pub use config::{Config, Dependency, Preset};
+pub use config::{Config, Dependency, Extensible, Preset};
 pub use control::{AsControl, Control, Threads};
 pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};
 pub use findings::{Bin, Comparison, Example, Findings, Inference, PartScore};

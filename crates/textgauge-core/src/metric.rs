@@ -75,6 +75,7 @@ pub trait Metric: Send + Sync + 'static {
 /// How segments make a corpus score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Aggregate {
     /// One score from the summed counts.
     #[default]

@@ -112,6 +112,7 @@ pub trait TextConfig: Config {
 /// What a reference that is empty or all whitespace means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum BlankReferences {
     /// It is left out if the segment has another reference.
     #[default]

@@ -9,6 +9,7 @@ use crate::{Comparer, Op};
 /// A way to compare two sequences.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum DistanceMeasure {
     /// Insertions, deletions and substitutions.
     #[default]
@@ -118,6 +119,9 @@ pub struct DistanceConfig {
     pub graphemes: bool,
     /// Jaro-Winkler's bonus for each of up to four common leading symbols, from 0 to 0.25.
     pub prefix_weight: f64,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for DistanceConfig {
@@ -130,6 +134,7 @@ impl Default for DistanceConfig {
             min_similarity: None,
             graphemes: false,
             prefix_weight: 0.1,
+            _extensible: Default::default(),
         }
     }
 }

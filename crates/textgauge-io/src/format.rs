@@ -10,6 +10,7 @@ use crate::quoted;
 
 /// How a file holds its records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// One text a line.
     Lines,

@@ -45,6 +45,8 @@ pub struct ReadOptions {
     pub with_sources: bool,
     /// Where there are no sources, keep any prompts for [`Chunk::prompt`](crate::Chunk::prompt).
     pub with_prompts: bool,
+    #[doc(hidden)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl ReadOptions {
@@ -56,6 +58,7 @@ impl ReadOptions {
 
 /// What to do about a segment whose hypothesis is absent or null.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Missing {
     /// Stop with an error.
     #[default]

@@ -39,6 +39,9 @@ pub struct TrainConfig {
     pub vocab_pad: u64,
     /// How many markers surround each sentence.
     pub padding: Padding,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for TrainConfig {
@@ -55,6 +58,7 @@ impl Default for TrainConfig {
             interpolate_unigrams: true,
             vocab_pad: 0,
             padding: Padding::Single,
+            _extensible: Default::default(),
         }
     }
 }
@@ -97,6 +101,7 @@ impl Config for TrainConfig {
 /// How probability is set aside for n-grams that the training text lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Smoothing {
     /// Interpolated modified Kneser-Ney, as in KenLM's lmplz.
     KneserNey,
@@ -111,6 +116,7 @@ pub enum Smoothing {
 /// How many markers surround each sentence, in training and in scoring.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Padding {
     /// One `<s>` and one `</s>`.
     #[default]
@@ -139,6 +145,9 @@ pub struct PerplexityConfig {
     pub markers: Markers,
     /// The unit of the cross-entropy.
     pub unit: EntropyUnit,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Config for PerplexityConfig {
@@ -151,6 +160,7 @@ impl Config for PerplexityConfig {
 /// Which sentence markers are added to each line. `<s>` is context only; `</s>` is a token.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Markers {
     /// Each line is a whole sentence.
     #[default]
@@ -176,6 +186,7 @@ impl Markers {
 /// The unit of a cross-entropy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum EntropyUnit {
     /// Logarithms in base 2.
     #[default]
@@ -201,6 +212,9 @@ pub struct LogprobConfig {
     pub log_base: LogBase,
     /// The unit of the cross-entropy.
     pub unit: EntropyUnit,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Config for LogprobConfig {

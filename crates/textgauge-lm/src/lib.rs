@@ -26,3 +26,21 @@ pub use sentence::{Sentence, Token};
 pub use stats::Likelihood;
 pub use textgauge_core::{AsControl, Config, Control, Error, Keep, Result, Score, Scores, Threads};
 pub use train::{Discounts, Summary};
+
+/// A literal of a config needs a base, so that a new option breaks no program:
+///
+/// ```
+/// use textgauge_lm::PerplexityConfig;
+///
+/// let PerplexityConfig { tokenize, markers, unit, .. } = PerplexityConfig::default();
+/// let _ = PerplexityConfig { tokenize, markers, unit, ..Default::default() };
+/// ```
+///
+/// ```compile_fail,E0063
+/// use textgauge_lm::PerplexityConfig;
+///
+/// let PerplexityConfig { tokenize, markers, unit, .. } = PerplexityConfig::default();
+/// let _ = PerplexityConfig { tokenize, markers, unit };
+/// ```
+#[cfg(doctest)]
+struct ConfigsAreExtensible;

@@ -13,6 +13,7 @@ use crate::words::{self, Words};
 /// How a line is cut into words. No choice changes case or normalises the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Tokenize {
     /// In training, whichever suits the text. In scoring, what the model was trained with.
     #[default]

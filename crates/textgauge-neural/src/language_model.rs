@@ -39,6 +39,9 @@ pub struct TransformerConfig {
     /// The end token, as the vocabulary spells it: by default the tokenizer's, or else that of
     /// config.json.
     pub eos_token: Option<String>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for TransformerConfig {
@@ -52,6 +55,7 @@ impl Default for TransformerConfig {
             eos: false,
             bos_token: None,
             eos_token: None,
+            _extensible: Default::default(),
         }
     }
 }

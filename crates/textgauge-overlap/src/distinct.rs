@@ -30,6 +30,9 @@ pub struct DistinctConfig {
     pub per_token: bool,
     /// Pooled counts over all hypotheses; mean counts within each, and so measures repetition.
     pub aggregate: Aggregate,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for DistinctConfig {
@@ -41,6 +44,7 @@ impl Default for DistinctConfig {
             max_order: 2,
             per_token: false,
             aggregate: Aggregate::Pooled,
+            _extensible: Default::default(),
         }
     }
 }
@@ -125,7 +129,7 @@ impl Metric for Distinct {
             Aggregate::Pooled => {
                 format!("{} of {}", stats.orders.at(score).new, self.total(stats, score))
             }
-            Aggregate::Mean => String::new(),
+            _ => String::new(),
         }
     }
 

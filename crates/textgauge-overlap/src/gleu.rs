@@ -34,6 +34,9 @@ pub struct GleuConfig {
     pub blank_references: BlankReferences,
     /// How segments make the corpus score.
     pub aggregate: Aggregate,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for GleuConfig {
@@ -46,6 +49,7 @@ impl Default for GleuConfig {
             max_order: 4,
             blank_references: BlankReferences::Missing,
             aggregate: Aggregate::Pooled,
+            _extensible: Default::default(),
         }
     }
 }

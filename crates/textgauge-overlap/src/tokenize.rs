@@ -10,6 +10,7 @@ use textgauge_text::{ScriptCounts, Tokenizer};
 /// How text is cut into tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum OverlapTokenizer {
     /// What suits the metric and the script. ROUGE takes unicode; the others pick 13a, zh or char
     /// for each segment from its references, and split any script without spaces that those have.

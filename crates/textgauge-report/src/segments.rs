@@ -9,6 +9,7 @@ use crate::{Report, SystemScore, printable};
 
 /// How a file of per-segment scores is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SegmentFormat {
     /// Separated by commas, under a header.
     Csv,

@@ -39,11 +39,15 @@ pub struct CiderConfig {
     pub nfc: bool,
     /// What a blank reference means.
     pub blank_references: BlankReferences,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// A form of CIDEr.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum CiderVariant {
     /// CIDEr-D: repeats count no more than in the reference, and a difference in length costs.
     D,
@@ -62,6 +66,7 @@ impl Default for CiderConfig {
             lowercase: true,
             nfc: true,
             blank_references: BlankReferences::Missing,
+            _extensible: Default::default(),
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::is_space;
 /// Where sentences end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum SentenceBreaks {
     /// At line breaks; in a text with none, at `<n>`; failing that, after sentence-final punctuation.
     #[default]

@@ -15,6 +15,8 @@ pub struct Gates {
     pub worse_at_level: Option<f64>,
     /// Bounds, by the name of a score.
     pub thresholds: BTreeMap<String, Thresholds>,
+    #[doc(hidden)]
+    pub _extensible: crate::Extensible,
 }
 
 /// Bounds on one score, unscaled.
@@ -27,6 +29,9 @@ pub struct Thresholds {
     pub max: Option<f64>,
     /// The most by which a candidate may be worse than the baseline.
     pub max_loss: Option<f64>,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: crate::Extensible,
 }
 
 impl Gates {
@@ -113,7 +118,7 @@ impl Gates {
         /// A score that equals its bound passes, whatever rounding did to it.
         const SLACK: f64 = 1e-12;
         let exceeds = |value: f64, bound: f64| value.is_nan() || value > bound + SLACK;
-        let Thresholds { min, max, max_loss } =
+        let Thresholds { min, max, max_loss, .. } =
             self.thresholds.get(&*score.kind.name).copied().unwrap_or_default();
         let loss = -score.kind.direction.gain(score.score, baseline);
         let p_value =

@@ -30,6 +30,8 @@ pub struct Settings {
     pub options: BTreeMap<&'static str, Options>,
     /// If not set: the [usual](Cleaning::usual) one for these presets.
     pub cleaning: Option<Cleaning>,
+    #[doc(hidden)]
+    pub _extensible: crate::Extensible,
 }
 
 impl Settings {

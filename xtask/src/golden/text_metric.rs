@@ -81,6 +81,7 @@ pub(super) fn run(fixture: &Fixture) -> Result<Value> {
         presets: fixture.preset.iter().cloned().collect(),
         options: [(registry::find(&fixture.metric)?.name, fixture.options.clone())].into(),
         cleaning: Cleaning::named(&fixture.clean)?,
+        ..Default::default()
     };
     let evaluator = Evaluator { keep: Keep::VALUES, ..Evaluator::new(settings.build()?) };
     let texts = input.read(fixture, evaluator.inputs())?;

@@ -40,11 +40,15 @@ pub struct ClassScoresConfig {
     pub require_probabilities: bool,
     /// Each row holds a set of gold labels.
     pub multilabel: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// A score of a classifier's scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ClassScoresMeasure {
     /// The area under the ROC curve.
     RocAuc,
@@ -61,6 +65,7 @@ pub enum ClassScoresMeasure {
 /// Whom each class is ranked against.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum MultiClass {
     /// All other classes together: one-vs-rest.
     #[default]
@@ -72,6 +77,7 @@ pub enum MultiClass {
 /// Who wins a tie for the last of the k places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Ties {
     /// The tied classes share the places, so the order of the columns does not matter.
     #[default]
@@ -113,6 +119,7 @@ impl Default for ClassScoresConfig {
             assume_positive: false,
             require_probabilities: false,
             multilabel: false,
+            _extensible: Default::default(),
         }
     }
 }

@@ -27,11 +27,15 @@ pub struct EntityConfig {
     pub zero_division: Option<ZeroDivision>,
     /// The letter follows the type, as in PER-B.
     pub suffix: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// How the entity types make one score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum EntityAverage {
     /// One score from the counts of all types together.
     #[default]

@@ -9,6 +9,7 @@ use crate::Label;
 /// How tags spell entities. Under any scheme but `lenient`, an ill-formed run of tags is no entity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Scheme {
     /// Any of the schemes, read as conlleval does: a tag that cannot continue an entity opens one.
     #[default]

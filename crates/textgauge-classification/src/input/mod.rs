@@ -23,6 +23,8 @@ pub struct Run<'a> {
     pub keep: Keep,
     /// How many threads large input may use.
     pub threads: Threads,
+    #[doc(hidden)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Run<'_> {

@@ -36,11 +36,15 @@ pub struct ClassifyConfig {
     pub nfc: bool,
     /// What it means that two labels differ only in case, or in spaces at their ends.
     pub case: Case,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// How kappa weighs a mistake.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum KappaWeights {
     /// All mistakes alike.
     #[default]
@@ -64,6 +68,7 @@ impl Default for ClassifyConfig {
             multilabel: false,
             nfc: true,
             case: Case::Check,
+            _extensible: Default::default(),
         }
     }
 }

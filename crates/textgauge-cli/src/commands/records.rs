@@ -119,7 +119,13 @@ pub(super) fn run(entry: &Entry, matches: &ArgMatches, control: Control) -> Resu
     }
     let options =
         ReadOptions { group_field: args.output.group_field(), ..args.files.read_options() };
-    let files = ColumnFiles { systems: args.predictions, gold: args.gold, fields, options };
+    let files = ColumnFiles {
+        systems: args.predictions,
+        gold: args.gold,
+        fields,
+        options,
+        ..Default::default()
+    };
     let curves = matches.try_get_one::<PathBuf>("curves").ok().flatten();
     score(&settings, &files, &args.output, curves, control)
 }

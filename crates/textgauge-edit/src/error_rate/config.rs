@@ -12,6 +12,7 @@ use crate::alignment::Rule;
 /// How text is cut into words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum WerTokenizer {
     /// At whitespace and the dividers of Tibetan and Ethiopic, and around each character of
     /// Chinese, Japanese or Thai.
@@ -28,6 +29,7 @@ pub enum WerTokenizer {
 /// Which whitespace counts as characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Spaces {
     /// One space between words, and none beside Chinese, Japanese or Thai.
     #[default]
@@ -41,6 +43,7 @@ pub enum Spaces {
 /// Which alignment gives the counts of substitutions, deletions and insertions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum ErrorSplit {
     /// The fewest errors, with ties as in jiwer and RapidFuzz.
     #[default]
@@ -89,6 +92,9 @@ macro_rules! error_rate_config {
             pub alternatives: bool,
             /// What a reference that is empty or all whitespace means.
             pub blank_references: BlankReferences,
+            #[doc(hidden)]
+            #[serde(skip)]
+            pub _extensible: textgauge_core::Extensible,
         }
 
         impl Default for $config {
@@ -102,8 +108,7 @@ macro_rules! error_rate_config {
                     nfc: true,
                     split: ErrorSplit::Jiwer,
                     alternatives: false,
-                    blank_references: BlankReferences::Missing,
-                }
+                    blank_references: BlankReferences::Missing, _extensible: Default::default() }
             }
         }
 

@@ -26,6 +26,7 @@ const RESULTS_PER_CHUNK: usize = 1 << 21;
 /// Which edits count in a search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum SearchMeasure {
     /// Insertions, deletions and substitutions.
     Levenshtein,
@@ -49,11 +50,19 @@ pub struct SearchConfig {
     pub top: Option<usize>,
     /// Which edits count.
     pub measure: SearchMeasure,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for SearchConfig {
     fn default() -> Self {
-        Self { max_distance: 2, top: None, measure: SearchMeasure::Osa }
+        Self {
+            max_distance: 2,
+            top: None,
+            measure: SearchMeasure::Osa,
+            _extensible: Default::default(),
+        }
     }
 }
 

@@ -33,6 +33,7 @@ pub fn ter(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Re
 /// How text is cut into words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum TerTokenizer {
     /// At whitespace and the dividers of Tibetan and Ethiopic, and around each character of
     /// Chinese, Japanese or Thai.
@@ -70,6 +71,9 @@ pub struct TerConfig {
     pub nfc: bool,
     /// What a reference that is empty or all whitespace means.
     pub blank_references: BlankReferences,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for TerConfig {
@@ -85,6 +89,7 @@ impl Default for TerConfig {
             diagonal_beam: false,
             nfc: true,
             blank_references: BlankReferences::Missing,
+            _extensible: Default::default(),
         }
     }
 }

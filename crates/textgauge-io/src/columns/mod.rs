@@ -33,6 +33,8 @@ pub struct ColumnFiles {
     pub fields: Fields,
     /// Their format and encoding, and the field of groups.
     pub options: ReadOptions,
+    #[doc(hidden)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// The fields that hold each kind of column. One that is not named is found by its usual names.

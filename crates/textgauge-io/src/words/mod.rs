@@ -25,6 +25,8 @@ pub struct WordOptions {
     pub no_counts: bool,
     /// The format, the encoding, the sheet, and whether a table lacks a header.
     pub file: ReadOptions,
+    #[doc(hidden)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// A dictionary as its file has it.

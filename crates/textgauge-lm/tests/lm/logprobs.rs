@@ -11,7 +11,8 @@ fn names(scores: &[Score]) -> Vec<&str> {
 
 #[test]
 fn sums_are_pooled_before_the_exponent_in_any_base() {
-    let config = LogprobConfig { log_base: LogBase::TWO, unit: EntropyUnit::Bits };
+    let config =
+        LogprobConfig { log_base: LogBase::TWO, unit: EntropyUnit::Bits, ..Default::default() };
     let scores =
         config.score(&[vec![-1.0, -2.0, -3.0], vec![-10.0]], Some(&[" a b\n", "字"])).unwrap();
     let expected = [16.0, 4.0, 2f64.powf(16.0 / 5.0), 4.0, 2.0];
@@ -74,7 +75,8 @@ fn one_missing_text_leaves_only_the_scores_per_token() {
 
 #[test]
 fn saved_statistics_and_their_signature_give_the_same_scores() {
-    let config = LogprobConfig { log_base: LogBase::TEN, unit: EntropyUnit::Nats };
+    let config =
+        LogprobConfig { log_base: LogBase::TEN, unit: EntropyUnit::Nats, ..Default::default() };
     let rows = [[Some(-0.1), Some(-0.7)]].into_iter();
     let measured = config.measure(rows, Some(&["a b"]), Keep::NOTHING).unwrap();
     let metric = config.metric();

@@ -87,6 +87,7 @@ impl Textbook<'_> {
             Smoothing::Mle => return count / total,
             Smoothing::WittenBell => ([0.0; 3], total + seen.len() as f64),
             Smoothing::KneserNey => (self.discounts[context.len()].amounts, total),
+            other => unreachable!("{other:?} has no twin"),
         };
         let left_over = total - seen.iter().map(|seen| kept(seen, discounts)).sum::<f64>();
         (kept(ngram, discounts) + left_over * self.probability(&ngram[1..])) / total

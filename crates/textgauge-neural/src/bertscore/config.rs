@@ -46,11 +46,15 @@ pub struct BertScoreConfig {
     pub normalize: Normalization,
     /// What a blank reference means.
     pub blank_references: BlankReferences,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// One of BERTScore's three scores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum BertScoreMeasure {
     /// The score bertscore_precision: how well the hypothesis's tokens are matched.
     Precision,
@@ -63,6 +67,7 @@ pub enum BertScoreMeasure {
 /// What to do when all tokens of a text weigh 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum ZeroWeights {
     /// Weigh them equally.
     Equal,
@@ -73,6 +78,7 @@ pub enum ZeroWeights {
 /// What to do with a text that is longer than the model's limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum LongTexts {
     /// Encode all of it, in overlapping windows.
     Windows,
@@ -83,6 +89,7 @@ pub enum LongTexts {
 /// When to compose text to Unicode NFC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Normalization {
     /// For every model.
     Always,
@@ -107,6 +114,7 @@ impl Default for BertScoreConfig {
             leading_space: true,
             normalize: Normalization::Always,
             blank_references: BlankReferences::Missing,
+            _extensible: Default::default(),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::{Answers, Comparison};
 /// Which punctuation is deleted from answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum RemovePunctuation {
     /// That of any script, but not the marks of numbers and formulas; 1,000.0 is 1000.
     Auto,
@@ -40,6 +41,9 @@ macro_rules! answer_config {
             /// Keep an article that stands before no word, as in "vitamin A", and the punctuation
             /// of a text that has nothing else.
             pub keep_something: bool,
+            #[doc(hidden)]
+            #[serde(skip)]
+            pub _extensible: textgauge_core::Extensible,
         }
 
         impl Default for $config {
@@ -50,8 +54,7 @@ macro_rules! answer_config {
                     remove_punctuation: RemovePunctuation::Auto,
                     remove_articles: true,
                     split_unspaced: true,
-                    keep_something: true,
-                }
+                    keep_something: true, _extensible: Default::default() }
             }
         }
 

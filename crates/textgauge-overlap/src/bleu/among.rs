@@ -38,6 +38,9 @@ pub struct SelfBleuConfig {
     pub pad_totals: bool,
     /// What a blank hypothesis means as a reference of the others.
     pub blank_references: BlankReferences,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl SelfBleuConfig {
@@ -53,6 +56,7 @@ impl SelfBleuConfig {
             smooth_value,
             pad_totals,
             blank_references,
+            _extensible: Default::default(),
         }
     }
 }

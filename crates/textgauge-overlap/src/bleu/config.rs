@@ -40,11 +40,15 @@ pub struct BleuConfig {
     pub pad_totals: bool,
     /// With tokenize = char, whitespace characters are tokens too.
     pub whitespace: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// What stands in for the precision of an order without a match (Chen and Cherry, 2014).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum BleuSmoothing {
     /// Nothing, so the score is 0.
     None,
@@ -70,6 +74,7 @@ pub enum BleuSmoothing {
 /// Where orders longer than every hypothesis are left out of BLEU's mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum EffectiveOrder {
     /// In corpus and segment scores.
     Always,
@@ -98,6 +103,7 @@ impl Default for BleuConfig {
             aggregate: Aggregate::Pooled,
             pad_totals: false,
             whitespace: false,
+            _extensible: Default::default(),
         }
     }
 }

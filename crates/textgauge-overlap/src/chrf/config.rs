@@ -30,6 +30,9 @@ pub struct ChrfConfig {
     pub blank_references: BlankReferences,
     /// How segments make the corpus score.
     pub aggregate: Aggregate,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for ChrfConfig {
@@ -45,6 +48,7 @@ impl Default for ChrfConfig {
             split_unspaced: true,
             blank_references: BlankReferences::Missing,
             aggregate: Aggregate::Pooled,
+            _extensible: Default::default(),
         }
     }
 }

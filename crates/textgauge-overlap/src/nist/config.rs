@@ -31,6 +31,9 @@ pub struct NistConfig {
     pub table: Option<PathBuf>,
     /// What a blank reference means.
     pub blank_references: BlankReferences,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 impl Default for NistConfig {
@@ -43,6 +46,7 @@ impl Default for NistConfig {
             best_reference: false,
             table: None,
             blank_references: BlankReferences::Missing,
+            _extensible: Default::default(),
         }
     }
 }

@@ -64,11 +64,15 @@ pub struct RougeConfig {
     pub cut_at_stops: bool,
     /// With tokenize = whitespace, cut only at each single space, so that two make an empty token.
     pub single_spaces: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// One of the three figures of a ROUGE type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum RougeMeasure {
     /// The F-score of precision and recall.
     F1,
@@ -81,6 +85,7 @@ pub enum RougeMeasure {
 /// How several references make one score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum MultiReference {
     /// For each type the reference with the highest measure, the first on a tie.
     Best,
@@ -97,6 +102,7 @@ pub enum MultiReference {
 /// A stemming algorithm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum RougeStemmer {
     /// Porter's for English, with NLTK's extensions.
     Porter,
@@ -132,6 +138,7 @@ impl Default for RougeConfig {
             ascii_case: false,
             cut_at_stops: false,
             single_spaces: false,
+            _extensible: Default::default(),
         }
     }
 }

@@ -11,6 +11,7 @@ use textgauge_core::{Error, Result};
 /// A kind of ROUGE. It parses from `rougeL`, `ROUGE-L` or `L`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
+#[non_exhaustive]
 pub enum RougeType {
     /// N-grams of this length.
     N(usize),

@@ -72,6 +72,7 @@ impl Options {
             by_position: self.by_position,
             strip_think: self.strip_think,
             without_references: self.without_references,
+            ..Default::default()
         })
     }
 }

@@ -56,11 +56,15 @@ pub struct MeteorConfig {
     pub blank_references: BlankReferences,
     /// How segments make the corpus score.
     pub aggregate: Aggregate,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// A form of METEOR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum MeteorVariant {
     /// Each stage links what the last left over, and all links count alike.
     Original,
@@ -71,6 +75,7 @@ pub enum MeteorVariant {
 /// A way in which two words match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Stage {
     /// They are the same.
     Exact,
@@ -85,6 +90,7 @@ pub enum Stage {
 /// What is looked up for synonyms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum SynonymLookup {
     /// Both words, so "big" matches "large".
     Words,
@@ -95,6 +101,7 @@ pub enum SynonymLookup {
 /// How a stage chooses where a word could match several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum MeteorSearch {
     /// The most links, then the fewest crossings, then the fewest chunks.
     Best,
@@ -123,6 +130,7 @@ impl Default for MeteorConfig {
             nfc: true,
             blank_references: BlankReferences::Missing,
             aggregate: Aggregate::Pooled,
+            _extensible: Default::default(),
         }
     }
 }

@@ -17,6 +17,7 @@ macro_rules! stemmers {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
         #[serde(rename_all = "kebab-case")]
         #[expect(missing_docs, reason = "the names say it all, and would fill the help")]
+        #[non_exhaustive]
         pub enum MeteorStemmer {
             Porter,
             $($language),+

@@ -41,11 +41,15 @@ pub struct TfidfConfig {
     pub nfc: bool,
     /// What a blank reference means.
     pub blank_references: BlankReferences,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// How a term's count in a text is weighed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Tf {
     /// The count over the number of all terms in the text.
     Relative,
@@ -58,6 +62,7 @@ pub enum Tf {
 /// How the number of documents with a term is weighed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Idf {
     /// ln(N / df), so a term in all documents weighs nothing.
     Plain,
@@ -70,6 +75,7 @@ pub enum Idf {
 /// Which texts are the documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum FitOn {
     /// Each reference.
     References,
@@ -92,6 +98,7 @@ impl Default for TfidfConfig {
             lowercase: true,
             nfc: true,
             blank_references: BlankReferences::Missing,
+            _extensible: Default::default(),
         }
     }
 }

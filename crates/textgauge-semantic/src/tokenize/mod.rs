@@ -13,6 +13,7 @@ pub(crate) use doubts::Doubts;
 /// How text is cut into tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum SemanticTokenizer {
     /// As unicode; in METEOR, tokens that spell an entry of the synonym file are joined.
     #[default]

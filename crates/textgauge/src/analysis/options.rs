@@ -12,6 +12,7 @@ const MAX_EXAMPLES: usize = 10_000;
 
 /// A paired test of significance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Test {
     /// Draws segments with replacement (Koehn, 2004).
     Bootstrap,
@@ -62,6 +63,8 @@ pub struct AnalysisOptions {
     /// For the first score of each metric, keep so many of the segments that lost and that gained
     /// most or, without a comparison, that score worst.
     pub examples: usize,
+    #[doc(hidden)]
+    pub _extensible: crate::Extensible,
 }
 
 impl Default for AnalysisOptions {
@@ -77,6 +80,7 @@ impl Default for AnalysisOptions {
             distribution: false,
             segment_values: false,
             examples: 0,
+            _extensible: Default::default(),
         }
     }
 }

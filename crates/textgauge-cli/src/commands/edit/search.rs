@@ -99,6 +99,7 @@ impl SearchArgs {
             count_field: self.count_field.clone(),
             no_counts: self.no_counts,
             file: self.file.read_options(),
+            ..Default::default()
         }
     }
 }

@@ -146,6 +146,7 @@ fn from_logprobs(args: &PerplexityArgs, matches: &ArgMatches, control: Control) 
         gold: args.text.clone(),
         fields,
         options: args.read_options(),
+        ..Default::default()
     };
     records::score(&settings, &files, &args.output, None, control)
 }

@@ -38,7 +38,12 @@ pub(crate) fn check(words: &[String], queries: &[String], max_distance: usize, t
             expected.sort_by_key(|near| (near.distance, Reverse(near.count), near.text));
             expected.truncate(top.unwrap_or(usize::MAX));
             assert_eq!(
-                dictionary.search(query, &SearchConfig { max_distance, top, measure }).unwrap(),
+                dictionary
+                    .search(
+                        query,
+                        &SearchConfig { max_distance, top, measure, ..Default::default() }
+                    )
+                    .unwrap(),
                 expected
             );
         }

@@ -115,7 +115,8 @@ impl Dictionary {
     ) -> PyResult<Self> {
         let format = format.map(str::parse).transpose().or_raise()?;
         let file = ReadOptions { format, encoding, sheet, no_header, ..ReadOptions::default() };
-        let options = WordOptions { entry_field, count_field, no_counts, file };
+        let options =
+            WordOptions { entry_field, count_field, no_counts, file, ..Default::default() };
         Self::of_file(py, || Words::read(&path, &options))
     }
 

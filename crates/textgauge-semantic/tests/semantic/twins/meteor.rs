@@ -49,6 +49,7 @@ pub(crate) fn check_alignment(
                 assert_eq!(rank(&after), best_rank(&mut links, &open))
             }
             MeteorSearch::Best => assert_eq!(added.len(), most_links(&open)),
+            other => unreachable!("{other:?} has no twin"),
         }
         links = after;
     }
