@@ -35,28 +35,44 @@ pub use textgauge_core::{
 ///
 /// Precision, recall and F1 are those of the positive class if the labels are 0/1 or true/false,
 /// and otherwise the mean over classes. [`ClassifyConfig`] has the options.
+///
+/// # Errors
+/// If there is no row, the lengths differ, or a label is missing or its meaning unclear.
 pub fn classify(gold: &[impl LabelValue], predicted: &[impl LabelValue]) -> Result<Scores> {
     ClassifyConfig::default().measure(&gold.into(), &predicted.into(), &Run::default())?.scores()
 }
 
 /// The area under the ROC curve, for gold labels that are 0/1 or true/false.
 /// [`ClassScoresConfig`] has the options, and takes more classes.
+///
+/// # Errors
+/// If there is no row, the lengths differ, a score is not finite, or the labels are not binary.
 pub fn roc_auc(gold: &[impl LabelValue], scores: &[impl Number]) -> Result<Score> {
     one_measure(ClassScoresMeasure::RocAuc, &gold.into(), &scores.into())
 }
 
 /// The average precision, for gold labels that are 0/1 or true/false.
+///
+/// # Errors
+/// If there is no row, the lengths differ, a score is not finite, or the labels are not binary.
 pub fn average_precision(gold: &[impl LabelValue], scores: &[impl Number]) -> Result<Score> {
     one_measure(ClassScoresMeasure::AveragePrecision, &gold.into(), &scores.into())
 }
 
 /// The log loss of the probabilities of the positive class, in nats.
+///
+/// # Errors
+/// If there is no row, the lengths differ, a probability is not from 0 to 1, or the labels are not
+/// binary.
 pub fn log_loss(gold: &[impl LabelValue], probabilities: &[impl Number]) -> Result<Score> {
     one_measure(ClassScoresMeasure::LogLoss, &gold.into(), &probabilities.into())
 }
 
 /// Precision, recall and F1 of the entities in sentences of tags, as conlleval counts them.
 /// [`EntityConfig`] has the options.
+///
+/// # Errors
+/// If there is no sentence, the lengths differ, or a tag cannot be read.
 pub fn entities<Tag: AsRef<str>>(
     gold: &[impl AsRef<[Tag]>],
     predicted: &[impl AsRef<[Tag]>],
@@ -80,7 +96,10 @@ pub struct Evaluated<M: Metric> {
 }
 
 impl<M: Metric> Evaluated<M> {
-    /// The finished scores. It is an error if there was no row.
+    /// The finished scores.
+    ///
+    /// # Errors
+    /// If there was no row.
     pub fn scores(&self) -> Result<Scores> {
         self.measurements.scores(&self.metric)
     }
@@ -88,6 +107,9 @@ impl<M: Metric> Evaluated<M> {
 
 impl Evaluated<Classification> {
     /// The per-class figures and the confusion matrix.
+    ///
+    /// # Errors
+    /// If the labels are not settled, and the options do not suit those that were counted.
     pub fn report(&self) -> Result<ClassificationReport> {
         self.metric.report(&self.measurements.tally.stats)
     }
@@ -95,6 +117,9 @@ impl Evaluated<Classification> {
 
 impl Evaluated<Entities> {
     /// The figures of each entity type.
+    ///
+    /// # Errors
+    /// If the types are not settled, and the options do not suit those that were counted.
     pub fn report(&self) -> Result<ClassificationReport> {
         self.metric.report(&self.measurements.tally.stats)
     }
@@ -102,6 +127,9 @@ impl Evaluated<Entities> {
 
 impl Evaluated<ClassScores> {
     /// The curve of the positive class, of each class, or under a micro average of all together.
+    ///
+    /// # Errors
+    /// If no measure ranks the scores, or `multi_class` is `ovo`.
     pub fn curves(&self) -> Result<Vec<Curve>> {
         self.metric.curves(&self.measurements.tally.stats)
     }

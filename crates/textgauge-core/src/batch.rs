@@ -86,6 +86,9 @@ impl<'a> Batch<'a> {
     }
 
     /// One system's hypotheses, where `references[i]` belongs to `hypotheses[i]`.
+    ///
+    /// # Errors
+    /// If the two lists differ in length.
     pub fn pair(
         hypotheses: &'a [impl AsRef<str>],
         references: &'a [impl References],

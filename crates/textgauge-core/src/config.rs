@@ -27,6 +27,9 @@ pub trait Config:
     const SYSTEM_FIELDS: &'static [&'static str] = &[];
 
     /// The options that reproduce the tool called `name`.
+    ///
+    /// # Errors
+    /// If this metric has no such preset.
     fn preset(name: &str) -> Result<Self> {
         let preset = Self::PRESETS.iter().find(|preset| preset.name == name);
         preset.map(|preset| (preset.config)()).ok_or_else(|| {
@@ -37,6 +40,9 @@ pub trait Config:
     }
 
     /// The options in `signature`, where a hash stands for the path of each file.
+    ///
+    /// # Errors
+    /// If it holds an unknown option, or a value of the wrong type.
     fn from_signature(signature: &Signature) -> Result<Self> {
         serde_json::from_value(signature.options.clone().into()).map_err(|cause| {
             Error::usage(format!("this is no signature of {}: {cause}", Self::NAME))

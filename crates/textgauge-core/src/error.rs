@@ -138,6 +138,9 @@ impl Error {
     }
 
     /// Refuses a `found` count of `what` above `limit`.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] if it is above.
     #[inline]
     pub fn check_limit(what: &'static str, found: usize, limit: usize) -> Result<()> {
         if found > limit {
@@ -147,6 +150,9 @@ impl Error {
     }
 
     /// Refuses a `value` of `option` that is outside `range`, or NaN.
+    ///
+    /// # Errors
+    /// If it is outside; the message names the option and the range.
     pub fn check_range<T: PartialOrd + Display>(
         option: &str,
         value: T,
@@ -160,6 +166,9 @@ impl Error {
     }
 
     /// Refuses any of `texts` that is longer than [`MAX_SEGMENT_BYTES`].
+    ///
+    /// # Errors
+    /// [`Error::Limit`] for the first that is.
     #[inline]
     pub fn check_sizes(texts: &[&str]) -> Result<()> {
         let what = "the size of a text in bytes";

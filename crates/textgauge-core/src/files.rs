@@ -23,11 +23,17 @@ pub fn hash_label(hash: u64) -> String {
 }
 
 /// All bytes of a file.
+///
+/// # Errors
+/// If the file cannot be read.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(|cause| Error::io(path.display(), cause))
 }
 
 /// The content of the file called `name`, unpacked if it is gzip.
+///
+/// # Errors
+/// If the gzip data is damaged, or unpacks to more than the limit.
 pub fn unpacked(bytes: &[u8], name: impl Display) -> Result<Cow<'_, [u8]>> {
     if !bytes.starts_with(&[0x1F, 0x8B]) {
         return Ok(bytes.into());
@@ -40,6 +46,9 @@ pub fn unpacked(bytes: &[u8], name: impl Display) -> Result<Cow<'_, [u8]>> {
 }
 
 /// The text of a file that may be gzipped, in UTF-8 or as its byte order mark says.
+///
+/// # Errors
+/// If the file cannot be read or unpacked, or is not text.
 pub fn read_text(path: &Path) -> Result<String> {
     match encoding_rs::UTF_8.decode(&unpacked(&read(path)?, path.display())?) {
         (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
@@ -48,6 +57,9 @@ pub fn read_text(path: &Path) -> Result<String> {
 }
 
 /// Writes the file at `path` as a [`Draft`].
+///
+/// # Errors
+/// If the file cannot be written, or `write` fails.
 pub fn save(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
     let save = || {
         let (file, draft) = Draft::start(path)?;
@@ -94,6 +106,9 @@ impl Draft {
     }
 
     /// Opens the file to write to.
+    ///
+    /// # Errors
+    /// If the file is read-only, or none can be made in its folder.
     pub fn start(path: &Path) -> io::Result<(File, Self)> {
         let existing = fs::metadata(path).ok();
         if let Some(existing) = &existing {
@@ -120,6 +135,9 @@ impl Draft {
     }
 
     /// Puts the file in place, once all is written to it.
+    ///
+    /// # Errors
+    /// If the draft cannot be renamed.
     pub fn finish(mut self) -> io::Result<()> {
         let _no_discarding = tracked();
         self.rename.iter().try_for_each(|(written, path)| fs::rename(written, path))?;

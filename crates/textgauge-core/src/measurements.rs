@@ -163,7 +163,10 @@ impl<S: Stats> Measurements<S> {
         Some(values.iter().skip(score).step_by(metric.kinds().len()).copied().collect())
     }
 
-    /// The finished scores. It is an error if no segment was measured.
+    /// The finished scores.
+    ///
+    /// # Errors
+    /// If no segment was measured.
     pub fn scores<M: Metric<Stats = S>>(&self, metric: &M) -> Result<Scores> {
         let tally = &self.tally;
         if tally.segments == 0 {

@@ -28,6 +28,9 @@ pub fn plan(control: Control<'_>, is_heavy: bool) -> (Control<'_>, usize) {
 /// work. No more threads start than there are chunks. `consume` runs on the calling thread, so it
 /// can print and show progress, and `control` is polled after it. The error returned is the
 /// earliest in order, whichever thread met one first.
+///
+/// # Errors
+/// The first error of `chunks`, `work`, `consume` or `control`.
 pub fn run<Chunk: Send, Scratch, Outcome: Send>(
     control: Control,
     chunks: impl Iterator<Item = Result<Chunk>> + Send,

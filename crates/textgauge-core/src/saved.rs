@@ -28,6 +28,9 @@ struct Envelope<T> {
 
 impl SavedFormat {
     /// Writes `content` as one line.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write(&self, content: &impl Serialize, mut out: impl Write) -> std::io::Result<()> {
         let envelope = Envelope { format: self.label(), version: self.version, content };
         serde_json::to_writer(&mut out, &envelope)?;
@@ -35,6 +38,9 @@ impl SavedFormat {
     }
 
     /// The content of `text`, which was read from `file`, if its format and version are these.
+    ///
+    /// # Errors
+    /// If `text` is damaged, or is of another format or version.
     pub fn parse<T: DeserializeOwned>(&self, text: &str, file: impl Display) -> Result<T> {
         let Self { name, version, .. } = *self;
         let cause = match serde_json::from_str::<Envelope<T>>(text) {

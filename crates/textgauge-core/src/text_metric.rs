@@ -22,9 +22,15 @@ pub trait TextMetric: Metric + Sized {
 
     /// Replaces what `into` holds with `segment`. That has the declared inputs and no others; if
     /// references are among them, there is at least one.
+    ///
+    /// # Errors
+    /// If a text is past a limit of this metric.
     fn prepare(&self, segment: Segment<'_>, into: &mut Self::Prepared) -> Result<()>;
 
     /// Measures a hypothesis. It may be called many times for one [`prepare`](Self::prepare).
+    ///
+    /// # Errors
+    /// If the hypothesis is past a limit of this metric.
     fn measure(&self, hypothesis: &str, references: &mut Self::Prepared) -> Result<Self::Stats>;
 
     /// What a blank reference means.
@@ -36,6 +42,9 @@ pub trait TextMetric: Metric + Sized {
     }
 
     /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
+    ///
+    /// # Errors
+    /// If the references are too few or too long to fit on, or `control` stops the work.
     fn fit(&self, _corpus: &Batch, _control: Control) -> Result<Option<Self>> {
         Ok(None)
     }
@@ -47,6 +56,9 @@ pub trait TextMetric: Metric + Sized {
     }
 
     /// Sees `segments` just before they are measured, so that it can work on them all at once.
+    ///
+    /// # Errors
+    /// If a segment cannot be worked on; the error has its index.
     fn preview(
         &self,
         _batch: &Batch,
@@ -69,6 +81,9 @@ pub trait TextMetric: Metric + Sized {
 
     /// For a metric that is not additive: each one's statistics among all of a system's
     /// `hypotheses`. The drivers call this in place of [`measure`](Self::measure).
+    ///
+    /// # Errors
+    /// If the metric is additive, or a hypothesis is past one of its limits.
     fn measure_together(&self, _hypotheses: &[&str]) -> Result<Vec<Self::Stats>> {
         Err(Error::usage(format!("{} needs references", self.signature().metric)))
     }
@@ -80,10 +95,18 @@ pub trait TextConfig: Config {
     type Metric: TextMetric;
 
     /// Checks the options and builds the metric.
+    ///
+    /// # Errors
+    /// If an option is out of range or contradicts another, or a file that one names cannot be
+    /// read.
     fn build(&self) -> Result<Self::Metric>;
 
     /// Scores a corpus, where `references[i]` holds the references of `hypotheses[i]`.
     /// [`score_batch`] also takes a thread count, and can keep each segment's scores.
+    ///
+    /// # Errors
+    /// If an option is faulty, there is no segment, the lists differ in length, or a segment has no
+    /// reference or is too long.
     fn score(
         &self,
         hypotheses: &[impl AsRef<str>],
@@ -122,7 +145,10 @@ pub enum BlankReferences {
 }
 
 impl BlankReferences {
-    /// The `references` that count, which may be copied to `kept`. It is an error if none is given.
+    /// The `references` that count, which may be copied to `kept`.
+    ///
+    /// # Errors
+    /// If `references` is empty.
     #[inline]
     pub fn select<'r, 'a>(
         self,
@@ -176,6 +202,9 @@ pub fn select_inputs<'r, 'a: 'r, M: TextMetric>(
 ///
 /// Inputs are prepared once for all systems, and once for a run of segments that share them.
 /// A metric that is not additive takes `segments` for the whole input.
+///
+/// # Errors
+/// If a segment lacks an input that the metric needs, or is too long. The error has its index.
 pub fn measure_batch<M: TextMetric>(
     metric: &M,
     batch: &Batch,
@@ -230,6 +259,10 @@ fn measure_together<M: TextMetric>(
 }
 
 /// Scores each system of a batch, fitting the metric first if it needs that.
+///
+/// # Errors
+/// If there is no segment, fitting fails, a segment cannot be measured, or `control` stops the
+/// work.
 pub fn score_batch<M: TextMetric>(
     metric: &M,
     batch: &Batch,

@@ -37,6 +37,9 @@ pub(crate) fn fill_pairs<C: Send>(
 /// assert_eq!(textgauge_edit::distances(&["teh", "cat"], &["the", "cat"])?, [2, 0]);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
+///
+/// # Errors
+/// If the lists differ in length, or a pair is too long.
 pub fn distances(sources: &[impl AsRef<str>], targets: &[impl AsRef<str>]) -> Result<Vec<u32>> {
     let mut distances = vec![0; sources.len()];
     Comparer::default().distances(
@@ -55,6 +58,10 @@ pub(crate) fn borrow(texts: &[impl AsRef<str>]) -> Vec<&str> {
 /// Each of these methods fills `out`, and panics unless that has one cell for each result.
 impl Comparer {
     /// The distance of each source to the target in the same position.
+    ///
+    /// # Errors
+    /// If the lists and `out` differ in length, a pair cannot be compared, or `control` stops the
+    /// work.
     pub fn distances<T: Text + ?Sized>(
         &self,
         sources: &[&T],
@@ -68,6 +75,10 @@ impl Comparer {
     }
 
     /// The similarity of each source to the target in the same position.
+    ///
+    /// # Errors
+    /// If the lists and `out` differ in length, a pair cannot be compared, or `control` stops the
+    /// work.
     pub fn similarities<T: Text + ?Sized>(
         &self,
         sources: &[&T],

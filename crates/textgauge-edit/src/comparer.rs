@@ -51,6 +51,9 @@ impl Comparer {
     }
 
     /// The cost of turning `source` into `target`. Jaro's measures have none.
+    ///
+    /// # Errors
+    /// If the measure is Jaro's, the pair is too long, or Hamming's lengths differ.
     #[inline(always)]
     pub fn distance(&self, source: &str, target: &str) -> Result<usize> {
         let (limit, is_plain) = (self.max_distance(), self.is_plain(source.len(), target.len()));
@@ -74,11 +77,17 @@ impl Comparer {
     }
 
     /// [`distance`](Self::distance) between lists of any tokens.
+    ///
+    /// # Errors
+    /// If the measure is Jaro's, the pair is too long, or Hamming's lengths differ.
     pub fn token_distance<T: Hash + Eq>(&self, source: &[T], target: &[T]) -> Result<usize> {
         self.on_tokens(source, target, Self::distance_of)
     }
 
     /// [`distance`](Self::distance) between texts that are already code points, as Python's are.
+    ///
+    /// # Errors
+    /// As [`distance`](Self::distance), and if the option `graphemes` is on.
     #[inline(always)]
     pub fn code_point_distance(&self, source: &[u32], target: &[u32]) -> Result<usize> {
         let (limit, is_plain) = (self.max_distance(), self.is_plain(source.len(), target.len()));
@@ -108,6 +117,9 @@ impl Comparer {
 
     /// From 0 to 1: Jaro's similarity, or one less the distance as a share of the highest that
     /// these lengths allow. Two empty texts score 1.
+    ///
+    /// # Errors
+    /// If the pair is too long, or Hamming's lengths differ.
     pub fn similarity(&self, source: &str, target: &str) -> Result<f64> {
         let DistanceConfig { measure, graphemes, .. } = self.config;
         match measure {
@@ -126,11 +138,17 @@ impl Comparer {
     }
 
     /// [`similarity`](Self::similarity) between lists of any tokens.
+    ///
+    /// # Errors
+    /// If the pair is too long, or Hamming's lengths differ.
     pub fn token_similarity<T: Hash + Eq>(&self, source: &[T], target: &[T]) -> Result<f64> {
         self.on_tokens(source, target, Self::similarity_of)
     }
 
     /// [`similarity`](Self::similarity) between texts that are already code points.
+    ///
+    /// # Errors
+    /// As [`similarity`](Self::similarity), and if the option `graphemes` is on.
     pub fn code_point_similarity(&self, source: &[u32], target: &[u32]) -> Result<f64> {
         self.check_takes_code_points()?;
         if source == target {
@@ -150,26 +168,43 @@ impl Comparer {
     }
 
     /// One cheapest alignment, for Levenshtein and Indel. Ties fall as in RapidFuzz's `editops`.
+    ///
+    /// # Errors
+    /// If the measure is neither Levenshtein nor Indel, or the pair is too long.
     pub fn align(&self, source: &str, target: &str) -> Result<Alignment> {
         self.on_texts(source, target, Self::alignment_of)
     }
 
     /// [`align`](Self::align) for lists of any tokens.
+    ///
+    /// # Errors
+    /// If the measure is neither Levenshtein nor Indel, or the pair is too long.
     pub fn align_tokens<T: Hash + Eq>(&self, source: &[T], target: &[T]) -> Result<Alignment> {
         self.on_tokens(source, target, Self::alignment_of)
     }
 
     /// [`align`](Self::align) for texts that are already code points.
+    ///
+    /// # Errors
+    /// As [`align`](Self::align), and if the option `graphemes` is on.
     pub fn align_code_points(&self, source: &[u32], target: &[u32]) -> Result<Alignment> {
         self.on_code_points(source, target, Self::alignment_of)
     }
 
     /// The full cost table, which holds every cheapest alignment, for Levenshtein and Indel.
+    ///
+    /// # Errors
+    /// If the measure is neither Levenshtein nor Indel, or the table would pass
+    /// [`MAX_TABLE_CELLS`](crate::MAX_TABLE_CELLS).
     pub fn table(&self, source: &str, target: &str) -> Result<CostTable> {
         self.on_texts(source, target, Self::table_of)
     }
 
     /// [`table`](Self::table) for lists of any tokens.
+    ///
+    /// # Errors
+    /// If the measure is neither Levenshtein nor Indel, or the table would pass
+    /// [`MAX_TABLE_CELLS`](crate::MAX_TABLE_CELLS).
     pub fn token_table<T: Hash + Eq>(&self, source: &[T], target: &[T]) -> Result<CostTable> {
         self.on_tokens(source, target, Self::table_of)
     }

@@ -29,6 +29,9 @@ const WORD_SIZE: usize = 16;
 /// assert_eq!(matrix, [0, 3, 2, 1, 4, 1]);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
+///
+/// # Errors
+/// If the matrix would pass [`MAX_MATRIX_CELLS`], or a pair is too long.
 pub fn distance_matrix(
     queries: &[impl AsRef<str>],
     choices: &[impl AsRef<str>],
@@ -40,6 +43,9 @@ pub fn distance_matrix(
 }
 
 /// The number of cells in a matrix, or an error past [`MAX_MATRIX_CELLS`]. Ask before allocating.
+///
+/// # Errors
+/// If the number is past that limit.
 pub fn matrix_cells(queries: usize, choices: usize) -> Result<usize> {
     let cells = queries.saturating_mul(choices);
     Error::check_limit("the number of queries times that of choices", cells, MAX_MATRIX_CELLS)?;
@@ -49,6 +55,10 @@ pub fn matrix_cells(queries: usize, choices: usize) -> Result<usize> {
 /// Each of these methods fills `out`, and panics unless that has one cell for each result.
 impl Comparer {
     /// The distance of each query to each choice: one row per query, end to end.
+    ///
+    /// # Errors
+    /// If `out` is not of the matrix's size, a pair cannot be compared, or `control` stops the
+    /// work.
     pub fn distance_matrix<T: Text + ?Sized>(
         &self,
         queries: &[&T],
@@ -68,6 +78,10 @@ impl Comparer {
     }
 
     /// The similarity of each query to each choice: one row per query, end to end.
+    ///
+    /// # Errors
+    /// If `out` is not of the matrix's size, a pair cannot be compared, or `control` stops the
+    /// work.
     pub fn similarity_matrix<T: Text + ?Sized>(
         &self,
         queries: &[&T],

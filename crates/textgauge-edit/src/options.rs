@@ -147,6 +147,9 @@ impl Config for DistanceConfig {
 
 impl DistanceConfig {
     /// Checks the options.
+    ///
+    /// # Errors
+    /// If an option is out of range, or does not suit the measure.
     pub fn build(&self) -> Result<Comparer> {
         let refuse = |option, problem| Err(Error::option(option, problem));
         if self.weights != Weights::UNIT && self.measure != DistanceMeasure::Levenshtein {

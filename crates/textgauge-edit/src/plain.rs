@@ -62,12 +62,15 @@ pub fn lcs_length(source: &str, target: &str) -> usize {
     (source.chars().count() + target.chars().count() - indel(source, target)) / 2
 }
 
-/// The number of positions at which two texts differ. Unequal lengths are an error.
+/// The number of positions at which two texts differ.
 ///
 /// ```
 /// assert_eq!(textgauge_edit::hamming("karolin", "kathrin")?, 3);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
+///
+/// # Errors
+/// If the lengths differ.
 pub fn hamming(source: &str, target: &str) -> Result<usize> {
     Comparer::from(DistanceMeasure::Hamming).distance(source, target)
 }
@@ -98,6 +101,9 @@ pub fn jaro_winkler(source: &str, target: &str) -> f64 {
 /// assert_eq!(alignment.ops, [Substitute, Match, Match, Match, Substitute, Match, Insert]);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
+///
+/// # Errors
+/// If the pair is too long.
 pub fn align(source: &str, target: &str) -> Result<Alignment> {
     Comparer::default().align(source, target)
 }

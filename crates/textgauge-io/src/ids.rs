@@ -57,6 +57,9 @@ impl IdCheck {
     }
 
     /// Notes the `id` on `line`. A repeat is an error here, or else in [`finish`](Self::finish).
+    ///
+    /// # Errors
+    /// If the id was seen before, or no temporary file can be written.
     #[inline]
     pub fn push(&mut self, id: &str, line: u64) -> Result<()> {
         if self.has_repeats {
@@ -71,6 +74,9 @@ impl IdCheck {
 
     /// Refuses what only the end shows. If the file `is_paired` by position with another, its ids
     /// may not be the rows' numbers in another order, as parallel requests leave them.
+    ///
+    /// # Errors
+    /// If an id is repeated, the ids show rows out of order, or a temporary file fails.
     pub fn finish(&mut self, is_paired: bool) -> Result<()> {
         let repeat = std::mem::take(&mut self.later).first_repeat();
         if let Some([first, again]) = repeat.map_err(|cause| self.no_room(cause))? {

@@ -32,6 +32,9 @@ pub struct BlankLines {
 
 impl BlankLines {
     /// Whether `line`, of the file called `name`, is blank.
+    ///
+    /// # Errors
+    /// If the blank lines so far are past [`MAX_BLANK_BYTES`].
     pub fn passes(&mut self, line: &str, name: &str) -> Result<bool> {
         if !line.trim_start().is_empty() {
             return Ok(false);

@@ -39,6 +39,9 @@ pub struct Block {
 impl Lines {
     /// Opens `path`, or standard input for `-`. Without an `encoding` or a byte order mark, the
     /// text must be UTF-8.
+    ///
+    /// # Errors
+    /// If the file cannot be opened, or the encoding is unknown.
     pub fn open(path: &Path, encoding: Option<&str>) -> Result<Self> {
         let input = Input::open(path)?;
         let progress = input.progress.clone();
@@ -46,12 +49,18 @@ impl Lines {
     }
 
     /// The next line.
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, or a line is past the limit.
     #[inline]
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>> {
         next_line(&mut self.window)
     }
 
     /// The next whole lines, about `bytes` of them and at least one.
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, or a line is past the limit.
     pub fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
         next_block(&mut self.window, bytes)
     }

@@ -63,6 +63,9 @@ impl Records {
     ///
     /// A table's header is the first row that holds the most of the `wanted` columns. Lines that
     /// seem to hold more than a text, such as an id, are an error unless `options` name a format.
+    ///
+    /// # Errors
+    /// If the file cannot be opened, its format is unclear, or its beginning is malformed.
     pub fn open(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
         let records = Self::open_lists(path, options, wanted)?;
         let Some(doubt) = records.file.doubt else { return Ok(records) };
@@ -71,7 +74,7 @@ impl Records {
 
     /// As [`open`](Self::open), where each line of a line file is a list. None of its items is
     /// then suspected of being an id or a column.
-    pub fn open_lists(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
+    pub(crate) fn open_lists(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
         let input = Input::open(path)?;
         let (name, progress) = (input.name.clone(), input.progress.clone());
         let mut file = formats::open(path, input, options, wanted)?;
@@ -119,11 +122,17 @@ impl Records {
 
     /// The `wanted` column if the file has it. A given name that it lacks is an error, and so is a
     /// choice between usual names.
+    ///
+    /// # Errors
+    /// If the file lacks a name that was given, or has several usual names.
     pub fn find(&mut self, wanted: &Wanted) -> Result<Option<Column>> {
         self.find_except(wanted, &[])
     }
 
     /// The `wanted` column, which in a file of bare values is those, whatever name was given.
+    ///
+    /// # Errors
+    /// As [`find`](Self::find), and if the file has no such column.
     pub fn require(&mut self, wanted: &Wanted) -> Result<Column> {
         match self.bare_column() {
             Some(column) => Ok(column),
@@ -132,6 +141,10 @@ impl Records {
     }
 
     /// The next record. A table's empty rows are not records; a line file's empty lines are.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or a record is malformed or past a limit. The error names its
+    /// line.
     #[inline]
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>> {
         let line = self.file.advance()?;
@@ -142,6 +155,9 @@ impl Records {
     ///
     /// # Panics
     /// If the format is not [`Format::Lines`].
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, or a line is past the limit.
     pub fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
         self.file.next_block(bytes)
     }

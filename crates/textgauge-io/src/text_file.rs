@@ -65,6 +65,9 @@ impl Labels {
 
 impl TextFile {
     /// Opens `path`, or standard input for `-`. `field` names the text of a file of records.
+    ///
+    /// # Errors
+    /// If the file cannot be opened, or has no field that is clearly the text.
     pub fn open(path: &Path, field: Option<&str>, options: &ReadOptions) -> Result<Self> {
         let text = Wanted { what: "text", flag: "--text-field", given: field, usual: TEXT_FIELDS };
         let mut records = Records::open(path, options, &[text])?;
@@ -206,6 +209,9 @@ impl TextChunk {
 }
 
 /// A whole file as one text, with line feeds between its lines however it was saved.
+///
+/// # Errors
+/// If the file cannot be read or decoded, or is past [`MAX_SEGMENT_BYTES`].
 pub fn read_document(path: &Path, encoding: Option<&str>) -> Result<String> {
     let (mut lines, mut document) = (Lines::open(path, encoding)?, String::new());
     while let Some(block) = lines.next_block(CHUNK_BYTES)? {

@@ -12,6 +12,9 @@ use textgauge_core::{Error, Result};
 use crate::input::{display_name, is_stdin};
 
 /// Writes the file at `path` through `write`; see [`Output`].
+///
+/// # Errors
+/// If `path` is one of `inputs`, or cannot be written.
 pub fn write_whole(
     path: &Path,
     inputs: &[impl AsRef<Path>],
@@ -23,6 +26,9 @@ pub fn write_whole(
 }
 
 /// Refuses `outputs`, each given with its flag, of which one would replace another.
+///
+/// # Errors
+/// If two of them are the same file.
 pub fn check_distinct_outputs(outputs: &[(&str, &Path)]) -> Result<()> {
     // What goes to a stream is all kept, one after another.
     let is_stream = |path: &Path| {
@@ -74,6 +80,9 @@ enum Sink {
 impl Output {
     /// Starts the file, unless it is one of `inputs` under any name. Do this before long work, so
     /// that a wrong path fails early.
+    ///
+    /// # Errors
+    /// If `path` is one of `inputs`, or no file can be made there.
     pub fn create(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         Self::start(
             path,
@@ -83,6 +92,9 @@ impl Output {
     }
 
     /// As [`create`](Self::create), for a caller that does any compressing itself.
+    ///
+    /// # Errors
+    /// If `path` is one of `inputs`, or no file can be made there.
     pub fn create_verbatim(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         Self::start(path, inputs, false)
     }
@@ -109,6 +121,9 @@ impl Output {
     }
 
     /// Puts the file in place. Dropping it instead leaves whatever was there.
+    ///
+    /// # Errors
+    /// If the rest cannot be written, or the file cannot be renamed.
     pub fn finish(self) -> Result<()> {
         let finish = || {
             match self.writer.into_inner()? {

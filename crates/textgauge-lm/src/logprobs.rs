@@ -16,6 +16,9 @@ const PLACEHOLDER: f64 = -9999.0;
 
 /// The perplexity and cross-entropy of some texts, from the natural logarithm of the probability
 /// of each of their tokens. [`LogprobConfig::score`] takes other bases, and the texts.
+///
+/// # Errors
+/// If there is no text, or a value is no log probability.
 pub fn perplexity(logprobs: &[impl AsRef<[f64]>]) -> Result<Scores> {
     LogprobConfig::default().score(logprobs, None::<&[&str]>)
 }
@@ -27,6 +30,9 @@ impl LogprobConfig {
     }
 
     /// Scores lists of log probabilities; with their `texts`, also per word and per byte.
+    ///
+    /// # Errors
+    /// If there is no text, a value is no log probability, or `texts` is of another length.
     pub fn score(
         &self,
         logprobs: &[impl AsRef<[f64]>],
@@ -39,6 +45,9 @@ impl LogprobConfig {
     }
 
     /// Measures rows of log probabilities, in which `None` is a token that does not count.
+    ///
+    /// # Errors
+    /// If a value is no log probability, or `texts` is of another length.
     pub fn measure(
         &self,
         rows: impl ExactSizeIterator<Item: IntoIterator<Item = Option<f64>>>,
@@ -131,6 +140,9 @@ impl Likelihood {
     /// A blank `text` that is too short for its tokens counts as missing: it stands for one that
     /// was not saved, and would add surprise without any bytes to spread it over. So does a text
     /// without any log probability, which would add bytes without surprise.
+    ///
+    /// # Errors
+    /// If a value is no log probability, such as a positive number or NaN.
     pub fn of_logprobs(
         logprobs: impl IntoIterator<Item = Option<f64>>,
         base: LogBase,

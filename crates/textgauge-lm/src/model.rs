@@ -113,6 +113,9 @@ impl NgramModel {
 
     /// Trains a Kneser-Ney model on `lines`, one sentence each. [`TrainConfig::train`] takes more
     /// options, and tells whether the text was too small for its own discounts.
+    ///
+    /// # Errors
+    /// If `order` is out of range, or the lines hold no word.
     pub fn train(lines: &[impl AsRef<str>], order: usize) -> Result<Self> {
         let config = TrainConfig { order, ..TrainConfig::default() };
         Ok(config.train(lines, Threads::Auto)?.0)
@@ -120,6 +123,9 @@ impl NgramModel {
 
     /// The perplexity and cross-entropy of `lines`, one sentence each. A [`Scorer`] takes options,
     /// and gives the scores of sentences and tokens.
+    ///
+    /// # Errors
+    /// If a line is too long, or the text is not cut into words as the model expects.
     pub fn perplexity(&self, lines: &[impl AsRef<str>]) -> Result<Scores> {
         let scorer = Scorer::new(self, &PerplexityConfig::default())?;
         scorer.measure(lines, Keep::NOTHING, Threads::Auto)?.scores(&scorer.metric())

@@ -80,6 +80,9 @@ impl Perplexity {
     }
 
     /// The metric that printed `signature`, for scoring saved statistics. It needs no model.
+    ///
+    /// # Errors
+    /// If the signature is of another metric or an unknown revision.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let known = [
             (PerplexityConfig::NAME, PerplexityConfig::REVISION),

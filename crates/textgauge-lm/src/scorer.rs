@@ -48,6 +48,9 @@ struct Candidate {
 
 impl<'m> Scorer<'m> {
     /// Checks the options against the model.
+    ///
+    /// # Errors
+    /// If the tokenizer contradicts the model's, or its cargo feature is off.
     pub fn new(model: &'m NgramModel, config: &PerplexityConfig) -> Result<Self> {
         let trained = model.tokenize.unwrap_or(Tokenize::Whitespace);
         let tokenize = if config.tokenize == Tokenize::Auto { trained } else { config.tokenize };
@@ -72,6 +75,9 @@ impl<'m> Scorer<'m> {
     }
 
     /// Measures `lines`, one sentence each.
+    ///
+    /// # Errors
+    /// If a line is too long, or the text is not cut into words as the model expects.
     pub fn measure(
         &self,
         lines: &[impl AsRef<str>],
@@ -83,6 +89,9 @@ impl<'m> Scorer<'m> {
     }
 
     /// What `describe` makes of each of `lines`, such as [`Sentence::log10_probability`].
+    ///
+    /// # Errors
+    /// As [`measure`](Self::measure).
     pub fn map<T: Send>(
         &self,
         lines: &[impl AsRef<str>],
@@ -122,6 +131,9 @@ impl<'m> Scorer<'m> {
 
     /// Hands each of `lines` to `visit`, on this thread. It suits a stream of chunks: give the sum
     /// of their statistics so far to [`check`](Self::check) before showing a chunk's scores.
+    ///
+    /// # Errors
+    /// If a line is too long, or `visit` fails.
     pub fn for_each(
         &self,
         lines: &[&str],
@@ -132,6 +144,9 @@ impl<'m> Scorer<'m> {
     }
 
     /// Refuses text that mostly lacks the spaces between words that the model expects.
+    ///
+    /// # Errors
+    /// If more than half of the bytes are in such text.
     pub fn check(&self, stats: &Likelihood) -> Result<()> {
         if !self.assumes_spaces || stats.unsegmented_bytes <= stats.bytes / 2 {
             return Ok(());

@@ -73,6 +73,10 @@ impl Config for TransformerConfig {
 
 impl TransformerConfig {
     /// Opens the model, downloading it if need be, and checks the options against it.
+    ///
+    /// # Errors
+    /// If the model cannot be fetched or read, is of an unknown architecture, or an option does not
+    /// suit it.
     pub fn load(&self) -> Result<LanguageModel> {
         let model = Model::open(&self.model, self.revision.as_deref(), Role::Decoder)?;
         let shape = &model.architecture;
@@ -147,6 +151,9 @@ impl LanguageModel {
     ///
     /// `progress` hears now and then, on this thread, what share of the work is done. Neither the
     /// threads nor the other texts change a text's values.
+    ///
+    /// # Errors
+    /// If a text cannot be tokenized, or `control` stops the work.
     pub fn log_probabilities(
         &self,
         texts: &[&str],
@@ -184,6 +191,9 @@ impl LanguageModel {
 
     /// The tokens of `text` that are scored. One that is only part of a character is spelt as in
     /// the model's vocabulary.
+    ///
+    /// # Errors
+    /// If the text is too long, or cannot be tokenized.
     pub fn tokens(&self, text: &str) -> Result<Vec<String>> {
         Ok(self.ids(text)?.iter().skip(1).map(|&id| self.model.tokenizer.spell(id)).collect())
     }

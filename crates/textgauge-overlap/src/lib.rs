@@ -34,11 +34,19 @@ const NLTK: &str = "NLTK 3.10.4";
 const LLAMA_FACTORY: &str = "LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK 3.10.4";
 
 /// Corpus BLEU with the default options of [`BleuConfig`].
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn bleu(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     BleuConfig::default().score(hypotheses, references).map(Scores::into_first)
 }
 
 /// Corpus chrF with the default options of [`ChrfConfig`].
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn chrf(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     ChrfConfig::default().score(hypotheses, references).map(Scores::into_first)
 }
@@ -52,42 +60,71 @@ pub fn chrf(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> R
 /// assert_eq!(scores.to_string().lines().count(), 4);
 /// # Ok::<(), textgauge_overlap::Error>(())
 /// ```
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn rouge(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Scores> {
     RougeConfig::default().score(hypotheses, references)
 }
 
 /// Corpus NIST with the default options of [`NistConfig`].
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn nist(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     NistConfig::default().score(hypotheses, references).map(Scores::into_first)
 }
 
 /// Corpus GLEU with the default options of [`GleuConfig`].
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn gleu(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     GleuConfig::default().score(hypotheses, references).map(Scores::into_first)
 }
 
 /// The share of right answers, with the default options of [`ExactMatchConfig`].
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn exact_match(answers: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     ExactMatchConfig::default().score(answers, references).map(Scores::into_first)
 }
 
 /// The mean F1 of the answers' words, with the default options of [`TokenF1Config`].
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn token_f1(answers: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     TokenF1Config::default().score(answers, references).map(Scores::into_first)
 }
 
 /// `distinct1` and `distinct2` with the default options of [`DistinctConfig`].
+///
+/// # Errors
+/// If there is no hypothesis, or one is too long.
 pub fn distinct(hypotheses: &[impl AsRef<str>]) -> Result<Scores> {
     DistinctConfig::default().score_alone(hypotheses)
 }
 
 /// Self-BLEU with the default options of [`SelfBleuConfig`].
+///
+/// # Errors
+/// If the hypotheses are too few, or one is too long.
 pub fn self_bleu(hypotheses: &[impl AsRef<str>]) -> Result<Score> {
     SelfBleuConfig::default().score_alone(hypotheses).map(Scores::into_first)
 }
 
 impl DistinctConfig {
     /// Scores `hypotheses`, which need no references.
+    ///
+    /// # Errors
+    /// If an option is faulty, the hypotheses are too few, or one is too long.
     pub fn score_alone(&self, hypotheses: &[impl AsRef<str>]) -> Result<Scores> {
         self.score(hypotheses, &vec![None::<&str>; hypotheses.len()])
     }
@@ -95,6 +132,9 @@ impl DistinctConfig {
 
 impl SelfBleuConfig {
     /// Scores `hypotheses`, which need no references.
+    ///
+    /// # Errors
+    /// If an option is faulty, the hypotheses are too few, or one is too long.
     pub fn score_alone(&self, hypotheses: &[impl AsRef<str>]) -> Result<Scores> {
         self.score(hypotheses, &vec![None::<&str>; hypotheses.len()])
     }

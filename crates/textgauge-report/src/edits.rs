@@ -79,6 +79,9 @@ fn mark(op: &str) -> &'static str {
 }
 
 /// Refuses a table that is too large to draw, before it is made.
+///
+/// # Errors
+/// If a side has more than 200 tokens.
 pub fn check_table_size(source_len: usize, target_len: usize) -> Result<()> {
     let what = "the length of a side of a table to draw";
     Error::check_limit(what, source_len.max(target_len), LONGEST_SIDE)

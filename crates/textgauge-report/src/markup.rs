@@ -6,12 +6,15 @@ use crate::table::Cells;
 use crate::{Align, Report, printable};
 
 /// Writes `text` as a code block of Markdown.
-pub fn write_code_block(text: &str, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_code_block(text: &str, out: &mut dyn Write) -> io::Result<()> {
     let fence = fence(text, 3);
     writeln!(out, "{fence}text\n{}\n{fence}\n", text.trim_end())
 }
 
 /// Writes any sections as code blocks, a GitHub-style table, and its footnotes as a list.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_markdown(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     for section in report.sections.iter().filter(|section| !section.text.is_empty()) {
         write_code_block(&section.text, out)?;
@@ -34,6 +37,9 @@ pub fn write_markdown(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Writes a `tabular` that needs no package, with its footnotes as comments.
+///
+/// # Errors
+/// If `out` fails.
 pub fn write_latex(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let Cells { header, rows } = report.cells();
     let aligns: String =

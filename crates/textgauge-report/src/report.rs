@@ -65,6 +65,9 @@ impl Report {
     }
 
     /// Writes one line of JSON, at full precision.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let opening = if self.follows_json_listing { "]," } else { "{" };
         self.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, Opening(opening)))?;

@@ -21,6 +21,9 @@ pub enum SegmentFormat {
 
 /// Writes one row per system and segment: `id`, `system`, and each score unscaled and at full
 /// precision. A score that is undefined or infinite is an empty cell, or null.
+///
+/// # Errors
+/// If no score has a value for each segment, or `out` or a temporary file fails.
 pub fn write(report: &Report, format: SegmentFormat, out: &mut dyn Write) -> io::Result<()> {
     let kept: Vec<_> =
         report.results.iter().filter(|row| row.score.per_segment.is_some()).collect();
@@ -55,6 +58,9 @@ impl SegmentRows {
 
     /// Adds the next segments of the `system` at `position`: each score's name and values. `id`
     /// takes a segment's place among those values.
+    ///
+    /// # Errors
+    /// If a temporary file cannot be written.
     pub fn add<'a>(
         &mut self,
         position: usize,
@@ -99,6 +105,9 @@ impl SegmentRows {
     }
 
     /// Writes the header and all rows.
+    ///
+    /// # Errors
+    /// If no score has a value for each segment, or `out` or a temporary file fails.
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
         if self.names.is_empty() {
             return Err(io::Error::other("none of these scores has a value for each segment"));

@@ -8,6 +8,9 @@ use crate::{Report, columns, printable, shown};
 
 impl Report {
     /// Writes the sections, any per-segment scores, the table and its footnotes.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         for section in self.sections.iter().filter(|section| !section.text.is_empty()) {
             writeln!(out, "{}\n", section.text.trim_end())?;

@@ -99,11 +99,17 @@ impl Config for CiderConfig {
 
 impl CiderConfig {
     /// The document frequencies of the references in `corpus`, where each segment is a document.
+    ///
+    /// # Errors
+    /// If an option is faulty, the references are too few or too long, or `control` stops the work.
     pub fn fit_table(&self, corpus: &Batch, control: impl AsControl) -> Result<FrequencyTable> {
         self.counting().full_table(corpus, control.as_control())
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
+    ///
+    /// # Errors
+    /// If an option is faulty, or the table was fitted with other options.
     pub fn build_with(&self, table: &FrequencyTable) -> Result<Cider> {
         self.check()?;
         Ok(self.with_index(self.counting().index(table)?))
@@ -184,6 +190,9 @@ static KINDS: [ScoreKind; 1] = [ScoreKind {
 impl Cider {
     /// The metric that gave `signature`, without its table: it scores saved statistics, and cannot
     /// measure.
+    ///
+    /// # Errors
+    /// If the signature holds an unknown option or a faulty value.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let config = CiderConfig::from_signature(signature)?;
         config.check()?;
@@ -191,6 +200,9 @@ impl Cider {
     }
 
     /// A segment's score, and the n-gram weights behind it.
+    ///
+    /// # Errors
+    /// If the metric is not fitted, there is no reference, or a text is too long.
     pub fn weigh(&self, hypothesis: &str, references: &[&str]) -> Result<Weighing> {
         let weights = self.weights()?;
         weights::weigh(self, hypothesis, references, |vectors, text| {

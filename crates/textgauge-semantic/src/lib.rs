@@ -23,16 +23,28 @@ pub use weights::merge::TablePart;
 pub use weights::{FrequencyTable, Term, Weighing};
 
 /// Corpus METEOR with the default options of [`MeteorConfig`].
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn meteor(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     MeteorConfig::default().score(hypotheses, references).map(Scores::into_first)
 }
 
 /// Mean CIDEr-D with the default options of [`CiderConfig`], fitted on `references`.
+///
+/// # Errors
+/// If the lists differ in length, a segment has no reference or is too long, or the references are
+/// too few to weigh words by.
 pub fn cider(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     CiderConfig::default().score(hypotheses, references).map(Scores::into_first)
 }
 
 /// Mean TF-IDF cosine with the default options of [`TfidfConfig`], fitted on `references`.
+///
+/// # Errors
+/// If the lists differ in length, a segment has no reference or is too long, or the references are
+/// too few to weigh words by.
 pub fn tfidf(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     TfidfConfig::default().score(hypotheses, references).map(Scores::into_first)
 }

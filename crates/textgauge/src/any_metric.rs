@@ -32,6 +32,9 @@ pub trait AnyTextMetric: Send + Sync {
     fn needs_fit(&self) -> bool;
 
     /// The metric fitted on the references of `corpus`; `None` if it needs no fitting.
+    ///
+    /// # Errors
+    /// If the references are too few or too long to fit on, or `control` stops the work.
     fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Arc<dyn AnyTextMetric>>>;
 
     /// Whether it runs its own threads, and so takes one chunk at a time.
@@ -42,10 +45,16 @@ pub trait AnyTextMetric: Send + Sync {
 
     /// Measures some `segments` on this thread, for each system. The metric must need no fitting.
     /// Segments that have had another cleaning than the metric's are cleaned anew.
+    ///
+    /// # Errors
+    /// If a segment lacks an input that the metric needs, or is too long. The error has its index.
     fn measure(&self, segments: &Cleaned, keep: Keep) -> Result<Vec<Box<dyn Measured>>>;
 
     /// One score of each hypothesis against the same `segment`, which is prepared once. The caller
     /// cleans the texts.
+    ///
+    /// # Errors
+    /// If the metric is not additive, or a text is missing or too long.
     fn score_each(&self, hypotheses: &[&str], segment: Segment, score: usize) -> Result<Vec<f64>>;
 
     /// See [`TextMetric::score_grid`]. The caller cleans the texts and checks their sizes.

@@ -34,6 +34,9 @@ pub struct ConfigFile {
 
 impl ConfigFile {
     /// Reads the file at `path`. An option that names a file beside it gets that file's path.
+    ///
+    /// # Errors
+    /// If the file cannot be read, and as [`parse`](Self::parse).
     pub fn read(path: &Path) -> Result<Self> {
         let file = path.display().to_string();
         let (mut text, mut lines) = (String::new(), Lines::open(path, None)?);
@@ -56,6 +59,9 @@ impl ConfigFile {
     }
 
     /// Parses `text`; errors name `file` and a line.
+    ///
+    /// # Errors
+    /// If `text` is no TOML, or names an unknown metric or option, or gives a faulty value.
     pub fn parse(text: &str, file: &str) -> Result<Self> {
         let line_at =
             |byte: usize| text.bytes().take(byte).filter(|&byte| byte == b'\n').count() as u64 + 1;

@@ -24,6 +24,9 @@ impl System {
     }
 
     /// The scores of all metrics.
+    ///
+    /// # Errors
+    /// If no segment was measured.
     pub fn scores(&self) -> Result<Scores> {
         let by_metric: Vec<_> =
             self.measured.iter().map(|metric| metric.scores()).collect::<Result<_>>()?;
@@ -44,6 +47,9 @@ impl System {
     }
 
     /// Adds the segments of `later`, which holds the same metrics.
+    ///
+    /// # Errors
+    /// If the metrics or their signatures differ, or one is not additive.
     pub fn merge(&mut self, later: &Self) -> Result<()> {
         if self.measured.len() != later.measured.len() {
             return Err(Error::input("statistics of different metrics cannot be merged"));
@@ -98,6 +104,10 @@ impl Evaluator {
     }
 
     /// Measures each system of `batch`.
+    ///
+    /// # Errors
+    /// If there is no segment, fitting fails, a segment cannot be measured, or `control` stops the
+    /// work.
     pub fn measure_batch(&self, batch: &Batch, control: impl AsControl) -> Result<Vec<System>> {
         let control = control.as_control();
         let fitted = self.fit(batch, control)?;
@@ -122,6 +132,10 @@ impl Evaluator {
     /// Measures each system of `corpus`. Memory stays constant unless segments are kept or a
     /// metric must see them all. `observe` sees each chunk in order, with the measurements of the
     /// additive metrics.
+    ///
+    /// # Errors
+    /// If a file is faulty, a segment cannot be measured, `observe` fails, or `control` stops the
+    /// work. A fault in a segment names its file and line.
     pub fn measure_files(
         &self,
         corpus: Corpus,
@@ -138,6 +152,10 @@ impl Evaluator {
 
     /// Like [`measure_files`](Self::measure_files), and shows each chunk to `analysis`. What only
     /// the analysis needs of a segment is dropped with its chunk.
+    ///
+    /// # Errors
+    /// If a file is faulty, a segment cannot be measured, `observe` fails, or `control` stops the
+    /// work. A fault in a segment names its file and line.
     pub fn analyse_files(
         &self,
         mut corpus: Corpus,

@@ -106,6 +106,9 @@ pub fn write_table(
 
 /// Refuses to save the statistics of a `metric` that takes its table from the references of its own
 /// run. `fit` is what the user knows fitting as.
+///
+/// # Errors
+/// If the metric has yet to be given a table.
 pub fn check_shardable(metric: &dyn AnyTextMetric, fit: &str) -> Result<()> {
     if !metric.needs_fit() {
         return Ok(());
@@ -118,6 +121,9 @@ pub fn check_shardable(metric: &dyn AnyTextMetric, fit: &str) -> Result<()> {
 }
 
 /// As [`check_shardable`], for the metric that gave `signature`.
+///
+/// # Errors
+/// If the metric has yet to be given a table.
 pub fn check_shardable_by_signature(signature: &Signature, fit: &str) -> Result<()> {
     let mut settings = Settings::default();
     match settings.reproduce(signature).and_then(|()| settings.build()) {

@@ -36,6 +36,9 @@ pub struct Thresholds {
 
 impl Gates {
     /// Applies `SCORE.BOUND=VALUE`, as in `bleu.min=0.3`.
+    ///
+    /// # Errors
+    /// If `assignment` is not of that form, or names an unknown bound.
     pub fn assign(&mut self, assignment: &str) -> Result<()> {
         let parts = assignment
             .split_once('=')
@@ -61,6 +64,9 @@ impl Gates {
     }
 
     /// Refuses a gate that could never fail or never pass, given the scores that there will be.
+    ///
+    /// # Errors
+    /// If a gate names no score, has a bound out of range, or needs a baseline that is lacking.
     pub fn check<'a>(
         &self,
         kinds: impl Iterator<Item = &'a ScoreKind> + Clone,
@@ -85,6 +91,9 @@ impl Gates {
 
     /// Why `systems` fail with the `scores` that an analysis with these `options` gave them; nothing
     /// if they pass. An undefined score passes no gate.
+    ///
+    /// # Errors
+    /// As [`check`](Self::check), and if no p-value could reach the gate's level.
     pub fn failures(
         &self,
         systems: &[System],

@@ -43,16 +43,25 @@ pub trait Measured: Any + Send + Sync {
     /// What was done to the input.
     fn notes(&self) -> Vec<String>;
 
-    /// All of the above at once. It is an error if no segment was measured.
+    /// All of the above at once.
+    ///
+    /// # Errors
+    /// If no segment was measured.
     fn scores(&self) -> Result<Scores>;
 
     /// Adds the segments of `later`. The signatures must agree, but for the number of references.
+    ///
+    /// # Errors
+    /// If the signatures differ, or the metric is not additive.
     fn merge(&mut self, later: &dyn Measured) -> Result<()>;
 
     /// The measurements, without the metric.
     fn save(&self) -> Value;
 
     /// Replaces the measurements with what [`save`](Self::save) gave for the same signature.
+    ///
+    /// # Errors
+    /// If `saved` is not of this metric's shape.
     fn load(&mut self, saved: &Value) -> Result<()>;
 
     /// Drops what was kept of each segment beyond `keep`.
@@ -115,6 +124,9 @@ pub fn measured<M: Metric>(
 }
 
 /// A `metric`, if it could be built, that has measured nothing: what [`Restore`](crate::registry::Restore) gives.
+///
+/// # Errors
+/// That of `metric`.
 pub fn unmeasured(metric: Result<impl Metric>) -> Result<Box<dyn Measured>> {
     Ok(measured(Arc::new(metric?), Measurements::default()))
 }

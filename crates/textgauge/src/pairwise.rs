@@ -18,6 +18,10 @@ const FEWEST_FOR_GRID: usize = 8;
 /// (columns), row by row. A metric that takes a source takes that of the column.
 ///
 /// `score` is a position in the metric's kinds.
+///
+/// # Errors
+/// If the metric scores no pairs, a text is too long, the matrix is too large, or `control` stops
+/// the work.
 pub fn pairwise(
     metric: &dyn AnyTextMetric,
     score: usize,

@@ -198,6 +198,9 @@ impl Entry {
 
     /// Builds a text metric from the last of `presets` that covers it, and then `options`. It has
     /// the [usual](Cleaning::usual) cleaning.
+    ///
+    /// # Errors
+    /// If it is no text metric, or a preset or an option is unknown or faulty.
     pub fn build(&self, presets: &[String], options: &Options) -> Result<Arc<dyn AnyTextMetric>> {
         self.build_with(presets, options, Cleaning::usual(presets))
     }
@@ -214,6 +217,9 @@ impl Entry {
     }
 
     /// The measurements of no segments for `signature`, into which saved ones can be loaded.
+    ///
+    /// # Errors
+    /// If this version cannot reproduce the signature.
     pub fn restore(&self, signature: &Signature) -> Result<Box<dyn Measured>> {
         match self.restore {
             Some(restore) => restore(signature),
@@ -248,6 +254,9 @@ pub fn notices() -> Vec<Notice> {
 }
 
 /// The entry called `name`, in any case.
+///
+/// # Errors
+/// If there is none; the message suggests the nearest name.
 pub fn find(name: &str) -> Result<&'static Entry> {
     find_or_offer(name, entries())
 }

@@ -36,6 +36,9 @@ pub struct Settings {
 
 impl Settings {
     /// Sets one option of one metric, in place of any earlier value.
+    ///
+    /// # Errors
+    /// If the metric is unknown. The option is checked when the metric is built.
     pub fn set(&mut self, metric: &str, option: &str, value: impl Into<Value>) -> Result<()> {
         let options = self.options.entry(registry::find(metric)?.name).or_default();
         options.insert(option.replace('-', "_"), value.into());
@@ -44,6 +47,9 @@ impl Settings {
 
     /// Applies `METRIC.OPTION=VALUE`, where the value is TOML and a bare word is a string. The
     /// metric must be among those chosen, since the option would otherwise be lost in silence.
+    ///
+    /// # Errors
+    /// If `assignment` is not of that form, or its metric is not among those chosen.
     pub fn assign(&mut self, assignment: &str) -> Result<()> {
         let metric = self.assign_if_scored(assignment)?;
         if !self.chosen()?.iter().any(|entry| entry.name == metric) {
@@ -55,6 +61,9 @@ impl Settings {
     }
 
     /// Like [`assign`](Self::assign), but for any metric, whose name it gives.
+    ///
+    /// # Errors
+    /// If `assignment` is not of that form, or its metric is unknown.
     pub fn assign_if_scored(&mut self, assignment: &str) -> Result<&'static str> {
         let parts =
             assignment.split_once('=').and_then(|(key, value)| Some((key.split_once('.')?, value)));
@@ -69,6 +78,9 @@ impl Settings {
 
     /// Adds the metric of `signature`, with its options. A file whose hash it holds must be
     /// [`set`](Self::set) anew. [`check_reproduced`] tells whether all came out alike.
+    ///
+    /// # Errors
+    /// If the metric is unknown, or this version cannot reproduce the signature.
     pub fn reproduce(&mut self, signature: &Signature) -> Result<()> {
         let entry = registry::find(&signature.metric)?;
         let metric = entry.name;
@@ -111,6 +123,9 @@ impl Settings {
     }
 
     /// The metrics to score, once each.
+    ///
+    /// # Errors
+    /// If a metric or a preset is unknown, or the presets list no text metric.
     pub fn chosen(&self) -> Result<Vec<&'static Entry>> {
         self.presets.iter().try_for_each(|name| registry::check_preset(name))?;
         let listed_by = |name: &String| {
@@ -176,6 +191,9 @@ impl Settings {
     }
 
     /// Checks the options and builds the metrics.
+    ///
+    /// # Errors
+    /// As [`chosen`](Self::chosen), and if an option is unknown or faulty.
     pub fn build(&self) -> Result<Vec<Arc<dyn AnyTextMetric>>> {
         self.chosen()?.into_iter().map(|entry| self.build_one(entry)).collect()
     }
@@ -191,6 +209,9 @@ impl Settings {
 /// The number of references and the fields of the input are compared only `after_reading`.
 ///
 /// It gives a warning for each signature of an earlier revision, as today's is what runs.
+///
+/// # Errors
+/// If a wanted metric was not scored, or was scored with other options.
 pub fn check_reproduced(
     wanted: &[Signature],
     found: impl Iterator<Item = Signature> + Clone,

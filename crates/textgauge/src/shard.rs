@@ -40,6 +40,9 @@ impl Fingerprint {
     }
 
     /// The fingerprint of the content of `files`, unless one is a pipe or a folder.
+    ///
+    /// # Errors
+    /// If a file cannot be read.
     pub fn of_files(files: &[PathBuf]) -> Result<Self> {
         if !files.iter().all(|path| path.is_file()) {
             return Ok(Self::default());
@@ -131,6 +134,9 @@ fn check_scores(metric: &dyn Measured) -> Result<()> {
 impl Shard {
     /// The shard of one run. If `fingerprint` is empty, the shard is known by its statistics and the
     /// segments that they came from or, where those left no trace, by its systems' names.
+    ///
+    /// # Errors
+    /// If a metric is not additive.
     pub fn new(mut systems: Vec<System>, fingerprint: Fingerprint) -> Result<Self> {
         for metric in systems.iter_mut().flat_map(|system| &mut system.measured) {
             metric.check_additive("saved statistics")?;
@@ -152,6 +158,9 @@ impl Shard {
     }
 
     /// Writes it as JSON, with a format version and a checksum.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write(&self, out: impl Write) -> std::io::Result<()> {
         let (sources, notes) = (self.sources.clone(), self.notes.clone());
         let systems = saved_systems(&self.systems);
@@ -162,6 +171,10 @@ impl Shard {
     }
 
     /// Reads what [`write`](Self::write) wrote to `file`.
+    ///
+    /// # Errors
+    /// If `text` is damaged, is of another format or version, or holds a metric that this build
+    /// lacks.
     pub fn parse(text: &str, file: impl Display) -> Result<Self> {
         let Saved { checksum, sources, notes, systems } = FORMAT.parse(text, &file)?;
         if checksum != hash_of(&(&sources, &notes, &systems)) {
@@ -186,6 +199,9 @@ impl Shard {
     }
 
     /// Adds the segments of `other`. An error leaves this shard unfit for use.
+    ///
+    /// # Errors
+    /// If `other` holds the same segments, or other systems, metrics or options.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         if other.sources.iter().any(|source| self.sources.contains(source)) {
             return Err(Error::input(

@@ -169,6 +169,9 @@ impl Config for ClassScoresConfig {
 impl ClassScoresConfig {
     /// Builds the metric from options that say what the scores are: `labels` names their columns,
     /// or else `positive` names the class of the only one. A signature always says that much.
+    ///
+    /// # Errors
+    /// If an option is out of range, or the options do not say which class each column is of.
     pub fn build(&self) -> Result<ClassScores> {
         let mut config = self.clone();
         if config.max_fpr.is_some_and(|rate| !(rate > 0.0 && rate <= 1.0)) {
@@ -197,6 +200,10 @@ impl ClassScoresConfig {
     }
 
     /// Settles what the columns of `scores` stand for, and measures the rows.
+    ///
+    /// # Errors
+    /// If there is no row, the lengths differ, a score or a weight is faulty, or the columns do not
+    /// fit the labels.
     pub fn measure(
         &self,
         gold: &Labels,

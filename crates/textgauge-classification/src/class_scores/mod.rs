@@ -139,6 +139,9 @@ impl ClassScores {
     }
 
     /// The curve of the positive class, of each class, or under a micro average of all together.
+    ///
+    /// # Errors
+    /// If no measure ranks the scores, or `multi_class` is `ovo`.
     pub fn curves(&self, stats: &ScoreStats) -> Result<Vec<Curve>> {
         if self.layout == Layout::PerPair || !self.measures().iter().any(|measure| measure.ranks())
         {

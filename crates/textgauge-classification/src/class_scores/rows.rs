@@ -15,6 +15,9 @@ const OTHER: u32 = u32::MAX;
 
 impl ClassScores {
     /// Measures some rows. The statistics of any rows add up, whichever gold labels each saw.
+    ///
+    /// # Errors
+    /// If the lengths differ, a score or a weight is faulty, or a gold label has no column.
     pub fn measure(
         &self,
         gold: &Labels,

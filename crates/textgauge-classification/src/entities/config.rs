@@ -54,6 +54,9 @@ impl Config for EntityConfig {
 
 impl EntityConfig {
     /// Checks the options and builds the metric, with the list of types still open.
+    ///
+    /// # Errors
+    /// If `types` is an empty list.
     pub fn build(&self) -> Result<Entities> {
         if self.types.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::option("types", "must name at least one entity type"));
@@ -62,6 +65,10 @@ impl EntityConfig {
     }
 
     /// Counts the entities of some sentences, and settles the list of types on them.
+    ///
+    /// # Errors
+    /// If a pair of sentences differs in length, a tag does not fit the scheme, or the options do
+    /// not suit the types that were found.
     pub fn measure(
         &self,
         gold: &LabelLists,
@@ -75,6 +82,9 @@ impl EntityConfig {
     }
 
     /// The type and the tokens of each entity in one sentence.
+    ///
+    /// # Errors
+    /// If a tag does not fit the scheme.
     pub fn spans(&self, tags: &[impl AsRef<str>]) -> Result<Vec<(Label, Range<usize>)>> {
         let (sentence, mut types) = (LabelLists::from_texts(&[tags]), Types::default());
         let mut side = Side::new(&sentence, "tags", self, &mut types)?;
@@ -87,6 +97,9 @@ impl EntityConfig {
     }
 
     /// Refuses a tag that these options cannot read, so that a reader can name its line.
+    ///
+    /// # Errors
+    /// If a tag does not fit the scheme.
     pub fn check_tag(&self, tag: &Label) -> Result<()> {
         self.scheme.parse(tag, self.suffix).map(drop)
     }

@@ -58,6 +58,10 @@ impl_stats!(EntityCounts { types, tokens, right_tokens, ill_formed_gold, ill_for
 
 impl Entities {
     /// Counts the entities of some sentences. The counts of any sentences add up.
+    ///
+    /// # Errors
+    /// If the two sides differ in their sentences' number or length, or a tag does not fit the
+    /// scheme.
     pub fn measure(
         &self,
         gold: &LabelLists,
@@ -123,12 +127,18 @@ impl Entities {
 
     /// Fixes the types to those of the `whole` input. To compare systems, give the sum of their
     /// counts.
+    ///
+    /// # Errors
+    /// If the options do not suit the types that were found.
     pub fn settle(&mut self, whole: &EntityCounts) -> Result<()> {
         self.settled = Some(self.config.settle(whole.types.table())?);
         Ok(())
     }
 
     /// The figures of each type.
+    ///
+    /// # Errors
+    /// If the types are not settled, and the options do not suit those that were counted.
     pub fn report(&self, counts: &EntityCounts) -> Result<ClassificationReport> {
         Ok(ClassificationReport::new(&self.view(counts)?, false))
     }

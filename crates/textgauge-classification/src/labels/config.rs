@@ -102,6 +102,9 @@ impl Config for ClassifyConfig {
 
 impl ClassifyConfig {
     /// Checks the options and builds the metric, with labels and averaging still open.
+    ///
+    /// # Errors
+    /// If `beta` is out of range, `labels` is empty, or `average` does not suit `multilabel`.
     pub fn build(&self) -> Result<Classification> {
         self.beta.map_or(Ok(()), |beta| Error::check_range("beta", beta, 0.0..=1e6))?;
         if self.labels.as_ref().is_some_and(Vec::is_empty) {
@@ -130,6 +133,9 @@ impl ClassifyConfig {
     }
 
     /// Counts the rows, and settles labels and averaging on them. Sets switch `multilabel` on.
+    ///
+    /// # Errors
+    /// If the lengths differ, a label or a weight is faulty, or the options do not suit the labels.
     pub fn measure(
         &self,
         gold: &Labels,

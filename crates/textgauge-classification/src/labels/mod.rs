@@ -78,6 +78,9 @@ impl Classification {
     }
 
     /// Counts some rows. The counts of any rows add up, whichever labels each saw.
+    ///
+    /// # Errors
+    /// If the lengths differ, or a label or a weight is faulty.
     pub fn measure(
         &self,
         gold: &Labels,
@@ -127,6 +130,9 @@ impl Classification {
 
     /// Fixes labels and averaging to those of the `whole` input. To compare systems, give the sum of
     /// their counts. Labels whose meaning is unclear are refused here.
+    ///
+    /// # Errors
+    /// If two labels may be spellings of one class, or the options do not suit the labels.
     pub fn settle(&mut self, whole: &LabelCounts) -> Result<()> {
         let config = &self.config;
         let listed = config.labels.as_deref().unwrap_or_default();
@@ -147,6 +153,9 @@ impl Classification {
     }
 
     /// The per-class figures and the confusion matrix.
+    ///
+    /// # Errors
+    /// If the labels are not settled, and the options do not suit those that were counted.
     pub fn report(&self, counts: &LabelCounts) -> Result<ClassificationReport> {
         Ok(ClassificationReport::new(&self.view(counts)?, true))
     }

@@ -36,7 +36,7 @@ enum Identity<'a> {
 
 impl Label {
     /// Reads a label as files spell it: `1`, `1.0`, `1,0` and ` 1 ` are one label, as are `true` and
-    /// `TRUE`. A blank and a fraction are errors.
+    /// `TRUE`.
     ///
     /// ```
     /// use textgauge_core::columns::Label;
@@ -45,6 +45,9 @@ impl Label {
     /// assert!(Label::parse("0.73").is_err());
     /// # Ok::<(), textgauge_core::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If `text` is blank, stands for a missing value, or is a fraction.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim();
         if ["", "NaN", "#N/A", "<NA>"].contains(&text) {

@@ -85,6 +85,9 @@ impl LabelColumn {
     }
 
     /// Adds a row whose label is written as `spelling`. Only a new spelling is `read`.
+    ///
+    /// # Errors
+    /// That of `read`.
     #[inline]
     pub fn push_spelled<E>(
         &mut self,
@@ -151,6 +154,9 @@ impl LabelLists {
 
     /// Sets from a matrix of 0 and 1, stored row by row. The labels are the column numbers, and
     /// each counts as a class even if no row has it.
+    ///
+    /// # Errors
+    /// If the values do not fill whole rows, or one is neither 0 nor 1.
     pub fn from_indicators(values: Numbers, columns: usize) -> Result<Self> {
         if columns == 0 || !values.len().is_multiple_of(columns) {
             let problem = format!("{} values do not fill rows of {columns}", values.len());

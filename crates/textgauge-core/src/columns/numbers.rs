@@ -140,6 +140,9 @@ pub struct ScoreTable<'a> {
 
 impl<'a> ScoreTable<'a> {
     /// A matrix that is stored row by row.
+    ///
+    /// # Errors
+    /// If the values do not fill whole rows.
     pub fn new(values: Numbers<'a>, columns: usize) -> Result<Self> {
         if columns == 0 || !values.len().is_multiple_of(columns) {
             let problem = format!("{} scores do not fill rows of {columns}", values.len());

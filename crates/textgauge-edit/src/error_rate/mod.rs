@@ -32,6 +32,10 @@ use reading::{Reading, Unit};
 /// assert_eq!(wer.details["substitutions"], 1);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn wer(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     Ok(WerConfig::default().score(hypotheses, references)?.into_first())
 }
@@ -42,6 +46,10 @@ pub fn wer(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Re
 /// assert_eq!(textgauge_edit::cer(&["sitting"], &["kitten"])?.score, 0.5);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn cer(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     Ok(CerConfig::default().score(hypotheses, references)?.into_first())
 }
@@ -165,11 +173,17 @@ impl ErrorRate {
     /// assert_eq!(aligned.steps().next(), Some((Op::Substitute, Some("the"), Some("a"))));
     /// # Ok::<(), textgauge_core::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// If there is no reference, or a text is too long.
     pub fn align(&self, hypothesis: &str, references: &[&str]) -> Result<AlignedSegment> {
         self.align_with(hypothesis, references, &mut PreparedTranscripts::default())
     }
 
     /// [`align`](Self::align) with buffers that can serve the next segment too.
+    ///
+    /// # Errors
+    /// If there is no reference, or a text is too long.
     pub fn align_with(
         &self,
         hypothesis: &str,

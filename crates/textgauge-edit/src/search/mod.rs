@@ -106,11 +106,17 @@ pub struct Dictionary {
 
 impl Dictionary {
     /// Indexes entries with their counts. The counts of a repeated entry add up.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_ENTRIES`].
     pub fn new<'a>(entries: impl IntoIterator<Item = (&'a str, u64)>) -> Result<Self> {
         Self::from_list(entries.into_iter().collect())
     }
 
     /// Indexes entries that each count once.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_ENTRIES`].
     pub fn from_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         Self::new(words.into_iter().map(|word| (word, 1)))
     }
@@ -162,12 +168,18 @@ impl Dictionary {
     }
 
     /// The entries nearest to `query`: by distance, then by falling count, then by text.
+    ///
+    /// # Errors
+    /// If `top` is 0, or the query and an entry are too long to compare.
     pub fn search(&self, query: &str, config: &SearchConfig) -> Result<Vec<Suggestion<'_>>> {
         self.search_with(query, config, &mut Buffers::new())
     }
 
     /// [`search`](Self::search) for each query. `found` is given the results in order, on the
     /// calling thread.
+    ///
+    /// # Errors
+    /// As [`search`](Self::search), and if `found` fails or `control` stops the work.
     pub fn search_each<'a>(
         &'a self,
         queries: &[&str],

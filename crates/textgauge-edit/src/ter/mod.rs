@@ -26,6 +26,10 @@ const MOST_WORDS: usize = 1 << 18;
 /// assert_eq!(ter.details["shifts"], 1);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```
+///
+/// # Errors
+/// If there is no segment, the lists differ in length, or a segment has no reference or is too
+/// long.
 pub fn ter(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     Ok(TerConfig::default().score(hypotheses, references)?.into_first())
 }

@@ -38,6 +38,9 @@ pub struct Chunk {
 
 impl Chunk {
     /// Does `work` on `chunks` as one batch, and names the file and line of a segment that it blames.
+    ///
+    /// # Errors
+    /// That of `work`.
     pub fn as_one_batch<T>(chunks: &[Self], work: impl FnOnce(&Batch) -> Result<T>) -> Result<T> {
         let mut batches = chunks.iter().map(Self::batch);
         let mut all = batches.next().unwrap_or_else(|| Batch::new(0, 0));

@@ -59,6 +59,10 @@ impl Corpus {
     ///
     /// Without reference files, the references are fields of the hypothesis files. Without
     /// hypothesis files, the segments have references only.
+    ///
+    /// # Errors
+    /// If a file cannot be opened, its format or columns are unclear, or the files cannot be
+    /// paired.
     pub fn open(
         hypotheses: &[PathBuf],
         references: &[PathBuf],

@@ -42,6 +42,9 @@ pub struct Words {
 
 impl Words {
     /// Reads `path`, or standard input for `-`: a table, or one entry a line.
+    ///
+    /// # Errors
+    /// If the file cannot be read, has no entry or too many, or an entry or a count is malformed.
     pub fn read(path: &Path, options: &WordOptions) -> Result<Self> {
         let names_columns = options.entry_field.is_some() || options.count_field.is_some();
         let format = match options.file.format.or(Format::of_path(path)) {
@@ -55,6 +58,9 @@ impl Words {
     }
 
     /// Reads the `lines` of a file that is called `name` in messages, as [`read`](Self::read) would.
+    ///
+    /// # Errors
+    /// If there is no entry or too many, or an entry or a count is malformed.
     pub fn from_lines<'a>(name: &str, lines: impl IntoIterator<Item = &'a str>) -> Result<Self> {
         let numbered = (1..).zip(lines).map(|(number, text)| Line { number, text });
         list::parse(&name.into(), numbered, true)

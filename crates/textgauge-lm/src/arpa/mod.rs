@@ -27,11 +27,17 @@ const LARGEST: f32 = 1e6;
 
 impl NgramModel {
     /// Loads an ARPA file, which may be gzipped.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no well-formed ARPA file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with(path.as_ref(), Threads::Auto.into())
     }
 
     /// As [`load`](Self::load), with a choice of threads.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), and if `control` stops the work.
     pub fn load_with(path: &Path, control: Control) -> Result<Self> {
         let name = path.display().to_string();
         let mut file = File::open(path).map_err(|cause| Error::io(&name, cause))?;
@@ -39,6 +45,9 @@ impl NgramModel {
     }
 
     /// Reads ARPA text, which may be gzipped. Errors call it `name`.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), and if `control` stops the work.
     pub fn read_arpa(input: &mut (dyn Read + Send), name: &str, control: Control) -> Result<Self> {
         const GZIP: &[u8] = &[0x1F, 0x8B];
         let mut input = BufReader::new(input);
@@ -52,11 +61,17 @@ impl NgramModel {
 
     /// Saves the model as an ARPA file, gzipped if `path` ends in `.gz`. The file appears whole or
     /// not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.save_with(path.as_ref(), Threads::Auto.into())
     }
 
     /// As [`save`](Self::save), with a choice of threads.
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), and if `control` stops the work.
     pub fn save_with(&self, path: &Path, control: Control) -> Result<()> {
         let name = path.display().to_string();
         let failed = |cause| Error::io(&name, cause);
@@ -66,6 +81,9 @@ impl NgramModel {
     }
 
     /// Writes the model as ARPA text, gzipped if the output's `name` ends in `.gz`.
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), and if `control` stops the work.
     pub fn write_arpa(&self, output: &mut dyn Write, name: &str, control: Control) -> Result<()> {
         let gzip = Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
         write::write(self, output, name, gzip, control)

@@ -37,6 +37,9 @@ pub struct Summary {
 
 impl TrainConfig {
     /// Trains a model on `lines`, one sentence each.
+    ///
+    /// # Errors
+    /// If an option is faulty, the lines hold no word, or `control` stops the work.
     pub fn train(
         &self,
         lines: &[impl AsRef<str>],
@@ -81,6 +84,9 @@ impl TrainConfig {
     }
 
     /// Refuses options that make no sense. Training does this first.
+    ///
+    /// # Errors
+    /// If an option is out of range, or does not suit the smoothing.
     pub fn check(&self) -> Result<()> {
         let refuse = |option, problem| Err(Error::option(option, problem));
         let interpolated = matches!(self.smoothing, Smoothing::KneserNey | Smoothing::WittenBell);

@@ -61,6 +61,9 @@ impl IdfTable {
     }
 
     /// Writes the file that the option `table` takes.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write(&self, out: impl Write) -> std::io::Result<()> {
         FORMAT.write(self, out)
     }

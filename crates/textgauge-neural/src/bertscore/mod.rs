@@ -100,6 +100,9 @@ impl TextConfig for BertScoreConfig {
 
 impl BertScoreConfig {
     /// The document frequencies of the references in `corpus`, for shards and single segments.
+    ///
+    /// # Errors
+    /// If the model cannot be opened, or a segment has no reference or is too long.
     pub fn fit_table(&self, corpus: &Batch) -> Result<IdfTable> {
         let metric = Self { table: None, ..self.clone() }.build()?;
         IdfTable::count(&metric.matcher()?.encoder, corpus, self.blank_references)
@@ -108,6 +111,9 @@ impl BertScoreConfig {
 
 impl BertScore {
     /// The metric that printed `signature`, for scoring saved statistics. It needs no model.
+    ///
+    /// # Errors
+    /// If the signature is of another metric or an unknown revision.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let config = BertScoreConfig::from_signature(signature).ok();
         let config = config.filter(|_| signature.revision == BertScoreConfig::REVISION);

@@ -40,11 +40,17 @@ pub struct Nist {
 
 impl NistConfig {
     /// The n-gram counts of the references in `corpus`.
+    ///
+    /// # Errors
+    /// If an option is faulty, or a segment has no reference or is too long.
     pub fn fit_table(&self, corpus: &Batch) -> Result<NistTable> {
         NistTable::fit(self, corpus)
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
+    ///
+    /// # Errors
+    /// If an option is faulty, or the table was fitted with other options.
     pub fn build_with(&self, table: &NistTable) -> Result<Nist> {
         table.check_serves(self).map_err(Error::usage)?;
         let (index, hash) = (Some(Arc::new(table.index())), Some(table.hash().to_owned()));
@@ -112,6 +118,9 @@ static KINDS: [ScoreKind; 1] = [ScoreKind {
 
 impl Nist {
     /// The metric of a `signature`, which can score saved statistics without reading its table.
+    ///
+    /// # Errors
+    /// If the signature holds an unknown option or a faulty value.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let mut config = NistConfig::from_signature(signature)?;
         let hash = config.table.take().map(|hash| hash.display().to_string());

@@ -80,16 +80,25 @@ impl NistTable {
     }
 
     /// Writes it to a file, as JSON with a format version.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         files::save(path.as_ref(), |out| self.write(out))
     }
 
     /// Writes what [`save`](Self::save) does.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write(&self, out: impl Write) -> std::io::Result<()> {
         FORMAT.write(self, out)
     }
 
     /// Reads a saved table, and checks its version and its hash.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or is of another format or version.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let file = path.as_ref().display();
         let saved: Self = FORMAT.parse(&files::read_text(path.as_ref())?, &file)?;

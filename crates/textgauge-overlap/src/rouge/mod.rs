@@ -128,6 +128,9 @@ struct Pair<'a> {
 
 impl Rouge {
     /// The metric of a `signature`, which can score saved statistics without reading stop words.
+    ///
+    /// # Errors
+    /// If the signature holds an unknown option or a faulty value.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let mut config = RougeConfig::from_signature(signature)?;
         let hash = config.stop_words.take().map(|hash| hash.display().to_string());

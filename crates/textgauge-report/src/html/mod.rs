@@ -22,6 +22,9 @@ const LONGEST_NAME: usize = 80;
 
 impl Report {
     /// Writes the page, with the ROC and precision-recall `curves` of a classifier if it has any.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write_html(&self, curves: &[PlottedCurve], out: &mut dyn Write) -> io::Result<()> {
         let report = &self.without_shared_folder();
         let by_score = scores::by_score(report);

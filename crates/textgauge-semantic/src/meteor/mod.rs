@@ -115,12 +115,18 @@ pub struct PreparedMeteor {
 impl Meteor {
     /// The metric that gave `signature`, without its files: it scores saved statistics, and cannot
     /// measure.
+    ///
+    /// # Errors
+    /// If the signature holds an unknown option or a faulty value.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let config = MeteorConfig::from_signature(signature)?;
         Ok(Self { config: config.settled()?, synonyms: None, data: None, owner: None })
     }
 
     /// The links between a hypothesis and the best of its references.
+    ///
+    /// # Errors
+    /// If there is no reference, or a text is too long.
     pub fn align(&self, hypothesis: &str, references: &[&str]) -> Result<MeteorAlignment> {
         let (mut prepared, mut kept) = (PreparedMeteor::default(), Vec::new());
         let references = self.config.blank_references.select(references, &mut kept)?;

@@ -31,16 +31,25 @@ pub struct Tfidf {
 
 impl TfidfConfig {
     /// The model of some `documents`, for vectors, top terms and similarities.
+    ///
+    /// # Errors
+    /// If an option is faulty, or the documents are too few or too long.
     pub fn fit(&self, documents: &[impl References]) -> Result<Tfidf> {
         self.build_with(&self.fit_table(&Batch::of_references(documents), Threads::Auto)?)
     }
 
     /// The document frequencies of `corpus`, where each text is a document.
+    ///
+    /// # Errors
+    /// If an option is faulty, the references are too few or too long, or `control` stops the work.
     pub fn fit_table(&self, corpus: &Batch, control: impl AsControl) -> Result<FrequencyTable> {
         self.counting().full_table(corpus, control.as_control())
     }
 
     /// The metric with a `table` in memory, in place of the option of that name.
+    ///
+    /// # Errors
+    /// If an option is faulty, or the table was fitted with other options.
     pub fn build_with(&self, table: &FrequencyTable) -> Result<Tfidf> {
         self.check()?;
         self.with_index(self.counting().index(table)?)
@@ -75,6 +84,9 @@ impl TextConfig for TfidfConfig {
 impl Tfidf {
     /// The metric that gave `signature`, without its table: it scores saved statistics, and cannot
     /// measure.
+    ///
+    /// # Errors
+    /// If the signature holds an unknown option or a faulty value.
     pub fn from_signature(signature: &Signature) -> Result<Self> {
         let config = TfidfConfig::from_signature(signature)?;
         config.check()?;
@@ -82,11 +94,17 @@ impl Tfidf {
     }
 
     /// The terms of `text` with their weights: by order, then as they first appear.
+    ///
+    /// # Errors
+    /// If the metric is not fitted, or a text is too long.
     pub fn vector(&self, text: &str) -> Result<Vec<Term>> {
         Ok(self.vectors(&[text])?.remove(0))
     }
 
     /// The [`vector`](Self::vector) of each of `texts`.
+    ///
+    /// # Errors
+    /// If the metric is not fitted, or a text is too long.
     pub fn vectors(&self, texts: &[&str]) -> Result<Vec<Vec<Term>>> {
         Error::check_sizes(texts)?;
         let (weights, mut vectors) = (self.weights()?, Vectors::default());
@@ -94,11 +112,17 @@ impl Tfidf {
     }
 
     /// Up to `count` terms of `text` that have any weight, the heaviest first.
+    ///
+    /// # Errors
+    /// If the metric is not fitted, or a text is too long.
     pub fn top_terms(&self, text: &str, count: usize) -> Result<Vec<Term>> {
         Ok(self.top_terms_of_each(&[text], count)?.remove(0))
     }
 
     /// The [`top_terms`](Self::top_terms) of each of `texts`.
+    ///
+    /// # Errors
+    /// If the metric is not fitted, or a text is too long.
     pub fn top_terms_of_each(&self, texts: &[&str], count: usize) -> Result<Vec<Vec<Term>>> {
         let mut vectors = self.vectors(texts)?;
         for terms in &mut vectors {
@@ -111,6 +135,9 @@ impl Tfidf {
     }
 
     /// The cosine of two texts' vectors; 0 if one has no weight.
+    ///
+    /// # Errors
+    /// If the metric is not fitted, or a text is too long.
     pub fn similarity(&self, a: &str, b: &str) -> Result<f64> {
         Error::check_sizes(&[a, b])?;
         let mut vectors = Vectors::default();
@@ -119,6 +146,9 @@ impl Tfidf {
     }
 
     /// A segment's score, and the weights behind it.
+    ///
+    /// # Errors
+    /// If the metric is not fitted, there is no reference, or a text is too long.
     pub fn weigh(&self, hypothesis: &str, references: &[&str]) -> Result<Weighing> {
         let weights = self.weights()?;
         weights::weigh(self, hypothesis, references, |into, text| self.terms(weights, into, text))

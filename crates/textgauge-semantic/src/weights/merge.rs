@@ -20,11 +20,17 @@ pub struct TablePart {
 
 impl TablePart {
     /// Counts what [`CiderConfig::fit_table`] does.
+    ///
+    /// # Errors
+    /// If an option is faulty, a text is too long, or `control` stops the work.
     pub fn of_cider(config: &CiderConfig, part: &Batch, control: impl AsControl) -> Result<Self> {
         Self::count(config.counting(), part, control.as_control())
     }
 
     /// Counts what [`TfidfConfig::fit_table`] does.
+    ///
+    /// # Errors
+    /// If an option is faulty, a text is too long, or `control` stops the work.
     pub fn of_tfidf(config: &TfidfConfig, part: &Batch, control: impl AsControl) -> Result<Self> {
         Self::count(config.counting(), part, control.as_control())
     }
@@ -44,6 +50,9 @@ impl TablePart {
     }
 
     /// The table, with the hash that one fit on all of its documents gives.
+    ///
+    /// # Errors
+    /// If the documents hold no word, or are too alike to weigh words by.
     pub fn finish(self) -> Result<FrequencyTable> {
         let Self { header, words, ngrams, needs_variety } = self;
         let mut frequencies = words.iter().map(|it| it.1).chain(ngrams.iter().map(|it| it.2));
@@ -55,6 +64,9 @@ impl TablePart {
     }
 
     /// The sum of `parts`.
+    ///
+    /// # Errors
+    /// If there is no part, or the parts were counted with different options.
     pub fn merged(parts: &[Self]) -> Result<Self> {
         let first = parts.first().ok_or_else(Error::no_segments)?;
         let mut header = first.header.clone();

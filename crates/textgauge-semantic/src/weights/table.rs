@@ -89,21 +89,33 @@ impl FrequencyTable {
     }
 
     /// Writes it to a file, as JSON with a format version.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         files::save(path.as_ref(), |out| self.write(out))
     }
 
     /// Writes what [`save`](Self::save) does.
+    ///
+    /// # Errors
+    /// If `out` fails.
     pub fn write(&self, out: impl Write) -> std::io::Result<()> {
         FORMAT.write(&(&self.header, &self.words, &self.ngrams), out)
     }
 
     /// Reads a saved table, and checks its version and its hash.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or is of another format or version.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::from_bytes(&files::read(path.as_ref())?, path.as_ref().display())
     }
 
     /// As [`load`](Self::load), from the content of a file that errors call `name`.
+    ///
+    /// # Errors
+    /// If the content is damaged, or is of another format or version.
     pub fn from_bytes(bytes: &[u8], name: impl std::fmt::Display) -> Result<Self> {
         let bytes = files::unpacked(bytes, &name)?;
         let (header, words, ngrams) = FORMAT.parse(&encoding_rs::UTF_8.decode(&bytes).0, &name)?;

@@ -53,6 +53,9 @@ pub enum Tokenizer {
 
 impl Tokenizer {
     /// Refuses a tokenizer whose cargo feature is off. Call it when a metric is built.
+    ///
+    /// # Errors
+    /// If the feature is off.
     pub fn check_available(self) -> Result<()> {
         if self == Self::Jieba && !cfg!(feature = "jieba") {
             return Err(Error::usage("the jieba tokenizer needs the cargo feature jieba"));

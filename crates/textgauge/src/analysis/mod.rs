@@ -90,6 +90,9 @@ struct Spread {
 
 impl Analysis {
     /// Checks the options.
+    ///
+    /// # Errors
+    /// If an option is out of range, or contradicts another.
     pub fn new(options: AnalysisOptions) -> Result<Self> {
         options.check()?;
         let (group_names, groups, lengths, spreads) = Default::default();
@@ -102,6 +105,9 @@ impl Analysis {
     }
 
     /// Sees the next segments. `systems` must have kept what [`AnalysisOptions::needs`] says.
+    ///
+    /// # Errors
+    /// If a metric cannot be analysed as the options ask, or `systems` kept too little.
     pub fn observe(&mut self, systems: &[System], segments: Segments) -> Result<()> {
         let needs = self.options.needs();
         let Some(first) = systems.iter().flat_map(|system| &system.measured).next() else {
@@ -144,6 +150,9 @@ impl Analysis {
     }
 
     /// Sees all segments at once. Without `ids` they are known by their position, from 1.
+    ///
+    /// # Errors
+    /// If a metric cannot be analysed as the options ask, or `systems` kept too little.
     pub fn observe_all(
         &mut self,
         systems: &[System],
@@ -157,6 +166,10 @@ impl Analysis {
     }
 
     /// The scores of `systems`, which are the sums of what was observed, with their findings.
+    ///
+    /// # Errors
+    /// If a metric cannot be analysed as the options ask, no segment was measured, or `control`
+    /// stops the work.
     pub fn finish(self, systems: &[System], control: impl AsControl) -> Result<Vec<Scores>> {
         self.check(systems)?;
         let mut scores: Vec<Scores> = systems.iter().map(System::scores).collect::<Result<_>>()?;

@@ -29,6 +29,9 @@ impl Evaluation {
 ///
 /// On any thread, `describe` adds what it wants of each text to its chunk's notes. `observe` gets
 /// those in order, on the calling thread.
+///
+/// # Errors
+/// If the file is faulty or empty, its text does not suit a model, or a callback fails.
 pub fn score_file<Notes: Default + Send>(
     file: TextFile,
     scorers: &[(String, Scorer)],

@@ -4,6 +4,9 @@ use super::{Control, NgramModel, Summary, TextChunk, TextFile, TrainConfig};
 use crate::{Error, Result};
 
 /// Trains a model on the texts of all `files`, which are read into memory.
+///
+/// # Errors
+/// If an option or a file is faulty, the files hold no word, or `control` stops the work.
 pub fn train_on_files(
     files: impl IntoIterator<Item = Result<TextFile>>,
     config: &TrainConfig,

@@ -22,6 +22,9 @@ pub type Options = serde_json::Map<String, Value>;
 ///
 /// Presets of other metrics may be among them, but it is an error if none covers this one. So is
 /// an option that another one switches off, unless it was [`recorded`].
+///
+/// # Errors
+/// If a preset or an option is unknown, a value is faulty, or an option would do nothing.
 pub fn resolve<C: Config>(presets: &[String], options: &Options) -> Result<C> {
     presets.iter().try_for_each(|name| registry::check_preset(name))?;
     let covers = |name: &&String| C::PRESETS.iter().any(|preset| preset.name == *name);
@@ -79,6 +82,9 @@ pub(crate) fn from_toml(value: toml::Value) -> Value {
 }
 
 /// A word, words with commas between, or a list of words.
+///
+/// # Errors
+/// If `value` is anything else; the message names `key`.
 pub fn words(key: &str, value: Value) -> Result<Vec<String>> {
     serde_json::from_value(coerce(&Kind::List(Box::new(Kind::Text)), value))
         .map_err(|_| Error::usage(format!("{key} takes a name or a list of names")))

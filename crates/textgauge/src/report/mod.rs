@@ -27,6 +27,9 @@ pub fn add_analysed(
 }
 
 /// Writes the `report` of `systems` as a page at `path`, unless that is one of `inputs`.
+///
+/// # Errors
+/// If `path` is one of `inputs`, or cannot be written.
 pub fn save_html(
     report: &Report,
     systems: &[System],
