@@ -157,7 +157,7 @@ impl Scorer {
             }
             (None, Some(hyps)) if columns.is_none() => {
                 let given = Arguments { hyps, refs, reference_sets, sources };
-                let segments = Segments::read(given, built, self.keep)?;
+                let segments = Segments::read(given, built)?;
                 if segments.hypotheses.is_empty() {
                     return Ok(());
                 }

@@ -4,10 +4,9 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
-use textgauge::{Batch, Inputs, Keep, warning};
+use textgauge::{Batch, Inputs, Keep, Mistake, warning};
 
 use crate::cache::Built;
-use crate::mistakes;
 use crate::texts::{is_missing, items, text, texts};
 use crate::warnings::warn;
 
@@ -194,6 +193,10 @@ impl Arguments<'_, '_> {
 pub(crate) struct Segments {
     pub(crate) hypotheses: Vec<PyBackedStr>,
     pub(crate) references: References,
+    /// Whether `hyps` was a string, and not a list.
+    is_bare: bool,
+    /// Whether the references came as `refs`, and not as `reference_sets`.
+    is_by_segment: bool,
 }
 
 impl Segments {
@@ -204,22 +207,22 @@ impl Segments {
         reference_sets: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
         let given = Arguments { hyps, refs, reference_sets, sources: None };
-        Self::named("hyps", given, Inputs::REFERENCES, Keep::NOTHING)
+        let segments = Self::named("hyps", given, Inputs::REFERENCES)?;
+        segments.examined_batch(hyps.py(), Keep::NOTHING)?;
+        Ok(segments)
     }
 
     /// Reads the input of the `built` metrics.
-    pub(crate) fn read(given: Arguments<'_, '_>, built: &Built, keep: Keep) -> PyResult<Self> {
+    pub(crate) fn read(given: Arguments<'_, '_>, built: &Built) -> PyResult<Self> {
         given.check_taken(built)?;
-        Self::named("hyps", given, built.inputs, keep)
+        Self::named("hyps", given, built.inputs)
     }
 
-    /// Errors call the hypotheses `name`. A call that may `keep` each segment's score may be a
-    /// reward, so there no content of a hypothesis raises: a likely mistake is a warning.
+    /// Errors call the hypotheses `name`.
     pub(crate) fn named(
         name: &str,
         Arguments { hyps, refs, reference_sets, sources }: Arguments<'_, '_>,
         inputs: Inputs,
-        keep: Keep,
     ) -> PyResult<Self> {
         let hypotheses = texts(hyps, name)?;
         let mut references = match refs.or(reference_sets) {
@@ -228,35 +231,53 @@ impl Segments {
             }
             _ => References::extract(refs, reference_sets)?,
         };
-        if hyps.is_instance_of::<PyString>()
+        let is_bare = hyps.is_instance_of::<PyString>();
+        if is_bare
             && refs.is_some()
             && references.len() > 1
             && references.iter().all(|texts| texts.len() <= 1)
         {
-            (references.ends, references.width) = (vec![references.texts.len()], None);
+            references.ends = vec![references.texts.len()];
+            references.width = None;
         }
         references.check_count(name, hypotheses.len())?;
         references.sources = sources.map(|it| references.read_sources(it)).transpose()?;
-        let segments = Self { hypotheses, references };
+        Ok(Self { hypotheses, references, is_bare, is_by_segment: refs.is_some() })
+    }
 
-        let (batch, by_segment) = (|| segments.batch(), refs.is_some());
-        let count = segments.hypotheses.len();
-        let mut mistake = None;
-        if hyps.is_instance_of::<PyString>() {
-            mistake = mistakes::file_names(&segments.hypotheses[0], &segments.references.texts);
-        }
-        if by_segment && segments.references.texts.len() > 2 * count {
-            mistake = mistake.or_else(|| mistakes::token_lists(&batch()));
-        }
-        if count > 1 && segments.references.width == Some(count) {
-            mistake = mistake.or_else(|| mistakes::transposed_square(&batch(), by_segment));
-        }
-        match mistake {
-            Some(mistake) if by_segment && !keep.values => Err(PyValueError::new_err(mistake)),
-            doubt => {
-                warn(hyps.py(), doubt.map(|doubt| warning!(Input, "{doubt}"))).map(|()| segments)
+    /// The batch, unless its texts show a mistake. A call that may `keep` each segment's score may
+    /// be a reward, so there no content of a hypothesis raises: a likely mistake is a warning.
+    pub(crate) fn examined_batch(&self, py: Python<'_>, keep: Keep) -> PyResult<Batch<'_>> {
+        let batch = self.batch();
+        let (given, other) = if self.is_by_segment {
+            ("refs", "reference_sets")
+        } else {
+            ("reference_sets", "refs")
+        };
+        let problem = match Mistake::find(&batch) {
+            Some(Mistake::FileNames) if self.is_bare => {
+                "hyps and refs name files; read them with textgauge.read, or put each in a list to \
+                 score the names"
+                    .into()
             }
+            Some(Mistake::TokenLists(at)) if self.is_by_segment => format!(
+                "refs[{at}] looks like a list of tokens, which would each count as a reference; \
+                 join them with \" \".join(tokens), or pass true alternatives as reference_sets"
+            ),
+            Some(Mistake::Transposed) => format!(
+                "{given} look transposed, since {given}[0][1] and {given}[1][0] each match the \
+                 other's segment; pass the same lists as {other}, or if they are right, \
+                 {other}=zip(*{given})"
+            ),
+            Some(mistake @ Mistake::PrintedLists(_)) if self.is_by_segment => {
+                return warn(py, [mistake.warning()]).map(|()| batch);
+            }
+            _ => return Ok(batch),
+        };
+        if self.is_by_segment && !keep.values {
+            return Err(PyValueError::new_err(problem));
         }
+        warn(py, [warning!(Input, "{problem}")]).map(|()| batch)
     }
 
     pub(crate) fn batch(&self) -> Batch<'_> {

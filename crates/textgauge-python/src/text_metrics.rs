@@ -8,7 +8,6 @@ use textgauge::{Evaluator, Keep, Settings, System, Threads, measure_few, registr
 
 use crate::cache::{self, Built, Choice};
 use crate::errors::{OrRaise, exception};
-use crate::repeats::Regrouped;
 use crate::results::Scores;
 use crate::run::{detached_on, guarded};
 use crate::segments::{Arguments, References, Segments};
@@ -60,7 +59,7 @@ pub(crate) fn measure(
     keep: Keep,
     threads: Threads,
 ) -> PyResult<System> {
-    let batch = segments.batch();
+    let batch = segments.examined_batch(py, keep)?;
     let is_short = batch.len() == 1
         && batch.texts(0).iter().map(|text| text.len()).sum::<usize>() < SHORT_BYTES;
     if is_short
@@ -71,7 +70,7 @@ pub(crate) fn measure(
         return guarded(|| measure_few(&**metric, &batch, keep));
     }
     let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
-    detached_on(py, threads, |control| Ok(evaluator.measure_batch(&batch, control)?.remove(0)))
+    detached_on(py, threads, |control| Ok(evaluator.measure_as_given(&batch, control)?.remove(0)))
 }
 
 pub(crate) fn scores(
@@ -83,20 +82,7 @@ pub(crate) fn scores(
     let py = given.hyps.py();
     let threads = options::threads(threads)?;
     warn(py, &built.warnings)?;
-    let segments = Segments::read(given, built, keep)?;
-    if keep == Keep::VALUES
-        && built.metrics.iter().all(|metric| metric.is_additive())
-        && let Some(regrouped) = Regrouped::of(&segments.batch())
-    {
-        let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
-        let (scores, mut system) = detached_on(py, threads, |control| {
-            let system = evaluator.measure_batch(&regrouped.batch, control);
-            let system = system.map_err(|error| regrouped.blame(error))?.remove(0);
-            Ok((regrouped.restore(system.scores()?), system))
-        })?;
-        system.measured.iter_mut().for_each(|metric| metric.retain(Keep::NOTHING));
-        return Scores::of_finished_system(py, scores, system);
-    }
+    let segments = Segments::read(given, built)?;
     Scores::of_kept(py, measure(py, built, &segments, keep, threads)?, keep, threads)
 }
 

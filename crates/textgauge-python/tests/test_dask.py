@@ -47,6 +47,12 @@ def test_a_fit_over_empty_blank_and_single_partitions():
         assert values(found) == values(tg.score(hyps, refs, METRICS, tfidf={"fit_on": "all"}))
 
 
+def test_lists_that_dask_turned_into_strings_are_refused():
+    frame = dd.from_pandas(pd.DataFrame({"hyp": ["a b"], "ref": [["a b", "c"]]}), npartitions=1)
+    with pytest.raises(ValueError, match="convert-string"):
+        score(frame, "bleu").compute(scheduler="sync")
+
+
 def test_an_error_names_the_partition():
     bag = db.from_sequence([("a", "a"), (None, "b")], npartitions=2)
     with pytest.raises(ValueError, match=r"partition 1, hyps\[0\] is None"):

@@ -108,6 +108,12 @@ def test_a_likely_mistake_does_not_stop_a_reward():
         assert tg.chrf("yes yeah", ["yes", "yeah", "yep"], per_segment=True).score > 0
 
 
+def test_a_printed_list_of_references_is_doubted_unless_answers_are_lists():
+    with pytest.warns(tg.ScoreWarning, match="turned into strings"):
+        tg.chrf(["a b"], ["['a b', 'c']"])
+    assert tg.chrf(["['a b', 'c']"], ["['a b', 'c']"]).score == 1
+
+
 def test_an_error_inside_a_generator_comes_through():
     with pytest.raises(ZeroDivisionError):
         tg.bleu((str(1 / n) for n in [1, 0]), ["a", "b"])

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use crate::io::{Chunk, Corpus, ReadOptions};
+use crate::repeats::Regrouped;
 use crate::{
     Analysis, AnalysisOptions, AnyTextMetric, AsControl, Batch, Cleaned, Cleaning, Control, Error,
-    Inputs, Keep, Measured, Result, Scores, Segments, Warning, parallel, warning,
+    Inputs, Keep, Measured, Mistake, Result, Scores, Segments, Warning, parallel, warning,
 };
 
 /// What every metric measured on one system's output.
@@ -103,13 +104,53 @@ impl Evaluator {
         }
     }
 
-    /// Measures each system of `batch`.
+    /// Measures each system of `batch`. The scores warn of any [`Mistake`] that its texts show.
     ///
     /// # Errors
     /// If there is no segment, fitting fails, a segment cannot be measured, or `control` stops the
     /// work.
     pub fn measure_batch(&self, batch: &Batch, control: impl AsControl) -> Result<Vec<System>> {
+        let mut systems = self.measure_as_given(batch, control)?;
+        let mistake = self.mistake_in(batch);
+        for measured in systems.iter_mut().flat_map(|system| &mut system.measured) {
+            measured.provenance_mut().traces.mistake = mistake;
+        }
+        Ok(systems)
+    }
+
+    /// As [`measure_batch`](Self::measure_batch), for a caller that knows the batch to be right or
+    /// has looked for mistakes itself.
+    ///
+    /// # Errors
+    /// If there is no segment, fitting fails, a segment cannot be measured, or `control` stops the
+    /// work.
+    pub fn measure_as_given(&self, batch: &Batch, control: impl AsControl) -> Result<Vec<System>> {
         let control = control.as_control();
+        // Rewards ask for just the segments' scores, and repeat their references in any order.
+        let may_repeat =
+            self.keep == Keep::VALUES && self.metrics.iter().all(|it| it.is_additive());
+        let mut systems = match may_repeat.then(|| Regrouped::of(batch)).flatten() {
+            Some(regrouped) => self.measure_regrouped(&regrouped, control)?,
+            None => self.measure_in_order(batch, control)?,
+        };
+        for system in &mut systems {
+            for (measured, metric) in system.measured.iter_mut().zip(&self.metrics) {
+                measured.provenance_mut().traces.identify(batch, metric.inputs(), self.keep.stats);
+            }
+        }
+        Ok(systems)
+    }
+
+    fn measure_regrouped(&self, regrouped: &Regrouped, control: Control) -> Result<Vec<System>> {
+        let systems = self.measure_in_order(&regrouped.batch, control);
+        let mut systems = systems.map_err(|error| regrouped.blame(error))?;
+        for measured in systems.iter_mut().flat_map(|system| &mut system.measured) {
+            measured.reorder_values(&regrouped.origins);
+        }
+        Ok(systems)
+    }
+
+    fn measure_in_order(&self, batch: &Batch, control: Control) -> Result<Vec<System>> {
         let fitted = self.fit(batch, control)?;
         let mut totals = Vec::new();
         let (control, chunk_bytes) = self.plan(control);
@@ -120,13 +161,11 @@ impl Evaluator {
             |(), segments| fitted.measure(&self.cleaning().apply(batch, segments), batch.systems()),
             |systems| add_up(&mut totals, systems),
         )?;
-        let mut systems = fitted.complete(totals)?;
-        for system in &mut systems {
-            for (measured, metric) in system.measured.iter_mut().zip(&self.metrics) {
-                measured.provenance_mut().traces.identify(batch, metric.inputs(), self.keep.stats);
-            }
-        }
-        Ok(systems)
+        fitted.complete(totals)
+    }
+
+    fn mistake_in(&self, batch: &Batch) -> Option<Mistake> {
+        Mistake::find(batch).filter(|_| self.inputs().takes_references())
     }
 
     /// Measures each system of `corpus`. Memory stays constant unless segments are kept or a
@@ -214,6 +253,12 @@ impl Evaluator {
                         prompt: &|at, system| chunk.prompt(at, system),
                     };
                     analysis.observe(&systems, segments)?;
+                }
+                if evaluation.systems.is_empty() {
+                    // The readers refuse printed lists, except in files where such a text is meant.
+                    let is_doubtful = |it: &Mistake| !matches!(it, Mistake::PrintedLists(_));
+                    let mistake = self.mistake_in(&chunk.batch()).filter(is_doubtful);
+                    evaluation.warnings.extend(mistake.map(Mistake::warning));
                 }
                 observe(&chunk, &systems)?;
                 systems

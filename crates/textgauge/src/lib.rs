@@ -14,12 +14,14 @@ mod gates;
 #[cfg(feature = "lm")]
 pub mod lm;
 mod measured;
+mod mistakes;
 #[cfg(feature = "neural")]
 pub mod neural;
 pub mod options;
 mod pairwise;
 mod provenance;
 pub mod registry;
+mod repeats;
 #[cfg(feature = "report")]
 pub mod report;
 pub mod reproduce;
@@ -38,6 +40,7 @@ pub use config_file::ConfigFile;
 pub use evaluate::{Evaluation, Evaluator, System, measure_few};
 pub use gates::{Gates, Thresholds};
 pub use measured::{Measured, measured, unmeasured};
+pub use mistakes::Mistake;
 pub use pairwise::{pairwise, pairwise_warnings};
 pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};

@@ -10,8 +10,8 @@ use crate::analysis::pool::{self, Pool};
 use crate::provenance::{Provenance, Traces};
 use crate::reproduce::INPUT_FIELD;
 use crate::{
-    Cleaning, Details, Error, Keep, MeasuredRows, Measurements, Metric, Result, ScoreKind, Scores,
-    Signature, Warning,
+    Cleaning, Details, Error, Keep, MeasuredRows, Measurements, Metric, Mistake, Result, ScoreKind,
+    Scores, Signature, Warning,
 };
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
@@ -66,6 +66,10 @@ pub trait Measured: Any + Send + Sync {
 
     /// Drops what was kept of each segment beyond `keep`.
     fn retain(&mut self, keep: Keep);
+
+    /// Moves the scores of each segment `i` to the position `origins[i]`.
+    #[doc(hidden)]
+    fn reorder_values(&mut self, origins: &[usize]);
 
     /// What is known of the input.
     #[doc(hidden)]
@@ -176,6 +180,7 @@ impl<M: Metric> Measured for Typed<M> {
         let mut warnings = self.measurements.tally.warnings(&*self.metric);
         warnings
             .extend(self.provenance.traces.residue.warnings(self.provenance.treatment.cleaning));
+        warnings.extend(self.provenance.traces.mistake.map(Mistake::warning));
         warnings
     }
 
@@ -242,6 +247,14 @@ impl<M: Metric> Measured for Typed<M> {
         self.measurements.segment_values.take_if(|_| !keep.values);
         self.measurements.segment_stats.take_if(|_| !keep.stats);
         self.provenance.traces.reference_hashes.retain(|_| keep.stats);
+    }
+
+    fn reorder_values(&mut self, origins: &[usize]) {
+        let width = self.metric.kinds().len();
+        let Some(values) = &mut self.measurements.segment_values else { return };
+        for (scores, origin) in values.clone().chunks(width).zip(origins) {
+            values[origin * width..][..width].copy_from_slice(scores);
+        }
     }
 
     fn provenance(&self) -> &Provenance {

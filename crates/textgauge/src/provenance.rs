@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::cleaning::ResidueCounts;
 use crate::columns::{Label, Labels, Values};
-use crate::{Batch, Cleaning, Inputs, Segment, Signature};
+use crate::{Batch, Cleaning, Inputs, Mistake, Segment, Signature};
 
 /// So many segments at the start of a batch, with its statistics, tell it from any other batch.
 /// Hashing them all would slow the fastest metrics.
@@ -65,6 +65,9 @@ pub(crate) struct Traces {
     /// do, as two shards may well hold the same labels.
     #[serde(skip)]
     pub(crate) call: Option<u64>,
+    /// What the texts of a batch suggest was wrong with it.
+    #[serde(skip)]
+    pub(crate) mistake: Option<Mistake>,
     /// How rows in memory were paired.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) notes: Vec<String>,
@@ -82,6 +85,7 @@ impl Traces {
         if let Some(more) = later.call {
             self.call = Some(self.call.unwrap_or_default().wrapping_add(more));
         }
+        self.mistake = self.mistake.or(later.mistake);
         self.notes.extend_from_slice(&later.notes);
         self.reference_hashes.extend_from_slice(&later.reference_hashes);
     }

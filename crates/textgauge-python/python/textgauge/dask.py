@@ -68,8 +68,11 @@ def _segments(
     if hasattr(partition, "columns"):
         hyps = partition[hyp].tolist()
         refs = partition[ref] if isinstance(ref, str) else partition[list(ref)].to_numpy(object)
-        if isinstance(ref, str):
-            _refuse_printed_lists(hyps, refs.tolist(), ref)
+        if isinstance(ref, str) and native.has_printed_lists(hyps, refs):
+            raise ValueError(
+                f"the column {ref!r} holds lists that were turned into strings, as Dask does unless "
+                'the frame is made after dask.config.set({"dataframe.convert-string": False})'
+            )
         sources = partition[source].tolist() if source else None
         return {"hyps": hyps, "refs": refs.tolist(), "sources": sources}
 
@@ -86,17 +89,6 @@ def _segments(
 
     rows = [texts(item) for item in partition]
     return {name: [row[at] for row in rows] for at, name in enumerate(names)}
-
-
-def _refuse_printed_lists(hyps: list[Any], refs: list[Any], column: str) -> None:
-    def is_printed(text: object) -> bool:
-        return isinstance(text, str) and text.startswith(("['", '["')) and text.endswith("]")
-
-    if any(map(is_printed, refs)) and not any(map(is_printed, hyps)):
-        raise ValueError(
-            f"the column {column!r} holds lists that were turned into strings, as Dask does unless "
-            'the frame is made after dask.config.set({"dataframe.convert-string": False})'
-        )
 
 
 def _count(

@@ -6,12 +6,13 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
-use textgauge::{Fingerprint, Shard, System, fit};
+use textgauge::{Fingerprint, Inputs, Mistake, Shard, System, fit};
 
 use crate::errors::type_name;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
 use crate::scorer::Scorer;
+use crate::segments::{Arguments, Segments};
 use crate::text_metrics::choice;
 use crate::values;
 
@@ -86,7 +87,16 @@ fn plan<'py>(
     built.names.iter().enumerate().map(describe).collect()
 }
 
+/// Whether references are lists that were turned into strings. Other faults show when scoring.
+#[pyfunction]
+fn has_printed_lists<'py>(hyps: &Bound<'py, PyAny>, refs: &Bound<'py, PyAny>) -> bool {
+    let given = Arguments { hyps, refs: Some(refs), reference_sets: None, sources: None };
+    Segments::named("hyps", given, Inputs::REFERENCES)
+        .is_ok_and(|it| matches!(Mistake::find(&it.batch()), Some(Mistake::PrintedLists(_))))
+}
+
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(has_printed_lists, module)?)?;
     module.add_function(wrap_pyfunction!(merge_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(merge_files, module)?)?;
     module.add_function(wrap_pyfunction!(plan, module)?)?;

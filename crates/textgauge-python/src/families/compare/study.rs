@@ -55,8 +55,9 @@ impl Study {
         if given.sources.is_none() || call.examples == Some(0) {
             given.check_taken(&built)?;
         }
-        let Segments { hypotheses, references } =
-            Segments::named(&hyps[0].0, given, built.inputs, Keep::NOTHING)?;
+        let first = Segments::named(&hyps[0].0, given, built.inputs)?;
+        first.examined_batch(py, Keep::NOTHING)?;
+        let Segments { hypotheses, references, .. } = first;
         let mut outputs = vec![hypotheses];
         for (name, hyps) in &hyps[1..] {
             let hypotheses = texts(hyps, name)?;
@@ -67,7 +68,7 @@ impl Study {
         let evaluator = Evaluator { metrics, keep };
         let batch = references.batch(&outputs);
         let mut systems =
-            detached_on(py, threads, |control| evaluator.measure_batch(&batch, control))?;
+            detached_on(py, threads, |control| evaluator.measure_as_given(&batch, control))?;
         systems.iter_mut().zip(hyps).for_each(|(system, (name, _))| system.name = name);
         Ok(Self { systems, texts: Some((outputs, references)), ..Self::default() })
     }

@@ -1,13 +1,14 @@
-//! Brings together the segments that share their references, which are then prepared once.
+//! Brings together the segments that share their inputs, which are then prepared once.
 
 use foldhash::HashMap;
-use textgauge::{Batch, Error, Scores};
+
+use crate::{Batch, Error};
 
 /// A batch in another order.
 pub(crate) struct Regrouped<'a> {
     pub(crate) batch: Batch<'a>,
     /// Where each of its segments came from.
-    origins: Vec<usize>,
+    pub(crate) origins: Vec<usize>,
 }
 
 impl<'a> Regrouped<'a> {
@@ -17,8 +18,13 @@ impl<'a> Regrouped<'a> {
             return None;
         }
         let mut first_with = HashMap::default();
-        let group = |at| *first_with.entry(batch.segment(at)).or_insert(at);
-        let groups: Vec<_> = (0..batch.len()).map(group).collect();
+        let mut groups = Vec::with_capacity(batch.len());
+        for at in 0..batch.len() {
+            groups.push(*first_with.entry(batch.segment(at)).or_insert(at));
+            if 2 * first_with.len() > batch.len() {
+                return None;
+            }
+        }
         if groups.chunk_by(PartialEq::eq).count() < 2 * first_with.len() {
             return None;
         }
@@ -33,14 +39,5 @@ impl<'a> Regrouped<'a> {
             Error::Segment { index, cause } => cause.in_segment(self.origins[index]),
             other => other,
         }
-    }
-
-    /// The scores, with each segment's in its original place.
-    pub(crate) fn restore(&self, mut scores: Scores) -> Scores {
-        for values in scores.0.iter_mut().filter_map(|score| score.per_segment.as_mut()) {
-            let regrouped = values.clone();
-            self.origins.iter().zip(regrouped).for_each(|(&origin, value)| values[origin] = value);
-        }
-        scores
     }
 }
