@@ -1,4 +1,4 @@
-//! BLEU, chrF and its grid, GLEU, ROUGE-N, NIST, distinct and self-BLEU, against hash maps.
+//! BLEU, chrF and its grid, GLEU, ROUGE-N, NIST, SARI, distinct and self-BLEU, against hash maps.
 #![no_main]
 
 #[expect(dead_code)]
@@ -9,6 +9,7 @@ use textgauge::TextConfig;
 use textgauge::overlap::ChrfConfig;
 use textgauge_fuzz::{Input, with_plain_spaces};
 use twins::ngrams::*;
+use twins::rewrites::check_sari;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut input = Input::new(bytes, 14);
@@ -21,7 +22,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (hypotheses, references) = plain.split_at(input.number(1..=2).min(texts.len() - 1));
     match mode {
         0 | 1 => check_matches(hypotheses, references, input.pick(&[4, 1, 2, 3, 6, 9, 32])),
-        2 => check_nist(hypotheses, references),
+        2 => {
+            check_nist(hypotheses, references);
+            check_sari(&plain[plain.len() - 1..], hypotheses, &plain[1..plain.len().max(3) - 1]);
+        }
         3 => check_self_bleu(&plain),
         4 => {
             check_distinct(&plain);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use textgauge_overlap::{
     Batch, BleuConfig, ChrfConfig, Config, DistinctConfig, GleuConfig, Keep, NistConfig,
-    RougeConfig, RougeType, SelfBleuConfig, TextConfig, Threads, TokenF1Config, score_batch,
+    RougeConfig, RougeType, SariConfig, SelfBleuConfig, TextConfig, Threads, TokenF1Config,
+    score_batch,
 };
 
 type Corpus = (Vec<String>, Vec<Vec<String>>);
@@ -82,5 +83,16 @@ fn overlap(criterion: &mut Criterion) {
     time(criterion, "rouge-perl", &perl, &corpora[1..2]);
 }
 
-criterion_group!(benches, overlap);
+/// The second reference stands in for a source that the system rewrites.
+fn sari(criterion: &mut Criterion) {
+    let (hypotheses, references) = translations("wmt22.en-de", "Online-W");
+    let sources = lines("mt/wmt22.en-de.refB.txt");
+    let batch = Batch::pair(&hypotheses, &references).unwrap().with_sources(&sources).unwrap();
+    let metric = SariConfig::default().build().unwrap();
+    criterion.bench_function("sari/en-de", |bencher| {
+        bencher.iter(|| score_batch(&metric, &batch, Keep::NOTHING, Threads::ONE).unwrap());
+    });
+}
+
+criterion_group!(benches, overlap, sari);
 criterion_main!(benches);

@@ -9,6 +9,7 @@ mod ngrams;
 mod nist;
 mod numbering;
 mod rouge;
+mod sari;
 mod tokenize;
 mod words;
 
@@ -19,6 +20,7 @@ pub use distinct::{Distinct, DistinctConfig};
 pub use gleu::{Gleu, GleuConfig};
 pub use nist::{Nist, NistConfig, NistTable};
 pub use rouge::{MultiReference, Rouge, RougeConfig, RougeMeasure, RougeStemmer, RougeType};
+pub use sari::{Sari, SariConfig, SariDeletion};
 pub use textgauge_core::{
     Aggregate, AsControl, Batch, BlankReferences, Config, Control, Error, Keep, Metric, References,
     Result, Score, Scores, Segment, TextConfig, TextMetric, Threads, score_batch,
@@ -84,6 +86,27 @@ pub fn nist(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> R
 /// long.
 pub fn gleu(hypotheses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     GleuConfig::default().score(hypotheses, references).map(Scores::into_first)
+}
+
+/// Corpus SARI with the default options of [`SariConfig`], where `hypotheses[i]` is a rewrite of
+/// `sources[i]`.
+///
+/// ```
+/// let sari = textgauge_overlap::sari(&["a b x d e"], &["a b x d e"], &["a b c d e"])?;
+/// assert_eq!(sari.details["add"], 1.0);
+/// # Ok::<(), textgauge_overlap::Error>(())
+/// ```
+///
+/// # Errors
+/// If the lists are empty or differ in length, or a segment has no reference.
+pub fn sari(
+    hypotheses: &[impl AsRef<str>],
+    references: &[impl References],
+    sources: &[impl AsRef<str>],
+) -> Result<Score> {
+    SariConfig::default()
+        .score_with_sources(hypotheses, references, sources)
+        .map(Scores::into_first)
 }
 
 /// The share of right answers, with the default options of [`ExactMatchConfig`].

@@ -126,6 +126,14 @@ impl Words {
         self.look_up_hypothesis()
     }
 
+    /// As [`read_hypothesis`](Self::read_hypothesis), but words that no reference has get ids too.
+    pub(crate) fn intern_hypothesis(&mut self, reading: Reading, text: &str) -> Texts<'_> {
+        self.tokenizer.split(reading.normalizer.apply(text, &mut self.buffer), &mut self.tokens);
+        self.hypothesis.clear();
+        self.vocabulary.intern(&self.tokens, &mut self.hypothesis);
+        self.texts()
+    }
+
     /// The words that have been read.
     pub(crate) fn texts(&self) -> Texts<'_> {
         let id_limit = self.vocabulary.id_limit();

@@ -63,7 +63,7 @@ fn shared(entry: &Entry) -> impl Iterator<Item = Parameter<'static>> {
     let optional = optional.map(|column| (column.name, "None", column.help));
     let of_texts = OF_TEXTS.into_iter().filter(|_| entry.is_text_metric());
     let sources = entry.inputs.takes_source().then_some(SOURCES);
-    let all = optional.chain(sources).chain(of_texts).chain(SHARED);
+    let all = optional.chain(of_texts).chain(sources).chain(SHARED);
     all.map(|(name, default, help)| Parameter { name, default: Some(default.into()), help })
 }
 

@@ -1,5 +1,6 @@
 """Times one tool on one overlap metric: worker.py TOOL METRIC FILE..."""
 
+import gzip
 import json
 import sys
 from statistics import fmean
@@ -14,6 +15,10 @@ types = ["rouge1", "rouge2", "rougeL"] + ["rougeLsum"] * stem
 if metric.startswith("rouge"):
     items = [json.loads(line) for line in lines(files[0])]
     hyps, sets = [item["hyp"] for item in items], [[item["refs"][0] for item in items]]
+elif metric == "sari":
+    with gzip.open(files[0]) as file:
+        items = [json.loads(line) for line in file]
+    hyps, refs, sources = ([it[key] for it in items] for key in ["hypothesis", "references", "source"])
 else:
     hyps, *sets = map(lines, files)
 
@@ -24,6 +29,8 @@ def textgauge() -> None:
     def call() -> list[float]:
         if metric.startswith("bleu"):
             return [tg.bleu(hyps, reference_sets=sets, threads=1).score]
+        if metric == "sari":
+            return [tg.sari(hyps, refs, sources=sources, preset="easse", threads=1).score]
         if metric.startswith("chrf"):
             options = {"word_order": word_order, "split_unspaced": False}
             return [tg.chrf(hyps, reference_sets=sets, threads=1, **options).score]

@@ -1,4 +1,4 @@
-//! The jobs of BLEU, chrF and ROUGE.
+//! The jobs of BLEU, chrF, ROUGE and SARI.
 
 use std::fs;
 
@@ -63,6 +63,10 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             ));
         }
     }
+    // EASSE is not on PyPI, and the tools there define SARI otherwise, so the job has no peer.
+    let asset = [shop.corpus("rewriting/asset.gpt35.jsonl.gz")];
+    let through_python = by(&python, "textgauge", "sari", &asset);
+    jobs.push(Job::new("SARI, ASSET, 10 references").through("Python", through_python));
     jobs.extend(whole_processes(shop, &files("wmt22.en-de", &["Online-W", "refA"]))?);
     Ok(jobs)
 }

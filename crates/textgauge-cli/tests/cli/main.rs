@@ -16,4 +16,5 @@ mod presets;
 mod process;
 mod score;
 mod semantic;
+mod sources;
 mod support;

@@ -10,6 +10,7 @@ use textgauge_overlap::{
     Batch, ChrfConfig, Metric, Nist, NistConfig, NistTable, Rouge, RougeConfig, TextConfig,
 };
 use twins::ngrams::*;
+use twins::rewrites::*;
 use twins::subsequences::*;
 
 fn texts(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<String>> {
@@ -28,6 +29,11 @@ proptest! {
     #[test]
     fn self_bleu_is_bleu_against_the_others(hypotheses in texts(2..8)) {
         check_self_bleu(&hypotheses);
+    }
+
+    #[test]
+    fn sari_counts_edits(sources in texts(1..3), hypotheses in texts(1..4), references in texts(1..4)) {
+        check_sari(&sources, &hypotheses, &references);
     }
 
     #[test]

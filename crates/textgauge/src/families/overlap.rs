@@ -2,7 +2,7 @@
 
 use textgauge_overlap::{
     BleuConfig, ChrfConfig, DistinctConfig, ExactMatchConfig, GleuConfig, Nist, NistConfig, Rouge,
-    RougeConfig, SelfBleuConfig, TokenF1Config, WORDNET_LICENSE,
+    RougeConfig, SariConfig, SelfBleuConfig, TokenF1Config, WORDNET_LICENSE,
 };
 
 use crate::fit::{Fitter, written};
@@ -19,6 +19,7 @@ pub(super) const ENTRIES: &[Entry] = &[
         .restored_by(|saved| unmeasured(Nist::from_signature(saved)))
         .fitted_by(NIST_TABLE),
     Entry::text::<GleuConfig>(),
+    Entry::text::<SariConfig>(),
     Entry::text::<ExactMatchConfig>(),
     Entry::text::<TokenF1Config>(),
     Entry::text::<DistinctConfig>(),

@@ -5,6 +5,7 @@
 
 mod naive;
 pub(crate) mod ngrams;
+pub(crate) mod rewrites;
 pub(crate) mod subsequences;
 
 use textgauge_overlap::*;

@@ -14,6 +14,7 @@ from .logprobs import logprobs as logprobs
 from .meteor import meteor as meteor
 from .nist import nist as nist
 from .rouge import rouge as rouge
+from .sari import sari as sari
 from .self_bleu import self_bleu as self_bleu
 from .ter import ter as ter
 from .tfidf import tfidf as tfidf

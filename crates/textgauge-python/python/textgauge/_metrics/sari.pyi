@@ -1,0 +1,80 @@
+# Written by `cargo xtask generate`.
+from typing import Literal
+from typing import TypedDict
+from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+
+SariOptions = TypedDict("SariOptions", {
+    "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
+    "lowercase": bool,
+    "nfc": bool,
+    "deletion": Literal["f1", "precision"],
+    "average_before_f1": bool,
+    "blank_references": Literal["missing", "empty"],
+}, total=False)
+
+def sari(
+    hyps: Texts,
+    refs: References | None = None,
+    *,
+    sources: Texts | None = None,
+    reference_sets: ReferenceSets | None = None,
+    clean: Names | None = None,
+    preset: Names | None = None,
+    per_segment: bool = False,
+    ci: bool = False,
+    threads: int | None = None,
+    tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"] = "auto",
+    lowercase: bool = True,
+    nfc: bool = True,
+    deletion: Literal["f1", "precision"] = "f1",
+    average_before_f1: bool = False,
+    blank_references: Literal["missing", "empty"] = "missing",
+) -> Score:
+    """SARI: how well a rewrite adds, keeps and deletes n-grams of its source, going by the
+    references.
+
+    From Xu et al. (2016), for text simplification, as EASSE defines it. It runs from 0 to 1,
+    and is the mean of the three parts in its details. It needs each segment's source.
+
+    Args:
+        hyps: One string per segment. A bare string is one segment.
+        refs: For each segment a string, or a list in which None is missing.
+        sources: For each segment, the text that the hypothesis was made from. Required.
+        reference_sets: In place of refs, one list per reference file.
+        clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
+            both sides, and "none" takes text as it is. The default is auto, or none under a
+            preset.
+        preset: The outside tool to reproduce. Options win over it.
+            "easse": EASSE at commit 6a4352e, with sacreBLEU 2.6.0
+        per_segment: Also give each segment's score, as the array `per_segment`.
+        ci: Also give the 95% confidence interval, as `ci`.
+        threads: The most threads to use. By default large input uses all cores.
+        tokenize: How text is cut into tokens. Default: "auto".
+            "auto": What suits the metric and the script. ROUGE takes unicode; the others pick
+                13a, zh or char for each segment from its references, and split any script
+                without spaces that those have.
+            "13a": WMT's standard: ASCII punctuation apart, except inside numbers.
+            "intl": All Unicode punctuation and symbols apart.
+            "zh": sacreBLEU's for Chinese: each Han character apart, and punctuation as in 13a.
+            "char": Each character but whitespace.
+            "whitespace": Only at whitespace, for text that is already tokenized. Also called
+                none.
+            "unicode": Words of any script, Chinese, Japanese and Thai by character; punctuation
+                is dropped, unless a text has nothing else.
+            "ascii": Runs of ASCII letters and digits; all else is dropped.
+            "jieba": Chinese words by jieba, with punctuation.
+            "ptb": The COCO caption tool's: lower-case Penn Treebank tokens, without most
+                punctuation.
+        lowercase: Ignore case. Default: True.
+        nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            Default: True.
+        deletion: How deletions are scored. Default: "f1".
+            "f1": By F1, like additions and what is kept.
+            "precision": By precision alone, as the paper does, so that deleting too little
+                costs nothing here.
+        average_before_f1: Average precision and recall over the n-gram orders before taking F1,
+            as the paper does. Default: False.
+        blank_references: What a blank reference means. Default: "missing".
+            "missing": It is left out if the segment has another reference.
+            "empty": It is a reference like any other.
+    """
