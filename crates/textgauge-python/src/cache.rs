@@ -7,10 +7,8 @@ use std::time::{Duration, SystemTime};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
 use serde_json::Value;
-use textgauge::options::{OptionInfo, Options, recorded, words};
-use textgauge::{
-    AnyRecordMetric, AnyTextMetric, Cleaning, Error, Inputs, Settings, Warning, registry,
-};
+use textgauge::options::{OptionInfo, Options, recorded};
+use textgauge::{AnyRecordMetric, AnyTextMetric, Cleaning, Inputs, Settings, Warning, registry};
 
 use crate::run::detached;
 
@@ -173,37 +171,10 @@ impl Choice {
 
     /// The same choice, with each option under its metric.
     pub(crate) fn settings(&self) -> textgauge::Result<Settings> {
-        let (metrics, presets) = (self.metrics.clone(), self.presets.clone());
-        let mut settings = Settings { metrics, presets, ..Settings::default() };
-        // A preset lists some metrics only once they have options.
-        for (key, _) in self.options.iter().filter(|(_, value)| value.is_object()) {
-            settings.options.extend(registry::find(key).map(|entry| (entry.name, Options::new())));
-        }
-        let names: Vec<_> = settings.chosen()?.iter().map(|entry| entry.name).collect();
-        for (key, value) in &self.options {
-            if key == Cleaning::OPTION {
-                let steps = (!value.is_null()).then(|| words(key, value.clone())).transpose()?;
-                settings.cleaning = Cleaning::named(&steps.unwrap_or_default())?;
-                continue;
-            }
-            match (registry::find(key), value, &names[..]) {
-                (Ok(entry), Value::Object(options), _) => {
-                    if !names.contains(&entry.name) {
-                        let problem = format!("there are options for {key}, which is not scored");
-                        return Err(Error::usage(problem));
-                    }
-                    options.iter().try_for_each(|(name, v)| settings.set(key, name, v.clone()))?;
-                }
-                (_, _, [only]) => settings.set(only, key, value.clone())?,
-                (Err(unknown), Value::Object(_), _) => return Err(unknown),
-                _ => {
-                    return Err(Error::usage(format!(
-                        "with several metrics, say whose option {key} is, as in {}={{{key:?}: ...}}",
-                        names[0]
-                    )));
-                }
-            }
-        }
+        let metrics = self.metrics.clone();
+        let mut settings =
+            Settings { metrics, presets: self.presets.clone(), ..Settings::default() };
+        settings.set_all(&self.options)?;
         if self.has_alternatives {
             settings.expect_alternatives();
         }

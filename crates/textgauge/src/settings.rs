@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::options::{Options, allowing_idle, parse_value, resolve};
+use crate::options::{Options, allowing_idle, parse_value, resolve, words};
 use crate::registry::{self, Entry};
 use crate::{
     AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Result, Signature, Warning, features,
@@ -42,6 +42,45 @@ impl Settings {
     pub fn set(&mut self, metric: &str, option: &str, value: impl Into<Value>) -> Result<()> {
         let options = self.options.entry(registry::find(metric)?.name).or_default();
         options.insert(option.replace('-', "_"), value.into());
+        Ok(())
+    }
+
+    /// Sets options as the keywords of a call give them: `clean`, a table of options under the name
+    /// of each chosen metric or, if there is only one, its options as they are.
+    ///
+    /// # Errors
+    /// If a key belongs to none of the chosen metrics, or could belong to several.
+    pub fn set_all(&mut self, given: &Options) -> Result<()> {
+        // A preset lists some metrics only once they have options.
+        let tables = given.iter().filter(|(_, value)| value.is_object());
+        for entry in tables.filter_map(|(key, _)| registry::find(key).ok()) {
+            self.options.entry(entry.name).or_default();
+        }
+        let names: Vec<_> = self.chosen()?.iter().map(|entry| entry.name).collect();
+        for (key, value) in given {
+            match (registry::find(key), value, &names[..]) {
+                _ if key == Cleaning::OPTION => {
+                    let steps =
+                        (!value.is_null()).then(|| words(key, value.clone())).transpose()?;
+                    self.cleaning = Cleaning::named(&steps.unwrap_or_default())?;
+                }
+                (Ok(entry), Value::Object(_), _) if !names.contains(&entry.name) => {
+                    let problem = format!("there are options for {key}, which is not scored");
+                    return Err(Error::usage(problem));
+                }
+                (Ok(_), Value::Object(options), _) => {
+                    options.iter().try_for_each(|(name, it)| self.set(key, name, it.clone()))?;
+                }
+                (_, _, [only]) => self.set(only, key, value.clone())?,
+                (Err(unknown), Value::Object(_), _) => return Err(unknown),
+                _ => {
+                    return Err(Error::usage(format!(
+                        "with several metrics, say whose option {key} is, as in {}={{{key:?}: ...}}",
+                        names[0]
+                    )));
+                }
+            }
+        }
         Ok(())
     }
 

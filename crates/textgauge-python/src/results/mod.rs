@@ -74,20 +74,11 @@ impl Scores {
             analysis.observe(systems, Default::default())?;
             Ok(analysis.finish(systems, control)?.remove(0))
         })?;
-        Self::of_finished_system(py, scores, system)
-    }
-
-    /// The `scores` of `system` that are already worked out. It issues their warnings.
-    pub(crate) fn of_finished_system(
-        py: Python<'_>,
-        scores: textgauge::Scores,
-        system: System,
-    ) -> PyResult<Self> {
         warn_once_each(py, scores.iter().flat_map(|score| score.warnings.clone()).collect())?;
         Ok(Self::with_statistics(scores, system))
     }
 
-    /// The same without the warnings.
+    /// The `scores` of `system` that are already worked out. It issues none of their warnings.
     pub(crate) fn with_statistics(scores: textgauge::Scores, system: System) -> Self {
         let metrics = system.measured.into_iter().map(Arc::<dyn Measured>::from);
         let metrics = metrics.flat_map(|metric| vec![metric.clone(); metric.kinds().len()]);
