@@ -25,10 +25,17 @@ def has_scorer(name):
         return False
 
 
-# BERTScore needs a model.
-ADDITIVE = [name for name, *_ in text_metrics() if name != "bertscore" and has_scorer(name)]
+# BERTScore needs a model, and test_sources.py has the metrics that need a source.
+NAMES = [name for name, parameters, _ in text_metrics() if "sources=" not in parameters]
+ADDITIVE = [name for name in NAMES if name != "bertscore" and has_scorer(name)]
 each_metric = pytest.mark.parametrize("name", ADDITIVE)
 pytestmark = pytest.mark.filterwarnings("ignore::textgauge.ScoreWarning")
+
+
+def test_garbage_gets_a_finite_reward_against_any_source():
+    refs = [REFS[0]] * len(GARBAGE)
+    rewards = tg.sari(GARBAGE, refs, sources=GARBAGE[::-1], per_segment=True).per_segment
+    assert np.isfinite(rewards).all()
 
 
 def test_the_common_metrics_are_covered():

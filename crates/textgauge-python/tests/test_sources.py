@@ -36,7 +36,9 @@ def test_every_entry_gives_the_same_score():
         tg.compare(SOURCES, HYPS, REFS, "sari", sources=SOURCES)["candidate"]["sari"],
         tg.score_files("sari", FILE)["sari"],
         textgauge.dask.score(bag, "sari", sources="src").compute(scheduler="sync"),
-        textgauge.dask.score(frame, "sari", ref=["a", "b"], sources="src").compute(scheduler="sync"),
+        textgauge.dask.score(frame, "sari", ref=["a", "b"], sources="src").compute(
+            scheduler="sync"
+        ),
     ]
     assert [result.score for result in found] == [expected.score] * len(found)
 
@@ -47,7 +49,9 @@ def test_equal_references_with_other_sources_are_prepared_anew():
     batch = tg.sari(HYPS[:1] * 9, REFS[:1] * 9, sources=SOURCES * 3, per_segment=True)
     assert batch.per_segment.tolist() == alone * 3
     assert tg.pairwise("sari", HYPS[:1], REFS[:1] * 3, sources=SOURCES).tolist() == [alone]
-    assert tg.pairwise("sari", HYPS[:1], REFS[:1] * 2, sources=SOURCES[0]).tolist() == [alone[:1] * 2]
+    assert tg.pairwise("sari", HYPS[:1], REFS[:1] * 2, sources=SOURCES[0]).tolist() == [
+        alone[:1] * 2
+    ]
 
 
 def test_results_on_other_sources_are_not_compared():

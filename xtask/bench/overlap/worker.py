@@ -18,7 +18,9 @@ if metric.startswith("rouge"):
 elif metric == "sari":
     with gzip.open(files[0]) as file:
         items = [json.loads(line) for line in file]
-    hyps, refs, sources = ([it[key] for it in items] for key in ["hypothesis", "references", "source"])
+    hyps, refs, sources = (
+        [it[key] for it in items] for key in ["hypothesis", "references", "source"]
+    )
 else:
     hyps, *sets = map(lines, files)
 

@@ -16,9 +16,9 @@ def sari(
     hyps: Texts,
     refs: References | None = None,
     *,
-    sources: Texts | None = None,
     reference_sets: ReferenceSets | None = None,
     clean: Names | None = None,
+    sources: Texts | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
@@ -39,11 +39,11 @@ def sari(
     Args:
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
-        sources: For each segment, the text that the hypothesis was made from. Required.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
             preset.
+        sources: For each segment, the text that the hypothesis was made from. Required.
         preset: The outside tool to reproduce. Options win over it.
             "easse": EASSE at commit 6a4352e, with sacreBLEU 2.6.0
         per_segment: Also give each segment's score, as the array `per_segment`.
