@@ -1,7 +1,10 @@
 //! The flags that choose presets and options.
 
-use clap::Args;
+use clap::{ArgMatches, Args};
+use textgauge::registry::Entry;
 use textgauge::{Cleaning, Result, Settings};
+
+use crate::option_flags;
 
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct SettingsArgs {
@@ -21,6 +24,14 @@ pub(crate) struct SettingsArgs {
 }
 
 impl SettingsArgs {
+    /// The settings of one metric, whose options are flags of the command.
+    pub(crate) fn of_metric(&self, entry: &Entry, matches: &ArgMatches) -> Result<Settings> {
+        let mut settings = self.resolve(vec![entry.name.into()])?;
+        let options = settings.options.entry(entry.name).or_default();
+        options.extend(option_flags::given(&entry.describe(), matches));
+        Ok(settings)
+    }
+
     pub(crate) fn resolve(&self, metrics: Vec<String>) -> Result<Settings> {
         let mut settings =
             Settings { metrics, presets: self.presets.clone(), ..Settings::default() };

@@ -15,6 +15,7 @@ use crate::{
 };
 
 type Build = fn(&[String], &Options, Cleaning) -> Result<Arc<dyn AnyTextMetric>>;
+type BuildRecords = fn(&[String], &Options) -> Result<Arc<dyn AnyRecordMetric>>;
 
 /// Gives the measurements of no segments for the metric that a signature describes.
 pub type Restore = fn(&Signature) -> Result<Box<dyn Measured>>;
@@ -46,7 +47,7 @@ pub struct Entry {
 #[derive(Clone, Copy)]
 struct Records {
     columns: &'static [ColumnSpec],
-    build: fn(&[String], &Options) -> Result<Arc<dyn AnyRecordMetric>>,
+    build: BuildRecords,
     conclude: fn(&mut [System], usize) -> Result<()>,
 }
 
@@ -149,6 +150,11 @@ impl Entry {
         Self { notice: Some(Notice { credit, license }), ..self }
     }
 
+    /// The licence of any outside data that it has built in.
+    pub fn notice(&self) -> Option<Notice> {
+        self.notice
+    }
+
     /// How it shows what lies behind a segment's score, if it can.
     pub fn explainer(&self) -> Option<Explainer> {
         self.explainer
@@ -244,13 +250,6 @@ pub fn text_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
 /// The metrics that take columns of records.
 pub fn record_metrics() -> impl Iterator<Item = &'static Entry> + Clone {
     entries().filter(|entry| entry.records.is_some())
-}
-
-/// The licences of all the data that is built in, by the name of its metric.
-pub fn notices() -> Vec<Notice> {
-    let mut entries: Vec<_> = entries().collect();
-    entries.sort_by_key(|entry| entry.name);
-    entries.iter().filter_map(|entry| entry.notice).collect()
 }
 
 /// The entry called `name`, in any case.

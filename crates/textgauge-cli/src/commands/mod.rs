@@ -3,7 +3,6 @@
 mod completions;
 mod documents;
 mod edit;
-mod licenses;
 mod lm;
 mod merge;
 mod metrics;
@@ -32,7 +31,6 @@ const COMMANDS: &[&[Command]] = &[
     lm::COMMANDS,
     edit::COMMANDS,
     documents::COMMANDS,
-    licenses::COMMANDS,
     metrics::COMMANDS,
     completions::COMMANDS,
 ];

@@ -79,10 +79,7 @@ pub(super) fn define_for_metric(entry: &Entry) -> clap::Command {
 pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches, control: Control) -> Result<Outcome> {
     check_order_of_files(matches)?;
     let args: ScoreArgs = parsed(matches)?;
-    let mut settings = args.settings.resolve(vec![entry.name.into()])?;
-    for (option, value) in option_flags::given(&entry.describe(), matches) {
-        settings.set(entry.name, &option, value)?;
-    }
+    let settings = args.settings.of_metric(entry, matches)?;
     score(
         &args,
         settings,

@@ -4,38 +4,18 @@ from __future__ import annotations
 
 from ._docs import documents_options
 from ._native import semantic as _native
-from ._native.semantic import TfidfModel
+from ._native.semantic import TfidfModel, fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from os import PathLike
-
     from typing_extensions import Unpack
 
     from ._metrics.cider import CiderOptions
     from ._metrics.meteor import MeteorOptions
     from ._metrics.tfidf import TfidfOptions
-    from ._native import Names, References, ReferenceSets, Texts
+    from ._native import Names, References, Texts
 
 __all__ = ["TfidfModel", "cider_weights", "fit", "meteor_alignments", "tfidf_weights"]
-
-
-def fit(
-    metric: str,
-    refs: References | None = None,
-    *,
-    path: str | PathLike[str],
-    reference_sets: ReferenceSets | None = None,
-    preset: Names | None = None,
-    threads: int | None = None,
-    **options: object,
-) -> _native.Fitted:
-    """Count the n-grams of references once, and save them to `path` for the option `table`.
-
-    A metric with a table can score shards, samples and single segments. Give it the same preset
-    and options as here. The result holds the number of documents and terms, and the table's hash.
-    """
-    return _native.fit(metric, refs, reference_sets, path, preset, threads, options)
 
 
 @documents_options("meteor")

@@ -46,25 +46,32 @@ fn explain<'py>(
     all.into_iter().map(convert).collect()
 }
 
+/// Counts the n-grams of references once, and saves them to `path` for the option `table`.
+///
+/// A metric with a table can score shards, samples and single segments. Give it the same preset
+/// and options as here. The result holds the number of documents and terms, and the table's hash.
 #[pyfunction]
+#[pyo3(signature = (metric, refs=None, *, path, reference_sets=None, preset=None, threads=None, **options))]
+#[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn fit<'py>(
+    py: Python<'py>,
     metric: &str,
     refs: Option<&Any<'py>>,
-    reference_sets: Option<&Any<'py>>,
     path: PathBuf,
+    reference_sets: Option<&Any<'py>>,
     preset: Option<&Any<'py>>,
     threads: Option<i64>,
-    keywords: &Bound<'py, PyDict>,
+    options: Option<Bound<'py, PyDict>>,
 ) -> PyResult<Any<'py>> {
     let threads = options::threads(threads)?;
-    let settings = settings_of(metric, preset, keywords)?;
+    let settings = settings_of(metric, preset, &options.unwrap_or_else(|| PyDict::new(py)))?;
     let references = References::extract(refs, reference_sets)?;
-    let fitted = detached_on(keywords.py(), threads, |control| {
+    let fitted = detached_on(py, threads, |control| {
         let mut output = Output::create(&path, &[] as &[PathBuf])?;
         let fitted = write_table(metric, &settings, &references.batch(&[]), control, &mut output)?;
         output.finish().map(|()| fitted)
     })?;
-    serialized(keywords.py(), &fitted)
+    serialized(py, &fitted)
 }
 
 /// The counts of some segments, for `merge_parts`.

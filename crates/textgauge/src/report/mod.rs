@@ -1,5 +1,6 @@
 //! Tables, JSON and HTML: all of `textgauge_report`, and its reports made from analysed systems.
 
+pub mod catalogue;
 mod classes;
 mod explanations;
 

@@ -38,9 +38,9 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let (metric, matches) = matches.subcommand().expect("a metric is required");
     let path: &PathBuf = matches.get_one("output").expect("it is required");
     let args: DocumentArgs = parsed(matches)?;
-    let settings = args.given(registry::find(metric)?, matches)?;
+    let settings = args.settings.of_metric(registry::find(metric)?, matches)?;
 
-    let mut output = Output::create(path, &args.paths())?;
+    let mut output = Output::create(path, &args.input.paths())?;
     let fitted = Chunk::as_one_batch(&args.read()?, |batch| {
         fit::write_table(metric, &settings, batch, control, &mut output)
     })?;

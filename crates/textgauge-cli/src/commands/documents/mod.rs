@@ -3,12 +3,9 @@
 mod fit;
 mod terms;
 
-use std::path::PathBuf;
-
-use clap::{ArgMatches, Args};
+use clap::Args;
 use textgauge::io::{Chunk, Corpus};
-use textgauge::registry::{self, Entry};
-use textgauge::{Result, Settings};
+use textgauge::{Result, registry};
 
 use super::Command;
 use crate::input::InputArgs;
@@ -49,20 +46,8 @@ impl DocumentArgs {
             .arg_required_else_help(true)
     }
 
-    /// The presets, the cleaning and the options of one metric.
-    fn given(&self, entry: &Entry, matches: &ArgMatches) -> Result<Settings> {
-        let mut settings = self.settings.resolve(vec![entry.name.into()])?;
-        let options = settings.options.entry(entry.name).or_default();
-        options.extend(option_flags::given(&entry.describe(), matches));
-        Ok(settings)
-    }
-
-    fn paths(&self) -> Vec<PathBuf> {
-        self.input.paths()
-    }
-
     fn read(&self) -> Result<Vec<Chunk>> {
-        let mut corpus = Corpus::open(&[], &self.paths(), &self.input.read_options())?;
+        let mut corpus = Corpus::open(&[], &self.input.paths(), &self.input.read_options())?;
         let chunks = corpus.by_ref().collect::<Result<_>>()?;
         warn(&corpus.warnings());
         Ok(chunks)

@@ -26,7 +26,7 @@ pub(super) fn define() -> clap::Command {
 pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let args: DocumentArgs = parsed(matches)?;
     let top = *matches.get_one("top").expect("it has a default");
-    let settings = args.given(registry::find(TfidfConfig::NAME)?, matches)?;
+    let settings = args.settings.of_metric(registry::find(TfidfConfig::NAME)?, matches)?;
     let documents = top_terms(&settings, args.read()?, top, control)?;
     print(|out| write_terms(&documents, args.run.json, out))?;
     Ok(Outcome::Done)

@@ -43,12 +43,13 @@ class Weighing(TypedDict):
 
 def fit(
     metric: str,
-    refs: References | None,
-    reference_sets: ReferenceSets | None,
+    refs: References | None = None,
+    *,
     path: str | PathLike[str],
-    preset: Names | None,
-    threads: int | None,
-    keywords: object,
+    reference_sets: ReferenceSets | None = None,
+    preset: Names | None = None,
+    threads: int | None = None,
+    **options: object,
 ) -> Fitted: ...
 def explain(
     metric: str, hyps: Texts, refs: References, preset: Names | None, keywords: object
