@@ -1,5 +1,7 @@
 //! Rules of the repository, as tests.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::process::Command;
 
 use crate::repository::{files, read, root};
@@ -70,4 +72,36 @@ fn a_struct_of_options_can_gain_one() {
         }
     }
     assert!(structs > 0);
+}
+
+/// Fails if files of `folder`, or of a folder in it, import each other by name, however indirectly.
+fn assert_no_cycle(folder: &Path) {
+    let parent = if folder.ends_with("src") { "use crate::" } else { "use super::" };
+    let mut imports = BTreeMap::new();
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            assert_no_cycle(&path);
+        } else if path.extension().is_some_and(|ending| ending == "rs") {
+            let text = read(&path).unwrap();
+            let lines = text.lines().filter_map(|line| line.strip_prefix(parent));
+            let names = lines
+                .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+            let name = path.file_stem().unwrap().to_string_lossy().into_owned();
+            imports.insert(name, BTreeSet::from_iter(names.map(String::from)));
+        }
+    }
+    // Take away the files that import none of the rest, until only cycles and their users are left.
+    while let Some((free, _)) =
+        imports.iter().find(|(_, used)| !used.iter().any(|name| imports.contains_key(name)))
+    {
+        imports.remove(&free.clone());
+    }
+    assert!(imports.is_empty(), "an import cycle in {}: {imports:#?}", folder.display());
+}
+
+#[test]
+fn sibling_files_do_not_import_each_other() {
+    for entry in root().join("crates").read_dir().unwrap() {
+        assert_no_cycle(&entry.unwrap().path().join("src"));
+    }
 }

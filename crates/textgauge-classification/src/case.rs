@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::Label;
 use crate::averages::Outcomes;
 use crate::counts::Table;
-use crate::view::sides;
 
 /// What it means that two labels differ only in case, or in spaces at their ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +35,7 @@ pub(crate) fn respelled(table: &Table, listed: &[Label], noun: &str) -> Option<S
     if !table.classes.iter().any(is_stray) {
         return None;
     }
-    let (gold, only_predicted) = sides(table);
+    let (gold, only_predicted) = table.sides();
     let mut known = HashMap::new();
     for label in gold.into_iter().chain(listed) {
         if *known.entry(folded(label)).or_insert(label) != label {

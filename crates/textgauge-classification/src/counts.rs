@@ -123,6 +123,15 @@ pub(crate) struct Table {
 }
 
 impl Table {
+    /// The labels that are on the gold side, and those that are only predicted.
+    pub(crate) fn sides(&self) -> (Vec<&Label>, Vec<&Label>) {
+        let labels = |keep: fn(&Outcomes) -> bool| {
+            let classes = self.labels.iter().zip(&self.classes);
+            classes.filter(|(_, class)| keep(class)).map(|(label, _)| label).collect()
+        };
+        (labels(|class| class.gold() > 0.0), labels(|class| class.gold() == 0.0 && class.fp > 0.0))
+    }
+
     fn new(counts: &LabelCounts) -> Self {
         let mut classes = Classes::with_capacity(counts.classes.len() + counts.pairs.len().min(64));
         let mut cells = Vec::with_capacity(counts.pairs.len());

@@ -243,21 +243,12 @@ pub(crate) fn count(sum: f64) -> Value {
     if sum as u64 as f64 == sum { (sum as u64).into() } else { sum.into() }
 }
 
-/// The labels that are on the gold side, and those that are only predicted.
-pub(crate) fn sides(table: &Table) -> (Vec<&Label>, Vec<&Label>) {
-    let labels = |keep: fn(&Outcomes) -> bool| {
-        let classes = table.labels.iter().zip(&table.classes);
-        classes.filter(|(_, class)| keep(class)).map(|(label, _)| label).collect()
-    };
-    (labels(|class| class.gold() > 0.0), labels(|class| class.gold() == 0.0 && class.fp > 0.0))
-}
-
 /// Says so if both sides have labels and share none.
 pub(crate) fn nothing_shared(table: &Table, noun: &str) -> Option<String> {
     if table.classes.iter().any(|class| class.gold() > 0.0 && class.predicted() > 0.0) {
         return None;
     }
-    let (gold, predicted) = sides(table);
+    let (gold, predicted) = table.sides();
     (!gold.is_empty() && !predicted.is_empty()).then(|| {
         let (gold, predicted) = (some_of(gold), some_of(predicted));
         format!("the two sides share no {noun}: gold has {gold}; the predictions have {predicted}")

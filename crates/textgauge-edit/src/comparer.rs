@@ -9,7 +9,7 @@ use crate::kernels::bits::{Indel, Kernel, Levenshtein, Osa};
 use crate::kernels::{Pair, Workspace, band, damerau, jaro, short, weighted};
 use crate::limits::{BIT_PARALLEL, CELL_BY_CELL, Work};
 use crate::plain::{code_points_within, distance_within, jaro_with_bonus};
-use crate::symbols::Scratch;
+use crate::symbols::{Scratch, symbols};
 use crate::{Alignment, CostTable, DistanceConfig, DistanceMeasure, Weights};
 
 /// A measure with checked options. Get one from [`DistanceConfig::build`] or from a [`DistanceMeasure`].
@@ -105,6 +105,32 @@ impl Comparer {
             _ => return self.on_code_points(source, target, Self::distance_of),
         };
         Ok(found.unwrap_or(limit.saturating_add(1)))
+    }
+
+    /// The length of the longest common subsequence: the symbols that Indel's edits leave. Of the
+    /// options, only `graphemes` counts.
+    ///
+    /// # Errors
+    /// If the texts are too long.
+    #[inline]
+    pub fn lcs_length(&self, source: &str, target: &str) -> Result<usize> {
+        let graphemes = self.config.graphemes;
+        let mut indel = Self::from(DistanceMeasure::Indel);
+        indel.config.graphemes = graphemes;
+        let len =
+            |text: &str| if graphemes { symbols(text, true).len() } else { text.chars().count() };
+        Ok((len(source) + len(target) - indel.distance(source, target)?) / 2)
+    }
+
+    /// [`lcs_length`](Self::lcs_length) of texts that are already code points.
+    ///
+    /// # Errors
+    /// If the texts are too long, or the options ask for graphemes.
+    #[inline]
+    pub fn code_point_lcs_length(&self, source: &[u32], target: &[u32]) -> Result<usize> {
+        self.check_takes_code_points()?;
+        let edits = Self::from(DistanceMeasure::Indel).code_point_distance(source, target)?;
+        Ok((source.len() + target.len() - edits) / 2)
     }
 
     /// Whether a pair of these lengths needs no more than the kernel of a measure.

@@ -22,6 +22,7 @@ pub use error_rate::{
     AlignedSegment, CerConfig, ErrorRate, ErrorRateStats, ErrorSplit, ErrorTally, FrequentError,
     PreparedTranscripts, Spaces, WerConfig, WerTokenizer, cer, wer,
 };
+pub use kernels::short::LONGEST_WORD;
 pub use matrix::{MAX_MATRIX_CELLS, distance_matrix, matrix_cells};
 pub use options::{DistanceConfig, DistanceMeasure, Weights};
 pub use plain::{align, damerau, hamming, indel, jaro, jaro_winkler, lcs_length, levenshtein, osa};

@@ -8,7 +8,7 @@ use crate::kernels::bits::{Indel, Levenshtein, Osa};
 use crate::kernels::lanes::{self, Choices};
 use crate::kernels::{Pair, Workspace};
 use crate::symbols::compact;
-use crate::{Comparer, DistanceMeasure, Text, Weights};
+use crate::{Comparer, DistanceMeasure, LONGEST_WORD, Text, Weights};
 
 /// The most cells of a matrix.
 pub const MAX_MATRIX_CELLS: usize = 1 << 31;
@@ -20,7 +20,6 @@ const ROW_WORK: usize = LANE_WORK.saturating_mul(64);
 const LONGEST_WITH_CUTOFF: usize = 512;
 /// With fewer choices, or fewer queries that are all words, lanes cost more than they save.
 const FEW: usize = 4;
-const WORD_SIZE: usize = 16;
 
 /// The Levenshtein distance of each query to each choice: one row per query, end to end.
 ///
@@ -113,7 +112,7 @@ impl Comparer {
         if out.is_empty() {
             return Ok(());
         }
-        if queries.len() < FEW && queries.iter().all(|query| query.size() <= WORD_SIZE) {
+        if queries.len() < FEW && queries.iter().all(|query| query.size() <= LONGEST_WORD) {
             let mut rows = queries.iter().zip(out.chunks_mut(choices.len()));
             return rows.try_for_each(|(query, row)| {
                 let sizes = choices.iter().map(|choice| (query.size(), choice.size()));
@@ -125,11 +124,11 @@ impl Comparer {
         let (id_limit, ids) = (id_limit(ids.joined()), ids.iter().collect::<Vec<_>>());
         let (queries, choices) = ids.split_at(queries.len());
         let longest = self.longest_in_lanes(queries, id_limit).filter(|_| choices.len() >= FEW);
-        let matrix = Matrix::new(self, choices, longest, id_limit);
 
         let size = |text: &[Id]| text.len() + 1;
         let query_size = queries.iter().copied().map(size).sum::<usize>() / queries.len();
-        let slower: usize = matrix.others.iter().map(|&at| 15 * size(choices[at])).sum();
+        let outside_lanes = choices.iter().filter(|choice| !fits_lane(choice, longest));
+        let slower: usize = outside_lanes.map(|choice| 15 * size(choice)).sum();
         let row_work =
             query_size.saturating_mul(choices.iter().copied().map(size).sum::<usize>() + slower);
         if row_work > ROW_WORK {
@@ -143,6 +142,7 @@ impl Comparer {
             };
             return parallel::run(control, parts, Buffers::default, work, Ok);
         }
+        let matrix = Matrix::new(self, choices, longest, id_limit);
         // Each chunk builds the lanes' tables anew, which takes about as long as 1,024 symbols.
         let fewest = if matrix.others.is_empty() { (1024 / query_size).clamp(1, 64) } else { 1 };
         let rows = (LANE_WORK / row_work).clamp(fewest, 4096);
@@ -179,6 +179,10 @@ impl Comparer {
     }
 }
 
+fn fits_lane(choice: &[Id], longest: Option<usize>) -> bool {
+    longest.is_some_and(|longest| choice.len() <= longest)
+}
+
 /// Fills the rows of some queries.
 type FillRows<C> = fn(&Matrix, &[&[Id]], &mut Buffers, &mut [C]) -> Result<()>;
 
@@ -207,7 +211,7 @@ impl<'a> Matrix<'a> {
         id_limit: usize,
     ) -> Self {
         let lanes = longest.map(|longest| Choices::new(choices, longest, id_limit));
-        let others = (0..choices.len()).filter(|&at| Some(choices[at].len()) > longest).collect();
+        let others = (0..choices.len()).filter(|&at| !fits_lane(choices[at], longest)).collect();
         Self { comparer, choices, id_limit, lanes, others }
     }
 

@@ -1,7 +1,7 @@
 //! The two forms in which batches take their texts.
 
 use textgauge_core::Result;
-use textgauge_text::{Sequences, append_characters};
+use textgauge_text::{Sequences, append_code_points};
 
 use crate::Comparer;
 use crate::symbols::number_graphemes;
@@ -45,7 +45,7 @@ impl Text for str {
             return Ok(number_graphemes(texts));
         }
         let mut all = Sequences::default();
-        texts.for_each(|text| all.push(|ids| append_characters(text, true, ids)));
+        texts.for_each(|text| all.push(|ids| append_code_points(text, ids)));
         Ok(all)
     }
 }

@@ -25,7 +25,7 @@ impl Wanted<'_> {
 }
 
 /// Whether a line or a cell reads as one of the `usual` names of a column, and so may be a header
-/// that was left among the data. Case, a number and a remark in brackets do not count.
+/// that was left among the data. Case, quotes, a number and a remark in brackets do not count.
 ///
 /// ```
 /// assert!(textgauge_io::is_heading("Reference 2 (human):", &[&["reference", "gold"]]));
@@ -33,6 +33,7 @@ impl Wanted<'_> {
 /// ```
 pub fn is_heading(text: &str, usual: &[&[&str]]) -> bool {
     const LONGEST_HEADING: usize = 80;
+    let text = text.trim().trim_matches('"');
     let name = text.split(['(', '（']).next().unwrap_or_default().trim_end_matches([':', '：']);
     let wanted = Wanted { what: "", flag: "", given: None, usual };
     text.len() <= LONGEST_HEADING && wanted.may_be(&normalized(name))

@@ -116,9 +116,12 @@ impl TextFile {
     /// A column that was saved with its header, or a table with a second one, would be scored or
     /// trained on with one text too many.
     fn refuse_header(&self, first: &TextChunk) -> Result<()> {
+        const OTHERS: &[&str] =
+            &["texts", "sentences", "document", "documents", "prompt", "prompts"];
+        let usual = [names::VAGUE, names::HYPOTHESIS, names::REFERENCE, OTHERS];
+        let is_column_name = |at| is_heading(first.text(at), &usual);
         // "Sentence 1" above "Sentence 2" is a text like the others.
-        if first.spans.len() < 2 || !is_column_name(first.text(0)) || is_column_name(first.text(1))
-        {
+        if first.spans.len() < 2 || !is_column_name(0) || is_column_name(1) {
             return Ok(());
         }
         let problem = format!(
@@ -155,12 +158,6 @@ impl TextFile {
         }
         Ok(())
     }
-}
-
-fn is_column_name(text: &str) -> bool {
-    const OTHERS: &[&str] = &["texts", "sentences", "document", "documents", "prompt", "prompts"];
-    let usual = [names::VAGUE, names::HYPOTHESIS, names::REFERENCE, OTHERS];
-    is_heading(text.trim().trim_matches('"'), &usual)
 }
 
 impl Iterator for TextFile {

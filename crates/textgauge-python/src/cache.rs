@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
+use pyo3::types::{PyDict, PyList, PyString};
 use serde_json::Value;
 use textgauge::options::{OptionInfo, Options, recorded};
 use textgauge::{AnyRecordMetric, AnyTextMetric, Cleaning, Inputs, Settings, Warning, registry};
 
 use crate::run::detached;
+use crate::values::scalar;
 
 /// A metric may hold large tables, so few are kept.
 const CAPACITY: usize = 16;
@@ -105,20 +106,12 @@ fn is_text(given: &Bound<'_, PyAny>, text: &str) -> bool {
 
 /// Whether `given` is `value`, as far as that shows without running any Python code.
 fn is_plainly(given: &Bound<'_, PyAny>, value: &Value) -> bool {
-    match value {
-        Value::Null => given.is_none(),
-        Value::Bool(truth) => given.cast_exact::<PyBool>().is_ok_and(|given| given == truth),
-        Value::String(text) => is_text(given, text),
-        Value::Number(number) => match number.as_i64() {
-            Some(whole) => given.cast_exact::<PyInt>().is_ok_and(|given| *given == whole),
-            None => given
-                .cast_exact::<PyFloat>()
-                .is_ok_and(|given| number.is_f64() && number.as_f64() == Some(given.value())),
-        },
-        Value::Array(values) => given.cast_exact::<PyList>().is_ok_and(|list| {
+    match (value, given.cast_exact::<PyList>()) {
+        (Value::Array(values), Ok(list)) => {
             list.len() == values.len() && list.iter().zip(values).all(|(a, b)| is_plainly(&a, b))
-        }),
-        Value::Object(_) => false,
+        }
+        (Value::String(text), _) => is_text(given, text),
+        _ => scalar(given).as_ref() == Some(value),
     }
 }
 

@@ -32,7 +32,8 @@ fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
     })
 }
 
-#[pymodule]
+// The cache of metrics counts on the interpreter lock, and nothing has been tested without it.
+#[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     warnings::register(module)?;

@@ -3,7 +3,7 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString};
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -49,26 +49,41 @@ pub(crate) fn from_python(name: &str, value: &Bound<'_, PyAny>) -> PyResult<Valu
     convert(name, value, MAX_DEPTH)
 }
 
+/// `None`, a truth value, a number or a string. Reading it runs no Python code.
+#[inline]
+pub(crate) fn scalar(value: &Bound<'_, PyAny>) -> Option<Value> {
+    if value.is_none() {
+        Some(Value::Null)
+    } else if let Ok(truth) = value.cast::<PyBool>() {
+        Some(truth.is_true().into())
+    } else if value.is_instance_of::<PyInt>() {
+        let signed = value.extract::<i64>().map(Value::from);
+        signed.or_else(|_| value.extract::<u64>().map(Value::from)).ok()
+    } else if let Ok(text) = value.cast::<PyString>() {
+        text.to_str().ok().map(Value::from)
+    } else {
+        // JSON would make a null of NaN, which unsets an option.
+        let number = value.cast::<PyFloat>().ok()?.value();
+        Some(if number.is_finite() { number.into() } else { number.to_string().into() })
+    }
+}
+
 fn convert(name: &str, value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
     let refuse = || PyTypeError::new_err(format!("{name} cannot be of type {}", type_name(value)));
     let inner = |value: &Bound<'_, PyAny>| convert(name, value, depth - 1);
     Ok(if depth == 0 {
         return Err(PyValueError::new_err(format!("{name} is nested too deeply")));
-    } else if value.is_none() {
-        Value::Null
-    } else if let Ok(truth) = value.cast::<PyBool>() {
-        truth.is_true().into()
-    } else if let Ok(text) = value.cast::<PyString>() {
-        text.to_str()?.into()
+    } else if let Some(plain) = scalar(value) {
+        plain
     } else if let Ok(list) = value.cast::<PyList>() {
         list.iter().map(|item| inner(&item)).collect::<PyResult<_>>()?
+    } else if let Ok(tuple) = value.cast::<PyTuple>() {
+        tuple.iter_borrowed().map(|item| inner(&item)).collect::<PyResult<_>>()?
+    } else if let Ok(text) = value.cast::<PyString>() {
+        // This raises, for the lone surrogate that made it no scalar.
+        text.to_str()?.into()
     } else if value.is_instance_of::<PyInt>() {
-        let whole = value.extract().ok().and_then(serde_json::Number::from_i128);
-        whole.ok_or_else(|| PyValueError::new_err(format!("{name} is too large")))?.into()
-    } else if let Ok(number) = value.cast::<PyFloat>() {
-        // JSON would make a null of NaN, which unsets an option.
-        let number = number.value();
-        if number.is_finite() { number.into() } else { number.to_string().into() }
+        return Err(PyValueError::new_err(format!("{name} is too large")));
     } else if let Ok(dict) = value.cast::<PyDict>() {
         let field = |(key, value): (Bound<'_, PyAny>, _)| Ok((key.to_string(), inner(&value)?));
         Value::Object(dict.iter().map(field).collect::<PyResult<_>>()?)

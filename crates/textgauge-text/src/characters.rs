@@ -40,6 +40,16 @@ pub fn append_characters(text: &str, keep_spaces: bool, ids: &mut Vec<Id>) {
     }
 }
 
+/// Appends the code points of `text`, for a caller that numbers them in its own way.
+#[inline]
+pub fn append_code_points(text: &str, points: &mut Vec<u32>) {
+    if text.is_ascii() {
+        points.extend(text.bytes().map(u32::from))
+    } else {
+        decode(text.as_bytes(), true, points)
+    }
+}
+
 /// Replaces each code point with its character's id.
 ///
 /// # Panics

@@ -33,7 +33,9 @@ mod vocabulary;
 
 pub use blocks::any_byte;
 pub use char_class::{CharClass, is_space};
-pub use characters::{DIRECT_IDS, append_characters, id_limit, number_code_points};
+pub use characters::{
+    DIRECT_IDS, append_characters, append_code_points, id_limit, number_code_points,
+};
 pub use interner::{Id, Interner, UNKNOWN};
 pub use masks::PositionMasks;
 pub use normalize::{Normalizer, plain_nfc};

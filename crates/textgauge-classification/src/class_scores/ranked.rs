@@ -40,10 +40,7 @@ impl List {
 
     /// An empty list with room for `keys`. Room that stays unused takes no memory.
     pub(super) fn with_capacity(keys: usize) -> Self {
-        let mut keys = Vec::with_capacity(keys);
-        #[cfg(target_os = "linux")]
-        ask_for_huge_pages(&mut keys);
-        Self { keys, weights: Vec::new() }
+        Self { keys: Vec::with_capacity(keys), weights: Vec::new() }
     }
 
     /// The weight of the keys from `start` to before `end`.
@@ -74,22 +71,6 @@ impl List {
         self.keys.extend(pairs.iter().map(|&pair| pair.key()));
         self.weights.clear();
         self.weights.extend(pairs.iter().map(|&pair| f64::from_bits(pair as u64)));
-    }
-}
-
-/// With small pages, a third of the time of a large ROC-AUC goes to page faults.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn ask_for_huge_pages(keys: &mut Vec<u64>) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let room = keys.spare_capacity_mut();
-    let skipped = room.as_ptr().align_offset(HUGE_PAGE).min(room.len());
-    let room = &mut room[skipped..];
-    let bytes = size_of_val(room) / HUGE_PAGE * HUGE_PAGE;
-    if bytes > 0 {
-        // SAFETY: the range is aligned and lies in the vector's own allocation. This advice changes
-        // no contents, and a refusal is harmless.
-        unsafe { libc::madvise(room.as_mut_ptr().cast(), bytes, libc::MADV_HUGEPAGE) };
     }
 }
 

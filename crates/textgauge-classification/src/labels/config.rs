@@ -7,7 +7,7 @@ use textgauge_core::{Config, Dependency, Error, Preset, Result};
 use crate::case::folded;
 use crate::counts::{MAX_MATRIX_LABELS, Table};
 use crate::label::{as_seen, some_of, usual_positive};
-use crate::view::{Settled, nothing_shared, sides};
+use crate::view::{Settled, nothing_shared};
 use crate::{Average, Case, Classification, Evaluated, Label, Labels, Run, ZeroDivision};
 
 /// Accuracy, precision, recall, F1, MCC and kappa of predicted labels.
@@ -215,7 +215,7 @@ fn check_kinds(table: &Table) -> Result<()> {
     if numbers.is_empty() || texts.is_empty() {
         return Ok(());
     }
-    let (gold, predicted) = sides(table);
+    let (gold, predicted) = table.sides();
     let all =
         |labels: &[&Label], text| labels.iter().all(|label| label.as_text().is_some() == text);
     if [true, false].into_iter().any(|text| all(&gold, text) && all(&predicted, !text))

@@ -19,7 +19,7 @@ pub use config::{ClassifyConfig, KappaWeights};
 
 use crate::averages::{Outcomes, Ratio};
 use crate::label::some_of;
-use crate::view::{Settled, View, count, sides};
+use crate::view::{Settled, View, count};
 use crate::{Average, Case, ClassificationReport, LabelCounts, Labels, Run, ZeroDivision, case};
 
 /// The metric that a [`ClassifyConfig`] describes.
@@ -170,7 +170,7 @@ impl Classification {
         if view.settled.average != Average::Macro || self.config.labels.is_some() {
             return None;
         }
-        let (_, strays) = sides(view.table);
+        let (_, strays) = view.table.sides();
         (!strays.is_empty()).then(|| {
             warning!(
                 Input,

@@ -51,7 +51,7 @@ pub(crate) fn distance_or<K: Kernel>(
     let (short, long) = (&short[prefix..short.len() - suffix], &long[prefix..long.len() - suffix]);
     let found = if short.is_empty() {
         Some(long.len())
-    } else if long.len() <= short::LONGEST {
+    } else if long.len() <= short::LONGEST_WORD {
         short::id_distance::<K>(long.iter().copied(), short.iter().copied())
     } else if limit <= diagonals::HIGHEST_LIMIT && limit * limit < short.len() {
         diagonals::distance::<K>(short, long, limit)
@@ -230,8 +230,7 @@ impl<'a, K: Kernel> Table<'a, K> {
         row: &mut Row,
         moves: &mut [u64],
     ) -> usize {
-        let target = &self.pair.target[row.start..row.end()];
-        let (moves, _) = moves.as_chunks_mut::<WORDS>().0.as_chunks_mut::<3>();
+        let (target, moves) = steps_along::<WORDS>(row, self.pair, moves);
         self.masks.with(symbols, self.pair.id_limit, |masks| {
             let mut column = [Column::FIRST; WORDS];
             for (at, (carry, &id)) in row.carries.iter_mut().zip(target).enumerate() {
@@ -257,8 +256,7 @@ impl<'a, K: Kernel> Table<'a, K> {
         row: &mut Row,
         moves: &mut [u64],
     ) -> usize {
-        let target = &self.pair.target[row.start..row.end()];
-        let (moves, _) = moves.as_chunks_mut::<WORDS>().0.as_chunks_mut::<3>();
+        let (target, moves) = steps_along::<WORDS>(row, self.pair, moves);
         self.masks.with(
             symbols,
             self.pair.id_limit,
@@ -282,6 +280,16 @@ impl<'a, K: Kernel> Table<'a, K> {
             },
         )
     }
+}
+
+/// The symbols of the target that `row` covers, and room for the three kinds of move at each.
+#[inline(always)]
+fn steps_along<'a, 'm, const WORDS: usize>(
+    row: &Row,
+    pair: Pair<'a>,
+    moves: &'m mut [u64],
+) -> (&'a [Id], &'m mut [[[u64; WORDS]; 3]]) {
+    (&pair.target[row.start..row.end()], moves.as_chunks_mut().0.as_chunks_mut().0)
 }
 
 fn words_for(symbols: &[Id]) -> usize {

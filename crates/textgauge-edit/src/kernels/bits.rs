@@ -204,8 +204,14 @@ pub(crate) fn step_words<K: Kernel, const WORDS: usize>(
 #[inline(always)]
 pub(crate) fn cell_below(top: usize, column: &[Column<Word>], rows: usize) -> usize {
     column.iter().enumerate().fold(top, |cell, (word, part)| {
-        let inside = !u64::MAX.unbounded_shl(rows.saturating_sub(64 * word) as u32);
+        let inside = below(rows.saturating_sub(64 * word));
         cell + (part.rises.0 & inside).count_ones() as usize
             - (part.falls.0 & inside).count_ones() as usize
     })
+}
+
+/// The bits below `end`.
+#[inline(always)]
+pub(crate) fn below(end: usize) -> u64 {
+    !u64::MAX.unbounded_shl(end as u32)
 }

@@ -1,5 +1,6 @@
 //! Jaro and Jaro-Winkler similarity, in linear time.
 
+use super::bits::below;
 use super::{Pair, Workspace, short};
 
 const NONE: u32 = u32::MAX;
@@ -49,7 +50,6 @@ pub(super) fn window(source_len: usize, target_len: usize) -> usize {
 /// For up to 64 symbols, where `positions` gives a symbol's places in the target.
 #[inline(always)]
 fn count_by_bits<T: Copy + Eq>(source: &[T], target: &[T], positions: impl Fn(T) -> u64) -> Counts {
-    let below = |end: usize| !u64::MAX.unbounded_shl(end as u32);
     let window = window(source.len(), target.len());
     let (mut near, mut free, mut matched) = (below(window + 1), below(target.len()), 0u64);
     for (at, &symbol) in source.iter().enumerate() {

@@ -11,8 +11,9 @@ use fearless_simd::{Level, dispatch, u8x16, u32x16};
 
 use super::bits::{Carry, Column, Kernel};
 
-pub(super) const LONGEST: usize = 16;
-const NOT_ASCII: u128 = u128::from_le_bytes([0x80; LONGEST]);
+/// The most symbols of a word, for which there are kernels that need no table.
+pub const LONGEST_WORD: usize = 16;
+const NOT_ASCII: u128 = u128::from_le_bytes([0x80; LONGEST_WORD]);
 
 /// The distance, if both texts are ASCII and at most 16 bytes long.
 #[inline(always)]
@@ -20,7 +21,7 @@ pub(crate) fn distance<K: Kernel>(a: &[u8], b: &[u8]) -> Option<usize> {
     let (long, short) = select_unpredictable(a.len() < b.len(), (b, a), (a, b));
     let (long_bits, short_bits) = pack_pair(long, short)?;
     let prefix = ((long_bits ^ short_bits).trailing_zeros() as usize / 8).min(short.len());
-    let at_end = |bits: u128, len: usize| bits.wrapping_shl(8 * (LONGEST - len) as u32);
+    let at_end = |bits: u128, len: usize| bits.wrapping_shl(8 * (LONGEST_WORD - len) as u32);
     let ends = at_end(long_bits, long.len()) ^ at_end(short_bits, short.len());
     let suffix = (ends.leading_zeros() as usize / 8).min(short.len() - prefix);
 
@@ -35,7 +36,7 @@ pub(crate) fn id_distance<K: Kernel>(
     word: impl Iterator<Item = u32>,
     other: impl Iterator<Item = u32>,
 ) -> Option<usize> {
-    let (mut ids, mut rows) = ([0; LONGEST], 0);
+    let (mut ids, mut rows) = ([0; LONGEST_WORD], 0);
     for id in word {
         *ids.get_mut(rows)? = id;
         rows += 1;
@@ -63,7 +64,7 @@ fn last_cell<K: Kernel>(rows: usize, matches: impl Iterator<Item = u64>) -> usiz
 /// Both texts as numbers padded with zeros, if both are ASCII and at most 16 bytes long.
 #[inline(always)]
 pub(super) fn pack_pair(a: &[u8], b: &[u8]) -> Option<(u128, u128)> {
-    if a.len().max(b.len()) > LONGEST {
+    if a.len().max(b.len()) > LONGEST_WORD {
         return None;
     }
     let (a, b) = (pack(a), pack(b));

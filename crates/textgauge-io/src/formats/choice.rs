@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{delimited, fairseq, icefall, json, plain, resemblance};
+use super::{delimited, fairseq, icefall, json, line_ids, plain, resemblance};
 use crate::fields::count_wanted;
 use crate::{Format, ReadOptions, Wanted};
 
@@ -45,10 +45,10 @@ fn own_format(
     options: &ReadOptions,
     wanted: &[Wanted],
 ) -> Option<Format> {
-    let first = head.lines().find(|line| !plain::is_blank_or_comment(line)).unwrap_or_default();
+    let first = head.lines().find(|line| !line_ids::is_blank_or_comment(line)).unwrap_or_default();
     let first_word = first.split_whitespace().next().unwrap_or_default();
     let is_kaldi = options.format == Some(Format::Kaldi);
-    let ends_with_id = plain::split_trn(first).is_some();
+    let ends_with_id = line_ids::split_trn(first).is_some();
     // No id holds a separator, or is the name of a column.
     let starts_row = is_kaldi && first_word.contains([',', ';']);
     let starts_header = starts_row || count_wanted(&[first_word.into()], wanted) > 0;

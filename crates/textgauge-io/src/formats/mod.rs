@@ -6,6 +6,7 @@ mod fairseq;
 mod header;
 mod icefall;
 mod json;
+mod line_ids;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod plain;

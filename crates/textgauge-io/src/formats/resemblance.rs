@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
-use super::plain::{Split, is_blank_or_comment, split_kaldi, trn_split};
+use super::line_ids::{Split, is_blank_or_comment, split_kaldi, trn_split};
 use super::quotes::unquoted;
 use crate::Format;
 use crate::lines::bare_line;

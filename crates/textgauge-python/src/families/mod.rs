@@ -28,6 +28,7 @@ pub(crate) fn register(native: &Bound<'_, PyModule>) -> PyResult<()> {
     for (family, register) in FAMILIES {
         let name = format!("textgauge._native.{family}");
         let module = PyModule::new(native.py(), &name)?;
+        module.gil_used(true)?;
         register(&module)?;
         native.add(*family, &module)?;
         // `import` and pickle look for a submodule here.

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use fearless_simd::prelude::*;
 use textgauge_text::Id;
 
-use super::{Lane, MOST_LANES, Tile, TileJob, VECTORS, WORD, below, vector};
-use crate::kernels::bits::{Carry, Column, Kernel};
+use super::{Lane, MOST_LANES, Tile, TileJob, VECTORS, WORD, vector};
+use crate::kernels::bits::{Carry, Column, Kernel, below};
 
 pub(super) struct Job<'a, K> {
     queries: &'a [&'a [Id]],

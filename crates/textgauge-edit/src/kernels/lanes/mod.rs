@@ -160,12 +160,6 @@ fn vector<S: Simd, V: SimdInt<S>>(simd: S, lanes: &[V::Element], number: usize) 
     V::from_slice(simd, &lanes[number * V::LEN..][..V::LEN])
 }
 
-/// The bits below `end`.
-#[inline(always)]
-fn below(end: usize) -> u64 {
-    !u64::MAX.unbounded_shl(end as u32)
-}
-
 trait Lane: Copy + Into<u64> {
     fn from_low_bits(bits: u64) -> Self;
 }

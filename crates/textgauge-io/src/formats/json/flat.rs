@@ -3,12 +3,12 @@
 //! serde_json spends more on escaped Chinese than BLEU does on scoring it. Whatever is unusual or
 //! wrong here gives `None`, and serde_json then reads the record and words any error.
 
-use memchr::{memchr, memchr2};
+use memchr::memchr2;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::fill::{Keys, fill};
-use super::scan::Json;
+use super::scan::{Json, after_string};
 use crate::Cell;
 use crate::formats::Fields;
 
@@ -140,18 +140,6 @@ fn skip(text: &str) -> Option<&str> {
     match text.strip_prefix('"') {
         Some(string) => after_string(string),
         None => with_serde(text, |json| IgnoredAny::deserialize(json).map(drop)),
-    }
-}
-
-/// What follows the string whose opening quote has been passed.
-#[inline]
-pub(super) fn after_string(mut rest: &str) -> Option<&str> {
-    loop {
-        let (before, quoted) = rest.split_at(memchr(b'"', rest.as_bytes())?);
-        rest = &quoted[1..];
-        if before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0 {
-            return Some(rest);
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! serde_json on a window that may end in the middle of a value. Offsets count from its rest.
 
+use memchr::memchr;
 use serde::de::IgnoredAny;
 use serde_json::de::StrRead;
 use textgauge_core::{Error, Result};
@@ -105,4 +106,16 @@ fn near(text: &str, offset: usize) -> &str {
     let line_start = before.rfind('\n').map_or(0, |end| end + 1);
     let start = line_start.max(text.floor_char_boundary(offset.saturating_sub(20)));
     text[start..].lines().next().unwrap_or_default()
+}
+
+/// What follows the string whose opening quote has been passed.
+#[inline]
+pub(super) fn after_string(mut rest: &str) -> Option<&str> {
+    loop {
+        let (before, quoted) = rest.split_at(memchr(b'"', rest.as_bytes())?);
+        rest = &quoted[1..];
+        if before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0 {
+            return Some(rest);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! How a JSON value spells its numbers, which serde_json does not tell.
 
-use super::flat::after_string;
+use super::scan::after_string;
 
 /// Follows serde_json through one value. It reads the text only when a spelling is asked for, and
 /// then only as far as that number, which serde_json has already found to be valid JSON.

@@ -172,9 +172,9 @@ fn align<'py>(
     weights: Option<&Bound<'py, PyAny>>,
     graphemes: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Alignment> {
-    let (py, given) =
-        (a.py(), [("measure", measure), ("weights", weights), ("graphemes", graphemes)]);
-    let comparer = comparer(py, DistanceMeasure::Levenshtein, &given)?;
+    let py = a.py();
+    let given = [("measure", measure), ("weights", weights), ("graphemes", graphemes)];
+    let comparer = comparer(DistanceMeasure::Levenshtein, &given)?;
     let (graphemes, comparer) = (comparer.config().graphemes, for_tokens(comparer)?);
     let align =
         |a: &[u32], b: &[u32]| run(py, a.len() + b.len(), || comparer.align_code_points(a, b));

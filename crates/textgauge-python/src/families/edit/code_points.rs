@@ -4,6 +4,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use smallvec::SmallVec;
+use textgauge::edit::LONGEST_WORD;
 
 /// Code points, with room for a pair of sentences on the stack.
 pub(super) type CodePoints = SmallVec<[u32; 512]>;
@@ -29,6 +30,19 @@ pub(super) fn append(text: &Bound<'_, PyString>, points: &mut CodePoints) -> PyR
         points.set_len(start + count);
     }
     Ok(())
+}
+
+/// Whether `text` is short and starts as ASCII. Such words are quickest as UTF-8, which Python then
+/// has at hand, and all else as code points.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(super) fn seems_ascii_word(text: &Bound<'_, PyString>) -> bool {
+    // SAFETY: `text` is a live string, this thread is attached, and the first character exists.
+    unsafe {
+        let len = ffi::PyUnicode_GetLength(text.as_ptr());
+        (1..=LONGEST_WORD as isize).contains(&len)
+            && ffi::PyUnicode_ReadChar(text.as_ptr(), 0) < 0x80
+    }
 }
 
 /// Lends `work` the code points of two strings.

@@ -5,7 +5,6 @@ mod batches;
 mod code_points;
 mod dictionary;
 mod pairs;
-mod shortcut;
 mod tables;
 mod tokens;
 

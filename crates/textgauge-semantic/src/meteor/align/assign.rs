@@ -1,6 +1,6 @@
 //! The best way to make one choice while all other links stay.
 
-use super::choices::Choice;
+use super::choice::Choice;
 use super::links::Links;
 
 /// The most options of one choice that are weighed together. A larger one is cut in halves.

@@ -1,53 +1,12 @@
 //! What a stage has left to decide, and which search decides it.
 
-use std::ops::Range;
-
 use super::assign::Assigner;
+use super::choice::{Choice, ChoiceList};
 use super::exact::BranchAndBound;
 use super::links::{Links, NONE, Position, Side};
 
 /// How often the fallback goes over all the choices.
 const MOST_ROUNDS: usize = 6;
-
-/// Alike words on one side, the slots, each of which takes one of the candidates on the other.
-///
-/// Both lists rise, and so do the links of a best alignment: undoing a crossing between two alike
-/// words never makes another. So slot `i` takes one of the candidates `i..=i + spare`.
-#[derive(Clone, Copy)]
-pub(super) struct Choice<'a> {
-    pub(super) side: Side,
-    pub(super) slots: &'a [Position],
-    pub(super) candidates: &'a [Position],
-}
-
-impl<'a> Choice<'a> {
-    /// How many candidates stay free.
-    pub(super) fn spare(&self) -> usize {
-        self.candidates.len() - self.slots.len()
-    }
-
-    /// The candidates open to the slot at `index`.
-    pub(super) fn options(&self, index: usize) -> &'a [Position] {
-        &self.candidates[index..=index + self.spare()]
-    }
-}
-
-/// A list of [`Choice`]s.
-#[derive(Default)]
-pub(super) struct ChoiceList {
-    positions: Vec<Position>,
-    spans: Vec<(Side, Range<usize>, Range<usize>)>,
-}
-
-impl ChoiceList {
-    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = Choice<'_>> {
-        self.spans.iter().map(|(side, slots, candidates)| Choice {
-            side: *side,
-            slots: &self.positions[slots.clone()],
-            candidates: &self.positions[candidates.clone()],
-        })
-    }
-}
 
 /// The choices of one stage, and the searches that make them.
 #[derive(Default)]
@@ -61,8 +20,7 @@ pub(super) struct Choices {
 
 impl Choices {
     pub(super) fn clear(&mut self) {
-        self.list.positions.clear();
-        self.list.spans.clear();
+        self.list.clear();
         self.feasible.clear();
     }
 
@@ -74,14 +32,7 @@ impl Choices {
         slots: impl Iterator<Item = Position>,
         candidates: impl Iterator<Item = Position>,
     ) {
-        let positions = &mut self.list.positions;
-        let start = positions.len();
-        positions.extend(slots);
-        let middle = positions.len();
-        positions.extend(candidates);
-        positions[start..middle].sort_unstable();
-        positions[middle..].sort_unstable();
-        self.list.spans.push((side, start..middle, middle..positions.len()));
+        self.list.add(side, slots, candidates);
     }
 
     pub(super) fn slots(&self) -> usize {
@@ -90,7 +41,7 @@ impl Choices {
 
     /// Links every slot, and says whether no other way is better.
     pub(super) fn make(&mut self, links: &mut Links) -> bool {
-        if self.list.spans.len() == 1 {
+        if self.list.iter().len() == 1 {
             return self.list.iter().all(|choice| self.assigner.assign(choice, false, links));
         }
         self.search.solve(&self.list, links) || {

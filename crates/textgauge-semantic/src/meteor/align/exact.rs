@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::choices::ChoiceList;
+use super::choice::ChoiceList;
 use super::links::Links;
 use super::offers::{FORBIDDEN, Offers};
 

@@ -7,6 +7,7 @@
 //! Positions count from 1 here, so that 0 can mean none.
 
 mod assign;
+mod choice;
 mod choices;
 mod exact;
 mod links;

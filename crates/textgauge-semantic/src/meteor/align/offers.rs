@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::choices::ChoiceList;
+use super::choice::ChoiceList;
 use super::links::{CROSSING, Links, Position, Side};
 
 /// The cost of two links that no alignment, or no best one, has together.
