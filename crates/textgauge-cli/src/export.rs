@@ -1,16 +1,14 @@
 //! The flags that write results in other formats.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::builder::TypedValueParser;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use textgauge::{Error, Result, System};
-use textgauge_io::{Chunk, Format, write_whole};
+use textgauge::Result;
+use textgauge_io::{Format, write_whole};
 use textgauge_report::segments::{self, SegmentFormat, SegmentRows};
 use textgauge_report::{Report, Style, markup};
-
-use crate::output::in_existing_folder;
 
 #[derive(Args, Clone, Debug, Default)]
 pub(crate) struct ExportArgs {
@@ -49,13 +47,25 @@ impl SegmentFile {
     }
 }
 
+/// Refuses a path that cannot work before any scoring is done.
+pub(crate) fn in_existing_folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let is_missing = |folder: &Path| folder != Path::new("") && !folder.is_dir();
+        if path.parent().is_some_and(is_missing) {
+            Err("its folder does not exist")
+        } else {
+            Ok(path)
+        }
+    })
+}
+
 impl ExportArgs {
     /// Whether a file is to hold each segment's scores.
     pub(crate) fn needs_segments(&self) -> bool {
         self.save_segments.is_some()
     }
 
-    /// An empty store for that file's rows; see [`add_segment_rows`].
+    /// An empty store for that file's rows.
     pub(crate) fn segment_rows(&self) -> Option<SegmentRows> {
         self.save_segments.as_ref().map(|file| SegmentRows::new(file.format))
     }
@@ -91,26 +101,4 @@ impl ExportArgs {
             Some(TableFormat::Latex) => markup::write_latex(report, out),
         }
     }
-}
-
-/// Adds the scores that `systems` have on the segments of `chunk`.
-pub(crate) fn add_segment_rows(
-    rows: &mut SegmentRows,
-    chunk: &Chunk,
-    systems: &[System],
-) -> Result<()> {
-    for (position, system) in systems.iter().enumerate() {
-        let scores = system.measured.iter().flat_map(|metric| {
-            let kinds = metric.kinds().iter().enumerate();
-            kinds.filter_map(|(score, kind)| Some((&*kind.name, metric.per_segment(score)?)))
-        });
-        rows.add(position, &system.name, &Vec::from_iter(scores), &|at| chunk.id(at))
-            .map_err(no_room)?;
-    }
-    Ok(())
-}
-
-/// A failure to put rows aside.
-pub(crate) fn no_room(cause: io::Error) -> Error {
-    Error::io(format!("a temporary file in {} (TMPDIR)", std::env::temp_dir().display()), cause)
 }

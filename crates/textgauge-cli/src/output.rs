@@ -2,11 +2,10 @@
 
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use textgauge::report::segments::SegmentRows;
 use textgauge::report::{
     Explanations, Report, Section, Style, SystemScore, add_analysed, printable, save_html,
@@ -18,7 +17,7 @@ use textgauge::{
 
 use crate::analysis::AnalysisArgs;
 use crate::duties::despite_closed_pipe;
-use crate::export::ExportArgs;
+use crate::export::{ExportArgs, in_existing_folder};
 use crate::{Collected, Outcome};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
@@ -75,18 +74,6 @@ impl From<Vec<Section>> for Gathered {
     }
 }
 
-/// Refuses a path that cannot work before any scoring is done.
-pub(crate) fn in_existing_folder() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| {
-        let is_missing = |folder: &Path| folder != Path::new("") && !folder.is_dir();
-        if path.parent().is_some_and(is_missing) {
-            Err("its folder does not exist")
-        } else {
-            Ok(path)
-        }
-    })
-}
-
 impl OutputArgs {
     pub(crate) fn group_field(&self) -> Option<String> {
         self.analysis.group_by.clone()
@@ -96,10 +83,10 @@ impl OutputArgs {
         self.save_stats.is_some()
     }
 
-    /// Whether `--per-segment` asks for plain rows. If so, the caller prints them as they come, and
-    /// nothing is kept for them.
+    /// Whether `--per-segment` is given. Unless the output is JSON, the caller then prints the rows
+    /// as they come, and nothing is kept for them.
     pub(crate) fn take_segment_rows(&mut self) -> bool {
-        !self.run.json && std::mem::take(&mut self.per_segment)
+        if self.run.json { self.per_segment } else { std::mem::take(&mut self.per_segment) }
     }
 
     /// What [`present`](Self::present) needs to be kept of each segment.
@@ -260,6 +247,11 @@ pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Res
     let mut out = BufWriter::new(io::stdout().lock());
     let written = write(&mut out).and_then(|()| out.flush());
     despite_closed_pipe(written.map_err(|cause| Error::io("standard output", cause)))
+}
+
+/// The same for a `text` that is ready.
+pub(crate) fn print_text(text: &str) -> Result<()> {
+    print(|out| out.write_all(text.as_bytes()))
 }
 
 pub(crate) fn warn(warnings: &[Warning]) {

@@ -1,5 +1,6 @@
 //! A progress bar that appears only on long work at a terminal.
 
+use std::cell::RefCell;
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,14 @@ impl Progress {
         if self.started.is_some_and(|started| started.elapsed() > PATIENCE) {
             self.bar.get_or_insert_with(|| bar(self.total)).set_position(bytes);
         }
+    }
+}
+
+/// Takes the bytes that are done and their total, for input whose size is known only once it is open.
+pub(crate) fn shown() -> impl Fn(u64, Option<u64>) {
+    let progress = RefCell::new(None);
+    move |done, total| {
+        progress.borrow_mut().get_or_insert_with(|| Progress::new(total)).advance_to(done)
     }
 }
 

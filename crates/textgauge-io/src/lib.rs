@@ -11,6 +11,7 @@ mod ids;
 mod input;
 mod join;
 mod limits;
+mod line_lists;
 mod lines;
 mod logprobs;
 mod message;
@@ -19,6 +20,7 @@ mod order;
 mod origin;
 mod printed;
 mod records;
+mod selection;
 mod text_file;
 mod window;
 mod words;
@@ -35,11 +37,13 @@ pub use limits::{
     BlankLines, MAX_BLANK_BYTES, MAX_FIELDS, MAX_FILTERS, MAX_NESTING, MAX_RECORD_BYTES,
     MAX_UNPACKED_BYTES, MAX_WORDS,
 };
+pub use line_lists::LinePairs;
 pub use lines::{Block, Line, Lines};
 pub use message::quoted;
 pub use options::{Missing, ReadOptions};
 pub use origin::Origin;
 pub use records::{Column, Records, Row};
+pub use selection::Selection;
 pub use text_file::{TextChunk, TextFile, read_document};
 pub use textgauge_core::{Error, Result};
 pub use words::{WordOptions, Words};

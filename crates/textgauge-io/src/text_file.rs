@@ -8,7 +8,7 @@ use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
 
 use crate::corpus::names;
 use crate::fields::is_heading;
-use crate::{Cell, Column, Format, Line, Lines, Origin, ReadOptions, Records, Row, Wanted};
+use crate::{Cell, Column, Format, Line, Origin, ReadOptions, Records, Row, Wanted};
 
 /// The usual names of the field of texts, the surest first.
 const TEXT_FIELDS: &[&[&str]] = &[&["text"], &["sentence", "content", "document", "文本"]];
@@ -23,6 +23,8 @@ pub struct TextFile {
     count: usize,
     /// Whether the first text is to be refused if it is a column's name.
     suspects_header: bool,
+    /// Whether all lines together are one text.
+    is_document: bool,
 }
 
 /// Some texts of a [`TextFile`].
@@ -83,9 +85,26 @@ impl TextFile {
             text: records.require(&text)?,
             labels: Labels::find(&mut records, options)?,
             count: 0,
+            is_document: false,
             suspects_header: may_have_header && options.format.is_none(),
             records,
         })
+    }
+
+    /// Opens a file whose lines are one text, with line feeds between them however it was saved.
+    ///
+    /// # Errors
+    /// If the file cannot be read.
+    pub fn open_document(path: &Path, encoding: Option<&str>) -> Result<Self> {
+        let encoding = encoding.map(String::from);
+        let options =
+            ReadOptions { format: Some(Format::Lines), encoding, ..ReadOptions::default() };
+        Ok(Self { is_document: true, ..Self::open(path, None, &options)? })
+    }
+
+    /// The error for a file that turns out to hold no text.
+    pub fn no_text(&self) -> Error {
+        self.records.error(None, "there is no text to score")
     }
 
     /// The file's name, format and size.
@@ -103,6 +122,7 @@ impl TextFile {
             bytes_read: 0,
         };
         match self.records.format() {
+            _ if self.is_document => self.read_whole(&mut chunk)?,
             Format::Lines => self.read_lines(&mut chunk)?,
             _ => self.read_records(&mut chunk)?,
         }
@@ -130,6 +150,21 @@ impl TextFile {
             self.records.format()
         );
         Err(self.records.error(first.line(0), problem))
+    }
+
+    fn read_whole(&mut self, chunk: &mut TextChunk) -> Result<()> {
+        while let Some(block) = self.records.next_block(CHUNK_BYTES)? {
+            chunk.joined.push_str(&block.text.replace("\r\n", "\n").replace('\r', "\n"));
+            if chunk.joined.len() > MAX_SEGMENT_BYTES {
+                let problem =
+                    format!("a document may have at most {} MiB", MAX_SEGMENT_BYTES >> 20);
+                return Err(self.records.error(None, problem));
+            }
+        }
+        if !chunk.joined.is_empty() {
+            chunk.spans.push((0..chunk.joined.len(), 1));
+        }
+        Ok(())
     }
 
     fn read_lines(&mut self, chunk: &mut TextChunk) -> Result<()> {
@@ -210,17 +245,6 @@ impl TextChunk {
 /// # Errors
 /// If the file cannot be read or decoded, or is past [`MAX_SEGMENT_BYTES`].
 pub fn read_document(path: &Path, encoding: Option<&str>) -> Result<String> {
-    let (mut lines, mut document) = (Lines::open(path, encoding)?, String::new());
-    while let Some(block) = lines.next_block(CHUNK_BYTES)? {
-        document.push_str(&block.text.replace("\r\n", "\n").replace('\r', "\n"));
-        if document.len() > MAX_SEGMENT_BYTES {
-            let limit = MAX_SEGMENT_BYTES >> 20;
-            return Err(lines.error(None, format!("a document may have at most {limit} MiB")));
-        }
-    }
-    if document.is_empty() {
-        Err(lines.error(None, "there is no text to score"))
-    } else {
-        Ok(document)
-    }
+    let mut file = TextFile::open_document(path, encoding)?;
+    Ok(file.next().ok_or_else(|| file.no_text())??.joined)
 }

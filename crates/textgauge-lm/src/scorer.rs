@@ -3,6 +3,7 @@
 //! Thousands of tokens are scored together, one order at a time. The look-ups of one order do not
 //! depend on each other, so their cache misses overlap.
 
+use std::cell::RefCell;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
@@ -100,6 +101,25 @@ impl<'m> Scorer<'m> {
     ) -> Result<Vec<T>> {
         let lines: Vec<_> = lines.iter().map(AsRef::as_ref).collect();
         Ok(self.run(&lines, Keep::NOTHING, control.as_control(), describe)?.1)
+    }
+
+    /// The log10 probability of one `line`. It uses buffers that last, since making them takes as
+    /// long as the score of a sentence.
+    ///
+    /// # Errors
+    /// If the line is too long, or fails [`check`](Self::check).
+    pub fn log10_probability(&self, line: &str) -> Result<f64> {
+        /// Buffers that have served a longer line are freed.
+        const LONGEST_KEPT: usize = 4096;
+        thread_local!(static KEPT: RefCell<Scratch> = RefCell::default());
+        let mut found = Ok(0.0);
+        KEPT.with_borrow_mut(|kept| {
+            let scratch = if line.len() <= LONGEST_KEPT { kept } else { &mut Scratch::default() };
+            self.for_each(&[line], scratch, |sentence| {
+                found = self.check(&sentence.likelihood()).map(|()| sentence.log10_probability());
+            })
+        })?;
+        found
     }
 
     fn run<T: Send>(

@@ -55,6 +55,29 @@ def test_another_thread_runs_during_a_call_and_ctrl_c_stops_it(call):
 
 
 @posix_only
+@pytest.mark.parametrize("command", ["bleu", "classify"])
+def test_ctrl_c_stops_score_files(command, tmp_path):
+    code = f"""
+        import contextlib, os, signal, threading, textgauge as tg
+        path = {str(tmp_path / "endless.jsonl")!r}
+        os.mkfifo(path)
+        def feed():
+            rows = b'{{"prediction": "a", "reference": "b"}}\\n' * 10_000
+            with contextlib.suppress(BrokenPipeError), open(path, "wb", 0) as pipe:
+                pipe.write(rows)
+                os.kill(os.getpid(), signal.SIGINT)
+                while True:
+                    pipe.write(rows)
+        threading.Thread(target=feed, daemon=True).start()
+        try:
+            tg.score_files({command!r}, path)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert output_of(code) == "stopped"
+
+
+@posix_only
 def test_a_child_forked_after_a_parallel_call_can_score():
     code = """
         import multiprocessing, textgauge as tg

@@ -5,6 +5,7 @@ use std::iter::repeat_n;
 
 use serde_json::{Value, json};
 use textgauge_core::{Error, Result};
+use textgauge_edit::CostTable;
 use unicode_width::UnicodeWidthStr;
 
 use crate::printable;
@@ -87,22 +88,16 @@ pub fn check_table_size(source_len: usize, target_len: usize) -> Result<()> {
     Error::check_limit(what, source_len.max(target_len), LONGEST_SIDE)
 }
 
-/// A table of costs, with brackets around the cells whose row and column are `on_path`.
-pub fn table(
-    costs: &[&[u32]],
-    on_path: impl Fn(usize, usize) -> bool,
-    source: &[&str],
-    target: &[&str],
-) -> String {
-    let labels = |tokens: &[&str]| -> Vec<String> {
-        [String::new()]
-            .into_iter()
-            .chain(tokens.iter().map(|token| visible(token).into()))
-            .collect()
-    };
-    let (sides, tops) = (labels(source), labels(target));
-    let digits =
-        costs.iter().copied().flatten().max().map_or(1, |highest| highest.to_string().len());
+/// The headings of a table's rows or columns, of which the first stands for the empty prefix.
+fn labels(tokens: &[impl AsRef<str>]) -> Vec<Cow<'_, str>> {
+    ["".into()].into_iter().chain(tokens.iter().map(|token| visible(token.as_ref()))).collect()
+}
+
+/// A table of costs, with brackets around the cells of the cheapest paths.
+pub fn table(table: &CostTable, source: &[impl AsRef<str>], target: &[impl AsRef<str>]) -> String {
+    let sides = labels(source);
+    let tops = labels(target);
+    let digits = table.rows().flatten().max().map_or(1, |highest| highest.to_string().len());
     let margin = sides.iter().map(|side| side.width()).max().unwrap_or(0) + 1;
 
     let mut lines = vec![" ".repeat(margin)];
@@ -110,11 +105,15 @@ pub fn table(
         let padding = " ".repeat(digits.saturating_sub(top.width()));
         lines[0] += &format!(" {padding}{top} ");
     }
-    for (row, (cells, side)) in costs.iter().zip(&sides).enumerate() {
+    for (row, (cells, side)) in table.rows().zip(&sides).enumerate() {
         let mut line = String::new();
         push_padded(&mut line, side, margin);
         for (column, (cell, top)) in cells.iter().zip(&tops).enumerate() {
-            let cell = if on_path(row, column) { format!("[{cell}]") } else { format!("{cell} ") };
+            let cell = if table.is_on_path(row, column) {
+                format!("[{cell}]")
+            } else {
+                format!("{cell} ")
+            };
             line.extend(repeat_n(' ', digits.max(top.width()) + 2 - cell.len()));
             line += &cell;
         }

@@ -7,10 +7,12 @@ mod html;
 mod listing;
 pub mod markup;
 mod numbers;
+mod pair;
 mod report;
 pub mod segments;
 #[cfg(feature = "semantic")]
 pub mod semantic;
+mod streamed;
 mod table;
 mod terminal;
 mod text;
@@ -18,7 +20,9 @@ mod utterances;
 
 pub use html::PlottedCurve;
 pub use listing::{Listing, Style};
+pub use pair::TokenPair;
 pub use report::{Report, Section, SystemScore};
+pub use streamed::{Print, Streamed};
 pub use terminal::{Align, columns, printable};
 pub use textgauge_core::shown;
 pub use utterances::WrongUtterances;

@@ -1,6 +1,5 @@
 //! The command that every metric of records has. Its flags follow from the kinds of its columns.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
@@ -14,9 +13,8 @@ use super::parsed;
 use crate::duties::despite_closed_pipe;
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
-use crate::progress::Progress;
 use crate::settings::SettingsArgs;
-use crate::{Outcome, option_flags};
+use crate::{Outcome, option_flags, progress};
 
 #[derive(Args)]
 struct RecordArgs {
@@ -139,11 +137,7 @@ pub(super) fn score(
 ) -> Result<Outcome> {
     let metrics = settings.build_records()?;
     let evaluator = RecordEvaluator { metrics, keep: output.keep() };
-    let progress = RefCell::new(None);
-    let evaluation = evaluator.measure_files(files, control, &|done, total| {
-        progress.borrow_mut().get_or_insert_with(|| Progress::new(total)).advance_to(done);
-    })?;
-    drop(progress);
+    let evaluation = evaluator.measure_files(files, control, &progress::shown())?;
     if let Some(path) = curves {
         despite_closed_pipe(report::save_curves(&evaluation.systems, path, &files.paths()))?;
     }

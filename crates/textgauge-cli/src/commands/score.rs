@@ -6,11 +6,10 @@ use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::explain::Explainer;
 use textgauge::io::{Corpus, ReadOptions};
 use textgauge::registry::Entry;
-use textgauge::report::Explanations;
+use textgauge::report::{Explanations, add_segment_rows};
 use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard};
 
 use super::{Command, parsed};
-use crate::export::add_segment_rows;
 use crate::input::{InputArgs, SourceArgs, check_order_of_files};
 use crate::output::{OutputArgs, print};
 use crate::progress::Progress;

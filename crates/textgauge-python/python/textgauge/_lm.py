@@ -7,8 +7,7 @@ from ._docs import documents_options
 from ._io import score_files
 from ._logprobs import Masked
 from ._native import Scorer
-from ._native.lm import Ngrams
-from ._neural import transformer_scores
+from ._native.lm import Ngrams, transformer_scores
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -186,7 +185,8 @@ def perplexity_scores(
     """
     if model is not None and texts is not None and logprobs is None and mask is None:
         if not isinstance(model, NgramModel):
-            return transformer_scores(texts, model, (per_segment, ci), **options)
+            threads = options.pop("threads", None)
+            return transformer_scores(texts, model, (per_segment, ci), threads, options)
         return model.perplexity_scores(texts, per_segment=per_segment, ci=ci, **options)
     if model is not None or logprobs is None:
         raise TypeError("give either logprobs=..., or texts and model=...")

@@ -4,13 +4,6 @@ from __future__ import annotations
 
 from ._native import neural as _native
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from os import PathLike
-    from typing import Any
-
-    from ._native import Scores, Texts
-
 __all__ = ["release_models"]
 
 
@@ -18,25 +11,6 @@ def release_models() -> None:
     """Free the last encoder and the last language model, which stay loaded between calls."""
     if hasattr(_native, "release_models"):
         _native.release_models()
-
-
-def transformer_scores(
-    texts: Texts,
-    model: str | PathLike[str],
-    keep: tuple[bool, bool],
-    threads: int | None = None,
-    **options: Any,
-) -> Scores:
-    """The body of `perplexity_scores` for a transformer's folder or name."""
-    import os
-
-    name = os.fspath(model)
-    if os.path.isfile(name) or name.endswith((".arpa", ".gz")):
-        raise TypeError("model is no NgramModel; open an ARPA file with NgramModel.load(path)")
-    if not hasattr(_native, "transformer_scores"):
-        raise ValueError("a transformer model needs a build with the cargo feature neural")
-    options["model"] = name
-    return _native.transformer_scores(texts, keep, threads, options)
 
 
 def _show_download(title: str, share: float | None, is_first: bool, is_over: bool) -> None:

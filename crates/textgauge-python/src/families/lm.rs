@@ -1,24 +1,24 @@
-//! `textgauge._native.lm`: the model inside `NgramModel`.
+//! `textgauge._native.lm`: the model inside `NgramModel`, and perplexity under a transformer.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBytes, PyDict, PyString};
 use textgauge::io::ReadOptions;
 use textgauge::lm::{
-    Control, NgramModel, PerplexityConfig, Scorer, Scratch, Sentence, TextFile, TrainConfig,
-    train_on_files,
+    Control, NgramModel, PerplexityConfig, Scorer, Sentence, TextFile, TrainConfig, is_transformer,
+    measure_under_transformer, train_on_files,
 };
 use textgauge::{Result, Threads, measured};
 
 use crate::errors::OrRaise;
 use crate::results::Scores;
 use crate::run::{detached_on, guarded};
-use crate::texts::file_lines;
+use crate::texts::{file_lines, texts};
 use crate::warnings::warn;
 use crate::{arrays, options, values};
 
@@ -35,18 +35,6 @@ fn controlled<T: Send>(
     work: impl FnOnce(Control) -> Result<T> + Send,
 ) -> PyResult<T> {
     detached_on(py, options::threads(threads)?, work)
-}
-
-/// Scores a short line in buffers that last, since making them takes as long as the score.
-fn log10_probability(scorer: &Scorer, line: &str) -> Result<f64> {
-    thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
-    let mut found = Ok(0.0);
-    SCRATCH.with_borrow_mut(|scratch| {
-        scorer.for_each(&[line], scratch, |sentence| {
-            found = scorer.check(&sentence.likelihood()).map(|()| sentence.log10_probability());
-        })
-    })?;
-    found
 }
 
 impl Ngrams {
@@ -162,7 +150,7 @@ impl Ngrams {
             && line.len() < WORTH_DETACHING
         {
             let scorer = self.scorer(keywords)?;
-            return guarded(|| log10_probability(&scorer, line))?.into_bound_py_any(lines.py());
+            return guarded(|| scorer.log10_probability(line))?.into_bound_py_any(lines.py());
         }
         let found = self.with_scorer(lines, threads, keywords, |scorer, lines, control| {
             scorer.map(lines, control, |sentence| sentence.log10_probability())
@@ -192,6 +180,30 @@ impl Ngrams {
 /// The token, its log probability, the length of the n-gram found, and whether it is unknown.
 type TokenScore = (String, f32, u32, bool);
 
+#[pyfunction]
+fn transformer_scores(
+    strings: &Bound<'_, PyAny>,
+    model: PathBuf,
+    keep: (bool, bool),
+    threads: Option<i64>,
+    keywords: &Bound<'_, PyDict>,
+) -> PyResult<Scores> {
+    if !is_transformer(&model) {
+        return Err(PyTypeError::new_err(
+            "model is no NgramModel; open an ARPA file with NgramModel.load(path)",
+        ));
+    }
+    let mut given = options::options(Some(keywords))?;
+    given.insert("model".into(), model.to_string_lossy().into());
+    let owned = texts(strings, "texts")?;
+    let all: Vec<&str> = owned.iter().map(|text| &**text).collect();
+    let measured = controlled(strings.py(), threads, |control| {
+        measure_under_transformer(&all, given, options::keep(keep), control)
+    })?;
+    Scores::of(strings.py(), measured, options::keep(keep), options::threads(threads)?)
+}
+
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(transformer_scores, module)?)?;
     module.add_class::<Ngrams>()
 }

@@ -5,6 +5,7 @@ mod compare;
 mod edit;
 mod io;
 mod lm;
+#[cfg(feature = "neural")]
 mod neural;
 mod semantic;
 mod terms;
@@ -19,7 +20,10 @@ const FAMILIES: &[(&str, Register)] = &[
     ("edit", edit::register),
     ("io", io::register),
     ("lm", lm::register),
+    #[cfg(feature = "neural")]
     ("neural", neural::register),
+    #[cfg(not(feature = "neural"))]
+    ("neural", |_| Ok(())),
     ("semantic", semantic::register),
 ];
 

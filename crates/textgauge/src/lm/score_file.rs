@@ -40,7 +40,7 @@ pub fn score_file<Notes: Default + Send>(
     describe: impl Fn(ScoredText, &mut Notes) + Sync,
     mut observe: impl FnMut(&TextChunk, Notes) -> Result<()>,
 ) -> Result<Evaluation> {
-    let empty = file.records().error(None, "there is no text to score");
+    let empty = file.no_text();
     let metrics: Vec<_> = scorers.iter().map(|(_, scorer)| Arc::new(scorer.metric())).collect();
     let nothing_yet = || vec![Measurements::new(keep); scorers.len()];
     let work = |scratch: &mut Scratch, chunk: TextChunk| {

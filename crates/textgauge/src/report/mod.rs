@@ -2,14 +2,18 @@
 
 pub mod catalogue;
 mod classes;
+mod distances;
 mod explanations;
+pub(crate) mod segment_rows;
 
 use std::path::{Path, PathBuf};
 
 pub use textgauge_report::*;
 
 pub use self::classes::{class_sections, curves_of, save_curves};
+pub use self::distances::{Distances, PairView};
 pub use self::explanations::Explanations;
+pub use self::segment_rows::add_segment_rows;
 use crate::io::write_whole;
 use crate::{AnalysisOptions, Result, Scores, System};
 

@@ -1,7 +1,6 @@
 //! The edit family's commands.
 
 mod distance;
-mod many;
 mod search;
 
 use clap::ArgMatches;

@@ -1,8 +1,6 @@
 //! The lm family's commands.
 
-mod filter;
 mod perplexity;
-mod rows;
 mod train;
 
 use super::Command;

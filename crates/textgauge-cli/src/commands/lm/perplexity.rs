@@ -1,28 +1,22 @@
 //! `perplexity`, under a model or from given log probabilities.
 
-#[cfg(feature = "neural")]
-mod transformer;
+use std::io::{IsTerminal, stdout};
+use std::path::PathBuf;
 
-use std::path::{Path, PathBuf};
-
+use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use textgauge::lm::{
-    Likelihood, LogprobConfig, NgramModel, PerplexityConfig, ScoredText, Scorer, TextFile,
-    score_file,
+    Detail, LogprobConfig, PerplexityConfig, PerplexityFiles, Rows, perplexity_options,
 };
-use textgauge::options::{self, Description, Options};
+use textgauge::options::{self, Options};
 use textgauge::{Config, Control, Error, Result, Settings};
 use textgauge_io::{ColumnFiles, Fields, ReadOptions};
+use textgauge_report::printable;
 
-#[cfg(feature = "neural")]
-use self::transformer::under_transformers;
-use super::filter::FilterArgs;
-use super::rows::{Rows, save};
 use crate::commands::{parsed, records};
 use crate::input::FileArgs;
-use crate::output::OutputArgs;
-use crate::progress::Progress;
-use crate::{Outcome, option_flags};
+use crate::output::{OutputArgs, print, print_text, tell, warn};
+use crate::{Outcome, option_flags, progress};
 
 const EXAMPLES: &str = "Examples:
   textgauge perplexity test.txt --model model.arpa
@@ -67,28 +61,24 @@ struct PerplexityArgs {
     filter: FilterArgs,
 }
 
-/// The options of both kinds of input.
-fn all_options() -> Description {
-    let mut all = options::describe::<PerplexityConfig>();
-    for option in options::describe::<LogprobConfig>().options {
-        if all.options.iter().all(|known| known.name != option.name) {
-            all.options.push(option);
-        }
-    }
-    #[cfg(feature = "neural")]
-    all.options.extend(transformer::options());
-    all
+#[derive(Args)]
+struct FilterArgs {
+    /// Print, in place of scores, the lines or records with at most this perplexity
+    #[arg(long, value_name = "N", help_heading = "Filtering")]
+    max_perplexity: Option<f64>,
+    /// Print, in place of scores, the lines or records with at least this perplexity
+    #[arg(long, value_name = "N", help_heading = "Filtering")]
+    min_perplexity: Option<f64>,
 }
 
-/// The options of `C` from the flags, none of which may belong to the other kind of input.
-fn given<C: Config>(matches: &ArgMatches, input_flag: &str) -> Result<Options> {
-    let (given, own) = (option_flags::given(&all_options(), matches), options::describe::<C>());
-    match given.keys().find(|&name| own.options.iter().all(|option| option.name != *name)) {
-        Some(name) => Err(Error::usage(format!(
-            "--{} has no effect with {input_flag}",
-            name.replace('_', "-")
-        ))),
-        None => Ok(given),
+/// Refuses any of the `given` options that `C` lacks, as it belongs to another kind of `input`.
+fn check_options<C: Config>(given: &Options, input: &str) -> Result<()> {
+    let own = options::describe::<C>().options;
+    match given.keys().find(|&name| own.iter().all(|option| option.name != *name)) {
+        Some(name) => {
+            Err(Error::usage(format!("--{} has no effect with {input}", name.replace('_', "-"))))
+        }
+        None => Ok(()),
     }
 }
 
@@ -97,126 +87,102 @@ pub(super) fn define() -> clap::Command {
         .about("Perplexity and cross-entropy, under a model or from its log probabilities")
         .after_help(EXAMPLES)
         .mut_arg("by_length", |flag| flag.hide(true))
-        .args(option_flags::define(&all_options()))
+        .args(option_flags::define(&perplexity_options()))
 }
 
 pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
-    let args: PerplexityArgs = parsed(matches)?;
-    args.filter.refuse_other_output(matches)?;
-    if args.inputs().iter().filter(|path| path.as_os_str() == "-").count() > 1 {
+    let mut args: PerplexityArgs = parsed(matches)?;
+    let inputs = [args.text.as_slice(), &args.models, &args.logprobs].concat();
+    if inputs.iter().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::input("only one file can be standard input (-)"));
     }
-    match args.text.clone().filter(|_| args.logprobs.is_empty()) {
-        None => from_logprobs(&args, matches, control),
-        Some(_) if args.models.iter().any(|model| is_transformer(model)) => {
-            under_transformers(args, matches, control)
-        }
-        Some(_) if args.document => Err(Error::usage("--document takes a transformer model")),
-        Some(text) => under_ngram_models(args, &text, matches, control),
+    let options = option_flags::given(&perplexity_options(), matches);
+    let read_options = ReadOptions {
+        id_field: args.id_field.clone(),
+        group_field: args.output.group_field(),
+        ..args.files.read_options()
+    };
+    if !args.logprobs.is_empty() {
+        return from_logprobs(args, options, read_options, control);
     }
+    let files = PerplexityFiles {
+        text: args.text.expect("a model comes with a text"),
+        text_field: args.text_field,
+        read_options,
+        is_document: args.document,
+        models: args.models,
+        options,
+    };
+    if !files.has_transformer() {
+        check_options::<PerplexityConfig>(&files.options, "an n-gram model")?;
+    }
+    if args.filter.max_perplexity.or(args.filter.min_perplexity).is_some() {
+        return filter(&files, args.filter, matches, control);
+    }
+
+    let lists_sentences = files.models.len() == 1 && !files.has_transformer();
+    let detail = Detail {
+        per_segment: lists_sentences && args.output.take_segment_rows(),
+        per_token: args.per_token,
+        json: matches.get_flag("json"),
+    };
+    let mut gathered = args.output.gather(&[]);
+    let keep = args.output.keep_beside(&gathered);
+    let rows = Rows { detail, print: &print_text, saved: gathered.segment_rows.as_mut() };
+    let (evaluation, sections) = files.score(keep, rows, control, &progress::shown())?;
+    gathered.sections = sections;
+    args.output.present(evaluation, gathered, &inputs, control)
 }
 
-impl PerplexityArgs {
-    fn read_options(&self) -> ReadOptions {
-        ReadOptions {
-            id_field: self.id_field.clone(),
-            group_field: self.output.group_field(),
-            ..self.files.read_options()
-        }
-    }
-
-    fn inputs(&self) -> Vec<PathBuf> {
-        [self.text.as_slice(), &self.models, &self.logprobs].concat()
-    }
-}
-
-fn from_logprobs(args: &PerplexityArgs, matches: &ArgMatches, control: Control) -> Result<Outcome> {
-    let options = given::<LogprobConfig>(matches, "--logprobs")?;
+fn from_logprobs(
+    args: PerplexityArgs,
+    given: Options,
+    options: ReadOptions,
+    control: Control,
+) -> Result<Outcome> {
+    check_options::<LogprobConfig>(&given, "--logprobs")?;
     let mut settings =
         Settings { metrics: vec![LogprobConfig::NAME.into()], ..Settings::default() };
-    settings.options.insert(LogprobConfig::NAME, options);
+    settings.options.insert(LogprobConfig::NAME, given);
     let fields = Fields {
-        logprobs: args.logprobs_field.clone(),
-        text: args.text_field.clone(),
-        id: args.id_field.clone(),
+        logprobs: args.logprobs_field,
+        text: args.text_field,
+        id: args.id_field,
         ..Fields::default()
     };
     let files = ColumnFiles {
-        systems: args.logprobs.clone(),
-        gold: args.text.clone(),
+        systems: args.logprobs,
+        gold: args.text,
         fields,
-        options: args.read_options(),
+        options,
         ..Default::default()
     };
     records::score(&settings, &files, &args.output, None, control)
 }
 
-/// A folder, or a name on the Hugging Face Hub.
-fn is_transformer(model: &Path) -> bool {
-    let is_arpa = model.extension().is_some_and(|end| end == "arpa" || end == "gz" || end == "lm");
-    model.is_dir() || !(model.exists() || is_arpa || model.as_os_str() == "-")
-}
-
-#[cfg(not(feature = "neural"))]
-fn under_transformers(args: PerplexityArgs, _: &ArgMatches, _: Control) -> Result<Outcome> {
-    let model = args.models.iter().find(|model| is_transformer(model)).map(|model| model.display());
-    Err(Error::usage(format!(
-        "{} is no ARPA file, and a transformer model needs a build with the cargo feature neural",
-        model.map(|model| model.to_string()).unwrap_or_default()
-    )))
-}
-
-fn under_ngram_models(
-    mut args: PerplexityArgs,
-    text: &Path,
+fn filter(
+    files: &PerplexityFiles,
+    args: FilterArgs,
     matches: &ArgMatches,
     control: Control,
 ) -> Result<Outcome> {
-    let config: PerplexityConfig =
-        options::resolve(&[], &given::<PerplexityConfig>(matches, "an n-gram model")?)?;
-    let (json, per_segment) = (matches.get_flag("json"), matches.get_flag("per_segment"));
-    let one_model = args.models.len() == 1;
-    if !one_model && (args.per_token || args.filter.is_on()) {
-        return Err(Error::usage("--per-token and filtering take a single --model"));
+    // Filtering would leave these flags, such as a gate, without effect.
+    let shared = OutputArgs::augment_args(clap::Command::new("output"));
+    let ids = shared.get_arguments().map(|flag| flag.get_id().as_str());
+    let mut idle = ids.filter(|id| !["threads", "config"].contains(id)).chain(["per_token"]);
+    if idle.any(|id| matches.value_source(id) == Some(ValueSource::CommandLine)) {
+        return Err(Error::usage("filtering prints only the text that it keeps, and no scores"));
     }
-    let file = TextFile::open(text, args.text_field.as_deref(), &args.read_options())?;
-    let filter = args.filter.start(text, &file, &args.read_options())?;
-
-    let load = |path: &PathBuf| match path.to_str() {
-        Some("-") => NgramModel::read_arpa(&mut std::io::stdin(), "standard input", control),
-        _ => NgramModel::load_with(path, control),
+    let bounds = args.min_perplexity.unwrap_or(0.0)..=args.max_perplexity.unwrap_or(f64::INFINITY);
+    // A file or a pipe gets the text as it is, and a terminal nothing that it would act on.
+    let print_lines = |lines: &str| match stdout().is_terminal() {
+        true => {
+            print(|out| lines.lines().try_for_each(|line| writeln!(out, "{}", printable(line))))
+        }
+        false => print_text(lines),
     };
-    let models: Vec<_> = args.models.iter().map(load).collect::<Result<_>>()?;
-    let named = |(path, model): (&PathBuf, _)| {
-        Ok((path.display().to_string(), Scorer::new(model, &config)?))
-    };
-    let scorers: Vec<_> = args.models.iter().zip(&models).map(named).collect::<Result<_>>()?;
-    if let Some(filter) = filter {
-        return filter.run(file, &scorers, control);
-    }
-
-    let per_segment = one_model && if json { per_segment } else { args.output.take_segment_rows() };
-    let rows = Rows { metric: scorers[0].1.metric(), per_segment, per_token: args.per_token, json };
-    let (mut progress, mut printer) =
-        (Progress::new(file.records().size_hint_bytes()), rows.printer());
-    let mut gathered = args.output.gather(&[]);
-    let saves_rows = gathered.segment_rows.is_some();
-    let describe = |text: ScoredText, (notes, likelihoods): &mut (_, Vec<Likelihood>)| {
-        rows.describe(&text, notes);
-        likelihoods.extend(saves_rows.then(|| text.likelihood.clone()));
-    };
-    let keep = args.output.keep_beside(&gathered);
-    let evaluation =
-        score_file(file, &scorers, keep, control, describe, |chunk, (notes, likelihoods)| {
-            if !rows.stream() {
-                progress.advance_to(chunk.bytes_read);
-            }
-            if let Some(saved) = &mut gathered.segment_rows {
-                save(saved, chunk, &scorers, &likelihoods)?;
-            }
-            printer.take(notes)
-        })?;
-    drop(progress);
-    gathered.sections = printer.finish()?;
-    args.output.present(evaluation, gathered, &args.inputs(), control)
+    let (kept, measured) = files.filter(bounds, control, &print_lines)?;
+    warn(&measured.warnings());
+    tell("note", &format!("kept {kept} of {} texts", measured.segments()));
+    Ok(Outcome::Done)
 }

@@ -1,15 +1,13 @@
 //! `lm train`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args};
 use serde_json::json;
-use textgauge::lm::{Control, Summary, TextFile, TrainConfig, train_on_files};
-use textgauge::message::counted;
+use textgauge::lm::{Control, TextFile, TrainConfig, summary_table, train_on_files};
 use textgauge::{Error, Result, options};
 use textgauge_io::Output;
-use textgauge_report::{Align, columns, printable};
+use textgauge_report::printable;
 
 use crate::commands::parsed;
 use crate::input::FileArgs;
@@ -71,27 +69,11 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     warn(&summary.warnings);
     if args.run.json {
         let mut report = json!(summary);
-        (report["model"], report["hash"]) = (name.into(), model.hash().into());
+        report["model"] = name.into();
+        report["hash"] = model.hash().into();
         print(|out| writeln!(out, "{report}"))?;
     } else if !to_stdout {
-        print(|out| write_summary(&summary, &name, out))?;
+        print(|out| writeln!(out, "{}\nWrote {}.", summary_table(&summary), printable(&name)))?;
     }
     Ok(Outcome::Done)
-}
-
-fn write_summary(summary: &Summary, name: &str, out: &mut dyn Write) -> io::Result<()> {
-    let Summary { sentences, words, tokenize, ngram_counts, discounts, .. } = summary;
-    let titles = ["order", "n-grams", "discounts"].map(String::from);
-    let row = |(at, count): (usize, &usize)| {
-        let amounts = discounts
-            .get(at)
-            .map(|found| found.amounts.map(|amount| format!("{amount:.4}")).join(" "));
-        [(at + 1).to_string(), count.to_string()].into_iter().chain(amounts).collect()
-    };
-    let titles = titles[..2 + usize::from(!discounts.is_empty())].to_vec();
-    let rows = [titles].into_iter().chain(ngram_counts.iter().enumerate().map(row));
-    writeln!(out, "{}", columns(rows, &[Align::Right, Align::Right, Align::Left]))?;
-    let (sentences, words) = (counted(sentences, "sentence"), counted(words, "word"));
-    writeln!(out, "{sentences} and {words}, with tokenize:{}.", tokenize.name())?;
-    writeln!(out, "Wrote {}.", printable(name))
 }

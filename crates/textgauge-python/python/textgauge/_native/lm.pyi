@@ -33,3 +33,7 @@ class Ngrams:
     def token_scores(
         self, lines: Texts, threads: int | None, keywords: Keywords
     ) -> list[list[TokenScore]]: ...
+
+def transformer_scores(
+    strings: Texts, model: Path, keep: tuple[bool, bool], threads: int | None, keywords: Keywords
+) -> Scores: ...

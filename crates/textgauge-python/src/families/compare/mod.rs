@@ -73,6 +73,6 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<report::Report>()?;
     module.add_function(wrap_pyfunction!(report::score_files, module)?)?;
     module.add_function(wrap_pyfunction!(reproduce, module)?)?;
-    module.add_function(wrap_pyfunction!(study::study, module)?)?;
+    module.add_function(wrap_pyfunction!(report::study, module)?)?;
     shards::register(module)
 }

@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyIterator, PyList};
 use textgauge::{AnalysisOptions, Gates, System, Threads, report, unknown_name};
 use textgauge_cli::Collected;
 
-use super::study::Study;
+use super::study::{Call, Study, read};
 use crate::errors::OrRaise;
 use crate::results::Scores;
 use crate::run::{detached, detached_on};
@@ -28,18 +28,6 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn new(
-        py: Python<'_>,
-        study: Study,
-        options: AnalysisOptions,
-        threads: Threads,
-    ) -> PyResult<Self> {
-        let (by_system, report) =
-            detached_on(py, threads, |control| study.analyse(options.clone(), control))?;
-        warn(py, &report.warnings)?;
-        Ok(Self { study, options, threads, by_system, report, is_of_files: false })
-    }
-
     fn scores_of(&self, system: usize) -> Scores {
         let scores = self.by_system[system].clone();
         match self.is_of_files {
@@ -47,6 +35,20 @@ impl Report {
             false => scores.into(),
         }
     }
+}
+
+/// Analyses named texts or results. With several, the first is the baseline.
+#[pyfunction]
+pub(super) fn study<'py>(
+    py: Python<'py>,
+    systems: Vec<(String, Bound<'py, PyAny>)>,
+    call: Call<'py>,
+) -> PyResult<Report> {
+    let (study, options, threads) = read(systems, call)?;
+    let (by_system, report) =
+        detached_on(py, threads, |control| study.analyse(options.clone(), control))?;
+    warn(py, &report.warnings)?;
+    Ok(Report { study, options, threads, by_system, report, is_of_files: false })
 }
 
 /// The body of `textgauge.score_files`.

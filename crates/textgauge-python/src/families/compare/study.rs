@@ -5,10 +5,10 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
 use textgauge::{
-    Analysis, AnalysisOptions, Control, Evaluator, Keep, Result, Scores, System, Test, report,
+    Analysis, AnalysisOptions, Control, Evaluator, Keep, Result, Scores, System, Test, Threads,
+    report,
 };
 
-use super::report::Report;
 use crate::cache::Choice;
 use crate::errors::OrRaise;
 use crate::run::detached_on;
@@ -37,7 +37,7 @@ impl Study {
     fn of_texts<'py>(
         hyps: Vec<(String, Bound<'py, PyAny>)>,
         call: &Call<'py>,
-        threads: textgauge::Threads,
+        threads: Threads,
     ) -> PyResult<Self> {
         let py = call.options.py();
         let built = choice(call.metrics.as_ref(), call.preset.as_ref(), Some(&call.options))?;
@@ -161,13 +161,12 @@ pub(super) struct Call<'py> {
     threads: Option<i64>,
 }
 
-/// Analyses named texts or results. With several, the first is the baseline.
-#[pyfunction]
-pub(super) fn study<'py>(
+/// Measures named texts, or takes named results, and says how to analyse them.
+pub(super) fn read<'py>(
     systems: Vec<(String, Bound<'py, PyAny>)>,
     call: Call<'py>,
-) -> PyResult<Report> {
-    let (py, threads) = (call.options.py(), options::threads(call.threads)?);
+) -> PyResult<(Study, AnalysisOptions, Threads)> {
+    let threads = options::threads(call.threads)?;
     let finished = |(name, given): &(String, Bound<'_, PyAny>)| {
         Some((name.clone(), results::Scores::given(given)?))
     };
@@ -197,5 +196,5 @@ pub(super) fn study<'py>(
         examples,
         ..usual
     };
-    Report::new(py, study, options, threads)
+    Ok((study, options, threads))
 }

@@ -70,10 +70,7 @@ impl Table {
             list.bind(py).iter().map(|token| token.to_string()).collect()
         };
         let [source, target] = self.lists.each_ref().map(shown);
-        let [source, target] =
-            [&source, &target].map(|side| side.iter().map(String::as_str).collect::<Vec<_>>());
-        let costs: Vec<_> = self.table.rows().collect();
-        Ok(edits::table(&costs, |row, column| self.table.is_on_path(row, column), &source, &target))
+        Ok(edits::table(&self.table, &source, &target))
     }
 }
 

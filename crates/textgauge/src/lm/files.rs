@@ -1,0 +1,181 @@
+//! The perplexity of a file under models of either kind, and filtering by it.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use super::rows::{Detail, Notes, Rows};
+use super::{
+    NgramModel, Perplexity, ScoredText, Scorer, TextChunk, TextFile, is_transformer, score_file,
+};
+use crate::io::{ReadOptions, Selection};
+use crate::message::switch;
+use crate::options::{self, Options};
+use crate::report::{Print, Section};
+use crate::{Control, Error, Evaluation, Keep, Measured, Metric, Result, message};
+
+/// A file of texts, and the models to score it with.
+#[derive(Clone, Debug, Default)]
+pub struct PerplexityFiles {
+    /// The texts; `-` is standard input.
+    pub text: PathBuf,
+    /// The field that holds them, in a file of records.
+    pub text_field: Option<String>,
+    /// How to read them.
+    pub read_options: ReadOptions,
+    /// Whether the whole file is one text, which takes a transformer.
+    pub is_document: bool,
+    /// ARPA files, or the folders or names of transformers; see [`is_transformer`].
+    pub models: Vec<PathBuf>,
+    /// The options of that kind of model, by name.
+    pub options: Options,
+}
+
+/// One pass over the texts.
+pub(super) struct Pass<'a> {
+    pub(super) keep: Keep,
+    pub(super) detail: Detail,
+    pub(super) notes_likelihoods: bool,
+    pub(super) control: Control<'a>,
+    /// Hears how many bytes are done.
+    pub(super) progress: &'a dyn Fn(u64),
+    pub(super) observe: &'a mut Observe<'a>,
+}
+
+/// Sees each chunk in order, with each model's name and metric.
+type Observe<'a> = dyn FnMut(&TextChunk, &[(String, Perplexity)], Notes) -> Result<()> + 'a;
+
+impl PerplexityFiles {
+    /// Scores the texts, each model as a system. Also gives the sections that `rows` asks for.
+    /// `progress` hears how many bytes are done, and of how many, unless rows are being printed.
+    ///
+    /// # Errors
+    /// If the file, a model or an option is faulty, or the models are of both kinds.
+    pub fn score(
+        &self,
+        keep: Keep,
+        mut rows: Rows,
+        control: Control,
+        progress: &dyn Fn(u64, Option<u64>),
+    ) -> Result<(Evaluation, Vec<Section>)> {
+        let detail = rows.detail;
+        let file = self.open(detail.per_segment || detail.per_token)?;
+        let size = file.records().size_hint_bytes();
+        let mut all = Notes::default();
+        let pass = Pass {
+            keep,
+            detail,
+            notes_likelihoods: rows.saved.is_some(),
+            control,
+            progress: &|done| {
+                if !detail.streams() {
+                    progress(done, size);
+                }
+            },
+            observe: &mut |chunk, models, notes| rows.take(chunk, models, notes, &mut all),
+        };
+        Ok((self.run(file, pass)?, rows.finish(all)?))
+    }
+
+    /// Prints the lines or records whose perplexity lies within `bounds`. Gives their number, and
+    /// what was measured of all.
+    ///
+    /// # Errors
+    /// As [`score`](Self::score), and if the file's records cannot be copied line by line.
+    pub fn filter(
+        &self,
+        bounds: RangeInclusive<f64>,
+        control: Control,
+        print: Print,
+    ) -> Result<(usize, Box<dyn Measured>)> {
+        if bounds.is_empty() {
+            return Err(Error::usage("no perplexity lies between the bounds of the filter"));
+        }
+        let file = self.open(true)?;
+        let mut selection =
+            Selection::of(&file, &self.text, self.read_options.encoding.as_deref())?;
+        let mut count = 0;
+        let pass = Pass {
+            keep: Keep::NOTHING,
+            detail: Detail::default(),
+            notes_likelihoods: true,
+            control,
+            progress: &|_| (),
+            observe: &mut |chunk, models, notes| {
+                let perplexities = notes.likelihoods.iter().map(|text| models[0].1.value(text, 0));
+                let kept: Vec<_> = perplexities.map(|value| bounds.contains(&value)).collect();
+                count += kept.iter().filter(|&&is_kept| is_kept).count();
+                print(&selection.take(chunk, &kept)?)
+            },
+        };
+        let mut evaluation = self.run(file, pass)?;
+        print(&selection.finish()?)?;
+        Ok((count, evaluation.systems.remove(0).measured.remove(0)))
+    }
+
+    /// Whether any of the models is a transformer.
+    pub fn has_transformer(&self) -> bool {
+        self.models.iter().any(|model| is_transformer(model))
+    }
+
+    /// Checks the request and opens the text, before a model takes minutes to download.
+    fn open(&self, takes_one_model: bool) -> Result<TextFile> {
+        let ngram_model = self.models.iter().find(|model| !is_transformer(model));
+        let problem = if self.models.is_empty() {
+            message!("there is no model")
+        } else if let Some(other) = ngram_model.filter(|_| self.has_transformer()) {
+            message!(
+                "{} is no transformer, so its tokens cannot be compared",
+                other.display().to_string()
+            )
+        } else if takes_one_model && self.models.len() > 1 {
+            message!(
+                "{} and filtering take a single {}",
+                switch("per_token"),
+                message::option("model")
+            )
+        } else if !self.is_document {
+            return TextFile::open(&self.text, self.text_field.as_deref(), &self.read_options);
+        } else if ngram_model.is_some() {
+            message!("{} takes a transformer model", switch("document"))
+        } else if self.read_options.group_field.is_some() {
+            message!("{} has no effect with {}", message::option("group_by"), switch("document"))
+        } else {
+            return TextFile::open_document(&self.text, self.read_options.encoding.as_deref());
+        };
+        Err(Error::usage(problem))
+    }
+
+    fn run(&self, file: TextFile, pass: Pass) -> Result<Evaluation> {
+        match self.has_transformer() {
+            false => self.under_ngram_models(file, pass),
+            #[cfg(feature = "neural")]
+            true => super::transformers::score(self, file, pass),
+            #[cfg(not(feature = "neural"))]
+            true => Err(super::models::needs_neural(self.models[0].display())),
+        }
+    }
+
+    fn under_ngram_models(&self, file: TextFile, pass: Pass) -> Result<Evaluation> {
+        let Pass { keep, detail, notes_likelihoods, control, progress, observe } = pass;
+        let config = options::resolve(&[], &self.options)?;
+        let load = |path: &PathBuf| match path.to_str() {
+            Some("-") => NgramModel::read_arpa(&mut std::io::stdin(), "standard input", control),
+            _ => NgramModel::load_with(path, control),
+        };
+        let models: Vec<_> = self.models.iter().map(load).collect::<Result<_>>()?;
+        let mut scorers = Vec::new();
+        for (path, model) in self.models.iter().zip(&models) {
+            scorers.push((path.display().to_string(), Scorer::new(model, &config)?));
+        }
+        let metrics: Vec<_> =
+            scorers.iter().map(|(name, it)| (name.clone(), it.metric())).collect();
+        let describe = |text: ScoredText, notes: &mut Notes| {
+            detail.describe(&text, &metrics[0].1, notes);
+            notes.likelihoods.extend(notes_likelihoods.then(|| text.likelihood.clone()));
+        };
+        score_file(file, &scorers, keep, control, describe, |chunk, notes| {
+            progress(chunk.bytes_read);
+            observe(chunk, &metrics, notes)
+        })
+    }
+}
