@@ -3,6 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::repository::{files, read, root};
 
@@ -104,4 +107,53 @@ fn sibling_files_do_not_import_each_other() {
     for entry in root().join("crates").read_dir().unwrap() {
         assert_no_cycle(&entry.unwrap().path().join("src"));
     }
+}
+/// The string literals in Rust `source`, up to its unit tests.
+fn strings(source: &str) -> Vec<&str> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        // Comments and characters are matched only to step over the quotes in them.
+        let token =
+            r##"(?s)//[^\n]*|'(?:[^'\\]|\\.)'|\br#"(.*?)"#|\br"(.*?)"|"((?:[^"\\]|\\.)*)""##;
+        Regex::new(token).unwrap()
+    });
+    let code = source.split("#[cfg(test)]\nmod tests {").next().unwrap();
+    let tokens = TOKEN.captures_iter(code);
+    tokens.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str())).collect()
+}
+
+/// Whether `text` spells a flag, or a keyword within a sentence.
+fn spells_an_option(text: &str) -> bool {
+    static SPELLED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(^|[\s(`])--[a-z]|\s-[a-z]\b|\w[,;]?[\s\\]+[(`]?[a-z_]+=").unwrap()
+    });
+    /// Parts of texts that quote another tool, or a file format.
+    const FOREIGN: [&str; 5] =
+        ["compile-lm", "Meteor 1.5 with", "icefall", "include=[", "# textgauge format="];
+    SPELLED.is_match(text) && !FOREIGN.iter().any(|part| text.contains(part))
+}
+
+#[test]
+fn flags_and_keywords_are_told_from_other_text() {
+    let source = r#"f('"', "add --a-b", "pass a_b=True", "with -r", "a -- b", "{}={}") // "--c""#;
+    let found: Vec<_> = strings(source).into_iter().filter(|it| spells_an_option(it)).collect();
+    assert_eq!(found, ["add --a-b", "pass a_b=True", "with -r"]);
+}
+
+/// Only an interface knows how its users type an option; a library names one with a `Mention`.
+#[test]
+fn no_library_spells_a_flag_or_a_keyword() {
+    let mut found = Vec::new();
+    for entry in root().join("crates").read_dir().unwrap() {
+        let folder = entry.unwrap().path();
+        if folder.ends_with("textgauge-cli") || folder.ends_with("textgauge-python") {
+            continue;
+        }
+        let sources = files(&folder.join("src"), ".rs").unwrap();
+        for path in sources.iter().filter(|path| !path.ends_with("tests.rs")) {
+            let source = read(path).unwrap();
+            let spelled = strings(&source).into_iter().filter(|text| spells_an_option(text));
+            found.extend(spelled.map(|text| format!("{}: {text}", path.display())));
+        }
+    }
+    assert!(found.is_empty(), "{found:#?}");
 }

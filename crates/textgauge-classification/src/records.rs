@@ -1,8 +1,10 @@
 //! The columns that each metric of this family takes.
 
 use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Side};
-use textgauge_core::message::quoted;
-use textgauge_core::{Error, Keep, MeasuredRows, Metric, RecordConfig, Result, Stats, Threads};
+use textgauge_core::message::{option, quoted};
+use textgauge_core::{
+    Error, Keep, MeasuredRows, Metric, RecordConfig, Result, Stats, Threads, message,
+};
 
 use crate::{
     ClassScores, ClassScoresConfig, Classification, ClassifyConfig, Entities, EntityConfig,
@@ -69,11 +71,12 @@ impl RecordConfig for ClassifyConfig {
                         details["labels"], details["average"]
                     )
                 };
-                return Err(Error::input(format!(
+                return Err(Error::input(message!(
                     "alone, {name} has {}, but another system's predictions make those {}; mend \
-                     them, or choose with --average",
+                     them, or choose with {}",
                     described(&own),
-                    described(&shared)
+                    described(&shared),
+                    option("average")
                 )));
             }
         }
@@ -118,11 +121,14 @@ impl RecordConfig for ClassScoresConfig {
         }
         let labels = labels_of_columns(names, gold).filter(|all| all.len() == scores.columns());
         let note = match labels.as_ref().and_then(|labels| labels.first()) {
-            Some(first) => format!(
+            Some(first) => message!(
                 "the names of the score columns give their labels; {} is for {first}.",
                 quoted(&names[0])
             ),
-            None => "the scores are taken in sorted label order; --labels sets another.".into(),
+            None => message!(
+                "the scores are taken in sorted label order; {} sets another.",
+                option("labels")
+            ),
         };
         let mut measured: MeasuredRows<_> = measure(&Self { labels, ..self.clone() })?;
         measured.metric.note_on_columns = Some(note);

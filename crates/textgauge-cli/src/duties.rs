@@ -7,21 +7,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::ArgMatches;
 use textgauge::{Error, Result};
 
-/// The id and the flag of each argument, of any command, that names a file to write.
-const FILES: [(&str, &str); 5] = [
-    ("curves", "--curves"),
-    ("html", "--html"),
-    ("output", "--output"),
-    ("save_segments", "--save-segments"),
-    ("save_stats", "--save-stats"),
-];
+/// Each argument, of any command, that names a file to write.
+const FILES: [&str; 5] = ["curves", "html", "output", "save_segments", "save_stats"];
 
 /// Whether the running command must go on once nobody reads its output. Like standard output
 /// itself, this belongs to the process.
 static MUST_FINISH: AtomicBool = AtomicBool::new(false);
 
 pub(crate) struct Duties<'a> {
-    /// Each with its flag.
+    /// Each with the argument that names it.
     files: Vec<(&'static str, &'a Path)>,
     has_gates: bool,
 }
@@ -29,7 +23,7 @@ pub(crate) struct Duties<'a> {
 impl<'a> Duties<'a> {
     pub(crate) fn of(matches: &'a ArgMatches) -> Self {
         let value = |id| matches.try_get_raw(id).ok().flatten()?.next();
-        let files = FILES.iter().filter_map(|&(id, flag)| Some((flag, Path::new(value(id)?))));
+        let files = FILES.iter().filter_map(|&id| Some((id, Path::new(value(id)?))));
         let fails_if_worse = matches!(matches.try_get_one("fail_if_worse"), Ok(Some(&true)));
         Self { files: files.collect(), has_gates: fails_if_worse || value("gates").is_some() }
     }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args};
-use textgauge::{Error, Result};
+use textgauge::message::option;
+use textgauge::{Error, Result, message};
 use textgauge_io::{Format, Missing, ReadOptions};
 
 /// The flags of any command that reads records.
@@ -112,10 +113,11 @@ pub(crate) fn check_order_of_files(matches: &ArgMatches) -> Result<()> {
         matches.get_many::<PathBuf>("hypotheses").into_iter().flatten().zip(places("hypotheses"));
     match later.skip(1).find(|(_, place)| references.contains(&(place - 1))) {
         None => Ok(()),
-        Some((path, _)) => Err(Error::usage(format!(
-            "is {} another reference or another system? Give each reference its own -r, and name \
+        Some((path, _)) => Err(Error::usage(message!(
+            "is {} another reference or another system? Give each reference its own {}, and name \
              all systems together",
-            path.display()
+            path.display().to_string(),
+            option("references")
         ))),
     }
 }

@@ -14,6 +14,7 @@ mod progress;
 mod settings;
 #[cfg(unix)]
 mod signals;
+mod wording;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -24,6 +25,7 @@ use textgauge::report::Report;
 use textgauge::{AnalysisOptions, Control, Error, Result, System, Threads};
 
 use crate::duties::{Duties, is_closed_pipe};
+use crate::wording::Wording;
 
 /// How a command that ran to its end came out.
 enum Outcome {
@@ -66,7 +68,7 @@ pub fn run_as_process(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 /// as in a config file. The flag `threads` wins over the threads of `control`.
 ///
 /// # Errors
-/// Those that the program would print.
+/// Those that the program would print, with keywords in place of flags.
 pub fn score_files(
     command: &str,
     files: &[PathBuf],
@@ -74,10 +76,16 @@ pub fn score_files(
     control: Control,
 ) -> Result<Collected> {
     let arguments = arguments::expand(arguments::of_keywords(command, files, keywords)?)?;
-    let matches = commands::program_for(&arguments).try_get_matches_from(arguments);
-    let matches = matches.map_err(|usage| Error::usage(usage.render().to_string()))?;
-    match run_command(&matches, control, || ())? {
-        Outcome::Collected(collected) => Ok(*collected),
+    let mut program = commands::program_for(&arguments).disable_help_flag(true);
+    let matches = program.try_get_matches_from_mut(arguments);
+    let matches = matches.map_err(|usage| wording::usage_with_keywords(usage, &program))?;
+    let wording = Wording::of(&program);
+    let keyword = |option: &_| wording.keyword(option);
+    match run_command(&matches, control, || ()).map_err(|error| error.worded(keyword))? {
+        Outcome::Collected(mut collected) => {
+            collected.report.word(keyword);
+            Ok(*collected)
+        }
         _ => Err(Error::usage(format!("with these flags {command} gives no scores"))),
     }
 }
@@ -100,25 +108,30 @@ fn run_command(matches: &ArgMatches, control: Control, before_writing: fn()) -> 
 fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn()) -> u8 {
     #[cfg(feature = "neural")]
     textgauge::neural::watch_downloads(downloads::show);
-    let outcome = arguments::expand(arguments.into_iter().collect()).and_then(|arguments| {
-        match commands::program_for(&arguments).try_get_matches_from(&arguments) {
-            Ok(matches) => run_command(&matches, Control::default(), before_writing)
-                .map(|outcome| matches!(outcome, Outcome::GateFailed).into()),
-            Err(mut usage) => {
-                let program = commands::program_for(&arguments);
-                if let Some(command) = arguments.get(1).and_then(|it| program.find_subcommand(it)) {
-                    option_flags::suggest(&mut usage, command);
+    let given = Vec::from_iter(arguments);
+    let outcome =
+        arguments::expand(given.clone()).and_then(|arguments| {
+            match commands::program_for(&arguments).try_get_matches_from(&arguments) {
+                Ok(matches) => run_command(&matches, Control::default(), before_writing)
+                    .map(|outcome| matches!(outcome, Outcome::GateFailed).into()),
+                Err(mut usage) => {
+                    let program = commands::program_for(&arguments);
+                    if let Some(command) =
+                        arguments.get(1).and_then(|it| program.find_subcommand(it))
+                    {
+                        option_flags::suggest(&mut usage, command);
+                    }
+                    let _ = usage.print();
+                    Ok(if usage.use_stderr() { BAD_USAGE_OR_INPUT } else { 0 })
                 }
-                let _ = usage.print();
-                Ok(if usage.use_stderr() { BAD_USAGE_OR_INPUT } else { 0 })
             }
-        }
-    });
+        });
     match outcome {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => 0,
         Err(error) => {
-            output::tell("error", &error.to_string());
+            let wording = Wording::of(&commands::program_for(&given));
+            output::tell("error", &error.worded(|option| wording.flag(option)).to_string());
             BAD_USAGE_OR_INPUT
         }
     }

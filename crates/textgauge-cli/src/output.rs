@@ -6,18 +6,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
+
+use textgauge::message::{option, switch};
 use textgauge::report::segments::SegmentRows;
 use textgauge::report::{
     Explanations, Report, Section, Style, SystemScore, add_analysed, printable, save_html,
 };
 use textgauge::{
     Analysis, AnalysisOptions, AnyTextMetric, Control, Error, Evaluation, Fingerprint, Keep,
-    Result, Shard, Signature, System, Warning, check_reproduced, fit,
+    Mention, Result, Shard, Signature, System, Warning, check_reproduced, fit, message,
 };
 
 use crate::analysis::AnalysisArgs;
 use crate::duties::despite_closed_pipe;
 use crate::export::{ExportArgs, in_existing_folder};
+use crate::wording::{self, Wording};
 use crate::{Collected, Outcome};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
@@ -57,6 +60,9 @@ pub(crate) struct OutputArgs {
     collect: bool,
     #[command(flatten)]
     analysis: AnalysisArgs,
+    /// Set by a command that lacks flags for the options of its metrics.
+    #[arg(skip)]
+    pub(crate) wording: Option<Wording>,
 }
 
 /// What a command has made of the segments besides their scores.
@@ -148,10 +154,16 @@ impl OutputArgs {
     ) -> Result<Outcome> {
         let Evaluation { systems, ids, groups, .. } = &evaluation;
         if self.analysis.by_length {
-            return Err(Error::usage("--by-length needs a metric of texts and references"));
+            return Err(Error::usage(message!(
+                "{} needs a metric of texts and references",
+                switch("by_length")
+            )));
         }
         if self.analysis.group_by.is_some() && groups.is_empty() {
-            return Err(Error::usage("--group-by needs input that has fields"));
+            return Err(Error::usage(message!(
+                "{} needs input that has fields",
+                option("group_by")
+            )));
         }
         let mut analysis = Analysis::new(self.analysis_options())?;
         analysis.observe_all(systems, None, ids, groups)?;
@@ -178,8 +190,9 @@ impl OutputArgs {
     ) -> Result<Outcome> {
         let Gathered { sections, segment_rows, explanations } = gathered.into();
         let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
+        let of_input = notes.iter().chain(warnings.iter().map(|warning| &warning.message));
         let of_input =
-            notes.iter().cloned().chain(warnings.iter().map(Warning::to_string)).collect();
+            of_input.map(|message| message.worded(|option| self.spell(option))).collect();
         let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
         if let Some(explanations) = explanations {
             explanations.finish(&mut report);
@@ -193,6 +206,10 @@ impl OutputArgs {
             report.gate_failures = Some(gates.failures(&systems, &scores, &options)?);
         }
         add_analysed(&mut report, &systems, scores, &options);
+
+        if !self.collect {
+            report.word(|option| self.spell(option));
+        }
 
         // Each file is also kept from replacing one that was written before it.
         let mut spared: Vec<_> = inputs.iter().chain(&self.config).cloned().collect();
@@ -212,6 +229,13 @@ impl OutputArgs {
             return Ok(Outcome::Collected(Box::new(Collected { report, systems, options })));
         }
         self.print_report(report)
+    }
+
+    fn spell(&self, option: &Mention) -> Option<String> {
+        match &self.wording {
+            Some(wording) => wording.flag(option),
+            None => Some(wording::flag(option)),
+        }
     }
 
     /// Drops what was worked out only for a file.
@@ -255,7 +279,9 @@ pub(crate) fn print_text(text: &str) -> Result<()> {
 }
 
 pub(crate) fn warn(warnings: &[Warning]) {
-    warnings.iter().for_each(|warning| tell("warning", &warning.to_string()));
+    for warning in warnings {
+        tell("warning", &warning.message.worded(|option| Some(wording::flag(option))));
+    }
 }
 
 /// Writes an error or a warning, which may quote users' text, to standard error.

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
-use crate::{Message, message};
+use crate::{Mention, Message, message};
 
 /// The highest n-gram order that any metric accepts.
 pub const MAX_ORDER: usize = 32;
@@ -173,6 +173,19 @@ impl Error {
     pub fn check_sizes(texts: &[&str]) -> Result<()> {
         let what = "the size of a text in bytes";
         texts.iter().try_for_each(|text| Self::check_limit(what, text.len(), MAX_SEGMENT_BYTES))
+    }
+
+    /// The same error with its options turned into text, as by [`Message::worded`].
+    pub fn worded(mut self, spell: impl Fn(&Mention) -> Option<String>) -> Self {
+        let mut innermost = &mut self;
+        while let Self::Segment { cause, .. } = innermost {
+            innermost = cause;
+        }
+        if let Self::Option(problem) | Self::Input(problem) | Self::File { problem, .. } = innermost
+        {
+            *problem = problem.worded(spell).into();
+        }
+        self
     }
 
     /// Blames the segment at `index`.

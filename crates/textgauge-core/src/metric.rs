@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, Signature, Stats, Tally, Warning};
+use crate::{Details, Message, Signature, Stats, Tally, Warning};
 
 /// Gives the sum of some units of resampling, from how many times each one counts.
 pub type WeightedSum<S> = Box<dyn Fn(&[u32]) -> Tally<S> + Send + Sync>;
@@ -49,7 +49,7 @@ pub trait Metric: Send + Sync + 'static {
     }
 
     /// What the metric made of its input, where it had a choice.
-    fn notes(&self, _stats: &Self::Stats) -> Vec<String> {
+    fn notes(&self, _stats: &Self::Stats) -> Vec<Message> {
         Vec::new()
     }
 

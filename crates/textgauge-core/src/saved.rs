@@ -6,7 +6,7 @@ use std::io::Write;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Message, Result, message};
 
 /// A kind of saved file.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ pub struct SavedFormat {
     /// Raised whenever the content changes its shape or meaning.
     pub version: u32,
     /// How to get a good file: "make one with textgauge fit".
-    pub remedy: &'static str,
+    pub remedy: fn() -> Message,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl SavedFormat {
     }
 
     fn error(&self, file: impl Display, problem: String) -> Error {
-        Error::file(file, None, format!("{problem}; {}", self.remedy))
+        Error::file(file, None, message!("{problem}; {}", (self.remedy)()))
     }
 
     fn label(&self) -> String {
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn only_the_same_format_and_version_loads() {
-        let format = SavedFormat { name: "list", version: 2, remedy: "make another" };
+        let format = SavedFormat { name: "list", version: 2, remedy: || "make another".into() };
         let mut bytes = Vec::new();
         format.write(&[1, 2], &mut bytes).unwrap();
         let text = String::from_utf8(bytes).unwrap();

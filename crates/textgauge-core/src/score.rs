@@ -5,7 +5,7 @@ use std::ops::{Deref, Index};
 
 use serde::{Serialize, Serializer};
 
-use crate::{Findings, Scale, ScoreKind, Signature, Warning};
+use crate::{Findings, Message, Scale, ScoreKind, Signature, Warning};
 
 /// The figures behind a score, by name. Build them with [`details!`](crate::details).
 pub type Details = serde_json::Map<String, serde_json::Value>;
@@ -45,7 +45,7 @@ pub struct Score {
     /// Reasons to doubt the value.
     pub warnings: Vec<Warning>,
     /// What was done to the input, such as how many texts cleaning changed.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// A value of the score `kind`, scaled and rounded as tables show it.

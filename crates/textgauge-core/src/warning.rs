@@ -87,6 +87,6 @@ impl Display for Warning {
 
 impl Serialize for Warning {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        self.message.serialize(serializer)
     }
 }

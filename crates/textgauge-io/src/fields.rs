@@ -5,8 +5,8 @@
 pub struct Wanted<'a> {
     /// What it holds, for messages: "gold label".
     pub what: &'a str,
-    /// The flag that names it: `--gold-field`.
-    pub flag: &'a str,
+    /// The option that names it: `gold_field`.
+    pub option: &'static str,
     /// The name or path that the user gave, if any.
     pub given: Option<&'a str>,
     /// Its usual names, in lower case with underscores, in groups from the surest to the vaguest.
@@ -35,7 +35,7 @@ pub fn is_heading(text: &str, usual: &[&[&str]]) -> bool {
     const LONGEST_HEADING: usize = 80;
     let text = text.trim().trim_matches('"');
     let name = text.split(['(', '（']).next().unwrap_or_default().trim_end_matches([':', '：']);
-    let wanted = Wanted { what: "", flag: "", given: None, usual };
+    let wanted = Wanted { what: "", option: "", given: None, usual };
     text.len() <= LONGEST_HEADING && wanted.may_be(&normalized(name))
 }
 

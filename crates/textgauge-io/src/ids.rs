@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
-use textgauge_core::{Error, Result};
+use textgauge_core::message::{option, switch};
+use textgauge_core::{Error, Message, Result, message};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::order::Order;
@@ -18,11 +19,17 @@ use crate::{Origin, quoted};
 const REMEMBERED_IDS: usize = if cfg!(test) { 10 } else { 900_000 };
 const BATCH_IDS: usize = if cfg!(test) { 700 } else { 1 << 17 };
 
-pub(crate) const REPEAT_REMEDY: &str = "remove the repeats, or name a unique field with --id-field";
+pub(crate) fn repeat_remedy() -> Message {
+    message!("remove the repeats, or name a unique field with {}", option("id_field"))
+}
 
 /// When ids may be ignored.
-pub(crate) const POSITION_REMEDY: &str =
-    "add --by-position if each row is one segment and all files have them in one order";
+pub(crate) fn position_remedy() -> Message {
+    message!(
+        "add {} if each row is one segment and all files have them in one order",
+        switch("by_position")
+    )
+}
 
 /// The form in which ids and the names of groups are compared: Unicode's NFC. macOS writes the
 /// accents in file names apart from their letters, and most other programs do not.
@@ -93,9 +100,10 @@ impl IdCheck {
     /// Refuses numbered ids out of order, even if they leave gaps.
     pub(crate) fn refuse_disorder(&self) -> Result<()> {
         let Some((line, disorder)) = self.disorder() else { return Ok(()) };
-        let problem = format!(
+        let problem = message!(
             "{disorder}, and another file has no ids to pair by; give it ids, sort the rows by id, \
-             or add --by-position if the files are in one order"
+             or add {} if the files are in one order",
+            switch("by_position")
         );
         Err(self.file.error(line, problem))
     }
@@ -105,7 +113,8 @@ impl IdCheck {
             self.has_repeats = true;
             return Ok(());
         }
-        let problem = format!("the id {id} is repeated; {REPEAT_REMEDY}, or {POSITION_REMEDY}");
+        let problem =
+            message!("the id {id} is repeated; {}, or {}", repeat_remedy(), position_remedy());
         Err(self.file.error(line, problem))
     }
 
@@ -130,9 +139,10 @@ impl IdCheck {
     }
 
     fn no_room(&self, cause: io::Error) -> Error {
-        let problem = format!(
+        let problem = message!(
             "so many ids are checked for repeats in a temporary file, which failed ({cause}); set \
-             TMPDIR to a folder with room, or ignore ids with --by-position"
+             TMPDIR to a folder with room, or ignore ids with {}",
+            switch("by_position")
         );
         Error::file(&self.file, None, problem)
     }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use textgauge_core::{Error, Message, Result};
+use textgauge_core::message::{choice, option, switch};
+use textgauge_core::{Error, Message, Result, message};
 
 use crate::fields::{normalized, steps};
 use crate::formats::{self, Opened};
@@ -68,8 +69,11 @@ impl Records {
     /// If the file cannot be opened, its format is unclear, or its beginning is malformed.
     pub fn open(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
         let records = Self::open_lists(path, options, wanted)?;
-        let Some(doubt) = records.file.doubt else { return Ok(records) };
-        Err(records.error(None, format!("{doubt}. To take each line whole, add --format lines")))
+        let Some(doubt) = &records.file.doubt else { return Ok(records) };
+        Err(records.error(
+            None,
+            message!("{}. To take each line whole, add {}", doubt, choice("format", "lines")),
+        ))
     }
 
     /// As [`open`](Self::open), where each line of a line file is a list. None of its items is
@@ -183,20 +187,37 @@ impl Records {
 
     /// The error for a `wanted` column that is not there. It lists the fields that are.
     pub fn not_found(&self, wanted: &Wanted) -> Error {
-        let Wanted { what, flag, given, .. } = wanted;
+        self.not_found_or(wanted, Message::default())
+    }
+
+    /// The same, with another remedy that continues the advice to name the field.
+    pub(crate) fn not_found_or(&self, wanted: &Wanted, remedy: Message) -> Error {
+        let Wanted { what, given, .. } = wanted;
         let fields = some_of(self.paths(), 30);
         let mut problem = match given {
             _ if fields.is_empty() => return self.error(None, "the file has no records"),
-            Some(name) => format!("{flag} names {}, but the fields are {fields}", quoted(name)),
-            None => {
-                format!("cannot tell which field holds the {what} among {fields}; add {flag} NAME")
-            }
+            Some(name) => message!(
+                "{} names {}, but the fields are {fields}",
+                option(wanted.option),
+                quoted(name)
+            ),
+            None => message!(
+                "cannot tell which field holds the {what} among {fields}; add {}{}",
+                choice(wanted.option, "NAME"),
+                remedy
+            ),
         };
         if self.format().is_table() {
-            problem += ". If the table has no header, add --no-header and name columns by number";
+            problem.push(message!(
+                ". If the table has no header, add {} and name columns by number",
+                switch("no_header")
+            ));
         }
         if given.is_none() && matches!(self.format(), Format::Jsonl | Format::Csv | Format::Tsv) {
-            problem += ". To read each line as plain text, add --format lines";
+            problem.push(message!(
+                ". To read each line as plain text, add {}",
+                choice("format", "lines")
+            ));
         }
         self.error(None, problem)
     }
@@ -229,17 +250,17 @@ impl Records {
     }
 
     pub(crate) fn ambiguous(&self, wanted: &Wanted, found: &[Column]) -> Error {
-        let Wanted { what, flag, .. } = wanted;
+        let what = wanted.what;
         let (names, fields) =
             (some_of(found.iter().map(Column::name), 10), some_of(self.paths(), 30));
         let remedy = if found.iter().all(|column| column.name == found[0].name) {
             "give the columns different names".into()
         } else {
-            format!("choose with {flag} NAME")
+            message!("choose with {}", choice(wanted.option, "NAME"))
         };
         self.error(
             None,
-            format!("the {what} could be any of {names}; {remedy}. The fields are {fields}"),
+            message!("the {what} could be any of {names}; {}. The fields are {fields}", remedy),
         )
     }
 

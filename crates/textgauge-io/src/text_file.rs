@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
+use textgauge_core::message::{choice, option};
+use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result, message};
 
 use crate::corpus::names;
 use crate::fields::is_heading;
@@ -53,9 +54,9 @@ pub(crate) struct Label {
 
 impl Labels {
     pub(crate) fn find(records: &mut Records, options: &ReadOptions) -> Result<Self> {
-        let wanted = |what, flag, given| Wanted { what, flag, given, usual: &[] };
-        let id = records.find(&wanted("id", "--id-field", options.id_field.as_deref()))?;
-        let group = records.find(&wanted("group", "--group-by", options.group_field.as_deref()))?;
+        let wanted = |what, option, given| Wanted { what, option, given, usual: &[] };
+        let id = records.find(&wanted("id", "id_field", options.id_field.as_deref()))?;
+        let group = records.find(&wanted("group", "group_by", options.group_field.as_deref()))?;
         Ok(Self { id: id.or_else(|| records.key_column()), group })
     }
 
@@ -71,11 +72,13 @@ impl TextFile {
     /// # Errors
     /// If the file cannot be opened, or has no field that is clearly the text.
     pub fn open(path: &Path, field: Option<&str>, options: &ReadOptions) -> Result<Self> {
-        let text = Wanted { what: "text", flag: "--text-field", given: field, usual: TEXT_FIELDS };
+        let text = Wanted { what: "text", option: "text_field", given: field, usual: TEXT_FIELDS };
         let mut records = Records::open(path, options, &[text])?;
         if let (Some(field), Format::Lines) = (field, records.format()) {
-            let problem = format!(
-                "--text-field names {field}, but the file is read as plain lines; add --format"
+            let problem = message!(
+                "{} names {field}, but the file is read as plain lines; add {}",
+                option("text_field"),
+                option("format")
             );
             return Err(records.error(None, problem));
         }
@@ -144,10 +147,10 @@ impl TextFile {
         if first.spans.len() < 2 || !is_column_name(0) || is_column_name(1) {
             return Ok(());
         }
-        let problem = format!(
-            "{} seems to be a header; remove it, or add --format {} to take it as a text",
+        let problem = message!(
+            "{} seems to be a header; remove it, or add {} to take it as a text",
             crate::quoted(first.text(0)),
-            self.records.format()
+            choice("format", self.records.format().name())
         );
         Err(self.records.error(first.line(0), problem))
     }

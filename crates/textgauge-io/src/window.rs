@@ -4,7 +4,8 @@ use std::io::ErrorKind;
 
 use encoding_rs::{Encoding, UTF_8};
 use memchr::{memchr, memchr_iter};
-use textgauge_core::{Error, Message, Result};
+use textgauge_core::message::{choice, option};
+use textgauge_core::{Error, Message, Result, message};
 
 use crate::MAX_RECORD_BYTES;
 use crate::decode::decode;
@@ -58,8 +59,11 @@ impl Window {
         // In UTF-16, every other byte of ASCII text is zero, which is valid UTF-8.
         let zeros = memchr_iter(0, text).count();
         if zeros > 1 && (text.len() / 4..=text.len() * 4 / 5).contains(&zeros) {
-            let problem = "this is not UTF-8 text: it is full of zero bytes. If it is UTF-16 \
-                           without a byte order mark, add --encoding utf-16le";
+            let problem = message!(
+                "this is not UTF-8 text: it is full of zero bytes. If it is UTF-16 without a byte \
+                 order mark, add {}",
+                choice("encoding", "utf-16le")
+            );
             return Err(self.error(problem));
         }
         if memchr(b'\n', text).is_none() && self.text.trim_end_matches('\r').contains('\r') {
@@ -176,12 +180,18 @@ impl Window {
     fn undecodable(&self, offset: usize) -> Error {
         let lines_before = memchr_iter(b'\n', &self.block[..offset]).count() as u64;
         let remedy = if self.encoding == UTF_8 {
-            "name the file's encoding with --encoding, such as gbk (Chinese Windows) or \
-             windows-1252 (Western), or save it as UTF-8"
+            message!(
+                "name the file's encoding with {}, such as gbk (Chinese Windows) or windows-1252 \
+                 (Western), or save it as UTF-8",
+                option("encoding")
+            )
         } else {
-            "check --encoding, which applies to every file without a byte order mark"
+            message!(
+                "check {}, which applies to every file without a byte order mark",
+                option("encoding")
+            )
         };
-        let problem = format!("the text is not valid {}; {remedy}", self.encoding.name());
+        let problem = message!("the text is not valid {}; {}", self.encoding.name(), remedy);
         Error::file(&self.name, self.line_at(self.rest().len()) + lines_before, problem)
     }
 

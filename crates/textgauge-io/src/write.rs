@@ -7,7 +7,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use same_file::Handle;
 use textgauge_core::files::Draft;
-use textgauge_core::{Error, Result};
+use textgauge_core::message::option;
+use textgauge_core::{Error, Result, message};
 
 use crate::input::{display_name, is_stdin};
 
@@ -25,11 +26,11 @@ pub fn write_whole(
     output.finish()
 }
 
-/// Refuses `outputs`, each given with its flag, of which one would replace another.
+/// Refuses `outputs`, each given with the option that names it, of which one would replace another.
 ///
 /// # Errors
 /// If two of them are the same file.
-pub fn check_distinct_outputs(outputs: &[(&str, &Path)]) -> Result<()> {
+pub fn check_distinct_outputs(outputs: &[(&'static str, &Path)]) -> Result<()> {
     // What goes to a stream is all kept, one after another.
     let is_stream = |path: &Path| {
         is_stdin(path)
@@ -37,13 +38,16 @@ pub fn check_distinct_outputs(outputs: &[(&str, &Path)]) -> Result<()> {
             || is_open_as(path, Handle::stdout)
             || is_open_as(path, Handle::stderr)
     };
-    for (at, &(flag, path)) in outputs.iter().enumerate().filter(|(_, it)| !is_stream(it.1)) {
+    for (at, &(name, path)) in outputs.iter().enumerate().filter(|(_, it)| !is_stream(it.1)) {
         let is_same = |other: &Path| {
             !is_stdin(other) && (resolved(path) == resolved(other) || is_same_file(path, other))
         };
         if let Some((earlier, _)) = outputs[..at].iter().find(|(_, other)| is_same(other)) {
-            let problem =
-                format!("{flag} would overwrite what {earlier} writes; choose another name");
+            let problem = message!(
+                "{} would overwrite what {} writes; choose another name",
+                option(name),
+                option(earlier)
+            );
             return Err(Error::file(display_name(path), None, problem));
         }
     }

@@ -1,8 +1,10 @@
 //! Perplexity from the log probabilities that some other model gave.
 
 use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Side};
+use textgauge_core::message::option;
 use textgauge_core::{
     Error, Keep, MeasuredRows, Measurements, RecordConfig, Result, Scores, Signature, Threads,
+    message,
 };
 use textgauge_text::is_space;
 
@@ -113,7 +115,10 @@ impl RecordConfig for LogprobConfig {
         let mut config = self.clone();
         if values.are_base_two {
             if ![LogBase::default(), LogBase::TWO].contains(&self.log_base) {
-                let problem = "fairseq's logarithms are in base 2; leave out --log-base";
+                let problem = message!(
+                    "fairseq's logarithms are in base 2; leave out {}",
+                    option("log_base")
+                );
                 return Err(Error::usage(problem));
             }
             config.log_base = LogBase::TWO;

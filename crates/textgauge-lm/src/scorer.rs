@@ -7,7 +7,8 @@ use std::cell::RefCell;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use textgauge_core::{Error, Keep, Measurements, Result, Signature, parallel};
+use textgauge_core::message::set_to;
+use textgauge_core::{Error, Keep, Measurements, Result, Signature, message, parallel};
 
 use crate::index::{BATCH, Id, NONE};
 use crate::model::{Level, ngram_key};
@@ -175,9 +176,10 @@ impl<'m> Scorer<'m> {
             Some(_) => "was trained on text that was split at spaces",
             None => "does not record how its training text was cut",
         };
-        Err(Error::input(format!(
-            "the text has no spaces between its words, and the model {model}; choose \
-             --tokenize jieba, char, mixed or whitespace (the option tokenize) to match the model"
+        Err(Error::input(message!(
+            "the text has no spaces between its words, and the model {model}; to match the model, \
+             set {} (or char, mixed or whitespace)",
+            set_to("tokenize", "jieba")
         )))
     }
 

@@ -2,14 +2,19 @@
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
-use textgauge::Error;
+use textgauge::{Error, Mention};
+
+/// How messages spell an option here.
+pub(crate) fn keyword(option: &Mention) -> Option<String> {
+    Some(option.keyword())
+}
 
 /// An `OSError` of the right class for a file that cannot be used, else a `ValueError`.
 pub(crate) fn exception(error: Error) -> PyErr {
     match &error {
         Error::Io { cause, .. } => std::io::Error::new(cause.kind(), error.to_string()).into(),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-        _ => PyValueError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.worded(keyword).to_string()),
     }
 }
 

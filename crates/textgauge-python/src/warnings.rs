@@ -8,6 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use textgauge::{Warning, WarningKind};
 
+use crate::errors::keyword;
+
 pyo3::create_exception!(textgauge, ScoreWarning, PyUserWarning, "A reason to doubt a score.");
 
 macro_rules! subclasses {
@@ -47,7 +49,7 @@ pub(crate) fn warn(
 ) -> PyResult<()> {
     warnings.into_iter().try_for_each(|warning| {
         let Warning { kind, message } = warning.borrow();
-        let text = CString::new(message.to_string().replace('\0', "\\0"))?;
+        let text = CString::new(message.worded(keyword).replace('\0', "\\0"))?;
         PyErr::warn(py, &class_of(py, *kind), &text, own_frames(py) + 1)
     })
 }

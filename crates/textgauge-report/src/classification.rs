@@ -62,8 +62,9 @@ pub fn per_class(scores: &Scores, heading: &str) -> Option<String> {
     let mut text = columns(rows, &[Align::Left, Align::Right]);
     if classes.len() < labels.len() {
         let (shown, all) = (classes.len(), labels.len());
-        text +=
-            &format!("These are the {shown} most frequent of {all} classes; --json gives all.\n");
+        text += &format!(
+            "These are the {shown} most frequent of {all} classes; the JSON output gives all.\n"
+        );
     }
     Some(text)
 }
@@ -89,7 +90,7 @@ pub fn confusion_matrix(scores: &Scores) -> Option<String> {
         let titles = ["gold", "predicted", "count"].map(String::from).into();
         let table =
             columns([titles].into_iter().chain(rows), &[Align::Left, Align::Left, Align::Right]);
-        let title = "The most frequent mistakes; --json gives the whole confusion matrix.";
+        let title = "The most frequent mistakes; the JSON output gives the whole confusion matrix.";
         return (!mistakes.is_empty()).then(|| format!("{title}\n{table}"));
     }
     let numbered = labels.iter().any(|label| label.chars().count() > LONGEST_HEADING);

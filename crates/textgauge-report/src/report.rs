@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
-use textgauge_core::{Score, Scores, Warning};
+use textgauge_core::{Mention, Message, Score, Scores, Warning, message};
 
 /// The outcome of a scoring command. It serializes to the shape of `--json`.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +14,7 @@ pub struct Report {
     /// Reasons to doubt the results.
     pub warnings: Vec<Warning>,
     /// How the input was read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// Each segment's id, if the results hold per-segment scores.
     pub ids: Vec<String>,
     /// Why gates failed: nothing if all passed, and `None` if there are none.
@@ -50,7 +50,7 @@ impl Report {
     /// Adds a system's scores, and those of their warnings and notes that are new.
     pub fn add(&mut self, system: &str, scores: Scores) {
         for score in scores {
-            for note in score.notes.iter().map(|note| format!("{system}: {note}")) {
+            for note in score.notes.iter().map(|note| message!("{system}: {}", note)) {
                 if !self.notes.contains(&note) {
                     self.notes.push(note);
                 }
@@ -61,6 +61,19 @@ impl Report {
                 }
             }
             self.results.push(SystemScore { system: system.into(), score });
+        }
+    }
+
+    /// Turns the options in all warnings and notes into text, as [`Message::worded`] does.
+    pub fn word(&mut self, spell: impl Fn(&Mention) -> Option<String>) {
+        let word = |warnings: &mut [Warning], notes: &mut [Message]| {
+            for message in warnings.iter_mut().map(|warning| &mut warning.message).chain(notes) {
+                *message = message.worded(&spell).into();
+            }
+        };
+        word(&mut self.warnings, &mut self.notes);
+        for SystemScore { score, .. } in &mut self.results {
+            word(&mut score.warnings, &mut score.notes);
         }
     }
 

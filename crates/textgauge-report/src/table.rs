@@ -103,7 +103,7 @@ impl Report {
         let counts =
             distinct(self.results.iter().map(|row| row.score.segments.to_string())).join(" or ");
         let mut lines = vec![format!("{}.{scale}", counted(counts, "segment"))];
-        lines.extend(self.notes.iter().cloned());
+        lines.extend(self.notes.iter().map(ToString::to_string));
         lines.extend(distinct(self.results.iter().map(|row| row.score.signature.to_string())));
         lines
     }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use crate::columns::{ColumnKind, ColumnSpec, Columns, Label, Labels, Side, Values};
 use crate::io::{ColumnFiles, Demand, pair_by_key};
 use crate::measured::{into_parts, measured};
-use crate::message::counted;
+use crate::message::{counted, switch};
 use crate::{
-    AsControl, Error, Evaluation, Keep, Measured, RecordConfig, Result, Signature, System, Threads,
-    registry,
+    AsControl, Error, Evaluation, Keep, Measured, Message, RecordConfig, Result, Signature, System,
+    Threads, message, registry,
 };
 
 /// Any [`RecordConfig`]. The [`registry`] and [`Settings`](crate::Settings) make them.
@@ -145,9 +145,10 @@ fn refuse_sequences(columns: &Columns, name: &str) -> Result<()> {
         |&row: &usize| HashSet::<_>::from_iter(sets.labels(row)).len() < sets.labels(row).len();
     match (0..sets.rows().min(ROWS_LOOKED_AT)).find(repeats) {
         None => Ok(()),
-        Some(row) => Err(Error::input(format!(
-            "{name}[{row}] repeats a label, so it seems to be a batch or a sentence; join those into \
-             one list, use entities for tags, or pass multilabel=True for sets"
+        Some(row) => Err(Error::input(message!(
+            "{name}[{row}] repeats a label, so it seems to be a batch or a sentence; join those \
+             into one list, use entities for tags, or add {} for sets",
+            switch("multilabel")
         ))),
     }
 }
@@ -216,6 +217,7 @@ impl RecordEvaluator {
             metric.conclude(&mut systems, position)?;
         }
         let crate::io::Paired { ids, groups, notes, warnings, .. } = paired;
+        let notes = notes.into_iter().map(Message::from).collect();
         Ok(Evaluation { systems, ids, groups, notes, warnings })
     }
 }

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::io::Chunk;
 use crate::message::{counted, set_to, switch};
 use crate::text::{Residue, first_with_possible_residue, remove_residue};
-use crate::{Batch, Error, Inputs, Result, Signature, TextRole, Warning, unknown_name, warning};
+use crate::{
+    Batch, Error, Inputs, Message, Result, Signature, TextRole, Warning, message, unknown_name,
+    warning,
+};
 
 /// What is done to each hypothesis, source and reference before a metric sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -216,16 +219,20 @@ impl ResidueCounts {
         self.references.add(&other.references);
     }
 
-    pub(crate) fn notes(&self, cleaning: Cleaning) -> Vec<String> {
+    pub(crate) fn notes(&self, cleaning: Cleaning) -> Vec<Message> {
         let found = self.describe().filter(|_| cleaning == Cleaning::Auto);
-        found.map(|found| format!("cleaning removed {found}")).into_iter().collect()
+        found.map(|found| message!("cleaning removed {found}")).into_iter().collect()
     }
 
     pub(crate) fn warnings(&self, cleaning: Cleaning) -> Vec<Warning> {
         let mut warnings = Vec::new();
         if let Some(found) = self.describe().filter(|_| cleaning != Cleaning::Auto) {
-            warnings.push(warning!(Cleaning, "the preset takes text as it is, and so scores {found}; set {} to remove that, or {} to \
-                 say that it belongs there", set_to("clean", "auto"), set_to("clean", "none")
+            warnings.push(warning!(
+                Cleaning,
+                "the preset takes text as it is, and so scores {found}; set {} to remove that, or \
+                 {} to say that it belongs there",
+                set_to("clean", "auto"),
+                set_to("clean", "none")
             ));
         }
         if self.hypotheses.unclear_reasoning > 0
@@ -234,8 +241,8 @@ impl ResidueCounts {
         {
             warnings.push(warning!(
                 Cleaning,
-                "</think> stands inside a line of {}, and was scored as text; if it ends \
-                 reasoning there, read the file with {}",
+                "</think> stands inside a line of {}, and was scored as text; if it ends reasoning \
+                 there, read the file with {}",
                 hypotheses(self.hypotheses.unclear_reasoning),
                 switch("strip_think")
             ));

@@ -6,7 +6,7 @@ use crate::io::{Chunk, Corpus, ReadOptions};
 use crate::repeats::Regrouped;
 use crate::{
     Analysis, AnalysisOptions, AnyTextMetric, AsControl, Batch, Cleaned, Cleaning, Control, Error,
-    Inputs, Keep, Measured, Mistake, Result, Scores, Segments, Warning, parallel, warning,
+    Inputs, Keep, Measured, Message, Mistake, Result, Scores, Segments, Warning, parallel, warning,
 };
 
 /// What every metric measured on one system's output.
@@ -69,7 +69,7 @@ pub struct Evaluation {
     /// Each segment's group, if a field names one.
     pub groups: Vec<String>,
     /// How the input was read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// Doubts about the input.
     pub warnings: Vec<Warning>,
 }

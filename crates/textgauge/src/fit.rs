@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::features::unknown_here;
 use crate::io::Output;
-use crate::{AnyTextMetric, Batch, Control, Error, Result, Settings, Signature, registry};
+use crate::message::option;
+use crate::{AnyTextMetric, Batch, Control, Error, Result, Settings, Signature, message, registry};
 
 /// What a table that was written holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -113,10 +114,11 @@ pub fn check_shardable(metric: &dyn AnyTextMetric, fit: &str) -> Result<()> {
     if !metric.needs_fit() {
         return Ok(());
     }
-    Err(Error::usage(format!(
-        "{} weighs words by all the references, so shards would not agree; make a table with {fit}, \
-         and give it to each shard as the option table",
-        metric.signature().metric
+    Err(Error::usage(message!(
+        "{} weighs words by all the references, so shards would not agree; make a table with \
+         {fit}, and give it to each shard as the option {}",
+        metric.signature().metric,
+        option("table")
     )))
 }
 

@@ -10,8 +10,8 @@ use crate::analysis::pool::{self, Pool};
 use crate::provenance::{Provenance, Traces};
 use crate::reproduce::INPUT_FIELD;
 use crate::{
-    Cleaning, Details, Error, Keep, MeasuredRows, Measurements, Metric, Mistake, Result, ScoreKind,
-    Scores, Signature, Warning,
+    Cleaning, Details, Error, Keep, MeasuredRows, Measurements, Message, Metric, Mistake, Result,
+    ScoreKind, Scores, Signature, Warning,
 };
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
@@ -41,7 +41,7 @@ pub trait Measured: Any + Send + Sync {
     fn warnings(&self) -> Vec<Warning>;
 
     /// What was done to the input.
-    fn notes(&self) -> Vec<String>;
+    fn notes(&self) -> Vec<Message>;
 
     /// All of the above at once.
     ///
@@ -184,10 +184,10 @@ impl<M: Metric> Measured for Typed<M> {
         warnings
     }
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<Message> {
         let Provenance { traces, treatment } = &self.provenance;
         let mut notes = traces.residue.notes(treatment.cleaning);
-        notes.extend_from_slice(&traces.notes);
+        notes.extend(traces.notes.iter().map(Message::from));
         notes.extend(self.metric.notes(&self.measurements.tally.stats));
         notes
     }

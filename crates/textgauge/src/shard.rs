@@ -9,12 +9,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use crate::message::option;
 use crate::{
-    Batch, Error, Keep, Measured, Result, SavedFormat, Signature, System, registry, reproduce,
+    Batch, Error, Keep, Measured, Result, SavedFormat, Signature, System, message, registry,
+    reproduce,
 };
 
-const FORMAT: SavedFormat =
-    SavedFormat { name: "file of statistics", version: 1, remedy: "write one with --save-stats" };
+const FORMAT: SavedFormat = SavedFormat {
+    name: "file of statistics",
+    version: 1,
+    remedy: || message!("write one with {}", option("save_stats")),
+};
 
 /// The sums of some segments for each system, and which inputs they came from.
 #[derive(Clone)]

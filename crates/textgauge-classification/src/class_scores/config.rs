@@ -2,7 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Dependency, Error, Preset, Result};
+use textgauge_core::message::option;
+use textgauge_core::{Config, Dependency, Error, Preset, Result, message};
 
 use super::MAX_COLUMNS;
 use crate::input::{Coded, joint_ids};
@@ -231,12 +232,13 @@ impl ClassScoresConfig {
             config.labels = None;
         } else if config.labels.get_or_insert(seen).len() != scores.columns() {
             let labels = config.labels.unwrap_or_default();
-            return Err(Error::input(format!(
-                "there are {} columns of scores for {} labels ({}); set labels to the class of each \
-                 column",
+            return Err(Error::input(message!(
+                "there are {} columns of scores for {} labels ({}); give the class of each column \
+                 with {}",
                 scores.columns(),
                 labels.len(),
-                some_of(&labels)
+                some_of(&labels),
+                option("labels")
             )));
         }
         let mut metric = config.build()?;
@@ -272,10 +274,11 @@ impl ClassScoresConfig {
         };
         positive.ok_or_else(|| {
             let other = if labels.len() > 2 { ", or give a column for each class" } else { "" };
-            Error::input(format!(
-                "there is one column of scores for the labels {}; set positive to the label that a \
-                 high score stands for{other}",
-                some_of(&labels)
+            Error::input(message!(
+                "there is one column of scores for the labels {}; name the label that a high score \
+                 stands for with {}{other}",
+                some_of(&labels),
+                option("positive")
             ))
         })
     }
@@ -284,7 +287,13 @@ impl ClassScoresConfig {
     fn settle_average(&mut self) -> Result<()> {
         let Some(labels) = &self.labels else {
             self.average = Average::Binary;
-            let unknown = || Error::usage("set labels or positive to say what the scores are");
+            let unknown = || {
+                Error::usage(message!(
+                    "set {} or {} to say what the scores are",
+                    option("labels"),
+                    option("positive")
+                ))
+            };
             return self.positive.as_ref().map(drop).ok_or_else(unknown);
         };
         Error::check_limit("the number of columns of scores", labels.len(), MAX_COLUMNS)?;

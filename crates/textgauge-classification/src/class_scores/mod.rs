@@ -11,8 +11,8 @@ mod sort;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use textgauge_core::{
-    Details, Direction, Error, Fixed, Metric, Result, Scale, ScoreKind, Signature, Tally, Warning,
-    WarningKind, WeightedSum, details, impl_stats, warning,
+    Details, Direction, Error, Fixed, Message, Metric, Result, Scale, ScoreKind, Signature, Tally,
+    Warning, WarningKind, WeightedSum, details, impl_stats, warning,
 };
 
 pub use column_names::labels_of_columns;
@@ -44,7 +44,7 @@ pub struct ClassScores {
     /// A group or a resample that lacks one leaves it out of the mean over classes.
     in_whole: Vec<bool>,
     /// How the columns were matched with the labels, if the options did not say.
-    pub(crate) note_on_columns: Option<String>,
+    pub(crate) note_on_columns: Option<Message>,
 }
 
 /// Which list each score goes to. Negative rows have the even lists, and positive ones the odd.
@@ -287,7 +287,7 @@ impl ClassScores {
 impl Metric for ClassScores {
     type Stats = ScoreStats;
 
-    fn notes(&self, _: &ScoreStats) -> Vec<String> {
+    fn notes(&self, _: &ScoreStats) -> Vec<Message> {
         Vec::from_iter(self.note_on_columns.clone())
     }
 
@@ -369,11 +369,17 @@ impl Metric for ClassScores {
                 "log_loss is undefined, as {improbable} rows have a score outside 0 to 1"
             ));
         } else if unnormalized > 0 {
-            warnings.push(warning!(Input, "the probabilities of {unnormalized} rows do not add up to 1; log_loss takes them as they are"
+            warnings.push(warning!(
+                Input,
+                "the probabilities of {unnormalized} rows do not add up to 1; log_loss takes them \
+                 as they are"
             ));
         }
         if clipped > 0 && improbable == 0 {
-            warnings.push(warning!(Degenerate, "{clipped} rows give the gold class a probability below epsilon, so log_loss depends on that option"
+            warnings.push(warning!(
+                Degenerate,
+                "{clipped} rows give the gold class a probability below epsilon, so log_loss \
+                 depends on that option"
             ));
         }
         if self.measures().iter().any(|measure| !measure.ranks()) && weight.to_f64() == 0.0 {

@@ -2,7 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Dependency, Error, Preset, Result};
+use textgauge_core::message::{option, set_to};
+use textgauge_core::{Config, Dependency, Error, Preset, Result, message};
 
 use crate::case::folded;
 use crate::counts::{MAX_MATRIX_LABELS, Table};
@@ -174,11 +175,12 @@ impl ClassifyConfig {
         let positive = match self.average {
             Average::Auto => given.or_else(usual),
             Average::Binary if seen.len() > 2 => {
-                return Err(Error::input(format!(
-                    "binary averaging needs two labels, but there are {}: {}; set average to macro, \
-                     micro or weighted",
+                return Err(Error::input(message!(
+                    "binary averaging needs two labels, but there are {}: {}; set {} (or micro or \
+                     weighted)",
                     seen.len(),
-                    some_of(seen.iter())
+                    some_of(seen.iter()),
+                    set_to("average", "macro")
                 )));
             }
             Average::Binary => given.or_else(usual).or(Some(Label::Int(1))),
@@ -201,10 +203,11 @@ impl ClassifyConfig {
 }
 
 pub(crate) fn unknown_positive(positive: &Label, labels: &[Label]) -> Error {
-    Error::input(format!(
-        "the positive label {} is not among the labels {}; set positive to one of them",
+    Error::input(message!(
+        "the positive label {} is not among the labels {}; name one of them with {}",
         positive.quoted(),
-        some_of(labels)
+        some_of(labels),
+        option("positive")
     ))
 }
 

@@ -1,6 +1,7 @@
 //! Which rows kappa takes, and how far apart it holds their labels to be.
 
-use textgauge_core::{Error, Result};
+use textgauge_core::message::{option, switch};
+use textgauge_core::{Error, Result, message};
 
 use super::{ClassifyConfig, KappaWeights, agreement};
 use crate::label::some_of;
@@ -33,10 +34,11 @@ pub(super) fn grades(config: &ClassifyConfig, view: &View) -> Result<Vec<f64>> {
         if unlisted.is_empty() {
             return Ok(positions);
         }
-        return Err(Error::input(format!(
+        return Err(Error::input(message!(
             "a weighted kappa needs every row's labels on its scale, but labels lacks {}; list \
-             them, or set kappa_from_matrix to leave their rows out of kappa",
-            some_of(unlisted)
+             them, or set {} to leave their rows out of kappa",
+            some_of(unlisted),
+            switch("kappa_from_matrix")
         )));
     }
     // Two labels are equally far apart in either order.
@@ -49,10 +51,11 @@ pub(super) fn grades(config: &ClassifyConfig, view: &View) -> Result<Vec<f64>> {
         Label::Text(text) => text.parse().ok().filter(|number: &f64| number.is_finite()),
     };
     labels.iter().map(number).collect::<Option<_>>().ok_or_else(|| {
-        Error::input(format!(
-            "a weighted kappa needs the order of the labels {}; set labels to them, from the \
-             lowest to the highest",
-            some_of(labels.iter())
+        Error::input(message!(
+            "a weighted kappa needs the order of the labels {}; list them with {}, from the lowest \
+             to the highest",
+            some_of(labels.iter()),
+            option("labels")
         ))
     })
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
-use textgauge::{Control, Error, Evaluation, Keep, Result, Shard};
+use textgauge::{Control, Error, Evaluation, Keep, Message, Result, Shard};
 
 use super::{Command, parsed};
 use crate::Outcome;
@@ -37,7 +37,7 @@ fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
         return Err(Error::usage(problem));
     }
     let merged = Shard::merge_files(&shards)?;
-    let notes = merged.notes.clone();
+    let notes = merged.notes.iter().map(Message::from).collect();
     let evaluation = Evaluation { systems: merged.systems.clone(), notes, ..Evaluation::default() };
     output.present_analysed(
         evaluation,

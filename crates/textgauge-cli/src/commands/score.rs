@@ -14,6 +14,7 @@ use crate::input::{InputArgs, SourceArgs, check_order_of_files};
 use crate::output::{OutputArgs, print};
 use crate::progress::Progress;
 use crate::settings::SettingsArgs;
+use crate::wording::Wording;
 use crate::{Outcome, option_flags};
 
 pub(super) const COMMANDS: &[Command] = &[
@@ -63,7 +64,8 @@ fn define_compare() -> clap::Command {
 
 fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     check_order_of_files(matches)?;
-    let args: ScoreArgs = parsed(matches)?;
+    let mut args: ScoreArgs = parsed(matches)?;
+    args.output.wording = Some(Wording::of(&define()));
     let metrics = matches.get_many("metrics").into_iter().flatten().cloned().collect();
     score(&args, args.settings.resolve(metrics)?, None, control)
 }

@@ -104,7 +104,7 @@ fn the_output_says_what_was_read_and_left_out() {
 #[test]
 fn removed_reasoning_shows_in_the_signature() {
     let folder = Folder::with(&[("a.csv", "hyp,ref\nhm</think> yes,yes\n")]);
-    assert!(folder.run("chrf a.csv").err.contains("strip_think"));
+    assert!(folder.run("chrf a.csv").err.contains("--strip-think"));
     let result = &folder.json("chrf a.csv --strip-think")["results"][0];
     assert_close(&result["score"], 1.0);
     assert!(result["signature"].as_str().unwrap().contains("strip_think:true"));

@@ -55,7 +55,7 @@ fn the_model_is_the_same_through_gzip_pipes_and_several_files() {
 fn failed_training_harms_no_file() {
     let folder = Folder::with(&[("blank.txt", "\n\n"), ("text.txt", "a b\n"), ("m.arpa", "old")]);
     folder.refuses("lm train blank.txt -o m.arpa", &["blank.txt", "no words"]);
-    folder.refuses("lm train text.txt --no-discount-fallback -o m.arpa", &["discount_fallback"]);
+    folder.refuses("lm train text.txt --no-discount-fallback -o m.arpa", &["--discount-fallback"]);
     folder.refuses("lm train text.txt -o text.txt", &["overwrite"]);
     assert_eq!(std::fs::read(folder.path("m.arpa")).unwrap(), b"old");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 3);

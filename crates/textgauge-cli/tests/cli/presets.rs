@@ -95,3 +95,14 @@ fn rouge_chinese_warns_of_text_that_is_not_segmented() {
     let run = folder.run("rouge zh.txt -r zh.txt --preset rouge-chinese");
     assert!(run.err.contains("jieba"), "{}", run.err);
 }
+
+#[test]
+fn a_remedy_is_a_flag_only_where_the_command_has_it() {
+    let folder = Folder::with(&[("zh.txt", "渡轮已经离开港口了\n")]);
+    let warning = |command| {
+        let report = folder.json(&format!("{command} zh.txt -r zh.txt --preset jiwer"));
+        report["warnings"][0].as_str().unwrap().to_owned()
+    };
+    assert!(warning("wer").contains("set --tokenize mixed"));
+    assert!(warning("score -m wer").contains("set tokenize to mixed"));
+}

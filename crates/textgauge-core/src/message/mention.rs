@@ -62,7 +62,7 @@ impl Mention {
     /// As it is typed on a command line.
     pub fn flag(&self) -> String {
         let flag = format!("--{}", self.name.replace('_', "-"));
-        let is_bare = |c: char| c.is_alphanumeric() || "-_.,".contains(c);
+        let is_bare = |c: char| c.is_alphanumeric() || "-_,".contains(c);
         match self.value() {
             None => flag,
             Some(value) if !value.is_empty() && value.chars().all(is_bare) => {

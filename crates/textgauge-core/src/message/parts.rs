@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::fmt::{self, Display, Write};
 
+use serde::{Serialize, Serializer};
+
 use super::Mention;
 
-/// What an error or a warning says. The options that it names stay apart from its text, so that
+/// What an error, a warning or a note says. The options that it names stay apart from its text, so that
 /// each interface can spell them as its users type them. It displays in plain words.
 ///
 /// ```
@@ -72,6 +74,12 @@ impl Message {
 impl Display for Message {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.worded(|_| None))
+    }
+}
+
+impl Serialize for Message {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

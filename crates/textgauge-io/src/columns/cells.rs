@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::printed::{in_brackets, quoted_items};
 use crate::{Cell, quoted};
 use textgauge_core::columns::{Label, LabelLists};
-use textgauge_core::{Error, Result};
+use textgauge_core::message::{choice, option, switch};
+use textgauge_core::{Error, Result, message};
 
 /// What separates the labels of a set unless the user says otherwise.
 const SEPARATORS: [char; 6] = [',', ';', '|', '，', '；', '、'];
@@ -91,8 +92,11 @@ impl<'a> LabelReader<'a> {
     /// The first row that only the whole column shows to be wrong, and why.
     pub(super) fn fault(&self) -> Option<(usize, Error)> {
         if let Some(row) = self.spaced.filter(|_| !self.saw_separator) {
-            let problem = "this could be one label with spaces or several; say which with \
-                           --label-separator ' ' or --label-separator ,";
+            let problem = message!(
+                "this could be one label with spaces or several; say which with {} or {}",
+                choice("label_separator", " "),
+                choice("label_separator", ",")
+            );
             return Some((row, Error::input(problem)));
         }
         // Among names, any gap may be a class: `nan` is a language, and `None` an answer.
@@ -115,9 +119,10 @@ impl<'a> LabelReader<'a> {
                 self.lists.items.push(&Label::Int(*number));
                 Ok(())
             }
-            Cell::List(_) if !self.spelling.multilabel => {
-                Err(Error::input("this is a list, not one label; for sets, add --multilabel"))
-            }
+            Cell::List(_) if !self.spelling.multilabel => Err(Error::input(message!(
+                "this is a list, not one label; for sets, add {}",
+                switch("multilabel")
+            ))),
             _ => match cell.text() {
                 Some(text) => self.push_text(&text),
                 None => Err(Error::input(format!("this is {}, not a label", cell.kind()))),
@@ -129,25 +134,33 @@ impl<'a> LabelReader<'a> {
         let Spelling { multilabel, verbatim, .. } = self.spelling;
         // A model may well answer with a list by mistake, which is just wrong.
         let must_be_single = self.is_gold && !multilabel;
-        let read = || {
-            match text.trim_matches(is_padding) {
+        let read = || match text.trim_matches(is_padding) {
             "" => Err(Label::missing()),
             text if verbatim => Ok(text.into()),
-            text if text.contains('\t') && must_be_single => Err(Error::input(format!(
-                "{} looks like several columns; add --format tsv, and --no-header if they have no names",
-                quoted(text)
+            text if text.contains('\t') && must_be_single => Err(Error::input(message!(
+                "{} looks like several columns; add {}, and {} if they have no names",
+                quoted(text),
+                choice("format", "tsv"),
+                switch("no_header")
             ))),
-            text if must_be_single && is_set(text) => Err(Error::input(format!(
-                "{} looks like a set of labels; add --multilabel, or --text-labels if it is one label",
-                quoted(text)
+            text if must_be_single && is_set(text) => Err(Error::input(message!(
+                "{} looks like a set of labels; add {}, or {} if it is one label",
+                quoted(text),
+                switch("multilabel"),
+                switch("text_labels")
             ))),
-            text => Label::parse(text).map_err(|error| match text.contains(|c: char| c.is_ascii_digit()) {
-                true => Error::input(format!(
-                    "{error} (--score-field reads scores, --multilabel sets, and --text-labels classes with such names)"
-                )),
-                false => error,
+            text => Label::parse(text).map_err(|error| {
+                match text.contains(|c: char| c.is_ascii_digit()) {
+                    true => Error::input(message!(
+                        "{} ({} reads scores, {} sets, and {} classes with such names)",
+                        error,
+                        option("score_field"),
+                        switch("multilabel"),
+                        switch("text_labels")
+                    )),
+                    false => error,
+                }
             }),
-        }
         };
         self.lists.items.push_spelled(text.as_bytes(), read).map(drop)
     }

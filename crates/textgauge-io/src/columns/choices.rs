@@ -1,6 +1,7 @@
 //! lm-evaluation-harness's logs of multiple-choice tasks, which hold a likelihood for each choice.
 
-use textgauge_core::{Error, Result};
+use textgauge_core::message::option;
+use textgauge_core::{Error, Result, message};
 
 use crate::{Cell, Column, Records, Row, quoted};
 
@@ -80,13 +81,17 @@ impl ChoiceLog {
                 }
                 "and the likeliest choice do not give the log's own acc, so this task has a rule \
                  of its own"
+                    .into()
             }
             None if readings.iter().all(|&gold| gold == readings[0]) => return Ok(readings[0]),
             None => {
-                "fits several choices; name the field of the right one's number with --gold-field"
+                message!(
+                    "fits several choices; name the field of the right one's number with {}",
+                    option("gold_field")
+                )
             }
         };
-        Err(Error::input(format!("the target {} {problem}", target())))
+        Err(Error::input(message!("the target {} {}", target(), problem)))
     }
 
     /// The choices that the target may mean, the likeliest reading first.

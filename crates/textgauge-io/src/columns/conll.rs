@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::{Cell, Lines, Origin, ReadOptions, Records, Wanted, quoted};
 use textgauge_core::columns::{Label, LabelLists};
-use textgauge_core::message::counted;
-use textgauge_core::{Error, Result};
+use textgauge_core::message::{choice, counted, option};
+use textgauge_core::{Error, Result, message};
 
 use super::Demand;
 use super::cells::{key, words};
@@ -77,8 +77,11 @@ pub(super) fn read_conll(
     let mut lines = Lines::open(path, options.encoding.as_deref())?;
     let mut tagged = Tagged::new(lines.name().into(), columns);
     let layout = match columns {
-        1 => "the last column is the tag",
-        _ => "the last two columns are the gold and the predicted tag, unless -r names a gold file",
+        1 => "the last column is the tag".into(),
+        _ => message!(
+            "the last two columns are the gold and the predicted tag, unless {} names a gold file",
+            option("references")
+        ),
     };
     // The first line of the open sentence, and the number of columns on the first line of all.
     let (mut start, mut width) = (None, None);
@@ -128,19 +131,24 @@ pub(super) fn read_conll(
         let expected = *width.get_or_insert(found);
         if found != expected && !(found + 1 == expected && text.starts_with([' ', '\t'])) {
             let remedy = match columns == 1 && cells(text, separator).all(|cell| is_tag(&cell)) {
-                true => "if each line is a sentence of tags, add --format lines",
+                true => message!(
+                    "if each line is a sentence of tags, add {}",
+                    choice("format", "lines")
+                ),
                 false => {
                     "give all lines the same columns, with tabs between if a token has a space"
+                        .into()
                 }
             };
             let problem =
-                format!("this line has {found} columns, but the first has {expected}; {remedy}");
+                message!("this line has {found} columns, but the first has {expected}; {}", remedy);
             return Err(tagged.origin.error(line.number, problem));
         }
         let aside = if usual_numbers > 0 { "; the numbers at the end are no tags" } else { "" };
         for (column, tag) in tagged.columns.iter_mut().zip(tags) {
-            let blame =
-                |error| tagged.origin.error(line.number, format!("{error} (here {layout}{aside})"));
+            let blame = |error| {
+                tagged.origin.error(line.number, message!("{} (here {}{aside})", error, &layout))
+            };
             push(column, tag, demand).map_err(blame)?;
         }
         if columns == 1 {
@@ -191,7 +199,12 @@ pub(super) fn read_records(
     let fields: Vec<_> =
         wanted.iter().map(|wanted| records.require(wanted)).collect::<Result<_>>()?;
     if matches!(&fields[..], [gold, predicted] if gold == predicted) {
-        let problem = "one field cannot be both sides; name two with --gold-field and --pred-field, or a gold file with -r";
+        let problem = message!(
+            "one field cannot be both sides; name two with {} and {}, or a gold file with {}",
+            option("gold_field"),
+            option("pred_field"),
+            option("references")
+        );
         return Err(records.error(None, problem));
     }
     let mut tagged = Tagged::new(records.origin().clone(), fields.len());
@@ -213,7 +226,7 @@ pub(super) fn read_records(
                 }
                 other => Err(Error::input(format!("this is {}, not a list of tags", other.kind()))),
             };
-            let blame = |error| format!("field {}: {error}", quoted(field.name()));
+            let blame = |error| message!("field {}: {}", quoted(field.name()), error);
             pushed.map_err(|error| tagged.origin.error(row.line, blame(error)))?;
         }
         let column = &mut tagged.leading[0];

@@ -1,7 +1,8 @@
 //! Which fields of a file hold the labels, scores, weights and ids.
 
 use crate::{Column, Records, SIDE_HEADINGS, Wanted, is_heading, quoted};
-use textgauge_core::Result;
+use textgauge_core::message::{choice, option};
+use textgauge_core::{Result, message};
 
 use super::Fields;
 use super::cells::Spelling;
@@ -74,16 +75,21 @@ impl Fields {
         if let Some(only) = records.bare_column() {
             match holds {
                 Holds::Both => {
-                    let problem = "it has one value a row; name the file of gold labels with -r, or a table's format with --format";
+                    let problem = message!(
+                        "it has one value a row; name the file of gold labels with {}, or a \
+                         table's format with {}",
+                        option("references"),
+                        option("format")
+                    );
                     return Err(records.error(None, problem));
                 }
                 Holds::Gold => columns.gold = Some(only),
                 Holds::Predictions if self.scores.is_empty() => columns.predicted = Some(only),
                 Holds::Predictions if self.scores == [only.name()] => columns.scores.push(only),
                 Holds::Predictions => {
-                    let problem = format!(
-                        "it has one value a row; if those are scores, give --score-field {}",
-                        only.name()
+                    let problem = message!(
+                        "it has one value a row; if those are scores, give {}",
+                        choice("score_field", only.name())
                     );
                     return Err(records.error(None, problem));
                 }
@@ -111,8 +117,14 @@ impl Fields {
             columns.weight = records.find(&weight)?;
         }
         if let Some(both) = columns.gold.as_ref().filter(|_| columns.gold == columns.predicted) {
-            let problem = "would be both the gold label and the prediction; name each with --gold-field and --pred-field";
-            return Err(records.error(None, format!("the field {} {problem}", quoted(both.name()))));
+            let problem = message!(
+                "would be both the gold label and the prediction; name each with {} and {}",
+                option("gold_field"),
+                option("pred_field")
+            );
+            return Err(
+                records.error(None, message!("the field {} {}", quoted(both.name()), problem))
+            );
         }
         columns.predicted.take_if(|column| self.pred.is_none() && columns.scores.contains(column));
         Ok(columns)
@@ -157,7 +169,7 @@ impl Fields {
     fn wanted_gold(&self) -> Wanted<'_> {
         Wanted {
             what: "gold label",
-            flag: "--gold-field",
+            option: "gold_field",
             given: self.gold.as_deref(),
             usual: &[GOLD, EITHER],
         }
@@ -166,13 +178,13 @@ impl Fields {
     fn prediction(&self, holds: Holds) -> Wanted<'_> {
         let usual: &[_] =
             if holds == Holds::Both { &[PREDICTED, ANSWER] } else { &[PREDICTED, ANSWER, EITHER] };
-        Wanted { what: "predicted label", flag: "--pred-field", given: self.pred.as_deref(), usual }
+        Wanted { what: "predicted label", option: "pred_field", given: self.pred.as_deref(), usual }
     }
 
     fn wanted_weight(&self) -> Option<Wanted<'_>> {
         Some(Wanted {
             what: "weight",
-            flag: "--weight-field",
+            option: "weight_field",
             given: Some(self.weight.as_ref()?),
             usual: &[],
         })
@@ -184,12 +196,12 @@ impl Fields {
             &["uid", "uuid", "guid", "sample_id", "example_id"],
             &["idx", "index", "编号", "序号"],
         ];
-        Wanted { what: "id", flag: "--id-field", given: self.id.as_deref(), usual }
+        Wanted { what: "id", option: "id_field", given: self.id.as_deref(), usual }
     }
 }
 
 fn score(name: &str) -> Wanted<'_> {
-    Wanted { what: "score", flag: "--score-field", given: Some(name), usual: &[] }
+    Wanted { what: "score", option: "score_field", given: Some(name), usual: &[] }
 }
 
 /// The fields that were found.

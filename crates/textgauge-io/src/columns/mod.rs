@@ -17,7 +17,8 @@ mod tokens;
 use std::path::PathBuf;
 
 use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Label, Side, Values};
-use textgauge_core::{Error, Result, Warning};
+use textgauge_core::message::option;
+use textgauge_core::{Error, Result, Warning, message};
 
 pub use self::pairing::pair_by_key;
 use crate::{Origin, ReadOptions, quoted};
@@ -129,7 +130,10 @@ impl ColumnFiles {
         }
         let needs_gold = demand.columns.iter().any(|it| it.side == Side::Gold && it.is_required);
         if needs_gold && self.gold.is_none() && self.systems.len() > 1 {
-            return Err(Error::usage("with several files, name the gold one with -r"));
+            return Err(Error::usage(message!(
+                "with several files, name the gold one with {}",
+                option("references")
+            )));
         }
         let take: Take = &mut take;
         let of_system = demand.columns.iter().find(|column| column.side == Side::System);
@@ -141,8 +145,9 @@ impl ColumnFiles {
         }?;
         match self.options.group_field.as_ref().filter(|_| paired.groups.is_empty()) {
             None => Ok(paired),
-            Some(field) => Err(Error::usage(format!(
-                "--group-by names {}, but no file has that field",
+            Some(field) => Err(Error::usage(message!(
+                "{} names {}, but no file has that field",
+                option("group_by"),
                 quoted(field)
             ))),
         }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::join::Join;
 use crate::{IdCheck, Origin, composed, quoted};
 use textgauge_core::columns::{Labels, ScoredIds};
-use textgauge_core::{Error, Result};
+use textgauge_core::message::switch;
+use textgauge_core::{Error, Result, message};
 
 use super::table::Table;
 
@@ -85,7 +86,7 @@ fn check_unique(table: &Table, repeated: &[usize]) -> Result<()> {
         }
         (None, None) => return Ok(()),
     };
-    let problem = format!("{problem}; to ignore ids, add --by-position");
+    let problem = message!("{problem}; to ignore ids, add {}", switch("by_position"));
     Err(table.origin.error(table.lines[row], problem))
 }
 

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::{Cell, Column, Format, IdCheck, Origin, Records, Row, quoted};
 use textgauge_core::columns::Labels;
-use textgauge_core::{Error, Result, Warning, warning};
+use textgauge_core::message::switch;
+use textgauge_core::{Error, Result, Warning, message, warning};
 
 use super::cells::{LabelReader, key, number, push_scores};
 use super::choices::ChoiceLog;
@@ -63,8 +64,9 @@ impl Table {
                 Input,
                 "{doubt}; it was scored as a label, so remove that line if it is a header"
             ))),
-            HeaderSign::Strong => Err(Error::input(format!(
-                "{doubt}; remove that line if it is a header, or add --text-labels to score it"
+            HeaderSign::Strong => Err(Error::input(message!(
+                "{doubt}; remove that line if it is a header, or add {} to score it",
+                switch("text_labels")
             ))),
         }
     }
@@ -153,8 +155,10 @@ impl Reading<'_> {
         }
         // Anywhere else, it is an id or a class like any other.
         if first_total.is_some() && first_total.as_ref() == filling.table.lines.last() {
-            let problem =
-                "the last row looks like a total; remove it, or add --text-labels to score it";
+            let problem = message!(
+                "the last row looks like a total; remove it, or add {} to score it",
+                switch("text_labels")
+            );
             return Err(records.error(first_total, problem));
         }
         filling.repeats.as_mut().map_or(Ok(()), |repeats| repeats.finish(false))?;
@@ -186,7 +190,7 @@ impl Filling<'_> {
         let Table { origin, scores, weights, ids, groups, lines, .. } = &mut self.table;
         let blame = |column: &Column, error| match self.is_lines {
             true => origin.error(row.line, error),
-            false => origin.error(row.line, format!("field {}: {error}", quoted(column.name()))),
+            false => origin.error(row.line, message!("field {}: {}", quoted(column.name()), error)),
         };
         for (column, labels) in self.sides.iter_mut().flatten() {
             let choice = match &self.choices {
@@ -256,8 +260,10 @@ impl Filling<'_> {
             });
         }
         if has_second_header {
-            let problem =
-                "this row looks like a second header; remove it, or add --text-labels to score it";
+            let problem = message!(
+                "this row looks like a second header; remove it, or add {} to score it",
+                switch("text_labels")
+            );
             return Err(table.origin.error(table.lines[0], problem));
         }
         if !taken.is_empty() {

@@ -13,10 +13,10 @@ use crate::{Format, Wanted, quoted};
 
 pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<Paired> {
     let given = files.fields.gold.as_deref();
-    let gold = Wanted { what: "gold tags", flag: "--gold-field", given, usual: &[GOLD, EITHER] };
+    let gold = Wanted { what: "gold tags", option: "gold_field", given, usual: &[GOLD, EITHER] };
     let given = files.fields.pred.as_deref();
     let predicted =
-        Wanted { what: "predicted tags", flag: "--pred-field", given, usual: &[PREDICTED, EITHER] };
+        Wanted { what: "predicted tags", option: "pred_field", given, usual: &[PREDICTED, EITHER] };
     let gold_file = files.gold.as_ref().map(|path| read_file(path, &[gold], files, demand));
     let gold_file = gold_file.transpose()?;
     let wanted: &[_] = if gold_file.is_some() { &[predicted] } else { &[gold, predicted] };

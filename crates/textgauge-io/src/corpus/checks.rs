@@ -1,13 +1,19 @@
 //! What every segment must have, however it was paired.
 
-use textgauge_core::{Result, Warning, warning};
+use textgauge_core::message::{choice, switch};
+use textgauge_core::{Message, Result, Warning, message, warning};
 
 use super::chunk::Chunk;
 use crate::message::counted;
 use crate::{Missing, composed, quoted};
 
-pub(super) const MISSING_REMEDY: &str =
-    "add --missing empty to score such segments as empty, or --missing skip to leave them out";
+pub(super) fn missing_remedy() -> Message {
+    message!(
+        "add {} to score such segments as empty, or {} to leave them out",
+        choice("missing", "empty"),
+        choice("missing", "skip")
+    )
+}
 
 #[derive(Default)]
 pub(super) struct Checks {
@@ -79,8 +85,9 @@ impl Checks {
                 continue;
             }
             if self.missing == Missing::Error {
-                let problem = format!(
-                    "the hypothesis is null or absent, or an error such as #NAME?; {MISSING_REMEDY}"
+                let problem = message!(
+                    "the hypothesis is null or absent, or an error such as #NAME?; {}",
+                    missing_remedy()
                 );
                 let line = entry.map(|(_, entry)| entry.line);
                 return Err(chunk.layout.files[system].error(line, problem));
@@ -125,11 +132,12 @@ fn check_ids(chunk: &Chunk, segment: usize) -> Result<()> {
     let Some(other) = ids.find(|id| !composed(id).eq_ignore_ascii_case(&composed(first))) else {
         return Ok(());
     };
-    let problem = format!(
+    let problem = message!(
         "the ids {} and {} stand at one position, and position decides because a file has no ids; \
-         give every file ids, or put all in one order; if they are, add --by-position",
+         give every file ids, or put all in one order; if they are, add {}",
         quoted(first),
-        quoted(other)
+        quoted(other),
+        switch("by_position")
     );
     Err(chunk.error(segment, problem))
 }
@@ -139,10 +147,16 @@ fn check_source(chunk: &Chunk, segment: usize) -> Result<()> {
     let problem = match sources.next() {
         Some(first) if sources.all(|other| other == first) => return Ok(()),
         Some(_) => {
-            "the files have different sources here; systems are compared on the same sources, so \
-             give the files ids if their orders differ, or name one file with --source FILE"
+            message!(
+                "the files have different sources here; systems are compared on the same sources, \
+                 so give the files ids if their orders differ, or name one file with {}",
+                choice("source", "FILE")
+            )
         }
-        None => "the source is null or absent; add --missing skip to leave such segments out",
+        None => message!(
+            "the source is null or absent; add {} to leave such segments out",
+            choice("missing", "skip")
+        ),
     };
     Err(chunk.error(segment, problem))
 }
@@ -157,8 +171,11 @@ fn check_references(chunk: &Chunk, segment: usize) -> Result<()> {
     let layout = &chunk.layout;
     if lacks_references(chunk, segment) {
         let line = |part| Some((&layout.files[part], chunk.entry(segment, part)?.1.line));
-        let problem = "the segment has no reference: all are null or absent, or errors such as \
-                       #NAME?; add --missing skip to leave such segments out";
+        let problem = message!(
+            "the segment has no reference: all are null or absent, or errors such as #NAME?; add \
+             {} to leave such segments out",
+            choice("missing", "skip")
+        );
         return Err(match layout.references.clone().find_map(line) {
             Some((file, line)) => file.error(line, problem),
             None => chunk.error(segment, problem),

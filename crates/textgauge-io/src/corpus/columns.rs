@@ -1,6 +1,7 @@
 //! Which fields of a file hold what.
 
-use textgauge_core::{Error, Result};
+use textgauge_core::message::{choice, option};
+use textgauge_core::{Error, Message, Result, message};
 
 use super::names::{EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SOURCE, TOOLS, Tool, VAGUE};
 use crate::fields::unnumbered;
@@ -38,7 +39,7 @@ pub(super) struct Columns {
 fn hypothesis(options: &ReadOptions, role: Role) -> Wanted<'_> {
     let usual: &[&[&str]] =
         if role == Role::Both { &[HYPOTHESIS, EITHER] } else { &[HYPOTHESIS, EITHER, VAGUE] };
-    Wanted { what: "hypothesis", flag: "--hyp-field", given: options.hyp_field.as_deref(), usual }
+    Wanted { what: "hypothesis", option: "hyp_field", given: options.hyp_field.as_deref(), usual }
 }
 
 fn reference(given: Option<&str>, role: Role) -> Wanted<'_> {
@@ -48,16 +49,16 @@ fn reference(given: Option<&str>, role: Role) -> Wanted<'_> {
     } else {
         &[REFERENCE, EITHER, HYPOTHESIS, VAGUE]
     };
-    Wanted { what: "reference", flag: "--ref-field", given, usual }
+    Wanted { what: "reference", option: "ref_field", given, usual }
 }
 
 fn source(options: &ReadOptions, role: Role) -> Wanted<'_> {
     let usual: &[&[&str]] = if role == Role::Sources { &[SOURCE, VAGUE] } else { &[SOURCE] };
-    Wanted { what: "source", flag: "--source-field", given: options.source_field.as_deref(), usual }
+    Wanted { what: "source", option: "source_field", given: options.source_field.as_deref(), usual }
 }
 
 fn id(options: &ReadOptions) -> Wanted<'_> {
-    Wanted { what: "id", flag: "--id-field", given: options.id_field.as_deref(), usual: &[ID] }
+    Wanted { what: "id", option: "id_field", given: options.id_field.as_deref(), usual: &[ID] }
 }
 
 /// The columns by which a header is known.
@@ -133,7 +134,10 @@ impl Columns {
     ) -> Result<()> {
         if let Some(bare) = records.bare_column() {
             if role == Role::Both {
-                let problem = "there are no references; name their file with -r FILE";
+                let problem = message!(
+                    "there are no references; name their file with {}",
+                    choice("references", "FILE")
+                );
                 return Err(records.error(None, problem));
             }
             self.references.push(bare);
@@ -149,8 +153,11 @@ impl Columns {
             self.choose_usual_references(records, role)?;
         }
         if self.hypothesis.as_ref().is_some_and(|column| self.references.contains(column)) {
-            let problem = "the hypothesis and the reference are the same field; name each, with \
-                           --hyp-field and --ref-field";
+            let problem = message!(
+                "the hypothesis and the reference are the same field; name each, with {} and {}",
+                option("hyp_field"),
+                option("ref_field")
+            );
             return Err(records.error(None, problem));
         }
         Ok(())
@@ -177,16 +184,11 @@ impl Columns {
             self.references = found.into_iter().map(|column| records.choose(column)).collect();
             return Ok(());
         }
-        Err(match records.not_found(&wanted) {
-            Error::File { file, line, problem } if role == Role::Both => {
-                let problem = problem
-                    .to_string()
-                    .replacen(" NAME", " NAME, or name their file with -r FILE", 1)
-                    .into();
-                Error::File { file, line, problem }
-            }
-            other => other,
-        })
+        let elsewhere = match role {
+            Role::Both => message!(", or name their file with {}", choice("references", "FILE")),
+            _ => Message::default(),
+        };
+        Err(records.not_found_or(&wanted, elsewhere))
     }
 
     /// Takes the source from a file that is read for something else, and says whether it has one.
@@ -234,11 +236,14 @@ impl Columns {
     }
 
     /// Says which fields are read, unless the file has none to choose from.
-    pub(super) fn describe(&self, records: &Records) -> Option<String> {
+    pub(super) fn describe(&self, records: &Records) -> Option<Message> {
         if records.file.bare.is_some() {
-            let note = "quotes around whole texts were taken for a spreadsheet's, and removed; \
-                        --format lines keeps them";
-            return records.file.unquotes.then(|| format!("{}: {note}", records.name()));
+            let note = message!(
+                "quotes around whole texts were taken for a spreadsheet's, and removed; {} keeps \
+                 them",
+                choice("format", "lines")
+            );
+            return records.file.unquotes.then(|| message!("{}: {}", records.name(), note));
         }
         let references = (!self.references.is_empty()).then(|| {
             format!("references from {}", some_of(self.references.iter().map(Column::name), 12))
@@ -261,31 +266,34 @@ impl Columns {
             .as_ref()
             .map_or(kind.into(), |sheet| format!("sheet {}", quoted(sheet)));
         let kind = records.file.list.as_ref().map_or(kind, |list| format!("list {}", quoted(list)));
-        Some(format!("{} ({kind}): {}", records.name(), read.join(", ")))
+        Some(message!("{} ({kind}): {}", records.name(), read.join(", ")))
     }
 }
 
 /// The error for files without the source that a metric needs. It names the first, `records`.
 pub(super) fn no_source(records: &Records) -> Error {
-    let mut problem = String::from(
-        "there is no source, the text that each hypothesis was made from; name its file with \
-         --source FILE, or its field with --source-field NAME",
+    let mut problem = message!(
+        "there is no source, the text that each hypothesis was made from; name its file with {}, \
+         or its field with {}",
+        choice("source", "FILE"),
+        choice("source_field", "NAME")
     );
     if let Some(prompt) = PROMPT.iter().find(|name| records.has(name)) {
         let prompt = quoted(prompt);
-        problem += &format!(". Name {prompt} only if it holds that text and no instructions");
+        problem.push(format!(". Name {prompt} only if it holds that text and no instructions"));
     }
     records.error(None, problem)
 }
 
 /// The error for a field that was named but that none of the files has.
-pub(super) fn nowhere(records: &Records, flag: &str, name: &str) -> Error {
+pub(super) fn nowhere(records: &Records, option: &'static str, name: &str) -> Error {
     if records.file.bare.is_some() {
-        let problem = format!(
-            "{flag} names {}, but this file has no fields; if it is a table, end its name in .csv",
+        let problem = message!(
+            "{} names {}, but this file has no fields; if it is a table, end its name in .csv",
+            message::option(option),
             quoted(name)
         );
         return records.error(None, problem);
     }
-    records.not_found(&Wanted { what: "", flag, given: Some(name), usual: &[] })
+    records.not_found(&Wanted { what: "", option, given: Some(name), usual: &[] })
 }

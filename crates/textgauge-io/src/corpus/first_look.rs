@@ -1,7 +1,8 @@
 //! What the first segments show of files that would be scored without complaint, and wrongly.
 
 use foldhash::{HashMap, HashMapExt};
-use textgauge_core::Result;
+use textgauge_core::message::choice;
+use textgauge_core::{Result, message};
 
 use super::chunk::Chunk;
 use super::names::{EITHER, HYPOTHESIS, OTHER_HEADINGS, REFERENCE, VAGUE};
@@ -62,8 +63,12 @@ impl Pair<'_> {
         }
         let problem = if self.hypotheses.records.format().is_table() {
             "this row seems to be a header too; remove it, or move it down if it is a segment"
+                .into()
         } else {
-            "the files seem to start with a header; remove it, or add --format lines to score it"
+            message!(
+                "the files seem to start with a header; remove it, or add {} to score it",
+                choice("format", "lines")
+            )
         };
         Err(self.chunk.error(0, problem))
     }
@@ -76,8 +81,11 @@ impl Pair<'_> {
             self.chunk.len() > 1 && (0..self.chunk.len()).all(|at| kinds(at) == Some(printed))
         };
         if is_untyped(self.hypotheses) && all_are((true, false)) {
-            let problem = "the hypotheses are lists or bytes as Python prints them; save the text \
-                           inside each, or to score them as they are use --format lines or JSON Lines";
+            let problem = message!(
+                "the hypotheses are lists or bytes as Python prints them; save the text inside \
+                 each, or to score them as they are use {} or JSON Lines",
+                choice("format", "lines")
+            );
             return Err(self.hypotheses.records.error(None, problem));
         }
         if is_untyped(self.references) && all_are((false, true)) {

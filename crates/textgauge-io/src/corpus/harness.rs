@@ -1,6 +1,7 @@
 //! The logs of lm-evaluation-harness, in which not every response and target is a text to compare.
 
-use textgauge_core::Result;
+use textgauge_core::message::{choice, option};
+use textgauge_core::{Result, message};
 
 use super::columns::Columns;
 use super::values::single_text;
@@ -112,8 +113,11 @@ pub(super) fn examine(
         return Ok(Targets::Texts);
     }
     if samples.iter().all(Sample::has_index_as_target) {
-        let problem = "the targets are the numbers of choices, not texts; name the field that holds \
-                       the right answer's text with --ref-field";
+        let problem = message!(
+            "the targets are the numbers of choices, not texts; name the field that holds the \
+             right answer's text with {}",
+            option("ref_field")
+        );
         return Err(records.error(first.line, problem));
     }
     let reads_filtered =
@@ -122,9 +126,12 @@ pub(super) fn examine(
         return Ok(Targets::Solutions);
     }
     if reads_filtered && let Some(sample) = unexplained_match(&samples) {
-        let problem = "the log counts this as an exact match, so it compared an answer that it took \
-                       out of the response or the target; save the answers alone, or add \
-                       --ref-field \"target\" to compare the whole texts";
+        let problem = message!(
+            "the log counts this as an exact match, so it compared an answer that it took out of \
+             the response or the target; save the answers alone, or add {} to compare the whole \
+             texts",
+            choice("ref_field", "target")
+        );
         return Err(records.error(sample.line, problem));
     }
     Ok(Targets::Texts)

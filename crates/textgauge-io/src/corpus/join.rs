@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
-use textgauge_core::{CHUNK_BYTES, Error, Result, Warning};
+use textgauge_core::message::{choice, option, switch};
+use textgauge_core::{CHUNK_BYTES, Error, Message, Result, Warning, message};
 
 use super::chunk::{Chunk, Layout};
 use super::part::{Entry, Part};
 use super::position::{Excess, check_order, unequal_counts};
-use super::source::{SEVERAL_ANSWERS, Source, no_segments};
+use super::source::{Source, no_segments, several_answers};
 use super::stream::BYTES_PER_TEXT;
-use crate::ids::{POSITION_REMEDY, REPEAT_REMEDY};
+use crate::ids::{position_remedy, repeat_remedy};
 use crate::join::{ABSENT, Join, Unmatched};
 use crate::message::{counted, some_of};
 use crate::{Format, IdCheck, Missing, ReadOptions, composed, quoted};
@@ -140,7 +141,7 @@ impl Loaded<'_> {
     }
 
     /// An error about `entries`, placed at the first and showing a few ids.
-    fn blame(&self, entries: &[usize], problem: impl Fn(String, String) -> String) -> Result<()> {
+    fn blame(&self, entries: &[usize], problem: impl Fn(String, String) -> Message) -> Result<()> {
         let entry = |&index: &usize| &self.part.entries[index];
         let Some(first) = entries.first().map(entry) else { return Ok(()) };
         let ids = some_of(entries.iter().map(|index| self.part.id(entry(index))), SHOWN_IDS);
@@ -283,12 +284,16 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
         let Unmatched { repeated, unknown } = join.add(column, file.ids(), adds_rows);
         file.blame(&repeated, |count, ids| {
             let are_in_step = files.iter().all(|other| other.ids().eq(file.ids()));
-            let by_position = if are_in_step { ", or ignore ids with --by-position" } else { "" };
-            format!("{count} repeated: {ids}; {REPEAT_REMEDY}{by_position}")
+            let by_position = if are_in_step {
+                message!(", or ignore ids with {}", switch("by_position"))
+            } else {
+                Message::default()
+            };
+            message!("{count} repeated: {ids}; {}{}", repeat_remedy(), by_position)
         })?;
         file.blame(&unknown, |count, ids| {
             let references = &files[leader];
-            format!(
+            message!(
                 "{count} without a reference: {ids}. The ids of {} start with {}; {}",
                 references.source.records.name(),
                 some_of(references.ids().take(3), 3),
@@ -300,20 +305,28 @@ fn match_ids(files: &[Loaded], layout: &Layout) -> Result<Vec<usize>> {
 }
 
 /// Offers to ignore the ids only where that can give the right pairs.
-fn remedy_for_unknown_ids(file: &Loaded, references: &Loaded, unknown: usize) -> String {
+fn remedy_for_unknown_ids(file: &Loaded, references: &Loaded, unknown: usize) -> Message {
     let is_kaldi = |file: &Loaded| file.source.records.format() == Format::Kaldi;
     let count = file.part.entries.len();
     if file.source.has_several_answers {
-        SEVERAL_ANSWERS.into()
+        several_answers()
     } else if unknown == count && (is_kaldi(file) || is_kaldi(references)) {
-        "--format kaldi takes the first word of a line for its id, so give both files the same ids, \
-         or remove all ids and that flag"
-            .into()
+        message!(
+            "{} takes the first word of a line for its id, so give both files the same ids, or \
+             remove all ids and that option",
+            choice("format", "kaldi")
+        )
     } else if count == references.part.entries.len() {
-        format!("if the files should not be paired by these, add --id-field, or {POSITION_REMEDY}")
+        message!(
+            "if the files should not be paired by these, add {}, or {}",
+            option("id_field"),
+            position_remedy()
+        )
     } else {
-        "remove these segments or add their references, or pair by another field with --id-field"
-            .into()
+        message!(
+            "remove these segments or add their references, or pair by another field with {}",
+            option("id_field")
+        )
     }
 }
 
@@ -339,12 +352,13 @@ fn check_complete(
         }
         let (count, ids) = (counted(ids.len(), "id"), some_of(ids, SHOWN_IDS));
         let problem = if column < layout.systems {
-            format!("no hypothesis for {count}: {ids}; {}", super::checks::MISSING_REMEDY)
+            message!("no hypothesis for {count}: {ids}; {}", super::checks::missing_remedy())
         } else if layout.source_file == Some(column) {
-            format!("no source for {count}: {ids}; give each a record")
+            message!("no source for {count}: {ids}; give each a record")
         } else {
-            format!(
-                "no reference for {count} that another reference file has: {ids}; give each a record, with null for no text"
+            message!(
+                "no reference for {count} that another reference file has: {ids}; give each a \
+                 record, with null for no text"
             )
         };
         return Err(file.source.records.error(None, problem));

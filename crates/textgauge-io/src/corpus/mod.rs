@@ -19,7 +19,7 @@ mod values;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use textgauge_core::{Result, Warning};
+use textgauge_core::{Message, Result, Warning};
 
 use self::checks::Checks;
 use self::chunk::Layout;
@@ -131,17 +131,18 @@ impl Corpus {
     }
 
     /// Which fields were read and what was left out. Complete after the last chunk.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Message> {
         let fields =
             self.sources.iter().filter_map(|source| source.columns.describe(&source.records));
-        let mut notes: Vec<_> = fields.chain(self.checks.notes(&self.systems)).collect();
+        let mut notes: Vec<_> =
+            fields.chain(self.checks.notes(&self.systems).into_iter().map(Message::from)).collect();
         if let Pairing::Joined(joined) = &self.pairing {
-            notes.extend_from_slice(&joined.notes);
+            notes.extend(joined.notes.iter().map(Message::from));
         }
         notes.extend(self.sources.iter().flat_map(Source::notes));
         for source in self.sources.iter().filter(|source| source.stripped > 0) {
             let count = counted(source.stripped, "segment");
-            notes.push(format!("{}: reasoning removed from {count}", source.records.name()));
+            notes.push(format!("{}: reasoning removed from {count}", source.records.name()).into());
         }
         notes
     }

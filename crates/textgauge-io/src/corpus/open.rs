@@ -115,18 +115,18 @@ fn check_named_fields(
     let (references, source_file) = others.split_at(reference_files);
     let may_hold_source = if source_file.is_empty() { sources } else { source_file };
     let named = [
-        ("--hyp-field", options.hyp_field.as_ref(), hypotheses),
-        ("--ref-field", options.ref_fields.first(), references),
-        ("--source-field", options.source_field.as_ref(), may_hold_source),
-        ("--id-field", options.id_field.as_ref(), sources),
-        ("--group-by", options.group_field.as_ref(), sources),
+        ("hyp_field", options.hyp_field.as_ref(), hypotheses),
+        ("ref_field", options.ref_fields.first(), references),
+        ("source_field", options.source_field.as_ref(), may_hold_source),
+        ("id_field", options.id_field.as_ref(), sources),
+        ("group_by", options.group_field.as_ref(), sources),
     ];
-    for (flag, name, sources) in named {
+    for (option, name, sources) in named {
         let fullest = sources.iter().rev().max_by_key(|source| source.records.fields().len());
         if let (Some(name), Some(fullest)) = (name, fullest)
             && !sources.iter().any(|source| source.records.has(name))
         {
-            return Err(nowhere(&fullest.records, flag, name));
+            return Err(nowhere(&fullest.records, option, name));
         }
     }
     Ok(())

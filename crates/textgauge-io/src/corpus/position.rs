@@ -1,10 +1,10 @@
 //! What can go wrong when files are paired by position.
 
 use foldhash::HashSet;
-use textgauge_core::{Error, Result, Warning, warning};
+use textgauge_core::{Error, Result, Warning, message, warning};
 
 use super::part::Part;
-use super::source::{SEVERAL_ANSWERS, Source, no_segments};
+use super::source::{Source, no_segments, several_answers};
 use crate::message::counted;
 use crate::{Format, IdCheck};
 
@@ -67,7 +67,6 @@ pub(super) fn unequal_counts(
         counted(count, if source.records.format() == Format::Lines { "line" } else { "record" })
     };
     let remedy = match excess {
-        _ if long.has_several_answers => SEVERAL_ANSWERS,
         Excess::Blank if long.is_pipe() => "the next is empty, and an empty line is a segment",
         Excess::Blank => "the extra ones are empty, and an empty line is a segment: remove them",
         Excess::RepeatedIds if long.columns.holds_only_references() => {
@@ -81,11 +80,13 @@ pub(super) fn unequal_counts(
              line, or a line break inside a text"
         }
     };
+    let remedy = if long.has_several_answers { several_answers() } else { remedy.into() };
     let long_size = if long.is_pipe() { "more".into() } else { size(long, long_count) };
-    Error::input(format!(
-        "{} has {} but {} has {long_size}; {remedy}",
+    Error::input(message!(
+        "{} has {} but {} has {long_size}; {}",
         short.records.name(),
         size(short, short_count),
-        long.records.name()
+        long.records.name(),
+        remedy
     ))
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::message::choice;
+use textgauge_core::{Error, Message, Result, message};
 
 use super::columns::{Columns, Role, wanted};
 use super::harness;
@@ -16,9 +17,13 @@ use crate::fields::unnumbered;
 use crate::printed::spelled_list;
 use crate::{Cell, Column, Format, ReadOptions, Records, Row, quoted};
 
-pub(super) const SEVERAL_ANSWERS: &str = "each choice of a completion is read as the answer to a \
-                                          prompt of its own; if they are samples for one prompt, \
-                                          add --hyp-field \"choices.0.text\"";
+pub(super) fn several_answers() -> Message {
+    message!(
+        "each choice of a completion is read as the answer to a prompt of its own; if they are \
+         samples for one prompt, add {}",
+        choice("hyp_field", "choices.0.text")
+    )
+}
 
 pub(super) struct Source {
     pub(super) records: Records,
@@ -182,15 +187,18 @@ impl Source {
     }
 
     /// What was read in an unusual way, or left out.
-    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
-        const FINAL_ANSWERS: &str = "each reference is the answer after \"####\" in its worked \
-                                     solution; --ref-field \"target\" takes all of it";
+    pub(super) fn notes(&self) -> impl Iterator<Item = Message> {
+        let final_answers = message!(
+            "each reference is the answer after \"####\" in its worked solution; {} takes all of \
+             it",
+            choice("ref_field", "target")
+        );
         let notes = [
-            self.totals.as_ref().and_then(Totals::note),
-            self.has_several_answers.then(|| SEVERAL_ANSWERS.into()),
-            self.takes_final_answers.then(|| FINAL_ANSWERS.into()),
+            self.totals.as_ref().and_then(Totals::note).map(Message::from),
+            self.has_several_answers.then(several_answers),
+            self.takes_final_answers.then_some(final_answers),
         ];
-        notes.into_iter().flatten().map(|note| format!("{}: {note}", self.records.name()))
+        notes.into_iter().flatten().map(|note| message!("{}: {}", self.records.name(), note))
     }
 
     /// Whether the input comes through a pipe, and so may never end.
@@ -278,30 +286,30 @@ impl Source {
 
     #[cold]
     fn not_text(&self, line: u64, column: &Column, cell: &Cell) -> Error {
-        let flag = if self.columns.hypothesis.as_ref() == Some(column) {
-            "--hyp-field"
+        let option = if self.columns.hypothesis.as_ref() == Some(column) {
+            "hyp_field"
         } else if self.columns.source.as_ref() == Some(column) {
-            "--source-field"
+            "source_field"
         } else {
-            "--ref-field"
+            "ref_field"
         };
-        let path = |step: &str| quoted(&format!("{}.{step}", column.name()));
+        let path = |step: &str| choice(option, format!("{}.{step}", column.name()));
         let remedy = match cell {
             Cell::Object(members) => {
                 let text = members
                     .iter()
                     .find(|(_, member)| matches!(member, Cell::Text(_) | Cell::List(_)));
                 let example = path(text.map_or("text", |(name, _)| name));
-                format!("name the text inside it, as in {flag} {example}")
+                message!("name the text inside it, as in {}", example)
             }
-            _ => format!(
+            _ => message!(
                 "join tokens or sentences into one text; only if each item is a whole answer, \
-                 choose one with {flag} {}",
+                 choose one with {}",
                 path("0")
             ),
         };
         let (name, kind) = (quoted(column.name()), cell.kind());
-        self.records.error(line, format!("{name} holds {kind} where a text belongs; {remedy}"))
+        self.records.error(line, message!("{name} holds {kind} where a text belongs; {}", remedy))
     }
 
     /// Whether these are references that repeat their ids, and may cover more than was answered.

@@ -1,6 +1,7 @@
 //! Under a table's data, people put an average, or number more rows than they fill.
 
-use textgauge_core::Result;
+use textgauge_core::message::choice;
+use textgauge_core::{Result, message};
 
 use super::columns::{Columns, Role};
 use super::names::TOTALS;
@@ -47,8 +48,11 @@ impl Totals {
 
     /// Refuses the `rows` that have proved to be the last, or counts them as left out.
     pub(super) fn leave_out(&mut self, rows: &[Entry], records: &Records) -> Result<()> {
-        let problem = "from here on the rows have no text to score, as a total has none; remove \
-                       them, or add --missing skip to leave them out";
+        let problem = message!(
+            "from here on the rows have no text to score, as a total has none; remove them, or add \
+             {} to leave them out",
+            choice("missing", "skip")
+        );
         self.left_out += rows.len();
         match rows.first() {
             Some(first) if self.missing == Missing::Error => {

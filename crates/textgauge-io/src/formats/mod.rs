@@ -19,7 +19,7 @@ mod workbook;
 use std::collections::VecDeque;
 use std::path::Path;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Message, Result};
 
 use crate::fields::normalized;
 use crate::input::Input;
@@ -83,7 +83,7 @@ pub(crate) struct Opened {
     /// Whether the quotes around the texts of a line file are taken for a spreadsheet's.
     pub(crate) unquotes: bool,
     /// What a file that is read as plain lines may really be.
-    pub(crate) doubt: Option<&'static str>,
+    pub(crate) doubt: Option<Message>,
     rest: Option<Box<dyn Rows>>,
 }
 

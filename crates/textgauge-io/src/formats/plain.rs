@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::message::{option, switch};
+use textgauge_core::{Error, Result, message};
 
 use super::line_ids::{Split, is_blank_or_comment, split_kaldi, trn_split};
 use super::quotes::{Quotes, unquoted};
@@ -28,10 +29,12 @@ pub(super) fn may_be_table(head: &str) -> bool {
 
 /// If the user named the format, each line is a text as it stands.
 pub(super) fn open_lines(window: Window, options: &ReadOptions) -> Opened {
-    const QUOTED: &str = "whole lines are in quotes; if those are a table's, add --no-header";
+    let quoted = || {
+        message!("whole lines are in quotes; if those are a table's, add {}", switch("no_header"))
+    };
     let head = if options.format.is_some() { "" } else { window.head() };
     let quotes = quotes_of_lines(head);
-    let doubt = resemblance::doubt(head).or((quotes == Quotes::Doubtful).then_some(QUOTED));
+    let doubt = resemblance::doubt(head).or((quotes == Quotes::Doubtful).then(quoted));
     let unquotes = quotes == Quotes::Added;
     let first_line = window.rest().lines().next().map(String::from);
     let file = Opened::new(Format::Lines, ["text"]);
@@ -41,8 +44,12 @@ pub(super) fn open_lines(window: Window, options: &ReadOptions) -> Opened {
 
 pub(super) fn open_with_ids(window: Window, format: Format) -> Result<Opened> {
     if resemblance::column_count(&Vec::from_iter(window.head().lines().take(50))) > 2 {
-        let problem = "the lines have more columns than an id and a text; read them as a table, with \
-                       --no-header in place of --format, and name its columns by number";
+        let problem = message!(
+            "the lines have more columns than an id and a text; read them as a table, with {} in \
+             place of {}, and name its columns by number",
+            switch("no_header"),
+            option("format")
+        );
         return Err(Error::file(window.name, None, problem));
     }
     let split =

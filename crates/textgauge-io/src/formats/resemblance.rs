@@ -4,16 +4,25 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
+use textgauge_core::message::{choice, option, switch};
+use textgauge_core::{Message, message};
+
 use super::line_ids::{Split, is_blank_or_comment, split_kaldi, trn_split};
 use super::quotes::unquoted;
 use crate::Format;
 use crate::lines::bare_line;
 
-const TABLE: &str = "the lines seem to be the rows of a table; if so, add --no-header, and name its \
-                     columns by number, any ids with --id-field";
+fn seem_a_table() -> Message {
+    message!(
+        "the lines seem to be the rows of a table; if so, add {}, and name its columns by number, \
+         any ids with {}",
+        switch("no_header"),
+        option("id_field")
+    )
+}
 
 /// What the lines of `head` seem to be, and what to do about it.
-pub(super) fn doubt(head: &str) -> Option<&'static str> {
+pub(super) fn doubt(head: &str) -> Option<Message> {
     let lines = first_lines(head);
     let lines: Vec<_> = lines.iter().map(|line| &**line).collect();
     let is_record = |line: &str| {
@@ -22,19 +31,25 @@ pub(super) fn doubt(head: &str) -> Option<&'static str> {
     if lines.iter().filter(|line| is_record(line)).count() * 2 > lines.len() {
         Some(
             "the lines seem to be records, but among other lines or as Python prints them; if so, \
-             save the records alone, as JSON Lines",
+             save the records alone, as JSON Lines"
+                .into(),
         )
     } else if is_markup(&lines) {
-        Some("this seems to be XML, RTF or subtitles; save the texts alone, one a line")
+        Some("this seems to be XML, RTF or subtitles; save the texts alone, one a line".into())
     } else if column_count(&lines) > 2 {
-        Some(TABLE)
+        Some(seem_a_table())
     } else if let Some(format) = format_of_ids(head) {
         Some(match format {
-            Format::Trn => "each line seems to end with an id; add --format trn if so",
-            _ => "each line seems to start with an id; add --format kaldi if so",
+            Format::Trn => {
+                message!("each line seems to end with an id; add {} if so", choice("format", "trn"))
+            }
+            _ => message!(
+                "each line seems to start with an id; add {} if so",
+                choice("format", "kaldi")
+            ),
         })
     } else {
-        are_rows(&lines).then_some(TABLE)
+        are_rows(&lines).then(seem_a_table)
     }
 }
 

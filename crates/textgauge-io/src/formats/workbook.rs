@@ -6,7 +6,8 @@ use std::io::{BufRead, BufReader, Cursor};
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 use foldhash::HashMap;
 use memchr::{memchr, memrchr};
-use textgauge_core::{Error, Result};
+use textgauge_core::message::{choice, option};
+use textgauge_core::{Error, Message, Result, message};
 
 use super::header::{self, Header, SEARCHED_ROWS};
 use super::{Fields, Opened, Rows, guarded};
@@ -69,7 +70,7 @@ fn choose_sheet(
     content: &[u8],
     options: &ReadOptions,
     wanted: &[Wanted],
-) -> Result<(Sheet, bool), String> {
+) -> Result<(Sheet, bool), Message> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(content)).map_err(|_| {
         "this is no workbook, or it is damaged or locked by a password; if it is a zip archive, unpack it"
     })?;
@@ -89,16 +90,18 @@ fn choose_sheet(
     }
     if best.len() > 1 {
         let names = some_of(best.iter().map(|sheet| &sheet.name), 20);
-        return Err(format!(
-            "the data could be on any of the sheets {names}; choose with --sheet NAME"
+        return Err(message!(
+            "the data could be on any of the sheets {names}; choose with {}",
+            choice("sheet", "NAME")
         ));
     }
     best.pop().map(|sheet| (sheet, all.len() > 1)).ok_or_else(|| {
         let (name, names) =
             (options.sheet.as_deref(), some_of(all.iter().map(|sheet| &sheet.name), 20));
-        format!(
-            "there is no sheet {}; --sheet can be {names}",
-            name.map_or("in view".into(), quoted)
+        message!(
+            "there is no sheet {}; {} can be {names}",
+            name.map_or("in view".into(), quoted),
+            option("sheet")
         )
     })
 }

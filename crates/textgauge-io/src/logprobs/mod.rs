@@ -5,8 +5,8 @@ mod shapes;
 
 use std::path::Path;
 
-use textgauge_core::Result;
 use textgauge_core::message::counted;
+use textgauge_core::{Message, Result};
 
 use self::places::Places;
 use crate::text_file::Labels;
@@ -92,13 +92,13 @@ impl LogprobFile {
         let Some(row) = self.records.next_row()? else {
             return self.check_end_of_texts().map(|()| None);
         };
-        let fault = |problem: &str| self.origin.error(row.line, problem);
-        let completions = self.places.read(&row).map_err(|problem| fault(&problem))?;
+        let fault = |problem: Message| self.origin.error(row.line, problem);
+        let completions = self.places.read(&row).map_err(fault)?;
         let is_batch = completions.len() > 1;
         let label = self.labels.of(&row);
         let mut found = Vec::with_capacity(completions.len());
         for (completion, number) in completions.into_iter().zip(1..) {
-            let lacking = || fault("the file of texts ends before this record");
+            let lacking = || fault("the file of texts ends before this record".into());
             let text = match &mut self.texts {
                 Some(texts) => Some(texts.next().ok_or_else(lacking)??),
                 None => completion.text,

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use textgauge_core::Result;
+use textgauge_core::message::{choice, option};
+use textgauge_core::{Message, Result, message};
 
 use super::shapes::{Shape, list};
 use crate::{Cell, Column, Records, Row, Wanted};
@@ -26,7 +27,7 @@ const RESPONSES: [&str; 2] = ["output", "response.body.output"];
 
 pub(super) fn wanted(given: Option<&str>) -> Wanted<'_> {
     let usual: &[&[&str]] = &[&FIELDS, &["choices", "outputs", "output", "response"]];
-    Wanted { what: "log probabilities", flag: "--logprobs-field", given, usual }
+    Wanted { what: "log probabilities", option: "logprobs_field", given, usual }
 }
 
 /// The names that the token ids and the text have beside the log probabilities in `field`.
@@ -88,7 +89,7 @@ impl Places {
         if candidates.is_empty() {
             return Err(records.not_found(wanted));
         }
-        let text = Wanted { what: "text", flag: "--text-field", given: text_field, usual: &[] };
+        let text = Wanted { what: "text", option: "text_field", given: text_field, usual: &[] };
         Ok(Self { candidates, named_text: records.find(&text)?, is_bare: false })
     }
 
@@ -97,15 +98,17 @@ impl Places {
         (!self.is_bare).then(|| self.candidates[0].name.as_str())
     }
 
-    pub(super) fn read(&mut self, row: &Row) -> Result<Vec<Completion>, String> {
+    pub(super) fn read(&mut self, row: &Row) -> Result<Vec<Completion>, Message> {
         self.choose(row)?;
         let Place { name, layout } = &self.candidates[0];
         let found = layout.read(row).map_err(|problem| format!("{name} {problem}"))?;
         if self.named_text.is_some() && found.len() > 1 {
-            return Err(format!(
-                "--text-field names one text, but the record has {} completions; leave it out, or \
-                 add --logprobs-field {name} to score only the first",
-                found.len()
+            return Err(message!(
+                "{} names one text, but the record has {} completions; leave it out, or add {} to \
+                 score only the first",
+                option("text_field"),
+                found.len(),
+                choice("logprobs_field", name)
             ));
         }
         let completion = |(shape, own_text): Found| {
@@ -118,7 +121,7 @@ impl Places {
         Ok(found.into_iter().map(completion).collect())
     }
 
-    fn choose(&mut self, row: &Row) -> Result<(), String> {
+    fn choose(&mut self, row: &Row) -> Result<(), Message> {
         let places = &mut self.candidates;
         if places.iter().any(|place| place.layout.is_filled(row)) {
             places.retain(|place| place.layout.is_filled(row));
@@ -126,9 +129,11 @@ impl Places {
             places.truncate(1);
         }
         match &places[..] {
-            [one, other, ..] => Err(format!(
-                "both {} and {} hold log probabilities; choose with --logprobs-field",
-                one.name, other.name
+            [one, other, ..] => Err(message!(
+                "both {} and {} hold log probabilities; choose with {}",
+                &one.name,
+                &other.name,
+                option("logprobs_field")
             )),
             _ => Ok(()),
         }

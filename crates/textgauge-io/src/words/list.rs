@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use foldhash::HashMap;
-use textgauge_core::{CHUNK_BYTES, Result, Warning, WarningKind};
+use textgauge_core::message::{choice, switch};
+use textgauge_core::{CHUNK_BYTES, Message, Result, Warning, WarningKind, message};
 
 use super::comments::{self, Comments};
 use super::{COUNT_NAMES, NO_ENTRY, Size, WordOptions, Words};
@@ -21,9 +22,14 @@ const SEPARATORS: [Separator; 5] = [SPACES, &['$'], &['|'], &[';', '；'], &[','
 const DOUBTFUL_SEPARATORS: Separator =
     &[':', '：', '=', '/', '\\', '#', '@', '^', '~', '*', '&', '%', '>'];
 
-const COLUMNS: &str = "most lines have columns besides an entry and its count. Remove those; or give \
-                       --format csv if tabs, commas or semicolons stand between them, or \
-                       --no-counts if each whole line is an entry";
+fn more_columns() -> Message {
+    message!(
+        "most lines have columns besides an entry and its count. Remove those; or give {} if tabs, \
+         commas or semicolons stand between them, or {} if each whole line is an entry",
+        choice("format", "csv"),
+        switch("no_counts")
+    )
+}
 
 pub(super) fn read(path: &Path, options: &WordOptions) -> Result<Words> {
     let mut file = Lines::open(path, options.file.encoding.as_deref())?;
@@ -100,7 +106,7 @@ pub(super) fn usual_separator(lines: &[Line]) -> Option<Separator> {
 }
 
 /// Why lines without the usual counts may yet hold more than an entry.
-pub(super) fn hidden_counts(lines: &[Line]) -> Option<&'static str> {
+pub(super) fn hidden_counts(lines: &[Line]) -> Option<Message> {
     let has_number_inside = |text: &str| {
         text.contains(char::is_whitespace) && text.split_whitespace().any(is_whole_number)
     };
@@ -108,21 +114,28 @@ pub(super) fn hidden_counts(lines: &[Line]) -> Option<&'static str> {
         text.strip_suffix([')', ']']).is_some_and(|text| ends_in_count(text, &['(', '[']))
     };
     if is_usual(lines, has_number_inside) {
-        Some(
-            "most lines hold a number that is not at their end. Put each count last, or give --no-counts if the numbers belong to the entries",
-        )
+        Some(message!(
+            "most lines hold a number that is not at their end. Put each count last, or give {} if \
+             the numbers belong to the entries",
+            switch("no_counts")
+        ))
     } else if is_usual(lines, has_columns) {
-        Some(COLUMNS)
+        Some(more_columns())
     } else if is_usual(lines, |text| ends_in_count(text, DOUBTFUL_SEPARATORS) || unbracketed(text))
     {
-        Some(UNUSUAL_MARK)
+        Some(unusual_mark())
     } else {
         None
     }
 }
 
-const UNUSUAL_MARK: &str = "most lines end in a mark and a number. Put a tab alone before each \
-                            count, or give --no-counts if the numbers belong to the entries";
+fn unusual_mark() -> Message {
+    message!(
+        "most lines end in a mark and a number. Put a tab alone before each count, or give {} if \
+         the numbers belong to the entries",
+        switch("no_counts")
+    )
+}
 
 fn with_counts(file: &Origin, lines: &[Line], separator: Separator) -> Result<Words> {
     let usual_entry = |test: &dyn Fn(&str) -> bool| {
@@ -132,10 +145,10 @@ fn with_counts(file: &Origin, lines: &[Line], separator: Separator) -> Result<Wo
         |text: &str| text.split_once(' ').is_some_and(|(first, _)| is_whole_number(first));
     // In `the: 500`, the mark would stay on the entry.
     if usual_entry(&|text| text.ends_with([':', '：', '=', '-', '>'])) {
-        return Err(file.error(None, UNUSUAL_MARK));
+        return Err(file.error(None, unusual_mark()));
     }
     if usual_entry(&|text| has_columns(text) || (separator == SPACES && is_numbered(text))) {
-        return Err(file.error(None, COLUMNS));
+        return Err(file.error(None, more_columns()));
     }
 
     let mut words = Words::default();
@@ -146,10 +159,11 @@ fn with_counts(file: &Origin, lines: &[Line], separator: Separator) -> Result<Wo
     let lines = &lines[usize::from(has_header)..];
     for line in lines {
         let problem = || {
-            format!(
-                "most lines end in a count, but {} does not end in a whole number. Mend it, or give \
-             --no-counts if the numbers belong to the entries",
-                quoted(line.text)
+            message!(
+                "most lines end in a count, but {} does not end in a whole number. Mend it, or \
+                 give {} if the numbers belong to the entries",
+                quoted(line.text),
+                switch("no_counts")
             )
         };
         words
@@ -166,16 +180,19 @@ fn with_counts(file: &Origin, lines: &[Line], separator: Separator) -> Result<Wo
 
     let merged = merged(&words.entries);
     let Some(line) = merged.first().map(|&first| &lines[first]) else { return Ok(words) };
-    let problem = format!(
-        "taking its last number for a count merges {} with an earlier entry ({} in all). Give \
-         --no-counts if the numbers belong to the entries",
+    let problem = message!(
+        "taking its last number for a count merges {} with an earlier entry ({} in all). Give {} \
+         if the numbers belong to the entries",
         quoted(line.text),
-        merged.len()
+        merged.len(),
+        switch("no_counts")
     );
     // A list of frequencies repeats an entry now and then; a list of models does so all the time.
     let is_plain = !has_header && separator == SPACES && !line.text.contains('\t');
     if is_plain && 100 * merged.len() >= words.entries.len() {
-        return Err(file.error(line.number, problem + ", or put a tab before each count"));
+        return Err(
+            file.error(line.number, message!("{}, or put a tab before each count", problem))
+        );
     }
     words.warnings.push(Warning::new(WarningKind::Input, file.error(line.number, problem)));
     Ok(words)

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use textgauge_core::{Result, Warning, WarningKind};
+use textgauge_core::message::{choice, switch};
+use textgauge_core::{Result, Warning, WarningKind, message};
 
 use super::{COUNT_NAMES, NO_ENTRY, Size, WordOptions, Words, comments, list};
 use crate::{Cell, Column, Line, Records, Wanted, quoted};
@@ -16,10 +17,10 @@ const ENTRY_NAMES: &[&[&str]] = &[
 pub(super) fn read(path: &Path, options: &WordOptions) -> Result<Words> {
     let no_header = options.file.no_header;
     let given = options.entry_field.as_deref().or(no_header.then_some("1"));
-    let entry = Wanted { what: "entry", flag: "--entry-field", given, usual: ENTRY_NAMES };
+    let entry = Wanted { what: "entry", option: "entry_field", given, usual: ENTRY_NAMES };
     let count = Wanted {
         what: "count",
-        flag: "--count-field",
+        option: "count_field",
         given: options.count_field.as_deref(),
         usual: &[COUNT_NAMES],
     };
@@ -45,8 +46,11 @@ pub(super) fn read(path: &Path, options: &WordOptions) -> Result<Words> {
             .iter()
             .any(|name| name != entries.name() && !name.eq_ignore_ascii_case("id")) =>
         {
-            let problem =
-                "cannot tell which column holds the counts; add --count-field NAME, or --no-counts";
+            let problem = message!(
+                "cannot tell which column holds the counts; add {}, or {}",
+                choice("count_field", "NAME"),
+                switch("no_counts")
+            );
             return Err(records.error(None, problem));
         }
         found => found,
@@ -55,9 +59,12 @@ pub(super) fn read(path: &Path, options: &WordOptions) -> Result<Words> {
     let may_lack_header = given.is_none() && names.len() == 1;
     let mut words = read_rows(&mut records, &entries, counts.as_ref(), may_lack_header)?;
     if no_header && names.len() == 1 && !options.no_counts && hold_more(&words) {
-        let problem = "the table has one column, but most of its cells seem to hold more than an \
-                       entry. Give --format lines to read it as a word list, or --no-counts if \
-                       each whole cell is an entry";
+        let problem = message!(
+            "the table has one column, but most of its cells seem to hold more than an entry. Give \
+             {} to read it as a word list, or {} if each whole cell is an entry",
+            choice("format", "lines"),
+            switch("no_counts")
+        );
         return Err(records.error(None, problem));
     }
     if may_lack_header {
@@ -92,9 +99,11 @@ fn read_rows(
             entry.says_total() && counts.is_some() && rows.len() > 1 && count == Some(sum);
         total_line = is_total.then_some(line);
         let problem = match (text, count) {
-            _ if may_lack_header && rows.is_empty() && line > 2 => format!(
-                "is {0} a header, with titles above it? Add --entry-field {0} if so, and else --no-header",
-                quoted(entries.name())
+            _ if may_lack_header && rows.is_empty() && line > 2 => message!(
+                "is {} a header, with titles above it? Add {} if so, and else {}",
+                quoted(entries.name()),
+                choice("entry_field", entries.name()),
+                switch("no_header")
             ),
             (Some(text), Some(count)) => {
                 size.add(&text).map_err(|error| records.error(line, error))?;
@@ -103,7 +112,11 @@ fn read_rows(
                 continue;
             }
             (None, _) => "the entry is missing".into(),
-            (_, None) => "the count is no plain whole number; write it in digits alone, or give --no-counts if the table has no counts".into(),
+            (_, None) => message!(
+                "the count is no plain whole number; write it in digits alone, or give {} if the \
+                 table has no counts",
+                switch("no_counts")
+            ),
         };
         return Err(records.error(line, problem));
     }

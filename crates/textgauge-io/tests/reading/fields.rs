@@ -17,8 +17,11 @@ fn an_unclear_choice_lists_the_fields_and_the_flag() {
         .gives(&["a = b"]);
     file("a.csv", "hyp,gold,label\na,b,c\n").fails(&[r#""gold", "label""#, "--ref-field"]);
     file("a.csv", "hyp,hyp,gold\na,b,c\n").fails(&["different names"]);
-    file("a.csv", "hyp,source\na,b\n").fails(&["--ref-field", "-r FILE"]);
-    file("a.txt", "a\n").fails(&["-r FILE"]).with(|o| o.without_references = true).gives(&["a = "]);
+    file("a.csv", "hyp,source\na,b\n").fails(&["--ref-field", "name their file"]);
+    file("a.txt", "a\n")
+        .fails(&["name their file"])
+        .with(|o| o.without_references = true)
+        .gives(&["a = "]);
 }
 
 #[test]
@@ -103,7 +106,7 @@ fn records_give_any_column_with_its_type() {
     let files = file("a.csv", "Run\nGold;score\ncat;0,25\n")
         .and("b.jsonl", r#"{"label":"cat","score":0.25}"#);
     let gold =
-        Wanted { what: "label", flag: "--gold-field", given: None, usual: &[&["gold", "label"]] };
+        Wanted { what: "label", option: "gold_field", given: None, usual: &[&["gold", "label"]] };
     for (name, line) in [("a.csv", 3), ("b.jsonl", 1)] {
         let mut records =
             Records::open(&files.path(name), &ReadOptions::default(), &[gold]).unwrap();

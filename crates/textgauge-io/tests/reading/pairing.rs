@@ -3,7 +3,7 @@
 use textgauge_core::{CHUNK_BYTES, Error};
 use textgauge_io::{Corpus, Format, Missing, ReadOptions};
 
-use crate::support::file;
+use crate::support::{file, flag};
 
 const REFERENCES: &str = "id,ref\n1,x\n2,y\n3,z\n";
 
@@ -45,7 +45,7 @@ fn ignoring_ids_is_offered_only_where_it_can_give_the_right_pairs() {
         let files = file("a.csv", hypotheses).and("ref.csv", references);
         let paths = ["a.csv", "ref.csv"].map(|name| [files.path(name)]);
         let error = Corpus::open(&paths[0], &paths[1], &ReadOptions::default()).err().unwrap();
-        error.to_string().contains("--by-position")
+        error.worded(flag).to_string().contains("--by-position")
     };
     assert!(offers("id,hyp\n1,a\n1,b\n2,c\n", "id,ref\n1,x\n1,y\n2,z\n"));
     assert!(!offers("id,hyp\n2,c\n1,a\n1,b\n", "id,ref\n1,x\n1,y\n2,z\n"));
@@ -187,7 +187,7 @@ fn fairseq_takes_the_best_and_detokenized_hypothesis() {
     file("a", "T-10\tx\nH-10\t-1\ta\nH-10\t-2\tb\nT-9\ty\nH-9\t-1\tc\n").gives(&["c = y", "a = x"]);
     file("a", "T-0\tx\nH-0\t-1\ta\n".repeat(2)).fails(&["line 3:", "repeated"]);
     let without_targets = || file("a", "S-0\ts\nH-0\t-1\ta@@ b\nD-0\t-1\tab\n");
-    without_targets().fails(&["-r FILE"]).and("ref", "x\n").gives(&["ab = x"]);
+    without_targets().fails(&["name their file"]).and("ref", "x\n").gives(&["ab = x"]);
     let late = "INFO | loading\n".repeat(5000) + "T-0\tx\nH-0\t-1\ta\n";
     file("a", late).with(|o| o.format = Some(Format::Fairseq)).gives(&["a = x"]);
 }

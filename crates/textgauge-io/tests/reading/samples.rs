@@ -2,7 +2,7 @@
 
 use textgauge_io::{Format, ReadOptions};
 
-use crate::support::{read, sample};
+use crate::support::{flag, read, sample};
 
 #[track_caller]
 fn assert_same(hypotheses: &str, references: Option<&str>, options: &ReadOptions) {
@@ -72,7 +72,7 @@ fn files_that_need_an_option_name_it() {
     ] {
         assert_same(hypotheses, references, &options);
         let error = read(&[sample(hypotheses)], references.map(sample).as_slice(), &default());
-        let error = error.unwrap_err().to_string();
+        let error = error.unwrap_err().worded(flag).to_string();
         assert!(named.iter().all(|part| error.contains(part)), "{error}");
     }
 }

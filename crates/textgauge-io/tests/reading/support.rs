@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use textgauge_core::Result;
+use textgauge_core::{Mention, Result, Warning};
 use textgauge_io::{Corpus, ReadOptions};
 
 /// Everything that a corpus gives.
@@ -14,7 +14,7 @@ pub(crate) struct Read {
     /// For each segment, its hypotheses and its references.
     pub(crate) segments: Vec<(Vec<String>, Vec<String>)>,
     pub(crate) notes: Vec<String>,
-    pub(crate) warnings: Vec<textgauge_core::Warning>,
+    pub(crate) warnings: Vec<Warning>,
 }
 
 pub(crate) fn read(
@@ -35,7 +35,13 @@ pub(crate) fn read(
                 .push((owned(batch.hypotheses(segment)), owned(batch.references(segment))));
         }
     }
-    Ok(Read { notes: corpus.notes(), warnings: corpus.warnings(), ..read })
+    let notes = corpus.notes().iter().map(|note| note.worded(flag)).collect();
+    Ok(Read { notes, warnings: corpus.warnings(), ..read })
+}
+
+/// The tests know options by their flags.
+pub(crate) fn flag(option: &Mention) -> Option<String> {
+    Some(option.flag())
 }
 
 pub(crate) fn sample(name: &str) -> PathBuf {
@@ -112,7 +118,7 @@ impl Files {
     #[track_caller]
     pub(crate) fn fails(self, parts: &[&str]) -> Self {
         let error = read(&self.hypotheses, &self.references, &self.options).unwrap_err();
-        let error = self.shortened(&error.to_string());
+        let error = self.shortened(&error.worded(flag).to_string());
         assert!(parts.iter().all(|part| error.contains(part)), "{error}");
         self
     }

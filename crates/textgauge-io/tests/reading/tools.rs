@@ -50,12 +50,12 @@ fn a_printed_target_gives_its_items_and_itself() {
 #[test]
 fn an_extracted_answer_is_not_compared_with_a_whole_solution() {
     let files = harness(json!(["8"]), "4 + 4 = 8\n#### 8", json!({})).gives(&["8 = 8"]);
-    assert!(files.read().notes[1].contains("--ref-field \"target\""));
+    assert!(files.read().notes[1].contains("--ref-field target"));
     files.with(|o| o.ref_fields = vec!["target".into()]).gives(&["8 = 4 + 4 = 8\n#### 8"]);
     harness(json!(["It is 8."]), "So \\boxed{8}.", json!({"exact_match": 1})).fails(&[
         "line 1:",
         "an answer",
-        "--ref-field \"target\"",
+        "--ref-field target",
     ]);
     harness(json!([" paris."]), "Paris", json!({"exact_match": 1})).gives(&[" paris. = Paris"]);
 }

@@ -2,7 +2,7 @@
 
 use textgauge_io::{MAX_BLANK_BYTES, Result, WordOptions, Words};
 
-use crate::support::{file, gzip};
+use crate::support::{file, flag, gzip};
 
 fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Words> {
     let files = file(name, content);
@@ -25,7 +25,7 @@ fn a_count_follows_any_usual_mark_and_a_note_says_so() {
 #[test]
 fn a_number_after_another_mark_is_refused_unless_it_is_part_of_a_word() {
     for line in ["tea:30", "tea=30", "tea/30", "tea: 30", "tea = 30", "tea (30)", "tea$1,000"] {
-        let error = read("d", line).unwrap_err().to_string();
+        let error = read("d", line).unwrap_err().worded(flag).to_string();
         assert!(error.contains("--no-counts"), "{line}: {error}");
     }
     for line in ["F-16", "v1.2", "mp3", "ke$ha"] {
@@ -39,7 +39,8 @@ fn a_word_list_under_the_name_of_a_table_keeps_no_count_in_its_entries() {
     let mut options = WordOptions::default();
     options.file.no_header = true;
     let error = Words::read(&files.path("d.csv"), &options).unwrap_err();
-    assert!(error.to_string().contains("--format lines"), "{error}");
+    let error = error.worded(flag).to_string();
+    assert!(error.contains("--format lines"), "{error}");
     options.file.format = Some(textgauge_io::Format::Lines);
     let words = Words::read(&files.path("d.csv"), &options).unwrap();
     assert_eq!(entries(&words), [("the", 500), ("tea", 30)]);

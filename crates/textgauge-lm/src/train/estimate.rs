@@ -9,7 +9,8 @@
 //! where "all" sums over the n-grams of the context. Below the unigrams, all words are equally
 //! likely. The back-off weight of a context is the share that it sets aside.
 
-use textgauge_core::{Error, Result};
+use textgauge_core::message::switch;
+use textgauge_core::{Error, Result, message};
 
 use super::Discounts;
 use super::corpus::{END, START, UNKNOWN};
@@ -181,10 +182,11 @@ impl<'c> Estimator<'c> {
         match discounts {
             Ok(discounts) => Ok(discounts),
             Err(_) if self.config.discount_fallback => Ok(Discounts::FALLBACK),
-            Err(why) => Err(Error::input(format!(
-                "the {}-grams give no Kneser-Ney discounts, as {why}; train on more text, or turn \
-                 the option discount_fallback on",
-                self.levels.len() + 1
+            Err(why) => Err(Error::input(message!(
+                "the {}-grams give no Kneser-Ney discounts, as {why}; train on more text, or set \
+                 {}",
+                self.levels.len() + 1,
+                switch("discount_fallback")
             ))),
         }
     }

@@ -13,7 +13,7 @@ use super::encoder::Encoder;
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of BERTScore weights",
     version: 1,
-    remedy: "make one with textgauge fit bertscore",
+    remedy: || "make one with textgauge fit bertscore".into(),
 };
 
 /// In how many references each of a model's tokens occurs.

@@ -11,10 +11,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use textgauge_core::message::option;
 use textgauge_core::{
     Batch, BlankReferences, Config, Control, Counts, Details, Direction, Error, Fixed, Metric,
     Result, Scale, ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details,
-    impl_stats,
+    impl_stats, message,
 };
 
 pub use config::NistConfig;
@@ -129,7 +130,10 @@ impl Nist {
 
     fn index(&self) -> Result<&Arc<Index>> {
         self.index.as_ref().ok_or_else(|| {
-            Error::usage("nist has no weights yet: fit it on all references, or set table")
+            Error::usage(message!(
+                "nist has no weights yet: fit it on all references, or set {}",
+                option("table")
+            ))
         })
     }
 }

@@ -16,7 +16,7 @@ use crate::OverlapTokenizer;
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of NIST weights",
     version: 1,
-    remedy: "make one with textgauge fit nist",
+    remedy: || "make one with textgauge fit nist".into(),
 };
 
 /// How often each n-gram occurs in some references.

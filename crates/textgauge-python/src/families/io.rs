@@ -5,33 +5,11 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use textgauge::io::{Corpus, ReadOptions};
-use textgauge::{Error, Result, Warning};
+use textgauge::{Error, Mention, Result};
 
 use crate::errors::OrRaise;
 use crate::run::detached;
 use crate::warnings::warn;
-
-/// The readers' messages name the program's flags, for which `read` has keywords.
-const KEYWORDS: &[(&str, &str)] = &[
-    ("-r FILE", "references=FILE, or pass without_references=True"),
-    ("with -r", "with references="),
-    ("--hyp-field", "hyp_field="),
-    ("--ref-field", "ref_field="),
-    ("--source-field", "source_field="),
-    ("--source FILE", "sources=FILE"),
-    ("--id-field", "id_field="),
-    ("--group-by", "group_field="),
-    ("--format", "format="),
-    ("--encoding", "encoding="),
-    ("--sheet", "sheet="),
-    ("--missing", "missing="),
-    ("--entry-field", "entry_field="),
-    ("--count-field", "count_field="),
-    ("--no-counts", "no_counts=True"),
-    ("--no-header", "no_header=True"),
-    ("--by-position", "by_position=True"),
-    ("--strip-think", "strip_think=True"),
-];
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -87,19 +65,14 @@ fn read_corpus(
 ) -> PyResult<Bound<'_, PyDict>> {
     let options = options.parse().or_raise()?;
     let has_alternatives = options.has_alternatives(&references);
+    let reworded = |error: Error| error.worded(keyword);
     let (corpus, chunks) = detached(py, |control| {
         let mut corpus = Corpus::open(&hypotheses, &references, &options).map_err(reworded)?;
         let chunks = corpus.by_ref().map(|chunk| control.check().and(chunk.map_err(reworded)));
         let chunks = chunks.collect::<Result<Vec<_>>>()?;
         Ok((corpus, chunks))
     })?;
-    warn(
-        py,
-        corpus
-            .warnings()
-            .iter()
-            .map(|warning| Warning::new(warning.kind, with_keywords(&warning.to_string()))),
-    )?;
+    warn(py, corpus.warnings().iter().map(|warning| warning.worded(keyword)))?;
 
     let systems: Vec<_> = corpus.systems().iter().map(|name| (name, PyList::empty(py))).collect();
     let [references, sources, ids, groups] = [(); 4].map(|()| PyList::empty(py));
@@ -122,28 +95,18 @@ fn read_corpus(
     read.set_item("sources", corpus.has_sources().then_some(sources))?;
     read.set_item("ids", ids)?;
     read.set_item("groups", groups)?;
-    read.set_item("notes", corpus.notes())?;
+    read.set_item("notes", Vec::from_iter(corpus.notes().iter().map(|note| note.worded(keyword))))?;
     read.set_item("has_alternatives", has_alternatives)?;
     Ok(read)
 }
 
-pub(super) fn reworded(error: Error) -> Error {
-    match error {
-        Error::File { file, line, problem } => {
-            Error::File { file, line, problem: with_keywords(&problem.to_string()).into() }
-        }
-        other => other,
-    }
-}
-
-pub(super) fn with_keywords(message: &str) -> String {
-    const VALUES: [&str; 9] =
-        ["lines", "csv", "jsonl", "kaldi", "trn", "empty", "skip", "utf-16le", "NAME"];
-    KEYWORDS.iter().fold(message.into(), |mut message: String, (flag, keyword)| {
-        for value in VALUES.iter().filter(|_| keyword.ends_with('=')) {
-            message = message.replace(&format!("{flag} {value}"), &format!("{keyword}\"{value}\""));
-        }
-        message.replace(&format!("{flag} \""), &format!("{keyword}\"")).replace(flag, keyword)
+/// An option of the readers as `read` takes it.
+fn keyword(option: &Mention) -> Option<String> {
+    Some(match option.name {
+        "group_by" => option.renamed("group_field").keyword(),
+        "source" => option.renamed("sources").keyword(),
+        "references" => option.keyword() + ", or pass without_references=True",
+        _ => option.keyword(),
     })
 }
 

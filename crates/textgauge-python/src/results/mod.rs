@@ -213,8 +213,8 @@ impl Scores {
     }
 
     fn __eq__(&self, other: &Self) -> PyResult<bool> {
-        let own = self.0.iter().map(Score::finished).collect::<PyResult<Vec<_>>>()?;
-        Ok(own == other.0.iter().map(Score::finished).collect::<PyResult<Vec<_>>>()?)
+        let own = self.0.iter().map(Score::comparable).collect::<PyResult<Vec<_>>>()?;
+        Ok(own == other.0.iter().map(Score::comparable).collect::<PyResult<Vec<_>>>()?)
     }
 
     fn __repr__(&self) -> String {

@@ -3,10 +3,11 @@
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 use textgauge::{
-    Comparison, Details, Direction, Example, Findings, Inference, PartScore, Scale, Score,
+    Comparison, Details, Direction, Example, Findings, Inference, Message, PartScore, Scale, Score,
     ScoreKind, Signature, warning,
 };
 
+use crate::errors::keyword;
 use crate::values::unpickled;
 
 pub(super) const FORMAT: u32 = 1;
@@ -86,8 +87,8 @@ pub(super) fn save(score: Score) -> String {
         segments,
         details,
         summary,
-        warnings: warnings.iter().map(ToString::to_string).collect(),
-        notes,
+        warnings: warnings.iter().map(|warning| warning.message.worded(keyword)).collect(),
+        notes: notes.iter().map(|note| note.worded(keyword)).collect(),
         inference: save_inference(findings.inference),
         parts: [findings.groups, findings.by_length].map(|all| all.into_iter().map(part).collect()),
         examples: [findings.worst, findings.best].map(|all| all.into_iter().map(example).collect()),
@@ -137,6 +138,6 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         details: saved.details,
         summary: saved.summary,
         warnings: saved.warnings.iter().map(|text| warning!(Other, "{text}")).collect(),
-        notes: saved.notes,
+        notes: saved.notes.into_iter().map(Message::from).collect(),
     })
 }

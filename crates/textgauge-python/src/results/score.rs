@@ -6,9 +6,10 @@ use std::sync::Arc;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyType};
-use textgauge::{Comparison, Direction, Findings, Measured, ScoreKind};
+use textgauge::{Comparison, Direction, Findings, Measured, ScoreKind, Warning, WarningKind};
 
 use super::pickled;
+use crate::errors::keyword;
 use crate::run::guarded;
 use crate::{arrays, values};
 
@@ -37,6 +38,18 @@ impl From<textgauge::Score> for Score {
 }
 
 impl Score {
+    /// The score with only the text of its warnings and notes, which is all that a pickle keeps.
+    pub(super) fn comparable(&self) -> PyResult<textgauge::Score> {
+        let mut score = self.finished()?.into_owned();
+        for warning in &mut score.warnings {
+            *warning = Warning::new(WarningKind::Other, warning.message.worded(keyword));
+        }
+        for note in &mut score.notes {
+            *note = note.worded(keyword).into();
+        }
+        Ok(score)
+    }
+
     /// The score `at` a position in the metric's kinds.
     pub(super) fn of(measured: Arc<dyn Measured>, at: usize) -> Self {
         Self { score: measured.value(at), source: Source::Measured(measured, at) }
@@ -204,13 +217,18 @@ impl Score {
     /// Reasons to doubt the value.
     #[getter]
     fn warnings(&self) -> PyResult<Vec<String>> {
-        Ok(self.finished()?.warnings.iter().map(ToString::to_string).collect())
+        Ok(self
+            .finished()?
+            .warnings
+            .iter()
+            .map(|warning| warning.message.worded(keyword))
+            .collect())
     }
 
     /// What was done to the input, such as how many texts cleaning changed.
     #[getter]
     fn notes(&self) -> PyResult<Vec<String>> {
-        Ok(self.finished()?.notes.clone())
+        Ok(self.finished()?.notes.iter().map(|note| note.worded(keyword)).collect())
     }
 
     /// Plain data, as in one result of the program's `--json`.
@@ -234,7 +252,7 @@ impl Score {
     }
 
     fn __eq__(&self, other: &Self) -> PyResult<bool> {
-        Ok(self.finished()? == other.finished()?)
+        Ok(self.comparable()? == other.comparable()?)
     }
 
     /// So that code which indexes by name works whether options give one score or several.

@@ -3,7 +3,8 @@
 //! An n-gram is no more frequent than the two shorter ones inside it. So where rare n-grams are not
 //! needed, most of the long ones are never looked at.
 
-use textgauge_core::{Batch, Control, Error, Result};
+use textgauge_core::message::option;
+use textgauge_core::{Batch, Control, Error, Result, message};
 use textgauge_text::{Id, Interner, UNKNOWN};
 
 use super::corpus::Corpus;
@@ -68,10 +69,11 @@ fn check(counting: &Counting, corpus: &Corpus) -> Result<()> {
         )));
     }
     if counting.needs_variety && !corpus.has_variety() {
-        return Err(Error::input(format!(
+        return Err(Error::input(message!(
             "{metric} weighs words by how few segments' references have them, so it needs at least \
              two segments with different references; score the whole test set in one call, or fit \
-             a table on it (textgauge fit {metric}) and set the option table"
+             a table on it (textgauge fit {metric}) and give that with {}",
+            option("table")
         )));
     }
     Ok(())

@@ -14,9 +14,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use textgauge_core::message::option;
 use textgauge_core::{
     Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Segment, Stats, TextMetric, Warning,
-    warning,
+    message, warning,
 };
 
 pub(crate) use index::Index;
@@ -150,8 +151,9 @@ impl Weights {
 /// The `weights` of a metric, if it has been fitted or given a table.
 pub(crate) fn fitted<'a>(metric: &str, weights: &'a Option<Weights>) -> Result<&'a Weights> {
     weights.as_ref().ok_or_else(|| {
-        Error::usage(format!(
-            "{metric} has no document frequencies yet: fit it on all references, or set table"
+        Error::usage(message!(
+            "{metric} has no document frequencies yet: fit it on all references, or set {}",
+            option("table")
         ))
     })
 }

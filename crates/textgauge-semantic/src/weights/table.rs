@@ -13,7 +13,7 @@ use crate::tokenize::Splitter;
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of document frequencies",
     version: 1,
-    remedy: "make one with textgauge fit",
+    remedy: || "make one with textgauge fit".into(),
 };
 
 /// In how many documents each n-gram occurs.

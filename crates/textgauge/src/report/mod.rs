@@ -15,7 +15,7 @@ pub use self::distances::{Distances, PairView};
 pub use self::explanations::Explanations;
 pub use self::segment_rows::add_segment_rows;
 use crate::io::write_whole;
-use crate::{AnalysisOptions, Result, Scores, System};
+use crate::{AnalysisOptions, Message, Result, Scores, System};
 
 /// How many [examples](AnalysisOptions::examples) suit an HTML report.
 pub const EXAMPLES_IN_HTML: usize = 50;
@@ -27,7 +27,9 @@ pub fn add_analysed(
     scores: Vec<Scores>,
     options: &AnalysisOptions,
 ) {
-    report.notes.extend(options.method(systems.first().map_or(0, System::segments)));
+    report.notes.extend(
+        options.method(systems.first().map_or(0, System::segments)).into_iter().map(Message::from),
+    );
     systems.iter().zip(scores).for_each(|(system, scores)| report.add(&system.name, scores));
 }
 

@@ -87,6 +87,8 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     } else {
         answer(args.queries.iter().map(String::as_str).collect())?;
     }
+    let warnings =
+        Vec::from_iter(warnings.iter().map(|it| it.worded(|option| Some(option.flag()))));
     out.finish(&[("warnings", json!(warnings)), ("notes", json!(notes))])?;
     Ok(Outcome::Done)
 }

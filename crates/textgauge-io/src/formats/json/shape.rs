@@ -149,7 +149,7 @@ fn is_in(table: &[(&str, &str)], list: &Member, members: &[Member]) -> bool {
 /// of errors or of images has those too.
 fn count_held(keys: &[String], wanted: &[Wanted]) -> usize {
     let mut unclaimed = keys.to_vec();
-    for wanted in wanted.iter().filter(|wanted| wanted.flag != "--id-field") {
+    for wanted in wanted.iter().filter(|wanted| wanted.option != "id_field") {
         let paths = wanted.usual.iter().copied().flatten().copied().chain(wanted.given);
         let is_wanted = |key: &String| {
             count_wanted(std::slice::from_ref(key), &[*wanted]) > 0

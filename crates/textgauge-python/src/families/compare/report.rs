@@ -10,7 +10,7 @@ use textgauge::{AnalysisOptions, Gates, System, Threads, report, unknown_name};
 use textgauge_cli::Collected;
 
 use super::study::{Call, Study, read};
-use crate::errors::OrRaise;
+use crate::errors::{OrRaise, keyword};
 use crate::results::Scores;
 use crate::run::{detached, detached_on};
 use crate::warnings::warn;
@@ -45,8 +45,9 @@ pub(super) fn study<'py>(
     call: Call<'py>,
 ) -> PyResult<Report> {
     let (study, options, threads) = read(systems, call)?;
-    let (by_system, report) =
+    let (by_system, mut report) =
         detached_on(py, threads, |control| study.analyse(options.clone(), control))?;
+    report.word(keyword);
     warn(py, &report.warnings)?;
     Ok(Report { study, options, threads, by_system, report, is_of_files: false })
 }
@@ -91,7 +92,7 @@ impl Report {
     /// How the input was read and analysed.
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.report.notes.clone()
+        self.report.notes.iter().map(ToString::to_string).collect()
     }
 
     /// Plain data, as the program's `--json` gives it.

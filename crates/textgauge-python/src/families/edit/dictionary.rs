@@ -12,7 +12,6 @@ use textgauge::warning;
 
 use super::{Keywords, config};
 use crate::errors::OrRaise;
-use crate::families::io::{reworded, with_keywords};
 use crate::options;
 use crate::run::{detached, detached_on};
 use crate::texts::{is_table, text, texts};
@@ -43,16 +42,10 @@ impl Dictionary {
         read: impl FnOnce() -> textgauge::Result<Words> + Send,
     ) -> PyResult<Self> {
         let (index, words) = detached(py, |_| {
-            let words = read().map_err(reworded)?;
+            let words = read()?;
             Ok((edit::Dictionary::new(words.iter())?, words))
         })?;
-        warn(
-            py,
-            words
-                .warnings
-                .iter()
-                .map(|it| textgauge::Warning::new(it.kind, with_keywords(&it.to_string()))),
-        )?;
+        warn(py, &words.warnings)?;
         Ok(Self { index, notes: words.notes })
     }
 }
