@@ -149,7 +149,8 @@ fn no_library_spells_a_flag_or_a_keyword() {
             continue;
         }
         let sources = files(&folder.join("src"), ".rs").unwrap();
-        for path in sources.iter().filter(|path| !path.ends_with("tests.rs")) {
+        let is_exempt = |path: &Path| path.ends_with("tests.rs") || path.ends_with("mention.rs");
+        for path in sources.iter().filter(|path| !is_exempt(path)) {
             let source = read(path).unwrap();
             let spelled = strings(&source).into_iter().filter(|text| spells_an_option(text));
             found.extend(spelled.map(|text| format!("{}: {text}", path.display())));

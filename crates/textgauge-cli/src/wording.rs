@@ -27,13 +27,17 @@ impl Wording {
     }
 
     fn has(&self, option: &Mention) -> bool {
-        let long = if option.name == "references" { "ref" } else { option.name };
+        let long = match option.name() {
+            "references" => "ref",
+            name if name.contains('.') => "set",
+            name => name,
+        };
         self.0.contains(&long.replace('_', "-"))
     }
 }
 
 pub(crate) fn flag(option: &Mention) -> String {
-    match (option.name, option.value()) {
+    match (option.name(), option.value()) {
         ("references", None) => "-r".into(),
         ("references", Some(file)) => format!("-r {file}"),
         _ => option.flag(),

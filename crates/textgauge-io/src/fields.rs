@@ -6,7 +6,7 @@ pub struct Wanted<'a> {
     /// What it holds, for messages: "gold label".
     pub what: &'a str,
     /// The option that names it: `gold_field`.
-    pub option: &'static str,
+    pub option: &'a str,
     /// The name or path that the user gave, if any.
     pub given: Option<&'a str>,
     /// Its usual names, in lower case with underscores, in groups from the surest to the vaguest.

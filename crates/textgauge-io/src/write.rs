@@ -30,7 +30,7 @@ pub fn write_whole(
 ///
 /// # Errors
 /// If two of them are the same file.
-pub fn check_distinct_outputs(outputs: &[(&'static str, &Path)]) -> Result<()> {
+pub fn check_distinct_outputs(outputs: &[(&str, &Path)]) -> Result<()> {
     // What goes to a stream is all kept, one after another.
     let is_stream = |path: &Path| {
         is_stdin(path)

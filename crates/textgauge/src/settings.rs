@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::message::choice;
 use crate::options::{Options, allowing_idle, parse_value, resolve, words};
 use crate::registry::{self, Entry};
 use crate::{
@@ -15,9 +16,9 @@ use crate::{
 /// What is scored when neither a metric nor a preset is named.
 const USUAL_METRICS: [&str; 3] = ["bleu", "chrf", "rouge"];
 
-/// A preset, a metric that its tool always gives, and what we need to give it too.
-const NEED_AN_OPTION: &[(&str, &str, &str)] =
-    &[("coco", "meteor", "the folder of Meteor 1.5 as the option meteor.data")];
+/// A preset, a metric that its tool always gives, what we need to give it too, and the option for that.
+const NEED_AN_OPTION: &[(&str, &str, &str, &str)] =
+    &[("coco", "meteor", "the folder of Meteor 1.5", "data")];
 
 /// A choice of text metrics, presets and options. Options win over presets.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -150,13 +151,18 @@ impl Settings {
 
     /// Names the metrics that a preset's tool gives, but that are not scored for want of an option.
     pub fn warnings(&self) -> Vec<Warning> {
-        let is_left_out = |(preset, metric, _): &&(&str, &str, &str)| {
+        let is_left_out = |(preset, metric, ..): &&(&str, &str, &str, &str)| {
             self.metrics.is_empty()
                 && self.presets.iter().any(|name| name == preset)
                 && !self.options.contains_key(metric)
         };
-        let warning = |(preset, metric, needs): &(&str, &str, &str)| {
-            warning!(Option, "preset {preset} leaves out {metric}, which needs {needs}")
+        let warning = |(preset, metric, needs, option): &(&str, &str, &str, &str)| {
+            let folder = choice(&format!("{metric}.{option}"), "FOLDER");
+            warning!(
+                Option,
+                "preset {preset} leaves out {metric}, which needs {needs}: add {}",
+                folder
+            )
         };
         NEED_AN_OPTION.iter().filter(is_left_out).map(warning).collect()
     }

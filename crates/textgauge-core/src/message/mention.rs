@@ -10,10 +10,11 @@ use super::quoted;
 /// | [`switch`] | `--no-header` | `no_header=True` | `no_header` |
 /// | [`choice`] | `--missing empty` | `missing="empty"` | `missing "empty"` |
 /// | [`set_to`] | `--tokenize auto` | `tokenize="auto"` | `tokenize to auto` |
+///
+/// Where several metrics are scored, one's option is named after it, as in `meteor.data`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
-    /// The option's name, as a config file has it.
-    pub name: &'static str,
+    name: String,
     value: Value,
 }
 
@@ -26,26 +27,31 @@ enum Value {
 }
 
 /// An option whose value is left to the user.
-pub const fn option(name: &'static str) -> Mention {
-    Mention { name, value: Value::Open }
+pub fn option(name: &str) -> Mention {
+    Mention { name: name.into(), value: Value::Open }
 }
 
 /// An option that is to be turned on.
-pub const fn switch(name: &'static str) -> Mention {
-    Mention { name, value: Value::On }
+pub fn switch(name: &str) -> Mention {
+    Mention { name: name.into(), value: Value::On }
 }
 
 /// An option with its `value`.
-pub fn choice(name: &'static str, value: impl Into<String>) -> Mention {
-    Mention { name, value: Value::Choice(value.into()) }
+pub fn choice(name: &str, value: impl Into<String>) -> Mention {
+    Mention { name: name.into(), value: Value::Choice(value.into()) }
 }
 
 /// An option with its `value`, in a sentence whose verb is "set".
-pub fn set_to(name: &'static str, value: impl Into<String>) -> Mention {
-    Mention { name, value: Value::SetTo(value.into()) }
+pub fn set_to(name: &str, value: impl Into<String>) -> Mention {
+    Mention { name: name.into(), value: Value::SetTo(value.into()) }
 }
 
 impl Mention {
+    /// The option's name, as a config file has it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The value that the option is to be given, unless it is a switch or the user's to choose.
     pub fn value(&self) -> Option<&str> {
         match &self.value {
@@ -55,12 +61,15 @@ impl Mention {
     }
 
     /// The same under another `name`, for an interface that calls the option so.
-    pub fn renamed(&self, name: &'static str) -> Self {
-        Self { name, ..self.clone() }
+    pub fn renamed(&self, name: &str) -> Self {
+        Self { name: name.into(), ..self.clone() }
     }
 
     /// As it is typed on a command line.
     pub fn flag(&self) -> String {
+        if self.name.contains('.') {
+            return format!("--set {}={}", self.name, self.value().unwrap_or_default());
+        }
         let flag = format!("--{}", self.name.replace('_', "-"));
         let is_bare = |c: char| c.is_alphanumeric() || "-_,".contains(c);
         match self.value() {
@@ -78,13 +87,16 @@ impl Mention {
             Value::On => "True".into(),
             _ => self.value().map(quoted).unwrap_or_default(),
         };
-        format!("{}={value}", self.name)
+        match self.name.split_once('.') {
+            Some((metric, option)) => format!("{metric}={{{option:?}: {value}}}"),
+            None => format!("{}={value}", self.name),
+        }
     }
 
     /// In words that suit any interface. An option that was named just before is not named again,
     /// as in "set case to ignore, or to keep".
     pub(super) fn plainly(&self, previous: Option<&Self>) -> String {
-        let name = self.name;
+        let name = self.name();
         match &self.value {
             Value::Open | Value::On => name.into(),
             Value::Choice(value) => format!("{name} {}", quoted(value)),

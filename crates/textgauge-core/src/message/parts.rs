@@ -169,6 +169,9 @@ mod tests {
             wordings(&all),
             [r#"a_b, c, d "e f""#, r#"--a-b, --c, --d "e f""#, r#"a_b=, c=True, d="e f""#]
         );
+        let [_, flag, keyword] = wordings(&choice("a.b", "c").into());
+        assert_eq!(flag, "--set a.b=c");
+        assert_eq!(keyword, r#"a={"b": "c"}"#);
         let twice = message!("set {}, or {}", set_to("a", "b"), set_to("a", "c"));
         assert_eq!(
             wordings(&twice),

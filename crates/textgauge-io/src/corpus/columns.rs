@@ -286,7 +286,7 @@ pub(super) fn no_source(records: &Records) -> Error {
 }
 
 /// The error for a field that was named but that none of the files has.
-pub(super) fn nowhere(records: &Records, option: &'static str, name: &str) -> Error {
+pub(super) fn nowhere(records: &Records, option: &str, name: &str) -> Error {
     if records.file.bare.is_some() {
         let problem = message!(
             "{} names {}, but this file has no fields; if it is a table, end its name in .csv",

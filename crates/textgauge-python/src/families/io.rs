@@ -102,7 +102,7 @@ fn read_corpus(
 
 /// An option of the readers as `read` takes it.
 fn keyword(option: &Mention) -> Option<String> {
-    Some(match option.name {
+    Some(match option.name() {
         "group_by" => option.renamed("group_field").keyword(),
         "source" => option.renamed("sources").keyword(),
         "references" => option.keyword() + ", or pass without_references=True",

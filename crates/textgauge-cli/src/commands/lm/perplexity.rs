@@ -8,8 +8,9 @@ use clap::{ArgMatches, Args};
 use textgauge::lm::{
     Detail, LogprobConfig, PerplexityConfig, PerplexityFiles, Rows, perplexity_options,
 };
+use textgauge::message::option;
 use textgauge::options::{self, Options};
-use textgauge::{Config, Control, Error, Result, Settings};
+use textgauge::{Config, Control, Error, Message, Result, Settings, message};
 use textgauge_io::{ColumnFiles, Fields, ReadOptions};
 use textgauge_report::printable;
 
@@ -72,12 +73,10 @@ struct FilterArgs {
 }
 
 /// Refuses any of the `given` options that `C` lacks, as it belongs to another kind of `input`.
-fn check_options<C: Config>(given: &Options, input: &str) -> Result<()> {
+fn check_options<C: Config>(given: &Options, input: impl Into<Message>) -> Result<()> {
     let own = options::describe::<C>().options;
     match given.keys().find(|&name| own.iter().all(|option| option.name != *name)) {
-        Some(name) => {
-            Err(Error::usage(format!("--{} has no effect with {input}", name.replace('_', "-"))))
-        }
+        Some(name) => Err(Error::usage(message!("{} has no effect with {}", option(name), input))),
         None => Ok(()),
     }
 }
@@ -140,7 +139,7 @@ fn from_logprobs(
     options: ReadOptions,
     control: Control,
 ) -> Result<Outcome> {
-    check_options::<LogprobConfig>(&given, "--logprobs")?;
+    check_options::<LogprobConfig>(&given, option("logprobs"))?;
     let mut settings =
         Settings { metrics: vec![LogprobConfig::NAME.into()], ..Settings::default() };
     settings.options.insert(LogprobConfig::NAME, given);
