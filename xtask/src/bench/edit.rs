@@ -50,7 +50,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             &words,
             &[("strsim", 2.0), ("the rapidfuzz crate", 1.0)],
         ),
-        contest("Levenshtein, one word pair", "Python", "pair", &words, &[("lev-rs", 1.0)]),
+        contest("Levenshtein, one word pair", "Python", "pair", &words, &[("lev-rs", 0.8)]),
         contest(
             "Levenshtein, 100,000 characters, 1% apart",
             "Python",

@@ -1,10 +1,10 @@
 //! Jaro's similarity in lanes.
 
-use crate::kernels::bits::below;
 use fearless_simd::prelude::*;
 use textgauge_text::Id;
 
 use super::{Lane, MOST_LANES, Tile, TileJob, VECTORS, vector};
+use crate::kernels::bits::below;
 use crate::kernels::jaro::{score, window};
 
 pub(super) struct Job<'a> {

@@ -1,6 +1,5 @@
 //! Many pairs, and many against many, as NumPy arrays.
 
-use crate::run::detached_on;
 use numpy::{Element, PyArrayDyn, PyArrayMethods, dtype};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -11,6 +10,7 @@ use super::code_points::{self, CodePoints};
 use super::{Keywords, comparer};
 use crate::errors::OrRaise;
 use crate::options;
+use crate::run::detached_on;
 use crate::texts::{items, not_text};
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -130,7 +130,7 @@ impl<'py> Job<'py> {
         let array = zeros.call1((shape, dtype::<C>(self.py)))?;
         let mut cells = array.cast::<PyArrayDyn<C>>()?.readwrite();
         let cells = cells.as_slice_mut()?;
-        detached_on(self.py, options::threads(self.threads)?, |run| fill(cells, run))?;
+        detached_on(self.py, options::threads(self.threads)?, |control| fill(cells, control))?;
         Ok(array)
     }
 }

@@ -10,7 +10,7 @@ use textgauge::edit::{self, SearchConfig, Suggestion};
 use textgauge::io::{ReadOptions, WordOptions, Words};
 use textgauge::warning;
 
-use super::{Keywords, config};
+use super::{Keywords, config_of_keywords};
 use crate::errors::OrRaise;
 use crate::options;
 use crate::run::{detached, detached_on};
@@ -125,7 +125,7 @@ impl Dictionary {
         threads: Option<i64>,
         options: Option<&Keywords>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, config) = (queries.py(), config::<SearchConfig>(options)?);
+        let (py, config) = (queries.py(), config_of_keywords::<SearchConfig>(options)?);
         let (given, mut all) = (texts(queries, "queries")?, Vec::new());
         detached_on(py, options::threads(threads)?, |control| {
             let words: Vec<_> = given.iter().map(|query| as_word(query)).collect();

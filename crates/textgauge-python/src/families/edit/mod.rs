@@ -10,8 +10,11 @@ mod tokens;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use serde::de::value::MapDeserializer;
+use serde_json::Value;
 use textgauge::Config;
 use textgauge::edit::{Comparer, DistanceConfig};
+use textgauge::options::resolve;
 
 pub(super) use self::alignments::Alignment;
 use crate::errors::OrRaise;
@@ -27,13 +30,19 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 type Keywords<'py> = Bound<'py, PyDict>;
 
-/// These functions are called in loops, so options that are plainly right skip the slower way,
-/// which reads them leniently and explains what is wrong.
-fn config<C: Config>(keywords: Option<&Keywords>) -> PyResult<C> {
-    serde_json::from_value(options::options(keywords)?.into())
-        .or_else(|_| options::config(None, keywords))
+/// The config with these options. `resolve` reads them leniently and explains what is wrong, but
+/// takes longer than most distances. So it gets only those that serde refuses.
+fn config<'a, C: Config>(given: impl Iterator<Item = (&'a str, &'a Value)> + Clone) -> PyResult<C> {
+    let owned = given.clone().map(|(name, value)| (name.into(), value.clone()));
+    C::deserialize(MapDeserializer::new(given))
+        .or_else(|_| resolve(&[], &owned.collect()))
+        .or_raise()
+}
+
+fn config_of_keywords<C: Config>(keywords: Option<&Keywords>) -> PyResult<C> {
+    config(options::options(keywords)?.iter().map(|(name, value)| (&**name, value)))
 }
 
 fn comparer(keywords: Option<&Keywords>) -> PyResult<Comparer> {
-    config::<DistanceConfig>(keywords)?.build().or_raise()
+    config_of_keywords::<DistanceConfig>(keywords)?.build().or_raise()
 }

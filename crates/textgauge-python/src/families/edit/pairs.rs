@@ -2,14 +2,12 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use serde::Deserialize;
-use serde::de::value::MapDeserializer;
 use smallvec::SmallVec;
+use textgauge::Result;
 use textgauge::edit::{Comparer, DistanceConfig, DistanceMeasure, LONGEST_WORD};
-use textgauge::{Result, options};
 
-use super::code_points;
 use super::tokens::Tokens;
+use super::{code_points, config};
 use crate::errors::OrRaise;
 use crate::run::{detached, guarded};
 use crate::values::from_python;
@@ -40,18 +38,8 @@ pub(super) fn comparer(
             values.push((name, from_python(name, value)?));
         }
     }
-    // `resolve` reads options leniently and explains what is wrong, but takes longer than most
-    // distances. So it gets only those that serde refuses.
-    let pairs = || values.iter().map(|(name, value)| (*name, value));
-    let mut config = DistanceConfig::deserialize(MapDeserializer::new(pairs()))
-        .or_else(|_| {
-            options::resolve(
-                &[],
-                &pairs().map(|(name, value)| (name.into(), value.clone())).collect(),
-            )
-        })
-        .or_raise()?;
-    if pairs().all(|(name, _)| name != "measure") {
+    let mut config: DistanceConfig = config(values.iter().map(|(name, value)| (*name, value)))?;
+    if values.iter().all(|(name, _)| *name != "measure") {
         config.measure = usual;
     }
     config.build().or_raise()
