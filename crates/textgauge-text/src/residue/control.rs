@@ -11,7 +11,13 @@ const AT_ENDS: &[&str] = &[
     "<|start_header_id|>assistant<|end_header_id|>",
     "<|channel|>final",
     "<start_of_turn>model",
+    "<|turn>model",
     "<end_of_turn>",
+    "<turn|>",
+    "<end_of_utterance>",
+    "[|endofturn|]",
+    "[e~[",
+    "</longcat_s>",
     "<s>",
     "</s>",
     "<pad>",
@@ -19,7 +25,14 @@ const AT_ENDS: &[&str] = &[
     "<eos>",
     "<sos>",
     "<sos/eos>",
-    "<blank>",
+    "<PAD>",
+    "<BOS>",
+    "<EOS>",
+    "<SOS>",
+    "<eoa>",
+    "<eot>",
+    "<cls>",
+    "<sep>",
     "<sop>",
     "<eop>",
     "<seed:bos>",
@@ -28,16 +41,21 @@ const AT_ENDS: &[&str] = &[
     "[CLS]",
     "[SEP]",
     "[PAD]",
+    "[BOS]",
+    "[EOS]",
 ];
 
 /// Most chat and speech models put a name between bars, which DeepSeek writes in full width.
 const BARS: [(&str, &str); 2] = [("<|", "|>"), ("<｜", "｜>")];
 const LONGEST_BARRED_BYTES: usize = 64;
 
+/// A summary may have `<s>` and `</s>` around each of its sentences.
+const BETWEEN_SENTENCES: &str = " </s> <s> ";
+
 pub(super) fn remove(text: &str) -> Option<(String, Residue)> {
     let inner = without_ends(text);
     let cleaned = without_inner_tokens(inner).or((inner.len() < text.len()).then(|| inner.into()));
-    Some((cleaned?, Residue::CONTROL_TOKENS))
+    Some((cleaned?.replace(BETWEEN_SENTENCES, " "), Residue::CONTROL_TOKENS))
 }
 
 /// The length of the token with which `text` starts.

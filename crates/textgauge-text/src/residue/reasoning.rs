@@ -11,6 +11,15 @@ struct Marks {
     are_tokens: bool,
 }
 
+impl Marks {
+    /// What follows the opening mark, if `text` starts with one that it does not merely talk about.
+    fn inside<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let inside = text.strip_prefix(self.open)?;
+        let is_mention = AFTER_MENTIONS.iter().any(|words| inside.starts_with(words));
+        (!is_mention).then_some(inside)
+    }
+}
+
 const fn tokens(open: &'static str, close: &'static str) -> Marks {
     Marks { open, close, are_tokens: true }
 }
@@ -28,11 +37,21 @@ const MARKS: &[Marks] = &[
     tokens("[THINK]", "[/THINK]"),
     tokens("<seed:think>", "</seed:think>"),
     tokens("<|START_THINKING|>", "<|END_THINKING|>"),
+    // Gemma, MedGemma, LongCat and MiniMax.
+    tokens("<|channel>thought", "<channel|>"),
+    tokens("<unused94>thought", "<unused95>"),
+    tokens("<longcat_think>", "</longcat_think>"),
+    tokens("<mm:think>", "</mm:think>"),
     // Models that were tuned on OpenThoughts.
     tokens("<|begin_of_thought|>", "<|end_of_thought|>"),
     // gpt-oss, whose answer is the last of its channels.
     tokens("<|channel|>analysis", "<|channel|>final"),
+    tokens("<|channel|>commentary", "<|channel|>final"),
     // What prompts ask for.
+    tags("<Think>", "</Think>"),
+    tags("<THINK>", "</THINK>"),
+    tags("<Thinking>", "</Thinking>"),
+    tags("<Thought>", "</Thought>"),
     tags("<thinking>", "</thinking>"),
     tags("<thought>", "</thought>"),
     tags("<reasoning>", "</reasoning>"),
@@ -47,6 +66,10 @@ const BARE_CLOSE: &str = "assistantfinal";
 /// is joined to it, since `analysisResult` may be code.
 const BARE_FIRST_WORDS: [&str; 7] = ["We ", "The ", "User ", "Need ", "I ", "Let ", "Let's "];
 
+/// How a sentence about an opening mark goes on, and no reasoning starts.
+const AFTER_MENTIONS: [&str; 8] =
+    [" is ", " and ", " tag", " token", " block", " opens ", " starts ", " marks "];
+
 pub(super) fn remove(text: &str) -> Option<(String, Residue)> {
     let mut rest = after_lone_close(text).unwrap_or(text);
     while let Some(after) = after_first_block(rest) {
@@ -54,6 +77,10 @@ pub(super) fn remove(text: &str) -> Option<(String, Residue)> {
             Some(after) => rest = after.trim_start(),
             None => return Some((String::new(), Residue::UNCLOSED_REASONING)),
         }
+    }
+    // A model may close its block twice, or write the closing mark while it still thinks.
+    if rest.len() < text.len() {
+        rest = after_lone_close(rest).filter(|after| !after.is_empty()).unwrap_or(rest);
     }
     let answer = without_later_blocks(rest).or((rest.len() < text.len()).then(|| rest.into()))?;
     Some((answer, Residue::REASONING))
@@ -63,7 +90,7 @@ pub(super) fn remove(text: &str) -> Option<(String, Residue)> {
 fn after_first_block(mut text: &str) -> Option<Option<&str>> {
     loop {
         text = text.trim_start();
-        let opened = |marks: &Marks| Some((text.strip_prefix(marks.open)?, marks.close));
+        let opened = |marks: &Marks| Some((marks.inside(text)?, marks.close));
         if let Some((inside, close)) = MARKS.iter().find_map(opened) {
             return Some(inside.split_once(close).map(|(_, after)| after));
         }
@@ -90,7 +117,10 @@ fn after_bare_block<'a>(text: &'a str, inside: &str) -> Option<Option<&'a str>> 
 /// prompt. Such a mark counts only at the start or the end of a line, and outside a code fence.
 fn after_lone_close(text: &str) -> Option<&str> {
     MARKS.iter().filter(|marks| text.contains(marks.close)).find_map(|marks| {
-        let unopened = text.split_once(marks.open).map_or(text, |(before, _)| before);
+        // The user's XML may open with attributes. Some marks share their closing one.
+        let openings = MARKS.iter().filter(|other| other.close == marks.close);
+        let opened_at = openings.filter_map(|it| text.find(it.open.trim_end_matches('>'))).min();
+        let unopened = &text[..opened_at.unwrap_or(text.len())];
         let mut fences = Fences::of(text);
         unopened.match_indices(marks.close).find_map(|(at, close)| {
             let after = &text[at + close.len()..];
@@ -111,7 +141,8 @@ fn without_later_blocks(text: &str) -> Option<String> {
         if at < copied || !starts_line(&text[..at]) || fences.surround(at) {
             continue;
         }
-        let Some((_, after)) = text[at..].split_once(marks.close) else { break };
+        let Some(inside) = marks.inside(&text[at..]) else { continue };
+        let Some((_, after)) = inside.split_once(marks.close) else { break };
         kept.push_str(&text[copied..at]);
         copied = text.len() - after.trim_start().len();
     }
