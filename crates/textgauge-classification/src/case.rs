@@ -1,14 +1,15 @@
-//! Labels that differ only in case or padding, which may be one class or two.
+//! Labels that differ only in case or in what stands around them, which may be one class or two.
 
 use hashbrown::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use textgauge_text::remove_residue;
 
 use crate::Label;
 use crate::averages::Outcomes;
 use crate::counts::Table;
 
-/// What it means that two labels differ only in case, or in spaces at their ends.
+/// What it means that two labels differ only in case, or in the spaces or model's marks around them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -22,9 +23,13 @@ pub enum Case {
     Keep,
 }
 
-/// The label in lower case and without padding.
+/// The label in lower case, without padding and without what a model leaves around its answer.
 pub(crate) fn folded(label: &Label) -> Label {
-    label.as_text().map_or_else(|| label.clone(), |text| text.trim().to_lowercase().as_str().into())
+    let Some(text) = label.as_text() else { return label.clone() };
+    let (answer, _) = remove_residue(text);
+    // A label such as `<pad>` is a class of its own.
+    let answer = if answer.is_empty() { text } else { &answer };
+    answer.trim().to_lowercase().as_str().into()
 }
 
 /// Describes a label that is only predicted and would be a gold one but for its case.
@@ -50,11 +55,15 @@ pub(crate) fn respelled(table: &Table, listed: &[Label], noun: &str) -> Option<S
 
 /// Says how two spellings of one label differ.
 pub(crate) fn difference(predicted: &Label, gold: &Label, noun: &str) -> String {
-    let spaces = predicted.to_string().to_lowercase() != gold.to_string().to_lowercase();
+    let spellings = [predicted, gold].map(|label| label.to_string().to_lowercase());
+    let respect = match spellings {
+        [one, other] if one == other => "case",
+        [one, other] if one.trim() == other.trim() => "case or spaces",
+        _ => "what a model leaves around its answer",
+    };
     format!(
-        "the predicted {noun} {} differs from the gold {noun} {} only in case{}",
+        "the predicted {noun} {} differs from the gold {noun} {} only in {respect}",
         predicted.quoted(),
         gold.quoted(),
-        if spaces { " or spaces" } else { "" },
     )
 }

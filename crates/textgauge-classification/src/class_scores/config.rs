@@ -228,6 +228,13 @@ impl ClassScoresConfig {
             if self.top_k != Self::default().top_k {
                 return Err(Error::option("top_k", "needs a column of scores for each class"));
             }
+            // scikit-learn takes it there, and ignores it.
+            if self.multi_class == MultiClass::Ovo && !self.assume_positive {
+                return Err(Error::option(
+                    "multi_class",
+                    "needs a column of scores for each class",
+                ));
+            }
             config.positive = Some(config.positive_of_one_column(&seen)?);
             config.labels = None;
         } else if config.labels.get_or_insert(seen).len() != scores.columns() {

@@ -35,7 +35,7 @@ pub struct ClassifyConfig {
     pub multilabel: bool,
     /// Compose labels to Unicode normal form C before comparing them.
     pub nfc: bool,
-    /// What it means that two labels differ only in case, or in spaces at their ends.
+    /// What it means that two labels differ only in case, or in the spaces or model's marks around them.
     pub case: Case,
     #[doc(hidden)]
     #[serde(skip)]

@@ -74,8 +74,8 @@ def classify(
             positions. Default: False.
         multilabel: Each row holds a set of labels. Default: False.
         nfc: Compose labels to Unicode normal form C before comparing them. Default: True.
-        case: What it means that two labels differ only in case, or in spaces at their ends.
-            Default: "check".
+        case: What it means that two labels differ only in case, or in the spaces or model's
+            marks around them. Default: "check".
             "check": An error, if only the predictions have the other spelling.
             "ignore": They are one label, which is shown in lower case.
             "keep": They are two labels.
