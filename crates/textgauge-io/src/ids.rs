@@ -92,6 +92,11 @@ impl IdCheck {
         if is_paired && self.order.has_no_gaps() { self.refuse_disorder() } else { Ok(()) }
     }
 
+    /// Whether the ids would show that they are out of order.
+    pub(crate) fn are_numbered(&self) -> bool {
+        self.order.is_numbered()
+    }
+
     /// The line of the first numbered id that is out of order, and a sentence on it.
     pub(crate) fn disorder(&self) -> Option<(u64, String)> {
         self.order.disorder().filter(|_| !self.has_repeats)

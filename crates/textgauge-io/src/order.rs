@@ -35,10 +35,14 @@ impl Order {
         self.previous.push_str(id);
     }
 
-    /// The line of the first id out of order and a sentence on it, if enough of the ids are numbered
-    /// for that to mean something. One odd id spoils two steps.
+    /// Whether enough of the ids are numbered for them to show an order. One odd id spoils two steps.
+    pub(crate) fn is_numbered(&self) -> bool {
+        self.steps * 3 + 1 >= self.ids
+    }
+
+    /// The line of the first numbered id that is out of order, and a sentence on it.
     pub(crate) fn disorder(&self) -> Option<(u64, String)> {
-        let (line, ids) = self.descent.as_ref().filter(|_| self.steps * 3 >= self.ids - 1)?;
+        let (line, ids) = self.descent.as_ref().filter(|_| self.is_numbered())?;
         Some((*line, format!("the ids are out of order ({ids})")))
     }
 

@@ -42,3 +42,16 @@ def test_a_saved_file_gives_what_it_gave(folder, case):
 def test_a_pickle_gives_what_it_gave(folder, case):
     saved = pickle.loads((folder / case["pickle"]).read_bytes())
     assert eval(case["expression"], {"saved": saved}) == expected(case)
+
+
+@pytest.mark.filterwarnings("ignore::textgauge.ScoreWarning")
+@pytest.mark.parametrize("is_earlier", [True, False])
+def test_a_pickled_scorer_may_hold_an_option_that_does_nothing(is_earlier):
+    saved = pickle.loads((RELEASES / "0.1.0" / "scorer.pickle").read_bytes())
+    if not is_earlier:
+        saved = tg.Scorer(["bleu", "rouge"])
+        saved.update("we sail at noon", "we sail at dawn")
+    unpickle, (version, state) = saved.__reduce__()
+    state = json.loads(state)
+    state["choice"]["options"]["rouge"] = {"stemmer": "porter"}
+    assert unpickle(version, json.dumps(state)).result() == saved.result()

@@ -4,7 +4,7 @@ use textgauge_core::message::{choice, option};
 use textgauge_core::{Result, message};
 
 use super::columns::Columns;
-use super::values::single_text;
+use super::values::{after_thinking, single_text};
 use crate::printed::spelled_list;
 use crate::{Cell, ReadOptions, Records};
 
@@ -139,7 +139,10 @@ pub(super) fn examine(
 
 /// Whether the targets are worked solutions, while the responses were cut down to an answer.
 fn has_worked_solutions(samples: &[Sample]) -> bool {
-    let short = samples.iter().filter(|it| it.text("filtered_resps").len() <= LONGEST_ANSWER);
+    let short = samples.iter().filter(|sample| {
+        let response = sample.text("filtered_resps");
+        after_thinking(&response).unwrap_or(&response).len() <= LONGEST_ANSWER
+    });
     short.count() * 2 > samples.len()
         && samples.iter().all(|sample| final_answer(&sample.text("target")).is_some())
 }

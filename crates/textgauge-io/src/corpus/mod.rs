@@ -81,7 +81,10 @@ impl Corpus {
             Arc::new(Layout { files, systems, references, source_file, has_sources })
         };
         let mut systems = Vec::new();
-        let (layout, pairing) = if (has_ids && sources.len() > 1) || sources.iter().any(reorders) {
+        // References alone may have a row for each, which only their ids bring together.
+        let may_merge_rows = hypotheses.is_empty() && sources[0].has_id_for_each_segment();
+        let joins_by_id = has_ids && (sources.len() > 1 || may_merge_rows);
+        let (layout, pairing) = if joins_by_id || sources.iter().any(reorders) {
             let loaded = load_all(&mut sources, has_ids)?;
             for file in loaded.iter().filter(|file| file.source.columns.hypothesis.is_some()) {
                 let name = file.source.records.name();

@@ -1,6 +1,7 @@
 //! What can go wrong when files are paired by position.
 
 use foldhash::HashSet;
+use textgauge_core::message::{choice, switch};
 use textgauge_core::{Error, Result, Warning, message, warning};
 
 use super::part::Part;
@@ -16,6 +17,14 @@ pub(super) fn check_order(source: &Source, seen: &mut IdCheck) -> Result<Option<
     seen.finish(true)?;
     if source.columns.hypothesis.is_some() {
         seen.refuse_disorder()?;
+        if source.is_batch() && !seen.are_numbered() {
+            let problem = message!(
+                "a batch comes back in any order, and another file has no ids to pair by; give it \
+                 ids, or add {} if the files are in one order",
+                switch("by_position")
+            );
+            return Err(source.records.error(None, problem));
+        }
     }
     Ok(seen.disorder().map(|(_, disorder)| {
         warning!(
@@ -24,6 +33,23 @@ pub(super) fn check_order(source: &Source, seen: &mut IdCheck) -> Result<Option<
             source.records.name()
         )
     }))
+}
+
+/// Without a header, nothing names the column of ids. That is usually the first.
+pub(super) fn warn_of_unnamed_ids(sources: &[Source]) -> Option<Warning> {
+    let has_spare_first_column = |Source { records, columns, .. }: &&Source| {
+        let mut texts = columns.hypothesis.iter().chain(&columns.references).chain(&columns.source);
+        records.fields()[0] == "1" && columns.id.is_none() && texts.all(|text| text.field != 0)
+    };
+    let tables = sources.iter().filter(|source| source.records.format().is_table());
+    (tables.filter(has_spare_first_column).count() > 1).then(|| {
+        warning!(
+            Input,
+            "the tables were paired by position; add {} if their first column holds ids, or else {}",
+            choice("id_field", "1"),
+            switch("by_position")
+        )
+    })
 }
 
 /// What may explain that a file is longer than another.

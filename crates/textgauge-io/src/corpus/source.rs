@@ -9,7 +9,7 @@ use textgauge_core::{Error, Message, Result, message};
 use super::columns::{Columns, Role, wanted};
 use super::harness;
 use super::message::message_text;
-use super::names::{HARNESS, LISTS};
+use super::names::{HARNESS, LISTS, SHARED_ID};
 use super::part::{Entry, Part, Queue, Span};
 use super::totals::Totals;
 use super::values::{after_thinking, single_text};
@@ -316,6 +316,20 @@ impl Source {
     pub(super) fn is_annotations(&self) -> bool {
         self.columns.holds_only_references()
             && self.columns.tool.is_some_and(|tool| tool.annotations)
+    }
+
+    /// Whether these are the results of a server's batch, which keeps no order.
+    pub(super) fn is_batch(&self) -> bool {
+        self.columns.tool.is_some_and(|tool| tool.name.ends_with(" batch"))
+            && self.columns.id.is_some()
+    }
+
+    /// Whether there are ids, and they are not such as several segments may share.
+    pub(super) fn has_id_for_each_segment(&self) -> bool {
+        self.columns.id.as_ref().is_some_and(|id| {
+            let name = self.records.file.fields.normalized[id.field].as_str();
+            self.columns.tool.is_some() || !SHARED_ID.contains(&name)
+        })
     }
 
     /// Whether the ids are the numbers of a data set's rows, whatever order the file has them in.

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use textgauge_core::{CHUNK_BYTES, Result, Warning};
 
 use super::chunk::{Chunk, Layout};
-use super::names::SHARED_ID;
 use super::part::Part;
-use super::position::{Excess, check_order, unequal_counts};
+use super::position::{Excess, check_order, unequal_counts, warn_of_unnamed_ids};
 use super::source::Source;
 use crate::IdCheck;
 
@@ -27,16 +26,15 @@ impl Stream {
     /// `check_ids` is off when the user has said that ids do not count.
     pub(super) fn new(sources: &[Source], check_ids: bool) -> Self {
         let seen = sources.iter().map(|source| {
-            let id = source.columns.id.as_ref().filter(|_| check_ids)?;
-            let name = source.records.file.fields.normalized[id.field].as_str();
-            if source.columns.tool.is_some() || !SHARED_ID.contains(&name) {
+            source.columns.id.as_ref().filter(|_| check_ids)?;
+            if source.has_id_for_each_segment() {
                 return Some(IdCheck::new(source.records.origin().clone()));
             }
             (sources.len() > 1).then(|| IdCheck::allowing_repeats(source.records.origin().clone()))
         });
         Self {
             seen: seen.collect(),
-            warnings: Vec::new(),
+            warnings: warn_of_unnamed_ids(sources).filter(|_| check_ids).into_iter().collect(),
             parts: sources.iter().map(|_| Part::default()).collect(),
             records: 0,
         }

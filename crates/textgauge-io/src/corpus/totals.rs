@@ -10,6 +10,9 @@ use crate::fields::normalized;
 use crate::message::counted;
 use crate::{Column, Missing, Records, Row};
 
+/// What a row of totals has in the columns that cannot be added up.
+const FILLERS: [&str; 8] = ["-", "--", "–", "—", "/", "N/A", "n/a", "nan"];
+
 /// Tells the rows of a table that are no segments if they are its last.
 pub(super) struct Totals {
     first_column: Column,
@@ -37,13 +40,16 @@ impl Totals {
         let texts =
             || hypothesis.map(Option::unwrap_or_default).into_iter().chain(part.references(entry));
         let is_blank = |text: &str| text.trim_start().is_empty();
-        if !lacks_reference && !texts().any(is_blank) {
+        let is_filler = |text: &str| is_blank(text) || FILLERS.contains(&text);
+        if !lacks_reference && !texts().any(is_filler) {
             return false;
         }
         let first_cell = row.get(&self.first_column).text().unwrap_or_default();
         let label = [&*first_cell, part.id(entry)].into_iter().find(|cell| is_label(cell));
-        (self.needs_no_label || label.is_some())
-            && texts().all(|text| is_blank(text) || Some(text) == label)
+        match label {
+            Some(label) => texts().all(|text| is_filler(text) || text == label),
+            None => self.needs_no_label && texts().all(is_blank),
+        }
     }
 
     /// Refuses the `rows` that have proved to be the last, or counts them as left out.

@@ -125,7 +125,8 @@ pub(super) fn is_id(word: &str) -> bool {
     let ends_well =
         word.ends_with(|c: char| c.is_ascii_alphanumeric() || (c == '-' && word.len() > 8));
     let is_negative = word.starts_with('-') && !word.contains(char::is_alphabetic);
-    (has_underscore || word.contains(|c: char| c.is_ascii_digit()))
+    let is_recording = [".wav", ".flac", ".mp3"].iter().any(|ending| word.ends_with(ending));
+    (has_underscore || is_recording || word.contains(|c: char| c.is_ascii_digit()))
         && !is_negative
         && !word.starts_with('@')
         && (has_underscore || ends_well)

@@ -108,6 +108,7 @@ fn treatment(before: &str, mark: char, after: &str) -> Treatment {
         '+' | '^' => Treatment::Keep,
         '#' if ends_with_letter_alone(before) => Treatment::Keep,
         '=' => Treatment::SetApart,
+        '!' if after.starts_with('=') => Treatment::SetApart,
         '<' | '>' if is_comparison(left, right) => Treatment::SetApart,
         _ if is_part_of_number(before, mark, after) => Treatment::Keep,
         // Dollar signs may also enclose a formula. One after a sign must not part it from its number.

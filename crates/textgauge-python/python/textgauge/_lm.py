@@ -48,6 +48,7 @@ class NgramModel:
         cls,
         lines: Iterable[str] | PathLike[str],
         *,
+        format: str | None = None,
         preset: Names | None = None,
         threads: int | None = None,
         **options: Unpack[NgramOptions],
@@ -56,12 +57,16 @@ class NgramModel:
 
         Args:
             lines: The sentences, or the `pathlib.Path` of a file of them.
+            format: That of the file, as in `read`. With "lines", a first line is never a header.
             preset: "nltk" to count as nltk.lm does. Options win over it.
             threads: The most threads to use.
         """
         if isinstance(lines, str):
             raise TypeError("lines is one string; give a list of sentences, or a pathlib.Path")
-        return cls(*Ngrams.train(lines, hasattr(lines, "__fspath__"), preset, threads, options))
+        is_file = hasattr(lines, "__fspath__")
+        if format is not None and not is_file:
+            raise TypeError("format describes a file; give its pathlib.Path")
+        return cls(*Ngrams.train(lines, is_file, format, preset, threads, options))
 
     @classmethod
     def load(cls, path: Path, *, threads: int | None = None) -> NgramModel:

@@ -71,6 +71,7 @@ impl Ngrams {
     fn train<'py>(
         source: &Bound<'py, PyAny>,
         is_file: bool,
+        format: Option<&str>,
         preset: &Bound<'py, PyAny>,
         threads: Option<i64>,
         keywords: &Bound<'py, PyDict>,
@@ -79,7 +80,9 @@ impl Ngrams {
         let config: TrainConfig = options::config(Some(preset), Some(keywords))?;
         let (model, summary) = if is_file {
             let path: PathBuf = source.extract()?;
-            let open = || TextFile::open(&path, None, &ReadOptions::default());
+            let format = format.map(str::parse).transpose().or_raise()?;
+            let open =
+                || TextFile::open(&path, None, &ReadOptions { format, ..Default::default() });
             controlled(py, threads, |control| train_on_files([open()], &config, control))?
         } else {
             let lines = file_lines(source, "lines")?;

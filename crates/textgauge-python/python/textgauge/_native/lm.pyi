@@ -16,6 +16,7 @@ class Ngrams:
     def train(
         source: Texts | Path,
         is_file: bool,
+        format: str | None,
         preset: Names | None,
         threads: int | None,
         keywords: Keywords,
