@@ -151,6 +151,11 @@ impl Reading<'_> {
             }
             if line % 4096 == 0 {
                 (self.demand.progress)(records.bytes_read(), records.size_hint_bytes())?;
+                // A pipe may never end. One row more than the gold file has may be a header.
+                let is_longer = gold_rows.is_some_and(|rows| filling.table.lines.len() > rows + 1);
+                if is_longer && records.size_hint_bytes().is_none() {
+                    return Err(records.error(None, "it has more rows than the gold file"));
+                }
             }
         }
         // Anywhere else, it is an id or a class like any other.
