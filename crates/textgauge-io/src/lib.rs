@@ -28,7 +28,7 @@ mod write;
 
 pub use cell::Cell;
 pub use columns::{ColumnFiles, Demand, Fields, Paired, pair_by_key};
-pub use corpus::{Chunk, Corpus, SIDE_HEADINGS};
+pub use corpus::{Chunk, Corpus, SIDE_HEADINGS, are_parts_of_one_text};
 pub use fields::{Wanted, is_heading};
 pub use format::Format;
 pub use formats::unquoted;

@@ -269,7 +269,9 @@ impl Segments {
                  other's segment; pass the same lists as {other}, or if they are right, \
                  {other}=zip(*{given})"
             ),
-            Some(mistake @ Mistake::PrintedLists(_)) if self.is_by_segment => {
+            Some(mistake @ (Mistake::PrintedLists(_) | Mistake::Parts(_)))
+                if self.is_by_segment =>
+            {
                 return warn(py, [mistake.warning()]).map(|()| batch);
             }
             _ => return Ok(batch),

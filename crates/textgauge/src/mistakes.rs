@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use crate::io::are_parts_of_one_text;
 use crate::{Batch, Warning, warning};
 
 /// How many segments are looked at.
@@ -18,6 +19,8 @@ pub enum Mistake {
     TokenLists(usize),
     /// The reference of the segment at this index is a list that was turned into a string.
     PrintedLists(usize),
+    /// The references of the segment at this index are the sentences of one text.
+    Parts(usize),
     /// N segments have N references each, and those match far better when transposed.
     Transposed,
 }
@@ -43,6 +46,7 @@ impl Mistake {
             .map(Self::TokenLists)
             .or_else(|| is_transposed(batch).then_some(Self::Transposed))
             .or_else(|| printed_lists(batch).map(Self::PrintedLists))
+            .or_else(|| parts(batch).map(Self::Parts))
     }
 
     /// What seems wrong, and the remedy.
@@ -62,6 +66,11 @@ impl Mistake {
                 Input,
                 "the references look like lists that were turned into strings, and were scored \
                  with their brackets and quotes; give each as a list"
+            ),
+            Self::Parts(_) => warning!(
+                Input,
+                "the references look like the parts of one text, each of which counts as a whole \
+                 reference; join them, unless they are alternatives"
             ),
             Self::Transposed => warning!(
                 Input,
@@ -118,6 +127,20 @@ fn printed_lists(batch: &Batch) -> Option<usize> {
     let first =
         sample(batch).find(|&at| matches!(batch.references(at), [only] if is_printed(only)))?;
     sample(batch).all(|at| !is_printed(batch.hypotheses(at)[0])).then_some(first)
+}
+
+/// The first segment whose references follow one another, if most in the sample do.
+fn parts(batch: &Batch) -> Option<usize> {
+    let is_suspect = |&at: &usize| {
+        let hypothesis = batch.hypotheses(at)[0];
+        let references = batch.references(at);
+        // Lengths rule out nearly all alternatives, at a small part of the cost of counting words.
+        references.len() > 1
+            && references.iter().all(|text| 4 * text.len() < 3 * hypothesis.len())
+            && are_parts_of_one_text(hypothesis, references.iter().copied())
+    };
+    let suspects: Vec<_> = sample(batch).filter(is_suspect).collect();
+    (2 * suspects.len() > sample(batch).len()).then(|| suspects[0])
 }
 
 #[cfg(feature = "overlap")]

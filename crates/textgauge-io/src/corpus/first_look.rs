@@ -113,7 +113,8 @@ impl Pair<'_> {
         let with_several = (0..chunk.len()).filter(|&at| chunk.references(at).nth(1).is_some());
         let (parts, alternatives): (Vec<_>, Vec<_>) =
             with_several.take(EXAMINED_SEGMENTS).partition(|&at| {
-                self.texts(at).is_some_and(|(text, _)| are_parts(text, chunk.references(at)))
+                self.texts(at)
+                    .is_some_and(|(text, _)| are_parts_of_one_text(text, chunk.references(at)))
             });
         if parts.len() <= alternatives.len() {
             return Ok(());
@@ -134,7 +135,10 @@ fn is_printed(text: &str) -> bool {
 
 /// Whether `hypothesis` is much like all `references` together, and less like each, both in its
 /// words and in its length.
-fn are_parts<'a>(hypothesis: &str, references: impl Iterator<Item = &'a str>) -> bool {
+pub fn are_parts_of_one_text<'a>(
+    hypothesis: &str,
+    references: impl Iterator<Item = &'a str>,
+) -> bool {
     const FEWEST_WORDS: usize = 5;
     const LEAST_LIKENESS: f64 = 0.55;
     const LEAST_GAIN: f64 = 0.08;

@@ -33,6 +33,7 @@ use crate::message::counted;
 use crate::{Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
+pub use self::first_look::are_parts_of_one_text;
 pub use self::names::SIDE_HEADINGS;
 pub(crate) use self::names::is_total;
 
