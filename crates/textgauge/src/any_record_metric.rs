@@ -117,12 +117,12 @@ impl dyn AnyRecordMetric {
             && let Some(Values::ScoredIds(rows)) = columns.remove(system)
         {
             let mut rows = rows.into_owned();
-            let left_out = pair_by_key(columns.scored_ids(gold)?, &mut rows)?;
+            let given = rows.rows();
+            let order = pair_by_key(columns.scored_ids(gold)?, &mut rows)?;
+            let left_out = given - order.iter().flatten().count();
             if left_out > 0 {
-                notes.push(format!(
-                    "{} of {system} that {gold} lacks left out",
-                    counted(left_out, "key")
-                ));
+                let ids = counted(left_out, "query id");
+                notes.push(format!("left out {ids} of {system} that {gold} lacks"));
             }
             columns = columns.with(system, Values::ScoredIds(Cow::Owned(rows)));
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::Side;
+
 /// For each row, such as a query, some ids with a number each: a system's scores or a judge's grades.
 ///
 /// ```
@@ -24,6 +26,13 @@ pub struct ScoredIds {
 }
 
 impl ScoredIds {
+    /// The number of the id at `position` of a bare list. A system lists its ids from the best down,
+    /// and every gold one has the grade 1.
+    #[inline]
+    pub fn number_in_list(side: Side, position: usize) -> f64 {
+        if side == Side::Gold { 1.0 } else { -(position as f64) }
+    }
+
     /// Adds an id to the open row.
     #[inline]
     pub fn push(&mut self, id: &str, number: f64) {
@@ -62,6 +71,11 @@ impl ScoredIds {
             let start = at.checked_sub(1).map_or(0, |before| self.id_ends[before]);
             (&self.text[start..self.id_ends[at]], self.numbers[at])
         })
+    }
+
+    /// Reverses the order of the numbers, which turns ranks into scores.
+    pub fn negate(&mut self) {
+        self.numbers.iter_mut().for_each(|number| *number = -*number);
     }
 
     /// Keeps the rows in `order` under the given `keys`. `None` makes an absent row.

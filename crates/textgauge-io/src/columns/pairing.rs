@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::join::Join;
+use crate::message::counted;
 use crate::{IdCheck, Origin, composed, quoted};
 use textgauge_core::columns::{Labels, ScoredIds};
 use textgauge_core::message::switch;
@@ -91,26 +92,36 @@ fn check_unique(table: &Table, repeated: &[usize]) -> Result<()> {
 }
 
 /// Puts the rows of `system` in the order of `gold`, if both have keys. A row that it lacks becomes
-/// an absent one. It gives the number of rows that `gold` lacks, which are left out.
+/// an absent one, and those that `gold` lacks are left out. It gives where each row was before.
 ///
 /// # Errors
-/// If either side repeats a key, or only one side has keys and their lengths differ.
-pub fn pair_by_key(gold: &ScoredIds, system: &mut ScoredIds) -> Result<usize> {
+/// If either side repeats a key, they share none, or one has no keys and their lengths differ.
+pub fn pair_by_key(gold: &ScoredIds, system: &mut ScoredIds) -> Result<Vec<Option<usize>>> {
     if gold.keys().is_empty() || (system.keys().is_empty() && system.rows() > 0) {
-        let (expected, found) = (gold.rows(), system.rows());
-        let problem = format!("there are {found} rows of results for {expected} gold ones");
-        return if found == expected { Ok(0) } else { Err(Error::input(problem)) };
+        if system.rows() != gold.rows() {
+            return Err(Error::input(format!(
+                "there are {} for {}; give both sides ids, or as many rows",
+                counted(system.rows(), "ranking"),
+                counted(gold.rows(), "gold row")
+            )));
+        }
+        return Ok((0..gold.rows()).map(Some).collect());
     }
     let mut join = Join::new(2, gold.rows(), false);
-    let mut unknown = 0;
     for (file, keys) in [gold.keys(), system.keys()].into_iter().enumerate() {
         let unmatched = join.add(file, keys.iter().map(String::as_str), file == 0);
         if let Some(&row) = unmatched.repeated.first() {
-            return Err(Error::input(format!("the key {} is there twice", quoted(&keys[row]))));
+            return Err(Error::input(format!("the id {} is there twice", quoted(&keys[row]))));
         }
-        unknown = unmatched.unknown.len();
     }
     let order: Vec<_> = join.order(1).collect();
-    system.reorder(order, gold.keys());
-    Ok(unknown)
+    if let Some(first) = system.keys().first().filter(|_| order.iter().all(Option::is_none)) {
+        return Err(Error::input(format!(
+            "none of the query ids, such as {}, is on the gold side, which has ids like {}",
+            quoted(first),
+            quoted(&gold.keys()[0])
+        )));
+    }
+    system.reorder(order.iter().copied(), gold.keys());
+    Ok(order)
 }

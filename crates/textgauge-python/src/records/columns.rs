@@ -120,11 +120,8 @@ fn push_row(
         let is_set = row.is_instance_of::<PySet>() || row.is_instance_of::<PyFrozenSet>();
         let ids =
             if is_set && side == Side::Gold { row.clone() } else { items(row, place)?.into_any() };
-        for (rank, id) in (1..).zip(ids.try_iter()?) {
-            rows.push(
-                &id_of(&id?, place)?,
-                if side == Side::Gold { 1.0 } else { -f64::from(rank) },
-            );
+        for (position, id) in ids.try_iter()?.enumerate() {
+            rows.push(&id_of(&id?, place)?, ScoredIds::number_in_list(side, position));
         }
     }
     Ok(())
