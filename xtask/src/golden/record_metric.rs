@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 use textgauge::columns::{
-    ColumnKind, ColumnSpec, Columns, Label, LabelLists, Labels, ScoreTable, ScoredIds, Values,
+    ColumnKind, ColumnSpec, Columns, Label, LabelLists, Labels, ScoreTable, ScoredIds, Side, Values,
 };
 use textgauge::io::{ColumnFiles, Demand, Fields};
 use textgauge::registry::Entry;
@@ -32,6 +32,10 @@ struct RecordInput {
     score_steps: Option<f64>,
     /// Lower any score to this.
     highest_score: Option<f64>,
+    /// The rows that are taken out of a system's ranking.
+    removed_keys: Vec<String>,
+    /// Also give each score `by_key`.
+    by_key: bool,
     #[serde(flatten)]
     inline: BTreeMap<String, toml::Value>,
 }
@@ -40,6 +44,8 @@ pub(super) fn run(entry: &Entry, fixture: &Fixture) -> Result<Value> {
     let input: RecordInput = fixture.input()?;
     let metric = entry.build_records(fixture.preset.as_slice(), &fixture.options)?;
     let mut system = System::default();
+    let keep = Keep { values: input.by_key, stats: false };
+    let mut keys = Vec::new();
     let mut measure = |columns: &Columns| {
         let scores = columns.scores("scores").ok().map(|(table, _)| input.changed_scores(table));
         let rows = columns.labels("gold").map_or(0, Labels::rows);
@@ -52,7 +58,17 @@ pub(super) fn run(entry: &Entry, fixture: &Fixture) -> Result<Value> {
         if !weights.is_empty() {
             columns = columns.with("weights", Values::Weights(&weights));
         }
-        system.absorb(metric.measure(columns, Keep::NOTHING, Threads::Auto)?)
+        for column in entry.columns() {
+            match (column.side, columns.scored_ids(column.name)) {
+                (Side::Gold, Ok(gold)) => keys = gold.keys().to_vec(),
+                (Side::System, Ok(ranking)) => {
+                    let changed = Cow::Owned(input.changed_ranking(ranking));
+                    columns = columns.with(column.name, Values::ScoredIds(changed));
+                }
+                _ => {}
+            }
+        }
+        system.absorb(metric.measure(columns, keep, Threads::Auto)?)
     };
     if let Some(file) = &input.file {
         let files = ColumnFiles {
@@ -85,11 +101,17 @@ pub(super) fn run(entry: &Entry, fixture: &Fixture) -> Result<Value> {
     if system.segments() == 0 {
         bail!(textgauge::Error::no_segments());
     }
-    describe(&system.concluded()?)
+    describe(&system.concluded()?, &keys)
 }
 
-fn describe(system: &System) -> Result<Value> {
-    let mut found = by_name(&system.scores()?);
+fn describe(system: &System, keys: &[String]) -> Result<Value> {
+    let scores = system.scores()?;
+    let mut found = by_name(&scores);
+    for score in scores.iter() {
+        for (key, &value) in keys.iter().zip(score.per_segment.iter().flatten()) {
+            found["by_key"][key][&*score.kind.name] = value.into();
+        }
+    }
     if let Ok([curve]) = report::curves_of(system).as_deref() {
         found["curve"]["points"] = curve.thresholds.len().into();
         if curve.thresholds.len() <= LONGEST_CURVE {
@@ -107,11 +129,23 @@ impl RecordInput {
     fn changed_scores(&self, table: &ScoreTable) -> (Vec<f64>, usize) {
         let mut scores = vec![0.0; table.values().len()];
         table.values().read(0, &mut scores);
-        for score in &mut scores {
-            *score = self.score_steps.map_or(*score, |steps| (*score * steps).floor());
-            *score = self.highest_score.map_or(*score, |highest| score.min(highest));
+        (scores.into_iter().map(|score| self.changed(score)).collect(), table.columns())
+    }
+
+    fn changed_ranking(&self, ranking: &ScoredIds) -> ScoredIds {
+        let mut changed = ScoredIds::default();
+        for (row, key) in ranking.keys().iter().enumerate() {
+            if !ranking.is_absent(row) && !self.removed_keys.contains(key) {
+                ranking.row(row).for_each(|(id, score)| changed.push(id, self.changed(score)));
+                changed.end_row(Some(key));
+            }
         }
-        (scores, table.columns())
+        changed
+    }
+
+    fn changed(&self, score: f64) -> f64 {
+        let stepped = self.score_steps.map_or(score, |steps| (score * steps).floor());
+        self.highest_score.map_or(stepped, |highest| stepped.min(highest))
     }
 }
 
