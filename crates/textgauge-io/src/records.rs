@@ -6,7 +6,7 @@ use textgauge_core::message::{choice, option, switch};
 use textgauge_core::{Error, Message, Result, message};
 
 use crate::fields::{normalized, steps};
-use crate::formats::{self, Opened};
+use crate::formats::{self, Layout, Opened};
 use crate::input::{Input, Progress};
 use crate::message::some_of;
 use crate::{Block, Cell, Format, Origin, ReadOptions, Wanted, quoted};
@@ -78,14 +78,20 @@ impl Records {
 
     /// As [`open`](Self::open), where each line of a line file is a list. None of its items is
     /// then suspected of being an id or a column.
-    pub(crate) fn open_lists(
+    pub(crate) fn open_lists(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
+        Self::open_as(path, options, wanted, &|_| None)
+    }
+
+    /// As [`open_lists`](Self::open_lists), unless `layout_of` knows the start of a text file.
+    pub(crate) fn open_as(
         path: &Path,
         options: &ReadOptions,
         wanted: &[Wanted],
+        layout_of: &dyn Fn(&str) -> Option<Layout>,
     ) -> Result<Self> {
         let input = Input::open(path)?;
         let (name, progress) = (input.name.clone(), input.progress.clone());
-        let mut file = formats::open(path, input, options, wanted)?;
+        let mut file = formats::open(path, input, options, wanted, layout_of)?;
         if options.no_header && file.format.is_table() && file.fields.names.len() == 1 {
             file.bare = Some(0);
         }
@@ -266,6 +272,12 @@ impl Records {
 
     pub(crate) fn has(&self, name: &str) -> bool {
         !self.matches(name).is_empty()
+    }
+
+    /// Whether the first record, in a format that is read ahead, has a list or an object in `column`.
+    pub(crate) fn starts_with_list(&self, column: &Column) -> bool {
+        let first = self.file.samples().next().and_then(|cells| column.within(cells));
+        matches!(first, Some(Cell::List(_) | Cell::Object(_)))
     }
 
     pub(crate) fn choose(&mut self, column: Column) -> Column {

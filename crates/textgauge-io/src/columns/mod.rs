@@ -10,6 +10,7 @@ mod header;
 mod labelled;
 mod log_probabilities;
 mod pairing;
+mod rankings;
 mod table;
 mod tagged;
 mod tokens;
@@ -141,6 +142,7 @@ impl ColumnFiles {
             Some(ColumnKind::Labels | ColumnKind::Scores) => labelled::read(self, demand, take),
             Some(ColumnKind::Tags) => tagged::read(self, demand, take),
             Some(ColumnKind::LogProbabilities) => log_probabilities::read(self, demand, take),
+            Some(ColumnKind::ScoredIds) => rankings::read(self, demand, take),
             _ => Err(Error::usage("no kind of file holds the columns of this metric")),
         }?;
         match self.options.group_field.as_ref().filter(|_| paired.groups.is_empty()) {

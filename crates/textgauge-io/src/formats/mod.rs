@@ -141,12 +141,21 @@ impl Opened {
     }
 }
 
+/// How a text file holds its values, where only the caller can tell that from its start.
+pub(crate) enum Layout {
+    /// As lines, whatever the file's name says.
+    Lines,
+    /// As a JSON object whose members are bare values, even if those are objects too.
+    KeyedValues,
+}
+
 /// The format comes from a binary file's first bytes, else the options, the name or the text.
 pub(crate) fn open(
     path: &Path,
     input: Input,
     options: &ReadOptions,
     wanted: &[Wanted],
+    layout_of: &dyn Fn(&str) -> Option<Layout>,
 ) -> Result<Opened> {
     let binary = |format: &Format| matches!(format, Format::Xlsx | Format::Parquet);
     match Format::of_magic(&input.magic).or(options.format.filter(binary)) {
@@ -165,7 +174,11 @@ pub(crate) fn open(
     }
     let mut window = Window::new(input, options.encoding.as_deref())?;
     window.fill(BLOCK_BYTES)?;
-    let format = choice::text_format(path, window.head(), options, wanted);
+    let format = match layout_of(window.head()) {
+        Some(Layout::KeyedValues) => return json::open_keyed_values(window),
+        Some(Layout::Lines) => Format::Lines,
+        None => choice::text_format(path, window.head(), options, wanted),
+    };
     match format {
         Format::Json | Format::Jsonl => json::open(window, format, wanted),
         Format::Csv | Format::Tsv => delimited::open(window, format, options, wanted),

@@ -25,13 +25,25 @@ pub(super) use self::shape::starts;
 const KEY_FIELD: &str = "(key)";
 
 pub(super) fn open(mut window: Window, format: Format, wanted: &[Wanted]) -> Result<Opened> {
-    const SAMPLED_RECORDS: u64 = 100;
-    const SAMPLED_BYTES: usize = 256 << 10;
     let mut list = None;
     let shape = shape::find(&mut window, format, wanted, &mut list)?;
     if shape == Shape::Columns {
         return columns::read(window);
     }
+    Ok(Opened { list, ..open_records(window, shape, false)? })
+}
+
+/// Opens an object whose members are bare values. The keys inside those make no fields.
+pub(super) fn open_keyed_values(mut window: Window) -> Result<Opened> {
+    let start = expect(&mut window, 0, b'{')?;
+    window.take(start);
+    open_records(window, Shape::Keyed, true)
+}
+
+/// `window` starts at the first record.
+fn open_records(window: Window, shape: Shape, are_bare: bool) -> Result<Opened> {
+    const SAMPLED_RECORDS: u64 = 100;
+    const SAMPLED_BYTES: usize = 256 << 10;
     let format = if shape == Shape::Sequence { Format::Jsonl } else { Format::Json };
     let mut file = Opened::new(format, (shape == Shape::Keyed).then_some(KEY_FIELD));
     file.key = (shape == Shape::Keyed).then_some(0);
@@ -45,6 +57,9 @@ pub(super) fn open(mut window: Window, format: Format, wanted: &[Wanted]) -> Res
         first_line: 0,
         numbers_records: false,
     };
+    if are_bare {
+        rows.keys.bare_field(false, &mut file.fields);
+    }
     // It takes two records to see whether they share a line.
     while rows.records < 2 || (rows.records < SAMPLED_RECORDS && rows.bytes < SAMPLED_BYTES) {
         let Some(line) = rows.read(&mut file.fields)? else { break };
@@ -59,7 +74,6 @@ pub(super) fn open(mut window: Window, format: Format, wanted: &[Wanted]) -> Res
         file.ahead[0].0 = 1;
         file.numbers_records = true;
     }
-    file.list = list;
     file.fields.used.fill(false);
     file.bare = rows.keys.bare();
     Ok(file.followed_by(rows))
