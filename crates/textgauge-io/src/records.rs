@@ -78,7 +78,11 @@ impl Records {
 
     /// As [`open`](Self::open), where each line of a line file is a list. None of its items is
     /// then suspected of being an id or a column.
-    pub(crate) fn open_lists(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
+    pub(crate) fn open_lists(
+        path: &Path,
+        options: &ReadOptions,
+        wanted: &[Wanted],
+    ) -> Result<Self> {
         Self::open_as(path, options, wanted, &|_| None)
     }
 

@@ -3,11 +3,12 @@
 use crate::{Error, Result, unknown_name};
 
 /// The cargo feature of each family, and whether this build has it.
-const FAMILIES: [(&str, bool); 6] = [
+const FAMILIES: [(&str, bool); 7] = [
     ("overlap", cfg!(feature = "overlap")),
     ("edit", cfg!(feature = "edit")),
     ("semantic", cfg!(feature = "semantic")),
     ("classification", cfg!(feature = "classification")),
+    ("ranking", cfg!(feature = "ranking")),
     ("lm", cfg!(feature = "lm")),
     ("neural", cfg!(feature = "neural")),
 ];

@@ -53,6 +53,8 @@ pub use textgauge_edit as edit;
 pub use textgauge_io as io;
 #[cfg(feature = "overlap")]
 pub use textgauge_overlap as overlap;
+#[cfg(feature = "ranking")]
+pub use textgauge_ranking as ranking;
 #[cfg(feature = "semantic")]
 pub use textgauge_semantic as semantic;
 pub use textgauge_text as text;

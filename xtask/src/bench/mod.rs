@@ -12,6 +12,7 @@ mod neural;
 mod overlap;
 mod presets;
 mod python;
+mod ranking;
 mod runner;
 mod semantic;
 mod table;
@@ -33,6 +34,7 @@ const FAMILIES: &[(&str, Jobs)] = &[
     ("io", io::jobs),
     ("edit", edit::jobs),
     ("classification", classification::jobs),
+    ("ranking", ranking::jobs),
     ("lm", lm::jobs),
     ("semantic", semantic::jobs),
     ("compare", compare::jobs),

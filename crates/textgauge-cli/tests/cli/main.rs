@@ -14,6 +14,7 @@ mod neural;
 mod options;
 mod presets;
 mod process;
+mod ranking;
 mod score;
 mod semantic;
 mod sources;

@@ -10,6 +10,8 @@ mod lm;
 mod neural;
 #[cfg(feature = "overlap")]
 mod overlap;
+#[cfg(feature = "ranking")]
+mod ranking;
 #[cfg(feature = "semantic")]
 mod semantic;
 
@@ -24,6 +26,8 @@ pub(crate) const ENTRIES: &[&[Entry]] = &[
     semantic::ENTRIES,
     #[cfg(feature = "classification")]
     classification::ENTRIES,
+    #[cfg(feature = "ranking")]
+    ranking::ENTRIES,
     #[cfg(feature = "lm")]
     lm::ENTRIES,
     #[cfg(feature = "neural")]

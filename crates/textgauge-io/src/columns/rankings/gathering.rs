@@ -55,8 +55,8 @@ impl Gathering {
         }
     }
 
-    /// Turns to the query `key`, or without one to a new query. It gives the line on which the
-    /// query was first met, unless that is this `line`'s doing.
+    /// Turns to the query `key`, or without one to a new query. If the query was met before,
+    /// it gives the line where.
     #[inline]
     pub(super) fn turn_to(&mut self, key: Option<&str>, line: u64) -> Option<u64> {
         let open = self.query_of_stretch.last().copied();
@@ -148,11 +148,10 @@ impl Gathering {
             line_of.shrink_to(8 * rows.row(row).len());
             for ((id, _), line) in rows.row(row).zip(&mut lines) {
                 let Some(first) = line_of.insert(id, line) else { continue };
-                let place = if first == line { "here".into() } else { origin.place(first) };
-                let problem = format!(
-                    "this query has the document {} twice (first: {place}); keep one",
-                    quoted(id)
-                );
+                let mut problem = format!("this query has the document {} twice", quoted(id));
+                if first != line {
+                    problem += &format!("; it is also on {}", origin.place(first));
+                }
                 return Err(origin.error(line, problem));
             }
         }

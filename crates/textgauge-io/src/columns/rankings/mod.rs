@@ -8,8 +8,9 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use foldhash::HashSet;
-use textgauge_core::Result;
 use textgauge_core::columns::{ColumnKind, Side, Values};
+use textgauge_core::message::option;
+use textgauge_core::{Result, message};
 
 use self::gathering::Queries;
 use super::{ColumnFiles, Demand, Paired, Take, first_groups, hand_over, pair_by_key};
@@ -66,8 +67,17 @@ fn read_file<const N: usize>(
     let mut file = Records::open_as(path, &files.options, &wanted, &layout_of)?;
     let is_bare = file.bare_column().is_some();
     if is_bare && N > 1 {
-        let problem = "it holds only one side; name the file of judgments with -r";
+        let problem = message!(
+            "it holds only one side; name the file of judgments with {}",
+            option("references")
+        );
         return Err(file.error(None, problem));
+    }
+    let given = if sides[0] == Side::Gold { &files.fields.gold } else { &files.fields.pred };
+    if let Some(name) = given.as_ref().filter(|_| is_bare) {
+        return Err(
+            file.error(None, format!("it has no named fields, so none is {}", quoted(name)))
+        );
     }
     let gathered = match file.format() {
         Format::Lines => vec![trec::read(&mut file, sides[0], demand)?],
@@ -99,19 +109,17 @@ fn pair(run: &mut Queries, gold: &Queries) -> Result<()> {
 fn check_shared_documents(run: &Queries, gold: &Queries) -> Result<()> {
     const TELLING_DOCUMENTS: usize = 20;
     const FIRST_LOOK: usize = 1000;
-    if run.documents().take(TELLING_DOCUMENTS).count() < TELLING_DOCUMENTS {
+    let is_small = |queries: &Queries| queries.documents().nth(TELLING_DOCUMENTS).is_none();
+    let share_any_of_first = |count| {
+        let judged: HashSet<_> = gold.documents().take(count).collect();
+        run.documents().take(count).any(|id| judged.contains(id))
+    };
+    if is_small(run) || is_small(gold) {
         return Ok(());
     }
-    let mut judged = HashSet::default();
-    // The first queries nearly always settle it.
-    for most in [FIRST_LOOK, usize::MAX] {
-        judged.extend(gold.documents().take(most));
-        let mut retrieved = run.documents().take(most);
-        if judged.len() < TELLING_DOCUMENTS && most > FIRST_LOOK
-            || retrieved.any(|id| judged.contains(id))
-        {
-            return Ok(());
-        }
+    // The first queries nearly always show it, which saves hashing all the others.
+    if share_any_of_first(FIRST_LOOK) || share_any_of_first(usize::MAX) {
+        return Ok(());
     }
     let example = |queries: &Queries| quoted(queries.documents().next().unwrap_or_default());
     let problem = format!(

@@ -39,7 +39,7 @@ const SCORES: &[&str] = &["score", "similarity"];
 const RANKS: &[&str] = &["rank"];
 
 const DOCUMENT: Wanted =
-    Wanted { what: "document id", flag: "--pred-field", given: None, usual: &[DOCUMENT_IDS] };
+    Wanted { what: "document id", option: "pred_field", given: None, usual: &[DOCUMENT_IDS] };
 
 /// The field of a side's lists, in a file that holds this side `alone` or both.
 fn wanted_list(side: Side, alone: bool, fields: &Fields) -> Wanted<'_> {
@@ -51,13 +51,13 @@ fn wanted_list(side: Side, alone: bool, fields: &Fields) -> Wanted<'_> {
     match side {
         Side::Gold => Wanted {
             what: "relevant ids",
-            flag: "--gold-field",
+            option: "gold_field",
             given: fields.gold.as_deref(),
             usual,
         },
         Side::System => Wanted {
             what: "retrieved ids",
-            flag: "--pred-field",
+            option: "pred_field",
             given: fields.pred.as_deref(),
             usual,
         },
@@ -78,7 +78,7 @@ fn wanted_number(side: Side, alone: bool, fields: &Fields) -> Wanted<'_> {
 fn wanted_query(is_needed: bool, fields: &Fields) -> Wanted<'_> {
     let usual: &[&[_]] = &[QUERY_IDS, &["id"], &["query", "question"]];
     let usual = if is_needed { usual } else { &usual[..2] };
-    Wanted { what: "query id", flag: "--id-field", given: fields.id.as_deref(), usual }
+    Wanted { what: "query id", option: "id_field", given: fields.id.as_deref(), usual }
 }
 
 /// Every field that a file of these `sides` may have.
@@ -268,7 +268,7 @@ fn printed_ids(text: &str, side: Side) -> Result<Vec<Cow<'_, str>>> {
     // Python prints a set in braces, and a set has no order.
     let is_unordered = side == Side::System && text.starts_with('{');
     ids.filter(|_| !is_unordered).ok_or_else(|| {
-        Error::Input(format!(r#"{} is no list of ids; write one as ["a", "b"]"#, quoted(text)))
+        Error::input(format!(r#"{} is no list of ids; write one as ["a", "b"]"#, quoted(text)))
     })
 }
 
@@ -288,10 +288,10 @@ fn text_of(cell: &Cell) -> Option<Cow<'_, str>> {
 
 fn id_of(cell: &Cell) -> Result<Cow<'_, str>> {
     text_of(cell).ok_or_else(|| {
-        Error::Input(match cell {
-            Cell::Object(_) => "a document has no member id or doc_id".into(),
-            Cell::List(_) => "a document's id is a list, and must be a text or a number".into(),
-            _ => "a document's id is missing".into(),
+        Error::input(match cell {
+            Cell::Object(_) => "a document has no member id or doc_id",
+            Cell::List(_) => "a document's id is a list, and must be a text or a number",
+            _ => "a document's id is missing",
         })
     })
 }
@@ -299,6 +299,6 @@ fn id_of(cell: &Cell) -> Result<Cow<'_, str>> {
 fn number_of(cell: &Cell, side: Side) -> Result<f64> {
     cell.number().ok_or_else(|| {
         let found = cell.text().map_or(cell.kind().into(), |text| quoted(&text));
-        Error::Input(format!("a {} is {found}, and must be a number", number_name(side)))
+        Error::input(format!("a {} is {found}, and must be a number", number_name(side)))
     })
 }

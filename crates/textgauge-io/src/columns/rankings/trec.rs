@@ -1,7 +1,8 @@
 //! Lines without a header: TREC's runs and judgments, and MS MARCO's runs.
 
 use textgauge_core::columns::Side;
-use textgauge_core::{CHUNK_BYTES, Result};
+use textgauge_core::message::{counted, option};
+use textgauge_core::{CHUNK_BYTES, Message, Result, message};
 
 use super::gathering::{Gathering, Queries, number_name};
 use crate::columns::Demand;
@@ -100,20 +101,20 @@ fn suits(columns: Columns, side: Side) -> bool {
 
 /// What is wrong with a `line` of a file whose earlier lines, if any, have this `layout`.
 #[cold]
-fn misfit(line: &str, layout: Option<Columns>, side: Side) -> String {
+fn misfit(line: &str, layout: Option<Columns>, side: Side) -> Message {
     let usual = if side == Side::Gold { Columns::Judgments } else { Columns::Run };
     let expected = match layout.unwrap_or(usual) {
         Columns::Run => "a line of a run has 6: query, Q0, document, rank, score and name",
         Columns::Judgments => "a line of judgments has 4: query, 0, document and grade",
         Columns::Three => "the lines above have 3: query, document and a number",
     };
-    let is_of_other_side = layout.is_none() && starts(line);
-    let remedy = match is_of_other_side {
-        true => ". Are the run and the judgments swapped? The judgments go after -r",
-        false => "",
-    };
-    let found = crate::message::counted(line.split_ascii_whitespace().count(), "column");
-    format!("this line has {found}, but {expected}{remedy}")
+    let found = counted(line.split_ascii_whitespace().count(), "column");
+    let mut problem = message!("this line has {found}, but {expected}");
+    if layout.is_none() && starts(line) {
+        problem.push(". Are the run and the judgments swapped? ");
+        problem.push(message!("Name the judgments with {}", option("references")));
+    }
+    problem
 }
 
 /// Tells scores from ranks, whose order is the opposite. Scores have fractions, and each query's
@@ -133,7 +134,7 @@ fn read_third_column(run: &mut Queries) -> Result<()> {
     if let Some(row) = rows.find(|&row| !counts_up(row)) {
         let problem = "the third column has only whole numbers, yet this query's do not count up as \
                        ranks do. If the file is a run, give it the header qid, docid and either \
-                       score or rank, with tabs between; judgments go after -r";
+                       score or rank, with tabs between";
         return Err(run.origin.error(run.lines[row], problem));
     }
     run.rows.negate();

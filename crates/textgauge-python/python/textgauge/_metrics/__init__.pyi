@@ -13,6 +13,7 @@ from .gleu import gleu as gleu
 from .logprobs import logprobs as logprobs
 from .meteor import meteor as meteor
 from .nist import nist as nist
+from .retrieval import retrieval as retrieval
 from .rouge import rouge as rouge
 from .sari import sari as sari
 from .self_bleu import self_bleu as self_bleu
