@@ -71,7 +71,8 @@ def _segments(
         if isinstance(ref, str) and native.has_printed_lists(hyps, refs):
             raise ValueError(
                 f"the column {ref!r} holds lists that were turned into strings, as Dask does "
-                'unless the frame is made after dask.config.set({"dataframe.convert-string": False})'
+                "unless the frame is made after "
+                'dask.config.set({"dataframe.convert-string": False})'
             )
         sources = partition[source].tolist() if source else None
         return {"hyps": hyps, "refs": refs.tolist(), "sources": sources}
