@@ -66,6 +66,11 @@ def test_examples_show_the_source_whatever_the_metric():
     assert pickle.loads(pickle.dumps(result)).worst == result.worst
 
 
+def test_a_blank_source_gets_a_warning():
+    with pytest.warns(tg.ScoreWarning, match="source is blank in 1 of"):
+        tg.sari(HYPS, REFS, sources=[" ", *SOURCES[1:]])
+
+
 def test_missing_and_unused_sources_are_refused():
     with pytest.raises(TypeError, match="sari needs sources="):
         tg.score(HYPS, REFS, ["bleu", "sari"])

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use textgauge_core::{
     BlankReferences, Config, Counts, Details, Inputs, Metric, Result, ScoreKind, Segment,
-    Signature, TextConfig, TextMetric, Warning, details, impl_stats,
+    Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 
 pub use self::config::{SariConfig, SariDeletion};
@@ -39,8 +39,10 @@ pub struct SariStats {
     edits: Counts<Edits, ORDERS>,
     /// Segments that a pinned tokenizer cannot read.
     misread: u64,
+    /// Segments whose source has no token.
+    blank_sources: u64,
 }
-impl_stats!(SariStats { edits, misread });
+impl_stats!(SariStats { edits, misread, blank_sources });
 
 #[derive(Default)]
 pub struct PreparedSari {
@@ -119,7 +121,17 @@ impl Metric for Sari {
     }
 
     fn warnings(&self, stats: &SariStats) -> Vec<Warning> {
-        Vec::from_iter(self.config.tokenize.warning(SariConfig::NAME, stats.misread))
+        let misread = self.config.tokenize.warning(SariConfig::NAME, stats.misread);
+        let mut warnings = Vec::from_iter(misread);
+        if stats.blank_sources > 0 {
+            let count = stats.blank_sources;
+            warnings.push(warning!(
+                Input,
+                "the source is blank in {count} of the segments, so sari finds nothing to keep or \
+                 delete there"
+            ));
+        }
+        warnings
     }
 }
 
@@ -139,7 +151,8 @@ impl TextMetric for Sari {
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedSari) -> Result<SariStats> {
         let texts = prepared.words.intern_hypothesis(self.reading, hypothesis);
         let edits = prepared.counter.count(texts.hypothesis, texts.id_limit);
-        Ok(SariStats { edits, misread: prepared.words.misread.into() })
+        let blank_sources = texts.references.iter().next().is_none_or(<[_]>::is_empty).into();
+        Ok(SariStats { edits, misread: prepared.words.misread.into(), blank_sources })
     }
 
     fn blank_references(&self) -> BlankReferences {
