@@ -1,79 +1,9 @@
 //! What lies behind each segment's score, for the metrics that declare it in the registry.
 
-use std::ops::Range;
-
+pub use crate::explainer::{Explained, Explainer, Explanation};
 use crate::features::unknown_here;
 use crate::registry;
-use crate::{Batch, Control, Keep, Measured, Result, Settings, TextMetric};
-
-/// What lies behind one segment's score.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Explanation {
-    /// The edits that an error rate counts.
-    #[cfg(feature = "edit")]
-    Edits(crate::edit::AlignedSegment),
-    /// Which words match, and how.
-    #[cfg(feature = "semantic")]
-    Links(crate::semantic::MeteorAlignment),
-    /// The weight of each n-gram.
-    #[cfg(feature = "semantic")]
-    Weights(crate::semantic::Weighing),
-}
-
-/// Takes the position of a segment, that of a system, and their explanation.
-type Visit<'a> = &'a mut dyn FnMut(usize, usize, Explanation) -> Result<()>;
-
-/// How a metric is explained, as [`Entry::explainer`](registry::Entry::explainer) gives it.
-#[derive(Clone, Copy, Debug)]
-pub struct Explainer {
-    /// The word by which users ask for it, such as `align`.
-    pub name: &'static str,
-    /// What it shows.
-    pub help: &'static str,
-    pub(crate) explain: fn(&dyn Measured, &Batch, Range<usize>, Visit) -> Result<()>,
-}
-
-/// A metric that can show what lies behind a segment's score.
-pub trait Explained: TextMetric {
-    /// See [`Explainer::name`].
-    const NAME: &'static str;
-    /// See [`Explainer::help`].
-    const HELP: &'static str;
-
-    /// Explains one segment. The `buffers` may serve the next one too.
-    ///
-    /// # Errors
-    /// If the segment could not be scored.
-    fn explain(
-        &self,
-        hypothesis: &str,
-        references: &[&str],
-        buffers: &mut Self::Prepared,
-    ) -> Result<Explanation>;
-}
-
-impl Explainer {
-    pub(crate) const fn of<M: Explained>() -> Self {
-        Self { name: M::NAME, help: M::HELP, explain: explain_as::<M> }
-    }
-}
-
-fn explain_as<M: Explained>(
-    fitted: &dyn Measured,
-    batch: &Batch,
-    segments: Range<usize>,
-    visit: Visit,
-) -> Result<()> {
-    let (metric, _) = fitted.downcast::<M>().expect("an entry explains its own metric");
-    let mut buffers = M::Prepared::default();
-    for segment in segments {
-        for (system, hypothesis) in batch.hypotheses(segment).iter().enumerate() {
-            let explanation = metric.explain(hypothesis, batch.references(segment), &mut buffers);
-            visit(segment, system, explanation.map_err(|error| error.in_segment(segment))?)?;
-        }
-    }
-    Ok(())
-}
+use crate::{Batch, Control, Keep, Result, Settings};
 
 /// Explains each hypothesis of `batch`, cleaned and with `metric` fitted as scoring would have
 /// them.

@@ -7,6 +7,7 @@ mod cleaning;
 mod config_file;
 mod evaluate;
 pub mod explain;
+mod explainer;
 mod families;
 mod features;
 pub mod fit;

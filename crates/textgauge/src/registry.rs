@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::any_record_metric::conclude_as;
 use crate::columns::ColumnSpec;
-use crate::explain::{Explained, Explainer};
+use crate::explainer::{Explained, Explainer};
 use crate::features::unknown_here;
 use crate::fit::Fitter;
 use crate::options::{self, Description, Options};
