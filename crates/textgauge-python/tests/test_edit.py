@@ -182,7 +182,8 @@ def test_the_lines_of_an_open_file_are_read_as_the_program_reads_them(tmp_path):
     assert tg.Dictionary(lines).search(["pos\n"], max_distance=1) == [[("post", 1, 1)]]
     assert tg.wer(lines, ["post", "past"]).score == tg.wer(["post", "past"], lines).score == 0
     assert tg.pairwise("chrf", lines, lines[::-1])[0, 1] == tg.chrf(lines[0], "post").score == 1
-    assert tg.wer(lines[0], "post", preset="jiwer").score == 1
+    with pytest.warns(tg.CleaningWarning):
+        assert tg.wer(lines[0], "post", preset="jiwer").score == 1
     assert "post" in tg.NgramModel.train(lines, order=1, smoothing="witten-bell")
     assert tg.distances(lines[:1], ["post\n"]).tolist() == [1]
     with pytest.raises(ValueError, match="name files"):

@@ -240,8 +240,8 @@ impl ClassScoresConfig {
         } else if config.labels.get_or_insert(seen).len() != scores.columns() {
             let labels = config.labels.unwrap_or_default();
             return Err(Error::input(message!(
-                "there are {} columns of scores for {} labels ({}); give the class of each column \
-                 with {}",
+                "there are {} columns of scores for {} labels ({}); set {} to the class of each \
+                 column",
                 scores.columns(),
                 labels.len(),
                 some_of(&labels),
@@ -282,8 +282,8 @@ impl ClassScoresConfig {
         positive.ok_or_else(|| {
             let other = if labels.len() > 2 { ", or give a column for each class" } else { "" };
             Error::input(message!(
-                "there is one column of scores for the labels {}; name the label that a high score \
-                 stands for with {}{other}",
+                "there is one column of scores for the labels {}; set {} to the label that a high \
+                 score stands for{other}",
                 some_of(&labels),
                 option("positive")
             ))

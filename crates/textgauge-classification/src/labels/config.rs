@@ -204,7 +204,7 @@ impl ClassifyConfig {
 
 pub(crate) fn unknown_positive(positive: &Label, labels: &[Label]) -> Error {
     Error::input(message!(
-        "the positive label {} is not among the labels {}; name one of them with {}",
+        "the positive label {} is not among the labels {}; set {} to one of them",
         positive.quoted(),
         some_of(labels),
         option("positive")

@@ -52,8 +52,8 @@ pub(super) fn grades(config: &ClassifyConfig, view: &View) -> Result<Vec<f64>> {
     };
     labels.iter().map(number).collect::<Option<_>>().ok_or_else(|| {
         Error::input(message!(
-            "a weighted kappa needs the order of the labels {}; list them with {}, from the lowest \
-             to the highest",
+            "a weighted kappa needs the order of the labels {}; set {} to them, from the lowest to \
+             the highest",
             some_of(labels.iter()),
             option("labels")
         ))

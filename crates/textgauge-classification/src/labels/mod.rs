@@ -175,7 +175,7 @@ impl Classification {
             warning!(
                 Input,
                 "the mean over classes counts an F1 of 0 for {}, which no gold row has; if that is \
-                 no class, name the real ones with {}",
+                 no class, set {} to the real ones",
                 some_of(strays),
                 option("labels")
             )
