@@ -22,8 +22,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         ..ColumnFiles::default()
     };
     let metrics = vec![Arc::new(config) as _];
-    let evaluator = RecordEvaluator { metrics, keep: Keep::VALUES, threads: Threads::ONE };
-    let Ok(evaluation) = evaluator.measure_files(&files, &|_, _| Ok(())) else { return };
+    let evaluator = RecordEvaluator { metrics, keep: Keep::VALUES };
+    let Ok(evaluation) = evaluator.measure_files(&files, Threads::ONE, &|_, _| ()) else { return };
     for score in evaluation.systems[0].scores().unwrap() {
         assert!((0.0..=1.0 + 1e-9).contains(&score.score), "{score:?}");
         assert_eq!(score.per_segment.unwrap().len(), evaluation.ids.len());
