@@ -6,7 +6,7 @@ mod parts;
 use std::fmt::Display;
 
 pub use mention::{Mention, choice, option, set_to, switch};
-pub use parts::{Draft, Message};
+pub use parts::{Message, MessageBuilder};
 
 /// `text` in quotes for a message: cut if long, and with nothing that a terminal would act on.
 pub fn quoted(text: &str) -> String {

@@ -103,7 +103,7 @@ impl Cell {
     }
 
     /// Whether a row that starts with this may sum up those above it.
-    pub fn says_total(&self) -> bool {
+    pub(crate) fn says_total(&self) -> bool {
         matches!(self, Self::Text(text) if text.len() < 30 && is_total(text))
     }
 

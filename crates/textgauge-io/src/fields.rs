@@ -26,12 +26,7 @@ impl Wanted<'_> {
 
 /// Whether a line or a cell reads as one of the `usual` names of a column, and so may be a header
 /// that was left among the data. Case, quotes, a number and a remark in brackets do not count.
-///
-/// ```
-/// assert!(textgauge_io::is_heading("Reference 2 (human):", &[&["reference", "gold"]]));
-/// assert!(!textgauge_io::is_heading("the reference", &[&["reference", "gold"]]));
-/// ```
-pub fn is_heading(text: &str, usual: &[&[&str]]) -> bool {
+pub(crate) fn is_heading(text: &str, usual: &[&[&str]]) -> bool {
     const LONGEST_HEADING: usize = 80;
     let text = text.trim().trim_matches('"');
     let name = text.split(['(', '（']).next().unwrap_or_default().trim_end_matches([':', '：']);
@@ -75,4 +70,15 @@ pub(crate) fn unnumbered(name: &str) -> &str {
 /// The steps of a path such as `choices.0.text` or `choices[0].text`.
 pub(crate) fn steps(path: &str) -> impl Iterator<Item = &str> {
     path.split(['.', '[', ']']).filter(|step| !step.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heading_may_have_a_number_and_a_remark_but_no_other_word() {
+        assert!(is_heading("Reference 2 (human):", &[&["reference", "gold"]]));
+        assert!(!is_heading("the reference", &[&["reference", "gold"]]));
+    }
 }

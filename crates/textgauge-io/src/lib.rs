@@ -28,8 +28,8 @@ mod write;
 
 pub use cell::Cell;
 pub use columns::{ColumnFiles, Demand, Fields, Paired, pair_by_key};
-pub use corpus::{Chunk, Corpus, SIDE_HEADINGS, are_parts_of_one_text};
-pub use fields::{Wanted, is_heading};
+pub use corpus::{Chunk, Corpus, are_parts_of_one_text};
+pub use fields::Wanted;
 pub use format::Format;
 pub use formats::unquoted;
 pub use ids::{IdCheck, composed};
@@ -48,3 +48,4 @@ pub use text_file::{TextChunk, TextFile, read_document};
 pub use textgauge_core::{Error, Result};
 pub use words::{WordOptions, Words};
 pub use write::{Output, check_distinct_outputs, write_whole};
+pub(crate) use {corpus::SIDE_HEADINGS, fields::is_heading};

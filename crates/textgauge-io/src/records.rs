@@ -123,12 +123,12 @@ impl Records {
     }
 
     /// The values themselves, in a file whose texts have no field name.
-    pub fn bare_column(&mut self) -> Option<Column> {
+    pub(crate) fn bare_column(&mut self) -> Option<Column> {
         self.file.bare.map(|field| self.choose(self.whole_field(field)))
     }
 
     /// The ids that the format itself gives: those of Kaldi and trn lines, or a JSON object's keys.
-    pub fn key_column(&mut self) -> Option<Column> {
+    pub(crate) fn key_column(&mut self) -> Option<Column> {
         self.file.key.map(|field| self.choose(self.whole_field(field)))
     }
 
@@ -196,7 +196,7 @@ impl Records {
     }
 
     /// The error for a `wanted` column that is not there. It lists the fields that are.
-    pub fn not_found(&self, wanted: &Wanted) -> Error {
+    pub(crate) fn not_found(&self, wanted: &Wanted) -> Error {
         self.not_found_or(wanted, Message::default())
     }
 

@@ -31,11 +31,15 @@ pub struct RetrievalConfig {
     pub judged_only: bool,
     /// Round scores to 32 bits, so that close ones tie.
     pub single_precision: bool,
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub _extensible: textgauge_core::Extensible,
 }
 
 /// What a document's grade is worth to nDCG.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Gain {
     /// The grade, as in trec_eval.
     #[default]
@@ -47,6 +51,7 @@ pub enum Gain {
 /// What becomes of a judged query that the run lacks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum MissingQueries {
     /// It scores 0.
     #[default]
@@ -88,6 +93,7 @@ impl RetrievalConfig {
             missing_queries: MissingQueries::default(),
             judged_only: false,
             single_precision: false,
+            _extensible: Default::default(),
         }
     }
 

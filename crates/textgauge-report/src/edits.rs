@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::printable;
 
 /// The most steps of all the alignments in a listing.
-pub const MOST_STEPS: usize = 300_000;
+pub(crate) const MOST_STEPS: usize = 300_000;
 
 const LINE_WIDTH: usize = 100;
 /// The most tokens a side of a table that is drawn.
@@ -21,7 +21,7 @@ const LONGEST_SIDE: usize = 200;
 pub type Step<'a> = (&'a str, Option<&'a str>, Option<&'a str>);
 
 /// Each step as a list of its op and its two tokens.
-pub fn steps_json<'a>(steps: impl Iterator<Item = Step<'a>>) -> Value {
+pub(crate) fn steps_json<'a>(steps: impl Iterator<Item = Step<'a>>) -> Value {
     steps.map(|step| json!(step)).collect()
 }
 

@@ -36,7 +36,7 @@ enum Part {
 #[macro_export]
 macro_rules! message {
     ($text:literal $(, $part:expr)* $(,)?) => {{
-        let draft = $crate::message::Draft::default();
+        let draft = $crate::message::MessageBuilder::default();
         draft.write(format_args!($text $(, draft.slot($part))*));
         draft.finish()
     }};
@@ -119,11 +119,11 @@ impl<T: Clone + Into<Message>> From<&T> for Message {
 /// writes nothing and adds its parts directly. So no text, whatever it holds, can pass for an option.
 #[doc(hidden)]
 #[derive(Default)]
-pub struct Draft(RefCell<Message>);
+pub struct MessageBuilder(RefCell<Message>);
 
-struct Slot<'a>(&'a Draft, Message);
+struct Slot<'a>(&'a MessageBuilder, Message);
 
-impl Draft {
+impl MessageBuilder {
     pub fn slot(&self, part: impl Into<Message>) -> impl Display {
         Slot(self, part.into())
     }
@@ -137,7 +137,7 @@ impl Draft {
     }
 }
 
-impl Write for &Draft {
+impl Write for &MessageBuilder {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.0.borrow_mut().push(text);
         Ok(())
@@ -146,7 +146,7 @@ impl Write for &Draft {
 
 impl Display for Slot<'_> {
     fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
-        let Self(Draft(message), part) = self;
+        let Self(MessageBuilder(message), part) = self;
         message.borrow_mut().push(part);
         Ok(())
     }

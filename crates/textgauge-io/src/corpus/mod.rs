@@ -34,7 +34,7 @@ use crate::{Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
 pub use self::first_look::are_parts_of_one_text;
-pub use self::names::SIDE_HEADINGS;
+pub(crate) use self::names::SIDE_HEADINGS;
 pub(crate) use self::names::is_total;
 
 /// The segments of some hypothesis and reference files, as an iterator over [`Chunk`]s.

@@ -222,4 +222,4 @@ pub(crate) fn is_total(text: &str) -> bool {
 }
 
 /// What a column of predictions or of references is usually called, for [`is_heading`](crate::is_heading).
-pub const SIDE_HEADINGS: &[&[&str]] = &[HYPOTHESIS, REFERENCE, OTHER_HEADINGS];
+pub(crate) const SIDE_HEADINGS: &[&[&str]] = &[HYPOTHESIS, REFERENCE, OTHER_HEADINGS];

@@ -41,6 +41,7 @@ pub(crate) fn naive(
     let gain = |grade: i32| match config.gain {
         Gain::Linear => f64::from(grade.max(0)),
         Gain::Exponential => f64::from((1 << grade.max(0)) - 1),
+        other => unreachable!("{other:?} has no twin"),
     };
     let dcg = |grades: &[i32]| -> f64 {
         let ranked = grades.iter().zip(1..).take(depth);
