@@ -170,7 +170,7 @@ fn chunks(qrels: &ScoredIds, run: &ScoredIds) -> impl Iterator<Item = Range<usiz
 #[cold]
 fn in_query(error: Error, qrels: &ScoredIds, row: usize) -> Error {
     match qrels.keys().get(row) {
-        Some(key) => Error::input(format!("query {}: {error}", quoted(key))),
+        Some(key) => Error::input(message!("query {}: {}", quoted(key), error)),
         None => error.in_segment(row),
     }
 }

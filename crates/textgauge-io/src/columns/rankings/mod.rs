@@ -91,8 +91,9 @@ fn pair(run: &mut Queries, gold: &Queries) -> Result<()> {
     let first_line = run.lines[0];
     check_shared_documents(run, gold)?;
     let groups = std::mem::take(&mut run.groups);
-    let order = pair_by_key(&gold.rows, &mut run.rows)
-        .map_err(|error| run.origin.error(first_line, format!("{error} ({})", gold.origin)))?;
+    let order = pair_by_key(&gold.rows, &mut run.rows).map_err(|error| {
+        run.origin.error(first_line, message!("{} ({})", error, gold.origin.name()))
+    })?;
     if !groups.is_empty() {
         let group_of = |row: &Option<usize>| row.map(|row| groups[row].clone()).unwrap_or_default();
         run.groups = order.iter().map(group_of).collect();
