@@ -59,3 +59,8 @@ pub use textgauge_ranking as ranking;
 #[cfg(feature = "semantic")]
 pub use textgauge_semantic as semantic;
 pub use textgauge_text as text;
+
+/// The recipes for a new metric are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../CONTRIBUTING.md")]
+struct Recipes;
