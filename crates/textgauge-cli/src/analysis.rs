@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use textgauge::report::EXAMPLES_IN_HTML;
+use textgauge::report::Request;
 use textgauge::{AnalysisOptions, Gates, Result, Test};
 
 const USUAL_SIGNIFICANCE: f64 = 0.05;
@@ -30,7 +30,7 @@ pub(crate) struct AnalysisArgs {
     pub(crate) group_by: Option<String>,
     /// Also score each range of reference lengths
     #[arg(long, help_heading = "Analysis")]
-    pub(crate) by_length: bool,
+    by_length: bool,
     /// Show so many of the segments that lost and gained most or, without a baseline, that score
     /// worst [default: 3 in a comparison]
     #[arg(long, value_name = "N", help_heading = "Analysis")]
@@ -48,36 +48,24 @@ pub(crate) struct AnalysisArgs {
 }
 
 impl AnalysisArgs {
-    /// What to find out; an HTML report shows more than is asked for by name.
-    pub(crate) fn options(&self, for_html: bool) -> AnalysisOptions {
+    pub(crate) fn request(&self) -> Result<Request> {
         let usual = AnalysisOptions::default();
-        AnalysisOptions {
-            intervals: self.ci || for_html,
+        let usual_examples = if self.compare { AnalysisOptions::USUAL_EXAMPLES } else { 0 };
+        let analysis = AnalysisOptions {
+            intervals: self.ci,
             compare: self.compare || self.test.is_some(),
             test: self.test,
             resamples: self.resamples,
             seed: self.seed.unwrap_or(usual.seed),
             by_group: self.group_by.is_some(),
-            by_length: self.by_length || for_html,
-            distribution: for_html,
-            examples: self.examples.unwrap_or(if for_html {
-                EXAMPLES_IN_HTML
-            } else {
-                self.examples_to_print()
-            }),
+            by_length: self.by_length,
+            examples: self.examples.unwrap_or(usual_examples),
             ..usual
-        }
-    }
-
-    pub(crate) fn examples_to_print(&self) -> usize {
-        self.examples.unwrap_or(if self.compare { AnalysisOptions::USUAL_EXAMPLES } else { 0 })
-    }
-
-    pub(crate) fn gates(&self) -> Result<Gates> {
+        };
         let worse_at_level =
             self.fail_if_worse.then(|| self.significance.unwrap_or(USUAL_SIGNIFICANCE));
         let mut gates = Gates { worse_at_level, ..Gates::default() };
         self.gates.iter().try_for_each(|assignment| gates.assign(assignment))?;
-        Ok(gates)
+        Ok(Request { analysis, gates, examples_in_html: self.examples, ..Request::default() })
     }
 }

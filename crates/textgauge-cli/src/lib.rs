@@ -6,7 +6,6 @@ mod commands;
 #[cfg(feature = "neural")]
 mod downloads;
 mod duties;
-mod export;
 mod input;
 mod option_flags;
 mod output;
@@ -21,8 +20,8 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use textgauge::options::Options;
-use textgauge::report::Report;
-use textgauge::{AnalysisOptions, Control, Error, Result, System, Threads};
+use textgauge::report::Concluded;
+use textgauge::{Control, Error, Result, Threads};
 
 use crate::duties::{Duties, is_closed_pipe};
 use crate::wording::Wording;
@@ -32,17 +31,7 @@ enum Outcome {
     Done,
     GateFailed,
     /// Nothing was printed, as [`score_files`] asked for this.
-    Collected(Box<Collected>),
-}
-
-/// What a scoring command found.
-pub struct Collected {
-    /// All that it would have printed.
-    pub report: Report,
-    /// The measurements behind that.
-    pub systems: Vec<System>,
-    /// How they were analysed.
-    pub options: AnalysisOptions,
+    Collected(Box<Concluded>),
 }
 
 const BAD_USAGE_OR_INPUT: u8 = 2;
@@ -74,7 +63,7 @@ pub fn score_files(
     files: &[PathBuf],
     keywords: &Options,
     control: Control,
-) -> Result<Collected> {
+) -> Result<Concluded> {
     let arguments = arguments::expand(arguments::of_keywords(command, files, keywords)?)?;
     let mut program = commands::program_for(&arguments).disable_help_flag(true);
     let matches = program.try_get_matches_from_mut(arguments);

@@ -2,26 +2,17 @@
 
 use std::io::{self, BufWriter, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use textgauge::report::{PendingReport, Request, SegmentFile, Style, markup, printable};
+use textgauge::{Control, Error, Mention, Result, Signature, Warning};
 
-use textgauge::message::{option, switch};
-use textgauge::report::segments::SegmentRows;
-use textgauge::report::{
-    Explanations, Report, Section, Style, SystemScore, add_analysed, printable, save_html,
-};
-use textgauge::{
-    Analysis, AnalysisOptions, AnyTextMetric, Control, Error, Evaluation, Fingerprint, Keep,
-    Mention, Result, Shard, Signature, System, Warning, check_reproduced, fit, message,
-};
-
+use crate::Outcome;
 use crate::analysis::AnalysisArgs;
 use crate::duties::despite_closed_pipe;
-use crate::export::{ExportArgs, in_existing_folder};
 use crate::wording::{self, Wording};
-use crate::{Collected, Outcome};
 
 /// The flags of any command that prints results, whether or not they are scores of segments.
 #[derive(Args, Clone, Debug, Default)]
@@ -41,8 +32,13 @@ pub(crate) struct OutputArgs {
     /// Also give each segment's score
     #[arg(long, help_heading = "Output")]
     per_segment: bool,
-    #[command(flatten)]
-    export: ExportArgs,
+    /// Write each segment's id and scores to a .csv, .tsv or .jsonl file, which may end in .gz
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(value_parser = in_existing_folder().try_map(SegmentFile::new))]
+    save_segments: Option<SegmentFile>,
+    /// Print the result table as markup
+    #[arg(long, value_name = "NAME", help_heading = "Output", conflicts_with_all = ["json", "per_segment"])]
+    table_format: Option<TableFormat>,
     /// Write a report with intervals, plots and the worst segments, as one file that works offline
     #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = in_existing_folder())]
     html: Option<PathBuf>,
@@ -65,19 +61,22 @@ pub(crate) struct OutputArgs {
     pub(crate) wording: Option<Wording>,
 }
 
-/// What a command has made of the segments besides their scores.
-#[derive(Default)]
-pub(crate) struct Gathered {
-    pub(crate) sections: Vec<Section>,
-    /// The rows for `--save-segments`, if the results do not hold them.
-    pub(crate) segment_rows: Option<SegmentRows>,
-    pub(crate) explanations: Option<Explanations>,
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum TableFormat {
+    Markdown,
+    Latex,
 }
 
-impl From<Vec<Section>> for Gathered {
-    fn from(sections: Vec<Section>) -> Self {
-        Self { sections, ..Self::default() }
-    }
+/// Refuses a path that cannot work before any scoring is done.
+pub(crate) fn in_existing_folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let is_missing = |folder: &Path| folder != Path::new("") && !folder.is_dir();
+        if path.parent().is_some_and(is_missing) {
+            Err("its folder does not exist")
+        } else {
+            Ok(path)
+        }
+    })
 }
 
 impl OutputArgs {
@@ -85,179 +84,52 @@ impl OutputArgs {
         self.analysis.group_by.clone()
     }
 
-    pub(crate) fn saves_stats(&self) -> bool {
-        self.save_stats.is_some()
-    }
-
-    /// Whether `--per-segment` is given. Unless the output is JSON, the caller then prints the rows
-    /// as they come, and nothing is kept for them.
-    pub(crate) fn take_segment_rows(&mut self) -> bool {
-        if self.run.json { self.per_segment } else { std::mem::take(&mut self.per_segment) }
-    }
-
-    /// What [`present`](Self::present) needs to be kept of each segment.
-    pub(crate) fn keep(&self) -> Keep {
-        self.keep_beside(&Gathered::default())
-    }
-
-    /// The same, less what is `gathered` as the segments pass.
-    pub(crate) fn keep_beside(&self, gathered: &Gathered) -> Keep {
-        let needs = self.analysis_options().needs();
-        Keep { values: needs.values || self.keep_in_results(gathered).values, ..needs }
-    }
-
-    /// What must be kept of each segment even if the analysis and `gathered` see them as they pass.
-    pub(crate) fn keep_in_results(&self, gathered: &Gathered) -> Keep {
-        let for_file = self.export.needs_segments() && gathered.segment_rows.is_none();
-        Keep { values: self.per_segment || for_file, stats: false }
-    }
-
-    /// Starts to gather what need not be kept in the results of `metrics`. One that describes the
-    /// whole input has its segments' scores only at the end.
-    pub(crate) fn gather(&self, metrics: &[Arc<dyn AnyTextMetric>]) -> Gathered {
-        let are_additive = metrics.iter().all(|metric| metric.is_additive());
-        let segment_rows = self.export.segment_rows().filter(|_| are_additive);
-        Gathered { segment_rows, ..Gathered::default() }
-    }
-
     pub(crate) fn style(&self) -> Style {
-        if self.run.json { Style::Json } else { self.export.table_style() }
+        match self.table_format {
+            _ if self.run.json => Style::Json,
+            None => Style::Text,
+            Some(TableFormat::Markdown) => Style::Markdown,
+            Some(TableFormat::Latex) => Style::Latex,
+        }
     }
 
-    pub(crate) fn analysis(&self) -> Result<Analysis> {
-        let segment_values = self.export.needs_segments();
-        Analysis::new(AnalysisOptions { segment_values, ..self.analysis_options() })
+    /// What the flags ask for, of a command that reads these `inputs`.
+    pub(crate) fn request(&self, inputs: &[PathBuf]) -> Result<Request> {
+        Ok(Request {
+            signatures: self.signatures.clone(),
+            per_segment: self.per_segment,
+            html: self.html.clone(),
+            stats: self.save_stats.clone(),
+            segments: self.save_segments.clone(),
+            inputs: inputs.to_vec(),
+            config_file: self.config.clone(),
+            ..self.analysis.request()?
+        })
     }
 
-    fn analysis_options(&self) -> AnalysisOptions {
-        self.analysis.options(self.html.is_some())
-    }
-
-    /// Refuses what is bound to fail once the input has been scored with `metrics`.
-    pub(crate) fn check_before_reading(&self, metrics: &[Arc<dyn AnyTextMetric>]) -> Result<()> {
-        let options = self.analysis_options();
-        self.analysis
-            .gates()?
-            .check(metrics.iter().flat_map(|metric| metric.kinds()), options.compare)?;
-        check_reproduced(&self.signatures, metrics.iter().map(|metric| metric.signature()), false)?;
-        let mut saved = metrics.iter().filter(|_| self.saves_stats());
-        saved.try_for_each(|metric| fit::check_shardable(&**metric, "`textgauge fit`"))
-    }
-
-    /// Writes all that the flags ask for. `inputs` are the files that were read.
+    /// Writes the files, and prints the report.
     pub(crate) fn present(
         &self,
-        evaluation: Evaluation,
-        gathered: impl Into<Gathered>,
-        inputs: &[PathBuf],
+        request: &Request,
+        pending: PendingReport,
         control: Control,
     ) -> Result<Outcome> {
-        let Evaluation { systems, ids, groups, .. } = &evaluation;
-        if self.analysis.by_length {
-            return Err(Error::usage(message!(
-                "{} needs a metric of texts and references",
-                switch("by_length")
-            )));
-        }
-        if self.analysis.group_by.is_some() && groups.is_empty() {
-            return Err(Error::usage(message!(
-                "{} needs input that has fields",
-                option("group_by")
-            )));
-        }
-        let mut analysis = Analysis::new(self.analysis_options())?;
-        analysis.observe_all(systems, None, ids, groups)?;
-        self.present_analysed(
-            evaluation,
-            analysis,
-            |systems| Shard::new(systems, Fingerprint::of_files(inputs)?),
-            gathered,
-            inputs,
-            control,
-        )
-    }
-
-    /// Like [`present`](Self::present), once `analysis` has seen the segments. `shard` wraps the
-    /// systems for `--save-stats`.
-    pub(crate) fn present_analysed(
-        &self,
-        evaluation: Evaluation,
-        analysis: Analysis,
-        shard: impl FnOnce(Vec<System>) -> Result<Shard>,
-        gathered: impl Into<Gathered>,
-        inputs: &[PathBuf],
-        control: Control,
-    ) -> Result<Outcome> {
-        let Gathered { sections, segment_rows, explanations } = gathered.into();
-        let Evaluation { systems, ids, notes, warnings, .. } = evaluation;
-        let of_input = notes.iter().chain(warnings.iter().map(|warning| &warning.message));
-        let of_input =
-            of_input.map(|message| message.worded(|option| self.spell(option))).collect();
-        let mut report = Report { ids, notes, warnings, sections, ..Report::default() };
-        if let Some(explanations) = explanations {
-            explanations.finish(&mut report);
-        }
-        let metrics = systems.iter().flat_map(|system| &system.measured);
-        let signatures = metrics.map(|metric| metric.signature());
-        report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
-        let (options, gates) = (analysis.options().clone(), self.analysis.gates()?);
-        let scores = analysis.finish(&systems, control)?;
-        if !gates.is_empty() {
-            report.gate_failures = Some(gates.failures(&systems, &scores, &options)?);
-        }
-        add_analysed(&mut report, &systems, scores, &options);
-
-        if !self.collect {
-            report.word(|option| self.spell(option));
-        }
-
-        // Each file is also kept from replacing one that was written before it.
-        let mut spared: Vec<_> = inputs.iter().chain(&self.config).cloned().collect();
-        if let Some(path) = &self.html {
-            despite_closed_pipe(save_html(&report, &systems, path, &spared))?;
-            spared.push(path.clone());
-        }
-        if let Some(path) = &self.save_stats {
-            let mut shard = shard(systems.clone())?;
-            shard.notes = of_input;
-            despite_closed_pipe(shard.save(path, &spared))?;
-            spared.push(path.clone());
-        }
-        despite_closed_pipe(self.export.write_files(&report, segment_rows, &spared))?;
-        self.drop_unasked(&mut report);
-        if self.collect {
-            return Ok(Outcome::Collected(Box::new(Collected { report, systems, options })));
-        }
-        self.print_report(report)
-    }
-
-    fn spell(&self, option: &Mention) -> Option<String> {
-        match &self.wording {
+        let spell = |option: &Mention| match &self.wording {
             Some(wording) => wording.flag(option),
             None => Some(wording::flag(option)),
+        };
+        let concluded = request.conclude(pending, &spell, control)?;
+        if self.collect {
+            return Ok(Outcome::Collected(Box::new(concluded)));
         }
-    }
-
-    /// Drops what was worked out only for a file.
-    fn drop_unasked(&self, report: &mut Report) {
-        for SystemScore { score, .. } in &mut report.results {
-            let findings = &mut score.findings;
-            score.per_segment.take_if(|_| !self.per_segment);
-            findings.by_length.retain(|_| self.analysis.by_length);
-            findings.distribution.clear();
-            findings.worst.truncate(self.analysis.examples_to_print());
-            findings.best.truncate(self.analysis.examples_to_print());
-        }
-    }
-
-    fn print_report(&self, report: Report) -> Result<Outcome> {
+        let mut report = concluded.report;
+        report.word(spell);
         warn(&report.warnings);
-        print(|out| {
-            if self.run.json {
-                report.write_json(out)
-            } else {
-                self.export.write_table(&report, out)
-            }
+        print(|out| match self.style() {
+            Style::Json => report.write_json(out),
+            Style::Markdown => markup::write_markdown(&report, out),
+            Style::Latex => markup::write_latex(&report, out),
+            Style::Text => report.write_text(out),
         })?;
         let failures = report.gate_failures.unwrap_or_default();
         failures.iter().for_each(|failure| tell("gate failed", failure));

@@ -54,13 +54,3 @@ pub(crate) fn threads(count: Option<i64>) -> PyResult<Threads> {
 pub(crate) fn keep((values, stats): (bool, bool)) -> Keep {
     Keep { values, stats }
 }
-
-/// Refuses to merge a scorer that kept less of each segment than its `own` one did.
-pub(crate) fn check_kept(own: Keep, other: Keep) -> PyResult<()> {
-    let lacking = match (own.values && !other.values, own.stats && !other.stats) {
-        (true, _) => "per_segment",
-        (_, true) => "ci",
-        _ => return Ok(()),
-    };
-    Err(PyValueError::new_err(format!("the other scorer needs {lacking}=True as well")))
-}

@@ -6,9 +6,9 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
 use textgauge::{Batch, Inputs, Keep, Mistake, warning};
 
-use crate::cache::Built;
 use crate::texts::{is_missing, items, text, texts};
 use crate::warnings::warn;
+use textgauge::BuiltMetrics;
 
 /// The references of some segments, and their sources if those were given.
 #[derive(Default)]
@@ -172,7 +172,7 @@ pub(crate) struct Arguments<'a, 'py> {
 impl Arguments<'_, '_> {
     /// Refuses inputs that none of the `built` metrics takes, and the lack of sources that one does.
     #[inline]
-    pub(crate) fn check_taken(&self, built: &Built) -> PyResult<()> {
+    pub(crate) fn check_taken(&self, built: &BuiltMetrics) -> PyResult<()> {
         let name = built.names[0];
         let problem = if self.sources.is_some() && !built.inputs.takes_source() {
             format!("{name} takes no sources")
@@ -213,7 +213,7 @@ impl Segments {
     }
 
     /// Reads the input of the `built` metrics.
-    pub(crate) fn read(given: Arguments<'_, '_>, built: &Built) -> PyResult<Self> {
+    pub(crate) fn read(given: Arguments<'_, '_>, built: &BuiltMetrics) -> PyResult<Self> {
         given.check_taken(built)?;
         Self::named("hyps", given, built.inputs)
     }

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use textgauge::{Evaluator, Keep, Settings, System, Threads, measure_few, registry, unknown_name};
 
-use crate::cache::{self, Built, Choice};
+use crate::cache::{self, built_for_texts, has_alternatives};
 use crate::errors::{OrRaise, exception};
 use crate::results::Scores;
 use crate::run::{detached_on, guarded};
@@ -14,6 +14,7 @@ use crate::segments::{Arguments, References, Segments};
 use crate::texts::texts;
 use crate::warnings::warn;
 use crate::{arrays, docs, options};
+use textgauge::{BuiltMetrics, MetricChoice};
 
 /// One segment with less text than this takes less time than getting the interpreter lock back.
 const SHORT_BYTES: usize = 4 << 10;
@@ -23,8 +24,8 @@ pub(crate) fn choice(
     metrics: Option<&Bound<'_, PyAny>>,
     preset: Option<&Bound<'_, PyAny>>,
     keywords: Option<&Bound<'_, PyDict>>,
-) -> PyResult<Choice> {
-    Ok(Choice {
+) -> PyResult<MetricChoice> {
+    Ok(MetricChoice {
         metrics: options::names("metrics", metrics)?,
         presets: options::names("preset", preset)?,
         options: options::options(keywords)?,
@@ -38,23 +39,14 @@ pub(crate) fn settings_of(
     preset: Option<&Bound<'_, PyAny>>,
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Settings> {
-    Choice { metrics: vec![metric.into()], ..choice(None, preset, Some(keywords))? }
+    MetricChoice { metrics: vec![metric.into()], ..choice(None, preset, Some(keywords))? }
         .settings()
         .or_raise()
 }
 
-/// Whether `refs` is the list that `textgauge.read` gives for a trn file.
-pub(crate) fn has_alternatives(refs: Option<&Bound<'_, PyAny>>) -> bool {
-    refs.is_some_and(|refs| {
-        refs.is_instance_of::<PyList>()
-            && !refs.is_exact_instance_of::<PyList>()
-            && refs.hasattr("has_alternatives").unwrap_or(false)
-    })
-}
-
 pub(crate) fn measure(
     py: Python<'_>,
-    built: &Built,
+    built: &BuiltMetrics,
     segments: &Segments,
     keep: Keep,
     threads: Threads,
@@ -74,7 +66,7 @@ pub(crate) fn measure(
 }
 
 pub(crate) fn scores(
-    built: &Built,
+    built: &BuiltMetrics,
     given: Arguments<'_, '_>,
     keep: Keep,
     threads: Option<i64>,
@@ -110,8 +102,7 @@ fn score_metric<'py>(
     let has_alternatives = has_alternatives(refs);
     let built = match cache::known(metric, preset, keywords).filter(|_| !has_alternatives) {
         Some(built) => built,
-        None => Choice { has_alternatives, ..choice(Some(metric), preset, Some(keywords))? }
-            .built_for_texts(hyps.py())?,
+        None => built_for_texts(hyps.py(), choice(Some(metric), preset, Some(keywords))?, refs)?,
     };
     let given = Arguments { hyps, refs, reference_sets, sources };
     scores(&built, given, Keep { values: per_segment, stats: ci }, threads)?
@@ -140,9 +131,7 @@ fn score<'py>(
     threads: Option<i64>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Scores> {
-    let has_alternatives = has_alternatives(refs);
-    let built = Choice { has_alternatives, ..choice(metrics, preset, options)? }
-        .built_for_texts(hyps.py())?;
+    let built = built_for_texts(hyps.py(), choice(metrics, preset, options)?, refs)?;
     let given = Arguments { hyps, refs, reference_sets, sources };
     scores(&built, given, Keep { values: per_segment, stats: ci }, threads)
 }
@@ -168,7 +157,7 @@ fn pairwise<'py>(
     options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, threads) = (hyps.py(), options::threads(threads)?);
-    let built = choice(Some(metric), preset, options)?.built_for_texts(py)?;
+    let built = built_for_texts(py, choice(Some(metric), preset, options)?, None)?;
     let [metric] = &built.metrics[..] else {
         return Err(PyValueError::new_err("pairwise takes the name of one metric"));
     };

@@ -1,6 +1,7 @@
 //! Which metrics to score, and with what options.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -142,6 +143,30 @@ impl Settings {
                 self.options.entry(entry.name).or_default().entry(OPTION).or_insert(true.into());
             }
         }
+    }
+
+    /// The files and folders that options name, such as a table or a list of synonyms.
+    pub fn named_files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        for (metric, options) in &self.options {
+            for (name, value) in options {
+                // A word such as `auto` names no file, even if one is called so.
+                let takes_words = |entry: &Entry| {
+                    entry
+                        .describe()
+                        .options
+                        .iter()
+                        .any(|it| it.name == *name && !it.choices().is_empty())
+                };
+                let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+                let paths = values.iter().filter_map(Value::as_str).map(PathBuf::from);
+                files
+                    .extend(paths.filter(|it| {
+                        it.exists() && !registry::find(metric).is_ok_and(takes_words)
+                    }));
+            }
+        }
+        files
     }
 
     /// What is done to the texts before the metrics see them.

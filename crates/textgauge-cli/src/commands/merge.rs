@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgMatches, Args};
-use textgauge::{Control, Error, Evaluation, Keep, Message, Result, Shard};
+use textgauge::{Control, Result};
 
 use super::{Command, parsed};
 use crate::Outcome;
@@ -31,20 +31,6 @@ fn define() -> clap::Command {
 
 fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let MergeArgs { shards, output } = parsed(matches)?;
-    if output.keep() != Keep::NOTHING {
-        let problem =
-            "saved statistics are sums, which give no intervals, tests, groups or segment scores";
-        return Err(Error::usage(problem));
-    }
-    let merged = Shard::merge_files(&shards)?;
-    let notes = merged.notes.iter().map(Message::from).collect();
-    let evaluation = Evaluation { systems: merged.systems.clone(), notes, ..Evaluation::default() };
-    output.present_analysed(
-        evaluation,
-        output.analysis()?,
-        |_| Ok(merged),
-        Vec::new(),
-        &shards,
-        control,
-    )
+    let request = output.request(&shards)?;
+    output.present(&request, request.merge_files(&shards)?, control)
 }

@@ -10,7 +10,6 @@ use textgauge::registry::{self, Entry};
 use textgauge::{Control, RecordEvaluator, Result, Settings, report};
 
 use super::parsed;
-use crate::duties::despite_closed_pipe;
 use crate::input::FileArgs;
 use crate::output::OutputArgs;
 use crate::settings::SettingsArgs;
@@ -136,11 +135,14 @@ pub(super) fn score(
     control: Control,
 ) -> Result<Outcome> {
     let metrics = settings.build_records()?;
-    let evaluator = RecordEvaluator { metrics, keep: output.keep() };
+    let request = output.request(&files.paths())?;
+    let evaluator = RecordEvaluator { metrics, keep: request.keep(false) };
     let evaluation = evaluator.measure_files(files, control, &progress::shown())?;
     if let Some(path) = curves {
-        despite_closed_pipe(report::save_curves(&evaluation.systems, path, &files.paths()))?;
+        report::save_curves(&evaluation.systems, path, &request.inputs)?;
     }
     let sections = report::class_sections(&evaluation.systems)?;
-    output.present(evaluation, sections, &files.paths(), control)
+    let mut pending = request.analyse(evaluation, None)?;
+    pending.sections = sections;
+    output.present(&request, pending, control)
 }

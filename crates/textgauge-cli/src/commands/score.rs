@@ -1,13 +1,11 @@
 //! `score`, and the command that every text metric has.
 
-use std::path::PathBuf;
-
 use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::explain::Explainer;
-use textgauge::io::{Corpus, ReadOptions};
+use textgauge::io::ReadOptions;
 use textgauge::registry::Entry;
-use textgauge::report::{Explanations, add_segment_rows};
-use textgauge::{Control, Evaluator, Fingerprint, Result, Settings, Shard};
+use textgauge::report::{Explanations, TextFiles};
+use textgauge::{Control, Result, Settings};
 
 use super::{Command, parsed};
 use crate::input::{InputArgs, SourceArgs, check_order_of_files};
@@ -91,57 +89,32 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches, control: Control) 
 
 fn score(
     args: &ScoreArgs,
-    mut settings: Settings,
+    settings: Settings,
     explainer: Option<Explainer>,
     control: Control,
 ) -> Result<Outcome> {
     let ScoreArgs { input, source, output, .. } = args;
-    if input.read_options().has_alternatives(&input.references) {
-        settings.expect_alternatives();
-    }
-    let metrics = settings.build()?;
-    output.check_before_reading(&metrics)?;
-    let mut gathered = output.gather(&metrics);
-    let evaluator = Evaluator { metrics, keep: output.keep_in_results(&gathered) };
-    let mut analysis = output.analysis()?;
-    let given = ReadOptions {
+    let options = ReadOptions {
         source_file: source.file.clone(),
         source_field: source.field.clone(),
         group_field: output.group_field(),
         ..input.read_options()
     };
-    let options = evaluator.read_options(given, analysis.options());
-    let corpus = Corpus::open(&input.hypotheses, &input.references, &options)?;
-
+    let files = TextFiles {
+        hypotheses: &input.hypotheses,
+        references: &input.references,
+        options: &options,
+    };
+    let mut request = output.request(&[])?;
     let mut explanations = explainer.map(|explainer| Explanations::new(explainer, output.style()));
-    let mut progress = Progress::new(corpus.size_hint_bytes());
-    let mut fingerprint = Fingerprint::default();
-    let mut evaluation =
-        evaluator.analyse_files(corpus, &mut analysis, control, |chunk, systems| {
-            progress.advance_to(chunk.bytes_read());
-            if output.saves_stats() {
-                fingerprint.add(&chunk.batch(), |at| chunk.id(at).into_owned());
-            }
-            if let Some(rows) = &mut gathered.segment_rows {
-                add_segment_rows(rows, chunk, systems)?;
-            }
-            let Some(explanations) = &mut explanations else { return Ok(()) };
-            explanations.observe(chunk, systems)?;
-            print(|out| explanations.write_pending(out))
-        })?;
+    let mut progress = None;
+    let mut pending = request.score_texts(settings, files, control, |chunk, systems, size| {
+        progress.get_or_insert_with(|| Progress::new(size)).advance_to(chunk.bytes_read());
+        let Some(explanations) = &mut explanations else { return Ok(()) };
+        explanations.observe(chunk, systems)?;
+        print(|out| explanations.write_pending(out))
+    })?;
     drop(progress);
-    evaluation.warnings.extend(settings.warnings());
-    if input.read_options().strip_think {
-        let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);
-        metrics.for_each(|metric| metric.record_input("strip_think", true.into()));
-    }
-    gathered.explanations = explanations;
-    let shard = |systems| Shard::new(systems, fingerprint);
-    // An option may name a file too, such as a table or a list of synonyms.
-    let values = settings.options.values().flat_map(|options| options.values());
-    let named =
-        values.filter_map(|value| value.as_str()).map(PathBuf::from).filter(|path| path.is_file());
-    let inputs: Vec<_> =
-        input.paths().into_iter().chain(source.file.clone()).chain(named).collect();
-    output.present_analysed(evaluation, analysis, shard, gathered, &inputs, control)
+    pending.explanations = explanations;
+    output.present(&request, pending, control)
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from . import _migrations
 from ._native import Scorer, score_records
 from ._native import classification as native
-from ._native.classification import Curve
+from ._wrapped_scorer import WrappedScorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._metrics.class_scores import ClassScoresOptions
-    from ._native import Names, Rows, Score, Scores
+    from ._native import Names, Rows, Score
 
     class _Measure(Protocol):
         def __call__(
@@ -100,6 +100,28 @@ top_k_accuracy = _measure(
 )
 
 
+class Curve:
+    """The counts and rates at each distinct score, from the highest down, as arrays.
+
+    `recall` against `false_positive_rate` is the ROC curve, and `precision` against `recall` the
+    precision-recall curve. A row is predicted positive at a threshold if its score is at least
+    that. `label` is the positive class, or None under a micro average.
+    """
+
+    __module__ = "textgauge"
+
+    def __init__(self, fields: list[Any]) -> None:
+        self.label: str | int | bool | None = fields[0]
+        arrays: list[NDArray[Any]] = fields[1:]
+        self.thresholds, self.true_positives, self.false_positives = arrays[:3]
+        self.precision, self.recall, self.false_positive_rate = arrays[3:]
+
+    @classmethod
+    def _unpickle(cls, fields: list[Any]) -> Curve:
+        """The pickles of release 0.1.0 call this."""
+        return cls(fields)
+
+
 def curves(
     gold: Rows,
     scores: Rows,
@@ -114,10 +136,11 @@ def curves(
     The arguments and options are those of `class_scores`.
     """
     columns = {"gold": gold, "scores": scores, "weights": weights}
-    return native.curves(preset, threads, {"measures": ["roc_auc"], **columns, **options})
+    found = native.curves(preset, threads, {"measures": ["roc_auc"], **columns, **options})
+    return [Curve(fields) for fields in found]
 
 
-class ClassificationScorer:
+class ClassificationScorer(WrappedScorer):
     """A `Scorer` of labels, class scores or entities, whose `metric` is "classify" by default.
 
     Batches and merged scorers need not have seen the same labels, but a matrix of scores needs
@@ -131,28 +154,10 @@ class ClassificationScorer:
             raise ValueError(f"metric is classify, class_scores or entities, not {metric!r}")
         self._scorer = Scorer(metric, **options)
 
-    @property
-    def segments(self) -> int:
-        """How many rows or sentences have been added."""
-        return self._scorer.segments
-
     def update(self, gold: Rows, pred: Rows, *, weights: Rows | None = None) -> None:
         """Add a batch, where `pred` holds labels, scores or tags. If that raises, none is added."""
         columns: dict[str, Any] = {} if weights is None else {"weights": weights}
         self._scorer.update(gold, pred, **columns)
-
-    def merge(self, other: ClassificationScorer) -> None:
-        """Add what `other` has measured. It refuses another metric or other options."""
-        self._scorer.merge(other._scorer)
-
-    def result(self) -> Scores:
-        """The scores so far, with labels and averaging decided on all rows."""
-        scores: Scores = self._scorer.result()
-        return scores
-
-    def reset(self) -> None:
-        """Forget every row."""
-        self._scorer.reset()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._scorer = state.get("_scorer") or _migrations.classification_scorer(state)

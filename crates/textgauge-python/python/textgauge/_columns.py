@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from ._native import rows
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -12,20 +14,6 @@ if TYPE_CHECKING:
 
     # A list, an array, or the codes and the distinct values of a column.
     Labels = list[Any] | NDArray[Any] | tuple[NDArray[Any], list[Any]]
-
-
-def rows(values: Any, name: str) -> list[Any]:
-    """The items of anything that holds one for each row, in order."""
-    if isinstance(values, list):
-        return values
-    if isinstance(values, (str, bytes, set, frozenset)) or hasattr(values, "columns"):
-        raise TypeError(f"{name} is of type {type(values).__name__}; give a list or one column")
-    for method in ("tolist", "to_pylist"):
-        if hasattr(values, method):
-            return list(getattr(values, method)())
-    if hasattr(values, "keys"):
-        raise TypeError(f"{name} is a mapping; give a list, such as that of its values")
-    return list(values)
 
 
 def labels(values: Any, name: str) -> Labels:

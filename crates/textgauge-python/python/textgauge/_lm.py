@@ -8,6 +8,7 @@ from ._io import score_files
 from ._logprobs import Masked
 from ._native import Scorer
 from ._native.lm import Ngrams, transformer_scores
+from ._wrapped_scorer import WrappedScorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -208,7 +209,7 @@ def perplexity_scores(
     return scorer.result()
 
 
-class PerplexityScorer:
+class PerplexityScorer(WrappedScorer):
     """Pools log probabilities that arrive in batches, exactly as one call on all of them would.
 
     The options are those of `perplexity`. A scorer can be pickled.
@@ -219,30 +220,12 @@ class PerplexityScorer:
     ) -> None:
         self._scorer = Scorer("logprobs", per_segment=per_segment, ci=ci, **options)
 
-    @property
-    def segments(self) -> int:
-        """How many texts have been added."""
-        return self._scorer.segments
-
     def update(
         self, logprobs: Rows, *, mask: Rows | None = None, texts: Texts | None = None
     ) -> None:
         """Add a batch. If that raises, nothing of it is added."""
         masked: Any = Masked(logprobs, mask)
         self._scorer.update(masked, texts=texts)
-
-    def merge(self, other: PerplexityScorer) -> None:
-        """Add what `other` has measured. It refuses other options."""
-        self._scorer.merge(other._scorer)
-
-    def result(self) -> Scores:
-        """The scores so far, as `perplexity_scores` gives them."""
-        scores: Scores = self._scorer.result()
-        return scores
-
-    def reset(self) -> None:
-        """Forget every text."""
-        self._scorer.reset()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._scorer = state.get("_scorer") or _migrations.perplexity_scorer(state)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ._columns import rows
+from ._native import rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,76 +11,23 @@ use crate::records::Given;
 use crate::run::{detached, guarded};
 use crate::{arrays, options, values};
 
-/// The counts and rates at each distinct score, from the highest down, as arrays.
-///
-/// `recall` against `false_positive_rate` is the ROC curve, and `precision` against `recall` the
-/// precision-recall curve. A row is predicted positive at a threshold if its score is at least that.
-#[pyclass(frozen, get_all, module = "textgauge")]
-struct Curve {
-    /// The positive class; `None` under a micro average.
-    label: Py<PyAny>,
-    thresholds: Py<PyAny>,
-    true_positives: Py<PyAny>,
-    false_positives: Py<PyAny>,
-    precision: Py<PyAny>,
-    recall: Py<PyAny>,
-    false_positive_rate: Py<PyAny>,
-}
-
-/// The fields, in order.
-type Pickle = [Py<PyAny>; 7];
-
-#[pymethods]
-impl Curve {
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Pickle,))> {
-        let fields = [
-            &self.label,
-            &self.thresholds,
-            &self.true_positives,
-            &self.false_positives,
-            &self.precision,
-            &self.recall,
-            &self.false_positive_rate,
-        ];
-        Ok((py.get_type::<Self>().getattr("_unpickle")?, (fields.map(|it| it.clone_ref(py)),)))
-    }
-
-    #[staticmethod]
-    fn _unpickle(fields: Pickle) -> Self {
-        let [label, thresholds, tp, fp, precision, recall, false_positive_rate] = fields;
-        Self {
-            label,
-            thresholds,
-            true_positives: tp,
-            false_positives: fp,
-            precision,
-            recall,
-            false_positive_rate,
-        }
-    }
-}
-
+/// For each curve its label, and then its arrays in the order in which `Curve` takes them.
 #[pyfunction]
 fn curves(
     preset: Option<&Bound<'_, PyAny>>,
     threads: Option<i64>,
     keywords: &Bound<'_, PyDict>,
-) -> PyResult<Vec<Curve>> {
+) -> PyResult<Vec<Vec<Py<PyAny>>>> {
     let py = keywords.py();
     let given = Given { positional: &[], keywords };
     let system =
         given.measure_whole("class_scores", preset, Keep::NOTHING, options::threads(threads)?)?;
-    let array = |values| arrays::vector::<f64>(py, values).map(Bound::unbind);
     let convert = |curve: classification::Curve| {
-        Ok(Curve {
-            label: values::serialized(py, &curve.label)?.unbind(),
-            precision: array(curve.precision())?,
-            recall: array(curve.recall())?,
-            false_positive_rate: array(curve.false_positive_rate())?,
-            thresholds: array(curve.thresholds)?,
-            true_positives: array(curve.true_positives)?,
-            false_positives: array(curve.false_positives)?,
-        })
+        let label = values::serialized(py, &curve.label);
+        let rates = [curve.precision(), curve.recall(), curve.false_positive_rate()];
+        let counts = [curve.thresholds, curve.true_positives, curve.false_positives];
+        let columns = counts.into_iter().chain(rates).map(|values| arrays::vector(py, values));
+        [label].into_iter().chain(columns).map(|field| field.map(Bound::unbind)).collect()
     };
     detached(py, |_| report::curves_of(&system))?.into_iter().map(convert).collect()
 }
@@ -112,7 +59,6 @@ fn confusion_matrix<'py>(
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Curve>()?;
     module.add_function(wrap_pyfunction!(confusion_matrix, module)?)?;
     module.add_function(wrap_pyfunction!(curves, module)?)
 }

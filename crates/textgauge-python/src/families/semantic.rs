@@ -13,10 +13,11 @@ use textgauge::io::Output;
 use textgauge::text::Tokenizer;
 
 use super::edit::Alignment;
+use crate::cache::has_alternatives;
 use crate::options;
 use crate::run::{detached, detached_on};
 use crate::segments::{References, Segments};
-use crate::text_metrics::{has_alternatives, settings_of};
+use crate::text_metrics::settings_of;
 use crate::texts::texts;
 use crate::values::serialized;
 

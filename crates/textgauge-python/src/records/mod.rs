@@ -5,7 +5,7 @@ mod labels;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 use textgauge::columns::Columns;
 use textgauge::{AnyRecordMetric, Keep, System, Threads, registry};
 
@@ -13,7 +13,7 @@ use self::columns::Held;
 use crate::errors::OrRaise;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
-use crate::{docs, options};
+use crate::{docs, options, texts};
 
 /// Fewer values take less time than giving up the interpreter lock may.
 const WORTH_DETACHING: usize = 10_000;
@@ -127,7 +127,14 @@ fn record_metrics() -> Vec<(&'static str, String, String)> {
     registry::record_metrics().map(docs::described).collect()
 }
 
+/// The items of anything that holds one for each row, in order.
+#[pyfunction]
+fn rows<'py>(values: &Bound<'py, PyAny>, name: &str) -> PyResult<Bound<'py, PyList>> {
+    texts::items(values, name)
+}
+
 pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(rows, module)?)?;
     module.add_function(wrap_pyfunction!(score_records, module)?)?;
     module.add_function(wrap_pyfunction!(record_metrics, module)?)
 }

@@ -1,6 +1,5 @@
 //! `Score` and `Scores`. They work out details and signatures only when asked.
 
-mod pickled;
 mod score;
 
 use std::sync::Arc;

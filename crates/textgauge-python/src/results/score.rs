@@ -6,12 +6,16 @@ use std::sync::Arc;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyType};
-use textgauge::{Comparison, Direction, Findings, Measured, ScoreKind, Warning, WarningKind};
+use textgauge::{
+    Comparison, Direction, Findings, Measured, ScoreKind, Warning, WarningKind, saved_score,
+};
 
-use super::pickled;
 use crate::errors::keyword;
 use crate::run::guarded;
 use crate::{arrays, values};
+
+/// The version of a pickled score.
+const FORMAT: u32 = 1;
 
 /// One named score. `score` is its value, as a fraction: BLEU runs from 0 to 1.
 #[pyclass(frozen, mapping, module = "textgauge")]
@@ -267,12 +271,13 @@ impl Score {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (u32, String))> {
-        let state = pickled::save(self.finished()?.into_owned());
-        Ok((py.get_type::<Self>().getattr("_unpickle")?, (pickled::FORMAT, state)))
+        let state = serde_json::json!(saved_score::save(self.finished()?.into_owned(), keyword))
+            .to_string();
+        Ok((py.get_type::<Self>().getattr("_unpickle")?, (FORMAT, state)))
     }
 
     #[classmethod]
     fn _unpickle(_class: &Bound<'_, PyType>, format: u32, state: &str) -> PyResult<Self> {
-        pickled::load(format, state).map(Self::from)
+        Ok(saved_score::load(values::unpickled(format, FORMAT, state)?).into())
     }
 }

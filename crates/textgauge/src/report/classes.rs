@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use textgauge_report::segments::table_text;
 use textgauge_report::{PlottedCurve, Section, classification, printable};
 
+use super::request::despite_closed_pipe;
 use crate::classification::{ClassScores, Curve, Entities};
 use crate::io::write_whole;
 use crate::{Result, System};
@@ -46,7 +47,7 @@ pub fn curves_of(system: &System) -> Result<Vec<Curve>> {
 pub fn save_curves(systems: &[System], path: &Path, inputs: &[PathBuf]) -> Result<()> {
     let curves = systems.iter().map(|system| Ok((&*system.name, curves_of(system)?)));
     let curves: Vec<_> = curves.collect::<Result<_>>()?;
-    write_whole(path, inputs, |out| write_csv(out, &curves))
+    despite_closed_pipe(write_whole(path, inputs, |out| write_csv(out, &curves)))
 }
 
 pub(super) fn plotted_curves(systems: &[System]) -> Vec<PlottedCurve> {

@@ -10,6 +10,7 @@ use textgauge::lm::{
 };
 use textgauge::message::option;
 use textgauge::options::{self, Options};
+use textgauge::report::SegmentFile;
 use textgauge::{Config, Control, Error, Message, Result, Settings, message};
 use textgauge_io::{ColumnFiles, Fields, ReadOptions};
 use textgauge_report::printable;
@@ -90,7 +91,7 @@ pub(super) fn define() -> clap::Command {
 }
 
 pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
-    let mut args: PerplexityArgs = parsed(matches)?;
+    let args: PerplexityArgs = parsed(matches)?;
     let inputs = [args.text.as_slice(), &args.models, &args.logprobs].concat();
     if inputs.iter().filter(|path| path.as_os_str() == "-").count() > 1 {
         return Err(Error::input("only one file can be standard input (-)"));
@@ -120,17 +121,23 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     }
 
     let lists_sentences = files.models.len() == 1 && !files.has_transformer();
+    let mut request = args.output.request(&inputs)?;
+    let json = matches.get_flag("json");
     let detail = Detail {
-        per_segment: lists_sentences && args.output.take_segment_rows(),
+        per_segment: lists_sentences && request.per_segment,
         per_token: args.per_token,
-        json: matches.get_flag("json"),
+        json,
     };
-    let mut gathered = args.output.gather(&[]);
-    let keep = args.output.keep_beside(&gathered);
-    let rows = Rows { detail, print: &print_text, saved: gathered.segment_rows.as_mut() };
-    let (evaluation, sections) = files.score(keep, rows, control, &progress::shown())?;
-    gathered.sections = sections;
-    args.output.present(evaluation, gathered, &inputs, control)
+    // Plain rows are printed as they come, so nothing is kept for them.
+    request.per_segment &= json || !lists_sentences;
+    let mut segment_rows = request.segments.as_ref().map(SegmentFile::rows);
+    let rows = Rows { detail, print: &print_text, saved: segment_rows.as_mut() };
+    let (evaluation, sections) =
+        files.score(request.keep(true), rows, control, &progress::shown())?;
+    let mut pending = request.analyse(evaluation, None)?;
+    pending.sections = sections;
+    pending.segment_rows = segment_rows;
+    args.output.present(&request, pending, control)
 }
 
 fn from_logprobs(

@@ -6,10 +6,9 @@ mod study;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use serde_json::Value;
-use textgauge::{Cleaning, Keep, Settings, Signature, check_reproduced};
+use textgauge::{Keep, MetricChoice, Signature, check_reproduced};
 
-use crate::cache::Choice;
+use crate::cache::built_for_texts;
 use crate::errors::OrRaise;
 use crate::segments::Arguments;
 use crate::texts::texts;
@@ -37,27 +36,12 @@ fn reproduce<'py>(
     threads: Option<i64>,
     options: Option<&Bound<'py, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let (py, mut settings) = (hyps.py(), Settings::default());
+    let py = hyps.py();
     let parse = |text: &str| text.parse::<Signature>().or_raise();
     let wanted = texts(signature, "signature")?;
     let wanted: Vec<_> = wanted.iter().map(|text| parse(text)).collect::<PyResult<_>>()?;
-    wanted.iter().try_for_each(|signature| settings.reproduce(signature)).or_raise()?;
-    if wanted.is_empty() {
-        return Err(pyo3::exceptions::PyValueError::new_err("signature is an empty list"));
-    }
-
-    let cleaning = settings.cleaning();
-    let by_metric = settings.options.into_iter().map(|(name, set)| (name.into(), set.into()));
-    let mut choice =
-        Choice { metrics: settings.metrics, options: by_metric.collect(), ..Choice::default() };
-    choice.options.insert(Cleaning::OPTION.into(), cleaning.name().into());
-    for (name, value) in options::options(options)? {
-        match (choice.options.entry(name).or_insert(Value::Null), value) {
-            (Value::Object(known), Value::Object(more)) => known.extend(more),
-            (place, value) => *place = value,
-        }
-    }
-    let built = choice.built_for_texts(py)?;
+    let choice = MetricChoice::reproducing(&wanted, options::options(options)?).or_raise()?;
+    let built = built_for_texts(py, choice, None)?;
     let found = built.metrics.iter().map(|metric| metric.signature());
     check_reproduced(&wanted, found, false).or_raise()?;
     let keep = Keep { values: per_segment, stats: ci };

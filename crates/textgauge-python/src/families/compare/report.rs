@@ -6,50 +6,48 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList};
-use textgauge::{AnalysisOptions, Gates, System, Threads, report, unknown_name};
-use textgauge_cli::Collected;
+use textgauge::report::{Concluded, Request};
+use textgauge::{Gates, unknown_name};
 
 use super::study::{Call, Study, read};
 use crate::errors::{OrRaise, keyword};
 use crate::results::Scores;
-use crate::run::{detached, detached_on};
+use crate::run::detached;
 use crate::warnings::warn;
 use crate::{options, values};
 
 /// Each system's `Scores` by its name, with intervals, tests and breakdowns. It prints as a table.
 #[pyclass(frozen, module = "textgauge")]
 pub(super) struct Report {
-    study: Study,
-    options: AnalysisOptions,
-    threads: Threads,
-    by_system: Vec<textgauge::Scores>,
-    report: report::Report,
-    is_of_files: bool,
+    concluded: Concluded,
+    /// What can be analysed again; `None` for files.
+    study: Option<Study>,
 }
 
 impl Report {
     fn scores_of(&self, system: usize) -> Scores {
-        let scores = self.by_system[system].clone();
-        match self.is_of_files {
-            true => Scores::with_statistics(scores, self.study.systems[system].clone()),
-            false => scores.into(),
+        let scores = self.concluded.scores_of(system);
+        match self.study {
+            None => {
+                Scores::with_statistics(scores, self.concluded.evaluation.systems[system].clone())
+            }
+            Some(_) => scores.into(),
         }
     }
 }
 
-/// Analyses named texts or results. With several, the first is the baseline.
+/// The body of `textgauge.compare` and `textgauge.analyse`.
 #[pyfunction]
 pub(super) fn study<'py>(
     py: Python<'py>,
     systems: Vec<(String, Bound<'py, PyAny>)>,
     call: Call<'py>,
 ) -> PyResult<Report> {
-    let (study, options, threads) = read(systems, call)?;
-    let (by_system, mut report) =
-        detached_on(py, threads, |control| study.analyse(options.clone(), control))?;
-    report.word(keyword);
-    warn(py, &report.warnings)?;
-    Ok(Report { study, options, threads, by_system, report, is_of_files: false })
+    let study = read(systems, call)?;
+    let mut concluded = study.conclude(py, &study.request)?;
+    concluded.report.word(keyword);
+    warn(py, &concluded.report.warnings)?;
+    Ok(Report { concluded, study: Some(study) })
 }
 
 /// The body of `textgauge.score_files`.
@@ -60,28 +58,18 @@ pub(super) fn score_files(
     flags: &Bound<'_, PyDict>,
 ) -> PyResult<Report> {
     let keywords = options::options(Some(flags))?;
-    let Collected { report, systems, options } = detached(flags.py(), |control| {
+    let concluded = detached(flags.py(), |control| {
         textgauge_cli::score_files(command, &files, &keywords, control)
     })?;
-    warn(flags.py(), &report.warnings)?;
-    let mut scores = report.results.iter().map(|row| row.score.clone());
-    let count = |system: &System| system.measured.iter().map(|metric| metric.kinds().len()).sum();
-    let by_system = systems.iter().map(|it| scores.by_ref().take(count(it)).collect()).collect();
-    Ok(Report {
-        study: Study::of_systems(systems),
-        options,
-        threads: Threads::Auto,
-        by_system,
-        report,
-        is_of_files: true,
-    })
+    warn(flags.py(), &concluded.report.warnings)?;
+    Ok(Report { concluded, study: None })
 }
 
 #[pymethods]
 impl Report {
     /// The systems' names, the baseline's first.
     fn keys(&self) -> Vec<&str> {
-        self.study.systems.iter().map(|system| &*system.name).collect()
+        self.concluded.evaluation.systems.iter().map(|system| &*system.name).collect()
     }
 
     /// Pairs of a system's name and its scores.
@@ -92,31 +80,19 @@ impl Report {
     /// How the input was read and analysed.
     #[getter]
     fn notes(&self) -> Vec<String> {
-        self.report.notes.iter().map(ToString::to_string).collect()
+        self.concluded.report.notes.iter().map(ToString::to_string).collect()
     }
 
     /// Plain data, as the program's `--json` gives it.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        values::serialized(py, &self.report)
+        values::serialized(py, &self.concluded.report)
     }
 
     /// Writes one file that works offline, with plots, scores by length and the worst segments.
     fn save_html(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        if self.is_of_files {
-            return Err(PyValueError::new_err("give score_files the page's path as html="));
-        }
-        let has_values = self.study.has_values();
-        let examples = if has_values { report::EXAMPLES_IN_HTML } else { 0 };
-        let options = AnalysisOptions {
-            by_length: true,
-            distribution: has_values,
-            examples: examples.max(self.options.examples),
-            ..self.options.clone()
-        };
-        detached_on(py, self.threads, |control| {
-            let (_, report) = self.study.analyse(options, control)?;
-            report::save_html(&report, &self.study.systems, &path, &[])
-        })
+        let of_files = || PyValueError::new_err("give score_files the page's path as html=");
+        let study = self.study.as_ref().ok_or_else(of_files)?;
+        study.conclude(py, &Request { html: Some(path), ..study.request.clone() }).map(drop)
     }
 
     /// Why the systems fail these gates: an empty list if they pass. A baseline is exempt.
@@ -141,20 +117,26 @@ impl Report {
                 gates.assign(&format!("{score}.{bound}={value}")).or_raise()?;
             }
         }
-        if let Some(failures) = self.report.gate_failures.as_ref().filter(|_| gates.is_empty()) {
+        if let Some(failures) =
+            self.concluded.report.gate_failures.as_ref().filter(|_| gates.is_empty())
+        {
             return Ok(failures.clone());
         }
         if gates.is_empty() {
             return Err(PyValueError::new_err("give fail_if_worse=True, or bounds on a score"));
         }
-        gates.failures(&self.study.systems, &self.by_system, &self.options).or_raise()
+        let by_system: Vec<_> =
+            (0..self.__len__()).map(|at| self.concluded.scores_of(at)).collect();
+        gates
+            .failures(&self.concluded.evaluation.systems, &by_system, &self.concluded.options)
+            .or_raise()
     }
 
     /// A system's scores or, if there is only one system, also a score by its name.
     fn __getitem__<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
-        match (self.keys().iter().position(|known| *known == name), &self.by_system[..]) {
+        match (self.keys().iter().position(|known| *known == name), self.__len__()) {
             (Some(system), _) => self.scores_of(system).into_bound_py_any(py),
-            (None, [only]) if only.get(name).is_some() => {
+            (None, 1) if self.concluded.scores_of(0).get(name).is_some() => {
                 self.scores_of(0).named(name)?.into_bound_py_any(py)
             }
             _ => Err(PyKeyError::new_err(unknown_name("system", name, self.keys()).to_string())),
@@ -162,7 +144,7 @@ impl Report {
     }
 
     fn __len__(&self) -> usize {
-        self.by_system.len()
+        self.concluded.evaluation.systems.len()
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
@@ -171,7 +153,7 @@ impl Report {
 
     fn __repr__(&self) -> PyResult<String> {
         let mut text = Vec::new();
-        self.report.write_text(&mut text)?;
+        self.concluded.report.write_text(&mut text)?;
         Ok(String::from_utf8_lossy(&text).trim_end().into())
     }
 }

@@ -8,6 +8,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
 use textgauge::{Fingerprint, Inputs, Mistake, Shard, System, fit};
 
+use crate::cache::built_for_texts;
 use crate::errors::type_name;
 use crate::results::Scores;
 use crate::run::{detached, guarded};
@@ -18,7 +19,7 @@ use crate::values;
 
 fn shard(source: &Bound<'_, PyAny>, name: String, fingerprint: Fingerprint) -> PyResult<Shard> {
     let system = match (source.cast::<Scorer>(), Scores::given(source)) {
-        (Ok(scorer), _) => scorer.get().total().clone(),
+        (Ok(scorer), _) => scorer.get().inner().total().clone(),
         (_, Some(scores)) => scores.system()?,
         _ => {
             let problem = format!("give a result or a Scorer, not a {}", type_name(source));
@@ -78,7 +79,7 @@ fn plan<'py>(
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Vec<(&'static str, Bound<'py, PyAny>, bool)>> {
     let py = keywords.py();
-    let built = choice(metrics, preset, Some(keywords))?.built_for_texts(py)?;
+    let built = built_for_texts(py, choice(metrics, preset, Some(keywords))?, None)?;
     let settings = guarded(|| built.choice.settings())?;
     let describe = |(at, name): (usize, &&'static str)| {
         let options = settings.options.get(name).cloned().unwrap_or_default();

@@ -4,34 +4,30 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
-use textgauge::{
-    Analysis, AnalysisOptions, Control, Evaluator, Keep, Result, Scores, System, Test, Threads,
-    report,
-};
+use textgauge::report::{Concluded, Request};
+use textgauge::{AnalysisOptions, Evaluation, Evaluator, Keep, System, Test, Threads};
 
-use crate::cache::Choice;
-use crate::errors::OrRaise;
+use crate::cache::built_for_texts;
+use crate::errors::{OrRaise, keyword};
 use crate::run::detached_on;
 use crate::segments::{Arguments, References, Segments};
-use crate::text_metrics::{choice, has_alternatives};
+use crate::text_metrics::choice;
 use crate::texts::{is_missing, items, texts};
 use crate::warnings::warn;
 use crate::{options, results};
 
 #[derive(Default)]
 pub(super) struct Study {
-    pub(super) systems: Vec<System>,
+    pub(super) evaluation: Evaluation,
     /// Each system's hypotheses, and the references, unless finished results were given.
-    texts: Option<(Vec<Vec<PyBackedStr>>, References)>,
-    /// Of finished results, the names of the scores that were given; their metrics may have more.
-    only: Option<Vec<String>>,
-    groups: Vec<String>,
-    ids: Vec<String>,
+    pub(super) texts: Option<(Vec<Vec<PyBackedStr>>, References)>,
+    pub(super) request: Request,
+    pub(super) threads: Threads,
 }
 
 impl Study {
-    pub(super) fn of_systems(systems: Vec<System>) -> Self {
-        Self { systems, ..Self::default() }
+    fn of_systems(systems: Vec<System>) -> Self {
+        Self { evaluation: Evaluation { systems, ..Evaluation::default() }, ..Self::default() }
     }
 
     fn of_texts<'py>(
@@ -42,8 +38,7 @@ impl Study {
         let py = call.options.py();
         let built = choice(call.metrics.as_ref(), call.preset.as_ref(), Some(&call.options))?;
         let refs = call.refs.as_ref();
-        let built =
-            Choice { has_alternatives: has_alternatives(refs), ..built }.built_for_texts(py)?;
+        let built = built_for_texts(py, built, refs)?;
         warn(py, &built.warnings)?;
         let given = Arguments {
             hyps: &hyps[0].1,
@@ -70,7 +65,7 @@ impl Study {
         let mut systems =
             detached_on(py, threads, |control| evaluator.measure_as_given(&batch, control))?;
         systems.iter_mut().zip(hyps).for_each(|(system, (name, _))| system.name = name);
-        Ok(Self { systems, texts: Some((outputs, references)), ..Self::default() })
+        Ok(Self { texts: Some((outputs, references)), ..Self::of_systems(systems) })
     }
 
     fn of_results(given: Vec<(String, results::Scores)>, call: &Call<'_>) -> PyResult<Self> {
@@ -93,19 +88,23 @@ impl Study {
             Ok(System { name, ..scores.system()? })
         };
         let systems = given.into_iter().map(system).collect::<PyResult<_>>()?;
-        Ok(Self { systems, only: Some(only), ..Self::default() })
+        // The metrics may have more scores than were given.
+        Ok(Self {
+            request: Request { only: Some(only), ..Request::default() },
+            ..Self::of_systems(systems)
+        })
     }
 
     /// Whether each segment's own score is known.
-    pub(super) fn has_values(&self) -> bool {
-        let mut metrics = self.systems.iter().flat_map(|system| &system.measured);
+    fn has_values(&self) -> bool {
+        let mut metrics = self.evaluation.systems.iter().flat_map(|system| &system.measured);
         metrics.all(|metric| metric.per_segment(0).is_some())
     }
 
     /// One name for each segment, from the argument `name`. A missing value is the empty name.
     fn names(&self, name: &str, values: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<String>> {
         let Some(values) = values else { return Ok(Vec::new()) };
-        let (values, segments) = (items(values, name)?, self.systems[0].segments());
+        let (values, segments) = (items(values, name)?, self.evaluation.systems[0].segments());
         if values.len() as u64 != segments {
             return Err(PyValueError::new_err(format!(
                 "{name} has length {} but there are {segments} segments",
@@ -119,25 +118,16 @@ impl Study {
         values.iter().map(text).collect()
     }
 
-    /// Each system's scores with their findings, and the report of them all.
-    pub(super) fn analyse(
-        &self,
-        options: AnalysisOptions,
-        control: Control,
-    ) -> Result<(Vec<Scores>, report::Report)> {
-        let batch = self.texts.as_ref().map(|(outputs, references)| references.batch(outputs));
-        let mut analysis = Analysis::new(options.clone())?;
-        analysis.observe_all(&self.systems, batch.as_ref(), &self.ids, &self.groups)?;
-        let mut by_system = analysis.finish(&self.systems, control)?;
-        for scores in &mut by_system {
-            if let Some(only) = &self.only {
-                scores.0.retain(|score| only.iter().any(|name| *name == score.kind.name));
-            }
-            scores.0.iter_mut().for_each(|score| score.per_segment = None);
-        }
-        let mut report = report::Report::default();
-        report::add_analysed(&mut report, &self.systems, by_system.clone(), &options);
-        Ok((by_system, report))
+    /// Does what `request` asks with these systems.
+    pub(super) fn conclude(&self, py: Python<'_>, request: &Request) -> PyResult<Concluded> {
+        detached_on(py, self.threads, |control| {
+            let batch = self.texts.as_ref().map(|(outputs, references)| references.batch(outputs));
+            request.conclude(
+                request.analyse(self.evaluation.clone(), batch.as_ref())?,
+                &keyword,
+                control,
+            )
+        })
     }
 }
 
@@ -165,7 +155,7 @@ pub(super) struct Call<'py> {
 pub(super) fn read<'py>(
     systems: Vec<(String, Bound<'py, PyAny>)>,
     call: Call<'py>,
-) -> PyResult<(Study, AnalysisOptions, Threads)> {
+) -> PyResult<Study> {
     let threads = options::threads(call.threads)?;
     let finished = |(name, given): &(String, Bound<'_, PyAny>)| {
         Some((name.clone(), results::Scores::given(given)?))
@@ -177,17 +167,17 @@ pub(super) fn read<'py>(
         count if count == systems.len() => Study::of_results(finished, &call)?,
         _ => return Err(PyTypeError::new_err("give texts for all systems, or results for all")),
     };
-    study.groups = study.names("groups", call.groups.as_ref())?;
-    study.ids = study.names("ids", call.ids.as_ref())?;
+    study.evaluation.groups = study.names("groups", call.groups.as_ref())?;
+    study.evaluation.ids = study.names("ids", call.ids.as_ref())?;
     let examples = match (call.examples, study.has_values()) {
         (given, true) => given.unwrap_or(AnalysisOptions::USUAL_EXAMPLES),
         (None | Some(0), false) => 0,
         _ => return Err(PyValueError::new_err("examples need results with per_segment=True")),
     };
     let usual = AnalysisOptions::default();
-    let options = AnalysisOptions {
+    study.request.analysis = AnalysisOptions {
         intervals: true,
-        compare: study.systems.len() > 1,
+        compare: study.evaluation.systems.len() > 1,
         test: call.test.map(|name| name.parse::<Test>()).transpose().or_raise()?,
         resamples: call.resamples,
         seed: call.seed.unwrap_or(usual.seed),
@@ -196,5 +186,5 @@ pub(super) fn read<'py>(
         examples,
         ..usual
     };
-    Ok((study, options, threads))
+    Ok(Study { threads, ..study })
 }

@@ -1,20 +1,15 @@
-//! A finished score as the JSON in a pickle.
+//! A finished score as plain data that loses nothing, not even an infinity.
 
-use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
-use textgauge::{
-    Comparison, Details, Direction, Example, Findings, Inference, Message, PartScore, Scale, Score,
-    ScoreKind, Signature, warning,
+
+use crate::{
+    Comparison, Details, Direction, Example, Findings, Inference, Mention, Message, PartScore,
+    Scale, Score, ScoreKind, Signature, warning,
 };
 
-use crate::errors::keyword;
-use crate::values::unpickled;
-
-pub(super) const FORMAT: u32 = 1;
-
-/// Numbers are their bits, since JSON has no NaN and no infinity.
+/// A [`Score`] on its way to or from JSON. Numbers are their bits, since JSON has no NaN and no infinity.
 #[derive(Serialize, Deserialize)]
-struct Pickled {
+pub struct SavedScore {
     name: String,
     higher_is_better: bool,
     percent: bool,
@@ -28,24 +23,24 @@ struct Pickled {
     warnings: Vec<String>,
     #[serde(default)]
     notes: Vec<String>,
-    inference: PickledInference,
+    inference: SavedInference,
     /// The groups, and the ranges of lengths.
-    parts: [Vec<(String, u64, u64, PickledInference)>; 2],
+    parts: [Vec<(String, u64, u64, SavedInference)>; 2],
     /// The worst segments, and the best.
-    examples: [Vec<PickledExample>; 2],
+    examples: [Vec<SavedExample>; 2],
 }
 
-type PickledInference = (Option<[u64; 2]>, Option<[u64; 5]>);
-/// Its texts are a list, which is shorter in the pickles of earlier releases.
-type PickledExample = (String, u64, Option<u64>, Vec<Option<String>>);
+type SavedInference = (Option<[u64; 2]>, Option<[u64; 5]>);
+/// Its texts are a list, which is shorter in what earlier releases saved.
+type SavedExample = (String, u64, Option<u64>, Vec<Option<String>>);
 
-fn save_inference(Inference { ci, comparison }: Inference) -> PickledInference {
+fn save_inference(Inference { ci, comparison }: Inference) -> SavedInference {
     let figures =
         |it: Comparison| [it.delta, it.delta_ci[0], it.delta_ci[1], it.p_value, it.p_holm];
     (ci.map(|ci| ci.map(f64::to_bits)), comparison.map(|it| figures(it).map(f64::to_bits)))
 }
 
-fn load_inference((ci, comparison): PickledInference) -> Inference {
+fn load_inference((ci, comparison): SavedInference) -> Inference {
     let comparison = comparison.map(|bits| {
         let [delta, low, high, p_value, p_holm] = bits.map(f64::from_bits);
         Comparison { delta, delta_ci: [low, high], p_value, p_holm }
@@ -53,7 +48,8 @@ fn load_inference((ci, comparison): PickledInference) -> Inference {
     Inference { ci: ci.map(|ci| ci.map(f64::from_bits)), comparison }
 }
 
-pub(super) fn save(score: Score) -> String {
+/// `spell` words each option that a message names, since messages are saved as text.
+pub fn save(score: Score, spell: fn(&Mention) -> Option<String>) -> SavedScore {
     let Score {
         kind,
         score,
@@ -76,7 +72,7 @@ pub(super) fn save(score: Score) -> String {
             vec![it.reference, it.baseline, it.hypothesis, it.source, it.prompt],
         )
     };
-    let pickled = Pickled {
+    SavedScore {
         name: kind.name.into(),
         higher_is_better: kind.direction == Direction::HigherIsBetter,
         percent: kind.scale == Scale::Percent,
@@ -87,17 +83,16 @@ pub(super) fn save(score: Score) -> String {
         segments,
         details,
         summary,
-        warnings: warnings.iter().map(|warning| warning.message.worded(keyword)).collect(),
-        notes: notes.iter().map(|note| note.worded(keyword)).collect(),
+        warnings: warnings.iter().map(|warning| warning.message.worded(spell)).collect(),
+        notes: notes.iter().map(|note| note.worded(spell)).collect(),
         inference: save_inference(findings.inference),
         parts: [findings.groups, findings.by_length].map(|all| all.into_iter().map(part).collect()),
         examples: [findings.worst, findings.best].map(|all| all.into_iter().map(example).collect()),
-    };
-    serde_json::json!(pickled).to_string()
+    }
 }
 
-pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
-    let saved: Pickled = unpickled(format, FORMAT, state)?;
+/// The score that was saved.
+pub fn load(saved: SavedScore) -> Score {
     let direction =
         if saved.higher_is_better { Direction::HigherIsBetter } else { Direction::LowerIsBetter };
     let kind = ScoreKind {
@@ -112,7 +107,7 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         score: f64::from_bits(score),
         inference: load_inference(inference),
     };
-    let example = |(id, score, before, texts): PickledExample| {
+    let example = |(id, score, before, texts): SavedExample| {
         let text = |at: usize| texts.get(at).cloned().flatten();
         Example {
             id,
@@ -128,7 +123,7 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
     let [groups, by_length] = saved.parts.map(|all| all.into_iter().map(part).collect());
     let [worst, best] = saved.examples.map(|all| all.into_iter().map(example).collect());
     let inference = load_inference(saved.inference);
-    Ok(Score {
+    Score {
         findings: Findings { inference, groups, by_length, worst, best, distribution: Vec::new() },
         kind,
         score: f64::from_bits(saved.score),
@@ -139,5 +134,5 @@ pub(super) fn load(format: u32, state: &str) -> PyResult<Score> {
         summary: saved.summary,
         warnings: saved.warnings.iter().map(|text| warning!(Other, "{text}")).collect(),
         notes: saved.notes.into_iter().map(Message::from).collect(),
-    })
+    }
 }

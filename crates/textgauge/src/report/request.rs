@@ -1,0 +1,354 @@
+//! All that a front end asks for besides the scores, and the way from measurements to a report.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use textgauge_report::segments::{self, SegmentFormat, SegmentRows};
+use textgauge_report::{Report, Section, SystemScore};
+
+use super::{Explanations, add_segment_rows, classes};
+use crate::io::{Chunk, Corpus, Format, ReadOptions, write_whole};
+use crate::message::{option, switch};
+use crate::{
+    Analysis, AnalysisOptions, Batch, Control, Error, Evaluation, Evaluator, Extensible,
+    Fingerprint, Gates, Keep, Mention, Message, Result, Scores, Settings, Shard, Signature, System,
+    check_reproduced, fit, message,
+};
+
+/// What to find out about some scores, and which files to write.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The intervals, tests and breakdowns to report. An HTML page gets more.
+    pub analysis: AnalysisOptions,
+    /// The bounds that the scores must keep to.
+    pub gates: Gates,
+    /// Signatures that the run must have.
+    pub signatures: Vec<Signature>,
+    /// Report each segment's score.
+    pub per_segment: bool,
+    /// Report only the scores with these names.
+    pub only: Option<Vec<String>>,
+    /// Write a page here.
+    pub html: Option<PathBuf>,
+    /// How many examples it shows, if not the usual 50.
+    pub examples_in_html: Option<usize>,
+    /// Write the summed statistics here.
+    pub stats: Option<PathBuf>,
+    /// Write each segment's scores here.
+    pub segments: Option<SegmentFile>,
+    /// The files that are scored. No output may replace one, and they tell a shard from others.
+    pub inputs: Vec<PathBuf>,
+    /// Another file that no output may replace.
+    pub config_file: Option<PathBuf>,
+    #[doc(hidden)]
+    pub _extensible: Extensible,
+}
+
+/// A file for each segment's scores.
+#[derive(Clone, Debug)]
+pub struct SegmentFile {
+    path: PathBuf,
+    format: SegmentFormat,
+}
+
+impl SegmentFile {
+    /// The file at `path`, in the format that its name says.
+    ///
+    /// # Errors
+    /// If that is a format which cannot be written.
+    pub fn new(path: PathBuf) -> Result<Self> {
+        let format = match Format::of_path(&path) {
+            Some(Format::Csv) => SegmentFormat::Csv,
+            Some(Format::Jsonl) => SegmentFormat::Jsonl,
+            // A pipe or a device has no ending.
+            Some(Format::Tsv) | None => SegmentFormat::Tsv,
+            Some(_) => return Err(Error::usage("the name must end in .csv, .tsv or .jsonl")),
+        };
+        Ok(Self { path, format })
+    }
+
+    /// An empty store for its rows, which need then not be kept in the results.
+    pub fn rows(&self) -> SegmentRows {
+        SegmentRows::new(self.format)
+    }
+}
+
+/// The files of hypotheses and references, and how to read them.
+#[derive(Clone, Copy, Debug)]
+pub struct TextFiles<'a> {
+    /// One for each system.
+    pub hypotheses: &'a [PathBuf],
+    /// Without any, the references are fields of the hypothesis files.
+    pub references: &'a [PathBuf],
+    /// Their formats and fields.
+    pub options: &'a ReadOptions,
+}
+
+/// Measured systems on their way to a report.
+pub struct PendingReport {
+    evaluation: Evaluation,
+    analysis: Analysis,
+    /// What saved statistics hold, if that is not just the systems of one run.
+    shard: Option<Shard>,
+    fingerprint: Option<Fingerprint>,
+    /// What to show besides the scores.
+    pub sections: Vec<Section>,
+    /// The rows of [`Request::segments`], if the results do not hold them.
+    pub segment_rows: Option<SegmentRows>,
+    /// What lies behind the scores.
+    pub explanations: Option<Explanations>,
+}
+
+/// A finished report, and what it was made from.
+pub struct Concluded {
+    /// What was asked for. Its messages are not yet worded for a front end.
+    pub report: Report,
+    /// The measurements.
+    pub evaluation: Evaluation,
+    /// How they were analysed.
+    pub options: AnalysisOptions,
+}
+
+impl Concluded {
+    /// The scores in the report of the system at `position`.
+    pub fn scores_of(&self, position: usize) -> Scores {
+        let count = |system: &System| {
+            let kinds = system.measured.iter().flat_map(|metric| metric.kinds());
+            let is_shown =
+                |name: &str| self.report.results.iter().any(|it| it.score.kind.name == name);
+            kinds.filter(|kind| is_shown(&kind.name)).count()
+        };
+        let systems = &self.evaluation.systems;
+        let own = self.report.results.iter().skip(systems[..position].iter().map(count).sum());
+        own.take(count(&systems[position])).map(|row| row.score.clone()).collect()
+    }
+}
+
+impl Request {
+    /// What [`analyse`](Self::analyse) needs to be kept of each segment. A caller that `streams_rows`
+    /// to the file of segments itself needs less.
+    pub fn keep(&self, streams_rows: bool) -> Keep {
+        let needs = self.analysis_options().needs();
+        Keep { values: needs.values || self.keeps_values(streams_rows), ..needs }
+    }
+
+    fn keeps_values(&self, streams_rows: bool) -> bool {
+        self.per_segment || (self.segments.is_some() && !streams_rows)
+    }
+
+    fn analysis_options(&self) -> AnalysisOptions {
+        const EXAMPLES_IN_HTML: usize = 50;
+        let asked = self.analysis.clone();
+        if self.html.is_none() {
+            return asked;
+        }
+        let examples = self.examples_in_html.unwrap_or(EXAMPLES_IN_HTML).max(asked.examples);
+        AnalysisOptions { intervals: true, by_length: true, distribution: true, examples, ..asked }
+    }
+
+    /// Analyses systems that have kept what [`keep`](Self::keep) says, and perhaps their `texts`.
+    ///
+    /// # Errors
+    /// If they lack what the analysis needs.
+    pub fn analyse(&self, evaluation: Evaluation, texts: Option<&Batch>) -> Result<PendingReport> {
+        let Evaluation { systems, ids, groups, .. } = &evaluation;
+        if self.analysis.by_length && texts.is_none() {
+            let flag = switch("by_length");
+            return Err(Error::usage(message!("{} needs a metric of texts and references", flag)));
+        }
+        if self.analysis.by_group && groups.is_empty() {
+            return Err(Error::usage(message!(
+                "{} needs input that has fields",
+                option("group_by")
+            )));
+        }
+        let mut analysis = Analysis::new(self.analysis_options())?;
+        analysis.observe_all(systems, texts, ids, groups)?;
+        Ok(PendingReport::new(evaluation, analysis))
+    }
+
+    /// Adds up the statistics that were saved at `paths`.
+    ///
+    /// # Errors
+    /// If they cannot be merged, or more is asked for than sums can give.
+    pub fn merge_files(&self, paths: &[PathBuf]) -> Result<PendingReport> {
+        if self.keep(false) != Keep::NOTHING {
+            let problem = "saved statistics are sums, which give no intervals, tests, groups or segment scores";
+            return Err(Error::usage(problem));
+        }
+        let merged = Shard::merge_files(paths)?;
+        let notes = merged.notes.iter().map(Message::from).collect();
+        let evaluation =
+            Evaluation { systems: merged.systems.clone(), notes, ..Evaluation::default() };
+        Ok(PendingReport { shard: Some(merged), ..self.analyse(evaluation, None)? })
+    }
+
+    /// Scores files with the text metrics of `settings`, and analyses them as they stream past.
+    /// `observe` sees each chunk with its measurements, and the size of all files if that is known.
+    ///
+    /// # Errors
+    /// If the options or the files are faulty. What is bound to fail does so before any is read.
+    pub fn score_texts(
+        &mut self,
+        mut settings: Settings,
+        files: TextFiles,
+        control: Control,
+        mut observe: impl FnMut(&Chunk, &[System], Option<u64>) -> Result<()>,
+    ) -> Result<PendingReport> {
+        if files.options.has_alternatives(files.references) {
+            settings.expect_alternatives();
+        }
+        let metrics = settings.build()?;
+        self.gates
+            .check(metrics.iter().flat_map(|metric| metric.kinds()), self.analysis.compare)?;
+        check_reproduced(&self.signatures, metrics.iter().map(|metric| metric.signature()), false)?;
+        for metric in metrics.iter().filter(|_| self.stats.is_some()) {
+            fit::check_shardable(&**metric, "`textgauge fit`")?;
+        }
+        let read =
+            files.hypotheses.iter().chain(files.references).chain(&files.options.source_file);
+        self.inputs.extend(read.cloned().chain(settings.named_files()));
+
+        // A metric that describes the whole input has its segments' scores only at the end.
+        let are_additive = metrics.iter().all(|metric| metric.is_additive());
+        let mut segment_rows =
+            self.segments.as_ref().filter(|_| are_additive).map(SegmentFile::rows);
+        let keep = Keep { values: self.keeps_values(are_additive), stats: false };
+        let evaluator = Evaluator { metrics, keep };
+        let segment_values = self.segments.is_some();
+        let mut analysis =
+            Analysis::new(AnalysisOptions { segment_values, ..self.analysis_options() })?;
+        let options = evaluator.read_options(files.options.clone(), analysis.options());
+        let corpus = Corpus::open(files.hypotheses, files.references, &options)?;
+        let size = corpus.size_hint_bytes();
+        let mut fingerprint = self.stats.is_some().then(Fingerprint::default);
+        let mut evaluation =
+            evaluator.analyse_files(corpus, &mut analysis, control, |chunk, systems| {
+                if let Some(fingerprint) = &mut fingerprint {
+                    fingerprint.add(&chunk.batch(), |at| chunk.id(at).into_owned());
+                }
+                if let Some(rows) = &mut segment_rows {
+                    add_segment_rows(rows, chunk, systems)?;
+                }
+                observe(chunk, systems, size)
+            })?;
+        evaluation.warnings.extend(settings.warnings());
+        if options.strip_think {
+            let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);
+            metrics.for_each(|metric| metric.record_input("strip_think", true.into()));
+        }
+        Ok(PendingReport { fingerprint, segment_rows, ..PendingReport::new(evaluation, analysis) })
+    }
+
+    /// Resamples, checks the gates and writes the files. In those, `spell` words each option that a
+    /// message names.
+    ///
+    /// # Errors
+    /// If the run has not the wanted signatures, a gate names no score, or a file cannot be written.
+    pub fn conclude(
+        &self,
+        pending: PendingReport,
+        spell: &dyn Fn(&Mention) -> Option<String>,
+        control: Control,
+    ) -> Result<Concluded> {
+        let PendingReport {
+            evaluation,
+            analysis,
+            shard,
+            fingerprint,
+            sections,
+            segment_rows,
+            explanations,
+        } = pending;
+        let Evaluation { systems, ids, notes, warnings, .. } = &evaluation;
+        let mut report = Report {
+            ids: ids.clone(),
+            notes: notes.clone(),
+            warnings: warnings.clone(),
+            sections,
+            ..Report::default()
+        };
+        explanations.into_iter().for_each(|explanations| explanations.finish(&mut report));
+        let metrics = systems.iter().flat_map(|system| &system.measured);
+        let signatures = metrics.map(|metric| metric.signature());
+        report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
+        let options = analysis.options().clone();
+        let by_system = analysis.finish(systems, control)?;
+        if !self.gates.is_empty() {
+            report.gate_failures = Some(self.gates.failures(systems, &by_system, &options)?);
+        }
+        report
+            .notes
+            .extend(options.method(systems.first().map_or(0, System::segments)).map(Message::from));
+        for (system, mut scores) in systems.iter().zip(by_system) {
+            if let Some(only) = &self.only {
+                scores.0.retain(|score| only.iter().any(|name| *name == score.kind.name));
+            }
+            report.add(&system.name, scores);
+        }
+
+        // Each file is also kept from replacing one that was written before it.
+        let mut spared: Vec<_> = self.inputs.iter().chain(&self.config_file).cloned().collect();
+        if let Some(path) = &self.html {
+            let mut page = report.clone();
+            page.word(spell);
+            let curves = classes::plotted_curves(systems);
+            despite_closed_pipe(write_whole(path, &spared, |out| page.write_html(&curves, out)))?;
+            spared.push(path.clone());
+        }
+        if let Some(path) = &self.stats {
+            let of_run = || {
+                let fingerprint =
+                    fingerprint.map_or_else(|| Fingerprint::of_files(&self.inputs), Ok)?;
+                Shard::new(systems.clone(), fingerprint)
+            };
+            let mut shard = shard.map_or_else(of_run, Ok)?;
+            let of_input = notes.iter().chain(warnings.iter().map(|warning| &warning.message));
+            shard.notes = of_input.map(|message| message.worded(spell)).collect();
+            despite_closed_pipe(shard.save(path, &spared))?;
+            spared.push(path.clone());
+        }
+        if let Some(SegmentFile { path, format }) = &self.segments {
+            despite_closed_pipe(write_whole(path, &spared, |out| match segment_rows {
+                Some(rows) => rows.write(out),
+                None => segments::write(&report, *format, out),
+            }))?;
+        }
+        self.drop_unasked(&mut report);
+        Ok(Concluded { report, evaluation, options })
+    }
+
+    /// Drops what was worked out only for a file.
+    fn drop_unasked(&self, report: &mut Report) {
+        for SystemScore { score, .. } in &mut report.results {
+            let findings = &mut score.findings;
+            score.per_segment.take_if(|_| !self.per_segment);
+            findings.by_length.retain(|_| self.analysis.by_length);
+            findings.distribution.retain(|_| self.analysis.distribution);
+            findings.worst.truncate(self.analysis.examples);
+            findings.best.truncate(self.analysis.examples);
+        }
+    }
+}
+
+impl PendingReport {
+    fn new(evaluation: Evaluation, analysis: Analysis) -> Self {
+        Self {
+            evaluation,
+            analysis,
+            shard: None,
+            fingerprint: None,
+            sections: Vec::new(),
+            segment_rows: None,
+            explanations: None,
+        }
+    }
+}
+
+/// A file that is a pipe may lose its reader, which must not cost the other files or the gates.
+pub(super) fn despite_closed_pipe(written: Result<()>) -> Result<()> {
+    match written {
+        Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
