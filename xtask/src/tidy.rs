@@ -1,11 +1,13 @@
 //! Rules of the repository, as tests.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use textgauge::registry;
 
 use crate::repository::{files, read, root};
 
@@ -23,27 +25,65 @@ fn families() -> Vec<String> {
     families
 }
 
+/// The names of the crates that `package` depends on, down to `depth`.
+fn dependencies(package: &str, depth: &str) -> Vec<String> {
+    let tree = ["tree", "--all-features", "--edges=normal,build", "--prefix=none"];
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(root()).args(tree).args(["--package", package, "--depth", depth]);
+    let output = cargo.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let lines = str::from_utf8(&output.stdout).unwrap().lines().skip(1);
+    lines.filter_map(|line| line.split(' ').next()).map(String::from).collect()
+}
+
+/// The crates that a phrase in the architecture's column "must not know" stands for.
+fn crates_called(phrase: &str) -> Vec<String> {
+    let names: &[&str] = match phrase {
+        "any family" => return families(),
+        "io" => &["textgauge-io"],
+        "report" => &["textgauge-report"],
+        "the facade" => &["textgauge"],
+        "the interfaces" => &["textgauge-cli", "textgauge-python", "clap", "pyo3"],
+        "file formats" => {
+            &["csv", "csv-core", "calamine", "parquet", "encoding_rs", "flate2", "toml"]
+        }
+        _ => panic!("docs/architecture.md says {phrase:?}, which this test does not know"),
+    };
+    names.iter().map(ToString::to_string).collect()
+}
+
 #[test]
-fn a_family_pulls_in_no_other_family_nor_the_command_line_nor_python() {
-    for family in families() {
-        let tree = [
-            "tree",
-            "--all-features",
-            "--edges=normal,build",
-            "--prefix=none",
-            "--package",
-            &family,
-        ];
-        let output = Command::new(env!("CARGO")).current_dir(root()).args(tree).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        for name in str::from_utf8(&output.stdout)
-            .unwrap()
-            .lines()
-            .filter_map(|line| line.split(' ').next())
-        {
-            let is_allowed = [&*family, "textgauge-core", "textgauge-text"].contains(&name)
-                || !["textgauge", "clap", "pyo3"].iter().any(|banned| name.starts_with(banned));
-            assert!(is_allowed, "{family} depends on {name}");
+fn no_crate_knows_what_the_architecture_says_it_must_not() {
+    let page = read(&root().join("docs/architecture.md")).unwrap();
+    let mut listed = BTreeSet::new();
+    for row in page.lines().filter(|line| line.starts_with("| `textgauge")) {
+        let cells: Vec<_> = row.split('|').map(str::trim).collect();
+        let banned: Vec<_> = cells[3].split(", ").flat_map(crates_called).collect();
+        // Through the facade, an interface depends on everything.
+        let depth = if cells[1].ends_with("the interfaces") { "1" } else { "99" };
+        for package in cells[1].split('`').skip(1).step_by(2) {
+            let mut known = dependencies(package, depth);
+            known.retain(|name| banned.contains(name));
+            assert!(known.is_empty(), "{package} depends on {known:?}");
+            listed.insert(OsString::from(package));
+        }
+    }
+    let folders = root().join("crates").read_dir().unwrap();
+    assert_eq!(listed, folders.map(|entry| entry.unwrap().file_name()).collect());
+}
+
+#[test]
+fn the_interfaces_name_no_metric_but_for_its_tools() {
+    /// Running a language model, curves, and the confusion matrix.
+    const TOOLS: [&str; 3] = ["logprobs", "class_scores", "classify"];
+    let metrics = registry::text_metrics().chain(registry::record_metrics());
+    let names: Vec<_> = metrics.map(|entry| entry.name).filter(|it| !TOOLS.contains(it)).collect();
+    assert!(names.contains(&"sari") && names.contains(&"retrieval"));
+    for interface in ["crates/textgauge-cli/src", "crates/textgauge-python/src"] {
+        for path in files(&root().join(interface), ".rs").unwrap() {
+            let source = read(&path).unwrap();
+            let named = strings(&source).into_iter().find(|text| names.contains(text));
+            assert_eq!(named, None, "in {}", path.display());
         }
     }
 }
@@ -108,6 +148,7 @@ fn sibling_files_do_not_import_each_other() {
         assert_no_cycle(&entry.unwrap().path().join("src"));
     }
 }
+
 /// The string literals in Rust `source`, up to its unit tests.
 fn strings(source: &str) -> Vec<&str> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

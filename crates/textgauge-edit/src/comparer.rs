@@ -15,11 +15,11 @@ use crate::{Alignment, CostTable, DistanceConfig, DistanceMeasure, Weights};
 /// A measure with checked options. Get one from [`DistanceConfig::build`] or from a [`DistanceMeasure`].
 ///
 /// ```
-/// use textgauge_edit::{Comparer, DistanceConfig, Measure};
+/// use textgauge_edit::{Comparer, DistanceConfig, DistanceMeasure};
 ///
 /// let weighted = DistanceConfig { weights: [1, 1, 2].into(), ..Default::default() }.build()?;
 /// assert_eq!(weighted.distance("kitten", "sitting")?, 5);
-/// assert_eq!(Comparer::from(Measure::Indel).similarity("bc", "bca")?, 0.8);
+/// assert_eq!(Comparer::from(DistanceMeasure::Indel).similarity("bc", "bca")?, 0.8);
 /// assert_eq!(Comparer::default().token_distance(&["a", "cat"], &["the", "cat", "sat"])?, 2);
 /// # Ok::<(), textgauge_core::Error>(())
 /// ```

@@ -139,20 +139,9 @@ fn literal(value: &Value) -> String {
 
 /// Appends `text` as lines, with one indent for the `first` and another for the `rest`.
 fn wrap(doc: &mut String, first: usize, rest: usize, text: &str) {
-    let mut column = 0;
-    for word in text.split_whitespace() {
-        let gap = match column {
-            0 => first,
-            _ if column + 1 + word.len() <= WIDTH => 1,
-            _ => {
-                doc.push('\n');
-                column = 0;
-                rest
-            }
-        };
-        doc.extend(std::iter::repeat_n(' ', gap));
-        doc.push_str(word);
-        column += gap + word.len();
-    }
+    let (first, rest) = (" ".repeat(first), " ".repeat(rest));
+    let lines = textwrap::Options::new(WIDTH).initial_indent(&first).subsequent_indent(&rest);
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    *doc += &textwrap::fill(&text, lines.word_splitter(textwrap::WordSplitter::NoHyphenation));
     doc.push('\n');
 }

@@ -13,6 +13,9 @@ use crate::errors::OrRaise;
 /// Looking for a signal takes the interpreter lock, which a busy thread is slow to give up.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
+/// One segment with fewer bytes takes less time than getting the interpreter lock back.
+pub(crate) const WORTH_DETACHING: usize = 4 << 10;
+
 /// Does `work` while other Python threads run. Its control fails once Ctrl-C was pressed.
 pub(crate) fn detached<T: Send>(
     py: Python<'_>,

@@ -4,11 +4,10 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
-use textgauge::{Batch, Inputs, Keep, Mistake, warning};
+use textgauge::{Batch, BuiltMetrics, Inputs, Keep, Mistake, warning};
 
 use crate::texts::{is_missing, items, text, texts};
 use crate::warnings::warn;
-use textgauge::BuiltMetrics;
 
 /// The references of some segments, and their sources if those were given.
 #[derive(Default)]

@@ -4,20 +4,16 @@ use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
-use textgauge::{Evaluator, Keep, Settings, System, Threads, measure_few, registry, unknown_name};
+use textgauge::{BuiltMetrics, Evaluator, Keep, MetricChoice, Settings, System, Threads, registry};
 
 use crate::cache::{self, built_for_texts, has_alternatives};
-use crate::errors::{OrRaise, exception};
+use crate::errors::OrRaise;
 use crate::results::Scores;
-use crate::run::{detached_on, guarded};
+use crate::run::{WORTH_DETACHING, detached_on, guarded};
 use crate::segments::{Arguments, References, Segments};
 use crate::texts::texts;
 use crate::warnings::warn;
 use crate::{arrays, docs, options};
-use textgauge::{BuiltMetrics, MetricChoice};
-
-/// One segment with less text than this takes less time than getting the interpreter lock back.
-const SHORT_BYTES: usize = 4 << 10;
 
 /// Reads the arguments `metrics`, `preset` and `**options`.
 pub(crate) fn choice(
@@ -53,13 +49,13 @@ pub(crate) fn measure(
 ) -> PyResult<System> {
     let batch = segments.examined_batch(py, keep)?;
     let is_short = batch.len() == 1
-        && batch.texts(0).iter().map(|text| text.len()).sum::<usize>() < SHORT_BYTES;
+        && batch.texts(0).iter().map(|text| text.len()).sum::<usize>() < WORTH_DETACHING;
     if is_short
         && let [metric] = &built.metrics[..]
         && !metric.needs_fit()
         && !metric.is_heavy()
     {
-        return guarded(|| measure_few(&**metric, &batch, keep));
+        return guarded(|| textgauge::measure_few(&**metric, &batch, keep));
     }
     let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
     detached_on(py, threads, |control| Ok(evaluator.measure_as_given(&batch, control)?.remove(0)))
@@ -161,16 +157,7 @@ fn pairwise<'py>(
     let [metric] = &built.metrics[..] else {
         return Err(PyValueError::new_err("pairwise takes the name of one metric"));
     };
-    let names: Vec<&str> = metric.kinds().iter().map(|kind| &*kind.name).collect();
-    let score = match score {
-        Some(name) => (names.iter().position(|known| *known == name))
-            .ok_or_else(|| exception(unknown_name("score", name, names.clone())))?,
-        None if names.len() == 1 => 0,
-        None => {
-            let problem = format!("choose one of {} with score=", names.join(", "));
-            return Err(PyValueError::new_err(problem));
-        }
-    };
+    let score = textgauge::pairwise_score(&**metric, score).or_raise()?;
     Arguments { hyps, refs: None, reference_sets: None, sources }.check_taken(&built)?;
     let hypotheses = texts(hyps, "hyps")?;
     let mut references = References::by_segment(refs)?;

@@ -132,7 +132,7 @@ impl dyn AnyRecordMetric {
         let traces = &mut measured.provenance_mut().traces;
         traces.identify_records(gold);
         traces.notes = notes;
-        Ok(System { measured: vec![measured], ..System::default() })
+        Ok(measured.into())
     }
 }
 

@@ -18,6 +18,13 @@ pub struct System {
     pub measured: Vec<Box<dyn Measured>>,
 }
 
+impl From<Box<dyn Measured>> for System {
+    /// A system without a name, measured by one metric.
+    fn from(measured: Box<dyn Measured>) -> Self {
+        Self { measured: vec![measured], ..Self::default() }
+    }
+}
+
 impl System {
     /// How many segments were measured.
     pub fn segments(&self) -> u64 {

@@ -46,7 +46,7 @@ pub use evaluate::{Evaluation, Evaluator, System, measure_few};
 pub use gates::{Gates, Thresholds};
 pub use measured::{Measured, measured, unmeasured};
 pub use mistakes::Mistake;
-pub use pairwise::{pairwise, pairwise_warnings};
+pub use pairwise::{pairwise, pairwise_score, pairwise_warnings};
 pub use scorer::{SavedScorer, Scorer};
 pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};

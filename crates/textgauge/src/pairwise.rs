@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use crate::{AnyTextMetric, AsControl, Batch, Cleaning, Control, Error, Result, Warning, parallel};
+use crate::message::option;
+use crate::{
+    AnyTextMetric, AsControl, Batch, Cleaning, Control, Error, Result, Warning, message, parallel,
+    unknown_name,
+};
 
 /// The most cells of a matrix: 2 GiB of scores.
 const MAX_CELLS: usize = 1 << 28;
@@ -17,7 +21,7 @@ const FEWEST_FOR_GRID: usize = 8;
 /// The segment scores of each of `hypotheses` (rows) against each segment of `references`
 /// (columns), row by row. A metric that takes a source takes that of the column.
 ///
-/// `score` is a position in the metric's kinds.
+/// `score` is a position in the metric's kinds; see [`pairwise_score`].
 ///
 /// # Errors
 /// If the metric scores no pairs, a text is too long, the matrix is too large, or `control` stops
@@ -36,6 +40,25 @@ pub fn pairwise(
     let metric = fitted.as_deref().unwrap_or(metric);
     cleaned_rows
         .with_texts(|rows, all| fill(metric, score, rows.texts_of(all), references, control))
+}
+
+/// The position of the score called `name`, or else of the metric's only one.
+///
+/// # Errors
+/// If there is no such score, or there are several and none is named.
+pub fn pairwise_score(metric: &dyn AnyTextMetric, name: Option<&str>) -> Result<usize> {
+    let names: Vec<&str> = metric.kinds().iter().map(|kind| &*kind.name).collect();
+    match name {
+        Some(name) => {
+            let position = names.iter().position(|known| *known == name);
+            position.ok_or_else(|| unknown_name("score", name, names))
+        }
+        None if names.len() == 1 => Ok(0),
+        None => {
+            let choices = names.join(", ");
+            Err(Error::usage(message!("choose one of {choices} with {}", option("score"))))
+        }
+    }
 }
 
 /// Doubts about the texts of a [`pairwise`] matrix, which has no place for them.

@@ -344,7 +344,7 @@ fn each_completion_of_a_record_is_a_text() {
     assert_eq!(report["ids"], json!(["r/1", "r/2"]));
 
     let one_text = "perplexity --logprobs r.jsonl --text-field choices.0.text";
-    folder.refuses(one_text, &["--logprobs-field choices.0.logprobs"]);
+    folder.refuses(one_text, &[r#"--logprobs-field "choices.0.logprobs""#]);
     let first = folder.json(&format!("{one_text} --logprobs-field choices.0.logprobs"));
     assert_close(perplexity(&first), 3f64.exp());
 }

@@ -31,6 +31,25 @@ impl LabelColumn {
         Self { codes: Vec::with_capacity(rows), ..Self::default() }
     }
 
+    /// Reads texts of `width` bytes of UTF-32 each, filled up with zeros, as NumPy stores them.
+    ///
+    /// # Errors
+    /// If one is not valid Unicode. The message calls the column `name`.
+    pub fn from_utf32(bytes: &[u8], width: usize, name: &str) -> Result<Self> {
+        let rows = bytes.chunks_exact(width.max(1));
+        let mut column = Self::with_capacity(rows.len());
+        for (row, spelling) in rows.enumerate() {
+            column.push_spelled(spelling, || {
+                let points = spelling.as_chunks().0.iter().map(|&point| u32::from_ne_bytes(point));
+                let text: Option<String> = points.map(char::from_u32).collect();
+                text.map(|text| text.trim_end_matches('\0').into()).ok_or_else(|| {
+                    Error::input(format!("{name}: the label is not valid Unicode")).in_segment(row)
+                })
+            })?;
+        }
+        Ok(column)
+    }
+
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.codes.len()

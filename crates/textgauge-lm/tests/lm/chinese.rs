@@ -64,9 +64,9 @@ fn unsegmented_text_against_a_model_of_words_asks_for_a_tokenizer() {
     assert_eq!((ours.tokenize(), foreign.tokenize()), (Some(Tokenize::Whitespace), None));
     for model in [ours, foreign] {
         let error = model.perplexity(&UNSEGMENTED).unwrap_err().to_string();
-        assert!(error.contains("--tokenize"), "{error}");
+        assert!(error.contains("set tokenize to jieba"), "{error}");
         let error = model.perplexity(&["渡轮离开", "的会议"]).unwrap_err().to_string();
-        assert!(error.contains("--tokenize"), "{error}");
+        assert!(error.contains("set tokenize to jieba"), "{error}");
         // Known words, and an unknown character, are words.
         assert!(model.perplexity(&["渡轮", "港口", "猫"]).is_ok());
         for tokenize in [Tokenize::Whitespace, Tokenize::Char] {

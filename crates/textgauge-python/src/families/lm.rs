@@ -17,13 +17,10 @@ use textgauge::{Result, Threads, measured};
 
 use crate::errors::OrRaise;
 use crate::results::Scores;
-use crate::run::{detached_on, guarded};
+use crate::run::{WORTH_DETACHING, detached_on, guarded};
 use crate::texts::{file_lines, texts};
 use crate::warnings::warn;
 use crate::{arrays, options, values};
-
-/// Less text takes less time than giving up the interpreter lock may.
-const WORTH_DETACHING: usize = 4096;
 
 #[pyclass(frozen, module = "textgauge._native.lm")]
 pub(super) struct Ngrams(NgramModel);
@@ -137,7 +134,7 @@ impl Ngrams {
             let measurements = scorer.measure(lines, options::keep(keep), control)?;
             Ok(measured(Arc::new(scorer.metric()), measurements))
         })?;
-        Scores::of(lines.py(), found, options::keep(keep), options::threads(threads)?)
+        Scores::of_kept(lines.py(), found.into(), options::keep(keep), options::threads(threads)?)
     }
 
     /// A number for a bare string, and else an array.
@@ -200,10 +197,10 @@ fn transformer_scores(
     given.insert("model".into(), model.to_string_lossy().into());
     let owned = texts(strings, "texts")?;
     let all: Vec<&str> = owned.iter().map(|text| &**text).collect();
-    let measured = controlled(strings.py(), threads, |control| {
+    let found = controlled(strings.py(), threads, |control| {
         measure_under_transformer(&all, given, options::keep(keep), control)
     })?;
-    Scores::of(strings.py(), measured, options::keep(keep), options::threads(threads)?)
+    Scores::of_kept(strings.py(), found.into(), options::keep(keep), options::threads(threads)?)
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

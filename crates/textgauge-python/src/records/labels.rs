@@ -102,8 +102,11 @@ impl<'py> LabelInput<'py> {
         }
         let dtype = values.cast::<PyUntypedArray>()?.dtype();
         if dtype.kind() == b'U' {
-            let bytes = values.call_method1(intern!(values.py(), "view"), ("u1",))?.extract()?;
-            return of_fixed_width(&bytes, dtype.itemsize(), side).map(Self::Column);
+            let bytes: Array = values.call_method1("view", ("u1",))?.extract()?;
+            let Numbers::U8(bytes) = bytes.numbers() else { unreachable!("the view is of bytes") };
+            return LabelColumn::from_utf32(bytes, dtype.itemsize(), side)
+                .map(Self::Column)
+                .or_raise();
         }
         let array: Array = values.extract()?;
         Ok(match array.columns {
@@ -265,30 +268,6 @@ fn of_codes(codes: &Array, distinct: &Bound<'_, PyList>, side: &str) -> PyResult
             }
             None => return Err(Label::missing()).or_raise().map_err(blame),
         }
-    }
-    Ok(column)
-}
-
-/// NumPy's strings: `width` bytes of UTF-32 each, filled up with zeros.
-fn of_fixed_width(bytes: &Array, width: usize, side: &str) -> PyResult<LabelColumn> {
-    let Numbers::U8(bytes) = bytes.numbers() else { unreachable!("the view is of bytes") };
-    let mut column = LabelColumn::with_capacity(bytes.len() / width.max(1));
-    for (row, spelling) in bytes.chunks_exact(width.max(1)).enumerate() {
-        let read = || {
-            let points = spelling
-                .as_chunks()
-                .0
-                .iter()
-                .map(|point| char::from_u32(u32::from_ne_bytes(*point)));
-            let invalid =
-                || Error::input(format!("{side}: the label is not valid Unicode")).in_segment(row);
-            Ok(points
-                .collect::<Option<String>>()
-                .ok_or_else(invalid)?
-                .trim_end_matches('\0')
-                .into())
-        };
-        column.push_spelled(spelling, read).or_raise()?;
     }
     Ok(column)
 }

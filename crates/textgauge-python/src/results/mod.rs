@@ -29,16 +29,6 @@ impl From<textgauge::Scores> for Scores {
 }
 
 impl Scores {
-    /// The scores of one metric; see [`of_kept`](Self::of_kept).
-    pub(crate) fn of(
-        py: Python<'_>,
-        measured: Box<dyn Measured>,
-        keep: Keep,
-        threads: Threads,
-    ) -> PyResult<Self> {
-        Self::of_kept(py, System { measured: vec![measured], ..System::default() }, keep, threads)
-    }
-
     /// The scores of all of a system's metrics. It issues their warnings.
     pub(crate) fn of_system(py: Python<'_>, system: System) -> PyResult<Self> {
         let (mut scores, mut warnings) = (Vec::new(), Vec::new());

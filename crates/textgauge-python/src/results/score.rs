@@ -6,9 +6,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyType};
-use textgauge::{
-    Comparison, Direction, Findings, Measured, ScoreKind, Warning, WarningKind, saved_score,
-};
+use textgauge::{Comparison, Direction, Findings, Measured, ScoreKind, saved_score};
 
 use crate::errors::keyword;
 use crate::run::guarded;
@@ -42,16 +40,9 @@ impl From<textgauge::Score> for Score {
 }
 
 impl Score {
-    /// The score with only the text of its warnings and notes, which is all that a pickle keeps.
+    /// What a pickle keeps of the score, so that a score equals its pickled copy.
     pub(super) fn comparable(&self) -> PyResult<textgauge::Score> {
-        let mut score = self.finished()?.into_owned();
-        for warning in &mut score.warnings {
-            *warning = Warning::new(WarningKind::Other, warning.message.worded(keyword));
-        }
-        for note in &mut score.notes {
-            *note = note.worded(keyword).into();
-        }
-        Ok(score)
+        Ok(saved_score::load(saved_score::save(self.finished()?.into_owned(), keyword)))
     }
 
     /// The score `at` a position in the metric's kinds.
@@ -221,12 +212,7 @@ impl Score {
     /// Reasons to doubt the value.
     #[getter]
     fn warnings(&self) -> PyResult<Vec<String>> {
-        Ok(self
-            .finished()?
-            .warnings
-            .iter()
-            .map(|warning| warning.message.worded(keyword))
-            .collect())
+        Ok(self.finished()?.warnings.iter().map(|it| it.message.worded(keyword)).collect())
     }
 
     /// What was done to the input, such as how many texts cleaning changed.
