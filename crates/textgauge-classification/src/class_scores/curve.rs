@@ -1,5 +1,6 @@
 //! What follows from ranking positive rows against negative ones.
 
+use super::pairs::count_lower;
 use super::ranked::{List, score};
 use crate::Label;
 
@@ -75,6 +76,15 @@ impl Contest<'_> {
     /// The area under the ROC curve up to `max_fpr`, rescaled as by McClish; NaN without both kinds.
     pub(super) fn roc_auc(self, max_fpr: f64) -> f64 {
         let totals = [self.positives.total(), self.negatives.total()];
+        if max_fpr == 1.0 && self.positives.weights.is_empty() && self.negatives.weights.is_empty()
+        {
+            // The area is the share of pairs that the positive row wins, where a tie counts half.
+            let (positives, negatives) = (&self.positives.keys, &self.negatives.keys);
+            let [won, lost] =
+                [count_lower(positives, negatives), count_lower(negatives, positives)];
+            let pairs = totals[0] * totals[1];
+            return 0.5 * (pairs + won as f64 - lost as f64) / pairs;
+        }
         // Powers of two change no digit, and keep the products of tiny weights from vanishing.
         let [up, across] = totals.map(|total| 2f64.powi(-(total.log2().max(-1000.0) as i32)));
         let (positives, negatives) = (totals[0] * up, totals[1] * across);

@@ -3,6 +3,7 @@
 mod column_names;
 mod config;
 mod curve;
+mod pairs;
 mod presorted;
 mod ranked;
 mod rows;
