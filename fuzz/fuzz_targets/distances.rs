@@ -37,7 +37,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             check_batches(&queries, &choices, input.number(0..=20).checked_sub(1));
         }
         220..228 if a.len().max(b.len()) <= 100 => {
-            let measures = [DistanceMeasure::Levenshtein, DistanceMeasure::Osa, DistanceMeasure::Damerau, DistanceMeasure::Indel];
+            let measures = [
+                DistanceMeasure::Levenshtein,
+                DistanceMeasure::Osa,
+                DistanceMeasure::Damerau,
+                DistanceMeasure::Indel,
+            ];
             let config = DistanceConfig { measure: input.pick(&measures), ..Default::default() };
             let expected =
                 build(config).distance(a, b).unwrap() + build(config).distance(b, a).unwrap();

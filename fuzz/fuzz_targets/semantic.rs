@@ -29,8 +29,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             &[Exact, Synonym],
             &[Stem, Synonym],
         ]);
-        let (stages, search) =
-            (stages.to_vec(), input.pick(&[MeteorSearch::Best, MeteorSearch::Best, MeteorSearch::Greedy]));
+        let (stages, search) = (
+            stages.to_vec(),
+            input.pick(&[MeteorSearch::Best, MeteorSearch::Best, MeteorSearch::Greedy]),
+        );
         let synonyms = stages.contains(&Synonym).then(|| SYNONYMS.clone());
         let config = MeteorConfig { stages, search, synonyms, ..Default::default() };
         return twins::meteor::check_alignment(

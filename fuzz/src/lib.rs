@@ -58,7 +58,7 @@ pub fn read_corpus(
 pub fn measure(metric: &Arc<dyn AnyTextMetric>, batch: &Batch) -> Result<Box<dyn Measured>> {
     let fitted = metric.fit(batch, Threads::ONE.into())?;
     let metric = fitted.as_ref().unwrap_or(metric);
-    Ok(metric.measure(batch, 0..batch.len(), Keep::VALUES)?.remove(0))
+    Ok(metric.measure(&metric.cleaning().apply(batch, 0..batch.len()), Keep::VALUES)?.remove(0))
 }
 
 /// Measures a batch, unless the metric refuses it. Every score of a text metric is a number.

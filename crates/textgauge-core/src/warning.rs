@@ -41,7 +41,7 @@ pub enum WarningKind {
     Other,
 }
 
-/// Builds a [`Warning`] from the name of its [`WarningKind`] and what [`message!`] takes.
+/// Builds a [`Warning`] from the name of its [`WarningKind`] and what [`message!`](crate::message!) takes.
 ///
 /// ```
 /// use textgauge_core::{WarningKind, warning};

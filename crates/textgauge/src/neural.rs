@@ -39,6 +39,9 @@ pub struct Scored {
 
 impl TransformerPerplexity {
     /// Opens the model, downloading it if need be. `unit` is that of the cross-entropy.
+    ///
+    /// # Errors
+    /// If the model cannot be fetched or read, or the options do not suit it.
     pub fn new(config: &TransformerConfig, unit: EntropyUnit, keep: Keep) -> Result<Self> {
         let model = config.load()?;
         let metric =
@@ -47,6 +50,9 @@ impl TransformerPerplexity {
     }
 
     /// The same from options by name: those of [`TransformerConfig`], and `unit`.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), and if an option is unknown or has a wrong value.
     pub fn from_options(mut given: Options, keep: Keep) -> Result<Self> {
         let unit = Options::from_iter(given.remove_entry("unit"));
         let unit = options::resolve::<LogprobConfig>(&[], &unit)?.unit;
@@ -64,6 +70,9 @@ impl TransformerPerplexity {
     }
 
     /// Scores more texts. `progress` is as for [`LanguageModel::log_probabilities`].
+    ///
+    /// # Errors
+    /// If the model cannot score a text, or `control` stops the work.
     pub fn add(
         &mut self,
         texts: &[&str],

@@ -28,7 +28,7 @@ fn a_family_that_is_off_is_named() {
     }
     needs("edit", build(&[], &["jiwer"], None));
     needs("neural", build(&[], &["bert-score"], None));
-    needs("semantic", fit::fitter("cider"));
+    needs("semantic", fit::in_parts("cider"));
 }
 
 #[test]
