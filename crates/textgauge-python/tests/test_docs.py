@@ -85,10 +85,17 @@ def need_models(page, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     home = Path(os.environ.get("HF_HOME", Path.home() / ".cache/huggingface"))
     cache = Path(os.environ.get("HF_HUB_CACHE", home / "hub"))
+    # The fixtures pin commits, and the manual takes `main`, so a cache of its own links the two.
+    own = Path("hub").absolute()
+    monkeypatch.setenv("HF_HUB_CACHE", str(own))
     for model in MODELS_OF_PAGES.get(page, []):
-        is_cached = (cache / f"models--{model.replace('/', '--')}").is_dir()
-        if not (is_cached and hasattr(tg, "bertscore")):
+        name = f"models--{model.replace('/', '--')}"
+        weights = next((cache / name).glob("snapshots/*/model.safetensors"), None)
+        if not (weights and hasattr(tg, "bertscore")):
             pytest.skip(f"needs the cargo feature neural, and {model} in the cache")
+        (own / name / "refs").mkdir(parents=True)
+        (own / name / "refs/main").write_text(weights.parent.name)
+        (own / name / "snapshots").symlink_to(weights.parent.parent)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Score, Scores, Texts
+from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 BertscoreOptions = TypedDict("BertscoreOptions", {
     "model": str | PathLike[str] | None,
@@ -27,8 +27,8 @@ def bertscore(
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
-    preset: Names | None = None,
     clean: Names | None = None,
+    preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
@@ -58,11 +58,11 @@ def bertscore(
         hyps: One string per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
-        preset: The outside tool to reproduce. Options win over it.
-            "bert-score": bert-score 0.3.13 with transformers 4
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
             preset.
+        preset: The outside tool to reproduce. Options win over it.
+            "bert-score": bert-score 0.3.13 with transformers 4
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
