@@ -155,9 +155,9 @@ impl Likelihood {
         place: impl FnOnce() -> String,
     ) -> Result<Self> {
         let (mut sum, mut tokens, mut zeros, mut first_zero) = (0.0, 0, 0, None);
-        let mut logprobs = logprobs.into_iter().peekable();
-        let is_empty = logprobs.peek().is_none();
-        for (at, logprob) in logprobs.enumerate() {
+        let mut is_empty = true;
+        for (at, logprob) in logprobs.into_iter().enumerate() {
+            is_empty = false;
             let Some(logprob) = logprob else { continue };
             if !(logprob > PLACEHOLDER && logprob <= 0.0) {
                 if logprob != f64::NEG_INFINITY {

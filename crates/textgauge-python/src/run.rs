@@ -50,6 +50,7 @@ pub(crate) fn detached_on<T: Send>(
 /// Does `work` that is too short to be worth giving up the lock.
 ///
 /// A panic becomes a `RuntimeError`, since `except Exception` does not catch PyO3's own class.
+#[inline(always)]
 pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| internal_error(&*panic))?.or_raise()
 }

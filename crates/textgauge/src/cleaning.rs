@@ -252,6 +252,9 @@ impl ResidueCounts {
 
     /// As in "reasoning in 3 hypotheses and 1 reference; control tokens in 2 hypotheses".
     fn describe(&self) -> Option<String> {
+        if self.is_empty() {
+            return None;
+        }
         let mut kinds = Vec::new();
         for (at, (_, kind)) in REMOVED.iter().enumerate() {
             let sides = [

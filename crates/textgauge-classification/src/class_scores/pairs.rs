@@ -1,6 +1,9 @@
 //! Counts the pairs that two sorted lists put in one order, which is all that a plain ROC-AUC needs.
 
-use fearless_simd::{Level, dispatch};
+use std::hint::select_unpredictable;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
 
 /// So many keys of one list are compared with as many of the other at once.
 const BLOCK: usize = 8;
@@ -8,25 +11,27 @@ const BLOCK: usize = 8;
 /// The number of pairs of a key from each sorted list in which that of `lows` is lower.
 ///
 /// This is a merge that steps by blocks, since one that steps by keys waits for each comparison.
-pub(super) fn count_lower(mut lows: &[u64], mut highs: &[u64]) -> u128 {
-    let mut count = 0;
-    dispatch!(Level::new(), _ => {
-        while let (Some(low), Some(high)) = (lows.first_chunk::<BLOCK>(), highs.first_chunk::<BLOCK>()) {
-            let mut lower = [0u64; BLOCK];
-            for low in low {
-                for (lower, high) in lower.iter_mut().zip(high) {
-                    *lower += u64::from(low < high);
-                }
+pub(super) fn count_lower(lows: &[u64], highs: &[u64]) -> u128 {
+    dispatch!(Level::new(), simd => {
+        let (mut lows, mut highs, mut count) = (lows, highs, 0);
+        while let Some(low) = lows.first_chunk::<BLOCK>()
+            && let Some(high) = highs.first_chunk::<BLOCK>()
+        {
+            let lanes = u64x8::from_slice(simd, high);
+            let mut lower = 0;
+            for &key in low {
+                lower += lanes.simd_gt(key).to_bitmask().count_ones() as usize;
             }
             // Either the lows of this block are below all later highs, or no later low is below
             // the highs of this block.
-            let passed_lows = if low[BLOCK - 1] < high[BLOCK - 1] { BLOCK } else { 0 };
-            count += u128::from(lower.iter().sum::<u64>() + (passed_lows * (highs.len() - BLOCK)) as u64);
+            let passed_lows = select_unpredictable(low[BLOCK - 1] < high[BLOCK - 1], BLOCK, 0);
+            count += (lower + passed_lows * (highs.len() - BLOCK)) as u128;
             lows = &lows[passed_lows..];
             highs = &highs[BLOCK - passed_lows..];
         }
-    });
-    count + highs.iter().map(|high| lows.partition_point(|low| low < high) as u128).sum::<u128>()
+        let below = |high| lows.partition_point(|low| low < high) as u128;
+        count + highs.iter().map(below).sum::<u128>()
+    })
 }
 
 #[cfg(test)]

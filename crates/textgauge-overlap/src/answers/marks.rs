@@ -14,6 +14,7 @@ const ZEROS: &str = "٠۰०০੦૦୦௦౦೦൦๐໐༠၀០";
 /// The ASCII character that `c` is another form of, or else `c`.
 pub(super) fn plain_form(c: char) -> char {
     match c {
+        _ if c.is_ascii() => c,
         // This comma separates the items of a list, and is never inside a number.
         '，' => '、',
         '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
@@ -22,7 +23,7 @@ pub(super) fn plain_form(c: char) -> char {
         '⁄' => '/',
         '٫' => '.',
         '٪' => '%',
-        _ if !c.is_ascii() && CharClass::of(c).intersects(CharClass::NUMBER) => {
+        _ if CharClass::of(c).intersects(CharClass::NUMBER) => {
             let digit = |zero: char| char::from_digit((c as u32).checked_sub(zero as u32)?, 10);
             ZEROS.chars().find_map(digit).unwrap_or(c)
         }
@@ -46,7 +47,9 @@ enum Treatment {
 /// Appends `text`, whose characters are in their [`plain_form`], without its punctuation.
 pub(super) fn remove(text: &str, into: &mut String) {
     let mut rest = text;
-    while let Some((at, mark)) = rest.char_indices().find(|&(_, c)| !is_word(c)) {
+    // Without a branch between letters and spaces, which would be wrong at the end of each word.
+    let is_mark = |&(_, c): &(usize, char)| !is_word(c) & (c != ' ');
+    while let Some((at, mark)) = rest.char_indices().find(is_mark) {
         into.push_str(&rest[..at]);
         let before = &text[..text.len() - rest.len() + at];
         rest = &rest[at + mark.len_utf8()..];

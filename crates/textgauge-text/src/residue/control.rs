@@ -5,7 +5,7 @@ use crate::CharClass;
 
 /// These count only at either end of a text, as markup and code use such words too. Those that
 /// hold the name of the speaker come first.
-const AT_ENDS: &[&str] = &[
+pub(super) const AT_ENDS: &[&str] = &[
     "<|im_start|>assistant",
     "<|start|>assistant",
     "<|start_header_id|>assistant<|end_header_id|>",

@@ -3,9 +3,9 @@
 use super::{Residue, control, ends_line, starts_line};
 
 /// How one family of models, or one kind of prompt, marks reasoning.
-struct Marks {
-    open: &'static str,
-    close: &'static str,
+pub(super) struct Marks {
+    pub(super) open: &'static str,
+    pub(super) close: &'static str,
     /// Whether the marks are a model's own tokens. Other tags may be the user's XML, and so open a
     /// block only at the very start of a text.
     are_tokens: bool,
@@ -28,8 +28,8 @@ const fn tags(open: &'static str, close: &'static str) -> Marks {
     Marks { open, close, are_tokens: false }
 }
 
-/// Each opening mark starts with a byte that the sieve looks for.
-const MARKS: &[Marks] = &[
+/// The sieve must find each of these.
+pub(super) const MARKS: &[Marks] = &[
     // DeepSeek, Qwen, GLM and most others.
     tokens("<think>", "</think>"),
     // Kimi, Magistral, Seed and Command.

@@ -64,7 +64,10 @@ fn compare<'py, T: Send>(
         && let (Ok(a), Ok(b)) = (a.to_str(), b.to_str())
         && b.len() <= 2 * LONGEST_WORD
     {
-        return guarded(|| of_texts(&comparer, a, b));
+        return guarded(
+            #[inline(always)]
+            || of_texts(&comparer, a, b),
+        );
     }
     compare_others(comparer, a, b, of_texts, of_ids)
 }
@@ -120,7 +123,8 @@ macro_rules! pair_functions {
                 let measure = DistanceMeasure::$measure;
                 // With a call of its own, the usual case is compiled for its one measure.
                 if $($option.is_none())&&+ {
-                    return compare(measure.into(), a, b, Comparer::$of_texts, Comparer::$of_ids);
+                    let of_ids = Comparer::$of_ids;
+                    return compare(measure.into(), a, b, #[inline(always)] |it, a, b| it.$of_texts(a, b), of_ids);
                 }
                 let comparer = comparer(measure, &[$((stringify!($option), $option)),+])?;
                 compare(comparer, a, b, Comparer::$of_texts, Comparer::$of_ids)
