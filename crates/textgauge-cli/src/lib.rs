@@ -98,23 +98,20 @@ fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn())
     #[cfg(feature = "neural")]
     textgauge::neural::watch_downloads(downloads::show);
     let given = Vec::from_iter(arguments);
-    let outcome =
-        arguments::expand(given.clone()).and_then(|arguments| {
-            match commands::program_for(&arguments).try_get_matches_from(&arguments) {
-                Ok(matches) => run_command(&matches, Control::default(), before_writing)
-                    .map(|outcome| matches!(outcome, Outcome::GateFailed).into()),
-                Err(mut usage) => {
-                    let program = commands::program_for(&arguments);
-                    if let Some(command) =
-                        arguments.get(1).and_then(|it| program.find_subcommand(it))
-                    {
-                        option_flags::suggest(&mut usage, command);
-                    }
-                    let _ = usage.print();
-                    Ok(if usage.use_stderr() { BAD_USAGE_OR_INPUT } else { 0 })
+    let outcome = arguments::expand(given.clone()).and_then(|arguments| {
+        let mut program = commands::program_for(&arguments);
+        match program.try_get_matches_from_mut(&arguments) {
+            Ok(matches) => run_command(&matches, Control::default(), before_writing)
+                .map(|outcome| matches!(outcome, Outcome::GateFailed).into()),
+            Err(mut usage) => {
+                if let Some(command) = arguments.get(1).and_then(|it| program.find_subcommand(it)) {
+                    option_flags::suggest(&mut usage, command);
                 }
+                let _ = usage.print();
+                Ok(if usage.use_stderr() { BAD_USAGE_OR_INPUT } else { 0 })
             }
-        });
+        }
+    });
     match outcome {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => 0,

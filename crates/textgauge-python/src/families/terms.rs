@@ -113,11 +113,8 @@ impl TfidfModel {
     }
 
     fn __repr__(&self) -> String {
-        format!(
-            "<TfidfModel of {} documents, {} terms>",
-            self.table.documents(),
-            self.table.terms()
-        )
+        let (documents, terms) = (self.table.documents(), self.table.terms());
+        format!("<TfidfModel of {documents} documents, {terms} terms>")
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Any<'py>, Pickle<'py>)> {

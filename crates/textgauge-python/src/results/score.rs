@@ -77,13 +77,8 @@ impl Score {
         let ci = self.ci().map(|(low, high)| format!(" [{low:.4}, {high:.4}]"));
         let test =
             self.comparison().map(|it| format!(" delta={:+.4} p={:.4}", it.delta, it.p_value));
-        format!(
-            "{}={:.4}{}{}",
-            self.metric(),
-            self.score,
-            ci.unwrap_or_default(),
-            test.unwrap_or_default()
-        )
+        let (ci, test) = (ci.unwrap_or_default(), test.unwrap_or_default());
+        format!("{}={:.4}{ci}{test}", self.metric(), self.score)
     }
 
     fn kind(&self) -> &ScoreKind {

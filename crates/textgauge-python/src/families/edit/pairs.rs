@@ -123,8 +123,11 @@ macro_rules! pair_functions {
                 let measure = DistanceMeasure::$measure;
                 // With a call of its own, the usual case is compiled for its one measure.
                 if $($option.is_none())&&+ {
-                    let of_ids = Comparer::$of_ids;
-                    return compare(measure.into(), a, b, #[inline(always)] |it, a, b| it.$of_texts(a, b), of_ids);
+                    return compare(
+                        measure.into(), a, b,
+                        #[inline(always)] |it, a, b| it.$of_texts(a, b),
+                        Comparer::$of_ids,
+                    );
                 }
                 let comparer = comparer(measure, &[$((stringify!($option), $option)),+])?;
                 compare(comparer, a, b, Comparer::$of_texts, Comparer::$of_ids)
