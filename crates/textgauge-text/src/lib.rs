@@ -14,6 +14,7 @@
 //! assert_eq!(ids, [1, 2, 3, 4, 5, 1, 2]);
 //! ```
 
+pub mod articles;
 mod blocks;
 mod char_class;
 mod characters;

@@ -1,37 +1,19 @@
 //! Two ways to remove English articles from an answer.
 
-use std::hint::select_unpredictable;
-
+use textgauge_text::articles::{for_each_article, is_article};
 use textgauge_text::{CharClass, is_space};
-
-fn is_article(word: &str) -> bool {
-    ["a", "an", "the"].iter().any(|article| article.eq_ignore_ascii_case(word))
-}
-
-/// The length of the article with which some bytes end, or 0. `last` holds four of them in lower
-/// case, the latest lowest, with 0 for any that is no ASCII letter. It takes no branch.
-#[inline(always)]
-fn length_of_article(last: u32) -> usize {
-    let is =
-        |article: &[u8; 4], mask: u32| usize::from(last & mask == u32::from_be_bytes(*article));
-    is(b"\0\0\0a", 0xFFFF) + 2 * is(b"\0\0an", 0xFF_FFFF) + 3 * is(b"\0the", u32::MAX)
-}
 
 /// Removes an article only before a word. Elsewhere it is a letter or a name: "vitamin A", "A, C".
 pub(super) fn remove_before_words(text: &str, into: &mut String) {
-    let (mut last, mut copied) = (0, 0);
-    for (end, byte) in text.bytes().enumerate() {
-        let letter = select_unpredictable(byte.is_ascii_alphabetic(), byte | 0x20, 0);
-        let length = length_of_article(last) * usize::from(letter == 0);
-        last = last << 8 | u32::from(letter);
-        if length > 0
-            && let Some(rest) = text[end..].strip_prefix(is_space)
-            && is_before_word(&text[..end - length], rest)
+    let mut copied = 0;
+    for_each_article(text, |article| {
+        if let Some(rest) = text[article.end..].strip_prefix(is_space)
+            && is_before_word(&text[..article.start], rest)
         {
-            into.push_str(&text[copied..end - length]);
+            into.push_str(&text[copied..article.start]);
             copied = text.len() - rest.len();
         }
-    }
+    });
     into.push_str(&text[copied..]);
 }
 
@@ -85,7 +67,8 @@ mod tests {
     fn every_short_text_loses_the_articles_that_a_naive_search_finds() {
         let parts = ["a", "N", "The", " ", "\u{A0}", ",", "é", "猫", "("];
         for mut number in 0..parts.len().pow(5) {
-            let mut text = String::new();
+            // Texts are searched 64 bytes at a time.
+            let mut text = "x".repeat(56 + number % 8) + " ";
             for _ in 0..5 {
                 text += parts[number % parts.len()];
                 number /= parts.len();

@@ -11,8 +11,20 @@ use textgauge_text::punctuation::{
 /// Malayalam, Thai, Lao, Tibetan, Burmese and Khmer.
 const ZEROS: &str = "٠۰०০੦૦୦௦౦೦൦๐໐༠၀០";
 
+/// Appends `text` with each character in its [`plain_form`].
+pub(super) fn to_plain_forms(text: &str, into: &mut String) {
+    let mut copied = 0;
+    for (at, c) in text.char_indices().filter(|&(_, c)| plain_form(c) != c) {
+        into.push_str(&text[copied..at]);
+        into.push(plain_form(c));
+        copied = at + c.len_utf8();
+    }
+    into.push_str(&text[copied..]);
+}
+
 /// The ASCII character that `c` is another form of, or else `c`.
-pub(super) fn plain_form(c: char) -> char {
+#[inline(always)]
+fn plain_form(c: char) -> char {
     match c {
         _ if c.is_ascii() => c,
         // This comma separates the items of a list, and is never inside a number.

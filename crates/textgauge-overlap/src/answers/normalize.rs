@@ -49,7 +49,7 @@ impl Rules {
             RemovePunctuation::None => {}
             RemovePunctuation::Auto => {
                 if !answer.is_ascii() {
-                    rewrite(&|text, into| into.extend(text.chars().map(marks::plain_form)));
+                    rewrite(&marks::to_plain_forms);
                 }
                 rewrite(&marks::remove);
             }
