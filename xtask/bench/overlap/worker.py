@@ -34,7 +34,7 @@ def textgauge() -> None:
         if metric == "sari":
             return [tg.sari(hyps, refs, sources=sources, preset="easse", threads=1).score]
         if metric.startswith("chrf"):
-            options = {"word_order": word_order, "split_unspaced": False}
+            options = {"word_order": word_order, "split_unspaced": False} if word_order else {}
             return [tg.chrf(hyps, reference_sets=sets, threads=1, **options).score]
         scores = tg.rouge(hyps, sets[0], preset="rouge-score", types=types, stem=stem, threads=1)
         return [scores[name].score for name in types]

@@ -7,11 +7,11 @@ use anyhow::Result;
 use super::job::Memory;
 use super::{Job, Runner, Workshop};
 
-/// A name, the files' prefix and the system.
+/// A name, the files' prefix and the system. None has a mark that cleaning removes and the peers score.
 const TRANSLATIONS: [(&str, &str, &str); 3] = [
     ("English", "wmt22.zh-en", "Online-G"),
     ("German", "wmt22.en-de", "Online-W"),
-    ("Chinese", "wmt22.en-zh", "Online-B"),
+    ("Chinese", "wmt22.en-zh", "HuaweiTSC"),
 ];
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
