@@ -33,7 +33,9 @@ def textgauge() -> None:
     options: dict[str, dict[str, object]] = {}
     if job.startswith("perl"):
         metrics, preset = ["rouge"], "rouge-perl"
-        options["rouge"] = {"types": perl_types, "stem": True, "max_skip": 4}
+        options["rouge"] = {"types": perl_types, "stem": True}
+        if "SU" in perl_types:
+            options["rouge"]["max_skip"] = 4
     elif job == "chinese":
         metrics, preset = ["rouge"], "rouge-chinese"
     elif job == "llama-factory":
