@@ -1,11 +1,10 @@
 //! What a command owes besides printing: its files and the verdict of its gates.
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::ArgMatches;
-use textgauge::{Error, Result};
+use textgauge::Result;
 
 /// Each argument, of any command, that names a file to write.
 const FILES: [&str; 5] = ["curves", "html", "output", "save_segments", "save_stats"];
@@ -39,15 +38,10 @@ impl<'a> Duties<'a> {
     }
 }
 
-/// Whether the reader of some output has seen enough, as with `| head`.
-pub(crate) fn is_closed_pipe(error: &Error) -> bool {
-    matches!(error, Error::Io { cause, .. } if cause.kind() == ErrorKind::BrokenPipe)
-}
-
 /// The outcome of writing one output. A closed pipe stops only a command that owes nothing else.
 pub(crate) fn despite_closed_pipe(written: Result<()>) -> Result<()> {
     match written {
-        Err(error) if is_closed_pipe(&error) && MUST_FINISH.load(Ordering::Relaxed) => Ok(()),
+        Err(error) if error.is_closed_pipe() && MUST_FINISH.load(Ordering::Relaxed) => Ok(()),
         other => other,
     }
 }

@@ -23,7 +23,7 @@ use textgauge::options::Options;
 use textgauge::report::Concluded;
 use textgauge::{Control, Error, Result, Threads};
 
-use crate::duties::{Duties, is_closed_pipe};
+use crate::duties::Duties;
 use crate::wording::Wording;
 
 /// How a command that ran to its end came out.
@@ -114,7 +114,7 @@ fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn())
     });
     match outcome {
         Ok(code) => code,
-        Err(error) if is_closed_pipe(&error) => 0,
+        Err(error) if error.is_closed_pipe() => 0,
         Err(error) => {
             let wording = Wording::of(&commands::program_for(&given));
             output::tell("error", &error.worded(|option| wording.flag(option)).to_string());

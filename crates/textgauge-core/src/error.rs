@@ -103,6 +103,11 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 impl Error {
+    /// Whether the reader of some output has seen enough, as with `| head`.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Io { cause, .. } if cause.kind() == std::io::ErrorKind::BrokenPipe)
+    }
+
     /// Input that cannot be scored.
     pub fn input(problem: impl Into<Message>) -> Self {
         Self::Input(problem.into())

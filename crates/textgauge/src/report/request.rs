@@ -1,6 +1,5 @@
 //! All that a front end asks for besides the scores, and the way from measurements to a report.
 
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use textgauge_report::segments::{self, SegmentFormat, SegmentRows};
@@ -348,7 +347,7 @@ impl PendingReport {
 /// A file that is a pipe may lose its reader, which must not cost the other files or the gates.
 pub(super) fn despite_closed_pipe(written: Result<()>) -> Result<()> {
     match written {
-        Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.is_closed_pipe() => Ok(()),
         other => other,
     }
 }
