@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::Details;
+
 /// All that is known of a score beyond its value. Whatever was not asked for is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Findings {
@@ -58,6 +60,9 @@ pub struct PartScore {
     pub segments: u64,
     /// Their corpus score.
     pub score: f64,
+    /// The metric's [figures](crate::Metric::figures) on them, such as the counts of an error rate.
+    #[serde(skip_serializing_if = "Details::is_empty")]
+    pub details: Details,
     /// What resampling says about it.
     #[serde(flatten)]
     pub inference: Inference,

@@ -37,7 +37,7 @@ pub use message::{Mention, Message};
 pub use metric::{Aggregate, Direction, Metric, Scale, ScoreKind, WeightedSum};
 pub use record_metric::{MeasuredRows, RecordConfig};
 pub use saved::SavedFormat;
-pub use score::{Details, Score, Scores, shown};
+pub use score::{Details, Figure, Score, Scores, shown};
 pub use signature::{ReferenceCount, Signature};
 pub use stats::{Counts, Fixed, Stats};
 pub use text_metric::{

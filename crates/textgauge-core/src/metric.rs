@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, Message, Signature, Stats, Tally, Warning};
+use crate::{Details, Figure, Message, Signature, Stats, Tally, Warning};
 
 /// Gives the sum of some units of resampling, from how many times each one counts.
 pub type WeightedSum<S> = Box<dyn Fn(&[u32]) -> Tally<S> + Send + Sync>;
@@ -40,6 +40,16 @@ pub trait Metric: Send + Sync + 'static {
     /// The few of those figures that a table shows beside the score, on one short line.
     fn summary(&self, _stats: &Self::Stats, _score: usize) -> String {
         String::new()
+    }
+
+    /// The names of the [`figures`](Self::figures).
+    fn figure_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The few figures that each group and each saved segment carries beside its scores.
+    fn figures(&self, _stats: &Self::Stats) -> Vec<Figure> {
+        Vec::new()
     }
 
     /// Reasons to doubt the scores. One of them must [explain](Warning::explains) any score that

@@ -7,8 +7,11 @@ use serde::{Serialize, Serializer};
 
 use crate::{Findings, Message, Scale, ScoreKind, Signature, Warning};
 
+/// A count, a text or any other piece of JSON that stands beside a score.
+pub type Figure = serde_json::Value;
+
 /// The figures behind a score, by name. Build them with [`details!`](crate::details).
-pub type Details = serde_json::Map<String, serde_json::Value>;
+pub type Details = serde_json::Map<String, Figure>;
 
 /// Builds [`Details`] from names and anything that serializes.
 ///

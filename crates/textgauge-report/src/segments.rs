@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, Seek, Write};
 
 use tempfile::SpooledTempFile;
+use textgauge_core::Figure;
 
-use crate::{Report, SystemScore, printable};
+use crate::printable;
 
 /// How a file of per-segment scores is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,26 +20,32 @@ pub enum SegmentFormat {
     Jsonl,
 }
 
-/// Writes one row per system and segment: `id`, `system`, and each score unscaled and at full
-/// precision. A score that is undefined or infinite is an empty cell, or null.
-///
-/// # Errors
-/// If no score has a value for each segment, or `out` or a temporary file fails.
-pub fn write(report: &Report, format: SegmentFormat, out: &mut dyn Write) -> io::Result<()> {
-    let kept: Vec<_> =
-        report.results.iter().filter(|row| row.score.per_segment.is_some()).collect();
-    let mut file = SegmentRows::new(format);
-    let id = |at: usize| report.ids.get(at).map_or_else(|| (at + 1).to_string().into(), Cow::from);
-    for (position, rows) in by_system(&kept).into_iter().enumerate() {
-        let scores = rows
-            .iter()
-            .filter_map(|row| Some((&*row.score.kind.name, row.score.per_segment.as_deref()?)));
-        file.add(position, &rows[0].system, &Vec::from_iter(scores), &id)?;
-    }
-    file.write(out)
+/// One column's cells, for some segments.
+#[derive(Clone, Debug)]
+pub enum Cells {
+    /// Unscaled, and written at full precision. One that is not finite is an empty cell, or null.
+    Scores(Vec<f64>),
+    /// Counts and texts beside the scores.
+    Figures(Vec<Figure>),
 }
 
-/// The rows that [`write()`] gives, gathered as the segments pass.
+impl Cells {
+    fn len(&self) -> usize {
+        match self {
+            Self::Scores(scores) => scores.len(),
+            Self::Figures(figures) => figures.len(),
+        }
+    }
+
+    fn get(&self, at: usize) -> Figure {
+        match self {
+            Self::Scores(scores) => scores.get(at).copied().into(),
+            Self::Figures(figures) => figures.get(at).cloned().into(),
+        }
+    }
+}
+
+/// One row per system and segment, gathered as the segments pass: `id`, `system`, and other cells.
 ///
 /// One system's rows all come before the next one's, and only the last id shows whether the file
 /// needs a byte order mark. So they wait, in nameless temporary files if they are many.
@@ -56,8 +63,8 @@ impl SegmentRows {
         Self { format, names: Vec::new(), systems: Vec::new(), is_ascii: true }
     }
 
-    /// Adds the next segments of the `system` at `position`: each score's name and values. `id`
-    /// takes a segment's place among those values.
+    /// Adds the next segments of the `system` at `position`: each column's name and cells. `id`
+    /// takes a segment's place among those cells.
     ///
     /// # Errors
     /// If a temporary file cannot be written.
@@ -65,15 +72,15 @@ impl SegmentRows {
         &mut self,
         position: usize,
         system: &str,
-        scores: &[(&str, impl AsRef<[f64]>)],
+        columns: &[(String, Cells)],
         id: &dyn Fn(usize) -> Cow<'a, str>,
     ) -> io::Result<()> {
         const BYTES_IN_MEMORY: usize = 1 << 20;
-        let Some(segments) = scores.iter().map(|(_, values)| values.as_ref().len()).max() else {
+        let Some(segments) = columns.iter().map(|(_, cells)| cells.len()).max() else {
             return Ok(());
         };
         if self.names.is_empty() {
-            let names = ["id", "system"].into_iter().chain(scores.iter().map(|(name, _)| *name));
+            let names = ["id", "system"].into_iter().chain(columns.iter().map(|(name, _)| &**name));
             self.names = names.map(String::from).collect();
         }
         while self.systems.len() <= position {
@@ -92,11 +99,20 @@ impl SegmentRows {
             for text in [&leads[0], &*escaped(&id), &leads[1], &system] {
                 out.write_all(text.as_bytes())?;
             }
-            for (lead, (_, values)) in leads[2..].iter().zip(scores) {
+            for (lead, (_, cells)) in leads[2..].iter().zip(columns) {
                 out.write_all(lead.as_bytes())?;
-                match values.as_ref().get(segment).filter(|value| value.is_finite()) {
-                    Some(value) => serde_json::to_writer(&mut *out, value)?,
-                    None => out.write_all(null.as_bytes())?,
+                match cells.get(segment) {
+                    Figure::Null => out.write_all(null.as_bytes())?,
+                    Figure::String(text) => {
+                        self.is_ascii &= text.is_ascii();
+                        out.write_all(escaped(&text).as_bytes())?;
+                    }
+                    list @ (Figure::Array(_) | Figure::Object(_)) if !is_json => {
+                        let text = list.to_string();
+                        self.is_ascii &= text.is_ascii();
+                        out.write_all(table_text(&text).as_bytes())?;
+                    }
+                    other => serde_json::to_writer(&mut *out, &other)?,
                 }
             }
             out.write_all(end.as_bytes())?;
@@ -140,15 +156,6 @@ impl SegmentRows {
         };
         self.names.iter().enumerate().map(lead).collect()
     }
-}
-
-/// Every system has the same scores, so the next starts where the first score comes again. Names
-/// would not tell, as one file may be given twice.
-fn by_system<'a>(rows: &'a [&'a SystemScore]) -> Vec<&'a [&'a SystemScore]> {
-    rows.chunk_by(|before, row| {
-        before.system == row.system && row.score.kind.name != rows[0].score.kind.name
-    })
-    .collect()
 }
 
 /// A cell that no spreadsheet runs as a formula or splits, whichever separator it expects.

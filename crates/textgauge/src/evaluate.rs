@@ -220,9 +220,14 @@ impl Evaluator {
         };
         let mut fitted = Chunk::as_one_batch(&held, |corpus| self.fit(corpus, control))?;
         let needs = analysis.options().needs();
+        let has_figures = |metric: &Arc<dyn AnyTextMetric>| {
+            !metric.nothing_yet(Keep::NOTHING).figure_names().is_empty()
+        };
+        let needs_figures =
+            analysis.options().segment_values && self.metrics.iter().any(has_figures);
         fitted.keep = Keep {
             values: self.keep.values || needs.values,
-            stats: self.keep.stats || needs.stats,
+            stats: self.keep.stats || needs.stats || needs_figures,
         };
         let unread = corpus.by_ref().take(if needs_fit { 0 } else { usize::MAX });
 

@@ -10,8 +10,8 @@ use crate::analysis::pool::{self, Pool};
 use crate::provenance::{Provenance, Traces};
 use crate::reproduce::INPUT_FIELD;
 use crate::{
-    Cleaning, Details, Error, Keep, MeasuredRows, Measurements, Message, Metric, Mistake, Result,
-    ScoreKind, Scores, Signature, Warning,
+    Cleaning, Details, Error, Figure, Keep, MeasuredRows, Measurements, Message, Metric, Mistake,
+    Result, ScoreKind, Scores, Signature, Warning,
 };
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
@@ -33,6 +33,12 @@ pub trait Measured: Any + Send + Sync {
 
     /// Each segment's value, if those were kept.
     fn per_segment(&self, score: usize) -> Option<Vec<f64>>;
+
+    /// See [`Metric::figure_names`].
+    fn figure_names(&self) -> &'static [&'static str];
+
+    /// Each segment's [figures](Metric::figures), if their statistics were kept.
+    fn segment_figures(&self) -> Option<Vec<Vec<Figure>>>;
 
     /// Everything that affects the scores.
     fn signature(&self) -> Signature;
@@ -170,6 +176,15 @@ impl<M: Metric> Measured for Typed<M> {
 
     fn per_segment(&self, score: usize) -> Option<Vec<f64>> {
         self.measurements.per_segment(&*self.metric, score)
+    }
+
+    fn figure_names(&self) -> &'static [&'static str] {
+        self.metric.figure_names()
+    }
+
+    fn segment_figures(&self) -> Option<Vec<Vec<Figure>>> {
+        let kept = self.measurements.segment_stats.as_ref()?;
+        Some(kept.iter().map(|stats| self.metric.figures(stats)).collect())
     }
 
     fn signature(&self) -> Signature {

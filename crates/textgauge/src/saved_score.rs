@@ -25,10 +25,14 @@ pub struct SavedScore {
     notes: Vec<String>,
     inference: SavedInference,
     /// The groups, and the ranges of lengths.
-    parts: [Vec<(String, u64, u64, SavedInference)>; 2],
+    parts: [Vec<SavedPart>; 2],
     /// The worst segments, and the best.
     examples: [Vec<SavedExample>; 2],
 }
+
+/// A name, a number of segments, a score, its inference, and details that earlier releases lack.
+#[derive(Serialize, Deserialize)]
+struct SavedPart(String, u64, u64, SavedInference, #[serde(default)] Details);
 
 type SavedInference = (Option<[u64; 2]>, Option<[u64; 5]>);
 /// Its texts are a list, which is shorter in what earlier releases saved.
@@ -62,8 +66,10 @@ pub fn save(score: Score, spell: fn(&Mention) -> Option<String>) -> SavedScore {
         warnings,
         notes,
     } = score;
-    let part =
-        |it: PartScore| (it.name, it.segments, it.score.to_bits(), save_inference(it.inference));
+    let part = |it: PartScore| {
+        let inference = save_inference(it.inference);
+        SavedPart(it.name, it.segments, it.score.to_bits(), inference, it.details)
+    };
     let example = |it: Example| {
         (
             it.id,
@@ -101,10 +107,11 @@ pub fn load(saved: SavedScore) -> Score {
         range: (f64::from_bits(saved.range.0), f64::from_bits(saved.range.1)),
         scale: if saved.percent { Scale::Percent } else { Scale::Plain },
     };
-    let part = |(name, segments, score, inference)| PartScore {
+    let part = |SavedPart(name, segments, score, inference, details)| PartScore {
         name,
         segments,
         score: f64::from_bits(score),
+        details,
         inference: load_inference(inference),
     };
     let example = |(id, score, before, texts): SavedExample| {

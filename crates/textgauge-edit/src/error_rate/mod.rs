@@ -11,8 +11,8 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::{set_to, switch};
 use textgauge_core::{
-    BlankReferences, Details, Direction, Error, Metric, References, Result, Score, ScoreKind,
-    Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
+    BlankReferences, Details, Direction, Error, Figure, Metric, References, Result, Score,
+    ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
 
@@ -299,6 +299,17 @@ impl Metric for ErrorRate {
             "wil": 1.0 - wip,
             "wip": wip,
         }
+    }
+
+    fn figure_names(&self) -> &'static [&'static str] {
+        &["reference_length", "substitutions", "deletions", "insertions"]
+    }
+
+    fn figures(&self, stats: &ErrorRateStats) -> Vec<Figure> {
+        let counts = stats.counts;
+        let figures =
+            [counts.source_len(), counts.substitutions, counts.deletions, counts.insertions];
+        figures.map(Figure::from).into()
     }
 
     fn summary(&self, stats: &ErrorRateStats, _: usize) -> String {

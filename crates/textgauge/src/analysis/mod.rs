@@ -182,13 +182,15 @@ impl Analysis {
                 control: control.as_control(),
             };
             let observed = resampler.observed();
-            let part_score = |(inference, score)| PartScore {
+            let part_score = |((inference, score), details)| PartScore {
                 name: part.name.clone(),
                 segments: part.segments,
                 score,
+                details,
                 inference,
             };
-            Ok(resampler.infer(&observed)?.into_iter().zip(observed).map(part_score).collect())
+            let scores = resampler.infer(&observed)?.into_iter().zip(observed);
+            Ok(scores.zip(part.details(systems)).map(part_score).collect())
         };
         let [whole, groups, lengths] = [
             self.whole.iter().collect(),

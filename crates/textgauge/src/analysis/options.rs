@@ -58,7 +58,7 @@ pub struct AnalysisOptions {
     pub by_length: bool,
     /// Count how the segments' own scores are spread.
     pub distribution: bool,
-    /// Work out the segments' own scores for whoever observes the chunks as they pass.
+    /// Work out the segments' own scores and figures for whoever observes the chunks as they pass.
     pub segment_values: bool,
     /// For the first score of each metric, keep so many of the segments that lost and that gained
     /// most or, without a comparison, that score worst.

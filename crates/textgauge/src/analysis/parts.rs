@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::resample::Pools;
-use crate::{Error, Result, System};
+use crate::{Details, Error, Result, System};
 
 /// The most distinct values of the field that names the groups.
 const MAX_GROUPS: usize = 10_000;
@@ -23,6 +23,13 @@ impl Part {
             system.measured.iter().map(|metric| metric.pool(most_units)).collect()
         };
         Self { name, segments: 0, pools: systems.iter().map(pools).collect() }
+    }
+
+    /// The figures that go with each score of the first system, then of the second.
+    pub(super) fn details(&self, systems: &[System]) -> impl Iterator<Item = Details> {
+        let metrics = systems.iter().flat_map(|system| &system.measured);
+        let pools = self.pools.iter().flatten().zip(metrics);
+        pools.flat_map(|(pool, metric)| std::iter::repeat_n(pool.details(), metric.kinds().len()))
     }
 
     pub(super) fn extend(&mut self, systems: &[System], segments: &[usize]) -> Result<()> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::count_table::CountTable;
 use super::sample::Sample;
-use crate::{Error, Measured, Metric, Result, Stats, Tally, WeightedSum};
+use crate::{Details, Error, Measured, Metric, Result, Stats, Tally, WeightedSum};
 
 /// The segments of one system under one metric. Each method appends one value per score.
 pub trait Pool: Any + Send + Sync {
@@ -14,6 +14,9 @@ pub trait Pool: Any + Send + Sync {
 
     /// The number of units.
     fn units(&self) -> usize;
+
+    /// The metric's figures on all the segments, by name.
+    fn details(&self) -> Details;
 
     /// The scores of a sum in which the units in `drawn[n]` count `n + 1` times.
     fn values(&self, drawn: &[Vec<u32>], values: &mut Vec<f64>);
@@ -68,6 +71,16 @@ impl<M: Metric> Pool for Typed<M> {
 
     fn units(&self) -> usize {
         self.sample.units().len()
+    }
+
+    fn details(&self) -> Details {
+        let names = self.metric.figure_names();
+        if names.is_empty() {
+            return Details::new();
+        }
+        let mut sum = M::Stats::default();
+        self.sample.units().iter().for_each(|unit| sum.add(&unit.stats, 1));
+        names.iter().map(ToString::to_string).zip(self.metric.figures(&sum)).collect()
     }
 
     fn values(&self, drawn: &[Vec<u32>], values: &mut Vec<f64>) {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Likelihood, Perplexity, ScoredText, TextChunk};
 use crate::report::segment_rows::no_room;
-use crate::report::segments::SegmentRows;
+use crate::report::segments::{Cells, SegmentRows};
 use crate::report::{Print, Section, printable, shown};
 use crate::{Metric, Result};
 
@@ -135,8 +135,9 @@ impl Rows<'_> {
                 let values =
                     |score| Vec::from_iter(texts.iter().map(|text| metric.value(text, score)));
                 let kinds = metric.kinds().iter().enumerate();
-                let scores: Vec<_> =
-                    kinds.map(|(score, kind)| (&*kind.name, values(score))).collect();
+                let scores: Vec<_> = kinds
+                    .map(|(score, kind)| (kind.name.to_string(), Cells::Scores(values(score))))
+                    .collect();
                 saved.add(position, name, &scores, &|at| chunk.id(at).into()).map_err(no_room)?;
             }
         }

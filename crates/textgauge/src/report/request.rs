@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use textgauge_report::segments::{self, SegmentFormat, SegmentRows};
+use textgauge_report::segments::{SegmentFormat, SegmentRows};
 use textgauge_report::{Report, Section, SystemScore};
 
 use super::{Explanations, add_segment_rows, classes};
@@ -69,6 +69,16 @@ impl SegmentFile {
     /// An empty store for its rows, which need then not be kept in the results.
     pub fn rows(&self) -> SegmentRows {
         SegmentRows::new(self.format)
+    }
+
+    fn rows_of(&self, evaluation: &Evaluation) -> Result<SegmentRows> {
+        let mut rows = self.rows();
+        let id = |at: usize| match evaluation.ids.get(at) {
+            Some(id) => id.into(),
+            None => (at + 1).to_string().into(),
+        };
+        add_segment_rows(&mut rows, &evaluation.systems, &id)?;
+        Ok(rows)
     }
 }
 
@@ -212,7 +222,8 @@ impl Request {
         let are_additive = metrics.iter().all(|metric| metric.is_additive());
         let mut segment_rows =
             self.segments.as_ref().filter(|_| are_additive).map(SegmentFile::rows);
-        let keep = Keep { values: self.keeps_values(are_additive), stats: false };
+        let holds_rows = self.segments.is_some() && !are_additive;
+        let keep = Keep { values: self.keeps_values(are_additive), stats: holds_rows };
         let evaluator = Evaluator { metrics, keep };
         let segment_values = self.segments.is_some();
         let mut analysis =
@@ -227,7 +238,7 @@ impl Request {
                     fingerprint.add(&chunk.batch(), |at| chunk.id(at).into_owned());
                 }
                 if let Some(rows) = &mut segment_rows {
-                    add_segment_rows(rows, chunk, systems)?;
+                    add_segment_rows(rows, systems, &|at| chunk.id(at))?;
                 }
                 observe(chunk, systems, size)
             })?;
@@ -307,11 +318,9 @@ impl Request {
             despite_closed_pipe(shard.save(path, &spared))?;
             spared.push(path.clone());
         }
-        if let Some(SegmentFile { path, format }) = &self.segments {
-            despite_closed_pipe(write_whole(path, &spared, |out| match segment_rows {
-                Some(rows) => rows.write(out),
-                None => segments::write(&report, *format, out),
-            }))?;
+        if let Some(file) = &self.segments {
+            let rows = segment_rows.map_or_else(|| file.rows_of(&evaluation), Ok)?;
+            despite_closed_pipe(write_whole(&file.path, &spared, |out| rows.write(out)))?;
         }
         self.drop_unasked(&mut report);
         Ok(Concluded { report, evaluation, options })
