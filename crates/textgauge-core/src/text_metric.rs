@@ -101,6 +101,15 @@ pub trait TextConfig: Config {
     /// read.
     fn build(&self) -> Result<Self::Metric>;
 
+    /// As [`build`](Self::build), for texts that pass through `clean` first. Words that an option
+    /// lists must then pass through it too, or they would not be found.
+    ///
+    /// # Errors
+    /// Those of [`build`](Self::build).
+    fn build_for(&self, _clean: &dyn Fn(&str) -> String) -> Result<Self::Metric> {
+        self.build()
+    }
+
     /// Scores a corpus, where `references[i]` holds the references of `hypotheses[i]`.
     /// [`score_batch`] also takes a thread count, and can keep each segment's scores.
     ///

@@ -72,13 +72,7 @@ impl Alignment {
 
     /// Each step with the number of source and of target symbols before it.
     pub fn positions(&self) -> impl Iterator<Item = (Op, usize, usize)> {
-        let (mut source, mut target) = (0, 0);
-        self.ops.iter().map(move |&op| {
-            let step = (op, source, target);
-            source += usize::from(op.takes_source());
-            target += usize::from(op.takes_target());
-            step
-        })
+        positions(&self.ops)
     }
 
     /// Each step with the symbols that it uses up.
@@ -111,6 +105,18 @@ impl Alignment {
     }
 }
 
+/// See [`Alignment::positions`].
+pub(crate) fn positions(ops: &[Op]) -> impl Iterator<Item = (Op, usize, usize)> {
+    let mut source = 0;
+    let mut target = 0;
+    ops.iter().map(move |&op| {
+        let step = (op, source, target);
+        source += usize::from(op.takes_source());
+        target += usize::from(op.takes_target());
+        step
+    })
+}
+
 /// How many steps of each kind some alignments have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EditCounts {
@@ -130,6 +136,20 @@ impl EditCounts {
         let count = |kind| ops.iter().filter(|&&op| op == kind).count() as u64;
         let [hits, substitutions, deletions, insertions] = Op::ALL.map(count);
         Self { hits, substitutions, deletions, insertions }
+    }
+
+    /// The steps that are not among `part`.
+    pub(crate) fn without(self, part: Self) -> Self {
+        Self {
+            hits: self.hits.saturating_sub(part.hits),
+            substitutions: self.substitutions.saturating_sub(part.substitutions),
+            deletions: self.deletions.saturating_sub(part.deletions),
+            insertions: self.insertions.saturating_sub(part.insertions),
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
     }
 
     /// All steps but the hits.
@@ -167,6 +187,11 @@ impl Rule {
     pub(crate) const KALDI: Self = Self {
         weights: Weights::UNIT,
         preference: [Op::Insert, Op::Delete, Op::Match, Op::Substitute],
+        matches_ends_first: false,
+    };
+    pub(crate) const WENET: Self = Self {
+        weights: Weights::UNIT,
+        preference: [Op::Delete, Op::Insert, Op::Match, Op::Substitute],
         matches_ends_first: false,
     };
     pub(crate) const SCLITE: Self = Self {

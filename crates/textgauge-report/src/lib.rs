@@ -25,4 +25,4 @@ pub use report::{Report, Section, SystemScore};
 pub use streamed::{Print, Streamed};
 pub use terminal::{Align, columns, printable};
 pub use textgauge_core::shown;
-pub use utterances::WrongUtterances;
+pub use utterances::{Extent, WrongUtterances};

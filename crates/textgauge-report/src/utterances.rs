@@ -6,14 +6,24 @@ use textgauge_edit::{AlignedSegment, ErrorTally, Op};
 use crate::edits::{self, MOST_STEPS, steps_json, visible};
 use crate::{Align, Section, columns, printable};
 
-/// How many errors of each kind are named.
-const FREQUENT: usize = 10;
+/// How many errors of each kind are named, unless the user says.
+const USUAL_RANKED: usize = 10;
 const KINDS: [(Op, &str); 3] =
     [(Op::Substitute, "substitutions"), (Op::Delete, "deletions"), (Op::Insert, "insertions")];
+
+/// How much of the explanations a user has asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extent {
+    /// Each segment's own.
+    pub segments: bool,
+    /// The length of the lists of what recurs most, if it was given.
+    pub ranked: Option<usize>,
+}
 
 /// Gathers the section on the errors of some systems' transcripts.
 pub struct WrongUtterances {
     systems: Vec<OfSystem>,
+    extent: Extent,
 }
 
 #[derive(Default)]
@@ -29,15 +39,18 @@ struct OfSystem {
 
 impl WrongUtterances {
     /// Starts the section for the systems of these `names`.
-    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(names: impl Iterator<Item = &'a str>, extent: Extent) -> Self {
         let start = |name: &str| OfSystem { name: name.into(), ..OfSystem::default() };
-        Self { systems: names.map(start).collect() }
+        Self { systems: names.map(start).collect(), extent }
     }
 
     /// Adds the utterance `id` of the system at a position, unless it has no error.
     pub fn add(&mut self, system: usize, id: &str, aligned: &AlignedSegment) {
         let most_steps = MOST_STEPS / self.systems.len();
-        self.systems[system].add(id, aligned, most_steps);
+        self.systems[system].errors.add(aligned);
+        if self.extent.segments {
+            self.systems[system].list(id, aligned, most_steps);
+        }
     }
 
     /// The finished section.
@@ -49,19 +62,18 @@ impl WrongUtterances {
             if !is_alone {
                 text += &format!("== {} ==\n\n", printable(&system.name));
             }
-            json.push(system.finish(&mut text));
+            json.push(system.finish(self.extent, &mut text));
         }
         Section { key: "alignments", json: json.into(), text }
     }
 }
 
 impl OfSystem {
-    fn add(&mut self, id: &str, aligned: &AlignedSegment, most_steps: usize) {
+    fn list(&mut self, id: &str, aligned: &AlignedSegment, most_steps: usize) {
         let counts = aligned.alignment.counts();
         if counts.errors() == 0 {
             return;
         }
-        self.errors.add(aligned);
         let shown = aligned.alignment.ops.len().min(most_steps - self.steps);
         self.steps += shown;
         self.cut += u64::from(shown < aligned.alignment.ops.len());
@@ -85,10 +97,10 @@ impl OfSystem {
     }
 
     /// Appends the listing to `text`, and gives its JSON.
-    fn finish(self, text: &mut String) -> Value {
+    fn finish(self, extent: Extent, text: &mut String) -> Value {
         let mut json = json!({ "system": self.name, "segments_cut": self.cut });
         json["segments"] = self.segments.into();
-        *text += if self.text.is_empty() { "No utterance has an error.\n\n" } else { &self.text };
+        *text += if self.errors.is_empty() { "No utterance has an error.\n\n" } else { &self.text };
         if self.cut > 0 {
             *text += &format!(
                 "The listing is cut after {} steps: {} wrong utterances are not shown in full. The \
@@ -98,8 +110,8 @@ impl OfSystem {
         }
         for (op, title) in KINDS {
             let mut errors = self.errors.most_frequent(op);
-            errors.truncate(FREQUENT);
             json[title] = json!(errors);
+            errors.truncate(extent.ranked.unwrap_or(USUAL_RANKED));
             let rows = errors.iter().map(|error| {
                 let tokens: Vec<_> =
                     error.reference.into_iter().chain(error.hypothesis).map(visible).collect();

@@ -1,6 +1,6 @@
 //! What lies behind each segment's score, for the metrics that declare it in the registry.
 
-pub use crate::explainer::{Explained, Explainer, Explanation};
+pub use crate::explainer::{Explained, Explainer, Explanation, Ranking};
 use crate::features::unknown_here;
 use crate::registry;
 use crate::{Batch, Control, Keep, Result, Settings};

@@ -28,7 +28,18 @@ pub struct Explainer {
     pub name: &'static str,
     /// What it shows.
     pub help: &'static str,
+    /// See [`Explained::RANKING`].
+    pub ranking: Option<Ranking>,
     pub(crate) explain: fn(&dyn Measured, &Batch, Range<usize>, Visit) -> Result<()>,
+}
+
+/// A list of what recurs most in the explanations, which users can ask for at any length.
+#[derive(Clone, Copy, Debug)]
+pub struct Ranking {
+    /// The word by which they ask for it.
+    pub name: &'static str,
+    /// What it shows.
+    pub help: &'static str,
 }
 
 /// A metric that can show what lies behind a segment's score.
@@ -37,6 +48,8 @@ pub trait Explained: TextMetric {
     const NAME: &'static str;
     /// See [`Explainer::help`].
     const HELP: &'static str;
+    /// The list with which the explanations end, if any.
+    const RANKING: Option<Ranking> = None;
 
     /// Explains one segment. The `buffers` may serve the next one too.
     ///
@@ -52,7 +65,7 @@ pub trait Explained: TextMetric {
 
 impl Explainer {
     pub(crate) const fn of<M: Explained>() -> Self {
-        Self { name: M::NAME, help: M::HELP, explain: explain_as::<M> }
+        Self { name: M::NAME, help: M::HELP, ranking: M::RANKING, explain: explain_as::<M> }
     }
 }
 

@@ -1,10 +1,10 @@
 //! `score`, and the command that every text metric has.
 
-use clap::{Arg, ArgAction, ArgMatches, Args};
-use textgauge::explain::Explainer;
+use clap::{Arg, ArgAction, ArgMatches, Args, value_parser};
+use textgauge::explain::{Explainer, Ranking};
 use textgauge::io::ReadOptions;
 use textgauge::registry::Entry;
-use textgauge::report::{Explanations, TextFiles};
+use textgauge::report::{Explanations, Extent, TextFiles};
 use textgauge::{Control, Result, Settings};
 
 use super::{Command, parsed};
@@ -69,9 +69,14 @@ fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
 }
 
 pub(super) fn define_for_metric(entry: &Entry) -> clap::Command {
-    let flag =
-        |it: Explainer| Arg::new(it.name).long(it.name).help(it.help).action(ArgAction::SetTrue);
-    let command = clap::Command::new(entry.name).args(entry.explainer().map(flag));
+    let mut command = clap::Command::new(entry.name);
+    if let Some(Explainer { name, help, ranking, .. }) = entry.explainer() {
+        let length = |Ranking { name, help }| {
+            Arg::new(name).long(name).help(help).value_name("N").value_parser(value_parser!(usize))
+        };
+        command = command.arg(Arg::new(name).long(name).help(help).action(ArgAction::SetTrue));
+        command = command.args(ranking.map(length));
+    }
     option_flags::described(ScoreArgs::augment_args(command), &entry.describe())
 }
 
@@ -79,18 +84,20 @@ pub(super) fn run_metric(entry: &Entry, matches: &ArgMatches, control: Control) 
     check_order_of_files(matches)?;
     let args: ScoreArgs = parsed(matches)?;
     let settings = args.settings.of_metric(entry, matches)?;
-    score(
-        &args,
-        settings,
-        entry.explainer().filter(|explainer| matches.get_flag(explainer.name)),
-        control,
-    )
+    let explained = entry.explainer().and_then(|explainer| {
+        let extent = Extent {
+            segments: matches.get_flag(explainer.name),
+            ranked: explainer.ranking.and_then(|ranking| matches.get_one(ranking.name).copied()),
+        };
+        (extent != Extent::default()).then_some((explainer, extent))
+    });
+    score(&args, settings, explained, control)
 }
 
 fn score(
     args: &ScoreArgs,
     settings: Settings,
-    explainer: Option<Explainer>,
+    explained: Option<(Explainer, Extent)>,
     control: Control,
 ) -> Result<Outcome> {
     let ScoreArgs { input, source, output, .. } = args;
@@ -106,7 +113,8 @@ fn score(
         options: &options,
     };
     let mut request = output.request(&[])?;
-    let mut explanations = explainer.map(|explainer| Explanations::new(explainer, output.style()));
+    let mut explanations =
+        explained.map(|(explainer, extent)| Explanations::new(explainer, extent, output.style()));
     let mut progress = None;
     let mut pending = request.score_texts(settings, files, control, |chunk, systems, size| {
         progress.get_or_insert_with(|| Progress::new(size)).advance_to(chunk.bytes_read());

@@ -50,6 +50,11 @@ impl ErrorTally {
         }
     }
 
+    /// Whether no segment had an error.
+    pub fn is_empty(&self) -> bool {
+        self.counts.is_empty()
+    }
+
     /// The errors of one kind, by falling count and then by text.
     pub fn most_frequent(&self, kind: Op) -> Vec<FrequentError<'_>> {
         let of_kind = self.counts.iter().filter(|((op, ..), _)| *op == kind);

@@ -1,11 +1,16 @@
 //! The options of WER and CER.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{BlankReferences, Config, Dependency, Preset, Result, Signature, TextConfig};
 use textgauge_text::Normalizer;
 
 use super::ErrorRate;
+use super::keyword_list::KeywordList;
+use super::keywords::Keywords;
 use super::reading::{Reading, Unit};
 use crate::alignment::Rule;
 
@@ -24,6 +29,9 @@ pub enum WerTokenizer {
     AsciiWhitespace,
     /// At a space, or at two or more whitespace characters, so not at a single tab.
     Space,
+    /// As WeNet's script does: each letter without case, and each run of ASCII, in capitals and
+    /// without `<tags>` or some punctuation.
+    Wenet,
 }
 
 /// Which whitespace counts as characters.
@@ -50,6 +58,8 @@ pub enum ErrorSplit {
     Jiwer,
     /// The fewest errors, with ties as in Kaldi.
     Kaldi,
+    /// The fewest errors, with ties as in WeNet.
+    Wenet,
     /// A substitution costs 4 and the others 3, so there may be more than the fewest errors.
     Sclite,
 }
@@ -59,17 +69,19 @@ impl ErrorSplit {
         match self {
             Self::Jiwer => Rule::RAPIDFUZZ,
             Self::Kaldi => Rule::KALDI,
+            Self::Wenet => Rule::WENET,
             Self::Sclite => Rule::SCLITE,
         }
     }
 }
 
-/// Declares a config with its own options, those that WER and CER share, and the three presets.
+/// Declares a config with its own options, those that WER and CER share, and the presets.
 macro_rules! error_rate_config {
     (
         $(#[$meta:meta])*
         $config:ident, $name:literal, { $($(#[$field_meta:meta])* $field:ident: $kind:ty,)* },
-        jiwer { $($jiwer:tt)* }, kaldi_and_sclite { $($speech:tt)* }, by_default: $by_default:literal
+        jiwer { $($jiwer:tt)* }, kaldi_and_sclite { $($speech:tt)* }, wenet { $($wenet:tt)* },
+        by_default: $by_default:literal, dependencies: [$($dependency:expr),*]
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -90,6 +102,8 @@ macro_rules! error_rate_config {
             pub split: ErrorSplit,
             /// Read `{ a / b }` in a reference as a choice, and `@` as no word.
             pub alternatives: bool,
+            /// A file of words and phrases, one a line. It adds the error rate on them and on the rest.
+            pub keywords: Option<PathBuf>,
             /// What a reference that is empty or all whitespace means.
             pub blank_references: BlankReferences,
             #[doc(hidden)]
@@ -108,7 +122,10 @@ macro_rules! error_rate_config {
                     nfc: true,
                     split: ErrorSplit::Jiwer,
                     alternatives: false,
-                    blank_references: BlankReferences::Missing, _extensible: Default::default() }
+                    keywords: None,
+                    blank_references: BlankReferences::Missing,
+                    _extensible: Default::default(),
+                }
             }
         }
 
@@ -150,12 +167,19 @@ macro_rules! error_rate_config {
                         ..Self::verbatim(ErrorSplit::Sclite)
                     },
                 },
+                Preset {
+                    name: "wenet",
+                    matches: "WeNet's compute-wer.py --char=1, at commit 0154699",
+                    by_default: !$by_default,
+                    config: || Self { $($wenet)*, ..Self::verbatim(ErrorSplit::Wenet) },
+                },
             ];
             const DEPENDENCIES: &'static [Dependency<Self>] = &[
                 Dependency::new("lowercase_ascii", "lowercase to be off", |config| !config.lowercase),
                 Dependency::new("join_at_punctuation", "remove_punctuation to be on", |config| {
                     config.remove_punctuation
                 }),
+                $($dependency),*
             ];
         }
 
@@ -163,9 +187,35 @@ macro_rules! error_rate_config {
             type Metric = ErrorRate;
 
             fn build(&self) -> Result<ErrorRate> {
-                Ok(ErrorRate {
-                    kinds: [super::error_rate_kind($name)],
-                    signature: Signature::of(self).without_unset(&["join_at_punctuation"]),
+                self.build_for(&str::to_owned)
+            }
+
+            fn build_for(&self, clean: &dyn Fn(&str) -> String) -> Result<ErrorRate> {
+                let list = self.keywords.as_deref().map(KeywordList::read).transpose()?;
+                let signed = Self { keywords: list.as_ref().map(|it| it.hash().into()), ..self.clone() };
+                let mut metric = signed.without_reading_keywords();
+                metric.keywords = list.map(|KeywordList(keywords)| {
+                    Arc::new(Keywords::new(keywords.iter().map(|it| clean(it)), &metric.reading))
+                });
+                Ok(metric)
+            }
+        }
+
+        impl $config {
+            /// A metric that can score the saved statistics of `signature`, and needs no file for that.
+            ///
+            /// # Errors
+            /// If the signature holds an unknown option or a faulty value.
+            pub fn restore(signature: &Signature) -> Result<ErrorRate> {
+                Ok(Self::from_signature(signature)?.without_reading_keywords())
+            }
+
+            fn without_reading_keywords(&self) -> ErrorRate {
+                let names = [$name, concat!("keyword_", $name), concat!("other_", $name)];
+                let scores = if self.keywords.is_some() { names.len() } else { 1 };
+                ErrorRate {
+                    kinds: names.into_iter().take(scores).map(super::error_rate_kind).collect(),
+                    signature: Signature::of(self).without_unset(&["join_at_punctuation", "ascii_runs"]),
                     reading: Reading {
                         unit: self.unit(),
                         normalizer: Normalizer { nfc: self.nfc, lowercase: self.lowercase },
@@ -175,8 +225,9 @@ macro_rules! error_rate_config {
                     },
                     rule: self.split.rule(),
                     alternatives: self.alternatives,
+                    keywords: None,
                     blank_references: self.blank_references,
-                })
+                }
             }
         }
     };
@@ -192,7 +243,9 @@ error_rate_config! {
     },
     jiwer { tokenize: WerTokenizer::Space },
     kaldi_and_sclite { tokenize: WerTokenizer::AsciiWhitespace },
-    by_default: true
+    wenet { tokenize: WerTokenizer::Wenet },
+    by_default: true,
+    dependencies: []
 }
 
 error_rate_config! {
@@ -204,10 +257,21 @@ error_rate_config! {
         spaces: Spaces,
         /// Count grapheme clusters, such as a consonant with its vowel sign, not code points.
         graphemes: bool,
+        /// Count the tokens of WeNet's script: a run of ASCII is one, and case, `<tags>` and some
+        /// punctuation are dropped.
+        ascii_runs: bool,
     },
     jiwer { spaces: Spaces::Keep },
     kaldi_and_sclite { spaces: Spaces::Ignore },
-    by_default: false
+    wenet { ascii_runs: true },
+    by_default: false,
+    dependencies: [
+        Dependency::new("spaces", "ascii_runs to be off", |config| !config.ascii_runs),
+        Dependency::new("graphemes", "ascii_runs to be off", |config| !config.ascii_runs),
+        Dependency::new("keywords", "spaces that show where words end", |config| {
+            config.spaces != Spaces::Ignore
+        })
+    ]
 }
 
 impl WerConfig {
@@ -218,6 +282,9 @@ impl WerConfig {
 
 impl CerConfig {
     fn unit(&self) -> Unit {
+        if self.ascii_runs {
+            return Unit::Words(WerTokenizer::Wenet);
+        }
         Unit::Characters { spaces: self.spaces, graphemes: self.graphemes }
     }
 }

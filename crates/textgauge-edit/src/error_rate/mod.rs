@@ -3,16 +3,20 @@
 mod aligned;
 mod alternatives;
 mod config;
+mod keyword_list;
+mod keywords;
 mod reading;
+mod scores;
+mod wenet;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use textgauge_core::message::{set_to, switch};
+use textgauge_core::message::set_to;
 use textgauge_core::{
-    BlankReferences, Details, Direction, Error, Figure, Metric, References, Result, Score,
-    ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
+    BlankReferences, Direction, Error, References, Result, Score, ScoreKind, Segment, Signature,
+    TextConfig, TextMetric, Warning, warning,
 };
 use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
 
@@ -22,7 +26,9 @@ use crate::symbols::{Scratch, symbols};
 use crate::{Alignment, EditCounts, Op};
 pub use aligned::{AlignedSegment, ErrorTally, FrequentError};
 pub use config::{CerConfig, ErrorSplit, Spaces, WerConfig, WerTokenizer};
+use keywords::Keywords;
 use reading::{Reading, Unit};
+pub use scores::ErrorRateStats;
 
 /// The word error rate with default options, where `references[i]` belongs to `hypotheses[i]`.
 ///
@@ -70,31 +76,20 @@ pub(crate) fn unsegmented_warning(segments: u64) -> Option<Warning> {
 }
 
 /// WER or CER, built by [`WerConfig`] or [`CerConfig`]. They agree with jiwer 4.0.0, kaldialign
-/// 0.12.0 and sclite 2.10 under those presets.
+/// 0.12.0, sclite 2.10 and WeNet's script under those presets.
 ///
 /// The rate is a fraction that can pass 1. Without any reference token it is the number of
 /// insertions. Of several references, the one with the fewest errors counts.
 #[derive(Clone, Debug)]
 pub struct ErrorRate {
-    kinds: [ScoreKind; 1],
+    kinds: Vec<ScoreKind>,
     signature: Signature,
     reading: Reading,
     rule: Rule,
     alternatives: bool,
+    keywords: Option<Arc<Keywords>>,
     blank_references: BlankReferences,
 }
-
-/// What [`ErrorRate`] keeps of a segment.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct ErrorRateStats {
-    /// The steps of the alignment.
-    pub counts: EditCounts,
-    /// Segments with an error.
-    pub wrong_segments: u64,
-    unsegmented: u64,
-    unread_alternatives: u64,
-}
-impl_stats!(ErrorRateStats { counts, wrong_segments, unsegmented, unread_alternatives });
 
 /// A segment's references for [`ErrorRate`], with scratch space.
 #[derive(Default)]
@@ -196,10 +191,7 @@ impl ErrorRate {
         self.prepare(Segment::of_references(references), buffers)?;
         let best = if buffers.count == 1 { 0 } else { self.best_reference(hypothesis, buffers)?.0 };
         self.choose_alternatives(hypothesis, buffers)?;
-        let PreparedTranscripts { references, hypothesis: tokens, text, aligner, .. } = buffers;
-        self.reading.split(self.reading.clean(hypothesis, text), tokens);
-        let reference = &references[best].tokens;
-        aligner.align(self, reference, tokens)?;
+        let (reference, tokens, ops) = self.align_to(best, hypothesis, buffers)?;
         let strings = |tokens: &Tokens| match self.reading.unit {
             Unit::Words(_) => tokens.iter().map(String::from).collect(),
             Unit::Characters { graphemes, .. } => {
@@ -209,8 +201,22 @@ impl ErrorRate {
         Ok(AlignedSegment {
             reference: strings(reference),
             hypothesis: strings(tokens),
-            alignment: Alignment::new(aligner.ops.clone(), self.rule.weights),
+            alignment: Alignment::new(ops.into(), self.rule.weights),
         })
+    }
+
+    /// The tokens of the reference at `position`, those of `hypothesis`, and their alignment.
+    fn align_to<'a>(
+        &self,
+        position: usize,
+        hypothesis: &str,
+        prepared: &'a mut PreparedTranscripts,
+    ) -> Result<(&'a Tokens, &'a Tokens, &'a [Op])> {
+        let PreparedTranscripts { references, hypothesis: tokens, text, aligner, .. } = prepared;
+        self.reading.split(self.reading.clean(hypothesis, text), tokens);
+        let reference = &references[position].tokens;
+        aligner.align(self, reference, tokens)?;
+        Ok((reference, tokens, &aligner.ops))
     }
 
     #[inline]
@@ -263,83 +269,6 @@ impl ErrorRate {
     }
 }
 
-impl Metric for ErrorRate {
-    type Stats = ErrorRateStats;
-
-    fn kinds(&self) -> &[ScoreKind] {
-        &self.kinds
-    }
-
-    fn signature(&self) -> Signature {
-        self.signature.clone()
-    }
-
-    fn value(&self, stats: &ErrorRateStats, _: usize) -> f64 {
-        stats.counts.errors() as f64 / stats.counts.source_len().max(1) as f64
-    }
-
-    fn details(&self, stats: &ErrorRateStats, _: usize) -> Details {
-        let counts = stats.counts;
-        let steps = counts.hits + counts.errors();
-        let hits_among = |tokens: u64| counts.hits as f64 / tokens.max(1) as f64;
-        let wip = if steps == 0 {
-            1.0
-        } else {
-            hits_among(counts.source_len()) * hits_among(counts.target_len())
-        };
-        details! {
-            "hits": counts.hits,
-            "substitutions": counts.substitutions,
-            "deletions": counts.deletions,
-            "insertions": counts.insertions,
-            "reference_length": counts.source_len(),
-            "hypothesis_length": counts.target_len(),
-            "sentence_errors": stats.wrong_segments,
-            "mer": counts.errors() as f64 / steps.max(1) as f64,
-            "wil": 1.0 - wip,
-            "wip": wip,
-        }
-    }
-
-    fn figure_names(&self) -> &'static [&'static str] {
-        &["reference_length", "substitutions", "deletions", "insertions"]
-    }
-
-    fn figures(&self, stats: &ErrorRateStats) -> Vec<Figure> {
-        let counts = stats.counts;
-        let figures =
-            [counts.source_len(), counts.substitutions, counts.deletions, counts.insertions];
-        figures.map(Figure::from).into()
-    }
-
-    fn summary(&self, stats: &ErrorRateStats, _: usize) -> String {
-        let EditCounts { hits, substitutions, deletions, insertions } = stats.counts;
-        format!(
-            "{hits} right  {substitutions} substituted  {deletions} deleted  {insertions} inserted"
-        )
-    }
-
-    fn warnings(&self, stats: &ErrorRateStats) -> Vec<Warning> {
-        let mut warnings = Vec::from_iter(unsegmented_warning(stats.unsegmented));
-        if stats.unread_alternatives > 0 {
-            warnings.push(warning!(
-                Input,
-                "{} segments have {{ a / b }} in a reference, which was scored as text; set {} to \
-                 read it as a choice",
-                stats.unread_alternatives,
-                switch("alternatives")
-            ));
-        }
-        if stats.counts.source_len() == 0 && stats.counts.insertions > 0 {
-            warnings.push(warning!(
-                Degenerate,
-                "the references are empty, so the rate is the number of insertions"
-            ));
-        }
-        warnings
-    }
-}
-
 impl TextMetric for ErrorRate {
     type Prepared = PreparedTranscripts;
 
@@ -348,8 +277,7 @@ impl TextMetric for ErrorRate {
         if into.references.len() < into.count {
             into.references.resize_with(into.count, Reference::default);
         }
-        let cuts_at_spaces =
-            matches!(self.reading.unit, Unit::Words(how) if how != WerTokenizer::Mixed);
+        let cuts_at_spaces = self.reading.unit.cuts_only_at_spaces();
         into.doubts.unsegmented =
             u64::from(cuts_at_spaces && ScriptCounts::has_phrases(segment.references));
         into.doubts.unread_alternatives = 0;
@@ -370,10 +298,16 @@ impl TextMetric for ErrorRate {
         hypothesis: &str,
         references: &mut PreparedTranscripts,
     ) -> Result<ErrorRateStats> {
-        let (_, counts) = self.best_reference(hypothesis, references)?;
+        let (best, counts) = self.best_reference(hypothesis, references)?;
+        let mut on_keywords = EditCounts::default();
+        if let Some(keywords) = &self.keywords {
+            let (reference, hypothesis, ops) = self.align_to(best, hypothesis, references)?;
+            on_keywords = keywords.count(ops, reference, hypothesis, self.reading.unit);
+        }
         Ok(ErrorRateStats {
             counts,
             wrong_segments: u64::from(counts.errors() > 0),
+            keywords: on_keywords,
             ..references.doubts
         })
     }

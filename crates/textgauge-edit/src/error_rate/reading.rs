@@ -2,7 +2,7 @@
 
 use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens, any_byte, is_space, punctuation};
 
-use super::{Spaces, WerTokenizer};
+use super::{Spaces, WerTokenizer, wenet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Unit {
@@ -44,6 +44,10 @@ impl Reading {
             text = edited;
         }
         match self.unit {
+            Unit::Words(WerTokenizer::Wenet) => {
+                wenet::spell_out(text, spaced);
+                spaced
+            }
             Unit::Words(_) => text,
             Unit::Characters { spaces, .. } => respace(text.trim_matches(is_space), spaces, spaced),
         }
@@ -61,8 +65,18 @@ impl Reading {
             Unit::Words(WerTokenizer::Space) if has_odd_space(text) => {
                 split_at(text.trim_matches(is_space), jiwer_gap, tokens);
             }
+            Unit::Words(WerTokenizer::Wenet) if has_odd_space(text) => {
+                split_at(text, |rest| usize::from(rest.starts_with(' ')), tokens);
+            }
             Unit::Words(_) => Tokenizer::Whitespace.split(text, tokens),
         }
+    }
+}
+
+impl Unit {
+    /// Whether a clause of Chinese is one token.
+    pub(super) fn cuts_only_at_spaces(self) -> bool {
+        matches!(self, Self::Words(how) if !matches!(how, WerTokenizer::Mixed | WerTokenizer::Wenet))
     }
 }
 

@@ -4,6 +4,7 @@ mod alignments;
 mod distances;
 mod error_rates;
 mod inputs;
+mod keywords;
 mod search;
 mod ter;
 mod twins;

@@ -4,13 +4,17 @@ use textgauge_edit::{
     CerConfig, DistanceConfig, ErrorRate, PreparedTranscripts, SearchConfig, TerConfig, WerConfig,
 };
 
-use crate::Result;
-use crate::explain::{Explained, Explanation};
+use crate::explain::{Explained, Explanation, Ranking};
 use crate::registry::Entry;
+use crate::{Result, unmeasured};
 
 pub(super) const ENTRIES: &[Entry] = &[
-    Entry::text::<WerConfig>().explained_as::<ErrorRate>(),
-    Entry::text::<CerConfig>().explained_as::<ErrorRate>(),
+    Entry::text::<WerConfig>()
+        .restored_by(|saved| unmeasured(WerConfig::restore(saved)))
+        .explained_as::<ErrorRate>(),
+    Entry::text::<CerConfig>()
+        .restored_by(|saved| unmeasured(CerConfig::restore(saved)))
+        .explained_as::<ErrorRate>(),
     Entry::text::<TerConfig>(),
     Entry::other::<DistanceConfig>(),
     Entry::other::<SearchConfig>(),
@@ -20,6 +24,10 @@ impl Explained for ErrorRate {
     const NAME: &str = "align";
     const HELP: &str =
         "Also print each wrong utterance aligned with its reference, and the most frequent errors";
+    const RANKING: Option<Ranking> = Some(Ranking {
+        name: "frequent-errors",
+        help: "Also print the N most frequent errors of each kind; JSON has them all",
+    });
 
     fn explain(
         &self,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 #[cfg(feature = "semantic")]
 use textgauge_report::semantic::Heading;
-use textgauge_report::{Listing, Report, Style, WrongUtterances};
+use textgauge_report::{Extent, Listing, Report, Style, WrongUtterances};
 
 use crate::explain::{Explainer, Explanation};
 use crate::io::Chunk;
@@ -15,13 +15,14 @@ use crate::{Result, System};
 pub struct Explanations {
     explainer: Explainer,
     listing: Listing,
+    extent: Extent,
     wrong_utterances: Option<WrongUtterances>,
 }
 
 impl Explanations {
     /// Starts the explanations for a report that is printed in `style`.
-    pub fn new(explainer: Explainer, style: Style) -> Self {
-        Self { explainer, listing: Listing::new(style), wrong_utterances: None }
+    pub fn new(explainer: Explainer, extent: Extent, style: Style) -> Self {
+        Self { explainer, extent, listing: Listing::new(style), wrong_utterances: None }
     }
 
     /// Explains the next segments, of which `systems` have just measured the explainer's metric.
@@ -38,7 +39,8 @@ impl Explanations {
             let id = chunk.id(segment);
             match &explanation {
                 Explanation::Edits(aligned) => {
-                    let start = || WrongUtterances::new(systems.iter().map(|it| &*it.name));
+                    let start =
+                        || WrongUtterances::new(systems.iter().map(|it| &*it.name), self.extent);
                     self.wrong_utterances.get_or_insert_with(start).add(system, &id, aligned);
                 }
                 #[cfg(feature = "semantic")]

@@ -48,6 +48,7 @@ pub(crate) fn align<T: Eq>(a: &[T], b: &[T], split: ErrorSplit) -> Vec<Op> {
             ErrorSplit::Jiwer if can_delete => Op::Delete,
             ErrorSplit::Jiwer if i == 0 || costs[i][j - 1] < costs[i - 1][j - 1] => Op::Insert,
             ErrorSplit::Jiwer => pair,
+            ErrorSplit::Wenet if can_delete => Op::Delete,
             ErrorSplit::Sclite if can_pair => pair,
             _ if can_insert => Op::Insert,
             _ if can_delete => Op::Delete,

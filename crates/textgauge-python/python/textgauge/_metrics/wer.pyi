@@ -1,17 +1,19 @@
 # Written by `cargo xtask generate`.
+from os import PathLike
 from typing import Literal
 from typing import TypedDict
 from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 WerOptions = TypedDict("WerOptions", {
-    "tokenize": Literal["mixed", "whitespace", "ascii-whitespace", "space"],
+    "tokenize": Literal["mixed", "whitespace", "ascii-whitespace", "space", "wenet"],
     "lowercase": bool,
     "lowercase_ascii": bool,
     "remove_punctuation": bool,
     "join_at_punctuation": bool,
     "nfc": bool,
-    "split": Literal["jiwer", "kaldi", "sclite"],
+    "split": Literal["jiwer", "kaldi", "wenet", "sclite"],
     "alternatives": bool,
+    "keywords": str | PathLike[str] | None,
     "blank_references": Literal["missing", "empty"],
 }, total=False)
 
@@ -25,14 +27,15 @@ def wer(
     per_segment: bool = False,
     ci: bool = False,
     threads: int | None = None,
-    tokenize: Literal["mixed", "whitespace", "ascii-whitespace", "space"] = "mixed",
+    tokenize: Literal["mixed", "whitespace", "ascii-whitespace", "space", "wenet"] = "mixed",
     lowercase: bool = False,
     lowercase_ascii: bool = False,
     remove_punctuation: bool = False,
     join_at_punctuation: bool = False,
     nfc: bool = True,
-    split: Literal["jiwer", "kaldi", "sclite"] = "jiwer",
+    split: Literal["jiwer", "kaldi", "wenet", "sclite"] = "jiwer",
     alternatives: bool = False,
+    keywords: str | PathLike[str] | None = None,
     blank_references: Literal["missing", "empty"] = "missing",
 ) -> Score:
     """Word error rate: the edits that turn the reference into the hypothesis, per reference word.
@@ -50,6 +53,7 @@ def wer(
             "jiwer": jiwer 4.0.0
             "kaldi": kaldialign 0.12.0
             "sclite": sclite 2.10
+            "wenet": WeNet's compute-wer.py --char=1, at commit 0154699
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
@@ -60,6 +64,8 @@ def wer(
             "ascii-whitespace": At ASCII whitespace, so not at a no-break space.
             "space": At a space, or at two or more whitespace characters, so not at a single
                 tab.
+            "wenet": As WeNet's script does: each letter without case, and each run of ASCII, in
+                capitals and without `<tags>` or some punctuation.
         lowercase: Lower-case the text. Default: False.
         lowercase_ascii: Lower-case only the letters A to Z. Default: False.
         remove_punctuation: Remove punctuation. A mark between words leaves a space, and one in
@@ -71,10 +77,13 @@ def wer(
             Default: "jiwer".
             "jiwer": The fewest errors, with ties as in jiwer and RapidFuzz.
             "kaldi": The fewest errors, with ties as in Kaldi.
+            "wenet": The fewest errors, with ties as in WeNet.
             "sclite": A substitution costs 4 and the others 3, so there may be more than the
                 fewest errors.
         alternatives: Read `{ a / b }` in a reference as a choice, and `@` as no word. Default:
             False.
+        keywords: A file of words and phrases, one a line. It adds the error rate on them and on
+            the rest. Default: None.
         blank_references: What a reference that is empty or all whitespace means. Default:
             "missing".
             "missing": It is left out if the segment has another reference.
