@@ -18,11 +18,13 @@ pub struct Inputs {
     pub source: Need,
     /// Right answers.
     pub references: Need,
+    /// Whether a segment may have several hypotheses of one system, sampled for the same problem.
+    pub samples: bool,
 }
 
 impl Inputs {
     /// The hypothesis alone.
-    pub const NONE: Self = Self { source: Need::Unused, references: Need::Unused };
+    pub const NONE: Self = Self { source: Need::Unused, references: Need::Unused, samples: false };
     /// References, as for most metrics.
     pub const REFERENCES: Self = Self { references: Need::Required, ..Self::NONE };
 
@@ -31,12 +33,19 @@ impl Inputs {
         Self { source: Need::Required, ..self }
     }
 
-    /// What several metrics take together.
+    /// These inputs, and any number of samples in place of one hypothesis.
+    pub const fn and_samples(self) -> Self {
+        Self { samples: true, ..self }
+    }
+
+    /// What several metrics take together. They take samples only if every one of them does.
     pub fn of_all(each: impl IntoIterator<Item = Self>) -> Self {
-        each.into_iter().fold(Self::NONE, |all, one| Self {
+        let together = each.into_iter().reduce(|all, one| Self {
             source: all.source.max(one.source),
             references: all.references.max(one.references),
-        })
+            samples: all.samples && one.samples,
+        });
+        together.unwrap_or(Self::NONE)
     }
 
     /// Whether the source is used.

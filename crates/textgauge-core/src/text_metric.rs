@@ -33,6 +33,24 @@ pub trait TextMetric: Metric + Sized {
     /// If the hypothesis is past a limit of this metric.
     fn measure(&self, hypothesis: &str, references: &mut Self::Prepared) -> Result<Self::Stats>;
 
+    /// For a metric that [declares samples](Inputs::and_samples): the statistics of one problem,
+    /// from all that one system sampled for it, in order. There is at least one sample. The drivers
+    /// call this in place of [`measure`](Self::measure), so the problem is the unit of every score,
+    /// interval and test.
+    ///
+    /// # Errors
+    /// If the samples are too few or too many for this metric, or one is past a limit.
+    fn measure_samples(
+        &self,
+        samples: &[&str],
+        references: &mut Self::Prepared,
+    ) -> Result<Self::Stats> {
+        match samples {
+            [only] => self.measure(only, references),
+            _ => Err(takes_no_samples(self)),
+        }
+    }
+
     /// What a blank reference means.
     fn blank_references(&self) -> BlankReferences;
 
@@ -139,6 +157,20 @@ pub trait TextConfig: Config {
         let batch = Batch::pair(hypotheses, references)?.with_sources(sources)?;
         Ok(score_batch(&self.build()?, &batch, Keep::NOTHING, Threads::Auto)?.remove(0))
     }
+
+    /// As [`score`](Self::score), where `samples[i]` lists what was sampled for problem `i`.
+    ///
+    /// # Errors
+    /// If an option is bad, the lists differ in length, a problem has no sample or no reference,
+    /// or the metric takes no samples.
+    fn score_samples<S: AsRef<str>>(
+        &self,
+        samples: &[impl AsRef<[S]>],
+        references: &[impl References],
+    ) -> Result<Scores> {
+        let batch = Batch::of_samples(samples, references)?;
+        Ok(score_batch(&self.build()?, &batch, Keep::NOTHING, Threads::Auto)?.remove(0))
+    }
 }
 
 /// What a reference that is empty or all whitespace means.
@@ -221,6 +253,9 @@ pub fn measure_batch<M: TextMetric>(
     prepared: &mut M::Prepared,
     systems: &mut [Measurements<M::Stats>],
 ) -> Result<()> {
+    if batch.has_samples() && !(M::INPUTS.samples && metric.is_additive()) {
+        return Err(takes_no_samples(metric));
+    }
     if !metric.is_additive() {
         return measure_together(metric, batch, segments, systems);
     }
@@ -237,8 +272,14 @@ pub fn measure_batch<M: TextMetric>(
         let references = selected.references;
         let count = ReferenceCount { fewest: references.len(), most: references.len() };
         let blank = references.iter().all(|text| is_blank(text));
-        for (system, hypothesis) in systems.iter_mut().zip(batch.hypotheses(segment)) {
-            system.push(metric, metric.measure(hypothesis, prepared)?);
+        let hypotheses = batch.hypotheses(segment);
+        for (index, system) in systems.iter_mut().enumerate() {
+            let stats = if M::INPUTS.samples {
+                metric.measure_samples(batch.samples(segment, index), prepared)
+            } else {
+                metric.measure(hypotheses[index], prepared)
+            };
+            system.push(metric, stats?);
             if M::INPUTS.takes_references() {
                 system.tally.count_references(count);
                 system.tally.blank_references += u64::from(blank);
@@ -247,6 +288,11 @@ pub fn measure_batch<M: TextMetric>(
         Ok(())
     };
     segments.into_iter().try_for_each(|at| measure(at).map_err(|e: Error| e.in_segment(at)))
+}
+
+fn takes_no_samples(metric: &impl Metric) -> Error {
+    let name = metric.signature().metric;
+    Error::input(format!("{name} takes one hypothesis for each segment, not several samples"))
 }
 
 fn measure_together<M: TextMetric>(
