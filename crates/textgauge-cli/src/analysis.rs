@@ -15,6 +15,9 @@ pub(crate) struct AnalysisArgs {
     /// Test each later system against the first
     #[arg(long, help_heading = "Analysis")]
     compare: bool,
+    /// Test every pair of systems, sort them by the first score, and rank them
+    #[arg(long, conflicts_with = "compare", help_heading = "Analysis")]
+    leaderboard: bool,
     /// The paired test [default: bootstrap, or randomization on fewer than 50 segments]
     #[arg(long, value_name = "NAME", help_heading = "Analysis")]
     #[arg(value_parser = PossibleValuesParser::new(Test::NAMES).try_map(|name| name.parse::<Test>()))]
@@ -25,7 +28,8 @@ pub(crate) struct AnalysisArgs {
     /// The seed of the resampling [default: 12345]
     #[arg(long, value_name = "N", help_heading = "Analysis")]
     seed: Option<u64>,
-    /// Also score each group of segments that share a value of this field
+    /// Also score each group of segments that share a value of this field; id:PATTERN takes the
+    /// first group of a regular expression in the id
     #[arg(long, value_name = "FIELD", help_heading = "Analysis")]
     pub(crate) group_by: Option<String>,
     /// Also score each range of reference lengths
@@ -52,8 +56,9 @@ impl AnalysisArgs {
         let usual = AnalysisOptions::default();
         let usual_examples = if self.compare { AnalysisOptions::USUAL_EXAMPLES } else { 0 };
         let analysis = AnalysisOptions {
-            intervals: self.ci,
-            compare: self.compare || self.test.is_some(),
+            intervals: self.ci || self.leaderboard,
+            compare: self.compare || self.test.is_some() && !self.leaderboard,
+            leaderboard: self.leaderboard,
             test: self.test,
             resamples: self.resamples,
             seed: self.seed.unwrap_or(usual.seed),

@@ -10,6 +10,9 @@ pub struct Findings {
     /// Its uncertainty, and its difference from the baseline's.
     #[serde(flatten)]
     pub inference: Inference,
+    /// On a leaderboard, its test against each other system.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pairs: Vec<PairedTest>,
     /// The score of each group of segments, in order of first appearance.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<PartScore>,
@@ -36,6 +39,9 @@ pub struct Inference {
     /// For a candidate, how it differs from the baseline.
     #[serde(flatten)]
     pub comparison: Option<Comparison>,
+    /// On a leaderboard, 1 + the number of systems that are significantly better on this score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
 }
 
 /// A candidate's score against the baseline's, on the same segments.
@@ -48,6 +54,22 @@ pub struct Comparison {
     /// The chance of so large a difference, either way, between systems that are equally good.
     pub p_value: f64,
     /// That chance, adjusted by Holm's method for the number of candidates.
+    pub p_holm: f64,
+    /// Whether no resample differed as much, so that both p-values are only upper bounds.
+    #[serde(skip)]
+    pub is_at_floor: bool,
+}
+
+/// A score on a leaderboard against that of another system.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PairedTest {
+    /// The other system's name.
+    pub system: String,
+    /// This system's score less the other's.
+    pub delta: f64,
+    /// The chance of so large a difference, either way, between systems that are equally good.
+    pub p_value: f64,
+    /// That chance, adjusted by Holm's method for the number of pairs of systems.
     pub p_holm: f64,
 }
 

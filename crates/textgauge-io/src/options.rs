@@ -31,8 +31,12 @@ pub struct ReadOptions {
     pub source_field: Option<String>,
     /// The field that holds a segment's id.
     pub id_field: Option<String>,
-    /// The field that holds a segment's group, in any of the files.
+    /// What gives a segment's group, in any of the files: a [`Selector`](crate::Selector).
     pub group_field: Option<String>,
+    /// The same for its cluster: the document, speaker or problem that it is resampled with.
+    pub cluster_field: Option<String>,
+    /// Segments will be resampled, so a field with a usual name gives clusters if none is named.
+    pub with_clusters: bool,
     /// What to do about a segment without a hypothesis.
     pub missing: Missing,
     /// Pair files by position even if they have ids.

@@ -9,7 +9,8 @@ use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result, message};
 
 use crate::corpus::names;
 use crate::fields::is_heading;
-use crate::{Cell, Column, Format, Line, Origin, ReadOptions, Records, Row, Wanted};
+use crate::memberships::{MembershipColumns, Memberships, Selectors};
+use crate::{Cell, Clusters, Column, Format, Line, Origin, ReadOptions, Records, Row, Wanted};
 
 /// The usual names of the field of texts, the surest first.
 const TEXT_FIELDS: &[&[&str]] = &[&["text"], &["sentence", "content", "document", "文本"]];
@@ -34,35 +35,40 @@ pub struct TextChunk {
     joined: String,
     /// Where each text lies in `joined`, and its line in the file.
     spans: Vec<(Range<usize>, u64)>,
-    labels: Vec<Label>,
+    ids: Vec<String>,
+    memberships: Memberships,
     /// How many texts came before these.
     start: usize,
     /// How much of the file had been read at the chunk's end.
     pub bytes_read: u64,
 }
 
-/// The columns that give records their ids and groups.
+/// The columns that give records their ids, groups and clusters.
 pub(crate) struct Labels {
     id: Option<Column>,
-    group: Option<Column>,
-}
-
-pub(crate) struct Label {
-    pub(crate) id: Option<String>,
-    pub(crate) group: Option<String>,
+    pub(crate) memberships: MembershipColumns,
 }
 
 impl Labels {
-    pub(crate) fn find(records: &mut Records, options: &ReadOptions) -> Result<Self> {
-        let wanted = |what, option, given| Wanted { what, option, given, usual: &[] };
-        let id = records.find(&wanted("id", "id_field", options.id_field.as_deref()))?;
-        let group = records.find(&wanted("group", "group_by", options.group_field.as_deref()))?;
-        Ok(Self { id: id.or_else(|| records.key_column()), group })
+    /// No usual name picks a column that is `scored`.
+    pub(crate) fn find(
+        records: &mut Records,
+        options: &ReadOptions,
+        scored: &[&Column],
+    ) -> Result<Self> {
+        let given = options.id_field.as_deref();
+        let id = records.find(&Wanted { what: "id", option: "id_field", given, usual: &[] })?;
+        let id = id.or_else(|| records.key_column());
+        let selectors = Selectors::of(options)?;
+        let memberships = selectors.find(records, id.as_ref(), scored);
+        match selectors.unmet(memberships.group.is_some(), memberships.cluster.is_some()) {
+            Some(selector) => Err(selector.not_in(records)),
+            None => Ok(Self { id, memberships }),
+        }
     }
 
-    pub(crate) fn of(&self, row: &Row) -> Label {
-        let text = |column: &Column| row.get(column).text().unwrap_or_default().into_owned();
-        Label { id: self.id.as_ref().map(text), group: self.group.as_ref().map(text) }
+    pub(crate) fn id(&self, row: Row) -> Option<String> {
+        Some(row.get(self.id.as_ref()?).text().unwrap_or_default().into_owned())
     }
 }
 
@@ -83,10 +89,11 @@ impl TextFile {
             return Err(records.error(None, problem));
         }
         let may_have_header = records.format() == Format::Lines || records.format().is_table();
+        let text = records.require(&text)?;
         Ok(Self {
             origin: records.origin().clone().into(),
-            text: records.require(&text)?,
-            labels: Labels::find(&mut records, options)?,
+            labels: Labels::find(&mut records, options, &[&text])?,
+            text,
             count: 0,
             is_document: false,
             suspects_header: may_have_header && options.format.is_none(),
@@ -120,7 +127,8 @@ impl TextFile {
             origin: self.origin.clone(),
             joined: String::new(),
             spans: Vec::new(),
-            labels: Vec::new(),
+            ids: Vec::new(),
+            memberships: Memberships::default(),
             start: self.count,
             bytes_read: 0,
         };
@@ -192,7 +200,8 @@ impl TextFile {
             };
             chunk.joined.push_str(&text);
             chunk.spans.push((start..chunk.joined.len(), row.line));
-            chunk.labels.push(self.labels.of(&row));
+            chunk.ids.extend(self.labels.id(row));
+            self.labels.memberships.push(row, &self.origin, &mut chunk.memberships)?;
         }
         Ok(())
     }
@@ -224,13 +233,17 @@ impl TextChunk {
 
     /// Its id if the file has ids, and else its number from 1.
     pub fn id(&self, at: usize) -> String {
-        let id = self.labels.get(at).and_then(|label| label.id.clone());
-        id.unwrap_or_else(|| (self.start + at + 1).to_string())
+        self.ids.get(at).cloned().unwrap_or_else(|| (self.start + at + 1).to_string())
     }
 
     /// The texts' groups, if a field gives them.
     pub fn groups(&self) -> impl Iterator<Item = &str> {
-        self.labels.iter().filter_map(|label| label.group.as_deref())
+        self.memberships.groups.iter().map(String::as_str)
+    }
+
+    /// Their clusters.
+    pub fn clusters(&self) -> &Clusters {
+        &self.memberships.clusters
     }
 
     /// Names the file in an error about these texts, and the line if it blames one of them.

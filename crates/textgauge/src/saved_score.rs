@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Comparison, Details, Direction, Example, Findings, Inference, Mention, Message, PartScore,
-    Scale, Score, ScoreKind, Signature, warning,
+    Comparison, Details, Direction, Example, Findings, Inference, Mention, Message, PairedTest,
+    PartScore, Scale, Score, ScoreKind, Signature, warning,
 };
 
 /// A [`Score`] on its way to or from JSON. Numbers are their bits, since JSON has no NaN and no infinity.
@@ -28,28 +28,44 @@ pub struct SavedScore {
     parts: [Vec<SavedPart>; 2],
     /// The worst segments, and the best.
     examples: [Vec<SavedExample>; 2],
+    /// Each other system of a leaderboard, with the difference and both p-values.
+    #[serde(default)]
+    pairs: Vec<(String, [u64; 3])>,
 }
 
 /// A name, a number of segments, a score, its inference, and details that earlier releases lack.
 #[derive(Serialize, Deserialize)]
 struct SavedPart(String, u64, u64, SavedInference, #[serde(default)] Details);
 
-type SavedInference = (Option<[u64; 2]>, Option<[u64; 5]>);
+/// An interval, a comparison, whether that is at the floor, and a rank. Earlier releases saved two.
+#[derive(Serialize, Deserialize)]
+struct SavedInference(
+    Option<[u64; 2]>,
+    Option<[u64; 5]>,
+    #[serde(default)] bool,
+    #[serde(default)] Option<usize>,
+);
+
 /// Its texts are a list, which is shorter in what earlier releases saved.
 type SavedExample = (String, u64, Option<u64>, Vec<Option<String>>);
 
-fn save_inference(Inference { ci, comparison }: Inference) -> SavedInference {
+fn save_inference(Inference { ci, comparison, rank }: Inference) -> SavedInference {
     let figures =
         |it: Comparison| [it.delta, it.delta_ci[0], it.delta_ci[1], it.p_value, it.p_holm];
-    (ci.map(|ci| ci.map(f64::to_bits)), comparison.map(|it| figures(it).map(f64::to_bits)))
+    SavedInference(
+        ci.map(|ci| ci.map(f64::to_bits)),
+        comparison.map(|it| figures(it).map(f64::to_bits)),
+        comparison.is_some_and(|it| it.is_at_floor),
+        rank,
+    )
 }
 
-fn load_inference((ci, comparison): SavedInference) -> Inference {
+fn load_inference(SavedInference(ci, comparison, is_at_floor, rank): SavedInference) -> Inference {
     let comparison = comparison.map(|bits| {
         let [delta, low, high, p_value, p_holm] = bits.map(f64::from_bits);
-        Comparison { delta, delta_ci: [low, high], p_value, p_holm }
+        Comparison { delta, delta_ci: [low, high], p_value, p_holm, is_at_floor }
     });
-    Inference { ci: ci.map(|ci| ci.map(f64::from_bits)), comparison }
+    Inference { ci: ci.map(|ci| ci.map(f64::from_bits)), comparison, rank }
 }
 
 /// `spell` words each option that a message names, since messages are saved as text.
@@ -78,7 +94,9 @@ pub fn save(score: Score, spell: fn(&Mention) -> Option<String>) -> SavedScore {
             vec![it.reference, it.baseline, it.hypothesis, it.source, it.prompt],
         )
     };
+    let pair = |it: PairedTest| (it.system, [it.delta, it.p_value, it.p_holm].map(f64::to_bits));
     SavedScore {
+        pairs: findings.pairs.into_iter().map(pair).collect(),
         name: kind.name.into(),
         higher_is_better: kind.direction == Direction::HigherIsBetter,
         percent: kind.scale == Scale::Percent,
@@ -130,8 +148,21 @@ pub fn load(saved: SavedScore) -> Score {
     let [groups, by_length] = saved.parts.map(|all| all.into_iter().map(part).collect());
     let [worst, best] = saved.examples.map(|all| all.into_iter().map(example).collect());
     let inference = load_inference(saved.inference);
+    let pair = |(system, bits): (String, [u64; 3])| {
+        let [delta, p_value, p_holm] = bits.map(f64::from_bits);
+        PairedTest { system, delta, p_value, p_holm }
+    };
+    let pairs = saved.pairs.into_iter().map(pair).collect();
     Score {
-        findings: Findings { inference, groups, by_length, worst, best, distribution: Vec::new() },
+        findings: Findings {
+            inference,
+            pairs,
+            groups,
+            by_length,
+            worst,
+            best,
+            distribution: Vec::new(),
+        },
         kind,
         score: f64::from_bits(saved.score),
         per_segment: saved.per_segment.map(|bits| bits.into_iter().map(f64::from_bits).collect()),

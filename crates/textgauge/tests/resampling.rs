@@ -75,7 +75,7 @@ fn simulate(segments: usize, test: Option<Test>) -> (f64, f64) {
     };
     let (mut rejected, mut covered) = (0, 0);
     for trial in 0..TRIALS {
-        let Inference { ci: Some([low, high]), comparison: Some(comparison) } =
+        let Inference { ci: Some([low, high]), comparison: Some(comparison), .. } =
             infer(trial, segments, &options)
         else {
             panic!("both were asked for");

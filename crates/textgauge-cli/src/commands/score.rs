@@ -18,6 +18,7 @@ use crate::{Outcome, option_flags};
 pub(super) const COMMANDS: &[Command] = &[
     Command { name: "score", define, run },
     Command { name: "compare", define: define_compare, run },
+    Command { name: "leaderboard", define: define_leaderboard, run },
 ];
 
 const EXAMPLES: &str = "Examples:
@@ -58,6 +59,14 @@ fn define_compare() -> clap::Command {
         .after_help("For labels and perplexity, give --compare to their own commands.")
         .mut_arg("compare", |flag| flag.default_value("true").hide(true))
         .mut_arg("hypotheses", |files| files.help(systems))
+}
+
+fn define_leaderboard() -> clap::Command {
+    define()
+        .name("leaderboard")
+        .about("Rank systems, with every pair tested on the same resamples")
+        .mut_arg("leaderboard", |flag| flag.default_value("true").hide(true))
+        .mut_arg("compare", |flag| flag.hide(true))
 }
 
 fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {

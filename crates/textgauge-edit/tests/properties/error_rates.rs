@@ -45,7 +45,10 @@ fn each_preset_cuts_words_as_its_tool_does() {
     assert_eq!(words("kaldi"), ["a", "b", "c\u{A0}d", "我用e"]);
     assert_eq!(tokens(&WerConfig::default(), text), ["a", "b", "c", "d", "我", "用", "e"]);
     let wenet = CerConfig::preset("wenet").unwrap();
-    assert_eq!(tokens(&wenet, ",a, <x><y>b c<d>e<f 好。ßx\u{B}y"), ["A,", "B", "CE", "好", "SSX\u{B}Y"]);
+    assert_eq!(
+        tokens(&wenet, ",a, <x><y>b c<d>e<f 好。ßx\u{B}y"),
+        ["A,", "B", "CE", "好", "SSX\u{B}Y"]
+    );
     assert_eq!(tokens(&WerConfig::preset("sclite").unwrap(), "ÉCOLE"), ["École"]);
 }
 

@@ -231,11 +231,6 @@ pub(super) fn number(cell: &Cell, what: &str) -> Result<f64> {
     })
 }
 
-/// The name of a row's group, which may be blank.
-pub(super) fn key(cell: &Cell) -> String {
-    cell.key().unwrap_or_default().into()
-}
-
 /// The items of a list as Python, NumPy or JSON write it, or else the words of the text.
 pub(super) fn words(text: &str) -> Result<Vec<Cow<'_, str>>> {
     match in_brackets(text.trim()) {

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use crate::memberships::{Memberships, Selectors};
 use crate::{Cell, Lines, Origin, ReadOptions, Records, Wanted, quoted};
 use textgauge_core::columns::{Label, LabelLists};
 use textgauge_core::message::{choice, counted, option};
 use textgauge_core::{Error, Result, message};
 
 use super::Demand;
-use super::cells::{key, words};
+use super::cells::words;
 use super::confidences::Confidences;
 use super::fields::is_column_name;
 use super::tokens::TokenColumn;
@@ -19,8 +20,8 @@ pub(super) struct Tagged {
     pub(super) columns: Vec<LabelLists>,
     /// The line on which each sentence starts.
     pub(super) lines: Vec<u64>,
-    /// Each sentence's group, if records have that field.
-    pub(super) groups: Vec<String>,
+    /// Each sentence's group and cluster, if records have such fields.
+    pub(super) memberships: Memberships,
     /// The tokens, if the file has them and only one side's tags.
     pub(super) tokens: Option<TokenColumn>,
     /// How the file was read, for a footnote.
@@ -36,7 +37,7 @@ impl Tagged {
             origin,
             columns,
             lines: Vec::new(),
-            groups: Vec::new(),
+            memberships: Memberships::default(),
             tokens: None,
             note: None,
             leading: Default::default(),
@@ -208,7 +209,7 @@ pub(super) fn read_records(
         return Err(records.error(None, problem));
     }
     let mut tagged = Tagged::new(records.origin().clone(), fields.len());
-    let group = options.group_field.as_ref().and_then(|name| records.column(name));
+    let memberships = Selectors::of(options)?.find(&mut records, None, &[]);
     let tokens = (fields.len() == 1).then(|| records.column("tokens")).flatten();
     let mut has_lists = false;
     while let Some(row) = records.next_row()? {
@@ -239,7 +240,7 @@ pub(super) fn read_records(
             }
             _ => {}
         }
-        tagged.groups.extend(group.as_ref().map(|column| key(row.get(column))));
+        memberships.push(row, &tagged.origin, &mut tagged.memberships)?;
         tagged.end_sentence(row.line);
     }
     let first = &tagged.columns[0];

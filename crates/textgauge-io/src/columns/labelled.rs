@@ -7,7 +7,7 @@ use textgauge_core::columns::{ColumnKind, ScoreTable, Side, Values};
 
 use super::fields::Holds;
 use super::table::{Reading, Table};
-use super::{ColumnFiles, Demand, Paired, Take, first_groups, hand_over, pairing};
+use super::{ColumnFiles, Demand, Paired, Take, hand_over, pairing};
 
 pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<Paired> {
     let reading = Reading { files, demand };
@@ -51,9 +51,9 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
     Ok(Paired {
         systems: tables.iter().map(|table| table.origin.name().into()).collect(),
         ids: demand.ids(&gold.ids, gold.lines.len()),
-        groups: first_groups(all().map(|table| &table.groups)),
         notes: all().flat_map(|table| &table.notes).cloned().collect(),
         warnings,
+        ..Paired::of_memberships(all().map(|table| &table.memberships))
     })
 }
 

@@ -7,6 +7,7 @@ use textgauge_core::{Error, Result};
 
 use super::{ColumnFiles, Demand, Paired, Take, hand_over};
 use crate::logprobs::{LogprobFile, LogprobSources, LogprobText};
+use crate::memberships::Memberships;
 use crate::{Format, ReadOptions};
 
 /// About how many numbers are held at a time.
@@ -57,7 +58,6 @@ fn read_file(
             rows += 1;
             if demand.keeps_ids {
                 paired.ids.push(text.id.take().unwrap_or_else(|| rows.to_string()));
-                paired.groups.extend(text.group.take());
             }
             part.push(text);
         }
@@ -76,7 +76,9 @@ fn read_file(
     if !has_values {
         return Err(file.records().error(None, "there is no log probability to score"));
     }
-    Ok((Paired { notes: file.notes(), ..paired }, rows))
+    let notes = file.notes();
+    let Memberships { groups, clusters } = file.memberships;
+    Ok((Paired { groups, clusters, notes, ..paired }, rows))
 }
 
 #[derive(Default)]

@@ -22,7 +22,8 @@ use textgauge_core::message::option;
 use textgauge_core::{Error, Result, Warning, message};
 
 pub use self::pairing::pair_by_key;
-use crate::{Origin, ReadOptions, quoted};
+use crate::memberships::{Memberships, Selectors};
+use crate::{Clusters, Origin, ReadOptions};
 
 /// The files of some systems' columns and of the gold ones, and how to read them.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +34,7 @@ pub struct ColumnFiles {
     pub gold: Option<PathBuf>,
     /// What the user said about their fields.
     pub fields: Fields,
-    /// Their format and encoding, and the field of groups.
+    /// Their format and encoding, and what gives groups and clusters.
     pub options: ReadOptions,
     #[doc(hidden)]
     pub _extensible: textgauge_core::Extensible,
@@ -97,6 +98,8 @@ pub struct Paired {
     pub ids: Vec<String>,
     /// Each row's group, if a field names one.
     pub groups: Vec<String>,
+    /// Each row's cluster, if a field names one.
+    pub clusters: Clusters,
     /// How the files were read.
     pub notes: Vec<String>,
     /// Doubts about them.
@@ -145,14 +148,19 @@ impl ColumnFiles {
             Some(ColumnKind::ScoredIds) => rankings::read(self, demand, take),
             _ => Err(Error::usage("no kind of file holds the columns of this metric")),
         }?;
-        match self.options.group_field.as_ref().filter(|_| paired.groups.is_empty()) {
+        let selectors = Selectors::of(&self.options)?;
+        match selectors.unmet(!paired.groups.is_empty(), !paired.clusters.names.is_empty()) {
             None => Ok(paired),
-            Some(field) => Err(Error::usage(message!(
-                "{} names {}, but no file has that field",
-                option("group_by"),
-                quoted(field)
-            ))),
+            Some(selector) => Err(Error::usage(selector.found_nowhere())),
         }
+    }
+}
+
+impl Paired {
+    /// Nothing but the groups and the clusters, each from the first of some `files` that has any.
+    fn of_memberships<'a>(files: impl IntoIterator<Item = &'a Memberships>) -> Self {
+        let Memberships { groups, clusters } = Memberships::first_of(files);
+        Self { groups, clusters, ..Self::default() }
     }
 }
 
@@ -186,9 +194,4 @@ fn hand_over(
         Error::Segment { index, cause } => file.error(lines.get(index).copied(), cause),
         other => other,
     })
-}
-
-/// The groups of the first of some files that has any.
-fn first_groups<'a>(files: impl IntoIterator<Item = &'a Vec<String>>) -> Vec<String> {
-    files.into_iter().find(|groups| !groups.is_empty()).cloned().unwrap_or_default()
 }

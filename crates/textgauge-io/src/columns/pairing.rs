@@ -39,7 +39,7 @@ pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
     system.scores =
         order.iter().flat_map(|row| &system.scores[row * columns..][..columns]).copied().collect();
     system.lines = order.iter().map(|&row| system.lines[row]).collect();
-    system.groups = order.iter().filter_map(|&row| system.groups.get(row).cloned()).collect();
+    system.memberships.reorder(order.iter().copied().map(Some));
     match &mut system.predicted {
         Some(Labels::Column(column)) => *column = Cow::Owned(column.select(order)),
         Some(Labels::Sets(sets)) => *sets = Cow::Owned(sets.select(order)),

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use crate::memberships::{MembershipColumns, Memberships, Selectors};
 use crate::{Cell, Column, Format, IdCheck, Origin, Records, Row, quoted};
 use textgauge_core::columns::Labels;
 use textgauge_core::message::switch;
 use textgauge_core::{Error, Result, Warning, message, warning};
 
-use super::cells::{LabelReader, key, number, push_scores};
+use super::cells::{LabelReader, number, push_scores};
 use super::choices::ChoiceLog;
 use super::fields::{EITHER, GOLD, Holds, PREDICTED, is_column_name};
 use super::header::HeaderSign;
@@ -29,10 +30,10 @@ pub(super) struct Table {
     /// The same number of scores for each row.
     pub(super) scores: Vec<f64>,
     pub(super) score_names: Vec<String>,
-    /// Each of these three is empty if the file has no such field.
+    /// Each of these is empty if the file has no such field.
     pub(super) weights: Vec<f64>,
     pub(super) ids: Vec<String>,
-    pub(super) groups: Vec<String>,
+    pub(super) memberships: Memberships,
     pub(super) lines: Vec<u64>,
     /// How the file was read, for the footnotes.
     pub(super) notes: Vec<String>,
@@ -90,7 +91,7 @@ struct Filling<'a> {
     keeps_ids: bool,
     /// For a file that is not paired with another, which would show repeated ids.
     repeats: Option<IdCheck>,
-    group: Option<Column>,
+    memberships: MembershipColumns,
 }
 
 impl Reading<'_> {
@@ -108,6 +109,10 @@ impl Reading<'_> {
         let side =
             |column: Option<_>, is_gold| Some((column?, LabelReader::new(spelling, is_gold)));
         let score_names = columns.scores.iter().map(|column| column.name().into()).collect();
+        let id = self.files.fields.find_id(&mut records)?;
+        let scored: Vec<_> = columns.gold.iter().chain(&columns.predicted).collect();
+        let selectors = Selectors::of(&self.files.options)?;
+        let memberships = selectors.find(&mut records, id.as_ref(), &scored);
         let mut filling = Filling {
             table: Table { origin: records.origin().clone(), score_names, ..Table::default() },
             is_lines: records.format() == Format::Lines,
@@ -117,10 +122,10 @@ impl Reading<'_> {
             sides: [side(columns.gold, true), side(columns.predicted, false)],
             scores: columns.scores,
             weight: columns.weight,
-            id: self.files.fields.find_id(&mut records)?,
+            id,
             keeps_ids: self.demand.keeps_ids || holds != Holds::Both,
             repeats: (holds == Holds::Both).then(|| IdCheck::new(records.origin().clone())),
-            group: self.files.options.group_field.as_ref().and_then(|name| records.column(name)),
+            memberships,
         };
 
         // Blank lines are no rows at the end of a file, and missing values anywhere else.
@@ -192,7 +197,7 @@ impl Filling<'_> {
     }
 
     fn push(&mut self, row: Row) -> Result<()> {
-        let Table { origin, scores, weights, ids, groups, lines, .. } = &mut self.table;
+        let Table { origin, scores, weights, ids, memberships, lines, .. } = &mut self.table;
         let blame = |column: &Column, error| match self.is_lines {
             true => origin.error(row.line, error),
             false => origin.error(row.line, message!("field {}: {}", quoted(column.name()), error)),
@@ -231,7 +236,7 @@ impl Filling<'_> {
             }
             ids.extend(self.keeps_ids.then(|| id.unwrap_or_default().into_owned()));
         }
-        groups.extend(self.group.as_ref().map(|column| key(row.get(column))));
+        self.memberships.push(row, origin, memberships)?;
         lines.push(row.line);
         Ok(())
     }

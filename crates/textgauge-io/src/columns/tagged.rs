@@ -8,7 +8,7 @@ use textgauge_core::columns::{ColumnKind, Side, Values};
 use super::conll::{Tagged, read_conll, read_records};
 use super::fields::{EITHER, GOLD, PREDICTED};
 use super::pairing::same_length;
-use super::{ColumnFiles, Demand, Paired, Take, first_groups, hand_over};
+use super::{ColumnFiles, Demand, Paired, Take, hand_over};
 use crate::{Format, Wanted, quoted};
 
 pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<Paired> {
@@ -38,9 +38,8 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
     Ok(Paired {
         systems: system_files.iter().map(|file| file.origin.name().into()).collect(),
         ids: demand.ids(&[], system_files[0].lines.len()),
-        groups: first_groups(all().map(|file| &file.groups)),
         notes: all().filter_map(|file| file.note.clone()).collect(),
-        warnings: Vec::new(),
+        ..Paired::of_memberships(all().map(|file| &file.memberships))
     })
 }
 

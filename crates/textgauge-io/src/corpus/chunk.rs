@@ -20,6 +20,8 @@ pub(super) struct Layout {
     pub(super) source_file: Option<usize>,
     /// Whether the entries' inputs are sources, and not prompts.
     pub(super) has_sources: bool,
+    /// The field or the pattern that gives the clusters.
+    pub(super) cluster_field: Option<String>,
 }
 
 /// Segments that are scored together, with their text.
@@ -101,6 +103,16 @@ impl Chunk {
     pub fn group(&self, segment: usize) -> Option<&str> {
         // References come first, because all systems share them.
         self.present(segment).rev().find_map(|(part, entry)| part.get(entry.group))
+    }
+
+    /// The field or the pattern that gives the segments' clusters, if they have any.
+    pub fn cluster_field(&self) -> Option<&str> {
+        self.layout.cluster_field.as_deref()
+    }
+
+    /// A segment's cluster, if it has one.
+    pub fn cluster(&self, segment: usize) -> Option<&str> {
+        self.present(segment).rev().find_map(|(part, entry)| part.get(entry.cluster))
     }
 
     /// What a system was asked in a segment, if [`with_prompts`](crate::ReadOptions::with_prompts)

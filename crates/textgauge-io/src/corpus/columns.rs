@@ -5,6 +5,7 @@ use textgauge_core::{Error, Message, Result, message};
 
 use super::names::{EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SOURCE, TOOLS, Tool, VAGUE};
 use crate::fields::unnumbered;
+use crate::memberships::MembershipColumns;
 use crate::message::some_of;
 use crate::{Column, ReadOptions, Records, Wanted, quoted};
 
@@ -28,7 +29,7 @@ pub(super) struct Columns {
     pub(super) source: Option<Column>,
     pub(super) prompt: Option<Column>,
     pub(super) id: Option<Column>,
-    pub(super) group: Option<Column>,
+    pub(super) memberships: MembershipColumns,
     pub(super) system: Option<Column>,
     /// These three are as in [`Tool`].
     pub(super) is_message: bool,
@@ -71,7 +72,7 @@ pub(super) fn wanted(options: &ReadOptions, role: Role) -> Vec<Wanted<'_>> {
 }
 
 impl Columns {
-    /// Chooses all but the id, which depends on the other files.
+    /// Chooses all but the id, the group and the cluster, which depend on the other files.
     pub(super) fn choose(records: &mut Records, role: Role, options: &ReadOptions) -> Result<Self> {
         let fits = |tool: &&Tool| {
             let is_other = |name: &&str| *name != tool.hypothesis && records.has(name);
@@ -92,7 +93,6 @@ impl Columns {
         }
         columns.system = tool.and_then(|tool| records.column(tool.system?));
         columns.run = tool.and_then(|tool| records.column(tool.run?));
-        columns.group = options.group_field.as_ref().and_then(|name| records.column(name));
         Ok(columns)
     }
 
@@ -256,7 +256,7 @@ impl Columns {
             references,
             one("sources", &self.source),
             one("ids", &self.id),
-            one("groups", &self.group),
+            self.memberships.group.as_ref().map(|it| format!("groups from {}", quoted(it.name()))),
         ];
         let read: Vec<_> = read.into_iter().flatten().collect();
         let kind = self.tool.map_or(records.format().name(), |tool| tool.name);
@@ -286,7 +286,7 @@ pub(super) fn no_source(records: &Records) -> Error {
 }
 
 /// The error for a field that was named but that none of the files has.
-pub(super) fn nowhere(records: &Records, option: &str, name: &str) -> Error {
+pub(crate) fn nowhere(records: &Records, option: &str, name: &str) -> Error {
     if records.file.bare.is_some() {
         let problem = message!(
             "{} names {}, but this file has no fields; if it is a table, end its name in .csv",

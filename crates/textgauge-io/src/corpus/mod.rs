@@ -33,6 +33,7 @@ use crate::message::counted;
 use crate::{Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
+pub(crate) use self::columns::nowhere;
 pub use self::first_look::are_parts_of_one_text;
 pub(crate) use self::names::SIDE_HEADINGS;
 pub(crate) use self::names::is_total;
@@ -75,11 +76,14 @@ impl Corpus {
             !options.by_position && sources.iter().all(|source| source.columns.id.is_some());
         let reorders = |source: &Source| source.has_row_numbers() || source.is_annotations();
         let has_sources = sources.iter().any(|file| file.columns.source.is_some());
+        let clusters = sources.iter().find_map(|file| file.columns.memberships.cluster.as_ref());
+        let cluster_field = clusters.map(|column| column.name().to_owned());
         let layout = |files: Vec<Origin>, systems: usize| {
             let source_file = options.source_file.as_ref().map(|_| files.len() - 1);
             let first_reference = if carries_references { 0 } else { systems };
             let references = first_reference..source_file.unwrap_or(files.len());
-            Arc::new(Layout { files, systems, references, source_file, has_sources })
+            let cluster_field = cluster_field.clone();
+            Arc::new(Layout { files, systems, references, source_file, has_sources, cluster_field })
         };
         let mut systems = Vec::new();
         // References alone may have a row for each, which only their ids bring together.

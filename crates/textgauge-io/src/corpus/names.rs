@@ -174,7 +174,7 @@ pub(crate) const VAGUE: &[&str] = &["text", "sentence", "content", "文本", "�
 
 /// In order of preference.
 #[rustfmt::skip]
-pub(super) const ID: &[&str] = &[
+pub(crate) const ID: &[&str] = &[
     "custom_id", "id", "uid", "uuid", "guid", "sample_id", "example_id", "segment_id", "seg_id",
     "sentence_id", "utt_id", "utterance_id", "question_id", "qid", "task_id", "doc_id", "image_id",
     "key", "idx", "index", "编号", "序号", "編號", "序號",

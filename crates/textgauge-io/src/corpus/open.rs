@@ -8,6 +8,8 @@ use super::columns::{Role, no_source, nowhere};
 use super::names;
 use super::source::Source;
 use crate::input::is_stdin;
+use crate::memberships::Selectors;
+use crate::selector::Selected;
 use crate::{Format, ReadOptions};
 
 pub(super) fn open_sources(
@@ -55,7 +57,38 @@ pub(super) fn open_sources(
     }
     check_named_fields(&sources, hypotheses.len(), references.len(), options)?;
     choose_inputs(&mut sources, hypotheses.len(), options)?;
+    choose_memberships(&mut sources, hypotheses.len(), options)?;
     Ok(sources)
+}
+
+/// Finds the groups and the clusters. All systems share the references, so those are asked first.
+fn choose_memberships(files: &mut [Source], systems: usize, options: &ReadOptions) -> Result<()> {
+    let selectors = Selectors::of(options)?;
+    // What gave the first groups and the first clusters, and whether that file is a system's.
+    let mut firsts: [Option<(Selected, bool)>; 2] = [None, None];
+    for (position, Source { columns, records, .. }) in files.iter_mut().enumerate().rev() {
+        let scored: Vec<_> = columns.hypothesis.iter().chain(&columns.references).collect();
+        let mut found = selectors.find(records, columns.id.as_ref(), &scored);
+        for (own, first) in [&mut found.group, &mut found.cluster].into_iter().zip(&mut firsts) {
+            let Some((first, is_of_system)) = first else {
+                *first = own.clone().map(|own| (own, position < systems));
+                continue;
+            };
+            // A further file fills gaps, but its ids need not be like those of the references.
+            let fills_gaps = *is_of_system || first.selector.field().is_some();
+            own.take_if(|own| !fills_gaps || own.selector.text() != first.selector.text());
+        }
+        columns.memberships = found;
+    }
+    match selectors.unmet(firsts[0].is_some(), firsts[1].is_some()).zip(fullest(files)) {
+        Some((selector, file)) => Err(selector.not_in(&file.records)),
+        None => Ok(()),
+    }
+}
+
+/// The first of the files with the most fields, which an error about a missing field lists.
+fn fullest(files: &[Source]) -> Option<&Source> {
+    files.iter().rev().max_by_key(|file| file.records.fields().len())
 }
 
 /// Finds the field with the sources if they have no file of their own, or else any prompts.
@@ -119,11 +152,9 @@ fn check_named_fields(
         ("ref_field", options.ref_fields.first(), references),
         ("source_field", options.source_field.as_ref(), may_hold_source),
         ("id_field", options.id_field.as_ref(), sources),
-        ("group_by", options.group_field.as_ref(), sources),
     ];
     for (option, name, sources) in named {
-        let fullest = sources.iter().rev().max_by_key(|source| source.records.fields().len());
-        if let (Some(name), Some(fullest)) = (name, fullest)
+        if let (Some(name), Some(fullest)) = (name, fullest(sources))
             && !sources.iter().any(|source| source.records.has(name))
         {
             return Err(nowhere(&fullest.records, option, name));

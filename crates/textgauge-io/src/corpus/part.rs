@@ -19,6 +19,7 @@ pub(super) struct Entry {
     pub(super) line: u64,
     pub(super) id: Span,
     pub(super) group: Span,
+    pub(super) cluster: Span,
     pub(super) hypothesis: Span,
     /// What the model was given: the source, or the prompt in a corpus without sources.
     pub(super) input: Span,
@@ -72,7 +73,7 @@ impl Part {
         self.references[entry.references.clone()].iter().filter_map(|&span| self.get(span))
     }
 
-    /// All the texts of `entry`, without its id and group.
+    /// All the texts of `entry`, without its id, group and cluster.
     #[inline]
     pub(super) fn texts(&self, entry: &Entry) -> impl Iterator<Item = &str> {
         let singles = [self.get(entry.hypothesis), self.get(entry.input)];
@@ -81,12 +82,21 @@ impl Part {
 
     /// Adds a copy of an entry of `other`.
     pub(super) fn copy(&mut self, other: &Self, entry: &Entry) {
-        let [id, group, hypothesis, input] = [entry.id, entry.group, entry.hypothesis, entry.input]
-            .map(|span| other.get(span).map_or(Span::NONE, |text| self.store(text)));
+        let [id, group, cluster, hypothesis, input] =
+            [entry.id, entry.group, entry.cluster, entry.hypothesis, entry.input]
+                .map(|span| other.get(span).map_or(Span::NONE, |text| self.store(text)));
         let first = self.references.len();
         other.references(entry).for_each(|reference| self.add_reference(reference));
         let references = first..self.references.len();
-        self.entries.push(Entry { line: entry.line, id, group, hypothesis, input, references });
+        self.entries.push(Entry {
+            line: entry.line,
+            id,
+            group,
+            cluster,
+            hypothesis,
+            input,
+            references,
+        });
     }
 }
 

@@ -122,10 +122,12 @@ impl Source {
             drop_blank_cells(part, first);
         }
         let id = self.id(row).map_or(Span::NONE, |id| part.store(&id));
-        let group = self.columns.group.as_ref().and_then(|column| row.get(column).key());
+        let [group, cluster] = self.columns.memberships.of(row, self.records.origin())?;
         let group = group.map_or(Span::NONE, |group| part.store(&group));
+        let cluster = cluster.map_or(Span::NONE, |cluster| part.store(&cluster));
         let input = self.input(row)?.map_or(Span::NONE, |text| part.store(&text));
-        Ok(Entry { line, id, group, hypothesis, input, references: first..part.references.len() })
+        let references = first..part.references.len();
+        Ok(Entry { line, id, group, cluster, hypothesis, input, references })
     }
 
     /// The source or the prompt. A prompt is only shown, so one that is no text is no fault.
@@ -177,10 +179,19 @@ impl Source {
             let id =
                 store(part.get(entry.id).map(|id| format!("{id} (choice {index})")).as_deref());
             let group = store(part.get(entry.group));
+            let cluster = store(part.get(entry.cluster));
             let hypothesis = store(answer.get("text").and_then(Cell::text).as_deref());
             let input = store(part.get(entry.input));
             let line = entry.line;
-            queue.entries.push(Entry { line, id, group, hypothesis, input, references: 0..0 });
+            queue.entries.push(Entry {
+                line,
+                id,
+                group,
+                cluster,
+                hypothesis,
+                input,
+                references: 0..0,
+            });
         }
         self.has_several_answers = true;
         true

@@ -9,6 +9,7 @@ use textgauge_core::message::counted;
 use textgauge_core::{Message, Result};
 
 use self::places::Places;
+use crate::memberships::Memberships;
 use crate::text_file::Labels;
 use crate::{Format, Origin, ReadOptions, Records, TextFile};
 
@@ -32,8 +33,6 @@ pub(crate) struct LogprobText {
     pub(crate) text: Option<String>,
     /// Its id, if the file has ids.
     pub(crate) id: Option<String>,
-    /// Its group, if one was asked for.
-    pub(crate) group: Option<String>,
     /// Its record's [`Row::line`](crate::Row::line).
     pub(crate) line: u64,
 }
@@ -46,6 +45,8 @@ pub(crate) struct LogprobFile {
     origin: Origin,
     places: Places,
     labels: Labels,
+    /// Those of the texts that have been read.
+    pub(crate) memberships: Memberships,
     texts: Option<Texts>,
     /// How many texts have been read.
     count: u64,
@@ -74,7 +75,8 @@ impl LogprobFile {
         Ok(Self {
             origin: records.origin().clone(),
             places: Places::find(&mut records, &wanted, text_field)?,
-            labels: Labels::find(&mut records, &options)?,
+            labels: Labels::find(&mut records, &options, &[])?,
+            memberships: Memberships::default(),
             texts: sources.text_file.map(open_texts).transpose()?.map(one_by_one),
             records,
             count: 0,
@@ -95,7 +97,7 @@ impl LogprobFile {
         let fault = |problem: Message| self.origin.error(row.line, problem);
         let completions = self.places.read(&row).map_err(fault)?;
         let is_batch = completions.len() > 1;
-        let label = self.labels.of(&row);
+        let id = self.labels.id(row);
         let mut found = Vec::with_capacity(completions.len());
         for (completion, number) in completions.into_iter().zip(1..) {
             let lacking = || fault("the file of texts ends before this record".into());
@@ -104,11 +106,11 @@ impl LogprobFile {
                 None => completion.text,
             };
             let numbered = |id| if is_batch { format!("{id}/{number}") } else { id };
+            self.labels.memberships.push(row, &self.origin, &mut self.memberships)?;
             found.push(LogprobText {
                 logprobs: completion.logprobs,
                 text,
-                id: label.id.clone().map(numbered),
-                group: label.group.clone(),
+                id: id.clone().map(numbered),
                 line: row.line,
             });
         }

@@ -180,6 +180,18 @@ impl Score {
         Some(self.comparison()?.p_holm)
     }
 
+    /// On a leaderboard, 1 + the number of systems that are significantly better; else `None`.
+    #[getter]
+    fn rank(&self) -> Option<usize> {
+        self.findings().inference.rank
+    }
+
+    /// On a leaderboard, a dict for each other system with the difference and its p-values.
+    #[getter]
+    fn pairs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        values::serialized(py, &self.findings().pairs)
+    }
+
     /// In a report with groups, a dict for each with its name, score, interval and test.
     #[getter]
     fn groups<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

@@ -7,7 +7,7 @@ pub(crate) mod pool;
 mod resample;
 mod sample;
 mod segment_scores;
-mod statistics;
+pub(crate) mod statistics;
 
 use textgauge_text::{Tokenizer, Tokens};
 
@@ -215,6 +215,7 @@ impl Analysis {
             let Spread { histogram, worst, best } = spreads.next().unwrap_or_default();
             score.findings = Findings {
                 inference: whole.first().map(|whole| whole[column].inference).unwrap_or_default(),
+                pairs: Vec::new(),
                 groups: of(&groups),
                 by_length: of(&lengths),
                 distribution: histogram.bins(&score.kind),

@@ -46,6 +46,12 @@ pub struct AnalysisOptions {
     pub intervals: bool,
     /// Test each later system against the first.
     pub compare: bool,
+    /// Test every pair of systems, and rank them.
+    pub leaderboard: bool,
+    /// The level of significance that a gate or a rank will hold the p-values to. Unless `resamples`
+    /// is set, there are then enough to reach a tenth of it after correction. For ranks it is 0.05
+    /// if not set.
+    pub level: Option<f64>,
     /// The test. If not set: the bootstrap, or randomization on fewer than 50 segments.
     pub test: Option<Test>,
     /// If not set: 1,000 for the bootstrap and 10,000 for randomization.
@@ -72,6 +78,8 @@ impl Default for AnalysisOptions {
         Self {
             intervals: false,
             compare: false,
+            leaderboard: false,
+            level: None,
             test: None,
             resamples: None,
             seed: 12345,
@@ -88,6 +96,15 @@ impl Default for AnalysisOptions {
 impl AnalysisOptions {
     /// How many [`examples`](Self::examples) suit a terminal.
     pub const USUAL_EXAMPLES: usize = 3;
+
+    /// The level of significance where none is given.
+    pub const USUAL_LEVEL: f64 = 0.05;
+
+    /// The fewest resamples with which the lowest p-value, corrected for so many `tests`, is under a
+    /// tenth of `level`; but at most a million.
+    pub fn resamples_to_reach(level: f64, tests: usize) -> usize {
+        ((10.0 * tests as f64 / level).round() as usize).min(*RESAMPLES.end())
+    }
 
     /// What the measurements must keep of each segment.
     pub fn needs(&self) -> Keep {
@@ -108,7 +125,7 @@ impl AnalysisOptions {
     }
 
     pub(super) fn resamples_any(&self) -> bool {
-        self.intervals || self.compare
+        self.intervals || self.compare || self.leaderboard
     }
 
     /// The test for so many segments. On few, the bootstrap finds differences that are not there.

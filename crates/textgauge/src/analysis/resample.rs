@@ -31,7 +31,7 @@ impl Resampler<'_> {
     pub(super) fn infer(&self, observed: &[f64]) -> Result<Vec<Inference>> {
         let AnalysisOptions { intervals, compare, .. } = *self.options;
         let mut inferences = vec![Inference::default(); observed.len()];
-        if !intervals && !compare {
+        if !self.options.resamples_any() {
             return Ok(inferences);
         }
         let test = self.options.test_for(self.segments);
@@ -45,6 +45,15 @@ impl Resampler<'_> {
         for (column, inference) in inferences.iter_mut().enumerate() {
             let rows = resampled.chunks(observed.len());
             inference.ci = intervals.then(|| interval(rows.clone().map(|row| row[column])));
+            if self.options.leaderboard {
+                let is_better = |&other: &usize| {
+                    let delta = difference(observed[other], observed[column]);
+                    let drawn = rows.clone().map(|row| row[other] - row[column] - delta);
+                    delta > 0.0 && p_value(delta, drawn) < AnalysisOptions::USUAL_LEVEL
+                };
+                let others = (column % scores..observed.len()).step_by(scores);
+                inference.rank = Some(1 + others.filter(is_better).count());
+            }
             if !compare || column < scores {
                 continue;
             }
@@ -57,8 +66,10 @@ impl Resampler<'_> {
                     p_value(delta, rows.map(|row| row[column - scores]))
                 }
             };
+            let is_at_floor = p_value * (self.options.resamples_for(test) + 1) as f64 <= 1.5;
+            let delta_ci = interval(deltas);
             inference.comparison =
-                Some(Comparison { delta, delta_ci: interval(deltas), p_value, p_holm: p_value });
+                Some(Comparison { delta, delta_ci, p_value, p_holm: p_value, is_at_floor });
         }
         for score in 0..scores {
             let candidates = inferences.iter_mut().skip(score).step_by(scores);

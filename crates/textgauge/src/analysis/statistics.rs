@@ -23,7 +23,7 @@ pub(super) fn p_value(observed: f64, under_null: impl Iterator<Item = f64>) -> f
 }
 
 /// Holm's step-down adjustment, in place. Undefined values stay so.
-pub(super) fn holm(p_values: &mut [&mut f64]) {
+pub(crate) fn holm(p_values: &mut [&mut f64]) {
     p_values.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
     let (count, mut highest) = (p_values.len(), 0.0f64);
     for (rank, p_value) in p_values.iter_mut().enumerate().filter(|(_, p)| !p.is_nan()) {

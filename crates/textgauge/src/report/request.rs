@@ -147,7 +147,8 @@ impl Request {
 
     fn analysis_options(&self) -> AnalysisOptions {
         const EXAMPLES_IN_HTML: usize = 50;
-        let asked = self.analysis.clone();
+        let level = self.gates.worse_at_level.or(self.analysis.level);
+        let asked = AnalysisOptions { level, ..self.analysis.clone() };
         if self.html.is_none() {
             return asked;
         }

@@ -68,7 +68,8 @@ pub(crate) fn check_cheapest(a: &str, b: &str, weights: [u16; 3]) {
     assert_eq!(alignment.cost, naive::distance(&x, &y, weights));
 }
 
-const SPLITS: [ErrorSplit; 4] = [ErrorSplit::Jiwer, ErrorSplit::Kaldi, ErrorSplit::Wenet, ErrorSplit::Sclite];
+const SPLITS: [ErrorSplit; 4] =
+    [ErrorSplit::Jiwer, ErrorSplit::Kaldi, ErrorSplit::Wenet, ErrorSplit::Sclite];
 
 pub(crate) fn counts(config: &impl TextConfig, hypothesis: &str, references: &[&str]) -> [u64; 4] {
     let score = config.score(&[hypothesis], &[references]).unwrap().into_first();

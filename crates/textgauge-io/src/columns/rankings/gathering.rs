@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use textgauge_core::Result;
 use textgauge_core::columns::{ScoredIds, Side};
 
-use crate::{Origin, quoted};
+use crate::memberships::{MembershipColumns, Memberships};
+use crate::{Origin, Row, quoted};
 
 /// One side of one file, with a row for each query. There is at least one.
 pub(super) struct Queries {
@@ -12,8 +13,7 @@ pub(super) struct Queries {
     pub(super) rows: ScoredIds,
     /// Where each query is first met.
     pub(super) lines: Vec<u64>,
-    /// Empty if the file has no such field.
-    pub(super) groups: Vec<String>,
+    pub(super) memberships: Memberships,
     pub(super) notes: Vec<String>,
 }
 
@@ -42,7 +42,7 @@ impl Gathering {
             origin: origin.clone(),
             rows: ScoredIds::default(),
             lines: Vec::new(),
-            groups: Vec::new(),
+            memberships: Memberships::default(),
             notes: Vec::new(),
         };
         Self {
@@ -78,9 +78,9 @@ impl Gathering {
         None
     }
 
-    /// Gives the newest query its group.
-    pub(super) fn push_group(&mut self, group: String) {
-        self.queries.groups.push(group);
+    /// Gives the newest query the group and the cluster of `row`.
+    pub(super) fn push_memberships(&mut self, columns: &MembershipColumns, row: Row) -> Result<()> {
+        columns.push(row, &self.queries.origin, &mut self.queries.memberships)
     }
 
     /// Adds a document to the query that was last turned to.

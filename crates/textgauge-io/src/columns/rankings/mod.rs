@@ -13,8 +13,9 @@ use textgauge_core::message::option;
 use textgauge_core::{Result, message};
 
 use self::gathering::Queries;
-use super::{ColumnFiles, Demand, Paired, Take, first_groups, hand_over, pair_by_key};
+use super::{ColumnFiles, Demand, Paired, Take, hand_over, pair_by_key};
 use crate::formats::Layout;
+use crate::memberships::{Memberships, Selectors};
 use crate::message::counted;
 use crate::{Format, Records, quoted};
 
@@ -32,7 +33,10 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
         }
     };
     paired.notes.extend_from_slice(&gold.notes);
-    paired.groups.clone_from(&gold.groups);
+    // TREC's files have no fields, but their queries have ids.
+    let of_ids =
+        Selectors::of(&files.options)?.in_ids(gold.rows.keys(), &gold.lines, &gold.origin)?;
+    let mut memberships = Memberships::first_of([&of_ids, &gold.memberships]);
     for (system, path) in files.systems.iter().enumerate() {
         let [mut run] = match beside_gold.take() {
             Some(run) => [run],
@@ -45,10 +49,11 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
         });
         hand_over(take, system, columns, &gold.origin, &gold.lines)?;
         paired.systems.push(run.origin.name().into());
-        paired.groups = first_groups([&paired.groups, &run.groups]);
+        memberships = Memberships::first_of([&memberships, &run.memberships]);
         paired.notes.extend(run.notes);
     }
-    Ok(Paired { ids: demand.ids(gold.rows.keys(), gold.rows.rows()), ..paired })
+    let Memberships { groups, clusters } = memberships;
+    Ok(Paired { ids: demand.ids(gold.rows.keys(), gold.rows.rows()), groups, clusters, ..paired })
 }
 
 fn read_file<const N: usize>(
@@ -90,14 +95,10 @@ fn read_file<const N: usize>(
 fn pair(run: &mut Queries, gold: &Queries) -> Result<()> {
     let first_line = run.lines[0];
     check_shared_documents(run, gold)?;
-    let groups = std::mem::take(&mut run.groups);
     let order = pair_by_key(&gold.rows, &mut run.rows).map_err(|error| {
         run.origin.error(first_line, message!("{} ({})", error, gold.origin.name()))
     })?;
-    if !groups.is_empty() {
-        let group_of = |row: &Option<usize>| row.map(|row| groups[row].clone()).unwrap_or_default();
-        run.groups = order.iter().map(group_of).collect();
-    }
+    run.memberships.reorder(order.iter().copied());
     let left_out = run.lines.len() - order.iter().flatten().count();
     if left_out > 0 {
         let queries = counted(left_out, "query id");

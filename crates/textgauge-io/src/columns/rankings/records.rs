@@ -6,10 +6,10 @@ use textgauge_core::columns::{ScoredIds, Side};
 use textgauge_core::{Error, Result};
 
 use super::gathering::{Gathering, Queries, number_name};
-use crate::columns::cells::key;
 use crate::columns::fields::{GOLD, PREDICTED};
 use crate::columns::{ColumnFiles, Demand, Fields};
 use crate::fields::{count_wanted, normalized, steps};
+use crate::memberships::Selectors;
 use crate::printed::{in_brackets, quoted_items};
 use crate::{Cell, Column, Records, Row, Wanted, quoted};
 
@@ -193,7 +193,7 @@ pub(super) fn read(
         None if file.bare_column().is_none() => file.find(&wanted_query)?,
         keys => keys,
     };
-    let group = files.options.group_field.as_ref().and_then(|name| file.column(name));
+    let memberships = Selectors::of(&files.options)?.for_rankings().find(file, query.as_ref(), &[]);
     let origin = file.origin().clone();
     let mut gatherings: Vec<_> = sides.iter().map(|&side| Gathering::new(&origin, side)).collect();
 
@@ -203,9 +203,9 @@ pub(super) fn read(
         let id = query.as_ref().map(|column| text_of(row.get(column)).ok_or_else(missing));
         let id = id.transpose()?;
         for ((place, &side), gathering) in places.iter().zip(sides).zip(&mut gatherings) {
-            match (gathering.turn_to(id.as_deref(), line), &group) {
-                (None, Some(group)) => gathering.push_group(key(row.get(group))),
-                (Some(first), _) if matches!(place, Place::List(_)) => {
+            match gathering.turn_to(id.as_deref(), line) {
+                None => gathering.push_memberships(&memberships, row)?,
+                Some(first) if matches!(place, Place::List(_)) => {
                     let id = quoted(id.as_deref().unwrap_or_default());
                     let problem = format!("the query {id} is also on {}", origin.place(first));
                     return Err(origin.error(line, problem));
