@@ -115,6 +115,37 @@ fn wrong_utterances_are_aligned_and_errors_ranked() {
 }
 
 #[test]
+fn the_lists_of_errors_have_the_length_asked_for_and_are_whole_in_json() {
+    let folder =
+        Folder::with(&[("hyp", "x b c d e f g h i j k l x"), ("ref", "a B C D E F G H I J K L a")]);
+    let line = "wer hyp -r ref --frequent-errors 1";
+    let text = folder.run(line).out;
+    assert!(text.contains("substitutions\n2  a → x\n\n") && !text.contains("REF"), "{text}");
+    assert_eq!(folder.json(line)["alignments"][0]["substitutions"].as_array().unwrap().len(), 12);
+}
+
+#[test]
+fn groups_and_saved_segments_carry_the_counts() {
+    let folder = Folder::with(&[("all.csv", "hyp,ref,who\na x,a b c,p\na b,a,q\nb,a,p\n")]);
+    let found = folder.json("wer all.csv --group-by who --save-segments rows.csv");
+    let counts =
+        json!({ "reference_length": 4, "substitutions": 2, "deletions": 1, "insertions": 0 });
+    assert_eq!(found["results"][0]["groups"][0]["details"], counts);
+    let rows = std::fs::read_to_string(folder.path("rows.csv")).unwrap();
+    assert!(rows.starts_with("id,system,wer,wer_reference_length,wer_substitutions,"), "{rows}");
+    assert!(rows.contains("\n2,all.csv,1.0,1,0,0,1\n"), "{rows}");
+}
+
+#[test]
+fn statistics_with_keywords_merge_without_their_file() {
+    let folder = Folder::with(&[("a", "new fork"), ("b", "in new york"), ("list", "New York")]);
+    folder.json("wer a -r b --keywords list --save-stats a.json");
+    folder.json("wer b -r b --keywords list --save-stats b.json");
+    std::fs::remove_file(folder.path("list")).unwrap();
+    assert_close(&folder.json("merge a.json b.json")["results"][1]["score"], 0.25);
+}
+
+#[test]
 fn a_trn_reference_offers_alternatives_unless_told_otherwise() {
     let (folder, line) = (Folder::with(&[]), "wer @edit/hyp.trn -r @edit/ref.trn");
     assert_close(&folder.json(line)["results"][0]["score"], 4.0 / 15.0);

@@ -135,6 +135,7 @@ fn bad_value(metric: &str, option: &OptionInfo, value: &Value, cause: &serde_jso
         (Kind::Switch, _) => "true or false",
         (Kind::Integer, _) => "a whole number that is not negative",
         (Kind::Number, _) => "a finite number",
+        (Kind::Text, Value::Array(_)) => "one text or the path of a file",
         _ => return Error::usage(format!("option {name}: {cause}")),
     };
     Error::option(&name, format!("takes {wanted}, not {value}"))
