@@ -36,7 +36,7 @@ pub(crate) struct AnalysisArgs {
     #[arg(long, help_heading = "Analysis")]
     by_length: bool,
     /// Show so many of the segments that lost and gained most or, without a baseline, that score
-    /// worst [default: 3 in a comparison]
+    /// worst [default: none, but 3 in the JSON of a comparison]
     #[arg(long, value_name = "N", help_heading = "Analysis")]
     examples: Option<usize>,
     /// Exit with 1 if a candidate is significantly worse than the baseline on any score
@@ -71,6 +71,7 @@ impl AnalysisArgs {
             self.fail_if_worse.then(|| self.significance.unwrap_or(USUAL_SIGNIFICANCE));
         let mut gates = Gates { worse_at_level, ..Gates::default() };
         self.gates.iter().try_for_each(|assignment| gates.assign(assignment))?;
-        Ok(Request { analysis, gates, examples_in_html: self.examples, ..Request::default() })
+        let prints_examples = self.examples.is_some();
+        Ok(Request { analysis, gates, prints_examples, ..Request::default() })
     }
 }

@@ -117,7 +117,7 @@ pub struct Example {
     /// What the model was asked, if the files say so and there is no source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
-    /// The first reference that is not blank.
+    /// The reference that is most like this system's hypothesis.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reference: Option<String>,
     /// The baseline's hypothesis.

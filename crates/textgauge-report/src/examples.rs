@@ -1,8 +1,8 @@
 //! The lists of segments that a report picks out.
 
-use textgauge_core::{Example, ScoreKind};
+use textgauge_core::{Example, Score, ScoreKind};
 
-use crate::{Report, shown};
+use crate::{Report, printable, shown};
 
 pub(crate) struct ExampleList<'a> {
     pub(crate) title: String,
@@ -32,15 +32,33 @@ pub(crate) fn labelled_texts(example: &Example) -> impl Iterator<Item = (&'stati
 }
 
 impl Report {
+    /// The lists as lines for a terminal, if they were asked for.
+    pub(crate) fn examples_text(&self) -> String {
+        let mut text = String::new();
+        for list in self.example_lists().iter().filter(|_| self.prints_examples) {
+            text += &format!("{}:\n", printable(&list.title));
+            for example in list.examples {
+                text +=
+                    &format!("  segment {}: {}\n", printable(&example.id), list.change(example));
+                for (label, shown) in labelled_texts(example) {
+                    text += &format!("    {label:10} {}\n", printable(shown));
+                }
+            }
+            text += "\n";
+        }
+        text
+    }
+
     /// Every list that is not empty.
     pub(crate) fn example_lists(&self) -> Vec<ExampleList<'_>> {
         let mut lists = Vec::new();
-        for row in &self.results {
-            let (findings, kind) = (&row.score.findings, &row.score.kind);
+        let systems = self.systems();
+        let scores = systems.iter().flat_map(|it| it.scores.iter().map(|score| (&it.name, *score)));
+        for (system, Score { findings, kind, .. }) in scores {
             let worst =
                 if findings.inference.comparison.is_some() { "lost most" } else { "scores worst" };
             for (what, examples) in [(worst, &findings.worst), ("gained most", &findings.best)] {
-                let title = format!("Where {} {what} in {}", row.system, kind.name);
+                let title = format!("Where {system} {what} in {}", kind.name);
                 lists.extend((!examples.is_empty()).then_some(ExampleList {
                     title,
                     examples,

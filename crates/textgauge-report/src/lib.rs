@@ -5,7 +5,6 @@ pub mod edits;
 mod examples;
 mod html;
 mod listing;
-pub mod markup;
 mod numbers;
 mod pair;
 mod report;
@@ -17,6 +16,12 @@ mod table;
 mod terminal;
 mod text;
 mod utterances;
+
+/// A report as Markdown or LaTeX.
+pub mod markup {
+    pub use crate::table::markdown::write_markdown;
+    pub use crate::table::write_latex;
+}
 
 pub use html::PlottedCurve;
 pub use listing::{Listing, Style};

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::{Report, markup};
+use crate::Report;
+use crate::table::markdown;
 
 /// What a report is printed as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +55,7 @@ impl Listing {
         let pending = std::mem::take(&mut self.pending);
         match self.style {
             _ if pending.is_empty() => Ok(()),
-            Style::Markdown => markup::write_code_block(&String::from_utf8_lossy(&pending), out),
+            Style::Markdown => markdown::write_code_block(&String::from_utf8_lossy(&pending), out),
             _ => out.write_all(&pending),
         }
     }

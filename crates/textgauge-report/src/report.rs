@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
+use textgauge_core::message::counted;
 use textgauge_core::{Mention, Message, Score, Scores, Warning, message};
 
 /// The outcome of a scoring command. It serializes to the shape of `--json`.
@@ -19,6 +20,10 @@ pub struct Report {
     pub ids: Vec<String>,
     /// Why gates failed: nothing if all passed, and `None` if there are none.
     pub gate_failures: Option<Vec<String>>,
+    /// The level below which a p-value is marked as significant, if not 0.05.
+    pub significance: Option<f64>,
+    /// Whether the tables are followed by the examples that the results hold.
+    pub prints_examples: bool,
     /// What a command shows besides scores.
     pub sections: Vec<Section>,
     /// Whether a [`Listing`](crate::Listing) has begun the JSON object, and left its own list open.
@@ -42,7 +47,7 @@ pub struct Section {
     pub key: &'static str,
     /// Its value there. If null, JSON leaves the section out.
     pub json: serde_json::Value,
-    /// Its lines on a terminal, before the table, with users' text made [`printable`](crate::printable).
+    /// Its lines on a terminal, with users' text made [`printable`](crate::printable).
     pub text: String,
 }
 
@@ -62,6 +67,18 @@ impl Report {
             }
             self.results.push(SystemScore { system: system.into(), score });
         }
+    }
+
+    pub(crate) fn significance_level(&self) -> f64 {
+        self.significance.unwrap_or(0.05)
+    }
+
+    /// Whether the gates passed, in a sentence.
+    pub(crate) fn gate_verdict(&self) -> Option<String> {
+        Some(match self.gate_failures.as_ref()?.len() {
+            0 => "Passed: every gate holds.".into(),
+            failures => format!("Failed: the gates found {}.", counted(failures, "problem")),
+        })
     }
 
     /// Turns the options in all warnings and notes into text, as [`Message::worded`] does.

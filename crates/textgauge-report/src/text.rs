@@ -2,44 +2,41 @@
 
 use std::io::{self, Write};
 
-use crate::examples::labelled_texts;
-use crate::table::Cells;
-use crate::{Report, columns, printable, shown};
+use crate::table::Subject;
+use crate::{Report, printable, shown};
 
 impl Report {
-    /// Writes the sections, any per-segment scores, the table and its footnotes.
+    /// Writes the tables with their footnotes, the sections, any per-segment scores and any
+    /// examples. Tables of systems or groups come first. The few lines of a single system come
+    /// last, where a long listing leaves them on the screen.
     ///
     /// # Errors
     /// If `out` fails.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        for section in self.sections.iter().filter(|section| !section.text.is_empty()) {
-            writeln!(out, "{}\n", section.text.trim_end())?;
+        let tables = self.tables();
+        let mut summary = String::new();
+        for table in &tables {
+            summary += &(table.terminal() + "\n");
         }
-        self.write_segments(out)?;
-        self.write_examples(out)?;
-        let Cells { header, rows } = self.cells();
-        let (titles, aligns): (Vec<_>, Vec<_>) =
-            header.into_iter().map(|(t, a)| (t.to_owned(), a)).unzip();
-        writeln!(out, "{}", columns([titles].into_iter().chain(rows), &aligns))?;
-        self.footnotes().iter().try_for_each(|line| writeln!(out, "{}", printable(line)))
-    }
-
-    fn write_examples(&self, out: &mut dyn Write) -> io::Result<()> {
-        for list in self.example_lists() {
-            writeln!(out, "{}:", printable(&list.title))?;
-            for example in list.examples {
-                writeln!(out, "  segment {}: {}", printable(&example.id), list.change(example))?;
-                for (label, text) in labelled_texts(example) {
-                    writeln!(out, "    {label:10} {}", printable(text))?;
-                }
-            }
-            writeln!(out)?;
+        for line in self.footnotes(&tables, "*") {
+            summary += &format!("{}\n", printable(&line));
         }
-        Ok(())
+        let sections = self.sections.iter().map(|section| section.text.trim_end());
+        let examples = self.examples_text();
+        let blocks = sections.chain([examples.trim_end()]).filter(|text| !text.is_empty());
+        if tables.iter().all(|table| table.subject == Subject::Scores) {
+            blocks.into_iter().try_for_each(|block| writeln!(out, "{block}\n"))?;
+            self.write_segments(["", "\n"], out)?;
+            write!(out, "{summary}")
+        } else {
+            write!(out, "{summary}")?;
+            blocks.into_iter().try_for_each(|block| writeln!(out, "\n{block}"))?;
+            self.write_segments(["\n", ""], out)
+        }
     }
 
     /// One line per segment, with tabs: there may be millions, to be cut and sorted.
-    fn write_segments(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_segments(&self, [before, after]: [&str; 2], out: &mut dyn Write) -> io::Result<()> {
         let kept: Vec<_> = self
             .results
             .iter()
@@ -49,7 +46,7 @@ impl Report {
             return Ok(());
         };
         let several_systems = kept.iter().any(|(row, _)| row.system != kept[0].0.system);
-        write!(out, "segment")?;
+        write!(out, "{before}segment")?;
         for (row, _) in &kept {
             let system = if several_systems { printable(&row.system) + ":" } else { "".into() };
             write!(out, "\t{system}{}", row.score.kind.name)?;
@@ -63,6 +60,6 @@ impl Report {
                 write!(out, "\t{}", shown(&row.score.kind, values[segment]))?;
             }
         }
-        writeln!(out, "\n")
+        writeln!(out, "{after}")
     }
 }

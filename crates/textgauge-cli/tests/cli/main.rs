@@ -19,3 +19,4 @@ mod score;
 mod semantic;
 mod sources;
 mod support;
+mod tables;

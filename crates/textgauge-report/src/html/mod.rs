@@ -11,10 +11,11 @@ use std::io::{self, Write};
 
 use minijinja::Environment;
 use minijinja::value::Serde;
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub use classes::PlottedCurve;
 
+use crate::table::{Cell, Column, Row, Table};
 use crate::{Report, printable};
 
 /// The longest name of a system, group, label or segment that the page shows.
@@ -37,15 +38,21 @@ impl Report {
             "matrices": report.results.iter().filter_map(classes::heat_map).take(4).collect::<Vec<_>>(),
             "curves": classes::plots(curves),
             "lists": texts::lists(report),
-            "footnotes": self.footnotes().iter().map(|text| printable(text)).collect::<Vec<_>>(),
+            "footnotes": self.footnotes(&[], "").iter().map(|text| printable(text)).collect::<Vec<_>>(),
         });
-        // The name's ending switches escaping on.
-        let page = Environment::new().render_named_str(
-            "page.html",
-            include_str!("page.html"),
-            Serde(page),
-        );
-        out.write_all(page.map_err(io::Error::other)?.as_bytes())
+        out.write_all(render("page.html", page).as_bytes())
+    }
+
+    /// The verdict of any gates, the tables and their footnotes, as a piece of HTML for a notebook.
+    pub fn tables_html(&self) -> String {
+        let tables = self.tables();
+        let values = json!({
+            "verdict": self.gate_verdict(),
+            "failures": self.gate_failures,
+            "tables": tables.iter().map(table_values).collect::<Vec<_>>(),
+            "footnotes": self.footnotes(&tables, "Bold"),
+        });
+        render("notebook.html", values)
     }
 
     /// The results, with system names that leave out the folder they all lie in.
@@ -60,6 +67,48 @@ impl Report {
         }
         Self { results, ..Self::default() }
     }
+}
+
+/// Fills in the template of this `name`. Its ending makes it escape every value.
+fn render(name: &str, values: Value) -> String {
+    let templates = [
+        ("page.html", include_str!("page.html")),
+        ("notebook.html", include_str!("notebook.html")),
+        ("table.html", include_str!("table.html")),
+    ];
+    let mut environment = Environment::new();
+    environment.add_filter("printable", |text: &str| printable(text).into_owned());
+    for (name, source) in templates {
+        environment.add_template(name, source).expect("the templates are valid");
+    }
+    let rendered = environment.get_template(name).and_then(|it| it.render(Serde(values)));
+    rendered.expect("a template takes the values that it is given")
+}
+
+/// A table as table.html takes it.
+fn table_values(table: &Table) -> Value {
+    let row = |row: &Row| {
+        let cell = |(cell, column): (&Cell, &Column)| {
+            json!({
+                "text": cell.text,
+                "role": column.role,
+                "is_best": cell.is_best,
+                "verdict": cell.verdict,
+                "dagger": cell.dagger(),
+                "asides": cell.asides(),
+            })
+        };
+        let cells: Vec<_> = row.cells.iter().zip(&table.columns).map(cell).collect();
+        json!({ "cells": cells, "part": row.part, "starts_block": row.starts_block })
+    };
+    let column = |column: &Column| json!({ "heading": column.heading(), "role": column.role });
+    json!({
+        "subject": table.subject,
+        "heading": table.subject.heading(),
+        "columns": table.columns.iter().map(column).collect::<Vec<_>>(),
+        "rows": table.rows.iter().map(row).collect::<Vec<_>>(),
+        "csv": table.csv(),
+    })
 }
 
 /// A name that fits a cell. Its end is kept, where paths differ.

@@ -92,7 +92,7 @@ pub(super) fn card(rows: &[&SystemScore]) -> Value {
         json!({
             "name": short(&row.system),
             "delta": signed(kind, it.delta),
-            "p": shown_p(it.p_holm),
+            "p": shown_p(&it),
             "verdict": verdict(kind, &it),
             "mark": around_zero.mark(it.delta, it.delta_ci),
         })

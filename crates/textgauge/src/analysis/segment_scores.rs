@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Segments;
 use crate::message::shortened;
-use crate::{Bin, Example, ScoreKind};
+use crate::{Batch, Bin, Example, ScoreKind};
 
 /// The most characters of a text that an example keeps.
 const LONGEST_EXAMPLE: usize = 1_000;
@@ -72,6 +72,14 @@ impl Extremes {
     }
 }
 
+/// The reference that shares the most pairs of characters with a system's hypothesis.
+fn closest_reference<'a>(texts: &Batch<'a>, at: usize, system: usize) -> Option<&'a str> {
+    let hypothesis = texts.hypotheses(at)[system];
+    let references = texts.references(at).iter().filter(|text| !text.trim().is_empty());
+    let rated = references.map(|&text| (text, strsim::sorensen_dice(hypothesis, text)));
+    rated.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(text, _)| text)
+}
+
 pub(super) fn example(
     segments: &Segments,
     at: usize,
@@ -87,7 +95,7 @@ pub(super) fn example(
         baseline_score,
         source: segments.texts.and_then(|texts| texts.segment(at).source).map(cut),
         prompt: (segments.prompt)(at, system).map(cut),
-        reference: segments.reference(at).map(cut),
+        reference: segments.texts.and_then(|texts| closest_reference(texts, at, system)).map(cut),
         baseline: baseline_score.and_then(|_| hypothesis(0)),
         hypothesis: hypothesis(system),
     }

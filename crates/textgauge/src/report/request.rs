@@ -27,10 +27,10 @@ pub struct Request {
     pub per_segment: bool,
     /// Report only the scores with these names.
     pub only: Option<Vec<String>>,
+    /// Print the examples of the analysis after the tables. JSON has them in any case.
+    pub prints_examples: bool,
     /// Write a page here.
     pub html: Option<PathBuf>,
-    /// How many examples it shows, if not the usual 50.
-    pub examples_in_html: Option<usize>,
     /// Write the summed statistics here.
     pub stats: Option<PathBuf>,
     /// Write each segment's scores here.
@@ -152,7 +152,7 @@ impl Request {
         if self.html.is_none() {
             return asked;
         }
-        let examples = self.examples_in_html.unwrap_or(EXAMPLES_IN_HTML).max(asked.examples);
+        let examples = EXAMPLES_IN_HTML.max(asked.examples);
         AnalysisOptions { intervals: true, by_length: true, distribution: true, examples, ..asked }
     }
 
@@ -276,6 +276,8 @@ impl Request {
             ids: ids.clone(),
             notes: notes.clone(),
             warnings: warnings.clone(),
+            significance: analysis.options().level,
+            prints_examples: self.prints_examples,
             sections,
             ..Report::default()
         };

@@ -174,6 +174,7 @@ pub(super) fn read<'py>(
         (None | Some(0), false) => 0,
         _ => return Err(PyValueError::new_err("examples need results with per_segment=True")),
     };
+    study.request.prints_examples = call.examples.is_some();
     let usual = AnalysisOptions::default();
     study.request.analysis = AnalysisOptions {
         intervals: true,
