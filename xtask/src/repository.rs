@@ -19,6 +19,20 @@ pub(crate) fn wordnet() -> PathBuf {
     std::env::var_os("WNSEARCHDIR").map_or("/usr/share/wordnet".into(), PathBuf::from)
 }
 
+/// The release whose normalisers the steps `whisper-english` and `whisper-basic` equal.
+pub(crate) const WHISPER: &str = "openai-whisper==20250625";
+
+/// A folder under target/ with the files of one pinned Python package, without its dependencies.
+pub(crate) fn python_package(requirement: &str) -> Result<PathBuf> {
+    let folder = root().join("target/packages").join(requirement.replace("==", "-"));
+    if !folder.exists() {
+        let mut pip = Command::new("python3");
+        pip.args(["-m", "pip", "install", "--quiet", "--no-deps", requirement, "--target"]);
+        run(pip.arg(&folder))?;
+    }
+    Ok(folder)
+}
+
 /// The files below `folder` whose names end in `suffix`, sorted.
 pub(crate) fn files(folder: &Path, suffix: &str) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();

@@ -15,6 +15,7 @@ mod python;
 mod ranking;
 mod runner;
 mod semantic;
+mod speech;
 mod table;
 mod untuned;
 mod workshop;
@@ -33,6 +34,7 @@ const FAMILIES: &[(&str, Jobs)] = &[
     ("python", python::jobs),
     ("io", io::jobs),
     ("edit", edit::jobs),
+    ("speech", speech::jobs),
     ("classification", classification::jobs),
     ("ranking", ranking::jobs),
     ("lm", lm::jobs),
