@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cell;
+mod chat;
 mod columns;
 mod corpus;
 mod decode;
@@ -29,6 +30,7 @@ mod words;
 mod write;
 
 pub use cell::Cell;
+pub use chat::{MESSAGE_MEMBERS, assistant_text, is_conversation};
 pub use columns::{ColumnFiles, Demand, Fields, Paired, pair_by_key};
 pub use corpus::{Chunk, Corpus, are_parts_of_one_text};
 pub use fields::Wanted;

@@ -47,6 +47,8 @@ pub struct ReadOptions {
     pub without_references: bool,
     /// A metric takes the source, so a field with a usual name serves if none is named.
     pub with_sources: bool,
+    /// The metrics take several samples of a problem: a list in a record, or rows with one id.
+    pub with_samples: bool,
     /// Where there are no sources, keep any prompts for [`Chunk::prompt`](crate::Chunk::prompt).
     pub with_prompts: bool,
     #[doc(hidden)]

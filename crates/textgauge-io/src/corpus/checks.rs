@@ -4,6 +4,7 @@ use textgauge_core::message::{choice, switch};
 use textgauge_core::{Message, Result, Warning, message, warning};
 
 use super::chunk::Chunk;
+use super::samples::SampleCounts;
 use crate::message::counted;
 use crate::{Missing, composed, quoted};
 
@@ -24,6 +25,8 @@ pub(super) struct Checks {
     absent: Vec<usize>,
     /// For each system, whether any hypothesis has text.
     has_text: Vec<bool>,
+    /// For each system.
+    samples: Vec<SampleCounts>,
     skipped: usize,
     /// How many of the skipped segments lack only a reference.
     unreferenced: usize,
@@ -39,6 +42,7 @@ impl Checks {
             compares_ids,
             absent: vec![0; systems],
             has_text: vec![false; systems],
+            samples: vec![SampleCounts::default(); systems],
             ..Self::default()
         }
     }
@@ -80,8 +84,13 @@ impl Checks {
         let mut has_all = true;
         for (system, absent) in self.absent.iter_mut().enumerate() {
             let entry = chunk.entry(segment, system);
-            if let Some(text) = entry.and_then(|(part, entry)| part.get(entry.hypothesis)) {
-                self.has_text[system] |= !text.is_empty();
+            if let Some((part, entry)) = entry
+                && part.get(entry.hypothesis).is_some()
+            {
+                if !self.has_text[system] {
+                    self.has_text[system] = part.hypotheses(entry).flatten().any(|it| !it.is_empty());
+                }
+                self.samples[system].add(part, entry, self.missing, &chunk.layout.files[system])?;
                 continue;
             }
             if self.missing == Missing::Error {
@@ -106,6 +115,8 @@ impl Checks {
                 format!("{system}: {} without a hypothesis {fate}", counted(absent, "segment"))
             })
             .collect();
+        let sampled = systems.iter().zip(&self.samples);
+        notes.extend(sampled.filter_map(|(system, counts)| counts.note(system, fate)));
         for (count, lacking) in [(self.unreferenced, "reference"), (self.sourceless, "source")] {
             if count > 0 {
                 notes.push(format!("{} without a {lacking} left out", counted(count, "segment")));

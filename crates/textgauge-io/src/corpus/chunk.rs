@@ -22,6 +22,8 @@ pub(super) struct Layout {
     pub(super) has_sources: bool,
     /// The field or the pattern that gives the clusters.
     pub(super) cluster_field: Option<String>,
+    /// Whether a null among samples is left out, and not scored as empty.
+    pub(super) skips_null_samples: bool,
 }
 
 /// Segments that are scored together, with their text.
@@ -72,7 +74,13 @@ impl Chunk {
     /// The texts, lined up for scoring.
     pub fn batch(&self) -> Batch<'_> {
         let mut batch = Batch::new(self.layout.systems, self.len());
+        let has_samples = self.parts.iter().any(|part| !part.samples.is_empty());
         for segment in 0..self.len() {
+            if has_samples {
+                let systems = (0..self.layout.systems).map(|system| self.samples(segment, system));
+                batch.push_samples(systems, self.references(segment));
+                continue;
+            }
             let hypotheses = (0..self.layout.systems).map(|system| {
                 let entry = self.entry(segment, system);
                 entry.and_then(|(part, entry)| part.get(entry.hypothesis)).unwrap_or_default()
@@ -85,6 +93,13 @@ impl Chunk {
         }
         batch.replace(&self.rewritten);
         batch
+    }
+
+    /// What a system has for a segment, which is at least one text.
+    fn samples(&self, segment: usize, system: usize) -> Vec<&str> {
+        let Some((part, entry)) = self.entry(segment, system) else { return vec![""] };
+        let null = (!self.layout.skips_null_samples).then_some("");
+        part.hypotheses(entry).filter_map(|text| text.or(null)).collect()
     }
 
     /// Makes [`batch`](Self::batch) give other texts in some places, as [`Batch::replace`] does.

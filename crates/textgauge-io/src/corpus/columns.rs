@@ -3,7 +3,7 @@
 use textgauge_core::message::{choice, option};
 use textgauge_core::{Error, Message, Result, message};
 
-use super::names::{EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SOURCE, TOOLS, Tool, VAGUE};
+use super::names::{EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE};
 use crate::fields::unnumbered;
 use crate::memberships::MembershipColumns;
 use crate::message::some_of;
@@ -22,6 +22,8 @@ pub(super) enum Role {
 pub(super) struct Columns {
     pub(super) tool: Option<&'static Tool>,
     pub(super) hypothesis: Option<Column>,
+    /// Where a record may list several samples, if the metrics take those.
+    pub(super) samples: Option<Column>,
     pub(super) references: Vec<Column>,
     /// The name that the reference fields share apart from a number, unless the user named them.
     pub(super) reference_stem: Option<String>,
@@ -38,8 +40,12 @@ pub(super) struct Columns {
 }
 
 fn hypothesis(options: &ReadOptions, role: Role) -> Wanted<'_> {
-    let usual: &[&[&str]] =
-        if role == Role::Both { &[HYPOTHESIS, EITHER] } else { &[HYPOTHESIS, EITHER, VAGUE] };
+    let usual: &[&[&str]] = match (role, options.with_samples) {
+        (Role::Both, false) => &[HYPOTHESIS, EITHER],
+        (Role::Both, true) => &[HYPOTHESIS, SAMPLES, EITHER],
+        (_, false) => &[HYPOTHESIS, EITHER, VAGUE],
+        (_, true) => &[HYPOTHESIS, SAMPLES, EITHER, VAGUE],
+    };
     Wanted { what: "hypothesis", option: "hyp_field", given: options.hyp_field.as_deref(), usual }
 }
 
@@ -92,7 +98,8 @@ impl Columns {
             columns.source = Some(records.require(&source(options, role))?);
         }
         columns.system = tool.and_then(|tool| records.column(tool.system?));
-        columns.run = tool.and_then(|tool| records.column(tool.run?));
+        // Where the metrics take samples, each run gives one.
+        columns.run = tool.filter(|_| !options.with_samples).and_then(|it| records.column(it.run?));
         Ok(columns)
     }
 
@@ -122,6 +129,13 @@ impl Columns {
             let may_be_several = role == Role::Hypotheses && options.hyp_field.is_none();
             self.answers =
                 tool.answers.filter(|_| may_be_several).and_then(|it| records.column(it));
+        }
+        if options.with_samples && self.answers.is_none() {
+            let choices = self.tool.filter(|_| options.hyp_field.is_none()).and_then(|it| it.samples);
+            self.samples = match choices {
+                Some(name) => records.column(name),
+                None => self.hypothesis.clone().filter(|_| !self.is_message),
+            };
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ use textgauge_core::{CHUNK_BYTES, Error, Message, Result, Warning, message};
 use super::chunk::{Chunk, Layout};
 use super::part::{Entry, Part};
 use super::position::{Excess, check_order, unequal_counts};
+use super::repeats::Problems;
 use super::source::{Source, no_segments, several_answers};
 use super::stream::BYTES_PER_TEXT;
 use crate::ids::{position_remedy, repeat_remedy};
@@ -36,6 +37,7 @@ pub(super) fn load_all(sources: &mut [Source], by_id: bool) -> Result<Vec<Loaded
     for (position, source) in sources {
         let columns = &source.columns;
         let has_record_per_segment = columns.system.is_none()
+            && !source.may_have_row_per_sample()
             && (columns.hypothesis.is_some() || !(by_id || source.is_annotations()));
         // By id, a system may lack segments, but the references have them all.
         let complete =
@@ -83,7 +85,31 @@ fn load(source: &mut Source, most: usize) -> Result<Vec<Loaded<'_>>> {
     Ok(split.collect())
 }
 
+/// Makes one entry of the rows that are samples of one problem, in every file that has such rows.
+pub(super) fn gather_samples(files: &mut [Loaded], by_id: bool) -> Result<()> {
+    let Some(first) = files.iter().find_map(|file| file.problems(by_id)) else { return Ok(()) };
+    let rows = files[0].part.entries.len();
+    let are_in_step = !by_id && files.iter().all(|file| file.part.entries.len() == rows);
+    for Loaded { source, part, .. } in files {
+        let own = if are_in_step { None } else { Problems::of(part) };
+        if let Some(problems) = own.as_ref().or(are_in_step.then_some(&first)) {
+            problems.check(part, source)?;
+            problems.gather(part, source.columns.hypothesis.is_some());
+        }
+    }
+    Ok(())
+}
+
 impl Loaded<'_> {
+    /// The problems of a system that has a row for each sample.
+    fn problems(&self, by_id: bool) -> Option<Problems> {
+        let Self { source, part, .. } = self;
+        let problems = source.may_have_row_per_sample().then(|| Problems::of(part))??;
+        // The sentences of a document may share its id, but not their references too.
+        let are_alike = || !part.references.is_empty() && problems.check(part, source).is_ok();
+        (by_id || source.has_ids_of_problems() || are_alike()).then_some(problems)
+    }
+
     /// Whether rows with one id are the references of one segment. Where the format itself gives
     /// the ids, as Kaldi's does, they are unique.
     fn may_repeat_ids(&self) -> bool {

@@ -6,11 +6,12 @@ mod columns;
 mod first_look;
 mod harness;
 mod join;
-mod message;
 pub(crate) mod names;
 mod open;
 mod part;
 mod position;
+mod repeats;
+mod samples;
 mod source;
 mod stream;
 mod totals;
@@ -24,13 +25,13 @@ use textgauge_core::{Message, Result, Warning};
 use self::checks::Checks;
 use self::chunk::Layout;
 use self::first_look::refuse_misread;
-use self::join::{Joined, load_all};
+use self::join::{Joined, gather_samples, load_all};
 use self::open::open_sources;
 use self::source::{Source, no_segments};
 use self::stream::Stream;
 
 use crate::message::counted;
-use crate::{Origin, ReadOptions};
+use crate::{Missing, Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
 pub(crate) use self::columns::nowhere;
@@ -41,7 +42,7 @@ pub(crate) use self::names::is_total;
 /// The segments of some hypothesis and reference files, as an iterator over [`Chunk`]s.
 ///
 /// Files are paired by id if all have ids, which takes reading them whole. Otherwise they are
-/// paired by position and streamed.
+/// paired by position and streamed, unless an id may be repeated for [samples](ReadOptions::with_samples).
 pub struct Corpus {
     sources: Vec<Source>,
     systems: Vec<String>,
@@ -83,14 +84,19 @@ impl Corpus {
             let first_reference = if carries_references { 0 } else { systems };
             let references = first_reference..source_file.unwrap_or(files.len());
             let cluster_field = cluster_field.clone();
-            Arc::new(Layout { files, systems, references, source_file, has_sources, cluster_field })
+            let skips_null_samples = options.missing == Missing::Skip;
+Arc::new(Layout { files, systems, references, source_file, has_sources, cluster_field, skips_null_samples })
         };
         let mut systems = Vec::new();
         // References alone may have a row for each, which only their ids bring together.
         let may_merge_rows = hypotheses.is_empty() && sources[0].has_id_for_each_segment();
         let joins_by_id = has_ids && (sources.len() > 1 || may_merge_rows);
-        let (layout, pairing) = if joins_by_id || sources.iter().any(reorders) {
-            let loaded = load_all(&mut sources, has_ids)?;
+        let is_reordered = joins_by_id || sources.iter().any(reorders);
+        let may_repeat_ids = sources.iter().any(|source| source.may_have_row_per_sample());
+        let (layout, pairing) = if is_reordered || may_repeat_ids {
+            let by_id = has_ids && is_reordered;
+            let mut loaded = load_all(&mut sources, by_id)?;
+            gather_samples(&mut loaded, by_id)?;
             for file in loaded.iter().filter(|file| file.source.columns.hypothesis.is_some()) {
                 let name = file.source.records.name();
                 systems.push(
@@ -101,7 +107,7 @@ impl Corpus {
             }
             let files = loaded.iter().map(|file| file.source.records.origin().clone());
             let layout = layout(files.collect(), systems.len());
-            let joined = Joined::new(loaded, &layout, has_ids, options)?;
+            let joined = Joined::new(loaded, &layout, by_id, options)?;
             (layout, Pairing::Joined(joined))
         } else {
             let files: Vec<_> =

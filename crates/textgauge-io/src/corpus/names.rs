@@ -12,6 +12,8 @@ pub(super) struct Tool {
     pub(super) is_message: bool,
     /// A list in which each item answers a prompt of its own, and so is a segment.
     pub(super) answers: Option<&'static str>,
+    /// A list in which each item is a sample for the same prompt.
+    pub(super) samples: Option<&'static str>,
     pub(super) reference: Option<&'static str>,
     pub(super) id: Option<&'static str>,
     /// The field that numbers the runs over the data, each of which repeats the ids.
@@ -29,6 +31,7 @@ const PLAIN: Tool = Tool {
     hypothesis: "",
     is_message: false,
     answers: None,
+    samples: None,
     reference: None,
     id: None,
     run: None,
@@ -100,18 +103,19 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Some("epoch"),
         ..MESSAGE
     },
-    Tool { hypothesis: "response.body.choices.0.message.content", ..BATCH },
-    Tool { hypothesis: "response.body.choices.0.text", ..BATCH },
+    Tool { hypothesis: "response.body.choices.0.message.content", samples: Some("response.body.choices"), ..BATCH },
+    Tool { hypothesis: "response.body.choices.0.text", samples: Some("response.body.choices"), ..BATCH },
     Tool { hypothesis: "response.body.output", ..BATCH },
     Tool { name: "Anthropic batch", hypothesis: "result.message.content", ..BATCH },
-    Tool { name: "Gemini batch", hypothesis: "response.candidates.0.content.parts", ..MESSAGE },
-    Tool { name: "OpenAI chat", hypothesis: "choices.0.message.content", ..MESSAGE },
+    Tool { name: "Gemini batch", hypothesis: "response.candidates.0.content.parts", samples: Some("response.candidates"), ..MESSAGE },
+    Tool { name: "OpenAI chat", hypothesis: "choices.0.message.content", samples: Some("choices"), ..MESSAGE },
     Tool {
         name: "OpenAI completions",
         // A quiz has choices with texts too.
         unless: &[HYPOTHESIS, EITHER, &["question"]],
         hypothesis: "choices.0.text",
         answers: Some("choices"),
+        samples: Some("choices"),
         ..PLAIN
     },
     Tool {
@@ -127,7 +131,7 @@ pub(super) const TOOLS: &[Tool] = &[
         hypothesis: "content",
         ..MESSAGE
     },
-    Tool { name: "Gemini", hypothesis: "candidates.0.content.parts", ..MESSAGE },
+    Tool { name: "Gemini", hypothesis: "candidates.0.content.parts", samples: Some("candidates"), ..MESSAGE },
 ];
 
 #[rustfmt::skip]
@@ -140,6 +144,13 @@ pub(crate) const HYPOTHESIS: &[&str] = &[
     "预测", "预测结果", "预测值", "预测文本", "预测答案", "模型输出", "模型回答", "模型回复", "模型答案",
     "模型预测", "生成结果", "生成文本", "生成摘要", "输出", "系统输出", "机器译文", "机器翻译", "候选",
     "候选译文", "识别结果", "預測", "預測結果", "模型輸出",
+];
+
+/// Lists of samples, which only the metrics that take samples look for.
+#[rustfmt::skip]
+pub(super) const SAMPLES: &[&str] = &[
+    "responses", "completions", "generations", "samples", "generated_texts", "generated_responses",
+    "model_outputs", "model_responses", "resps",
 ];
 
 #[rustfmt::skip]
@@ -192,6 +203,16 @@ pub(super) const SHARED_ID: &[&str] = &[
     "segment_id",
     "sentence_id",
 ];
+
+/// Ids that the samples of one problem share. In order of preference.
+#[rustfmt::skip]
+pub(super) const PROBLEM_ID: &[&str] = &[
+    "problem_id", "problem_idx", "problem_index", "question_id", "qid", "task_id", "prompt_id",
+    "题号", "題號",
+];
+
+/// Ids that, beside a problem's, only count its samples or the file's rows.
+pub(super) const COUNTER: &[&str] = &["sample_id", "idx", "index", "序号", "序號"];
 
 /// Columns in which a table's cell may spell a whole list, as pandas writes one.
 #[rustfmt::skip]

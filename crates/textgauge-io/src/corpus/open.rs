@@ -51,7 +51,10 @@ pub(super) fn open_sources(
         reopen_records(&mut sources, &files, options);
     }
     let in_all = |name: &&str| sources.iter().all(|source| source.records.has(name));
-    let shared = names::ID.iter().copied().find(in_all);
+    let mut shared = names::ID.iter().copied().find(in_all);
+    if options.with_samples && shared.is_none_or(|name| names::COUNTER.contains(&name)) {
+        shared = names::PROBLEM_ID.iter().copied().find(in_all).or(shared);
+    }
     for Source { columns, records, .. } in &mut sources {
         columns.choose_id(records, options, shared)?;
     }

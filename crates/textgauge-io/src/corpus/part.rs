@@ -14,13 +14,30 @@ impl Span {
     pub(super) const NONE: Self = Self { start: usize::MAX, end: 0 };
 }
 
+/// One of several hypotheses for the same problem.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    pub(super) line: u64,
+    pub(super) text: Span,
+}
+
+impl Sample {
+    /// The text of the first of `samples` that has one.
+    pub(super) fn first_text(samples: &[Self]) -> Span {
+        samples.iter().map(|it| it.text).find(|&text| text != Span::NONE).unwrap_or(Span::NONE)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub(super) line: u64,
     pub(super) id: Span,
     pub(super) group: Span,
     pub(super) cluster: Span,
+    /// Among samples, the first that is not null.
     pub(super) hypothesis: Span,
+    /// Indices into the part's `samples`; none if there is just the `hypothesis`.
+    pub(super) samples: Range<usize>,
     /// What the model was given: the source, or the prompt in a corpus without sources.
     pub(super) input: Span,
     /// Indices into the part's `references`.
@@ -32,6 +49,7 @@ pub(super) struct Part {
     pub(super) text: String,
     pub(super) entries: Vec<Entry>,
     pub(super) references: Vec<Span>,
+    pub(super) samples: Vec<Sample>,
 }
 
 impl Part {
@@ -42,6 +60,7 @@ impl Part {
             text: String::with_capacity(roomy(like.text.len())),
             entries: Vec::with_capacity(roomy(like.entries.len())),
             references: Vec::with_capacity(roomy(like.references.len())),
+            samples: Vec::new(),
         }
     }
 
@@ -73,11 +92,23 @@ impl Part {
         self.references[entry.references.clone()].iter().filter_map(|&span| self.get(span))
     }
 
+    #[inline]
+    pub(super) fn samples(&self, entry: &Entry) -> &[Sample] {
+        &self.samples[entry.samples.clone()]
+    }
+
+    /// The hypothesis of `entry`, or all its samples. A null is `None`.
+    #[inline]
+    pub(super) fn hypotheses(&self, entry: &Entry) -> impl Iterator<Item = Option<&str>> {
+        let only = entry.samples.is_empty().then_some(entry.hypothesis);
+        let samples = self.samples(entry).iter().map(|sample| sample.text);
+        only.into_iter().chain(samples).map(|span| self.get(span))
+    }
+
     /// All the texts of `entry`, without its id, group and cluster.
     #[inline]
     pub(super) fn texts(&self, entry: &Entry) -> impl Iterator<Item = &str> {
-        let singles = [self.get(entry.hypothesis), self.get(entry.input)];
-        singles.into_iter().flatten().chain(self.references(entry))
+        self.hypotheses(entry).flatten().chain(self.get(entry.input)).chain(self.references(entry))
     }
 
     /// Adds a copy of an entry of `other`.
@@ -88,12 +119,18 @@ impl Part {
         let first = self.references.len();
         other.references(entry).for_each(|reference| self.add_reference(reference));
         let references = first..self.references.len();
+        let first = self.samples.len();
+        for sample in other.samples(entry) {
+            let text = other.get(sample.text).map_or(Span::NONE, |text| self.store(text));
+            self.samples.push(Sample { text, ..*sample });
+        }
         self.entries.push(Entry {
             line: entry.line,
             id,
             group,
             cluster,
             hypothesis,
+            samples: first..self.samples.len(),
             input,
             references,
         });

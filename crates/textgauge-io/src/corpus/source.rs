@@ -8,11 +8,11 @@ use textgauge_core::{Error, Message, Result, message};
 
 use super::columns::{Columns, Role, wanted};
 use super::harness;
-use super::message::message_text;
-use super::names::{HARNESS, LISTS, SHARED_ID};
-use super::part::{Entry, Part, Queue, Span};
+use super::names::{HARNESS, LISTS, PROBLEM_ID, SHARED_ID};
+use super::part::{Entry, Part, Queue, Sample, Span};
 use super::totals::Totals;
-use super::values::{after_thinking, single_text};
+use super::values::{after_thinking, listed_samples, sample_text, single_text};
+use crate::chat::{assistant_text, is_conversation, message_text};
 use crate::fields::unnumbered;
 use crate::printed::spelled_list;
 use crate::{Cell, Column, Format, ReadOptions, Records, Row, quoted};
@@ -29,6 +29,10 @@ pub(super) struct Source {
     pub(super) records: Records,
     pub(super) columns: Columns,
     strip_think: bool,
+    /// Whether the metrics take samples, and the user has not said to ignore ids.
+    gathers_samples: bool,
+    /// Whether the user has named the field of the ids.
+    has_named_ids: bool,
     /// How many hypotheses have lost their reasoning.
     pub(super) stripped: usize,
     /// How many fields have been looked at for references.
@@ -61,6 +65,8 @@ impl Source {
             records,
             columns,
             strip_think: options.strip_think,
+            gathers_samples: options.with_samples && !options.by_position,
+            has_named_ids: options.id_field.is_some(),
             stripped: 0,
             has_named_format: options.format.is_some(),
             totals,
@@ -108,12 +114,24 @@ impl Source {
             self.consider_new_fields();
         }
         let row = self.records.row(line);
-        let mut hypothesis = Span::NONE;
-        if let Some(text) = self.hypothesis(row)? {
+        let mut stripped = false;
+        let mut store = |part: &mut Part, text: Option<Cow<str>>| {
+            let Some(text) = text else { return Span::NONE };
             let answer = if self.strip_think { after_thinking(&text) } else { None };
-            self.stripped += usize::from(answer.is_some());
-            hypothesis = part.store(answer.unwrap_or(&text));
+            stripped |= answer.is_some();
+            part.store(answer.unwrap_or(&text))
+        };
+        let first_sample = part.samples.len();
+        for text in self.samples(row)? {
+            let text = store(part, text);
+            part.samples.push(Sample { line, text });
         }
+        let samples = first_sample..part.samples.len();
+        let hypothesis = match &part.samples[first_sample..] {
+            [] => store(part, self.hypothesis(row)?),
+            listed => Sample::first_text(listed),
+        };
+        self.stripped += usize::from(stripped);
         let first = part.references.len();
         for column in &self.columns.references {
             self.read_references(row, column, part)?;
@@ -127,7 +145,7 @@ impl Source {
         let cluster = cluster.map_or(Span::NONE, |cluster| part.store(&cluster));
         let input = self.input(row)?.map_or(Span::NONE, |text| part.store(&text));
         let references = first..part.references.len();
-        Ok(Entry { line, id, group, cluster, hypothesis, input, references })
+        Ok(Entry { line, id, group, cluster, hypothesis, samples, input, references })
     }
 
     /// The source or the prompt. A prompt is only shown, so one that is no text is no fault.
@@ -146,8 +164,29 @@ impl Source {
         match single_text(row.get(column)) {
             Ok(text) => Ok(text),
             Err(parts) if self.columns.is_message => Ok(message_text(parts).map(Cow::Owned)),
-            Err(cell) => Err(self.not_text(row.line, column, cell)),
+            Err(cell) => {
+                let is_chat = is_conversation(cell) || cell.get("role").is_some();
+                let text = is_chat.then(|| assistant_text(cell)).flatten();
+                text.map(|text| Some(text.into())).ok_or_else(|| self.not_text(row.line, column, cell))
+            }
         }
+    }
+
+    /// The samples that the record lists; none if it has just a hypothesis.
+    #[inline]
+    fn samples<'a>(&self, row: Row<'a>) -> Result<Vec<Option<Cow<'a, str>>>> {
+        let Some(column) = &self.columns.samples else { return Ok(Vec::new()) };
+        let cell = row.get(column);
+        // A table can only spell a list, and a single answer may look like one.
+        if let Cell::Text(text) = cell
+            && self.records.format().is_table()
+            && self.records.file.fields.normalized[column.field].ends_with('s')
+        {
+            let texts = spelled_list(text).into_iter().flatten();
+            return Ok(texts.map(|text| Some(text.into())).collect());
+        }
+        let text = |sample| sample_text(sample).map_err(|it| self.not_text(row.line, column, it));
+        listed_samples(cell).into_iter().flatten().map(text).collect()
     }
 
     /// The record's id, which in each run after the first also names that run.
@@ -189,6 +228,7 @@ impl Source {
                 group,
                 cluster,
                 hypothesis,
+                samples: 0..0,
                 input,
                 references: 0..0,
             });
@@ -341,6 +381,20 @@ impl Source {
             let name = self.records.file.fields.normalized[id.field].as_str();
             self.columns.tool.is_some() || !SHARED_ID.contains(&name)
         })
+    }
+
+    /// Whether rows with one id may be the samples of one problem. Where the format itself gives the
+    /// ids, as Kaldi's does, they are unique.
+    pub(super) fn may_have_row_per_sample(&self) -> bool {
+        let has_own_ids = self.columns.id.as_ref().is_some_and(|id| Some(id.field) != self.records.file.key);
+        self.gathers_samples && self.columns.hypothesis.is_some() && has_own_ids
+    }
+
+    /// Whether the ids are surely those of problems, and not of something larger such as documents.
+    pub(super) fn has_ids_of_problems(&self) -> bool {
+        let names = &self.records.file.fields.normalized;
+        let is_usual = |id: &Column| PROBLEM_ID.contains(&names[id.field].as_str());
+        self.has_named_ids || self.has_id_for_each_segment() || self.columns.id.as_ref().is_some_and(is_usual)
     }
 
     /// Whether the ids are the numbers of a data set's rows, whatever order the file has them in.
