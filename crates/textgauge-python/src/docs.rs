@@ -41,13 +41,14 @@ pub(crate) struct Parameter<'a> {
 /// The parameters before `*`.
 pub(crate) fn positional(entry: &Entry) -> Vec<Parameter<'static>> {
     if entry.is_text_metric() {
+        let hyps = if entry.inputs.samples {
+            "For each problem a string, a chat, or a list of samples. A bare string is one problem."
+        } else {
+            "One string or chat per segment. A bare string is one segment."
+        };
         let refs = "For each segment a string, or a list in which None is missing.";
         return vec![
-            Parameter {
-                name: "hyps",
-                default: None,
-                help: "One string per segment. A bare string is one segment.",
-            },
+            Parameter { name: "hyps", default: None, help: hyps },
             Parameter { name: "refs", default: Some("None".into()), help: refs },
         ];
     }

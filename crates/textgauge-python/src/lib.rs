@@ -2,12 +2,15 @@
 
 mod arrays;
 mod cache;
+mod chat;
 mod docs;
 mod errors;
 mod families;
+mod hypotheses;
 mod options;
 mod records;
 mod results;
+mod reward;
 mod run;
 mod scorer;
 mod segments;
@@ -45,6 +48,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<scorer::Scorer>()?;
     module.add_function(wrap_pyfunction!(run_program, module)?)?;
     records::register(module)?;
+    reward::register(module)?;
     text_metrics::register(module)?;
     families::register(module)
 }

@@ -6,7 +6,9 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
 use textgauge::{Batch, BuiltMetrics, Inputs, Keep, Mistake, warning};
 
-use crate::texts::{is_missing, items, text, texts};
+use crate::chat::{holds_messages, is_one_conversation, last_reply, text_or_reply};
+use crate::hypotheses::{Hypotheses, is_bare};
+use crate::texts::{is_missing, items, texts};
 use crate::warnings::warn;
 
 /// The references of some segments, and their sources if those were given.
@@ -35,28 +37,32 @@ impl References {
         }
     }
 
-    /// For each segment a string or a list of them. A bare string is one segment.
+    /// For each segment a string, a chat or a list of those. A bare one is one segment.
     pub(crate) fn by_segment(refs: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if refs.is_instance_of::<PyString>() {
-            return Ok(Self {
-                texts: vec![text(refs.clone(), "refs")?],
-                ends: vec![1],
-                ..Self::default()
-            });
+        let only = |text| Self { texts: vec![text], ends: vec![1], ..Self::default() };
+        if is_bare(refs) {
+            return text_or_reply(refs.clone(), "refs").map(only);
         }
         let segments = items(refs, "refs")?;
+        if is_one_conversation(&segments)? {
+            return last_reply(&segments, "refs").map(only);
+        }
         let mut all = Self::with_capacity(segments.len(), 1);
         for (at, segment) in segments.iter().enumerate() {
-            let is_single = segment.is_instance_of::<PyString>()
+            let is_single = is_bare(&segment)
                 || !segment.is_instance_of::<PyList>() && !segment.hasattr("__iter__")?;
             let mut width = None;
             if is_single {
                 all.push(segment, format_args!("refs[{at}]"))?;
             } else {
                 let list = items(&segment, format_args!("refs[{at}]"))?;
-                width = Some(list.len());
-                for (nth, item) in list.iter().enumerate() {
-                    all.push(item, format_args!("refs[{at}][{nth}]"))?;
+                if holds_messages(&list) {
+                    all.texts.push(last_reply(&list, format_args!("refs[{at}]"))?);
+                } else {
+                    width = Some(list.len());
+                    for (nth, item) in list.iter().enumerate() {
+                        all.push(item, format_args!("refs[{at}][{nth}]"))?;
+                    }
                 }
             }
             all.width = width.filter(|_| at == 0 || all.width == width);
@@ -98,7 +104,7 @@ impl References {
 
     fn push(&mut self, item: Bound<'_, PyAny>, place: std::fmt::Arguments<'_>) -> PyResult<()> {
         if item.is_instance_of::<PyString>() || !is_missing(&item) {
-            self.texts.push(text(item, place)?);
+            self.texts.push(text_or_reply(item, place)?);
         }
         Ok(())
     }
@@ -115,11 +121,17 @@ impl References {
     }
 
     /// A batch with the hypotheses of `systems`, each of which has one for every segment.
-    pub(crate) fn batch<'a>(&'a self, systems: &'a [Vec<PyBackedStr>]) -> Batch<'a> {
+    pub(crate) fn batch<'a>(&'a self, systems: &'a [Hypotheses]) -> Batch<'a> {
         let mut batch = Batch::new(systems.len(), self.len());
+        let has_samples = systems.iter().any(Hypotheses::has_samples);
         for (at, references) in self.iter().enumerate() {
-            let hypotheses = systems.iter().map(|system| &*system[at]);
-            batch.push(hypotheses, references.iter().map(|text| &**text));
+            let references = references.iter().map(|text| &**text);
+            let outputs = systems.iter().map(|system| system.of_segment(at));
+            if has_samples {
+                batch.push_samples(outputs.map(|all| all.iter().map(|text| &**text)), references);
+            } else {
+                batch.push(outputs.map(|only| &*only[0]), references);
+            }
         }
         match &self.sources {
             Some(sources) => batch.with_sources(sources).expect("their number was checked"),
@@ -190,9 +202,9 @@ impl Arguments<'_, '_> {
 
 /// One system's hypotheses, with their references and any sources.
 pub(crate) struct Segments {
-    pub(crate) hypotheses: Vec<PyBackedStr>,
+    pub(crate) hypotheses: Hypotheses,
     pub(crate) references: References,
-    /// Whether `hyps` was a string, and not a list.
+    /// Whether `hyps` was a single text, and not a list.
     is_bare: bool,
     /// Whether the references came as `refs`, and not as `reference_sets`.
     is_by_segment: bool,
@@ -223,14 +235,14 @@ impl Segments {
         Arguments { hyps, refs, reference_sets, sources }: Arguments<'_, '_>,
         inputs: Inputs,
     ) -> PyResult<Self> {
-        let hypotheses = texts(hyps, name)?;
+        let hypotheses = Hypotheses::read(hyps, name, inputs)?;
         let mut references = match refs.or(reference_sets) {
             None if !inputs.takes_references() => {
                 References { ends: vec![0; hypotheses.len()], ..References::default() }
             }
             _ => References::extract(refs, reference_sets)?,
         };
-        let is_bare = hyps.is_instance_of::<PyString>();
+        let is_bare = is_bare(hyps);
         if is_bare
             && refs.is_some()
             && references.len() > 1

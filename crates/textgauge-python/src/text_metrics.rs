@@ -4,14 +4,16 @@ use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
-use textgauge::{BuiltMetrics, Evaluator, Keep, MetricChoice, Settings, System, Threads, registry};
+use textgauge::{
+    BuiltMetrics, Evaluator, Inputs, Keep, MetricChoice, Settings, System, Threads, registry,
+};
 
 use crate::cache::{self, built_for_texts, has_alternatives};
 use crate::errors::OrRaise;
+use crate::hypotheses::Hypotheses;
 use crate::results::Scores;
 use crate::run::{WORTH_DETACHING, detached_on, guarded};
 use crate::segments::{Arguments, References, Segments};
-use crate::texts::texts;
 use crate::warnings::warn;
 use crate::{arrays, docs, options};
 
@@ -159,14 +161,14 @@ fn pairwise<'py>(
     };
     let score = textgauge::pairwise_score(&**metric, score).or_raise()?;
     Arguments { hyps, refs: None, reference_sets: None, sources }.check_taken(&built)?;
-    let hypotheses = texts(hyps, "hyps")?;
+    let hypotheses = Hypotheses::read(hyps, "hyps", Inputs::NONE)?;
     let mut references = References::by_segment(refs)?;
     if let Some(sources) = sources {
         let for_all = || PyList::new(py, vec![sources; references.len()]).map(Bound::into_any);
         let each = if sources.is_instance_of::<PyString>() { &for_all()? } else { sources };
         references.sources = Some(references.read_sources(each)?);
     }
-    let rows: Vec<&str> = hypotheses.iter().map(|text| &**text).collect();
+    let rows: Vec<&str> = hypotheses.texts().collect();
     let columns = references.batch(&[]);
     warn(py, textgauge::pairwise_warnings(&**metric, &rows, &columns))?;
     let values = detached_on(py, threads, |control| {

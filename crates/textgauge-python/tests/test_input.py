@@ -59,7 +59,7 @@ def test_a_missing_value_is_no_reference_and_no_hypothesis(missing):
         (["a", "b"], ["a", 7], r"refs\[1\] is of type int, not a string"),
         ([b"a"], ["a"], r"hyps\[0\] .* decode it"),
         (["a"], [b"a"], r"refs\[0\] .* decode it"),
-        ([{"content": "a"}], ["a"], r"hyps\[0\] .* pick the field"),
+        ([{"generated_text": "a"}], ["a"], r"hyps\[0\] .* pick the field"),
         ({"a", "b"}, ["a", "b"], "no order"),
         ({"id": "a"}, ["a"], "its values"),
         (pd.DataFrame({"text": ["a"]}), ["a"], "one of its columns"),

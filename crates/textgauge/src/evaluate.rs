@@ -106,6 +106,7 @@ impl Evaluator {
         ReadOptions {
             without_references: !self.inputs().takes_references(),
             with_sources: self.inputs().takes_source(),
+            with_samples: self.inputs().samples,
             with_prompts: analysis.examples > 0,
             ..given
         }

@@ -24,7 +24,7 @@ const IMPORTS: [(&str, &str); 6] = [
     ("TypedDict", "from typing import TypedDict"),
     (
         "\ndef ",
-        "from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts",
+        "from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts",
     ),
 ];
 
@@ -78,7 +78,7 @@ fn function(entry: &Entry, description: &Description) -> String {
             }
             (None, _) if entry.columns().iter().any(|it| it.name == name) => "Rows | None".into(),
             (None, "sources") => "Texts | None".into(),
-            (None, "hyps") => "Texts".into(),
+            (None, "hyps") => "Hypotheses".into(),
             (None, "refs") => "References | None".into(),
             (None, "reference_sets") => "ReferenceSets | None".into(),
             (None, "preset" | "clean") => "Names | None".into(),

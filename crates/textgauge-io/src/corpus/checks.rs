@@ -88,7 +88,8 @@ impl Checks {
                 && part.get(entry.hypothesis).is_some()
             {
                 if !self.has_text[system] {
-                    self.has_text[system] = part.hypotheses(entry).flatten().any(|it| !it.is_empty());
+                    self.has_text[system] =
+                        part.hypotheses(entry).flatten().any(|it| !it.is_empty());
                 }
                 self.samples[system].add(part, entry, self.missing, &chunk.layout.files[system])?;
                 continue;

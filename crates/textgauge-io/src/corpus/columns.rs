@@ -3,7 +3,9 @@
 use textgauge_core::message::{choice, option};
 use textgauge_core::{Error, Message, Result, message};
 
-use super::names::{EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE};
+use super::names::{
+    EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE,
+};
 use crate::fields::unnumbered;
 use crate::memberships::MembershipColumns;
 use crate::message::some_of;
@@ -131,7 +133,8 @@ impl Columns {
                 tool.answers.filter(|_| may_be_several).and_then(|it| records.column(it));
         }
         if options.with_samples && self.answers.is_none() {
-            let choices = self.tool.filter(|_| options.hyp_field.is_none()).and_then(|it| it.samples);
+            let choices =
+                self.tool.filter(|_| options.hyp_field.is_none()).and_then(|it| it.samples);
             self.samples = match choices {
                 Some(name) => records.column(name),
                 None => self.hypothesis.clone().filter(|_| !self.is_message),

@@ -85,7 +85,15 @@ impl Corpus {
             let references = first_reference..source_file.unwrap_or(files.len());
             let cluster_field = cluster_field.clone();
             let skips_null_samples = options.missing == Missing::Skip;
-Arc::new(Layout { files, systems, references, source_file, has_sources, cluster_field, skips_null_samples })
+            Arc::new(Layout {
+                files,
+                systems,
+                references,
+                source_file,
+                has_sources,
+                cluster_field,
+                skips_null_samples,
+            })
         };
         let mut systems = Vec::new();
         // References alone may have a row for each, which only their ids bring together.

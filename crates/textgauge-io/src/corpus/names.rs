@@ -103,12 +103,30 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Some("epoch"),
         ..MESSAGE
     },
-    Tool { hypothesis: "response.body.choices.0.message.content", samples: Some("response.body.choices"), ..BATCH },
-    Tool { hypothesis: "response.body.choices.0.text", samples: Some("response.body.choices"), ..BATCH },
+    Tool {
+        hypothesis: "response.body.choices.0.message.content",
+        samples: Some("response.body.choices"),
+        ..BATCH
+    },
+    Tool {
+        hypothesis: "response.body.choices.0.text",
+        samples: Some("response.body.choices"),
+        ..BATCH
+    },
     Tool { hypothesis: "response.body.output", ..BATCH },
     Tool { name: "Anthropic batch", hypothesis: "result.message.content", ..BATCH },
-    Tool { name: "Gemini batch", hypothesis: "response.candidates.0.content.parts", samples: Some("response.candidates"), ..MESSAGE },
-    Tool { name: "OpenAI chat", hypothesis: "choices.0.message.content", samples: Some("choices"), ..MESSAGE },
+    Tool {
+        name: "Gemini batch",
+        hypothesis: "response.candidates.0.content.parts",
+        samples: Some("response.candidates"),
+        ..MESSAGE
+    },
+    Tool {
+        name: "OpenAI chat",
+        hypothesis: "choices.0.message.content",
+        samples: Some("choices"),
+        ..MESSAGE
+    },
     Tool {
         name: "OpenAI completions",
         // A quiz has choices with texts too.
@@ -131,7 +149,12 @@ pub(super) const TOOLS: &[Tool] = &[
         hypothesis: "content",
         ..MESSAGE
     },
-    Tool { name: "Gemini", hypothesis: "candidates.0.content.parts", samples: Some("candidates"), ..MESSAGE },
+    Tool {
+        name: "Gemini",
+        hypothesis: "candidates.0.content.parts",
+        samples: Some("candidates"),
+        ..MESSAGE
+    },
 ];
 
 #[rustfmt::skip]

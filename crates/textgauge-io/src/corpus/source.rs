@@ -167,7 +167,8 @@ impl Source {
             Err(cell) => {
                 let is_chat = is_conversation(cell) || cell.get("role").is_some();
                 let text = is_chat.then(|| assistant_text(cell)).flatten();
-                text.map(|text| Some(text.into())).ok_or_else(|| self.not_text(row.line, column, cell))
+                text.map(|text| Some(text.into()))
+                    .ok_or_else(|| self.not_text(row.line, column, cell))
             }
         }
     }
@@ -386,7 +387,8 @@ impl Source {
     /// Whether rows with one id may be the samples of one problem. Where the format itself gives the
     /// ids, as Kaldi's does, they are unique.
     pub(super) fn may_have_row_per_sample(&self) -> bool {
-        let has_own_ids = self.columns.id.as_ref().is_some_and(|id| Some(id.field) != self.records.file.key);
+        let has_own_ids =
+            self.columns.id.as_ref().is_some_and(|id| Some(id.field) != self.records.file.key);
         self.gathers_samples && self.columns.hypothesis.is_some() && has_own_ids
     }
 
@@ -394,7 +396,9 @@ impl Source {
     pub(super) fn has_ids_of_problems(&self) -> bool {
         let names = &self.records.file.fields.normalized;
         let is_usual = |id: &Column| PROBLEM_ID.contains(&names[id.field].as_str());
-        self.has_named_ids || self.has_id_for_each_segment() || self.columns.id.as_ref().is_some_and(is_usual)
+        self.has_named_ids
+            || self.has_id_for_each_segment()
+            || self.columns.id.as_ref().is_some_and(is_usual)
     }
 
     /// Whether the ids are the numbers of a data set's rows, whatever order the file has them in.

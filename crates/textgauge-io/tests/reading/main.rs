@@ -6,6 +6,7 @@ mod json;
 mod limits;
 mod lines;
 mod pairing;
+mod problems;
 mod samples;
 mod support;
 mod tables;

@@ -31,8 +31,9 @@ pub(crate) fn read(
         for segment in 0..chunk.len() {
             read.ids.push(chunk.id(segment).into());
             read.groups.push(chunk.group(segment).map(String::from));
-            read.segments
-                .push((owned(batch.hypotheses(segment)), owned(batch.references(segment))));
+            let systems = 0..batch.systems();
+            let hypotheses = systems.map(|system| batch.samples(segment, system).join(" + "));
+            read.segments.push((hypotheses.collect(), owned(batch.references(segment))));
         }
     }
     let notes = corpus.notes().iter().map(|note| note.worded(flag)).collect();
@@ -49,7 +50,7 @@ pub(crate) fn sample(name: &str) -> PathBuf {
 }
 
 impl Read {
-    /// Each segment as "hypothesis, hypothesis = reference | reference".
+    /// Each segment as "hypothesis, sample + sample = reference | reference".
     pub(crate) fn texts(&self) -> Vec<String> {
         let text = |(hyps, refs): &(Vec<String>, Vec<String>)| {
             format!("{} = {}", hyps.join(", "), refs.join(" | "))

@@ -29,4 +29,5 @@ from ._native import __version__ as __version__
 from ._native import pairwise as pairwise
 from ._native import score as score
 from ._neural import *
+from ._reward import *
 from ._semantic import *

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from os import PathLike
     from typing import Literal, TypeAlias
 
-    from ._native import Names, References, ReferenceSets, Score, Scores, Texts
+    from ._native import Hypotheses, Names, References, ReferenceSets, Score, Scores, Texts
 
-    System: TypeAlias = Texts | Score | Scores
+    System: TypeAlias = Hypotheses | Score | Scores
 
 __all__ = ["Report", "analyse", "compare", "merge_stats", "reproduce", "save_stats"]
 
@@ -54,13 +54,19 @@ def compare(
         ids: What examples call each segment; by default its position, from 1.
         threads: The most threads to use. No choice changes a figure.
     """
-    if isinstance(candidates, list) and candidates and isinstance(candidates[0], list):
+    if _lists_texts(candidates) and not _lists_texts(baseline):
         raise TypeError('candidates is a list of lists; name several as in {"new": hyps}')
     named = candidates if isinstance(candidates, dict) else {"candidate": candidates}
     systems = [("baseline", baseline), *((str(name), given) for name, given in named.items())]
     if not named or len({name for name, _ in systems}) < len(systems):
         raise ValueError('give one or more candidates, with distinct names other than "baseline"')
     return _native.study(systems, locals())
+
+
+def _lists_texts(system: object) -> bool:
+    """Whether the first segment of `system` is a list of strings."""
+    first = system[0] if isinstance(system, list) and system else None
+    return isinstance(first, list) and all(isinstance(item, str) for item in first)
 
 
 def analyse(

@@ -38,7 +38,7 @@ class Corpus:
 
     def __init__(
         self,
-        systems: dict[str, list[str]],
+        systems: dict[str, list[Any]],
         references: list[list[str]],
         ids: list[str],
         groups: list[str | None],
@@ -53,8 +53,8 @@ class Corpus:
         self._sources = sources
 
     @property
-    def hypotheses(self) -> list[str]:
-        """The hypotheses of the only system."""
+    def hypotheses(self) -> list[Any]:
+        """The hypotheses of the only system: strings, or under `with_samples` lists of them."""
         if len(self.systems) != 1:
             raise ValueError(f"the systems are {list(self.systems)}; choose one from .systems")
         return next(iter(self.systems.values()))
@@ -92,6 +92,7 @@ def read(
     strip_think: bool = False,
     without_references: bool = False,
     with_sources: bool = False,
+    with_samples: bool = False,
 ) -> Corpus:
     """Reads and pairs files in any format that the program reads.
 
@@ -117,6 +118,8 @@ def read(
         strip_think: Remove all up to `</think>` from each hypothesis, even inside a line.
         without_references: Read hypotheses only.
         with_sources: Read `Corpus.sources` from a field with a usual name, such as "source".
+        with_samples: Give a list of samples for each problem, from a list in its record or from
+            rows with one id.
 
     Raises:
         ValueError: A file is faulty or unclear. The message names the line and the remedy.
@@ -128,6 +131,7 @@ def read(
         "source_file": sources,
         "source_field": source_field,
         "with_sources": with_sources,
+        "with_samples": with_samples,
         "id_field": id_field,
         "group_field": group_field,
         "format": format,

@@ -23,6 +23,7 @@ struct Options {
     source_file: Option<PathBuf>,
     source_field: Option<String>,
     with_sources: bool,
+    with_samples: bool,
     id_field: Option<String>,
     group_field: Option<String>,
     missing: String,
@@ -43,7 +44,7 @@ impl Options {
             source_file: self.source_file,
             source_field: self.source_field,
             with_sources: self.with_sources,
-            with_prompts: false,
+            with_samples: self.with_samples,
             id_field: self.id_field,
             group_field: self.group_field,
             missing: self.missing.parse()?,
@@ -80,8 +81,11 @@ fn read_corpus(
         py.check_signals()?;
         let batch = chunk.batch();
         for segment in 0..batch.len() {
-            for ((_, texts), text) in systems.iter().zip(batch.hypotheses(segment)) {
-                texts.append(text)?;
+            for (system, (_, texts)) in systems.iter().enumerate() {
+                match batch.samples(segment, system) {
+                    samples if options.with_samples => texts.append(samples)?,
+                    only => texts.append(only[0])?,
+                }
             }
             references.append(batch.references(segment))?;
             batch.segment(segment).source.map(|text| sources.append(text)).transpose()?;

@@ -1,10 +1,13 @@
 //! `Score` and `Scores`. They work out details and signatures only when asked.
 
+mod numbers;
 mod score;
+mod tables;
 
 use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
+use pyo3::basic::CompareOp;
 use pyo3::exceptions::{PyAttributeError, PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyType};
@@ -12,7 +15,10 @@ use textgauge::{
     Analysis, AnalysisOptions, Error, Keep, Measured, System, Threads, Warning, unknown_name,
 };
 
+use textgauge_report::Report;
+
 pub(crate) use score::Score;
+pub(crate) use tables::Table;
 
 use crate::run::{detached_on, guarded};
 use crate::warnings::warn;
@@ -109,6 +115,15 @@ impl Scores {
         self.0.iter().find(|score| score.metric() == name)
     }
 
+    fn report(&self) -> PyResult<Report> {
+        let scores = self.0.iter().map(|score| Ok(score.finished()?.into_owned()));
+        Ok(tables::unnamed(scores.collect::<PyResult<Vec<_>>>()?))
+    }
+
+    fn comparable(&self) -> PyResult<Vec<textgauge::Score>> {
+        self.0.iter().map(Score::comparable).collect()
+    }
+
     fn only(&self) -> PyResult<&Score> {
         let [only] = &self.0[..] else {
             let names = self.keys();
@@ -181,6 +196,38 @@ impl Scores {
         Ok(dict)
     }
 
+    /// A pandas data frame with a row for each score: its value, and any interval, test and rank.
+    fn to_pandas<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Table(&self.report()?.results).to_pandas(py)
+    }
+
+    /// `{name: float}`, as experiment trackers take it. Each name starts with `prefix`.
+    #[pyo3(signature = (prefix=""))]
+    fn to_flat_dict<'py>(&self, py: Python<'py>, prefix: &str) -> PyResult<Bound<'py, PyDict>> {
+        Table(&self.report()?.results).to_flat_dict(py, prefix)
+    }
+
+    fn _repr_html_(&self) -> PyResult<String> {
+        Ok(self.report()?.tables_html())
+    }
+
+    #[pyo3(signature = (dtype=None, copy=None))]
+    #[allow(unused_variables, reason = "the array is always a new one")]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Table(&self.report()?.results).to_array(py, dtype)
+    }
+
+    /// Makes NumPy's numbers leave comparisons to this class, and not compare with its array.
+    #[classattr]
+    fn __array_ufunc__() -> Option<()> {
+        None
+    }
+
     fn __float__(&self, py: Python<'_>) -> PyResult<f64> {
         self.score().map_err(|several| PyTypeError::new_err(several.value(py).to_string()))
     }
@@ -201,9 +248,25 @@ impl Scores {
         PyList::new(py, self.keys())?.try_iter()
     }
 
-    fn __eq__(&self, other: &Self) -> PyResult<bool> {
-        let own = self.0.iter().map(Score::comparable).collect::<PyResult<Vec<_>>>()?;
-        Ok(own == other.0.iter().map(Score::comparable).collect::<PyResult<Vec<_>>>()?)
+    fn __richcmp__<'py>(
+        &self,
+        other: &Bound<'py, PyAny>,
+        operator: CompareOp,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = other.py();
+        match (numbers::if_equal(operator), other.cast::<Self>()) {
+            (Some(if_equal), Ok(scores)) => {
+                let are_equal = self.comparable()? == scores.get().comparable()?;
+                (are_equal == if_equal).into_bound_py_any(py)
+            }
+            (Some(_), _) if self.0.len() != 1 => Ok(py.NotImplemented().into_bound(py)),
+            _ => numbers::compare(self.__float__(py)?, operator, other),
+        }
+    }
+
+    #[pyo3(signature = (ndigits=None))]
+    fn __round__<'py>(&self, py: Python<'py>, ndigits: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::round(py, self.__float__(py)?, ndigits)
     }
 
     fn __repr__(&self) -> String {

@@ -3,11 +3,16 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use pyo3::IntoPyObjectExt;
+use pyo3::basic::CompareOp;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyType};
+use pyo3::types::{PyDict, PyFloat, PyType};
 use textgauge::{Comparison, Direction, Findings, Measured, ScoreKind, saved_score};
+use textgauge_report::Report;
 
+use super::numbers;
+use super::tables::{Table, unnamed};
 use crate::errors::keyword;
 use crate::run::guarded;
 use crate::{arrays, values};
@@ -86,6 +91,10 @@ impl Score {
             Source::Measured(measured, at) => &measured.kinds()[*at],
             Source::Finished(score, _) => &score.kind,
         }
+    }
+
+    fn report(&self) -> PyResult<Report> {
+        Ok(unnamed([self.finished()?.into_owned()]))
     }
 
     pub(crate) fn finished(&self) -> PyResult<Cow<'_, textgauge::Score>> {
@@ -233,6 +242,21 @@ impl Score {
         values::serialized(py, &self.finished()?)
     }
 
+    /// A pandas data frame with one row: the value, and any interval, test and rank.
+    fn to_pandas<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Table(&self.report()?.results).to_pandas(py)
+    }
+
+    /// `{name: float}`, as experiment trackers take it. Each name starts with `prefix`.
+    #[pyo3(signature = (prefix=""))]
+    fn to_flat_dict<'py>(&self, py: Python<'py>, prefix: &str) -> PyResult<Bound<'py, PyDict>> {
+        Table(&self.report()?.results).to_flat_dict(py, prefix)
+    }
+
+    fn _repr_html_(&self) -> PyResult<String> {
+        Ok(self.report()?.tables_html())
+    }
+
     fn __float__(&self) -> f64 {
         self.score
     }
@@ -248,8 +272,58 @@ impl Score {
         Ok(format!("<Score {}{summary}, segments={}>", self.brief(), score.segments))
     }
 
-    fn __eq__(&self, other: &Self) -> PyResult<bool> {
-        Ok(self.comparable()? == other.comparable()?)
+    /// Two scores are equal only if all their figures are. Otherwise the values are compared.
+    fn __richcmp__<'py>(
+        &self,
+        other: &Bound<'py, PyAny>,
+        operator: CompareOp,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        if let (Ok(score), Some(if_equal)) = (other.cast::<Self>(), numbers::if_equal(operator)) {
+            let are_equal = self.comparable()? == score.get().comparable()?;
+            return (are_equal == if_equal).into_bound_py_any(other.py());
+        }
+        numbers::compare(self.score, operator, other)
+    }
+
+    #[pyo3(signature = (ndigits=None))]
+    fn __round__<'py>(&self, py: Python<'py>, ndigits: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::round(py, self.score, ndigits)
+    }
+
+    fn __neg__(&self) -> f64 {
+        -self.score
+    }
+
+    fn __add__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__add__", other)
+    }
+
+    fn __radd__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__radd__", other)
+    }
+
+    fn __sub__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__sub__", other)
+    }
+
+    fn __rsub__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__rsub__", other)
+    }
+
+    fn __mul__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__mul__", other)
+    }
+
+    fn __rmul__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__rmul__", other)
+    }
+
+    fn __truediv__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__truediv__", other)
+    }
+
+    fn __rtruediv__<'py>(&self, other: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        numbers::operate(self.score, "__rtruediv__", other)
     }
 
     /// So that code which indexes by name works whether options give one score or several.

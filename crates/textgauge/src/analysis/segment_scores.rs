@@ -9,6 +9,9 @@ use crate::{Batch, Bin, Example, ScoreKind};
 /// The most characters of a text that an example keeps.
 const LONGEST_EXAMPLE: usize = 1_000;
 
+/// How many samples of a problem an example shows.
+const SHOWN_SAMPLES: usize = 8;
+
 const BINS_IN_RANGE: f64 = 20.0;
 /// For scores with no upper end, such as perplexity.
 const BINS_PER_DOUBLING: f64 = 2.0;
@@ -74,10 +77,27 @@ impl Extremes {
 
 /// The reference that shares the most pairs of characters with a system's hypothesis.
 fn closest_reference<'a>(texts: &Batch<'a>, at: usize, system: usize) -> Option<&'a str> {
-    let hypothesis = texts.hypotheses(at)[system];
+    let hypothesis = texts.samples(at, system)[0];
     let references = texts.references(at).iter().filter(|text| !text.trim().is_empty());
     let rated = references.map(|&text| (text, strsim::sorensen_dice(hypothesis, text)));
     rated.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(text, _)| text)
+}
+
+/// What an example shows of a hypothesis, or of several samples. Those share the room, and each
+/// keeps its end, where an answer stands.
+fn excerpt(samples: &[&str]) -> String {
+    if let [only] = samples {
+        return shortened(only, LONGEST_EXAMPLE);
+    }
+    let room = LONGEST_EXAMPLE / SHOWN_SAMPLES;
+    let labelled = |(at, sample): (usize, &&str)| {
+        let label = format!("[{} of {}]", at + 1, samples.len());
+        match sample.char_indices().rev().nth(room) {
+            Some((cut, last_cut)) => format!("{label} …{}", &sample[cut + last_cut.len_utf8()..]),
+            None => format!("{label} {sample}"),
+        }
+    };
+    samples.iter().enumerate().take(SHOWN_SAMPLES).map(labelled).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn example(
@@ -88,7 +108,7 @@ pub(super) fn example(
     baseline_score: Option<f64>,
 ) -> Example {
     let cut = |text: &str| shortened(text, LONGEST_EXAMPLE);
-    let hypothesis = |system: usize| segments.texts.map(|texts| cut(texts.hypotheses(at)[system]));
+    let hypothesis = |system: usize| segments.texts.map(|texts| excerpt(texts.samples(at, system)));
     Example {
         id: (segments.id)(at),
         score,

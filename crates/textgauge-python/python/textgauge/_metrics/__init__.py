@@ -8,12 +8,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+    from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores
 
 
 def _of_texts(name: str) -> Callable[..., Score | Scores]:
     def metric(
-        hyps: Texts,
+        hyps: Hypotheses,
         refs: References | None = None,
         *,
         reference_sets: ReferenceSets | None = None,

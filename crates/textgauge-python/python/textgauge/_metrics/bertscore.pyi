@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 BertscoreOptions = TypedDict("BertscoreOptions", {
     "model": str | PathLike[str] | None,
@@ -23,7 +23,7 @@ BertscoreOptions = TypedDict("BertscoreOptions", {
 }, total=False)
 
 def bertscore(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -55,7 +55,7 @@ def bertscore(
     crowd below 1, and only those of one model and layer can be compared.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

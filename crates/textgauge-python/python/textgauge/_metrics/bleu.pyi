@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 BleuOptions = TypedDict("BleuOptions", {
     "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
@@ -22,7 +22,7 @@ BleuOptions = TypedDict("BleuOptions", {
 }, total=False)
 
 def bleu(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -51,7 +51,7 @@ def bleu(
     From Papineni et al. (2002). It runs from 0 to 1, and an empty hypothesis scores 0.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 CerOptions = TypedDict("CerOptions", {
     "spaces": Literal["between-words", "keep", "ignore"],
@@ -20,7 +20,7 @@ CerOptions = TypedDict("CerOptions", {
 }, total=False)
 
 def cer(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -47,7 +47,7 @@ def cer(
     Lower is better, and it can pass 1.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -1,7 +1,7 @@
 # Written by `cargo xtask generate`.
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 ChrfOptions = TypedDict("ChrfOptions", {
     "char_order": int,
@@ -17,7 +17,7 @@ ChrfOptions = TypedDict("ChrfOptions", {
 }, total=False)
 
 def chrf(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -42,7 +42,7 @@ def chrf(
     From Popović (2015, 2017). It runs from 0 to 1, and an empty hypothesis scores 0.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

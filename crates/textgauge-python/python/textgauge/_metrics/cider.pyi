@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 CiderOptions = TypedDict("CiderOptions", {
     "variant": Literal["d", "plain"],
@@ -16,7 +16,7 @@ CiderOptions = TypedDict("CiderOptions", {
 }, total=False)
 
 def cider(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -40,7 +40,7 @@ def cider(
     is judged over the references of all segments, or by a saved table.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 MeteorOptions = TypedDict("MeteorOptions", {
     "variant": Literal["original", "universal"],
@@ -27,7 +27,7 @@ MeteorOptions = TypedDict("MeteorOptions", {
 }, total=False)
 
 def meteor(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -61,7 +61,7 @@ def meteor(
     papers report Meteor 1.5, whose scores are far lower: that is preset meteor-1.5.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 NistOptions = TypedDict("NistOptions", {
     "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
@@ -15,7 +15,7 @@ NistOptions = TypedDict("NistOptions", {
 }, total=False)
 
 def nist(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -39,7 +39,7 @@ def nist(
     12. Information is judged over the references of all segments, or by a saved table.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 RougeOptions = TypedDict("RougeOptions", {
     "types": str | PathLike[str] | Sequence[str | PathLike[str]],
@@ -32,7 +32,7 @@ RougeOptions = TypedDict("RougeOptions", {
 }, total=False)
 
 def rouge(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -71,7 +71,7 @@ def rouge(
     means over the segments. An empty side scores 0.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -1,7 +1,7 @@
 # Written by `cargo xtask generate`.
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 SariOptions = TypedDict("SariOptions", {
     "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
@@ -13,7 +13,7 @@ SariOptions = TypedDict("SariOptions", {
 }, total=False)
 
 def sari(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -37,7 +37,7 @@ def sari(
     and is the mean of the three parts in its details. It needs each segment's source.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

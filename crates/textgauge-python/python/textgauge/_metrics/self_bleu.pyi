@@ -1,7 +1,7 @@
 # Written by `cargo xtask generate`.
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 SelfBleuOptions = TypedDict("SelfBleuOptions", {
     "tokenize": Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb"],
@@ -15,7 +15,7 @@ SelfBleuOptions = TypedDict("SelfBleuOptions", {
 }, total=False)
 
 def self_bleu(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -39,7 +39,7 @@ def self_bleu(
     are added, so compare only sets of the same size.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 TfidfOptions = TypedDict("TfidfOptions", {
     "tf": Literal["relative", "count", "log"],
@@ -20,7 +20,7 @@ TfidfOptions = TypedDict("TfidfOptions", {
 }, total=False)
 
 def tfidf(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -49,7 +49,7 @@ def tfidf(
     is judged over all references, each a document, or by a saved table.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

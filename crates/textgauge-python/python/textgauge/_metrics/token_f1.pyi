@@ -1,7 +1,7 @@
 # Written by `cargo xtask generate`.
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 TokenF1Options = TypedDict("TokenF1Options", {
     "lowercase": bool,
@@ -13,7 +13,7 @@ TokenF1Options = TypedDict("TokenF1Options", {
 }, total=False)
 
 def token_f1(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -35,7 +35,7 @@ def token_f1(
     is counted by character. An empty answer scores 1 against an empty reference, and else 0.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 WerOptions = TypedDict("WerOptions", {
     "tokenize": Literal["mixed", "whitespace", "ascii-whitespace", "space", "wenet"],
@@ -18,7 +18,7 @@ WerOptions = TypedDict("WerOptions", {
 }, total=False)
 
 def wer(
-    hyps: Texts,
+    hyps: Hypotheses,
     refs: References | None = None,
     *,
     reference_sets: ReferenceSets | None = None,
@@ -43,7 +43,7 @@ def wer(
     Each Chinese character counts as a word. Lower is better, and it can pass 1.
 
     Args:
-        hyps: One string per segment. A bare string is one segment.
+        hyps: One string or chat per segment. A bare string is one segment.
         refs: For each segment a string, or a list in which None is missing.
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from

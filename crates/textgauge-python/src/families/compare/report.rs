@@ -11,7 +11,7 @@ use textgauge::{Gates, unknown_name};
 
 use super::study::{Call, Study, read};
 use crate::errors::{OrRaise, keyword};
-use crate::results::Scores;
+use crate::results::{Scores, Table};
 use crate::run::detached;
 use crate::warnings::warn;
 use crate::{options, values};
@@ -86,6 +86,33 @@ impl Report {
     /// Plain data, as the program's `--json` gives it.
     fn to_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         values::serialized(py, &self.concluded.report)
+    }
+
+    /// A pandas data frame with a row for each system and score: its value, and any interval, test and rank.
+    fn to_pandas<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Table(&self.concluded.report.results).to_pandas(py)
+    }
+
+    /// `{name: float}`, as experiment trackers take it. Among several systems a name is
+    /// `system/score`. Each name starts with `prefix`.
+    #[pyo3(signature = (prefix=""))]
+    fn to_flat_dict<'py>(&self, py: Python<'py>, prefix: &str) -> PyResult<Bound<'py, PyDict>> {
+        Table(&self.concluded.report.results).to_flat_dict(py, prefix)
+    }
+
+    fn _repr_html_(&self) -> String {
+        self.concluded.report.tables_html()
+    }
+
+    #[pyo3(signature = (dtype=None, copy=None))]
+    #[allow(unused_variables, reason = "the array is always a new one")]
+    fn __array__<'py>(
+        &self,
+        py: Python<'py>,
+        dtype: Option<Bound<'py, PyAny>>,
+        copy: Option<bool>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Table(&self.concluded.report.results).to_array(py, dtype)
     }
 
     /// Writes one file that works offline, with plots, scores by length and the worst segments.

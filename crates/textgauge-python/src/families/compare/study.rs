@@ -2,17 +2,17 @@
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyDict, PyString};
 use textgauge::report::{Concluded, Request};
 use textgauge::{AnalysisOptions, Evaluation, Evaluator, Keep, System, Test, Threads};
 
 use crate::cache::built_for_texts;
 use crate::errors::{OrRaise, keyword};
+use crate::hypotheses::Hypotheses;
 use crate::run::detached_on;
 use crate::segments::{Arguments, References, Segments};
 use crate::text_metrics::choice;
-use crate::texts::{is_missing, items, texts};
+use crate::texts::{is_missing, items};
 use crate::warnings::warn;
 use crate::{options, results};
 
@@ -20,7 +20,7 @@ use crate::{options, results};
 pub(super) struct Study {
     pub(super) evaluation: Evaluation,
     /// Each system's hypotheses, and the references, unless finished results were given.
-    pub(super) texts: Option<(Vec<Vec<PyBackedStr>>, References)>,
+    pub(super) texts: Option<(Vec<Hypotheses>, References)>,
     pub(super) request: Request,
     pub(super) threads: Threads,
 }
@@ -55,7 +55,7 @@ impl Study {
         let Segments { hypotheses, references, .. } = first;
         let mut outputs = vec![hypotheses];
         for (name, hyps) in &hyps[1..] {
-            let hypotheses = texts(hyps, name)?;
+            let hypotheses = Hypotheses::read(hyps, name, built.inputs)?;
             references.check_count(name, hypotheses.len())?;
             outputs.push(hypotheses);
         }

@@ -1,0 +1,103 @@
+//! The native half of `textgauge.reward`.
+
+use std::sync::Arc;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use textgauge::{BuiltMetrics, Direction, Keep, pairwise_score};
+
+use crate::cache::built_for_texts;
+use crate::errors::OrRaise;
+use crate::options;
+use crate::segments::{Arguments, Segments};
+use crate::text_metrics::{choice, measure};
+use crate::warnings::warn;
+
+/// One score of one metric, which gives each completion a value of its own.
+#[pyclass(frozen, module = "textgauge._native")]
+struct SegmentScorer {
+    built: Arc<BuiltMetrics>,
+    /// A position in the metric's kinds.
+    score: usize,
+    threads: Option<i64>,
+}
+
+#[pymethods]
+impl SegmentScorer {
+    #[new]
+    #[pyo3(signature = (metric, *, score=None, preset=None, threads=None, **options))]
+    fn new(
+        metric: &Bound<'_, PyAny>,
+        score: Option<&str>,
+        preset: Option<&Bound<'_, PyAny>>,
+        threads: Option<i64>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let py = metric.py();
+        let built = built_for_texts(py, choice(Some(metric), preset, options)?, None)?;
+        let [metric] = &built.metrics[..] else {
+            return Err(PyValueError::new_err("a reward takes the name of one metric"));
+        };
+        let name = built.names[0];
+        if !metric.is_additive() {
+            let problem =
+                format!("{name} scores a set of texts, so it gives no completion a reward");
+            return Err(PyValueError::new_err(problem));
+        }
+        if metric.needs_fit() {
+            return Err(PyValueError::new_err(format!(
+                "{name} would take its weights from each batch; count them once with \
+                 textgauge.fit, and give that file as table="
+            )));
+        }
+        let score = if score.is_some() { pairwise_score(&**metric, score).or_raise()? } else { 0 };
+        options::threads(threads)?;
+        warn(py, &built.warnings)?;
+        Ok(Self { built, score, threads })
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        &self.built.metrics[0].kinds()[self.score].name
+    }
+
+    #[getter]
+    fn higher_is_better(&self) -> bool {
+        self.built.metrics[0].kinds()[self.score].direction == Direction::HigherIsBetter
+    }
+
+    #[getter]
+    fn takes_references(&self) -> bool {
+        self.built.inputs.takes_references()
+    }
+
+    #[getter]
+    fn takes_source(&self) -> bool {
+        self.built.inputs.takes_source()
+    }
+
+    /// Each completion's value. It issues the metric's doubts about them only if it `warns`.
+    fn values<'py>(
+        &self,
+        completions: &Bound<'py, PyAny>,
+        refs: Option<&Bound<'py, PyAny>>,
+        sources: Option<&Bound<'py, PyAny>>,
+        warns: bool,
+    ) -> PyResult<Vec<f64>> {
+        let py = completions.py();
+        let given = Arguments { hyps: completions, refs, reference_sets: None, sources };
+        let segments = Segments::named("completions", given, self.built.inputs)?;
+        let threads = options::threads(self.threads)?;
+        let measured =
+            measure(py, &self.built, &segments, Keep::VALUES, threads)?.measured.remove(0);
+        if warns {
+            warn(py, measured.warnings())?;
+        }
+        Ok(measured.per_segment(self.score).expect("the values were kept"))
+    }
+}
+
+pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<SegmentScorer>()
+}
