@@ -48,6 +48,9 @@ pub(crate) struct InputArgs {
     /// A field that holds a reference or a list of them; give it once for each
     #[arg(long = "ref-field", value_name = "FIELD", help_heading = "Input")]
     ref_fields: Vec<String>,
+    /// Of a file with several systems, such as WMT's XML, score only these, in this order
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', help_heading = "Input")]
+    systems: Vec<String>,
     /// The field by which files are paired
     #[arg(long, value_name = "FIELD", help_heading = "Input")]
     id_field: Option<String>,
@@ -79,6 +82,7 @@ impl InputArgs {
             by_position,
             missing,
             strip_think,
+            systems: self.systems.clone(),
             ..self.files.read_options()
         }
     }

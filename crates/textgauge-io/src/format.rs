@@ -34,11 +34,13 @@ pub enum Format {
     Fairseq,
     /// The `recogs-*.txt` of icefall.
     Icefall,
+    /// The XML of WMT's test sets since 2021, with their references and systems.
+    Wmt,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Lines,
         Self::Jsonl,
         Self::Json,
@@ -50,6 +52,7 @@ impl Format {
         Self::Trn,
         Self::Fairseq,
         Self::Icefall,
+        Self::Wmt,
     ];
 
     /// The name that `--format` takes.
@@ -66,6 +69,7 @@ impl Format {
             Self::Trn => "trn",
             Self::Fairseq => "fairseq",
             Self::Icefall => "icefall",
+            Self::Wmt => "wmt",
         }
     }
 

@@ -25,6 +25,8 @@ pub struct ReadOptions {
     pub hyp_field: Option<String>,
     /// The fields that hold references, each one reference or a list of them.
     pub ref_fields: Vec<String>,
+    /// Of a file that holds several systems, read only these, in this order.
+    pub systems: Vec<String>,
     /// A file with the text that each hypothesis was made from. It is paired as references are.
     pub source_file: Option<PathBuf>,
     /// The field that holds that text: in `source_file`, or without one in any of the files.

@@ -21,6 +21,9 @@ pub(super) struct Checks {
     missing: Missing,
     /// Several files have ids, but one without them makes position decide.
     compares_ids: bool,
+    /// A segment without a reference is left out, whatever `missing` says.
+    pub(super) skips_unreferenced: bool,
+    systems: Vec<String>,
     /// For each system, how many hypotheses it lacks.
     absent: Vec<usize>,
     /// For each system, whether any hypothesis has text.
@@ -36,13 +39,14 @@ pub(super) struct Checks {
 }
 
 impl Checks {
-    pub(super) fn new(missing: Missing, systems: usize, compares_ids: bool) -> Self {
+    pub(super) fn new(missing: Missing, systems: &[String], compares_ids: bool) -> Self {
         Self {
             missing,
             compares_ids,
-            absent: vec![0; systems],
-            has_text: vec![false; systems],
-            samples: vec![SampleCounts::default(); systems],
+            systems: systems.to_vec(),
+            absent: vec![0; systems.len()],
+            has_text: vec![false; systems.len()],
+            samples: vec![SampleCounts::default(); systems.len()],
             ..Self::default()
         }
     }
@@ -53,6 +57,10 @@ impl Checks {
         for segment in 0..chunk.len() {
             if self.compares_ids {
                 check_ids(chunk, segment)?;
+            }
+            if self.skips_unreferenced && lacks_references(chunk, segment) {
+                self.unreferenced += 1;
+                continue;
             }
             let is_answered =
                 self.has_hypotheses(chunk, segment)? || self.missing == Missing::Empty;
@@ -95,12 +103,15 @@ impl Checks {
                 continue;
             }
             if self.missing == Missing::Error {
-                let problem = message!(
-                    "the hypothesis is null or absent, or an error such as #NAME?; {}",
-                    missing_remedy()
-                );
+                let file = &chunk.layout.files[system];
+                let fault = match &self.systems[system] {
+                    name if name == file.name() => {
+                        "the hypothesis is null or absent, or an error such as #NAME?".into()
+                    }
+                    name => format!("{name} has no hypothesis for {}", quoted(&chunk.id(segment))),
+                };
                 let line = entry.map(|(_, entry)| entry.line);
-                return Err(chunk.layout.files[system].error(line, problem));
+                return Err(file.error(line, message!("{fault}; {}", missing_remedy())));
             }
             *absent += 1;
             has_all = false;
@@ -108,7 +119,8 @@ impl Checks {
         Ok(has_all)
     }
 
-    pub(super) fn notes(&self, systems: &[String]) -> Vec<String> {
+    pub(super) fn notes(&self) -> Vec<String> {
+        let systems = &self.systems;
         let fate = if self.missing == Missing::Empty { "scored as empty" } else { "left out" };
         let lacking = systems.iter().zip(&self.absent).filter(|(_, absent)| **absent > 0);
         let mut notes: Vec<_> = lacking
@@ -129,8 +141,9 @@ impl Checks {
         notes
     }
 
-    pub(super) fn warnings(&self, systems: &[String]) -> Vec<Warning> {
-        let silent = systems
+    pub(super) fn warnings(&self) -> Vec<Warning> {
+        let silent = self
+            .systems
             .iter()
             .zip(&self.has_text)
             .filter(|(_, has_text)| !**has_text && self.segments > 1);

@@ -4,12 +4,13 @@ use textgauge_core::message::{choice, option};
 use textgauge_core::{Error, Message, Result, message};
 
 use super::names::{
-    EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE,
+    EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE, WMT,
 };
 use crate::fields::unnumbered;
+use crate::formats::wmt;
 use crate::memberships::MembershipColumns;
 use crate::message::some_of;
-use crate::{Column, ReadOptions, Records, Wanted, quoted};
+use crate::{Column, Format, ReadOptions, Records, Wanted, quoted};
 
 /// What a file is read for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +89,8 @@ impl Columns {
                 && tool.marks.iter().all(|mark| records.has(mark))
                 && !tool.unless.iter().copied().flatten().any(is_other)
         };
-        let tool = TOOLS.iter().find(fits);
+        let is_wmt = records.format() == Format::Wmt;
+        let tool = if is_wmt { Some(&WMT) } else { TOOLS.iter().find(fits) };
         let mut columns = Self { tool, ..Self::default() };
         if matches!(role, Role::Hypotheses | Role::Both) {
             columns.choose_hypothesis(records, role, options)?;
@@ -111,6 +113,17 @@ impl Columns {
         role: Role,
         options: &ReadOptions,
     ) -> Result<()> {
+        if records.format() == Format::Wmt
+            && options.hyp_field.is_none()
+            && !records.has(wmt::HYPOTHESIS)
+        {
+            let problem = message!(
+                "the test set holds no system's output; score a file of hypotheses against it, \
+                 with {}",
+                choice("references", "FILE")
+            );
+            return Err(records.error(None, problem));
+        }
         let mut wanted = hypothesis(options, role);
         wanted.given = wanted.given.or(self.tool.map(|tool| tool.hypothesis));
         let taken: Vec<_> = options
@@ -166,6 +179,9 @@ impl Columns {
         if self.references.is_empty() {
             self.references.extend(self.tool.and_then(|tool| records.column(tool.reference?)));
         }
+        if self.references.is_empty() && records.format() == Format::Wmt {
+            self.choose_translators(records)?;
+        }
         if self.references.is_empty() {
             self.choose_usual_references(records, role)?;
         }
@@ -174,6 +190,23 @@ impl Columns {
                 "the hypothesis and the reference are the same field; name each, with {} and {}",
                 option("hyp_field"),
                 option("ref_field")
+            );
+            return Err(records.error(None, problem));
+        }
+        Ok(())
+    }
+
+    /// Takes all the references of a WMT test set.
+    fn choose_translators(&mut self, records: &mut Records) -> Result<()> {
+        for field in 0..records.fields().len() {
+            if records.fields()[field].starts_with(wmt::REFERENCE_PREFIX) {
+                self.references.push(records.choose(records.whole_field(field)));
+            }
+        }
+        if self.references.is_empty() {
+            let problem = message!(
+                "the file holds no references; name the test set that does with {}",
+                choice("references", "FILE")
             );
             return Err(records.error(None, problem));
         }
@@ -222,7 +255,8 @@ impl Columns {
     }
 
     pub(super) fn choose_prompt(&mut self, records: &mut Records) {
-        self.prompt = PROMPT.iter().find_map(|name| records.column(name));
+        let names = if records.format() == Format::Wmt { SOURCE } else { PROMPT };
+        self.prompt = names.iter().find_map(|name| records.column(name));
     }
 
     pub(super) fn holds_only_references(&self) -> bool {

@@ -73,7 +73,10 @@ fn load(source: &mut Source, most: usize) -> Result<Vec<Loaded<'_>>> {
     }
     let source = &*source;
     if systems.len() < 2 {
-        return Ok(vec![Loaded { source, system: None, part: whole }]);
+        // A lone filter says nothing about its system, but a team's name does.
+        let name = systems.pop().map(|(name, _)| name);
+        let system = name.filter(|name| source.is_test_set() && !name.is_empty());
+        return Ok(vec![Loaded { source, system, part: whole }]);
     }
     // Every filter repeats the references.
     systems.truncate(if source.columns.hypothesis.is_some() { usize::MAX } else { 1 });
@@ -159,6 +162,9 @@ impl Loaded<'_> {
 
     /// See [`check_order`].
     fn check_order(&self) -> Result<Option<Warning>> {
+        if self.source.is_test_set() {
+            return Ok(None);
+        }
         let mut seen = IdCheck::allowing_repeats(self.source.records.origin().clone());
         for entry in &self.part.entries {
             self.part.get(entry.id).map_or(Ok(()), |id| seen.push(id, entry.line))?;

@@ -14,6 +14,7 @@ mod repeats;
 mod samples;
 mod source;
 mod stream;
+mod systems;
 mod totals;
 mod values;
 
@@ -103,21 +104,15 @@ impl Corpus {
         let may_repeat_ids = sources.iter().any(|source| source.may_have_row_per_sample());
         let (layout, pairing) = if is_reordered || may_repeat_ids {
             let by_id = has_ids && is_reordered;
-            let mut loaded = load_all(&mut sources, by_id)?;
+            let mut loaded = systems::pick(load_all(&mut sources, by_id)?, &options.systems)?;
             gather_samples(&mut loaded, by_id)?;
-            for file in loaded.iter().filter(|file| file.source.columns.hypothesis.is_some()) {
-                let name = file.source.records.name();
-                systems.push(
-                    file.system
-                        .as_ref()
-                        .map_or(name.into(), |system| format!("{name}:{}", system.escape_debug())),
-                );
-            }
+            systems = systems::names(&loaded);
             let files = loaded.iter().map(|file| file.source.records.origin().clone());
             let layout = layout(files.collect(), systems.len());
             let joined = Joined::new(loaded, &layout, by_id, options)?;
             (layout, Pairing::Joined(joined))
         } else {
+            systems::check_known(&options.systems, &[])?;
             let files: Vec<_> =
                 sources.iter().map(|source| source.records.origin().clone()).collect();
             systems.extend(files[..hypotheses.len()].iter().map(Origin::to_string));
@@ -128,11 +123,15 @@ impl Corpus {
         };
         let with_ids = sources.iter().filter(|source| source.columns.id.is_some()).count();
         let compares_ids = !has_ids && !options.by_position && with_ids > 1;
-        let checks = Checks::new(options.missing, systems.len(), compares_ids);
+        let has_references = |file: &&Source| !file.columns.references.is_empty();
+        let is_test_set = sources.iter().find(has_references).is_some_and(Source::is_test_set);
+        let mut checks = Checks::new(options.missing, &systems, compares_ids);
+        checks.skips_unreferenced = is_test_set;
         Ok(Self { sources, systems, layout, pairing, checks, finished: false })
     }
 
-    /// The systems' names: each file's, followed by the filter where a file has several.
+    /// The systems' names: each file's, followed by the filter where a file has several. Those in
+    /// WMT's XML have the names that it gives them.
     pub fn systems(&self) -> &[String] {
         &self.systems
     }
@@ -157,7 +156,7 @@ impl Corpus {
         let fields =
             self.sources.iter().filter_map(|source| source.columns.describe(&source.records));
         let mut notes: Vec<_> =
-            fields.chain(self.checks.notes(&self.systems).into_iter().map(Message::from)).collect();
+            fields.chain(self.checks.notes().into_iter().map(Message::from)).collect();
         if let Pairing::Joined(joined) = &self.pairing {
             notes.extend(joined.notes.iter().map(Message::from));
         }
@@ -171,7 +170,7 @@ impl Corpus {
 
     /// Doubts about the files. Complete after the last chunk.
     pub fn warnings(&self) -> Vec<Warning> {
-        let mut warnings = self.checks.warnings(&self.systems);
+        let mut warnings = self.checks.warnings();
         warnings.extend_from_slice(match &self.pairing {
             Pairing::Stream(stream) => &stream.warnings,
             Pairing::Joined(joined) => &joined.warnings,

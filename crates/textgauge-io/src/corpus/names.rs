@@ -1,5 +1,7 @@
 //! What tools and people call their fields.
 
+use crate::formats::wmt;
+
 /// The fields of one tool's output.
 pub(super) struct Tool {
     pub(super) name: &'static str,
@@ -45,6 +47,15 @@ const MESSAGE: Tool = Tool { is_message: true, ..PLAIN };
 const BATCH: Tool = Tool { name: "OpenAI batch", id: Some("custom_id"), ..MESSAGE };
 
 pub(super) const HARNESS: &str = "lm-evaluation-harness";
+
+/// Known by its format, and not by its fields.
+pub(super) const WMT: Tool = Tool {
+    name: "WMT",
+    hypothesis: wmt::HYPOTHESIS,
+    id: Some("id"),
+    system: Some(wmt::SYSTEM),
+    ..PLAIN
+};
 
 /// The first that fits a file counts.
 pub(super) const TOOLS: &[Tool] = &[

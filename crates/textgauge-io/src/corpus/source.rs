@@ -250,7 +250,12 @@ impl Source {
             self.has_several_answers.then(several_answers),
             self.takes_final_answers.then_some(final_answers),
         ];
-        notes.into_iter().flatten().map(|note| message!("{}: {}", self.records.name(), note))
+        let of_reader = self.records.file.notes.iter().map(Message::from);
+        notes
+            .into_iter()
+            .flatten()
+            .chain(of_reader)
+            .map(|note| message!("{}: {}", self.records.name(), note))
     }
 
     /// Whether the input comes through a pipe, and so may never end.
@@ -368,6 +373,12 @@ impl Source {
     pub(super) fn is_annotations(&self) -> bool {
         self.columns.holds_only_references()
             && self.columns.tool.is_some_and(|tool| tool.annotations)
+    }
+
+    /// Whether this is a test set of WMT. Its order is the one that counts, whatever its ids, and
+    /// the segments that nobody translated are not meant to be scored.
+    pub(super) fn is_test_set(&self) -> bool {
+        self.records.format() == Format::Wmt
     }
 
     /// Whether these are the results of a server's batch, which keeps no order.

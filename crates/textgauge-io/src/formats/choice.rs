@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{delimited, fairseq, icefall, json, line_ids, plain, resemblance};
+use super::{delimited, fairseq, icefall, json, line_ids, plain, resemblance, wmt};
 use crate::fields::count_wanted;
 use crate::{Format, ReadOptions, Wanted};
 
@@ -31,6 +31,8 @@ pub(super) fn text_format(
 fn unmistakable(head: &str) -> Option<Format> {
     if json::starts(head) {
         Some(Format::Json)
+    } else if wmt::starts(head) {
+        Some(Format::Wmt)
     } else if fairseq::is_log(head) {
         Some(Format::Fairseq)
     } else {

@@ -13,6 +13,7 @@ mod plain;
 mod quotes;
 mod resemblance;
 mod splitter;
+pub(crate) mod wmt;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
@@ -84,6 +85,8 @@ pub(crate) struct Opened {
     pub(crate) unquotes: bool,
     /// What a file that is read as plain lines may really be.
     pub(crate) doubt: Option<Message>,
+    /// What the reader has left out.
+    pub(crate) notes: Vec<String>,
     rest: Option<Box<dyn Rows>>,
 }
 
@@ -107,6 +110,7 @@ impl Opened {
             first_line: None,
             unquotes: false,
             doubt: None,
+            notes: Vec::new(),
             rest: None,
         }
     }
@@ -184,6 +188,7 @@ pub(crate) fn open(
         Format::Csv | Format::Tsv => delimited::open(window, format, options, wanted),
         Format::Fairseq => fairseq::open(window),
         Format::Icefall => Ok(icefall::open(window)),
+        Format::Wmt => wmt::open(window),
         Format::Kaldi | Format::Trn => plain::open_with_ids(window, format),
         _ => Ok(plain::open_lines(window, options)),
     }

@@ -11,5 +11,6 @@ mod samples;
 mod support;
 mod tables;
 mod tools;
+mod wmt;
 mod words;
 mod writing;

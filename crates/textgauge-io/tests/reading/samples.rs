@@ -50,6 +50,7 @@ fn pairs_of_files_need_no_option() {
         ("by-id.hyp.jsonl", "plain.csv"),
         ("coco.results.json", "coco.annotations.json"),
         ("sclite.hyp.trn", "sclite.ref.trn"),
+        ("hyp.txt", "wmt.xml"),
     ] {
         assert_same(hypotheses, Some(references), &ReadOptions::default());
     }

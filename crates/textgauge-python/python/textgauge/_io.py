@@ -80,6 +80,7 @@ def read(
     sources: Path | None = None,
     hyp_field: str | None = None,
     ref_field: str | Iterable[str] | None = None,
+    systems: str | Iterable[str] | None = None,
     source_field: str | None = None,
     id_field: str | None = None,
     group_field: str | None = None,
@@ -104,11 +105,12 @@ def read(
         sources: The file for `Corpus.sources`, which is paired as references are.
         hyp_field: The hypothesis' field: a name, or a path such as "choices.0.text".
         ref_field: One or more fields that hold a reference or a list of them.
+        systems: Of a file with several systems, such as WMT's XML, those to read.
         source_field: The field for `Corpus.sources`, in that file or in any of the others.
         id_field: The field by which files are paired.
         group_field: The field for `Corpus.groups`.
         format: One of "lines", "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "kaldi", "trn",
-            "fairseq" and "icefall". By default it is told from a file's name and content.
+            "fairseq", "icefall" and "wmt". By default it is told from a file's name and content.
         encoding: The encoding of files without a byte order mark, if it is not UTF-8.
         sheet: The sheet of a workbook.
         no_header: Tables have no header, and their columns are called "1", "2" and so on.
@@ -128,6 +130,7 @@ def read(
     options = {
         "hyp_field": hyp_field,
         "ref_fields": _several(ref_field),
+        "systems": _several(systems),
         "source_file": sources,
         "source_field": source_field,
         "with_sources": with_sources,

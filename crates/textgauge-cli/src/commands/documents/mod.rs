@@ -32,7 +32,8 @@ struct DocumentArgs {
 impl DocumentArgs {
     /// Adds these arguments, and a flag for each option of `metric`.
     fn add_to(command: clap::Command, metric: &str, files_help: &'static str) -> clap::Command {
-        const OF_HYPOTHESES: [&str; 4] = ["references", "hyp_field", "missing", "strip_think"];
+        const OF_HYPOTHESES: &[&str] =
+            &["references", "hyp_field", "systems", "missing", "strip_think"];
         let flags = registry::find(metric).map(|entry| option_flags::define(&entry.describe()));
         Self::augment_args(command)
             .mut_arg("hypotheses", |files| {
