@@ -2,26 +2,30 @@
 
 use std::fmt::Display;
 use std::io::Read;
-use std::sync::Arc;
 use std::time::Duration;
 
 use textgauge_core::{Error, Result};
-use ureq::http::{Response, StatusCode};
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::typestate::WithoutBody;
-use ureq::{Agent, Body, RequestBuilder};
+use ureq::Body;
+use ureq::http::{Method, Response, StatusCode};
 
+use super::transport::{Failure, Transport, header, is_refusal};
+use super::watcher::wait_for;
 use super::{Hub, is_file_name, is_hex};
 
-const MAX_REDIRECTS: usize = 5;
+const MAX_REDIRECTS: usize = 10;
+
+/// How often a request is repeated when nothing else will do.
+pub(super) const RETRIES: u32 = 4;
+
+/// A server that asks for a longer wait gets no further try.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 
 /// Asks the hub about one repository.
 pub(super) struct Client {
-    agent: Agent,
+    transport: Transport,
     endpoint: String,
     name: String,
-    token: Option<String>,
-    lookup_timeout: Duration,
+    first_wait: Duration,
 }
 
 /// A file on the hub.
@@ -33,89 +37,117 @@ pub(super) struct Remote {
     url: String,
 }
 
+/// What is asked for, at whichever address.
+struct Question<'a> {
+    method: Method,
+    file: &'a str,
+    offset: u64,
+    retries: u32,
+}
+
 impl Client {
-    #[allow(
-        deprecated,
-        reason = "ring lacks post-quantum ciphers, but its rival is a long C build"
-    )]
     pub(super) fn new(hub: &Hub, name: &str) -> Self {
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .user_agent(concat!("textgauge/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            .timeout_connect(Some(hub.download_timeout))
-            .timeout_per_read(Some(hub.download_timeout));
         Self {
-            agent: config.build().into(),
+            transport: Transport::new(hub),
             endpoint: hub.endpoint.clone(),
             name: name.into(),
-            token: hub.token.clone(),
-            lookup_timeout: hub.lookup_timeout,
+            first_wait: hub.first_wait,
         }
     }
 
     /// What `file` is at `revision`; `None` if there is no such file, revision or repository.
-    pub(super) fn look_up(&self, revision: &str, file: &str) -> Result<Option<Remote>> {
+    pub(super) fn look_up(
+        &self,
+        revision: &str,
+        file: &str,
+        retries: u32,
+    ) -> Result<Option<Remote>> {
         let revision = revision.replace('/', "%2F");
-        let mut url = format!("{}/{}/resolve/{revision}/{file}", self.endpoint, self.name);
-        for _ in 0..MAX_REDIRECTS {
-            let request = self.authorize(self.agent.head(&url)).config().max_redirects(0);
-            let request = request.timeout_global(Some(self.lookup_timeout)).build();
-            let response = request.call().map_err(|cause| self.unreachable(cause))?;
-            let header = |name| response.headers().get(name)?.to_str().ok();
-            let is_redirect = response.status().is_redirection();
-            // A path leads to a renamed repository or a small file. Another host only stores the
-            // bytes, and the hub's own answer describes them.
-            if let Some(path) = header("location").filter(|to| is_redirect && to.starts_with('/')) {
-                let host_end = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at);
-                url.replace_range(host_end.., path);
-                continue;
-            }
-            if response.status() == StatusCode::NOT_FOUND {
-                return Ok(None);
-            }
-            self.check_status(&response)?;
-            let etag = header("x-linked-etag").or(header("etag"));
-            let etag = etag.map(|etag| etag.trim_start_matches("W/").trim_matches('"'));
-            let commit = header("x-repo-commit").filter(|commit| is_hex(commit, 40));
-            let Some((etag, commit)) = etag.filter(|etag| is_file_name(etag)).zip(commit) else {
-                return Err(self.unreachable("its answer is not that of a Hugging Face hub"));
-            };
-            let size =
-                header("x-linked-size").or(header("content-length").filter(|_| !is_redirect));
-            let size = size.and_then(|size| size.parse().ok());
-            return Ok(Some(Remote { commit: commit.into(), etag: etag.into(), size, url }));
+        let url = format!("{}/{}/resolve/{revision}/{file}", self.endpoint, self.name);
+        // The hub describes a large file itself, and points to a host that only stores the bytes.
+        // Any other redirect leads to a renamed repository, a small file, or from a mirror to the hub.
+        let describes_file = |response: &Response<Body>| {
+            let has = |name| header(response, name).is_some();
+            let is_path = header(response, "location").is_some_and(|to| to.starts_with('/'));
+            has("x-repo-commit") && has("x-linked-etag") && (has("x-linked-size") || !is_path)
+        };
+        let question = Question { method: Method::HEAD, file, offset: 0, retries };
+        let (url, response) = self.follow(&question, url, describes_file)?;
+        if response.status() == StatusCode::NOT_FOUND {
+            return Ok(None);
         }
-        Err(self.unreachable("it redirects without end"))
+        self.check_status(&response)?;
+        let header = |name| header(&response, name);
+        let etag = header("x-linked-etag").or(header("etag"));
+        let etag = etag.map(|etag| etag.trim_start_matches("W/").trim_matches('"'));
+        let commit = header("x-repo-commit").filter(|commit| is_hex(commit, 40));
+        let Some((etag, commit)) = etag.filter(|etag| is_file_name(etag)).zip(commit) else {
+            return Err(self.unreachable("its answer is not that of a Hugging Face hub"));
+        };
+        let length = header("content-length").filter(|_| !response.status().is_redirection());
+        let size = header("x-linked-size").or(length).and_then(|size| size.parse().ok());
+        Ok(Some(Remote { commit: commit.into(), etag: etag.into(), size, url }))
     }
 
     /// The bytes of a file, and where they start: at `offset` if the server can do that, else at 0.
-    pub(super) fn read(&self, remote: &Remote, offset: u64) -> Result<(impl Read + use<>, u64)> {
-        let mut request = self.authorize(self.agent.get(&remote.url));
-        if offset > 0 {
-            request = request.header("range", format!("bytes={offset}-"));
-        }
-        let response = request.call().map_err(|cause| self.unreachable(cause))?;
+    pub(super) fn read(
+        &self,
+        remote: &Remote,
+        file: &str,
+        offset: u64,
+    ) -> Result<(impl Read + use<>, u64)> {
+        let question = Question { method: Method::GET, file, offset, retries: RETRIES };
+        let (_, response) = self.follow(&question, remote.url.clone(), |_| false)?;
         self.check_status(&response)?;
         let start = if response.status() == StatusCode::PARTIAL_CONTENT { offset } else { 0 };
         Ok((response.into_body().into_reader(), start))
     }
 
-    /// ureq drops the token when it follows a redirect, so the hosts that store files never see it.
-    fn authorize(&self, request: RequestBuilder<WithoutBody>) -> RequestBuilder<WithoutBody> {
-        match &self.token {
-            Some(token) => request.header("authorization", format!("Bearer {token}")),
-            None => request,
+    /// The first answer that is no redirect or that `suffices`, with the address that gave it.
+    fn follow(
+        &self,
+        question: &Question,
+        mut url: String,
+        suffices: impl Fn(&Response<Body>) -> bool,
+    ) -> Result<(String, Response<Body>)> {
+        for _ in 0..MAX_REDIRECTS {
+            let response = self.ask(question, &url)?;
+            let goes_on = response.status().is_redirection() && !suffices(&response);
+            match header(&response, "location").filter(|_| goes_on) {
+                Some(location) => url = resolved(&url, location),
+                None => return Ok((url, response)),
+            }
         }
+        Err(self.unreachable("it redirects without end"))
+    }
+
+    fn ask(&self, question: &Question, url: &str) -> Result<Response<Body>> {
+        let mut failures = 0;
+        loop {
+            match self.transport.send(&question.method, url, question.offset) {
+                Ok(response) => return Ok(response),
+                Err(Failure { cause, retry_after: Some(wait) }) if wait > LONGEST_WAIT => {
+                    let seconds = wait.as_secs();
+                    return Err(self.unreachable(format!("{cause}, for {seconds} seconds")));
+                }
+                Err(Failure { retry_after: Some(wait), .. }) if failures < question.retries => {
+                    wait_for(&self.name, question.file, wait.max(self.wait_after(failures)))?;
+                    failures += 1;
+                }
+                Err(Failure { cause, .. }) => return Err(self.unreachable(cause)),
+            }
+        }
+    }
+
+    /// How long to wait for the next try, which doubles with each of the earlier `failures`.
+    pub(super) fn wait_after(&self, failures: u32) -> Duration {
+        self.first_wait * 2u32.pow(failures)
     }
 
     fn check_status(&self, response: &Response<Body>) -> Result<()> {
         match response.status() {
             // The hub does not tell a private repository from one that does not exist.
-            status @ (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN) => {
+            status if is_refusal(status) => {
                 let problem = format!(
                     "is no folder, and the hub refuses it ({status}); check the name, and for a \
                      gated or private model set HF_TOKEN"
@@ -134,4 +166,17 @@ impl Client {
         );
         Error::io(&self.name, std::io::Error::other(problem))
     }
+}
+
+/// Where a redirect from `url` to `location` leads.
+fn resolved(url: &str, location: &str) -> String {
+    let url = url.split('?').next().unwrap_or(url);
+    let slashes: Vec<_> = url.match_indices('/').map(|(at, _)| at).collect();
+    let kept = match location {
+        _ if location.starts_with("http://") || location.starts_with("https://") => Some(0),
+        _ if location.starts_with("//") => slashes.first().copied(),
+        _ if location.starts_with('/') => slashes.get(2).copied(),
+        _ => slashes.last().map(|last| last + 1),
+    };
+    format!("{}{location}", &url[..kept.unwrap_or(url.len())])
 }

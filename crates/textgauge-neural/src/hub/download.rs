@@ -1,84 +1,73 @@
 //! Writes one file of the hub to the cache, whole or not at all.
 
-use std::fmt;
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{Read, Seek, Write};
 use std::path::Path;
-use std::sync::{PoisonError, RwLock};
 
 use ring::digest::{Context, SHA256};
 use textgauge_core::{Error, Result};
 
-use super::client::{Client, Remote};
+use super::client::{Client, RETRIES, Remote};
+use super::watcher::{Download, report, wait_for};
 use super::{at, is_hex};
 use crate::model::for_each_block;
 
-/// How far a download has come.
-#[derive(Clone, Copy, Debug)]
-pub struct Download<'a> {
-    /// The model's name on the hub.
-    pub model: &'a str,
-    /// The file's name.
-    pub file: &'a str,
-    /// The bytes that have arrived.
-    pub done: u64,
-    /// The file's size, if the hub gave it.
-    pub size: Option<u64>,
-    /// Whether this is the last report on this file, be it complete or not.
-    pub is_over: bool,
-}
-
-/// As in "downloading model.safetensors of openai-community/gpt2 (548.1 MB)".
-impl fmt::Display for Download<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "downloading {} of {}", self.file, self.model)?;
-        let megabytes = self.size.map(|size| size as f64 / 1e6).filter(|&size| size >= 0.1);
-        megabytes.map_or(Ok(()), |megabytes| write!(f, " ({megabytes:.1} MB)"))
-    }
-}
-
-static WATCHER: RwLock<fn(&Download) -> Result<()>> = RwLock::new(|_| Ok(()));
-
-/// Has `watcher` told about every download of this process, many times a second, on the thread
-/// that loads the model. An error from it ends the download. It replaces any earlier watcher.
-pub fn watch_downloads(watcher: fn(&Download) -> Result<()>) {
-    *WATCHER.write().unwrap_or_else(PoisonError::into_inner) = watcher;
-}
-
-fn report(download: &Download) -> Result<()> {
-    let watcher = *WATCHER.read().unwrap_or_else(PoisonError::into_inner);
-    watcher(download)
-}
-
-/// Downloads `remote` to `blob`, going on from what an earlier try left.
+/// Downloads `remote` to `blob`. If that `is_locked`, it goes on from what an earlier run left. If
+/// not, another process may be at work there, so it writes a file of its own.
 pub(super) fn fetch(
     client: &Client,
     remote: &Remote,
     model: &str,
     file: &str,
     blob: &Path,
+    is_locked: bool,
 ) -> Result<()> {
-    let path = blob.with_added_extension("incomplete");
+    if is_locked {
+        return fetch_through(
+            client,
+            remote,
+            model,
+            file,
+            blob,
+            &blob.with_added_extension("incomplete"),
+        );
+    }
+    let random = RandomState::new().hash_one(std::process::id());
+    let own = blob.with_added_extension(format!("{random:016x}.incomplete"));
+    // No later run would find that file.
+    fetch_through(client, remote, model, file, blob, &own)
+        .inspect_err(|_| drop(fs::remove_file(&own)))
+}
+
+fn fetch_through(
+    client: &Client,
+    remote: &Remote,
+    model: &str,
+    file: &str,
+    blob: &Path,
+    path: &Path,
+) -> Result<()> {
     let mut options = File::options();
-    let mut part = options.read(true).write(true).create(true).open(&path).map_err(at(&path))?;
-    let done = part.metadata().map_err(at(&path))?.len();
+    let mut part = options.read(true).write(true).create(true).open(path).map_err(at(path))?;
+    let done = part.metadata().map_err(at(path))?.len();
     let done = if remote.size.is_some_and(|size| done < size) { done } else { 0 };
     let mut download = Download { model, file, done, size: remote.size, is_over: false };
-    let outcome = receive(client, remote, &mut part, &path, &mut download);
+    let outcome = receive(client, remote, &mut part, path, &mut download);
     outcome.and(report(&Download { is_over: true, ..download }))?;
 
     let is_sound = remote.size.is_none_or(|size| size == download.done)
-        && (!is_hex(&remote.etag, 64) || sha256(&part).map_err(at(&path))? == remote.etag);
-    part.sync_all().map_err(at(&path))?;
+        && (!is_hex(&remote.etag, 64) || sha256(&part).map_err(at(path))? == remote.etag);
+    part.sync_all().map_err(at(path))?;
     drop(part);
     if !is_sound {
-        fs::remove_file(&path).map_err(at(&path))?;
+        fs::remove_file(path).map_err(at(path))?;
         return Err(Error::file(model, None, format!("{file} was damaged on the way; try again")));
     }
-    fs::rename(&path, blob).map_err(at(blob))
+    fs::rename(path, blob).map_err(at(blob))
 }
 
-/// Asks again after a broken connection, as long as each try gets further.
+/// Asks again after a broken connection, until several tries in a row have got no further.
 fn receive(
     client: &Client,
     remote: &Remote,
@@ -87,9 +76,10 @@ fn receive(
     download: &mut Download,
 ) -> Result<()> {
     let mut buffer = vec![0; 256 << 10];
+    let mut furthest = download.done;
+    let mut failures = 0;
     loop {
-        let before = download.done;
-        let (mut body, start) = client.read(remote, before)?;
+        let (mut body, start) = client.read(remote, download.file, download.done)?;
         part.set_len(start).map_err(at(path))?;
         download.done = part.seek(std::io::SeekFrom::End(0)).map_err(at(path))?;
         let cause = loop {
@@ -104,8 +94,14 @@ fn receive(
                 Err(cause) => break cause,
             }
         };
-        if download.done <= before {
-            let Download { file, done, .. } = download;
+        let Download { model, file, done, .. } = *download;
+        if done > furthest {
+            furthest = done;
+            failures = 0;
+        } else if failures < RETRIES {
+            wait_for(model, file, client.wait_after(failures))?;
+            failures += 1;
+        } else {
             return Err(
                 client.unreachable(format!("{file} was cut off after {done} bytes: {cause}"))
             );

@@ -6,8 +6,11 @@
 
 mod client;
 mod download;
+mod proxies;
 #[cfg(test)]
 mod tests;
+mod transport;
+mod watcher;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,15 +18,24 @@ use std::{env, fs};
 
 use textgauge_core::{Error, Result};
 
-use self::client::Client;
-pub use self::download::{Download, watch_downloads};
+use self::client::{Client, RETRIES};
+use self::proxies::Proxies;
+pub use self::watcher::{Download, watch_downloads};
+
+/// The hub's first models had no owner until these took them over. Such a model is still cached
+/// under its bare name by tools that ask for it so, as bert-score does.
+const OWNERS_OF_BARE_NAMES: [&str; 4] =
+    ["FacebookAI", "distilbert", "google-bert", "openai-community"];
 
 /// Where the hub and the cache are.
 pub(crate) struct Hub {
     endpoint: String,
     cache: PathBuf,
     token: Option<String>,
+    proxies: Proxies,
     offline: bool,
+    /// The wait before a failed request is first repeated.
+    first_wait: Duration,
     lookup_timeout: Duration,
     download_timeout: Duration,
 }
@@ -31,7 +43,7 @@ pub(crate) struct Hub {
 impl Hub {
     /// Reads the variables that `huggingface_hub` reads.
     pub(crate) fn from_environment() -> Self {
-        let variable = |name| env::var(name).ok().filter(|value| !value.is_empty());
+        let variable = |name: &str| env::var(name).ok().filter(|value| !value.is_empty());
         let user = env::home_dir().unwrap_or_default();
         let path = |name| {
             let path = PathBuf::from(env::var_os(name).filter(|value| !value.is_empty())?);
@@ -43,7 +55,7 @@ impl Hub {
         };
         let timeout = |name| {
             let seconds = variable(name).and_then(|seconds| seconds.parse::<u32>().ok());
-            Duration::from_secs(seconds.unwrap_or(10).into())
+            Duration::from_secs(seconds.filter(|&seconds| seconds > 0).unwrap_or(10).into())
         };
         let caches = path("XDG_CACHE_HOME").unwrap_or_else(|| user.join(".cache"));
         let home = path("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
@@ -58,6 +70,8 @@ impl Hub {
             token: token
                 .map(|token| token.trim().to_owned())
                 .filter(|token| !token.is_empty() && !is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN")),
+            proxies: Proxies::of(variable),
+            first_wait: Duration::from_secs(1),
             offline: is_on("HF_HUB_OFFLINE") || is_on("TRANSFORMERS_OFFLINE"),
             lookup_timeout: timeout("HF_HUB_ETAG_TIMEOUT"),
             download_timeout: timeout("HF_HUB_DOWNLOAD_TIMEOUT"),
@@ -73,7 +87,7 @@ impl Hub {
         if !revision.split('/').all(is_file_name) {
             return Err(Error::option("revision", "must be a branch, a tag or a commit"));
         }
-        let folder = format!("models--{}", name.replace('/', "--"));
+        let folder = self.folder_of(name);
         let mut snapshot = Snapshot {
             name: name.into(),
             commit: revision.into(),
@@ -92,7 +106,11 @@ impl Hub {
             let missing = format!(
                 "is neither a folder nor a model on the hub with a config.json at {revision}"
             );
-            client.look_up(revision, "config.json")?.ok_or_else(|| Error::file(name, None, missing))
+            // With a commit to fall back on, a hub that is down is not worth waiting for.
+            let retries = if known.is_some() { 0 } else { RETRIES };
+            client
+                .look_up(revision, "config.json", retries)?
+                .ok_or_else(|| Error::file(name, None, missing))
         });
         snapshot.commit = match (current, known) {
             (Ok(current), known) => {
@@ -103,6 +121,20 @@ impl Hub {
             (Err(error), None) => return Err(error),
         };
         Ok(snapshot)
+    }
+
+    /// The name of the repository's folder in the cache.
+    fn folder_of(&self, name: &str) -> String {
+        let folder = |name: &str| format!("models--{}", name.replace('/', "--"));
+        let is_cached = |name| self.cache.join(folder(name)).join("refs").is_dir();
+        match name.split_once('/') {
+            Some((owner, bare))
+                if OWNERS_OF_BARE_NAMES.contains(&owner) && !is_cached(name) && is_cached(bare) =>
+            {
+                folder(bare)
+            }
+            _ => folder(name),
+        }
     }
 }
 
@@ -119,6 +151,10 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     /// The path of the first of `files` that is cached, or else that the repository has.
     pub(crate) fn first_of(&self, files: &[&str]) -> Result<Option<PathBuf>> {
+        self.fetch_first_of(files, RETRIES)
+    }
+
+    fn fetch_first_of(&self, files: &[&str], retries: u32) -> Result<Option<PathBuf>> {
         let links = self.links();
         if let Some(cached) = files.iter().map(|file| links.join(file)).find(|path| path.is_file())
         {
@@ -126,7 +162,7 @@ impl Snapshot {
         }
         for file in files {
             let client = self.client(file)?;
-            let Some(remote) = client.look_up(&self.commit, file)? else { continue };
+            let Some(remote) = client.look_up(&self.commit, file, retries)? else { continue };
             let (blobs, link) = (self.folder.join("blobs"), links.join(file));
             for folder in [&blobs, &links, &self.locks] {
                 fs::create_dir_all(folder).map_err(at(folder))?;
@@ -134,11 +170,12 @@ impl Snapshot {
             // Python takes the same lock, so parallel jobs download a file once.
             let lock = self.locks.join(format!("{}.lock", remote.etag));
             let held = fs::File::create(&lock).map_err(at(&lock))?;
-            held.lock().map_err(at(&lock))?;
+            // Some file systems of clusters have no locks.
+            let is_locked = held.lock().is_ok();
             if !link.is_file() {
                 let blob = blobs.join(&remote.etag);
                 if !blob.is_file() {
-                    download::fetch(client, &remote, &self.name, file, &blob)?;
+                    download::fetch(client, &remote, &self.name, file, &blob, is_locked)?;
                 }
                 link_blob(&blob, &remote.etag, &link).map_err(at(&link))?;
             }
@@ -154,14 +191,15 @@ impl Snapshot {
         if absent.join(file).is_file() {
             return Ok(None);
         }
-        match self.first_of(&[file]) {
+        let is_complete = self.links().join(companion).is_file();
+        match self.fetch_first_of(&[file], if is_complete { 0 } else { RETRIES }) {
             Ok(None) => {
                 // The mark only saves a question, and the cache may be read-only.
                 let _ = fs::create_dir_all(&absent).and_then(|()| fs::write(absent.join(file), ""));
                 Ok(None)
             }
             Err(Error::Interrupted) => Err(Error::Interrupted),
-            Err(_) if self.links().join(companion).is_file() => Ok(None),
+            Err(_) if is_complete => Ok(None),
             outcome => outcome,
         }
     }
@@ -195,7 +233,11 @@ impl Snapshot {
 fn link_blob(_blob: &Path, etag: &str, link: &Path) -> std::io::Result<()> {
     // A link whose blob was deleted may be in the way.
     let _ = fs::remove_file(link);
-    std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), link)
+    match std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), link) {
+        // Without a lock, another process may have made the same link meanwhile.
+        Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => Ok(()),
+        outcome => outcome,
+    }
 }
 
 /// Symbolic links need privileges on Windows.
