@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::f64::consts::{E, LN_2};
+use std::path::PathBuf;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,8 @@ pub struct TrainConfig {
     pub k: f64,
     /// How lines are cut into words. The model records the choice.
     pub tokenize: Tokenize,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// For each order from 1, drop the n-grams seen at most this often. The last number serves all
     /// higher orders.
     pub prune: Vec<u32>,
@@ -51,6 +54,7 @@ impl Default for TrainConfig {
             smoothing: Smoothing::KneserNey,
             k: 1.0,
             tokenize: Tokenize::Auto,
+            tokenizer_model: None,
             prune: Vec::new(),
             min_count: 1,
             skip_symbols: false,
@@ -141,6 +145,8 @@ impl Padding {
 pub struct PerplexityConfig {
     /// How lines are cut into words.
     pub tokenize: Tokenize,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Which sentence markers are added to each line.
     pub markers: Markers,
     /// The unit of the cross-entropy.

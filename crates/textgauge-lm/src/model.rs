@@ -95,6 +95,8 @@ pub struct NgramModel {
     pub(crate) symbols: Symbols,
     pub(crate) levels: Vec<Level>,
     pub(crate) tokenize: Option<Tokenize>,
+    /// The hash of the dictionary or model that cut the training text.
+    pub(crate) tokenizer_model: Option<String>,
     pub(crate) padding: Padding,
     hash: OnceLock<u64>,
 }
@@ -104,11 +106,20 @@ impl NgramModel {
         mut vocabulary: Vocabulary,
         levels: Vec<Level>,
         tokenize: Option<Tokenize>,
+        tokenizer_model: Option<String>,
         padding: Padding,
     ) -> Self {
         vocabulary.shrink_to_fit();
         let symbols = Symbols::of(&vocabulary);
-        Self { vocabulary, symbols, levels, tokenize, padding, hash: OnceLock::new() }
+        Self {
+            vocabulary,
+            symbols,
+            levels,
+            tokenize,
+            tokenizer_model,
+            padding,
+            hash: OnceLock::new(),
+        }
     }
 
     /// Trains a Kneser-Ney model on `lines`, one sentence each. [`TrainConfig::train`] takes more

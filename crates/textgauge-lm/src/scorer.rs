@@ -12,7 +12,7 @@ use textgauge_core::{Error, Keep, Measurements, Result, Signature, message, para
 
 use crate::index::{BATCH, Id, NONE};
 use crate::model::{Level, ngram_key};
-use crate::segmentation::chunks;
+use crate::segmentation::{Cutter, chunks};
 use crate::sentence::Position;
 use crate::words::Words;
 use crate::{
@@ -25,6 +25,7 @@ pub struct Scorer<'m> {
     model: &'m NgramModel,
     /// The options, with the tokenizer that `auto` stands for.
     config: PerplexityConfig,
+    cutter: Cutter,
     /// Whether splitting at spaces is only our assumption about the text.
     assumes_spaces: bool,
 }
@@ -52,22 +53,30 @@ impl<'m> Scorer<'m> {
     /// Checks the options against the model.
     ///
     /// # Errors
-    /// If the tokenizer contradicts the model's, or its cargo feature is off.
+    /// If the tokenizer contradicts the model's, cannot be read, or its cargo feature is off.
     pub fn new(model: &'m NgramModel, config: &PerplexityConfig) -> Result<Self> {
         let trained = model.tokenize.unwrap_or(Tokenize::Whitespace);
         let tokenize = if config.tokenize == Tokenize::Auto { trained } else { config.tokenize };
-        tokenize.check_available()?;
         if tokenize != trained && ![tokenize, trained].contains(&Tokenize::Whitespace) {
             let (given, trained) = (tokenize.name(), trained.name());
             let problem = format!("is {given}, but the model was trained with {trained}");
             return Err(Error::option("tokenize", problem));
+        }
+        let cutter = tokenize.open(config.tokenizer_model.as_deref())?;
+        if let (Some(given), Some(trained)) = (cutter.model_hash(), &model.tokenizer_model)
+            && given != trained
+        {
+            let problem = format!("has the hash {given}, but the model was trained with {trained}");
+            return Err(Error::option("tokenizer_model", problem));
         }
         if config.markers.end() && model.symbols.end == NONE {
             let problem = "must be start or none, as the model has no </s>";
             return Err(Error::option("markers", problem));
         }
         let assumes_spaces = config.tokenize == Tokenize::Auto && tokenize == Tokenize::Whitespace;
-        Ok(Self { model, config: PerplexityConfig { tokenize, ..config.clone() }, assumes_spaces })
+        let tokenizer_model = cutter.model_hash().map(Into::into);
+        let config = PerplexityConfig { tokenize, tokenizer_model, ..config.clone() };
+        Ok(Self { model, config, cutter, assumes_spaces })
     }
 
     /// The metric that scores what this measures.
@@ -190,7 +199,7 @@ impl<'m> Scorer<'m> {
         scratch: &mut Scratch,
         visit: &mut dyn FnMut(&Sentence),
     ) -> Result<()> {
-        self.config.tokenize.cut(lines, chunk.clone(), &mut scratch.words)?;
+        self.cutter.cut(lines, chunk.clone(), &mut scratch.words)?;
         self.lay_out(scratch);
         let Scratch { words, ids, positions, sentences, candidates } = scratch;
         score_unigrams(&self.model.levels[0], positions, candidates);

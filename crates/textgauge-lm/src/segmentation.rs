@@ -1,16 +1,17 @@
 //! Cuts lines into words: at spaces, or by a tokenizer where the script has none.
 
 use std::ops::Range;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
-use textgauge_text::{ScriptCounts, Tokenizer, Tokens};
+use textgauge_text::{ModelKind, ScriptCounts, Tokenizer, TokenizerModel, Tokens};
 
 use crate::vocabulary::{END, START, UNKNOWN, UNKNOWN_IN_CAPITALS};
 use crate::words::{self, Words};
 
-/// How a line is cut into words. No choice changes case or normalises the text.
+/// How a line is cut into words. Only SentencePiece may change case or normalise the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -27,9 +28,26 @@ pub enum Tokenize {
     Char,
     /// At whitespace and the dividers of Tibetan and Ethiopic, and Chinese or Thai by character.
     Mixed,
+    /// Into Japanese words, by MeCab.
+    JaMecab,
+    /// Into Korean morphemes, by MeCab.
+    KoMecab,
+    /// Into the pieces of the SentencePiece model in tokenizer_model.
+    Sentencepiece,
 }
 
 impl Tokenize {
+    /// Those that a model may record.
+    pub(crate) const RECORDED: [Self; 7] = [
+        Self::Whitespace,
+        Self::Jieba,
+        Self::Char,
+        Self::Mixed,
+        Self::JaMecab,
+        Self::KoMecab,
+        Self::Sentencepiece,
+    ];
+
     /// The name that options and model files use.
     pub fn name(self) -> &'static str {
         match self {
@@ -38,6 +56,9 @@ impl Tokenize {
             Self::Jieba => "jieba",
             Self::Char => "char",
             Self::Mixed => "mixed",
+            Self::JaMecab => "ja-mecab",
+            Self::KoMecab => "ko-mecab",
+            Self::Sentencepiece => "sentencepiece",
         }
     }
 
@@ -70,17 +91,32 @@ impl Tokenize {
         }
     }
 
-    pub(crate) fn check_available(self) -> Result<()> {
-        self.tokenizer().map_or(Ok(()), Tokenizer::check_available)
+    /// Reads the `model` that it needs, which is the option `tokenizer_model`.
+    pub(crate) fn open(self, model: Option<&Path>) -> Result<Cutter> {
+        let open = |kind| TokenizerModel::open(kind, model).map(Tokenizer::Model);
+        let tokenizer = match self {
+            Self::JaMecab => open(ModelKind::JaMecab)?,
+            Self::KoMecab => open(ModelKind::KoMecab)?,
+            Self::Sentencepiece => open(ModelKind::Sentencepiece)?,
+            _ if model.is_some() => return Err(TokenizerModel::unused()),
+            Self::Auto | Self::Whitespace => return Ok(Cutter(None)),
+            Self::Jieba => Tokenizer::Jieba,
+            Self::Char => Tokenizer::Char,
+            Self::Mixed => Tokenizer::Mixed,
+        };
+        tokenizer.check_available()?;
+        Ok(Cutter(Some(tokenizer)))
     }
+}
 
-    fn tokenizer(self) -> Option<Tokenizer> {
-        match self {
-            Self::Auto | Self::Whitespace => None,
-            Self::Jieba => Some(Tokenizer::Jieba),
-            Self::Char => Some(Tokenizer::Char),
-            Self::Mixed => Some(Tokenizer::Mixed),
-        }
+/// A [`Tokenize`] that is ready for use. Without a tokenizer, it cuts at spaces and tabs.
+#[derive(Clone, Copy)]
+pub(crate) struct Cutter(Option<Tokenizer>);
+
+impl Cutter {
+    /// The hash of the tokenizer's dictionary or model, if it has one.
+    pub(crate) fn model_hash(self) -> Option<&'static str> {
+        self.0?.model_hash()
     }
 
     /// Replaces `words` with those of the lines at `range`.
@@ -92,7 +128,7 @@ impl Tokenize {
         let mut tokens = Tokens::default();
         words.fill(|text| {
             for line in &lines[range] {
-                match self.tokenizer() {
+                match self.0 {
                     Some(tokenizer) => push_tokens(tokenizer, line, &mut tokens, text),
                     None => push_on_one_line(line, text),
                 }

@@ -1,5 +1,7 @@
 //! The share of n-grams that are distinct.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
@@ -20,6 +22,8 @@ use crate::{OverlapTokenizer, check_order, share};
 pub struct DistinctConfig {
     /// How text is cut into tokens.
     pub tokenize: OverlapTokenizer,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -39,6 +43,7 @@ impl Default for DistinctConfig {
     fn default() -> Self {
         Self {
             tokenize: OverlapTokenizer::Auto,
+            tokenizer_model: None,
             lowercase: false,
             nfc: true,
             max_order: 2,
@@ -69,9 +74,11 @@ impl TextConfig for DistinctConfig {
     fn build(&self) -> Result<Distinct> {
         check_order(self.max_order)?;
         let kind = |order| ScoreKind::fraction(format!("distinct{order}").into());
+        let reading =
+            Reading::new(self.tokenize, self.tokenizer_model.as_deref(), self.lowercase, self.nfc)?;
         Ok(Distinct {
-            config: self.clone(),
-            reading: Reading::new(self.tokenize, self.lowercase, self.nfc)?,
+            config: Self { tokenizer_model: reading.signed_model(), ..self.clone() },
+            reading,
             kinds: (1..=self.max_order).map(kind).collect(),
         })
     }

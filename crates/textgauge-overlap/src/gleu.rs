@@ -1,6 +1,7 @@
 //! GLEU.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,8 @@ use crate::{OverlapTokenizer, check_order, share};
 pub struct GleuConfig {
     /// How text is cut into tokens.
     pub tokenize: OverlapTokenizer,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -43,6 +46,7 @@ impl Default for GleuConfig {
     fn default() -> Self {
         Self {
             tokenize: OverlapTokenizer::Auto,
+            tokenizer_model: None,
             lowercase: false,
             nfc: true,
             min_order: 1,
@@ -86,8 +90,12 @@ impl TextConfig for GleuConfig {
             let problem = format!("must be from 1 to max_order, which is {}", self.max_order);
             return Err(Error::option("min_order", problem));
         }
-        let reading = Reading::new(self.tokenize, self.lowercase, self.nfc)?;
-        Ok(Gleu { config: self.clone(), reading })
+        let reading =
+            Reading::new(self.tokenize, self.tokenizer_model.as_deref(), self.lowercase, self.nfc)?;
+        Ok(Gleu {
+            config: Self { tokenizer_model: reading.signed_model(), ..self.clone() },
+            reading,
+        })
     }
 }
 
@@ -141,7 +149,7 @@ impl TextMetric for Gleu {
     type Prepared = PreparedGleu;
 
     fn prepare(&self, segment: Segment, into: &mut PreparedGleu) -> Result<()> {
-        into.words.read_references(self.reading, segment.references);
+        into.words.read_references(self.reading, segment.references)?;
         Ok(())
     }
 

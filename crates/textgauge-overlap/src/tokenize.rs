@@ -1,11 +1,12 @@
 //! The `tokenize` option that the metrics share.
 
-use textgauge_core::message::{set_to, switch};
-use textgauge_core::{Warning, message, warning};
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_text::{ScriptCounts, Tokenizer};
+use textgauge_core::message::{set_to, switch};
+use textgauge_core::{Result, Warning, message, warning};
+use textgauge_text::{ModelKind, ScriptCounts, Tokenizer, TokenizerModel};
 
 /// How text is cut into tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -37,13 +38,38 @@ pub enum OverlapTokenizer {
     Jieba,
     /// The COCO caption tool's: lower-case Penn Treebank tokens, without most punctuation.
     Ptb,
+    /// Japanese words by MeCab, with the IPA dictionary.
+    JaMecab,
+    /// Korean morphemes by MeCab, with mecab-ko-dic.
+    KoMecab,
+    /// The pieces of the SentencePiece model in tokenizer_model.
+    Sentencepiece,
+    /// SentencePiece with sacreBLEU's copy of the FLORES-101 model. Also called spm.
+    #[serde(alias = "spm")]
+    Flores101,
+    /// The same with that of FLORES-200.
+    Flores200,
+    /// The same with that of spBLEU-1K.
+    #[serde(rename = "spBLEU-1K")]
+    SpBleu1k,
 }
 
 impl OverlapTokenizer {
-    /// The tokenizer, unless the metric is to choose.
-    pub(crate) fn pinned(self) -> Option<Tokenizer> {
-        Some(match self {
-            Self::Auto => return None,
+    /// The tokenizer, unless the metric is to choose. `model` is the option `tokenizer_model`.
+    pub(crate) fn open(self, model: Option<&Path>) -> Result<Option<Tokenizer>> {
+        let open = |kind, usual: Option<&'static str>| {
+            let model = TokenizerModel::open(kind, model.or(usual.map(Path::new)))?;
+            Ok(Some(Tokenizer::Model(model)))
+        };
+        let tokenizer = match self {
+            Self::JaMecab => return open(ModelKind::JaMecab, None),
+            Self::KoMecab => return open(ModelKind::KoMecab, None),
+            Self::Sentencepiece => return open(ModelKind::Sentencepiece, None),
+            Self::Flores101 => return open(ModelKind::Sentencepiece, Some("flores101")),
+            Self::Flores200 => return open(ModelKind::Sentencepiece, Some("flores200")),
+            Self::SpBleu1k => return open(ModelKind::Sentencepiece, Some("spBLEU-1K")),
+            _ if model.is_some() => return Err(TokenizerModel::unused()),
+            Self::Auto => return Ok(None),
             Self::Mteval13a => Tokenizer::Mteval13a,
             Self::Intl => Tokenizer::Intl,
             Self::Zh => Tokenizer::Zh,
@@ -53,7 +79,9 @@ impl OverlapTokenizer {
             Self::Ascii => Tokenizer::AsciiWords,
             Self::Jieba => Tokenizer::Jieba,
             Self::Ptb => Tokenizer::Ptb,
-        })
+        };
+        tokenizer.check_available()?;
+        Ok(Some(tokenizer))
     }
 
     /// Whether this tokenizer makes a score against `references` meaningless, by taking whole

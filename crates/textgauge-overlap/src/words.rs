@@ -1,5 +1,7 @@
 //! Texts as word ids, for BLEU and its relatives.
 
+use std::path::{Path, PathBuf};
+
 use textgauge_core::{Error, Result};
 use textgauge_text::{
     Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary, append_characters,
@@ -15,20 +17,32 @@ const MAX_CORPUS_TOKENS: usize = 1_000_000_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reading {
     tokenize: OverlapTokenizer,
+    /// The tokenizer, unless each segment's references choose one.
+    pinned: Option<Tokenizer>,
     normalizer: Normalizer,
     /// Whether the tokens are all the characters, whitespace included.
     pub(crate) every_character: bool,
 }
 
 impl Reading {
-    pub(crate) fn new(tokenize: OverlapTokenizer, lowercase: bool, nfc: bool) -> Result<Self> {
-        tokenize.pinned().map_or(Ok(()), Tokenizer::check_available)?;
-        Ok(Self { tokenize, normalizer: Normalizer { nfc, lowercase }, every_character: false })
+    pub(crate) fn new(
+        tokenize: OverlapTokenizer,
+        model: Option<&Path>,
+        lowercase: bool,
+        nfc: bool,
+    ) -> Result<Self> {
+        let normalizer = Normalizer { nfc, lowercase };
+        Ok(Self { tokenize, pinned: tokenize.open(model)?, normalizer, every_character: false })
+    }
+
+    /// The option `tokenizer_model` as a signature has it: a hash in place of the path.
+    pub(crate) fn signed_model(self) -> Option<PathBuf> {
+        self.pinned?.model_hash().map(PathBuf::from)
     }
 
     #[inline]
     fn tokenizer(self, references: &[&str]) -> Tokenizer {
-        self.tokenize.pinned().unwrap_or_else(|| ScriptCounts::bleu_tokenizer(references))
+        self.pinned.unwrap_or_else(|| ScriptCounts::bleu_tokenizer(references))
     }
 }
 
@@ -73,9 +87,9 @@ impl Words {
     }
 
     /// Starts a segment with these `references`.
-    pub(crate) fn read_references(&mut self, reading: Reading, references: &[&str]) {
+    pub(crate) fn read_references(&mut self, reading: Reading, references: &[&str]) -> Result<()> {
         self.reset(Tokenizer::Whitespace);
-        self.read_more(reading, references, |_, _| {});
+        self.read_more(reading, references, |_, _| {})
     }
 
     /// Adds a segment's `references` to those of earlier ones, for work on a whole corpus.
@@ -86,7 +100,7 @@ impl Words {
         references: &[&str],
         observe: impl FnMut(&Tokens, &[Id]),
     ) -> Result<()> {
-        self.read_more(reading, references, observe);
+        self.read_more(reading, references, observe)?;
         let tokens = self.references.joined().len();
         Error::check_limit("the number of tokens in the corpus", tokens, MAX_CORPUS_TOKENS)
     }
@@ -97,9 +111,10 @@ impl Words {
         reading: Reading,
         references: &[&str],
         mut observe: impl FnMut(&Tokens, &[Id]),
-    ) {
+    ) -> Result<()> {
         self.misread = reading.tokenize.misreads(references);
         self.tokenizer = reading.tokenizer(references);
+        self.tokenizer.check_available()?;
         for reference in references {
             let text = reading.normalizer.apply(reference, &mut self.buffer);
             self.references.push(|ids| {
@@ -112,6 +127,7 @@ impl Words {
                 observe(&self.tokens, &ids[start..]);
             });
         }
+        Ok(())
     }
 
     /// The references with a hypothesis, read as they were.

@@ -21,6 +21,7 @@ mod warnings;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
@@ -36,9 +37,19 @@ fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
 }
 
 // The cache of metrics counts on the interpreter lock, and nothing has been tested without it.
+/// The folder of an installed package, found without importing it.
+fn find_package(name: &str) -> Option<PathBuf> {
+    Python::attach(|py| {
+        let spec = py.import("importlib.util").ok()?.call_method1("find_spec", (name,)).ok()?;
+        let file: PathBuf = spec.getattr("origin").ok()?.extract().ok()?;
+        file.parent().map(Into::into)
+    })
+}
+
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    textgauge::text::find_packages_with(find_package);
     warnings::register(module)?;
     module.add_class::<results::Score>()?;
     module.add_class::<results::Scores>()?;

@@ -228,8 +228,7 @@ def test_coco_tokenizer():
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda: our_sacrebleu.BLEU(trg_lang="ja"), NotImplementedError, "ja-mecab"),
-        (lambda: our_sacrebleu.BLEU(tokenize="flores200"), NotImplementedError, "flores200"),
+        (lambda: our_sacrebleu.BLEU(tokenize="jieba"), ValueError, "jieba"),
         (lambda: our_sacrebleu.BLEU(smooth_method="tiny"), ValueError, "smooth_method"),
         (
             lambda: our_sacrebleu.TER().corpus_score(["a"], [["a"]], 1000),

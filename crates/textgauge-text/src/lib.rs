@@ -46,6 +46,6 @@ pub use script::ScriptCounts;
 pub use sentences::{SentenceBreaks, for_each_sentence};
 pub use sequences::Sequences;
 pub use stems::Stems;
-pub use tokenize::Tokenizer;
+pub use tokenize::{ModelKind, Tokenizer, TokenizerModel, find_packages_with};
 pub use tokens::Tokens;
 pub use vocabulary::Vocabulary;

@@ -10,9 +10,11 @@ const PREFIX: &str = "# textgauge format=";
 const FORMAT: &str = "1";
 
 /// The default is what holds for a file from another toolkit.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(super) struct Header {
     pub(super) tokenize: Option<Tokenize>,
+    /// The hash of the tokenizer's dictionary or model.
+    pub(super) tokenizer_model: Option<String>,
     pub(super) padding: Padding,
     /// Whether [`LOG_ZERO`] means zero. KenLM takes it for a very small probability.
     pub(super) has_zeros: bool,
@@ -35,11 +37,10 @@ impl Header {
             let unknown = || format!("the setting {} is not known", quote(field));
             match field.split_once('=').ok_or_else(unknown)? {
                 ("tokenize", name) => {
-                    let choices =
-                        [Tokenize::Whitespace, Tokenize::Jieba, Tokenize::Char, Tokenize::Mixed];
-                    let chosen = choices.into_iter().find(|choice| choice.name() == name);
+                    let chosen = Tokenize::RECORDED.into_iter().find(|it| it.name() == name);
                     header.tokenize = Some(chosen.ok_or_else(unknown)?);
                 }
+                ("tokenizer_model", hash) => header.tokenizer_model = Some(hash.into()),
                 ("padding", "full") => header.padding = Padding::Full,
                 ("zero", value) if value.parse() == Ok(LOG_ZERO) => header.has_zeros = true,
                 _ => return Err(unknown()),
@@ -54,6 +55,9 @@ impl fmt::Display for Header {
         write!(f, "{PREFIX}{FORMAT}")?;
         if let Some(tokenize) = self.tokenize {
             write!(f, " tokenize={}", tokenize.name())?;
+        }
+        if let Some(hash) = &self.tokenizer_model {
+            write!(f, " tokenizer_model={hash}")?;
         }
         if self.padding == Padding::Full {
             write!(f, " padding=full")?;

@@ -50,7 +50,7 @@ pub(super) fn read(mut lines: Lines, control: Control) -> Result<NgramModel> {
     if let Some(line) = lines.next_line()? {
         return Err(lines.error(format!("{} follows the end of the model", quote(&line))));
     }
-    Ok(NgramModel::new(vocabulary, levels, header.tokenize, header.padding))
+    Ok(NgramModel::new(vocabulary, levels, header.tokenize, header.tokenizer_model, header.padding))
 }
 
 /// Reads up to the line `\data\`, which the free text before it may well mention.

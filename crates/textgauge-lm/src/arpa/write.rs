@@ -75,7 +75,12 @@ fn spelling_of_zero(model: &NgramModel) -> Option<f32> {
 }
 
 fn preamble(model: &NgramModel, has_zeros: bool) -> String {
-    let header = Header { tokenize: model.tokenize, padding: model.padding, has_zeros };
+    let header = Header {
+        tokenize: model.tokenize,
+        tokenizer_model: model.tokenizer_model.clone(),
+        padding: model.padding,
+        has_zeros,
+    };
     let counts = model.ngram_counts().into_iter().zip(1..);
     let counts: String = counts.map(|(count, order)| format!("ngram {order}={count}\n")).collect();
     format!("{header}\n\\data\\\n{counts}")

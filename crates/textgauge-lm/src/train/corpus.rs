@@ -3,10 +3,10 @@
 use textgauge_core::{Error, Result, parallel};
 
 use crate::index::{BATCH, Id, MOST_IDS, NONE};
-use crate::segmentation::chunks;
+use crate::segmentation::{Cutter, chunks};
 use crate::vocabulary::{self, Vocabulary};
 use crate::words::Words;
-use crate::{Control, Tokenize, TrainConfig};
+use crate::{Control, TrainConfig};
 
 // lmplz's numbering, on which one of its discounts depends. Words follow as they first appear.
 pub(super) const UNKNOWN: Id = 0;
@@ -25,7 +25,7 @@ pub(super) struct Corpus {
 impl Corpus {
     pub(super) fn read(
         lines: &[&str],
-        tokenize: Tokenize,
+        cutter: Cutter,
         config: &TrainConfig,
         control: Control,
     ) -> Result<Self> {
@@ -36,7 +36,7 @@ impl Corpus {
         let mut corpus = Self { vocabulary, tokens: Vec::new(), words: 0, stray_markers: 0 };
         let cut = |(): &mut (), chunk| {
             let mut words = Words::default();
-            tokenize.cut(lines, chunk, &mut words).map(|()| words)
+            cutter.cut(lines, chunk, &mut words).map(|()| words)
         };
         let mut ids = Vec::new();
         parallel::run(

@@ -54,9 +54,9 @@ impl TrainConfig {
             Tokenize::Auto => Tokenize::suiting(lines),
             chosen => chosen,
         };
-        tokenize.check_available()?;
+        let cutter = tokenize.open(self.tokenizer_model.as_deref())?;
         let Corpus { vocabulary, tokens, words, stray_markers } =
-            Corpus::read(lines, tokenize, self, control)?;
+            Corpus::read(lines, cutter, self, control)?;
 
         let mut estimator = Estimator::new(self);
         let (mut counter, mut counts) = Counter::unigrams(tokens, vocabulary.len(), self.order);
@@ -69,7 +69,9 @@ impl TrainConfig {
         estimator.add(counts, None)?;
         let Estimator { levels, discounts, .. } = estimator;
         let (vocabulary, levels) = finish::finish(vocabulary, levels, self, control)?;
-        let model = NgramModel::new(vocabulary, levels, Some(tokenize), self.padding);
+        let tokenizer_model = cutter.model_hash().map(String::from);
+        let model =
+            NgramModel::new(vocabulary, levels, Some(tokenize), tokenizer_model, self.padding);
 
         let mut warnings = Vec::from_iter(discounts::fallback_warning(&discounts));
         if stray_markers > 0 {
@@ -106,7 +108,7 @@ impl TrainConfig {
         } else if self.padding == Padding::Full && self.smoothing == Smoothing::KneserNey {
             refuse("padding", "must be single under the smoothing kneser-ney")
         } else {
-            self.tokenize.check_available()
+            self.tokenize.open(self.tokenizer_model.as_deref()).map(drop)
         }
     }
 

@@ -1,6 +1,7 @@
 //! Self-BLEU: each hypothesis against all the others, in linear time.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,8 @@ use crate::words::Words;
 pub struct SelfBleuConfig {
     /// How text is cut into tokens.
     pub tokenize: OverlapTokenizer,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -46,9 +49,10 @@ pub struct SelfBleuConfig {
 impl SelfBleuConfig {
     fn like(bleu: BleuConfig) -> Self {
         let BleuConfig { tokenize, lowercase, nfc, max_order, smooth, smooth_value, .. } = bleu;
-        let BleuConfig { pad_totals, blank_references, .. } = bleu;
+        let BleuConfig { tokenizer_model, pad_totals, blank_references, .. } = bleu;
         Self {
             tokenize,
+            tokenizer_model,
             lowercase,
             nfc,
             max_order,
@@ -91,6 +95,7 @@ impl TextConfig for SelfBleuConfig {
     fn build(&self) -> Result<SelfBleu> {
         let bleu = BleuConfig {
             tokenize: self.tokenize,
+            tokenizer_model: self.tokenizer_model.clone(),
             lowercase: self.lowercase,
             nfc: self.nfc,
             max_order: self.max_order,

@@ -1,5 +1,7 @@
 //! BLEU's options and presets.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Aggregate, BlankReferences, Config, Error, Preset, Result};
@@ -14,6 +16,8 @@ use crate::{OverlapTokenizer, check_not_negative, check_order};
 pub struct BleuConfig {
     /// How text is cut into tokens.
     pub tokenize: OverlapTokenizer,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -90,6 +94,7 @@ impl Default for BleuConfig {
     fn default() -> Self {
         Self {
             tokenize: OverlapTokenizer::Auto,
+            tokenizer_model: None,
             lowercase: false,
             nfc: true,
             max_order: USUAL_ORDER,

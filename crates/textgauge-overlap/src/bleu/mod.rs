@@ -29,9 +29,10 @@ impl TextConfig for BleuConfig {
     type Metric = Bleu;
 
     fn build(&self) -> Result<Bleu> {
-        let mut reading = Reading::new(self.tokenize, self.lowercase, self.nfc)?;
+        let mut reading =
+            Reading::new(self.tokenize, self.tokenizer_model.as_deref(), self.lowercase, self.nfc)?;
         reading.every_character = self.whitespace;
-        let config = self.settled()?;
+        let config = Self { tokenizer_model: reading.signed_model(), ..self.settled()? };
         let kinds = if config.each_order {
             let name = |order| ScoreKind::fraction(format!("bleu{order}").into());
             (1..=config.max_order).map(name).collect()
@@ -170,7 +171,7 @@ impl TextMetric for Bleu {
     type Prepared = PreparedBleu;
 
     fn prepare(&self, segment: Segment, into: &mut PreparedBleu) -> Result<()> {
-        into.words.read_references(self.reading, segment.references);
+        into.words.read_references(self.reading, segment.references)?;
         Ok(())
     }
 

@@ -18,6 +18,8 @@ use crate::{OverlapTokenizer, check_order};
 pub struct NistConfig {
     /// How text is cut into tokens.
     pub tokenize: OverlapTokenizer,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -40,6 +42,7 @@ impl Default for NistConfig {
     fn default() -> Self {
         Self {
             tokenize: OverlapTokenizer::Auto,
+            tokenizer_model: None,
             lowercase: false,
             nfc: true,
             max_order: 5,
@@ -72,6 +75,6 @@ impl NistConfig {
     /// Checks the options, and says how they read text.
     pub(super) fn reading(&self) -> Result<Reading> {
         check_order(self.max_order)?;
-        Reading::new(self.tokenize, self.lowercase, self.nfc)
+        Reading::new(self.tokenize, self.tokenizer_model.as_deref(), self.lowercase, self.nfc)
     }
 }

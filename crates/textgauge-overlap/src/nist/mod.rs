@@ -53,9 +53,10 @@ impl NistConfig {
     /// # Errors
     /// If an option is faulty, or the table was fitted with other options.
     pub fn build_with(&self, table: &NistTable) -> Result<Nist> {
-        table.check_serves(self).map_err(Error::usage)?;
+        let reading = self.reading()?;
+        table.check_serves(self, reading).map_err(Error::usage)?;
         let (index, hash) = (Some(Arc::new(table.index())), Some(table.hash().to_owned()));
-        Ok(Nist { config: self.clone(), reading: self.reading()?, index, hash })
+        Ok(Nist { config: self.clone(), reading, index, hash })
     }
 }
 
@@ -146,7 +147,8 @@ impl Metric for Nist {
     }
 
     fn signature(&self) -> Signature {
-        let signature = Signature::of(&NistConfig { table: None, ..self.config });
+        let tokenizer_model = self.reading.signed_model();
+        let signature = Signature::of(&NistConfig { table: None, tokenizer_model, ..self.config });
         self.hash.iter().fold(signature, |signature, hash| signature.with("table", &**hash))
     }
 

@@ -1,7 +1,7 @@
 //! The n-gram counts from which NIST's weights follow, as they are saved.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Batch, Result, SavedFormat, files};
@@ -12,6 +12,7 @@ use super::NistConfig;
 use super::count::{Frequencies, count};
 use super::index::Index;
 use crate::OverlapTokenizer;
+use crate::words::Reading;
 
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of NIST weights",
@@ -28,6 +29,9 @@ pub struct NistTable {
     /// The hash of all the rest.
     hash: String,
     tokenize: OverlapTokenizer,
+    /// The hash of the tokenizer's model, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tokenizer_model: Option<PathBuf>,
     lowercase: bool,
     nfc: bool,
     max_order: usize,
@@ -48,10 +52,18 @@ impl NistTable {
                 }
             }
         })?;
-        let NistConfig { tokenize, lowercase, nfc, max_order, .. } = *config;
-        let (hash, segments) = (String::new(), corpus.len());
-        Ok(Self { hash, tokenize, lowercase, nfc, max_order, segments, words, frequencies }
-            .with_hash())
+        let table = Self {
+            hash: String::new(),
+            tokenize: config.tokenize,
+            tokenizer_model: config.reading()?.signed_model(),
+            lowercase: config.lowercase,
+            nfc: config.nfc,
+            max_order: config.max_order,
+            segments: corpus.len(),
+            words,
+            frequencies,
+        };
+        Ok(table.with_hash())
     }
 
     pub(super) fn index(&self) -> Index {
@@ -134,10 +146,11 @@ impl NistTable {
     }
 
     /// Says what keeps a metric with these options from using the table.
-    pub(super) fn check_serves(&self, config: &NistConfig) -> Result<(), String> {
+    pub(super) fn check_serves(&self, config: &NistConfig, reading: Reading) -> Result<(), String> {
         use serde_json::json;
         let options = [
             ("tokenize", json!(self.tokenize), json!(config.tokenize)),
+            ("tokenizer_model", json!(self.tokenizer_model), json!(reading.signed_model())),
             ("lowercase", json!(self.lowercase), json!(config.lowercase)),
             ("nfc", json!(self.nfc), json!(config.nfc)),
             ("max_order", json!(self.max_order.min(config.max_order)), json!(config.max_order)),

@@ -25,6 +25,8 @@ pub struct RougeConfig {
     pub multi_reference: MultiReference,
     /// How text is cut into tokens.
     pub tokenize: OverlapTokenizer,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -119,6 +121,7 @@ impl Default for RougeConfig {
             measure: RougeMeasure::F1,
             multi_reference: MultiReference::Best,
             tokenize: OverlapTokenizer::Unicode,
+            tokenizer_model: None,
             lowercase: true,
             nfc: true,
             stem: false,

@@ -126,7 +126,7 @@ impl Encoder {
         } else {
             text = Normalizer { nfc: config.nfc, lowercase: config.lowercase }.apply(text, buffer);
         }
-        let tokenizer = tokenizer(config);
+        let tokenizer = rouge.tokenizer;
         let with_breaks;
         if tokenizer == Tokenizer::UnicodeWords {
             // Or the n of a marker of sentences would count as a word.
@@ -147,12 +147,12 @@ impl Encoder {
     }
 }
 
-pub(super) fn tokenizer(config: &RougeConfig) -> Tokenizer {
-    match config.tokenize.pinned() {
+pub(super) fn tokenizer(config: &RougeConfig) -> Result<Tokenizer> {
+    Ok(match config.tokenize.open(config.tokenizer_model.as_deref())? {
         None => Tokenizer::UnicodeWords,
         Some(Tokenizer::Ptb) => Tokenizer::PtbJoined,
         Some(pinned) => pinned,
-    }
+    })
 }
 
 fn stem(stemmer: RougeStemmer, word: &mut String) {

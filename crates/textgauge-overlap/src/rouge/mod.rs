@@ -17,7 +17,7 @@ use textgauge_core::{
     BlankReferences, Config, Counts, Details, Fixed, Metric, Result, ScoreKind, Segment, Signature,
     TextConfig, TextMetric, Warning, details, impl_stats, message, warning,
 };
-use textgauge_text::Normalizer;
+use textgauge_text::{Normalizer, Tokenizer};
 
 use combine::{Figures, Overlap, combine};
 pub use config::{MultiReference, RougeConfig, RougeMeasure, RougeStemmer};
@@ -36,6 +36,7 @@ use crate::ngrams::{Clip, NgramMatcher, Texts, ngram_count};
 #[derive(Clone, Debug)]
 pub struct Rouge {
     config: RougeConfig,
+    tokenizer: Tokenizer,
     kinds: Vec<ScoreKind>,
     /// The longest n-grams that any type needs.
     orders: usize,
@@ -48,7 +49,8 @@ impl TextConfig for RougeConfig {
 
     fn build(&self) -> Result<Rouge> {
         self.check()?;
-        encode::tokenizer(self).check_available()?;
+        let tokenizer = encode::tokenizer(self)?;
+        let tokenizer_model = tokenizer.model_hash().map(Into::into);
         let order = |kind: &RougeType| match kind {
             RougeType::N(order) => *order,
             RougeType::Su => 1,
@@ -60,7 +62,8 @@ impl TextConfig for RougeConfig {
         Ok(Rouge {
             stop_words: stop_words.map(Arc::new),
             stop_words_hash,
-            config: Self { stop_words: None, ..self.clone() },
+            config: Self { stop_words: None, tokenizer_model, ..self.clone() },
+            tokenizer,
             kinds: self
                 .types
                 .iter()
@@ -241,6 +244,7 @@ impl TextMetric for Rouge {
     type Prepared = PreparedRouge;
 
     fn prepare(&self, segment: Segment, into: &mut PreparedRouge) -> Result<()> {
+        self.tokenizer.check_available()?;
         into.encoder.reset();
         into.references.clear();
         for text in segment.references {

@@ -1,5 +1,7 @@
 //! SARI's options.
 
+use std::path::PathBuf;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{BlankReferences, Config, Preset};
@@ -15,6 +17,8 @@ use crate::OverlapTokenizer;
 pub struct SariConfig {
     /// How text is cut into tokens.
     pub tokenize: OverlapTokenizer,
+    /// The folder of MeCab's dictionary, or SentencePiece's model file.
+    pub tokenizer_model: Option<PathBuf>,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
@@ -46,6 +50,7 @@ impl Default for SariConfig {
     fn default() -> Self {
         Self {
             tokenize: OverlapTokenizer::Auto,
+            tokenizer_model: None,
             lowercase: true,
             nfc: true,
             deletion: SariDeletion::F1,

@@ -28,8 +28,12 @@ impl TextConfig for SariConfig {
     type Metric = Sari;
 
     fn build(&self) -> Result<Sari> {
-        let reading = Reading::new(self.tokenize, self.lowercase, self.nfc)?;
-        Ok(Sari { config: self.clone(), reading })
+        let reading =
+            Reading::new(self.tokenize, self.tokenizer_model.as_deref(), self.lowercase, self.nfc)?;
+        Ok(Sari {
+            config: Self { tokenizer_model: reading.signed_model(), ..self.clone() },
+            reading,
+        })
     }
 }
 
@@ -143,7 +147,7 @@ impl TextMetric for Sari {
         let mut texts = SmallVec::<[&str; 16]>::new();
         texts.push(segment.source.unwrap_or_default());
         texts.extend_from_slice(segment.references);
-        into.words.read_references(self.reading, &texts);
+        into.words.read_references(self.reading, &texts)?;
         into.counter.prepare(&into.words.references, into.words.vocabulary.id_limit());
         Ok(())
     }

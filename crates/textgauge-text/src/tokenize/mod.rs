@@ -2,7 +2,10 @@
 
 #[cfg(feature = "jieba")]
 mod jieba;
+mod mecab;
+mod model;
 mod mteval;
+mod places;
 mod ptb;
 mod rules;
 mod scan;
@@ -11,6 +14,8 @@ use textgauge_core::{Error, Result};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{Tokens, is_space};
+pub use model::{ModelKind, TokenizerModel};
+pub use places::find_packages_with;
 use scan::scan;
 
 /// A way to cut text into tokens. Only the PTB ones change case; see [`Normalizer`](crate::Normalizer).
@@ -49,18 +54,29 @@ pub enum Tokenizer {
     /// [`Ptb`](Self::Ptb) as that tool's ROUGE-L sees it: `1 1/2` is one token, and an empty text
     /// is one empty token.
     PtbJoined,
+    /// The words of MeCab, or the pieces of SentencePiece.
+    Model(&'static TokenizerModel),
 }
 
 impl Tokenizer {
-    /// Refuses a tokenizer whose cargo feature is off. Call it when a metric is built.
+    /// Refuses a tokenizer that cannot cut text. Call it before any is measured.
     ///
     /// # Errors
-    /// If the feature is off.
+    /// If its cargo feature is off, or its model is known only by a hash.
+    #[inline]
     pub fn check_available(self) -> Result<()> {
-        if self == Self::Jieba && !cfg!(feature = "jieba") {
-            return Err(Error::usage("the jieba tokenizer needs the cargo feature jieba"));
+        match self {
+            Self::Jieba if !cfg!(feature = "jieba") => {
+                Err(Error::usage("the jieba tokenizer needs the cargo feature jieba"))
+            }
+            Self::Model(model) => model.check_available(),
+            _ => Ok(()),
         }
-        Ok(())
+    }
+
+    /// The hash of its model, if it has one, which a signature holds in place of the path.
+    pub fn model_hash(self) -> Option<&'static str> {
+        if let Self::Model(model) = self { Some(model.hash()) } else { None }
     }
 
     /// Replaces `tokens` with those of `text`.
@@ -90,6 +106,7 @@ impl Tokenizer {
                 }
             }
             Self::Ptb | Self::PtbJoined => ptb::split(text, self == Self::PtbJoined, tokens),
+            Self::Model(model) => model.split(text, tokens),
             #[cfg(feature = "jieba")]
             Self::Jieba => jieba::split(text, tokens),
             #[cfg(not(feature = "jieba"))]

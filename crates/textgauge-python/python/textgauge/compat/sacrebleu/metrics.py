@@ -14,6 +14,20 @@ __all__ = ["BLEU", "CHRF", "TER", "BLEUScore", "CHRFScore", "TERScore"]
 Streams = Sequence[Sequence[str | None]]
 S = TypeVar("S")
 
+_TOKENIZERS = [
+    "none",
+    "13a",
+    "intl",
+    "zh",
+    "char",
+    "ja-mecab",
+    "ko-mecab",
+    "spm",
+    "flores101",
+    "flores200",
+    "spBLEU-1K",
+]
+
 
 class Signature:
     """textgauge's signature, which names the program that gave the score."""
@@ -88,7 +102,7 @@ class Metric(StandIn, ABC, Generic[S]):
 
 
 class BLEU(Metric[BLEUScore]):
-    """BLEU. The MeCab and SentencePiece tokenizers are not supported, and `force` has no effect."""
+    """BLEU. `force` has no effect."""
 
     _ATTRIBUTES = (
         *Metric._STATE,
@@ -117,11 +131,8 @@ class BLEU(Metric[BLEUScore]):
     ) -> None:
         if tokenize is None:
             tokenize = {"zh": "zh", "ja": "ja-mecab", "ko": "ko-mecab"}.get(trg_lang, "13a")
-        if tokenize not in ("none", "13a", "intl", "zh", "char"):
-            raise NotImplementedError(
-                f"the tokenizer {tokenize!r} is not supported; choose 13a, intl, zh or char, or "
-                "tokenize first and choose none"
-            )
+        if tokenize not in _TOKENIZERS:
+            raise ValueError(f"the tokenizer {tokenize!r} is not known; choose from {_TOKENIZERS}")
         if smooth_method not in ("none", "floor", "add-k", "exp"):
             raise ValueError(f"smooth_method is {smooth_method!r}, not none, floor, add-k or exp")
         super().__init__(
