@@ -9,7 +9,9 @@ use clap::{Arg, ArgMatches, Command};
 use serde_json::Value;
 use textgauge::options::Options;
 use textgauge::reproduce::INPUT_FIELD;
-use textgauge::{ConfigFile, Error, Result, Settings, Signature, registry, unknown_name};
+use textgauge::{
+    Config, ConfigFile, Error, ExternalConfig, Result, Settings, Signature, registry, unknown_name,
+};
 
 use crate::{commands, option_flags};
 
@@ -38,7 +40,12 @@ pub(crate) fn expand(mut arguments: Vec<OsString>) -> Result<Vec<OsString>> {
         (settings.metrics, settings.presets) = (Vec::new(), Vec::new());
     }
     for signature in signatures {
-        settings.reproduce(signature)?;
+        match ExternalConfig::field_of(signature).zip(added.find(ExternalConfig::NAME)) {
+            Some((field, arg)) => {
+                added.unless_typed(arg, &field.to_string().into(), Path::new(""))?
+            }
+            None => settings.reproduce(signature)?,
+        }
         added.input_fields(signature)?;
     }
     added.settings(settings)?;

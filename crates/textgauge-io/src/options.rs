@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use textgauge_core::{Error, Result};
 
-use crate::{Format, quoted};
+use crate::{ExternalField, Format, quoted};
 
 /// What the user said about the files. Whatever is left out is worked out from the files.
 ///
@@ -39,6 +39,8 @@ pub struct ReadOptions {
     pub cluster_field: Option<String>,
     /// Segments will be resampled, so a field with a usual name gives clusters if none is named.
     pub with_clusters: bool,
+    /// The fields of each system's file that hold a score from outside.
+    pub external: Vec<ExternalField>,
     /// What to do about a segment without a hypothesis.
     pub missing: Missing,
     /// Pair files by position even if they have ids.
@@ -47,6 +49,8 @@ pub struct ReadOptions {
     pub strip_think: bool,
     /// The metrics take no references, so none are looked for in the hypothesis files.
     pub without_references: bool,
+    /// Only the `external` fields are scored, so a file need have no hypotheses.
+    pub only_external: bool,
     /// A metric takes the source, so a field with a usual name serves if none is named.
     pub with_sources: bool,
     /// The metrics take several samples of a problem: a list in a record, or rows with one id.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::external::ExternalScores;
 use crate::io::{Chunk, Corpus, ReadOptions};
 use crate::repeats::Regrouped;
 use crate::{
@@ -105,6 +106,7 @@ impl Evaluator {
     pub fn read_options(&self, given: ReadOptions, analysis: &AnalysisOptions) -> ReadOptions {
         ReadOptions {
             without_references: !self.inputs().takes_references(),
+            only_external: self.metrics.is_empty(),
             with_sources: self.inputs().takes_source(),
             with_samples: self.inputs().samples,
             with_prompts: analysis.examples > 0,
@@ -212,6 +214,8 @@ impl Evaluator {
     ) -> Result<Evaluation> {
         let control = control.as_control();
         let names = corpus.systems().to_vec();
+        let external = ExternalScores::of(corpus.external())?;
+        let has_hypotheses = corpus.has_hypotheses();
         let needs_fit =
             self.metrics.iter().any(|metric| metric.needs_fit() || !metric.is_additive());
         let held: Vec<Chunk> = if needs_fit {
@@ -241,7 +245,9 @@ impl Evaluator {
                 let batch = chunk.batch();
                 let cleaned = self.cleaning().apply(&batch, 0..batch.len());
                 let systems = fitted.measure(&cleaned, batch.systems());
-                let systems = systems.map_err(|error| chunk.locate(error))?;
+                let mut systems = systems.map_err(|error| chunk.locate(error))?;
+                let added = external.add_to(&mut systems, &chunk, fitted.keep);
+                added.map_err(|error| chunk.locate(error))?;
                 // Examples and explanations show the texts that were scored.
                 let changes = cleaned.into_changes();
                 chunk.rewrite(changes);
@@ -259,8 +265,9 @@ impl Evaluator {
                     );
                 }
                 if needs != Keep::NOTHING {
+                    let texts = has_hypotheses.then(|| chunk.batch());
                     let segments = Segments {
-                        texts: Some(&chunk.batch()),
+                        texts: texts.as_ref(),
                         id: &|at| chunk.id(at).into_owned(),
                         group: &|at| chunk.group(at),
                         prompt: &|at, system| chunk.prompt(at, system),

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::message::choice;
+use crate::message::{choice, option};
 use crate::options::{Options, allowing_idle, parse_value, resolve, words};
 use crate::registry::{self, Entry};
 use crate::{
     AnyRecordMetric, AnyTextMetric, Cleaning, Config, Error, Result, Signature, Warning, features,
-    reproduce, warning,
+    message, reproduce, warning,
 };
 
 /// What is scored when neither a metric nor a preset is named.
@@ -268,6 +268,25 @@ impl Settings {
         self.chosen()?.into_iter().map(|entry| self.build_one(entry)).collect()
     }
 
+    /// As [`build`](Self::build), but no metric is scored unless it or its preset is named. That
+    /// suits a run that has scores from outside.
+    ///
+    /// # Errors
+    /// As [`build`](Self::build), and if there are options but no metric for them.
+    pub fn build_named(&self) -> Result<Vec<Arc<dyn AnyTextMetric>>> {
+        if !self.metrics.is_empty() || !self.presets.is_empty() {
+            return self.build();
+        }
+        if self.options.is_empty() && self.cleaning.is_none() {
+            return Ok(Vec::new());
+        }
+        Err(Error::usage(message!(
+            "there are options for metrics of texts, but only {} is scored; name those with {}",
+            option("external"),
+            option("metrics")
+        )))
+    }
+
     pub(crate) fn build_one(&self, entry: &Entry) -> Result<Arc<dyn AnyTextMetric>> {
         let no_options = Options::new();
         let options = self.options.get(entry.name).unwrap_or(&no_options);
@@ -289,8 +308,12 @@ pub fn check_reproduced(
 ) -> Result<Vec<Warning>> {
     let mut warnings = Vec::new();
     for wanted in wanted {
-        let mut alike =
-            found.clone().filter(|it| it.metric.eq_ignore_ascii_case(&wanted.metric)).peekable();
+        // Several scores from outside are one metric under different names.
+        let is_alike = |it: &Signature| {
+            it.metric.eq_ignore_ascii_case(&wanted.metric)
+                && it.options.get("name") == wanted.options.get("name")
+        };
+        let mut alike = found.clone().filter(is_alike).peekable();
         if alike.peek().is_none() {
             let name = &wanted.metric;
             return Err(Error::usage(format!(

@@ -106,7 +106,8 @@ fn function(entry: &Entry, description: &Description) -> String {
 /// What the function gives with its default options. One that needs an option gives `Any`.
 fn returns(entry: &Entry) -> &'static str {
     if !entry.is_text_metric() {
-        return "Scores";
+        let is_named = entry.describe().options.iter().any(|option| option.name == "name");
+        return if is_named { "Score" } else { "Scores" };
     }
     match entry.build(&[], &Options::new()).as_ref().map(|metric| metric.kinds()) {
         Ok([only]) if only.name == entry.name => "Score",

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Args, value_parser};
 use textgauge::explain::{Explainer, Ranking};
-use textgauge::io::ReadOptions;
+use textgauge::io::{ExternalField, ReadOptions};
 use textgauge::registry::Entry;
 use textgauge::report::{Explanations, Extent, TextFiles};
 use textgauge::{Control, Result, Settings};
@@ -31,6 +31,10 @@ struct ScoreArgs {
     input: InputArgs,
     #[command(flatten)]
     source: SourceArgs,
+    /// Also score a field that holds a number for each segment, from a judge, a person or another
+    /// tool; FIELD:lower if less is better
+    #[arg(long, value_name = "FIELD", value_delimiter = ',')]
+    external: Vec<ExternalField>,
     #[command(flatten)]
     settings: SettingsArgs,
     #[command(flatten)]
@@ -45,7 +49,7 @@ fn define() -> clap::Command {
         .value_name("NAME,...")
         .value_delimiter(',')
         .action(ArgAction::Append)
-        .help("The metrics to score [default: the preset's, or else bleu,chrf,rouge]");
+        .help("The metrics to score [default: the preset's, or else bleu,chrf,rouge; with --external, none]");
     ScoreArgs::augment_args(clap::Command::new("score").arg(metrics))
         .about("Score hypotheses against references with one or more metrics")
         .after_help(EXAMPLES)
@@ -113,6 +117,7 @@ fn score(
     let options = ReadOptions {
         source_file: source.file.clone(),
         source_field: source.field.clone(),
+        external: args.external.clone(),
         group_field: output.group_field(),
         ..input.read_options()
     };

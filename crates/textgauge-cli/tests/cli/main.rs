@@ -4,6 +4,7 @@ mod classification;
 mod cleaning;
 mod compare;
 mod edit;
+mod external;
 mod html;
 mod io;
 mod label_files;

@@ -217,7 +217,7 @@ pub(super) fn push_scores(cell: &Cell, scores: &mut Vec<f64>) -> Result<()> {
 }
 
 /// The number in a cell that holds `what`. A percentage is a fraction.
-pub(super) fn number(cell: &Cell, what: &str) -> Result<f64> {
+pub(crate) fn number(cell: &Cell, what: &str) -> Result<f64> {
     let percentage =
         || Some(Cell::Text(cell.text()?.trim().strip_suffix('%')?.into()).number()? / 100.0);
     cell.number().or_else(percentage).ok_or_else(|| {

@@ -21,6 +21,7 @@ use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Label, Side, Valu
 use textgauge_core::message::option;
 use textgauge_core::{Error, Result, Warning, message};
 
+pub(crate) use self::cells::number;
 pub use self::pairing::pair_by_key;
 use crate::memberships::{Memberships, Selectors};
 use crate::{Clusters, Origin, ReadOptions};

@@ -119,13 +119,14 @@ impl Checks {
         Ok(has_all)
     }
 
-    pub(super) fn notes(&self) -> Vec<String> {
+    /// `lacked` is what the absent segments of a system have not.
+    pub(super) fn notes(&self, lacked: &str) -> Vec<String> {
         let systems = &self.systems;
         let fate = if self.missing == Missing::Empty { "scored as empty" } else { "left out" };
         let lacking = systems.iter().zip(&self.absent).filter(|(_, absent)| **absent > 0);
         let mut notes: Vec<_> = lacking
             .map(|(system, &absent)| {
-                format!("{system}: {} without a hypothesis {fate}", counted(absent, "segment"))
+                format!("{system}: {} without {lacked} {fate}", counted(absent, "segment"))
             })
             .collect();
         let sampled = systems.iter().zip(&self.samples);

@@ -120,6 +120,13 @@ impl Chunk {
         self.present(segment).rev().find_map(|(part, entry)| part.get(entry.group))
     }
 
+    /// A system's score in a segment, from the field at that `position` among the
+    /// [`external`](crate::ReadOptions::external) ones. There is none if the system lacks the segment.
+    pub fn external(&self, segment: usize, system: usize, position: usize) -> Option<f64> {
+        let (part, entry) = self.entry(segment, system)?;
+        part.numbers[entry.numbers.clone()].get(position).copied()
+    }
+
     /// The field or the pattern that gives the segments' clusters, if they have any.
     pub fn cluster_field(&self) -> Option<&str> {
         self.layout.cluster_field.as_deref()

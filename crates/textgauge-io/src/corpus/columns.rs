@@ -6,6 +6,7 @@ use textgauge_core::{Error, Message, Result, message};
 use super::names::{
     EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE, WMT,
 };
+use crate::external::ExternalColumns;
 use crate::fields::unnumbered;
 use crate::formats::wmt;
 use crate::memberships::MembershipColumns;
@@ -27,6 +28,9 @@ pub(super) struct Columns {
     pub(super) hypothesis: Option<Column>,
     /// Where a record may list several samples, if the metrics take those.
     pub(super) samples: Option<Column>,
+    /// Whether no metric takes the hypotheses, so that one which is no text is no fault.
+    pub(super) are_hypotheses_only_shown: bool,
+    pub(super) external: ExternalColumns,
     pub(super) references: Vec<Column>,
     /// The name that the reference fields share apart from a number, unless the user named them.
     pub(super) reference_stem: Option<String>,
@@ -77,7 +81,15 @@ pub(super) fn wanted(options: &ReadOptions, role: Role) -> Vec<Wanted<'_>> {
         return vec![source(options, role), id(options)];
     }
     let given = options.ref_fields.first().map(String::as_str);
-    vec![hypothesis(options, Role::Hypotheses), reference(given, Role::Both), id(options)]
+    let mut wanted =
+        vec![hypothesis(options, Role::Hypotheses), reference(given, Role::Both), id(options)];
+    wanted.extend(options.external.iter().map(|field| Wanted {
+        what: "score",
+        option: "external",
+        given: Some(&field.name),
+        usual: &[],
+    }));
+    wanted
 }
 
 impl Columns {
@@ -93,7 +105,16 @@ impl Columns {
         let tool = if is_wmt { Some(&WMT) } else { TOOLS.iter().find(fits) };
         let mut columns = Self { tool, ..Self::default() };
         if matches!(role, Role::Hypotheses | Role::Both) {
-            columns.choose_hypothesis(records, role, options)?;
+            let ReadOptions { external, only_external, missing, .. } = options;
+            columns.external = ExternalColumns::find(records, external, *only_external, *missing)?;
+            columns.are_hypotheses_only_shown = *only_external;
+            match columns.choose_hypothesis(records, role, options) {
+                // A system's file is known by its hypotheses, so the first score stands in for them.
+                Err(_) if *only_external && options.hyp_field.is_none() => {
+                    columns.hypothesis = columns.external.columns.first().cloned();
+                }
+                chosen => chosen?,
+            }
         }
         if matches!(role, Role::References | Role::Both) {
             columns.choose_references(records, role, options)?;
@@ -259,6 +280,11 @@ impl Columns {
         self.prompt = names.iter().find_map(|name| records.column(name));
     }
 
+    /// Whether this is a system's file that has scores from outside and no texts.
+    pub(super) fn holds_only_scores(&self) -> bool {
+        self.hypothesis.as_ref().is_some_and(|column| self.external.columns.contains(column))
+    }
+
     pub(super) fn holds_only_references(&self) -> bool {
         self.hypothesis.is_none() && !self.references.is_empty()
     }
@@ -302,8 +328,10 @@ impl Columns {
         let one = |what, column: &Option<Column>| {
             column.as_ref().map(|column| format!("{what} from {}", quoted(column.name())))
         };
+        let scores = some_of(self.external.columns.iter().map(Column::name), 12);
         let read = [
-            one("hypotheses", &self.hypothesis),
+            one("hypotheses", &self.hypothesis).filter(|_| !self.holds_only_scores()),
+            (!scores.is_empty()).then(|| format!("scores from {scores}")),
             references,
             one("sources", &self.source),
             one("ids", &self.id),

@@ -32,7 +32,7 @@ use self::source::{Source, no_segments};
 use self::stream::Stream;
 
 use crate::message::counted;
-use crate::{Missing, Origin, ReadOptions};
+use crate::{ExternalField, Missing, Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
 pub(crate) use self::columns::nowhere;
@@ -47,6 +47,7 @@ pub(crate) use self::names::is_total;
 pub struct Corpus {
     sources: Vec<Source>,
     systems: Vec<String>,
+    external: Vec<ExternalField>,
     layout: Arc<Layout>,
     pairing: Pairing,
     checks: Checks,
@@ -127,13 +128,24 @@ impl Corpus {
         let is_test_set = sources.iter().find(has_references).is_some_and(Source::is_test_set);
         let mut checks = Checks::new(options.missing, &systems, compares_ids);
         checks.skips_unreferenced = is_test_set;
-        Ok(Self { sources, systems, layout, pairing, checks, finished: false })
+        let external = options.external.clone();
+        Ok(Self { sources, systems, external, layout, pairing, checks, finished: false })
     }
 
     /// The systems' names: each file's, followed by the filter where a file has several. Those in
     /// WMT's XML have the names that it gives them.
     pub fn systems(&self) -> &[String] {
         &self.systems
+    }
+
+    /// The fields that give [`Chunk::external`].
+    pub fn external(&self) -> &[ExternalField] {
+        &self.external
+    }
+
+    /// Whether every system has texts, and not just scores from outside.
+    pub fn has_hypotheses(&self) -> bool {
+        !self.sources.iter().any(|source| source.columns.holds_only_scores())
     }
 
     /// Whether references are read.
@@ -153,10 +165,12 @@ impl Corpus {
 
     /// Which fields were read and what was left out. Complete after the last chunk.
     pub fn notes(&self) -> Vec<Message> {
+        let lacked =
+            if self.external.is_empty() { "a hypothesis" } else { "a hypothesis or score" };
         let fields =
             self.sources.iter().filter_map(|source| source.columns.describe(&source.records));
         let mut notes: Vec<_> =
-            fields.chain(self.checks.notes().into_iter().map(Message::from)).collect();
+            fields.chain(self.checks.notes(lacked).into_iter().map(Message::from)).collect();
         if let Pairing::Joined(joined) = &self.pairing {
             notes.extend(joined.notes.iter().map(Message::from));
         }

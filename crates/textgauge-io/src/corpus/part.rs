@@ -42,6 +42,8 @@ pub(super) struct Entry {
     pub(super) input: Span,
     /// Indices into the part's `references`.
     pub(super) references: Range<usize>,
+    /// Indices into the part's `numbers`: the scores from outside.
+    pub(super) numbers: Range<usize>,
 }
 
 #[derive(Debug, Default)]
@@ -50,6 +52,7 @@ pub(super) struct Part {
     pub(super) entries: Vec<Entry>,
     pub(super) references: Vec<Span>,
     pub(super) samples: Vec<Sample>,
+    pub(super) numbers: Vec<f64>,
 }
 
 impl Part {
@@ -61,6 +64,7 @@ impl Part {
             entries: Vec::with_capacity(roomy(like.entries.len())),
             references: Vec::with_capacity(roomy(like.references.len())),
             samples: Vec::new(),
+            numbers: Vec::with_capacity(roomy(like.numbers.len())),
         }
     }
 
@@ -111,6 +115,17 @@ impl Part {
         self.hypotheses(entry).flatten().chain(self.get(entry.input)).chain(self.references(entry))
     }
 
+    /// The mean of each score from outside over the entries at `rows`, but for those that lack one.
+    pub(super) fn mean_numbers(&self, rows: &[usize]) -> impl Iterator<Item = f64> {
+        let each = rows.iter().map(|&row| &self.numbers[self.entries[row].numbers.clone()]);
+        let fields = each.clone().next().map_or(0, <[f64]>::len);
+        let complete = each.filter(|numbers| !numbers.iter().any(|number| number.is_nan()));
+        (0..fields).map(move |field| {
+            let sum: f64 = complete.clone().map(|numbers| numbers[field]).sum();
+            sum / complete.clone().count() as f64
+        })
+    }
+
     /// Adds a copy of an entry of `other`.
     pub(super) fn copy(&mut self, other: &Self, entry: &Entry) {
         let [id, group, cluster, hypothesis, input] =
@@ -119,6 +134,9 @@ impl Part {
         let first = self.references.len();
         other.references(entry).for_each(|reference| self.add_reference(reference));
         let references = first..self.references.len();
+        let first = self.numbers.len();
+        self.numbers.extend_from_slice(&other.numbers[entry.numbers.clone()]);
+        let numbers = first..self.numbers.len();
         let first = self.samples.len();
         for sample in other.samples(entry) {
             let text = other.get(sample.text).map_or(Span::NONE, |text| self.store(text));
@@ -133,6 +151,7 @@ impl Part {
             samples: first..self.samples.len(),
             input,
             references,
+            numbers,
         });
     }
 }

@@ -55,10 +55,12 @@ impl Problems {
         Ok(())
     }
 
-    /// Makes one entry of each problem's rows, with all their hypotheses as its samples.
+    /// Makes one entry of each problem's rows, with all their hypotheses as its samples and the mean
+    /// of any scores from outside.
     pub(super) fn gather(&self, part: &mut Part, has_hypotheses: bool) {
         let mut entries = Vec::with_capacity(self.rows.len());
         let mut samples = Vec::new();
+        let mut numbers = Vec::new();
         for rows in &self.rows {
             let start = samples.len();
             for entry in rows.iter().filter(|_| has_hypotheses).map(|&row| &part.entries[row]) {
@@ -67,7 +69,10 @@ impl Problems {
                     listed => samples.extend_from_slice(listed),
                 }
             }
+            let first_number = numbers.len();
+            numbers.extend(part.mean_numbers(rows));
             entries.push(Entry {
+                numbers: first_number..numbers.len(),
                 hypothesis: Sample::first_text(&samples[start..]),
                 samples: start..samples.len(),
                 ..fullest(part, rows).clone()
@@ -75,6 +80,7 @@ impl Problems {
         }
         part.entries = entries;
         part.samples = samples;
+        part.numbers = numbers;
     }
 }
 

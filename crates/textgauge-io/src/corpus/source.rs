@@ -114,9 +114,14 @@ impl Source {
             self.consider_new_fields();
         }
         let row = self.records.row(line);
+        let first = part.numbers.len();
+        let has_scores =
+            self.columns.external.read(row, self.records.origin(), &mut part.numbers)?;
+        let numbers = first..part.numbers.len();
         let mut stripped = false;
         let mut store = |part: &mut Part, text: Option<Cow<str>>| {
-            let Some(text) = text else { return Span::NONE };
+            // A record that lacks a score from outside is left out as one without a hypothesis is.
+            let Some(text) = text.filter(|_| has_scores) else { return Span::NONE };
             let answer = if self.strip_think { after_thinking(&text) } else { None };
             stripped |= answer.is_some();
             part.store(answer.unwrap_or(&text))
@@ -145,7 +150,7 @@ impl Source {
         let cluster = cluster.map_or(Span::NONE, |cluster| part.store(&cluster));
         let input = self.input(row)?.map_or(Span::NONE, |text| part.store(&text));
         let references = first..part.references.len();
-        Ok(Entry { line, id, group, cluster, hypothesis, samples, input, references })
+        Ok(Entry { line, id, group, cluster, hypothesis, samples, input, references, numbers })
     }
 
     /// The source or the prompt. A prompt is only shown, so one that is no text is no fault.
@@ -162,12 +167,14 @@ impl Source {
     fn hypothesis<'a>(&self, row: Row<'a>) -> Result<Option<Cow<'a, str>>> {
         let Some(column) = &self.columns.hypothesis else { return Ok(None) };
         match single_text(row.get(column)) {
+            Ok(None) if self.columns.are_hypotheses_only_shown => Ok(Some("".into())),
             Ok(text) => Ok(text),
             Err(parts) if self.columns.is_message => Ok(message_text(parts).map(Cow::Owned)),
             Err(cell) => {
                 let is_chat = is_conversation(cell) || cell.get("role").is_some();
                 let text = is_chat.then(|| assistant_text(cell)).flatten();
-                text.map(|text| Some(text.into()))
+                text.or_else(|| self.columns.are_hypotheses_only_shown.then(String::new))
+                    .map(|text| Some(text.into()))
                     .ok_or_else(|| self.not_text(row.line, column, cell))
             }
         }
@@ -232,6 +239,7 @@ impl Source {
                 samples: 0..0,
                 input,
                 references: 0..0,
+                numbers: 0..0,
             });
         }
         self.has_several_answers = true;

@@ -39,6 +39,9 @@ impl Totals {
         let lacks_reference = !columns.references.is_empty() && entry.references.is_empty();
         let texts =
             || hypothesis.map(Option::unwrap_or_default).into_iter().chain(part.references(entry));
+        if columns.holds_only_scores() {
+            return row.get(&self.first_column).says_total();
+        }
         let is_blank = |text: &str| text.trim_start().is_empty();
         let is_filler = |text: &str| is_blank(text) || FILLERS.contains(&text);
         if !lacks_reference && !texts().any(is_filler) {

@@ -78,9 +78,8 @@ def _measure(name: str, summary: str) -> _Measure:
             raise TypeError(f"{name} gives one score; class_scores takes measures")
         keywords["measures"] = [name]
         columns = (gold, scores)
-        return score_records("class_scores", columns, preset, per_segment, ci, threads, keywords)[
-            name
-        ]
+        found = score_records("class_scores", columns, preset, per_segment, ci, threads, keywords)
+        return found[name]
 
     measure.__name__ = measure.__qualname__ = name
     measure.__doc__ = f"{summary}\n\nThe arguments and options are those of `class_scores`."

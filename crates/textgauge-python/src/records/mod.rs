@@ -106,19 +106,23 @@ fn work_on(
 
 /// The body of `textgauge.classify` and its like.
 #[pyfunction]
-fn score_records(
+fn score_records<'py>(
     name: &str,
-    positional: &Bound<'_, PyTuple>,
+    positional: &Bound<'py, PyTuple>,
     preset: Option<&Bound<'_, PyAny>>,
     per_segment: bool,
     ci: bool,
     threads: Option<i64>,
-    keywords: &Bound<'_, PyDict>,
-) -> PyResult<Scores> {
+    keywords: &Bound<'py, PyDict>,
+) -> PyResult<Bound<'py, PyAny>> {
     let keep = Keep { values: per_segment, stats: ci };
     let threads = options::threads(threads)?;
     let given = Given { positional: &Vec::from_iter(positional), keywords };
-    Scores::of_kept(keywords.py(), given.measure_whole(name, preset, keep, threads)?, keep, threads)
+    let system = given.measure_whole(name, preset, keep, threads)?;
+    let scores = Scores::of_kept(keywords.py(), system, keep, threads)?;
+    // A metric whose one score the caller names gives that score, as one of texts does.
+    let chosen = keywords.get_item("name")?.map(|it| it.to_string());
+    scores.simplest(keywords.py(), chosen.as_deref().unwrap_or(name))
 }
 
 /// The name, parameters and docstring of each metric's function.

@@ -16,6 +16,13 @@ mod ranking;
 mod semantic;
 
 use crate::registry::Entry;
+use crate::{Config, ExternalConfig, unmeasured};
+
+/// Scores from outside belong to no family, and every build has them.
+const EXTERNAL: Entry = Entry::records::<ExternalConfig>(|saved| {
+    unmeasured(ExternalConfig::from_signature(saved)?.build())
+})
+.under("score");
 
 pub(crate) const ENTRIES: &[&[Entry]] = &[
     #[cfg(feature = "overlap")]
@@ -32,4 +39,5 @@ pub(crate) const ENTRIES: &[&[Entry]] = &[
     lm::ENTRIES,
     #[cfg(feature = "neural")]
     neural::ENTRIES,
+    &[EXTERNAL],
 ];

@@ -6,12 +6,13 @@ use textgauge_report::segments::{SegmentFormat, SegmentRows};
 use textgauge_report::{Report, Section, SystemScore};
 
 use super::{Explanations, add_segment_rows, classes};
+use crate::external::{self, ExternalScores};
 use crate::io::{Chunk, Corpus, Format, ReadOptions, write_whole};
 use crate::message::{option, switch};
 use crate::{
     Analysis, AnalysisOptions, Batch, Control, Error, Evaluation, Evaluator, Extensible,
-    Fingerprint, Gates, Keep, Mention, Message, Result, Scores, Settings, Shard, Signature, System,
-    check_reproduced, fit, message,
+    Fingerprint, Gates, Keep, Mention, Message, Metric, Result, Scores, Settings, Shard, Signature,
+    System, check_reproduced, fit, message,
 };
 
 /// What to find out about some scores, and which files to write.
@@ -208,10 +209,18 @@ impl Request {
         if files.options.has_alternatives(files.references) {
             settings.expect_alternatives();
         }
-        let metrics = settings.build()?;
-        self.gates
-            .check(metrics.iter().flat_map(|metric| metric.kinds()), self.analysis.compare)?;
-        check_reproduced(&self.signatures, metrics.iter().map(|metric| metric.signature()), false)?;
+        let external = ExternalScores::of(&files.options.external)?;
+        let metrics = match files.options.external.is_empty() {
+            true => settings.build()?,
+            false => settings.build_named()?,
+        };
+        let kinds = metrics.iter().flat_map(|metric| metric.kinds());
+        external::check_names(kinds.clone(), &files.options.external)?;
+        let kinds = kinds.chain(external.metrics().flat_map(Metric::kinds));
+        self.gates.check(kinds, self.analysis.compare)?;
+        let signatures = metrics.iter().map(|metric| metric.signature());
+        let signatures = signatures.chain(external.metrics().map(Metric::signature));
+        check_reproduced(&self.signatures, signatures, false)?;
         for metric in metrics.iter().filter(|_| self.stats.is_some()) {
             fit::check_shardable(&**metric, "`textgauge fit`")?;
         }

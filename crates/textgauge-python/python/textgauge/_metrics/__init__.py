@@ -30,7 +30,7 @@ def _of_texts(name: str) -> Callable[..., Score | Scores]:
     return metric
 
 
-def _of_records(name: str) -> Callable[..., Scores]:
+def _of_records(name: str) -> Callable[..., Score | Scores]:
     def metric(
         *columns: Rows,
         preset: Names | None = None,
@@ -38,7 +38,7 @@ def _of_records(name: str) -> Callable[..., Scores]:
         ci: bool = False,
         threads: int | None = None,
         **keywords: object,
-    ) -> Scores:
+    ) -> Score | Scores:
         return score_records(name, columns, preset, per_segment, ci, threads, keywords)
 
     return metric

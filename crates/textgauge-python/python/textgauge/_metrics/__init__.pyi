@@ -9,6 +9,7 @@ from .classify import classify as classify
 from .distinct import distinct as distinct
 from .entities import entities as entities
 from .exact_match import exact_match as exact_match
+from .external import external as external
 from .gleu import gleu as gleu
 from .logprobs import logprobs as logprobs
 from .meteor import meteor as meteor
