@@ -44,7 +44,10 @@ impl<S: Stats> Tally<S> {
     pub fn value<M: Metric<Stats = S>>(&self, metric: &M, score: usize) -> f64 {
         match metric.aggregate() {
             Aggregate::Pooled => metric.value(&self.stats, score),
-            Aggregate::Mean => self.value_sums.at(score).to_f64() / self.segments as f64,
+            Aggregate::Mean => {
+                let counted = self.segments.saturating_sub(metric.left_out(&self.stats));
+                self.value_sums.at(score).to_f64() / counted.max(1) as f64
+            }
         }
     }
 
@@ -56,8 +59,16 @@ impl<S: Stats> Tally<S> {
     /// Reasons to doubt the scores.
     pub fn warnings<M: Metric<Stats = S>>(&self, metric: &M) -> Vec<Warning> {
         let mut warnings = metric.warnings(&self.stats);
-        if self.blank_references > 0 {
-            let Self { blank_references, segments, .. } = self;
+        let segments = self.segments;
+        let left_out = metric.left_out(&self.stats);
+        if left_out > 0 {
+            warnings.push(warning!(
+                Input,
+                "{left_out} of {segments} segments have only empty references, and were left out"
+            ));
+        }
+        let blank_references = self.blank_references.saturating_sub(left_out);
+        if blank_references > 0 {
             warnings.push(warning!(
                 Input,
                 "{blank_references} of {segments} segments have only blank references, and were \

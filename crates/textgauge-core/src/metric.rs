@@ -68,6 +68,12 @@ pub trait Metric: Send + Sync + 'static {
         Aggregate::Pooled
     }
 
+    /// How many of the segments behind `stats` have no part in the corpus score, as some tools have
+    /// it for those with an empty reference. Their own value must be 0.
+    fn left_out(&self, _stats: &Self::Stats) -> u64 {
+        0
+    }
+
     /// Whether a segment's statistics are the same whatever is measured with it. If not, as for
     /// the variety of a set of texts, only their sum over the whole input means anything: there
     /// are no intervals, tests, groups or merging.

@@ -10,6 +10,7 @@ mod nist;
 mod numbering;
 mod rouge;
 mod sari;
+mod spacing;
 mod tokenize;
 mod words;
 
@@ -32,6 +33,7 @@ pub use tokenize::OverlapTokenizer;
 pub const WORDNET_LICENSE: &str = include_str!("../LICENSE-WORDNET");
 
 // What the presets that cover several metrics match.
+const MS_SWIFT: &str = "ms-swift 4.6.0 with jieba 0.42.1, rouge 1.0.1 and NLTK 3.10.4";
 const NLTK: &str = "NLTK 3.10.4";
 const LLAMA_FACTORY: &str = "LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK 3.10.4";
 

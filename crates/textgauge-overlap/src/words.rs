@@ -9,6 +9,7 @@ use textgauge_text::{
 
 use crate::OverlapTokenizer;
 use crate::ngrams::Texts;
+use crate::spacing::spans_with_other_whitespace;
 
 /// The most tokens of a whole corpus that is numbered at once, so that ids fit 32 bits.
 const MAX_CORPUS_TOKENS: usize = 1_000_000_000;
@@ -22,6 +23,8 @@ pub(crate) struct Reading {
     normalizer: Normalizer,
     /// Whether the tokens are all the characters, whitespace included.
     pub(crate) every_character: bool,
+    /// Whether whitespace other than the space makes tokens too.
+    pub(crate) other_whitespace: bool,
 }
 
 impl Reading {
@@ -32,12 +35,28 @@ impl Reading {
         nfc: bool,
     ) -> Result<Self> {
         let normalizer = Normalizer { nfc, lowercase };
-        Ok(Self { tokenize, pinned: tokenize.open(model)?, normalizer, every_character: false })
+        Ok(Self {
+            tokenize,
+            pinned: tokenize.open(model)?,
+            normalizer,
+            every_character: false,
+            other_whitespace: false,
+        })
     }
 
     /// The option `tokenizer_model` as a signature has it: a hash in place of the path.
     pub(crate) fn signed_model(self) -> Option<PathBuf> {
         self.pinned?.model_hash().map(PathBuf::from)
+    }
+
+    #[inline]
+    fn split(self, tokenizer: Tokenizer, text: &str, tokens: &mut Tokens) {
+        tokenizer.split(text, tokens);
+        if self.other_whitespace {
+            let spans = spans_with_other_whitespace(tokens);
+            tokens.reset(text);
+            spans.into_iter().for_each(|span| tokens.push(span));
+        }
     }
 
     #[inline]
@@ -122,7 +141,7 @@ impl Words {
                     return append_characters(text, true, ids);
                 }
                 let start = ids.len();
-                self.tokenizer.split(text, &mut self.tokens);
+                reading.split(self.tokenizer, text, &mut self.tokens);
                 self.vocabulary.intern(&self.tokens, ids);
                 observe(&self.tokens, &ids[start..]);
             });
@@ -138,7 +157,7 @@ impl Words {
             append_characters(text, true, &mut self.hypothesis);
             return Texts::of_characters(&self.hypothesis, &self.references);
         }
-        self.tokenizer.split(text, &mut self.tokens);
+        reading.split(self.tokenizer, text, &mut self.tokens);
         self.look_up_hypothesis()
     }
 

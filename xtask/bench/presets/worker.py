@@ -38,7 +38,7 @@ def textgauge() -> None:
             options["rouge"]["max_skip"] = 4
     elif job == "chinese":
         metrics, preset = ["rouge"], "rouge-chinese"
-    elif job == "llama-factory":
+    elif job in ("llama-factory", "ms-swift"):
         metrics, preset = ["bleu", "rouge"], job
         tg.rouge("你好", "你好", tokenize="jieba")  # Both sides load the dictionary first.
     report(
@@ -97,6 +97,21 @@ def llama_factory() -> None:
     report(lambda: list(map(sample, hyps, refs)), lambda rows: map(fmean, zip(*rows, strict=True)))
 
 
+def ms_swift() -> None:
+    import jieba
+    from nltk.translate.bleu_score import SmoothingFunction, sentence_bleu
+    from rouge import Rouge
+
+    def sample(hyp: str, texts: list[str]) -> list[float]:
+        own, gold = ([word for word in jieba.cut(text) if word != " "] for text in (hyp, texts[0]))
+        bleu = sentence_bleu([gold], own, smoothing_function=SmoothingFunction().method3)
+        rouge = Rouge().get_scores(" ".join(own), " ".join(gold))[0]
+        return [bleu, *(figures["f"] for figures in rouge.values())]
+
+    jieba.initialize()
+    report(lambda: list(map(sample, hyps, refs)), lambda rows: map(fmean, zip(*rows, strict=True)))
+
+
 def nltk() -> None:
     from nltk.translate import bleu_score, gleu_score, nist_score
 
@@ -132,4 +147,4 @@ elif job.startswith("perl"):
     with TemporaryDirectory() as scratch:
         perl(Path(scratch))
 else:
-    {"chinese": chinese, "llama-factory": llama_factory}.get(job, nltk)()
+    {"chinese": chinese, "llama-factory": llama_factory, "ms-swift": ms_swift}.get(job, nltk)()

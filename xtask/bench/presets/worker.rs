@@ -39,7 +39,7 @@ fn run(job: &str, segments: &[Vec<String>]) -> Result<Vec<f64>> {
         "nist" => of(NistConfig::preset("nltk")?, &batch),
         "gleu" => of(GleuConfig::preset("nltk")?, &batch),
         "chinese" => of(RougeConfig::preset("rouge-chinese")?, &batch),
-        "llama-factory" => {
+        "llama-factory" | "ms-swift" => {
             Ok([of(BleuConfig::preset(job)?, &batch)?, of(RougeConfig::preset(job)?, &batch)?]
                 .concat())
         }
@@ -63,7 +63,7 @@ fn run(job: &str, segments: &[Vec<String>]) -> Result<Vec<f64>> {
 fn main() -> Result<()> {
     let args: Vec<_> = std::env::args().collect();
     let (job, segments) = (&*args[2], segments(&args[3..]));
-    if job == "llama-factory" {
+    if matches!(job, "llama-factory" | "ms-swift") {
         // Both sides load jieba's dictionary before the clock starts.
         run(job, &[vec!["你好".into(); 2]])?;
     }

@@ -1,4 +1,5 @@
-//! The jobs of the presets that stand in for the Perl script, rouge-chinese, LLaMA-Factory and NLTK.
+//! The jobs of the presets that stand in for the Perl script, rouge-chinese, LLaMA-Factory,
+//! ms-swift and NLTK.
 
 use anyhow::Result;
 
@@ -31,6 +32,13 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         ),
         job("ROUGE-1/2/L, segmented Chinese", "chinese", &segmented, "rouge-chinese", 100.0),
         job("BLEU and ROUGE, with jieba", "llama-factory", &chinese, "LLaMA-Factory", 30.0),
+        job(
+            "BLEU and ROUGE, as ms-swift has them",
+            "ms-swift",
+            &chinese,
+            "jieba, rouge and NLTK",
+            20.0,
+        ),
     ];
     let files =
         ["Online-W", "refA", "refB"].map(|part| shop.corpus(&format!("mt/wmt22.en-de.{part}.txt")));

@@ -44,6 +44,10 @@ pub struct BleuConfig {
     pub pad_totals: bool,
     /// With tokenize = char, whitespace characters are tokens too.
     pub whitespace: bool,
+    /// With tokenize = jieba, line breaks and all other whitespace but the space are tokens too.
+    pub other_whitespace: bool,
+    /// Leave out a segment whose references hold nothing but spaces.
+    pub skip_empty_references: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub _extensible: textgauge_core::Extensible,
@@ -108,6 +112,8 @@ impl Default for BleuConfig {
             aggregate: Aggregate::Pooled,
             pad_totals: false,
             whitespace: false,
+            other_whitespace: false,
+            skip_empty_references: false,
             _extensible: Default::default(),
         }
     }
@@ -156,6 +162,19 @@ impl Config for BleuConfig {
                 ..Self::nltk()
             },
         },
+        Preset {
+            name: "ms-swift",
+            matches: crate::MS_SWIFT,
+            by_default: true,
+            config: || Self {
+                tokenize: OverlapTokenizer::Jieba,
+                other_whitespace: true,
+                skip_empty_references: true,
+                smooth: BleuSmoothing::Exp,
+                aggregate: Aggregate::Mean,
+                ..Self::nltk()
+            },
+        },
     ];
 }
 
@@ -179,6 +198,9 @@ impl BleuConfig {
         check_order(max_order)?;
         if self.whitespace && self.tokenize != OverlapTokenizer::Char {
             return Err(Error::option("whitespace", "needs tokenize to be char"));
+        }
+        if self.other_whitespace && self.tokenize != OverlapTokenizer::Jieba {
+            return Err(Error::option("other_whitespace", "needs tokenize to be jieba"));
         }
         let smooth_value = match (self.smooth, self.smooth_value) {
             (BleuSmoothing::Floor, value) => value.or(Some(0.1)),

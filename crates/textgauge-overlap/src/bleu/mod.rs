@@ -15,6 +15,7 @@ pub use among::{SelfBleu, SelfBleuConfig};
 pub use config::{BleuConfig, BleuSmoothing, EffectiveOrder};
 
 use crate::ngrams::{Clip, NgramMatcher, ngram_count};
+use crate::spacing;
 use crate::words::{Reading, Words};
 
 /// BLEU, built from a [`BleuConfig`].
@@ -32,6 +33,7 @@ impl TextConfig for BleuConfig {
         let mut reading =
             Reading::new(self.tokenize, self.tokenizer_model.as_deref(), self.lowercase, self.nfc)?;
         reading.every_character = self.whitespace;
+        reading.other_whitespace = self.other_whitespace;
         let config = Self { tokenizer_model: reading.signed_model(), ..self.settled()? };
         let kinds = if config.each_order {
             let name = |order| ScoreKind::fraction(format!("bleu{order}").into());
@@ -54,13 +56,17 @@ pub struct BleuStats {
     reference_length: u64,
     /// Segments that a pinned tokenizer cannot read.
     misread: u64,
+    /// Segments that `skip_empty_references` has left out.
+    #[serde(default, skip_serializing_if = "spacing::is_zero")]
+    left_out: u64,
 }
-impl_stats!(BleuStats { matches, totals, hypothesis_length, reference_length, misread });
+impl_stats!(BleuStats { matches, totals, hypothesis_length, reference_length, misread, left_out });
 
 #[derive(Default)]
 pub struct PreparedBleu {
     words: Words,
     matcher: NgramMatcher,
+    is_left_out: bool,
 }
 
 impl Bleu {
@@ -76,6 +82,7 @@ impl Bleu {
             hypothesis_length: length as u64,
             reference_length: reference_length as u64,
             misread: misread.into(),
+            left_out: 0,
         }
     }
 
@@ -107,7 +114,8 @@ impl Metric for Bleu {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config).without_unset(&["pad_totals", "whitespace"])
+        let rare = ["pad_totals", "whitespace", "other_whitespace", "skip_empty_references"];
+        Signature::of(&self.config).without_unset(&rare)
     }
 
     fn value(&self, stats: &BleuStats, score: usize) -> f64 {
@@ -162,6 +170,10 @@ impl Metric for Bleu {
         self.config.tokenize.warning("bleu", stats.misread).into_iter().chain(too_short).collect()
     }
 
+    fn left_out(&self, stats: &BleuStats) -> u64 {
+        stats.left_out
+    }
+
     fn aggregate(&self) -> Aggregate {
         self.config.aggregate
     }
@@ -171,11 +183,16 @@ impl TextMetric for Bleu {
     type Prepared = PreparedBleu;
 
     fn prepare(&self, segment: Segment, into: &mut PreparedBleu) -> Result<()> {
+        into.is_left_out =
+            self.config.skip_empty_references && spacing::are_empty(segment.references);
         into.words.read_references(self.reading, segment.references)?;
         Ok(())
     }
 
     fn measure(&self, hypothesis: &str, prepared: &mut PreparedBleu) -> Result<BleuStats> {
+        if prepared.is_left_out {
+            return Ok(BleuStats { left_out: 1, ..BleuStats::default() });
+        }
         let misread = prepared.words.misread;
         let texts = prepared.words.read_hypothesis(self.reading, hypothesis);
         let length = texts.hypothesis.len();

@@ -66,6 +66,12 @@ pub struct RougeConfig {
     pub cut_at_stops: bool,
     /// With tokenize = whitespace, cut only at each single space, so that two make an empty token.
     pub single_spaces: bool,
+    /// End a sentence at every full stop, even in 3.5, and drop it. A blank sentence is a token.
+    pub cut_at_periods: bool,
+    /// For rougeL by sentence, count a word once however often a text or its subsequences have it.
+    pub count_words_once: bool,
+    /// Leave out a segment whose references hold nothing but spaces.
+    pub skip_empty_references: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub _extensible: textgauge_core::Extensible,
@@ -141,6 +147,9 @@ impl Default for RougeConfig {
             ascii_case: false,
             cut_at_stops: false,
             single_spaces: false,
+            cut_at_periods: false,
+            count_words_once: false,
+            skip_empty_references: false,
             _extensible: Default::default(),
         }
     }
@@ -183,6 +192,20 @@ impl Config for RougeConfig {
             config: || Self { tokenize: OverlapTokenizer::Jieba, ..Self::rouge_chinese() },
         },
         Preset {
+            name: "ms-swift",
+            matches: crate::MS_SWIFT,
+            by_default: true,
+            config: || Self {
+                tokenize: OverlapTokenizer::Jieba,
+                cut_at_stops: false,
+                cut_at_periods: true,
+                by_sentence: true,
+                count_words_once: true,
+                skip_empty_references: true,
+                ..Self::rouge_chinese()
+            },
+        },
+        Preset {
             name: "coco",
             matches: "pycocoevalcap 1.2",
             by_default: true,
@@ -216,6 +239,9 @@ impl Config for RougeConfig {
         Dependency::new("count_once", "rouge1, rouge2 or the like among the types", |config| {
             config.types.iter().any(|kind| matches!(kind, RougeType::N(_)))
         }),
+        Dependency::new("count_words_once", "by_sentence, and rougeL among the types", |config| {
+            config.by_sentence && config.gives(&[RougeType::L])
+        }),
         Dependency::new("ascii_case", "lowercase to be on", |config| config.lowercase),
         Dependency::new(
             "lowercase",
@@ -234,6 +260,9 @@ impl RougeConfig {
         "ascii_case",
         "cut_at_stops",
         "single_spaces",
+        "cut_at_periods",
+        "count_words_once",
+        "skip_empty_references",
     ];
 
     fn rouge_score() -> Self {
@@ -311,6 +340,12 @@ impl RougeConfig {
                 self.single_spaces
                     && (self.tokenize != OverlapTokenizer::Whitespace || self.cut_at_stops),
                 "needs tokenize to be whitespace, without cut_at_stops",
+            ),
+            ("cut_at_periods", self.cut_at_periods && is_ptb, keeps_no_sentences),
+            (
+                "cut_at_periods",
+                self.cut_at_periods && (self.cut_at_stops || self.single_spaces),
+                "cannot be combined with cut_at_stops or single_spaces",
             ),
             ("by_sentence", self.by_sentence && is_ptb, keeps_no_sentences),
             ("cut_at_stops", self.cut_at_stops && is_ptb, keeps_no_sentences),

@@ -96,7 +96,9 @@ impl Encoder {
         }
         into.ids.push(|ids| match side {
             _ if config.stem => stems.intern(tokens, |word| stem(config.stemmer, word), ids),
-            Side::Hypothesis if !config.count_once => vocabulary.look_up(tokens, ids),
+            Side::Hypothesis if !(config.count_once || config.count_words_once) => {
+                vocabulary.look_up(tokens, ids)
+            }
             _ => vocabulary.intern(tokens, ids),
         });
         let known = into.sentences.len();
@@ -135,6 +137,8 @@ impl Encoder {
         }
         if config.cut_at_stops {
             cutter.split(tokenizer, text, tokens);
+        } else if config.cut_at_periods {
+            cutter.split_at_periods(tokenizer, text, tokens);
         } else if config.single_spaces {
             cuts::split_at_single_spaces(text, tokens);
         } else {

@@ -97,10 +97,38 @@ impl Lcs {
         id_limit: usize,
     ) -> u64 {
         self.budget.resize(self.budget.len().max(id_limit), 0);
-        self.exits.resize(self.exits.len().max(hypothesis.ids.len()), 0);
         for sentence in hypothesis.sentences {
             hypothesis.ids[sentence.clone()].iter().for_each(|&id| self.budget[id as usize] += 1);
         }
+        self.spend_budget(hypothesis, reference, id_limit)
+    }
+
+    /// As the package rouge has it: how many distinct words lie on the subsequence of any two
+    /// sentences, and how many the hypothesis and the reference have.
+    pub(super) fn distinct_union_hits(
+        &mut self,
+        hypothesis: Summary,
+        reference: Summary,
+        id_limit: usize,
+    ) -> (u64, [u64; 2]) {
+        self.budget.resize(self.budget.len().max(id_limit), 0);
+        let in_hypothesis = self.allow_each_once(hypothesis.ids);
+        hypothesis.ids.iter().for_each(|&id| self.budget[id as usize] = 0);
+        let in_reference = self.allow_each_once(reference.ids);
+        // On a tie that package lets the hypothesis's token go, so the two texts change places.
+        (self.spend_budget(reference, hypothesis, id_limit), [in_hypothesis, in_reference])
+    }
+
+    /// Gives each word of `ids` a budget of one, and says how many words those are.
+    fn allow_each_once(&mut self, ids: &[Id]) -> u64 {
+        let is_new = |id: &&Id| std::mem::replace(&mut self.budget[**id as usize], 1) == 0;
+        ids.iter().filter(is_new).count() as u64
+    }
+
+    /// The hits that the budget of the `hypothesis` allows, after which it is all zeros again.
+    #[inline(always)]
+    fn spend_budget(&mut self, hypothesis: Summary, reference: Summary, id_limit: usize) -> u64 {
+        self.exits.resize(self.exits.len().max(hypothesis.ids.len()), 0);
         let mut hits = 0;
         dispatch!(Level::new(), _simd => for sentence in reference.sentences {
             hits += self.sentence_hits(hypothesis, &reference.ids[sentence.clone()], id_limit);
@@ -196,6 +224,8 @@ fn walk_back(
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use proptest::prelude::*;
 
     use super::*;
@@ -208,6 +238,16 @@ mod tests {
             end - sentence.len()..end
         };
         (sentences.concat(), sentences.iter().map(range).collect())
+    }
+
+    fn distinct_union_hits(hypothesis: &[Vec<Id>], reference: &[Vec<Id>]) -> (u64, [u64; 2]) {
+        let mut united = BTreeSet::new();
+        for own in hypothesis {
+            let positions = reference.iter().flat_map(|other| naive::subsequence(other, own));
+            united.extend(positions.map(|at| own[at]));
+        }
+        let distinct = |text: &[Vec<Id>]| BTreeSet::from_iter(text.concat()).len() as u64;
+        (united.len() as u64, [hypothesis, reference].map(distinct))
     }
 
     fn sentences() -> impl Strategy<Value = Vec<Vec<Id>>> {
@@ -226,6 +266,8 @@ mod tests {
             let (h, r) = (joined(&hypothesis), joined(&reference));
             let [h, r] = [&h, &r].map(|(ids, sentences)| Summary { ids, sentences });
             for _ in 0..2 {
+                let distinct = distinct_union_hits(&hypothesis, &reference);
+                prop_assert_eq!(lcs.distinct_union_hits(h, r, 8), distinct);
                 prop_assert_eq!(lcs.union_hits(h, r, 8), naive::union_hits(&hypothesis, &reference));
             }
         }

@@ -31,6 +31,7 @@ use skip_bigrams::{SkipBigrams, pair_count};
 use weighted::WeightedLcs;
 
 use crate::ngrams::{Clip, NgramMatcher, Texts, ngram_count};
+use crate::spacing;
 
 /// ROUGE, built from a [`RougeConfig`].
 #[derive(Clone, Debug)]
@@ -83,12 +84,15 @@ pub struct RougeStats {
     misread: u64,
     /// Segments whose references are not blank, yet hold no token.
     wordless: u64,
+    /// Segments that `skip_empty_references` has left out.
+    #[serde(default, skip_serializing_if = "spacing::is_zero")]
+    left_out: u64,
 }
-impl_stats!(RougeStats { sums, segments, misread, wordless });
+impl_stats!(RougeStats { sums, segments, misread, wordless, left_out });
 
 impl RougeStats {
     fn mean(&self, score: usize, measure: RougeMeasure) -> f64 {
-        self.sums.at(3 * score + measure as usize).to_f64() / self.segments as f64
+        self.sums.at(3 * score + measure as usize).to_f64() / self.segments.max(1) as f64
     }
 }
 
@@ -99,6 +103,7 @@ pub struct PreparedRouge {
     hypothesis: Summaries,
     misread: bool,
     wordless: bool,
+    is_left_out: bool,
     matcher: NgramMatcher,
     kernels: Kernels,
     /// For each type, the overlap with each reference.
@@ -152,6 +157,9 @@ impl Rouge {
             RougeType::N(order) if config.count_once => kernels.sets.overlap(order, pair.position),
             RougeType::N(order) => {
                 (pair.ngram_matches[order - 1], sizes(&|len| ngram_count(len, order)))
+            }
+            RougeType::L if config.by_sentence && config.count_words_once => {
+                kernels.lcs.distinct_union_hits(hypothesis, reference, id_limit)
             }
             RougeType::L | RougeType::Lsum => {
                 let unites = kind == RougeType::Lsum || config.by_sentence;
@@ -220,6 +228,10 @@ impl Metric for Rouge {
         crate::precision_and_recall(mean(RougeMeasure::Precision), mean(RougeMeasure::Recall))
     }
 
+    fn left_out(&self, stats: &RougeStats) -> u64 {
+        stats.left_out
+    }
+
     fn warnings(&self, stats: &RougeStats) -> Vec<Warning> {
         let wordless = (stats.wordless > 0).then(|| {
             let cause = match self.stop_words_hash {
@@ -245,6 +257,8 @@ impl TextMetric for Rouge {
 
     fn prepare(&self, segment: Segment, into: &mut PreparedRouge) -> Result<()> {
         self.tokenizer.check_available()?;
+        into.is_left_out =
+            self.config.skip_empty_references && spacing::are_empty(segment.references);
         into.encoder.reset();
         into.references.clear();
         for text in segment.references {
@@ -258,6 +272,9 @@ impl TextMetric for Rouge {
     }
 
     fn measure(&self, text: &str, prepared: &mut PreparedRouge) -> Result<RougeStats> {
+        if prepared.is_left_out {
+            return Ok(RougeStats { left_out: 1, ..RougeStats::default() });
+        }
         let PreparedRouge { encoder, references, matcher, kernels, overlaps, figures, .. } =
             prepared;
         prepared.hypothesis.clear();
@@ -297,6 +314,7 @@ impl TextMetric for Rouge {
             segments: 1,
             misread: prepared.misread.into(),
             wordless: prepared.wordless.into(),
+            left_out: 0,
         })
     }
 

@@ -1,6 +1,9 @@
-//! Ways to cut text that make empty tokens: pycocoevalcap's, and rouge-chinese's sentence cutter.
+//! Ways to cut text that make empty tokens: pycocoevalcap's, and the sentence cutters of the
+//! packages rouge and rouge-chinese.
 
 use textgauge_text::{Tokenizer, Tokens, is_space};
+
+use crate::spacing::spans_with_other_whitespace;
 
 const STOPS: [char; 4] = ['。', '！', '？', '?'];
 const QUOTES: [char; 2] = ['”', '’'];
@@ -15,7 +18,7 @@ pub(in crate::rouge) fn split_at_single_spaces(text: &str, tokens: &mut Tokens) 
     }
 }
 
-/// Cuts text as rouge-chinese does, with buffers that it reuses.
+/// Cuts text as rouge-chinese or rouge does, with buffers that it reuses.
 #[derive(Default)]
 pub(in crate::rouge) struct Cutter {
     spaced: String,
@@ -24,7 +27,7 @@ pub(in crate::rouge) struct Cutter {
 }
 
 impl Cutter {
-    /// Replaces `tokens` with those that the package sees when it is given the words of `text`
+    /// Replaces `tokens` with those that rouge-chinese sees when it is given the words of `text`
     /// joined by spaces, or with the whitespace tokenizer, `text` as it stands.
     pub(in crate::rouge) fn split(
         &mut self,
@@ -53,6 +56,36 @@ impl Cutter {
             end = word.end;
             tokens.push(word);
         }
+    }
+
+    /// The same for the package rouge, given the words as ms-swift joins them. Each of its
+    /// sentences is a line of the tokens' text.
+    pub(in crate::rouge) fn split_at_periods(
+        &mut self,
+        tokenizer: Tokenizer,
+        text: &str,
+        tokens: &mut Tokens,
+    ) {
+        /// It stands for the empty token of a blank sentence, since no other token holds one.
+        const BLANK: &str = ".";
+        let Self { spaced, lines, words } = self;
+        let text = if tokenizer == Tokenizer::Whitespace {
+            text
+        } else {
+            tokenizer.split(text, words);
+            spaced.clear();
+            for span in spans_with_other_whitespace(words) {
+                spaced.extend([&words.text()[span], " "]);
+            }
+            spaced.strip_suffix(' ').unwrap_or_default()
+        };
+        lines.clear();
+        for sentence in text.split('.').filter(|sentence| !sentence.is_empty()) {
+            let sentence = if sentence.chars().all(is_space) { BLANK } else { sentence };
+            lines.extend(sentence.split('\n').flat_map(|line| [line, " "]));
+            lines.push('\n');
+        }
+        Tokenizer::Whitespace.split(lines, tokens);
     }
 }
 

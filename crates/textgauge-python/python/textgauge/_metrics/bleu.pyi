@@ -21,6 +21,8 @@ BleuOptions = TypedDict("BleuOptions", {
     "aggregate": Literal["pooled", "mean"],
     "pad_totals": bool,
     "whitespace": bool,
+    "other_whitespace": bool,
+    "skip_empty_references": bool,
 }, total=False)
 
 def bleu(
@@ -48,6 +50,8 @@ def bleu(
     aggregate: Literal["pooled", "mean"] = "pooled",
     pad_totals: bool = False,
     whitespace: bool = False,
+    other_whitespace: bool = False,
+    skip_empty_references: bool = False,
 ) -> Score:
     """BLEU: the geometric mean of clipped n-gram precisions, with a penalty for short output.
 
@@ -66,6 +70,7 @@ def bleu(
             "nltk": NLTK 3.10.4
             "llama-factory": LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK
                 3.10.4
+            "ms-swift": ms-swift 4.6.0 with jieba 0.42.1, rouge 1.0.1 and NLTK 3.10.4
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         threads: The most threads to use. By default large input uses all cores.
@@ -132,4 +137,8 @@ def bleu(
         pad_totals: Count one n-gram for each order that a hypothesis is too short to have, as
             NLTK does. Default: False.
         whitespace: With tokenize = char, whitespace characters are tokens too. Default: False.
+        other_whitespace: With tokenize = jieba, line breaks and all other whitespace but the
+            space are tokens too. Default: False.
+        skip_empty_references: Leave out a segment whose references hold nothing but spaces.
+            Default: False.
     """

@@ -30,6 +30,9 @@ RougeOptions = TypedDict("RougeOptions", {
     "ascii_case": bool,
     "cut_at_stops": bool,
     "single_spaces": bool,
+    "cut_at_periods": bool,
+    "count_words_once": bool,
+    "skip_empty_references": bool,
 }, total=False)
 
 def rouge(
@@ -66,6 +69,9 @@ def rouge(
     ascii_case: bool = False,
     cut_at_stops: bool = False,
     single_spaces: bool = False,
+    cut_at_periods: bool = False,
+    count_words_once: bool = False,
+    skip_empty_references: bool = False,
 ) -> Scores:
     """ROUGE: the n-grams, subsequences or word pairs that a summary shares with its references.
 
@@ -85,6 +91,7 @@ def rouge(
             "rouge-chinese": rouge-chinese 1.0.3
             "llama-factory": LLaMA-Factory with jieba 0.42.1, rouge-chinese 1.0.3 and NLTK
                 3.10.4
+            "ms-swift": ms-swift 4.6.0 with jieba 0.42.1, rouge 1.0.1 and NLTK 3.10.4
             "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
@@ -169,4 +176,10 @@ def rouge(
             spaces as a token. Default: False.
         single_spaces: With tokenize = whitespace, cut only at each single space, so that two
             make an empty token. Default: False.
+        cut_at_periods: End a sentence at every full stop, even in 3.5, and drop it. A blank
+            sentence is a token. Default: False.
+        count_words_once: For rougeL by sentence, count a word once however often a text or its
+            subsequences have it. Default: False.
+        skip_empty_references: Leave out a segment whose references hold nothing but spaces.
+            Default: False.
     """
