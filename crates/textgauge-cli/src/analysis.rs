@@ -39,14 +39,15 @@ pub(crate) struct AnalysisArgs {
     /// worst [default: none, but 3 in the JSON of a comparison]
     #[arg(long, value_name = "N", help_heading = "Analysis")]
     examples: Option<usize>,
-    /// Exit with 1 if a candidate is significantly worse than the baseline on any score
+    /// Exit with 1 if a candidate is significantly worse than the baseline in a score, in a group or
+    /// in health
     #[arg(long, help_heading = "Analysis")]
     fail_if_worse: bool,
     /// The level of significance for --fail-if-worse [default: 0.05]
     #[arg(long, value_name = "P", requires = "fail_if_worse", help_heading = "Analysis")]
     significance: Option<f64>,
-    /// Exit with 1 unless a score keeps to a bound, as in bleu.min=0.3, wer.max=0.1 or
-    /// chrf.max_loss=0.01
+    /// Exit with 1 unless a score keeps to a bound, as in bleu.min=0.3, wer.max=10%,
+    /// chrf.max_loss=0.5% or coverage.min=99%
     #[arg(long = "gate", value_name = "SCORE.BOUND=N", help_heading = "Analysis")]
     gates: Vec<String>,
 }

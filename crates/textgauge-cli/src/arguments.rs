@@ -111,13 +111,7 @@ impl<'a> Added<'a> {
                 .and_then(|arg| self.unless_typed(arg, &value, folder));
             added.map_err(|error| Error::file(path.display(), line, error))?;
         }
-        for (score, bounds) in gates.thresholds {
-            for (bound, value) in bounds.named() {
-                value
-                    .into_iter()
-                    .for_each(|value| self.push("gate", format!("{score}.{bound}={value}")));
-            }
-        }
+        gates.assignments().for_each(|assignment| self.push("gate", assignment));
         Ok(settings)
     }
 
@@ -125,9 +119,11 @@ impl<'a> Added<'a> {
     fn table(&mut self, name: &str, table: &Options) {
         for (key, value) in table {
             match value {
-                Value::Object(bounds) if name == "gates" => bounds
-                    .iter()
-                    .for_each(|(bound, value)| self.push("gate", format!("{key}.{bound}={value}"))),
+                Value::Object(bounds) if name == "gates" => {
+                    bounds.iter().for_each(|(bound, value)| {
+                        self.push("gate", format!("{key}.{bound}={}", text_of(value)))
+                    })
+                }
                 _ => self.push("set", format!("{name}.{key}={value}")),
             }
         }

@@ -28,6 +28,18 @@ pub struct Findings {
     /// The segments that gained most against the baseline.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub best: Vec<Example>,
+    /// For a candidate, how each fault of its outputs compares with the baseline's. Gates test that.
+    #[serde(skip)]
+    pub faults: Vec<Signs>,
+}
+
+/// In how many segments a candidate is worse than the baseline, and in how many better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Signs {
+    /// Where only the candidate has the fault, or has it in more of its samples.
+    pub worse: u64,
+    /// The same for the baseline.
+    pub better: u64,
 }
 
 /// What resampling says about a score.

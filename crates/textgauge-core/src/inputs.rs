@@ -6,6 +6,8 @@
 pub enum Need {
     /// The metric never sees it.
     Unused,
+    /// The metric sees it if it is given. Only references can be optional.
+    Optional,
     /// Every segment must have it.
     Required,
 }
@@ -20,13 +22,23 @@ pub struct Inputs {
     pub references: Need,
     /// Whether a segment may have several hypotheses of one system, sampled for the same problem.
     pub samples: bool,
+    /// Whether cleaning leaves a text as it is if its reasoning never closes, where it would leave
+    /// nothing of it.
+    pub unclosed_reasoning: bool,
 }
 
 impl Inputs {
     /// The hypothesis alone.
-    pub const NONE: Self = Self { source: Need::Unused, references: Need::Unused, samples: false };
+    pub const NONE: Self = Self {
+        source: Need::Unused,
+        references: Need::Unused,
+        samples: false,
+        unclosed_reasoning: false,
+    };
     /// References, as for most metrics.
     pub const REFERENCES: Self = Self { references: Need::Required, ..Self::NONE };
+    /// References if there are any.
+    pub const OPTIONAL_REFERENCES: Self = Self { references: Need::Optional, ..Self::NONE };
 
     /// These inputs and the source.
     pub const fn and_source(self) -> Self {
@@ -38,12 +50,18 @@ impl Inputs {
         Self { samples: true, ..self }
     }
 
-    /// What several metrics take together. They take samples only if every one of them does.
+    /// These inputs, with any [unclosed reasoning](Self::unclosed_reasoning) left in them.
+    pub const fn and_unclosed_reasoning(self) -> Self {
+        Self { unclosed_reasoning: true, ..self }
+    }
+
+    /// What several metrics take together. They take samples or unclosed reasoning only if every one of them does.
     pub fn of_all(each: impl IntoIterator<Item = Self>) -> Self {
         let together = each.into_iter().reduce(|all, one| Self {
             source: all.source.max(one.source),
             references: all.references.max(one.references),
             samples: all.samples && one.samples,
+            unclosed_reasoning: all.unclosed_reasoning && one.unclosed_reasoning,
         });
         together.unwrap_or(Self::NONE)
     }
@@ -56,6 +74,11 @@ impl Inputs {
     /// Whether references are used.
     pub const fn takes_references(self) -> bool {
         !matches!(self.references, Need::Unused)
+    }
+
+    /// Whether every segment must have a reference.
+    pub const fn needs_references(self) -> bool {
+        matches!(self.references, Need::Required)
     }
 
     /// The texts of `segment` that are used. Segments in which those are equal are prepared alike.

@@ -30,7 +30,7 @@ pub use batch::{Batch, CHUNK_BYTES, References, TextRole};
 pub use config::{Config, Dependency, Extensible, Preset};
 pub use control::{AsControl, Control, Threads};
 pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};
-pub use findings::{Bin, Comparison, Example, Findings, Inference, PairedTest, PartScore};
+pub use findings::{Bin, Comparison, Example, Findings, Inference, PairedTest, PartScore, Signs};
 pub use inputs::{Inputs, Need, Segment};
 pub use measurements::{Keep, Measurements, Tally};
 pub use message::{Mention, Message};

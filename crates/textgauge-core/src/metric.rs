@@ -81,6 +81,12 @@ pub trait Metric: Send + Sync + 'static {
         true
     }
 
+    /// Whether each score finds a fault of its own. Then every score has examples, and not just
+    /// the first, and only segments with that fault are among them.
+    fn finds_faults(&self) -> bool {
+        false
+    }
+
     /// A faster way than adding to sum the same `units` again and again, as the bootstrap does.
     /// Curves have one: they sort all scores once.
     fn weighted_sum(&self, _units: &[Tally<Self::Stats>]) -> Option<WeightedSum<Self::Stats>> {
@@ -107,6 +113,8 @@ pub enum Direction {
     HigherIsBetter,
     /// As for an error rate or perplexity.
     LowerIsBetter,
+    /// As for a ratio of lengths, which is best at 1.
+    NearOne,
 }
 
 impl Direction {
@@ -117,6 +125,7 @@ impl Direction {
             _ if score == other => 0.0,
             Self::HigherIsBetter => score - other,
             Self::LowerIsBetter => other - score,
+            Self::NearOne => (other - 1.0).abs() - (score - 1.0).abs(),
         }
     }
 }

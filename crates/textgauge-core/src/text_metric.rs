@@ -21,7 +21,7 @@ pub trait TextMetric: Metric + Sized {
     type Prepared: Default + Send + 'static;
 
     /// Replaces what `into` holds with `segment`. That has the declared inputs and no others; if
-    /// references are among them, there is at least one.
+    /// it needs references, there is at least one.
     ///
     /// # Errors
     /// If a text is past a limit of this metric.
@@ -233,7 +233,7 @@ pub fn select_inputs<'r, 'a: 'r, M: TextMetric>(
         let problem = "needs the source, which is the text that the hypothesis was made from";
         return Err(Error::input(format!("{} {problem}", metric.signature().metric)));
     }
-    if M::INPUTS.takes_references() {
+    if M::INPUTS.needs_references() || !segment.references.is_empty() {
         segment.references = metric.blank_references().select(given.references, kept)?;
     }
     Ok(segment)
@@ -280,7 +280,7 @@ pub fn measure_batch<M: TextMetric>(
                 metric.measure(hypotheses[index], prepared)
             };
             system.push(metric, stats?);
-            if M::INPUTS.takes_references() {
+            if !references.is_empty() {
                 system.tally.count_references(count);
                 system.tally.blank_references += u64::from(blank);
             }

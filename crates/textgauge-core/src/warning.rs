@@ -31,6 +31,8 @@ pub enum WarningKind {
     Cleaning,
     /// The input may be faulty, or not read or paired as it was meant.
     Input,
+    /// Many outputs are empty, loop, are in the wrong script or never close their reasoning.
+    Health,
     /// There is too little data for an estimate.
     SmallSample,
     /// A text or a listing was cut at a limit.

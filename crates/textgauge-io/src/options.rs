@@ -51,6 +51,8 @@ pub struct ReadOptions {
     pub without_references: bool,
     /// Only the `external` fields are scored, so a file need have no hypotheses.
     pub only_external: bool,
+    /// The metrics can do without references, so the hypothesis files need not have any.
+    pub optional_references: bool,
     /// A metric takes the source, so a field with a usual name serves if none is named.
     pub with_sources: bool,
     /// The metrics take several samples of a problem: a list in a record, or rows with one id.

@@ -237,7 +237,7 @@ impl Segments {
     ) -> PyResult<Self> {
         let hypotheses = Hypotheses::read(hyps, name, inputs)?;
         let mut references = match refs.or(reference_sets) {
-            None if !inputs.takes_references() => {
+            None if !inputs.needs_references() => {
                 References { ends: vec![0; hypotheses.len()], ..References::default() }
             }
             _ => References::extract(refs, reference_sets)?,

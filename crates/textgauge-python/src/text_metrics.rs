@@ -63,16 +63,38 @@ pub(crate) fn measure(
     detached_on(py, threads, |control| Ok(evaluator.measure_as_given(&batch, control)?.remove(0)))
 }
 
+/// As [`measure`], and warns if many outputs are faulty.
+fn measure_watched(
+    py: Python<'_>,
+    built: &BuiltMetrics,
+    segments: &Segments,
+    keep: Keep,
+    threads: Threads,
+) -> PyResult<System> {
+    if segments.references.len() == 1 {
+        return measure(py, built, segments, keep, threads);
+    }
+    let batch = segments.examined_batch(py, keep)?;
+    let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
+    let system = detached_on(py, threads, |control| {
+        Ok(evaluator.measure_watched(&batch, control)?.remove(0))
+    })?;
+    warn(py, system.health_warnings())?;
+    Ok(system)
+}
+
 pub(crate) fn scores(
     built: &BuiltMetrics,
     given: Arguments<'_, '_>,
     keep: Keep,
     threads: Option<i64>,
+    watches: bool,
 ) -> PyResult<Scores> {
     let py = given.hyps.py();
     let threads = options::threads(threads)?;
     warn(py, &built.warnings)?;
     let segments = Segments::read(given, built)?;
+    let measure = if watches { measure_watched } else { measure };
     Scores::of_kept(py, measure(py, built, &segments, keep, threads)?, keep, threads)
 }
 
@@ -103,7 +125,8 @@ fn score_metric<'py>(
         None => built_for_texts(hyps.py(), choice(Some(metric), preset, Some(keywords))?, refs)?,
     };
     let given = Arguments { hyps, refs, reference_sets, sources };
-    scores(&built, given, Keep { values: per_segment, stats: ci }, threads)?
+    // A metric's own function serves inner loops, but a result with `ci` may go on to a gate.
+    scores(&built, given, Keep { values: per_segment, stats: ci }, threads, ci)?
         .simplest(hyps.py(), built.names[0])
 }
 
@@ -131,7 +154,7 @@ fn score<'py>(
 ) -> PyResult<Scores> {
     let built = built_for_texts(hyps.py(), choice(metrics, preset, options)?, refs)?;
     let given = Arguments { hyps, refs, reference_sets, sources };
-    scores(&built, given, Keep { values: per_segment, stats: ci }, threads)
+    scores(&built, given, Keep { values: per_segment, stats: ci }, threads, true)
 }
 
 /// A NumPy matrix of the segment score of each hypothesis (rows) against each reference (columns).

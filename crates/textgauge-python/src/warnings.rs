@@ -37,6 +37,7 @@ subclasses! {
     Tokenization => TokenizationWarning, "The tokenizer does not suit the text.";
     Cleaning => CleaningWarning, "Reasoning, control tokens or invisible marks were scored.";
     Input => InputWarning, "The input may be faulty, or not read as it was meant.";
+    Health => HealthWarning, "Many outputs are empty, loop, or are broken in another way.";
     SmallSample => SmallSampleWarning, "There is too little data for an estimate.";
     Truncation => TruncationWarning, "A text was cut at a limit.";
     Option => OptionWarning, "An option, a preset or a signature may not do what was meant.";

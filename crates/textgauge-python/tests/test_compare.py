@@ -81,7 +81,8 @@ def test_results_compare_as_their_texts_do():
 
 
 def test_gates_know_which_way_a_metric_points():
-    worse, better = tg.compare(GOOD, BAD, REFS, "wer"), tg.compare(BAD, GOOD, REFS, "wer")
+    worse = tg.compare(GOOD, BAD, REFS, "wer", resamples=1000)
+    better = tg.compare(BAD, GOOD, REFS, "wer")
     assert "significantly worse" in worse.failures(fail_if_worse=True)[0]
     assert better.failures(fail_if_worse=True, wer={"max": 0.2}) == []
     assert len(worse.failures(wer={"max": 0.2, "max_loss": 0.01})) == 2

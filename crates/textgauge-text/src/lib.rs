@@ -18,6 +18,7 @@ pub mod articles;
 mod blocks;
 mod char_class;
 mod characters;
+mod faults;
 mod interner;
 mod masks;
 mod normalize;
@@ -37,6 +38,7 @@ pub use char_class::{CharClass, is_space};
 pub use characters::{
     DIRECT_IDS, append_characters, append_code_points, id_limit, number_code_points,
 };
+pub use faults::{has_loop, has_unclosed_reasoning, is_in_another_script};
 pub use interner::{Id, Interner, UNKNOWN};
 pub use masks::PositionMasks;
 pub use normalize::{Normalizer, plain_nfc};

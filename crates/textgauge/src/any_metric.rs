@@ -150,6 +150,8 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
     fn measure(&self, segments: &Cleaned, keep: Keep) -> Result<Vec<Box<dyn Measured>>> {
         let redone = segments.redone(self.cleaning);
         let cleaned = redone.as_ref().unwrap_or(segments);
+        let restored = M::INPUTS.unclosed_reasoning.then(|| cleaned.with_unclosed_reasoning());
+        let cleaned = restored.as_deref().unwrap_or(cleaned);
         let systems = cleaned.with_texts(|batch, segments| {
             let mut systems = vec![Measurements::new(keep); batch.systems()];
             self.with_buffers(are_short(batch.texts_of(segments.clone())), |prepared| {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::io::Chunk;
 use crate::message::{counted, set_to, switch};
-use crate::text::{Residue, first_with_possible_residue, remove_residue};
+use crate::text::{Residue, first_with_possible_residue, has_unclosed_reasoning, remove_residue};
 use crate::{
     Batch, Error, Inputs, Message, Result, Signature, TextRole, Warning, message, unknown_name,
     warning,
@@ -106,6 +106,7 @@ impl Cleaning {
 }
 
 /// Some segments after [`Cleaning::apply`], which is the form in which a metric takes them.
+#[derive(Clone)]
 pub struct Cleaned<'a> {
     cleaning: Cleaning,
     batch: &'a Batch<'a>,
@@ -130,6 +131,19 @@ impl<'a> Cleaned<'a> {
     /// The same segments under `cleaning`, if that is not what they have had.
     pub(crate) fn redone(&self, cleaning: Cleaning) -> Option<Self> {
         (cleaning != self.cleaning).then(|| cleaning.apply(self.batch, self.segments.clone()))
+    }
+
+    /// The same, but each text whose reasoning never closes is as it was, and not empty.
+    pub(crate) fn with_unclosed_reasoning(&self) -> Cow<'_, Self> {
+        let texts = self.batch.texts_of(self.segments.clone());
+        let was_unclosed = |(place, text): &(usize, String)| {
+            text.is_empty() && has_unclosed_reasoning(texts[*place])
+        };
+        let mut cleaned = Cow::Borrowed(self);
+        if self.changes.iter().any(was_unclosed) {
+            cleaned.to_mut().changes.retain(|change| !was_unclosed(change));
+        }
+        cleaned
     }
 
     /// Does `work` on a batch that holds the cleaned texts, and their range in it.

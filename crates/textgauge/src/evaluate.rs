@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::external::ExternalScores;
-use crate::io::{Chunk, Corpus, ReadOptions};
+use crate::health::{self, FaultCounts, Watched};
+use crate::io::{Chunk, Corpus, Coverage, ReadOptions};
 use crate::repeats::Regrouped;
 use crate::{
     Analysis, AnalysisOptions, AnyTextMetric, AsControl, Batch, Cleaned, Cleaning, Control, Error,
@@ -40,6 +41,35 @@ impl System {
         let by_metric: Vec<_> =
             self.measured.iter().map(|metric| metric.scores()).collect::<Result<_>>()?;
         Ok(by_metric.into_iter().flatten().collect())
+    }
+
+    /// How many of its outputs have each fault, if all were [watched](Evaluator::measure_watched).
+    pub fn faults(&self) -> Option<FaultCounts> {
+        let total = self.watched()?.total;
+        (total.outputs() >= self.segments()).then_some(total)
+    }
+
+    /// The same for each segment, if their statistics were kept; else nothing.
+    pub fn segment_faults(&self) -> &[FaultCounts] {
+        let each = self.watched().map(|watched| &*watched.each);
+        each.filter(|each| each.len() as u64 == self.segments()).unwrap_or_default()
+    }
+
+    fn watched(&self) -> Option<&Watched> {
+        // They were put with the first metric that is measured chunk by chunk.
+        Some(&self.measured.iter().find(|it| it.is_additive())?.provenance().traces.faults)
+    }
+
+    /// A warning for each fault that many of its outputs have, unless the scores show that.
+    pub fn health_warnings(&self) -> Vec<Warning> {
+        let is_shown = self.measured.iter().any(|metric| metric.finds_faults());
+        let faults = self.faults().filter(|_| !is_shown);
+        faults.map(|faults| health::warnings(&self.name, faults)).unwrap_or_default()
+    }
+
+    /// How many segments its file has a hypothesis for, if it was read from one.
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.measured.first()?.provenance().traces.coverage
     }
 
     /// As [`merge`](Self::merge), where this system may not have measured anything yet.
@@ -107,6 +137,7 @@ impl Evaluator {
         ReadOptions {
             without_references: !self.inputs().takes_references(),
             only_external: self.metrics.is_empty(),
+            optional_references: !self.inputs().needs_references(),
             with_sources: self.inputs().takes_source(),
             with_samples: self.inputs().samples,
             with_prompts: analysis.examples > 0,
@@ -114,13 +145,14 @@ impl Evaluator {
         }
     }
 
-    /// Measures each system of `batch`. The scores warn of any [`Mistake`] that its texts show.
+    /// Measures each system of `batch`. The scores warn of any [`Mistake`] that its texts show,
+    /// and its outputs are [watched](Self::measure_watched).
     ///
     /// # Errors
     /// If there is no segment, fitting fails, a segment cannot be measured, or `control` stops the
     /// work.
     pub fn measure_batch(&self, batch: &Batch, control: impl AsControl) -> Result<Vec<System>> {
-        let mut systems = self.measure_as_given(batch, control)?;
+        let mut systems = self.measure_watched(batch, control)?;
         let mistake = self.mistake_in(batch);
         for measured in systems.iter_mut().flat_map(|system| &mut system.measured) {
             measured.provenance_mut().traces.mistake = mistake;
@@ -128,20 +160,31 @@ impl Evaluator {
         Ok(systems)
     }
 
-    /// As [`measure_batch`](Self::measure_batch), for a caller that knows the batch to be right or
-    /// has looked for mistakes itself.
+    /// As [`measure_as_given`](Self::measure_as_given), and also counts the
+    /// [faults](System::faults) of the outputs, which warnings and gates go by.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn measure_watched(&self, batch: &Batch, control: impl AsControl) -> Result<Vec<System>> {
+        self.measure(batch, Watch::Faults, control.as_control())
+    }
+
+    /// Only measures, for a caller that knows the batch to be right or has looked for mistakes itself.
     ///
     /// # Errors
     /// If there is no segment, fitting fails, a segment cannot be measured, or `control` stops the
     /// work.
     pub fn measure_as_given(&self, batch: &Batch, control: impl AsControl) -> Result<Vec<System>> {
-        let control = control.as_control();
+        self.measure(batch, Watch::Nothing, control.as_control())
+    }
+
+    fn measure(&self, batch: &Batch, watch: Watch, control: Control) -> Result<Vec<System>> {
         // Rewards ask for just the segments' scores, and repeat their references in any order.
         let may_repeat =
             self.keep == Keep::VALUES && self.metrics.iter().all(|it| it.is_additive());
         let mut systems = match may_repeat.then(|| Regrouped::of(batch)).flatten() {
-            Some(regrouped) => self.measure_regrouped(&regrouped, control)?,
-            None => self.measure_in_order(batch, control)?,
+            Some(regrouped) => self.measure_regrouped(&regrouped, watch, control)?,
+            None => self.measure_in_order(batch, watch, control)?,
         };
         for system in &mut systems {
             for (measured, metric) in system.measured.iter_mut().zip(&self.metrics) {
@@ -151,8 +194,13 @@ impl Evaluator {
         Ok(systems)
     }
 
-    fn measure_regrouped(&self, regrouped: &Regrouped, control: Control) -> Result<Vec<System>> {
-        let systems = self.measure_in_order(&regrouped.batch, control);
+    fn measure_regrouped(
+        &self,
+        regrouped: &Regrouped,
+        watch: Watch,
+        control: Control,
+    ) -> Result<Vec<System>> {
+        let systems = self.measure_in_order(&regrouped.batch, watch, control);
         let mut systems = systems.map_err(|error| regrouped.blame(error))?;
         for measured in systems.iter_mut().flat_map(|system| &mut system.measured) {
             measured.reorder_values(&regrouped.origins);
@@ -160,8 +208,13 @@ impl Evaluator {
         Ok(systems)
     }
 
-    fn measure_in_order(&self, batch: &Batch, control: Control) -> Result<Vec<System>> {
-        let fitted = self.fit(batch, control)?;
+    fn measure_in_order(
+        &self,
+        batch: &Batch,
+        watch: Watch,
+        control: Control,
+    ) -> Result<Vec<System>> {
+        let fitted = Fitted { watch, ..self.fit(batch, control)? };
         let mut totals = Vec::new();
         let (control, chunk_bytes) = self.plan(control);
         parallel::run(
@@ -249,7 +302,10 @@ impl Evaluator {
                 let added = external.add_to(&mut systems, &chunk, fitted.keep);
                 added.map_err(|error| chunk.locate(error))?;
                 // Examples and explanations show the texts that were scored.
-                let changes = cleaned.into_changes();
+                let changes = match self.inputs().unclosed_reasoning {
+                    true => cleaned.with_unclosed_reasoning().into_owned().into_changes(),
+                    false => cleaned.into_changes(),
+                };
                 chunk.rewrite(changes);
                 Ok((systems, chunk))
             },
@@ -289,6 +345,11 @@ impl Evaluator {
             },
         )?;
         evaluation.systems = fitted.complete(evaluation.systems)?;
+        for (system, coverage) in evaluation.systems.iter_mut().zip(corpus.coverage()) {
+            if let Some(first) = system.measured.first_mut() {
+                first.provenance_mut().traces.coverage = Some(coverage);
+            }
+        }
         evaluation.notes = corpus.notes();
         evaluation.warnings.extend(corpus.warnings());
         evaluation.warnings.extend(self.unused_inputs(&corpus, analysis.options()));
@@ -345,11 +406,20 @@ pub fn measure_few(metric: &dyn AnyTextMetric, batch: &Batch, keep: Keep) -> Res
     Ok(System { measured, ..System::default() })
 }
 
+/// What is looked for beside the metrics.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Watch {
+    #[default]
+    Faults,
+    Nothing,
+}
+
 /// What is left to do, chunk by chunk, once the metrics have seen the whole input.
 #[derive(Default)]
 struct Fitted {
     additive: Vec<Arc<dyn AnyTextMetric>>,
     keep: Keep,
+    watch: Watch,
     /// Each other metric's position among all, and what it measured on each system.
     finished: Vec<(usize, Vec<Box<dyn Measured>>)>,
 }
@@ -363,6 +433,16 @@ impl Fitted {
                 .iter_mut()
                 .zip(by_system)
                 .for_each(|(system, measured)| system.measured.push(measured));
+        }
+        if self.watch == Watch::Faults {
+            segments.with_unclosed_reasoning().with_texts(|batch, segments| {
+                let firsts = systems.iter_mut().filter_map(|system| system.measured.first_mut());
+                for (system, first) in firsts.enumerate() {
+                    first.provenance_mut().traces.faults =
+                        Watched::of(batch, segments.clone(), system, self.keep);
+                }
+                Ok(())
+            })?;
         }
         Ok(systems)
     }

@@ -14,6 +14,7 @@ mod families;
 mod features;
 pub mod fit;
 mod gates;
+pub mod health;
 #[cfg(feature = "lm")]
 pub mod lm;
 mod measured;
@@ -45,7 +46,7 @@ pub use cleaning::{Cleaned, Cleaning};
 pub use config_file::ConfigFile;
 pub use evaluate::{Evaluation, Evaluator, System, measure_few};
 pub use external::{External, ExternalConfig, ExternalSum};
-pub use gates::{Gates, Thresholds};
+pub use gates::{Gates, InPercent, Thresholds};
 pub use measured::{Measured, measured, unmeasured};
 pub use mistakes::Mistake;
 pub use pairwise::{pairwise, pairwise_score, pairwise_warnings};

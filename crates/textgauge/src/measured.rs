@@ -87,6 +87,9 @@ pub trait Measured: Any + Send + Sync {
     /// See [`Metric::is_additive`].
     fn is_additive(&self) -> bool;
 
+    /// See [`Metric::finds_faults`].
+    fn finds_faults(&self) -> bool;
+
     /// An empty pool for this metric, from which [`Analysis`](crate::Analysis) resamples.
     #[doc(hidden)]
     fn pool(&self, most_units: usize) -> Box<dyn Pool>;
@@ -262,6 +265,7 @@ impl<M: Metric> Measured for Typed<M> {
         self.measurements.segment_values.take_if(|_| !keep.values);
         self.measurements.segment_stats.take_if(|_| !keep.stats);
         self.provenance.traces.reference_hashes.retain(|_| keep.stats);
+        self.provenance.traces.faults.each.retain(|_| keep.stats);
     }
 
     fn reorder_values(&mut self, origins: &[usize]) {
@@ -282,6 +286,10 @@ impl<M: Metric> Measured for Typed<M> {
 
     fn is_additive(&self) -> bool {
         self.metric.is_additive()
+    }
+
+    fn finds_faults(&self) -> bool {
+        self.metric.finds_faults()
     }
 
     fn pool(&self, most_units: usize) -> Box<dyn Pool> {

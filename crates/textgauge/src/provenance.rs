@@ -9,6 +9,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::cleaning::ResidueCounts;
 use crate::columns::{Label, Labels, Values};
+use crate::health::Watched;
+use crate::io::Coverage;
 use crate::{Batch, Cleaning, Inputs, Mistake, Segment, Signature};
 
 /// So many segments at the start of a batch, with its statistics, tell it from any other batch.
@@ -68,6 +70,12 @@ pub(crate) struct Traces {
     /// What the texts of a batch suggest was wrong with it.
     #[serde(skip)]
     pub(crate) mistake: Option<Mistake>,
+    /// The faults of the outputs. Like the coverage, they are kept with a system's first metric.
+    #[serde(skip)]
+    pub(crate) faults: Watched,
+    /// How many segments the system's file has. It is known only for a whole run.
+    #[serde(skip)]
+    pub(crate) coverage: Option<Coverage>,
     /// How rows in memory were paired.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) notes: Vec<String>,
@@ -86,6 +94,8 @@ impl Traces {
             self.call = Some(self.call.unwrap_or_default().wrapping_add(more));
         }
         self.mistake = self.mistake.or(later.mistake);
+        self.faults.add(&later.faults);
+        self.coverage = None;
         self.notes.extend_from_slice(&later.notes);
         self.reference_hashes.extend_from_slice(&later.reference_hashes);
     }

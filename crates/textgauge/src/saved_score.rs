@@ -155,6 +155,7 @@ pub fn load(saved: SavedScore) -> Score {
     let pairs = saved.pairs.into_iter().map(pair).collect();
     Score {
         findings: Findings {
+            faults: Vec::new(),
             inference,
             pairs,
             groups,

@@ -5,6 +5,7 @@
 mod classification;
 mod compare;
 mod edit;
+mod health;
 mod io;
 mod job;
 mod lm;
@@ -40,6 +41,7 @@ const FAMILIES: &[(&str, Jobs)] = &[
     ("lm", lm::jobs),
     ("semantic", semantic::jobs),
     ("compare", compare::jobs),
+    ("health", health::jobs),
     ("presets", presets::jobs),
     ("neural", neural::jobs),
     ("untuned", untuned::jobs),

@@ -5,6 +5,8 @@ mod cleaning;
 mod compare;
 mod edit;
 mod external;
+mod gates;
+mod health;
 mod html;
 mod io;
 mod label_files;

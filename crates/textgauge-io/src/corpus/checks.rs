@@ -4,6 +4,7 @@ use textgauge_core::message::{choice, switch};
 use textgauge_core::{Message, Result, Warning, message, warning};
 
 use super::chunk::Chunk;
+use super::coverage::Coverage;
 use super::samples::SampleCounts;
 use crate::message::counted;
 use crate::{Missing, composed, quoted};
@@ -26,6 +27,8 @@ pub(super) struct Checks {
     systems: Vec<String>,
     /// For each system, how many hypotheses it lacks.
     absent: Vec<usize>,
+    /// How many of those the first system lacks too.
+    absent_with_first: Vec<usize>,
     /// For each system, whether any hypothesis has text.
     has_text: Vec<bool>,
     /// For each system.
@@ -45,6 +48,7 @@ impl Checks {
             compares_ids,
             systems: systems.to_vec(),
             absent: vec![0; systems.len()],
+            absent_with_first: vec![0; systems.len()],
             has_text: vec![false; systems.len()],
             samples: vec![SampleCounts::default(); systems.len()],
             ..Self::default()
@@ -90,6 +94,7 @@ impl Checks {
     #[inline]
     fn has_hypotheses(&mut self, chunk: &Chunk, segment: usize) -> Result<bool> {
         let mut has_all = true;
+        let mut first_has_none = false;
         for (system, absent) in self.absent.iter_mut().enumerate() {
             let entry = chunk.entry(segment, system);
             if let Some((part, entry)) = entry
@@ -114,9 +119,21 @@ impl Checks {
                 return Err(file.error(line, message!("{fault}; {}", missing_remedy())));
             }
             *absent += 1;
+            first_has_none |= system == 0;
+            self.absent_with_first[system] += usize::from(first_has_none);
             has_all = false;
         }
         Ok(has_all)
+    }
+
+    pub(super) fn coverage(&self) -> Vec<Coverage> {
+        let coverage = |(&absent, &with_first): (&usize, &usize)| Coverage {
+            segments: (self.segments + self.skipped) as u64,
+            absent: absent as u64,
+            absent_with_first: with_first as u64,
+            skips_absent: self.missing == Missing::Skip,
+        };
+        self.absent.iter().zip(&self.absent_with_first).map(coverage).collect()
     }
 
     /// `lacked` is what the absent segments of a system have not.

@@ -47,11 +47,12 @@ pub(super) struct Columns {
 }
 
 fn hypothesis(options: &ReadOptions, role: Role) -> Wanted<'_> {
-    let usual: &[&[&str]] = match (role, options.with_samples) {
-        (Role::Both, false) => &[HYPOTHESIS, EITHER],
-        (Role::Both, true) => &[HYPOTHESIS, SAMPLES, EITHER],
-        (_, false) => &[HYPOTHESIS, EITHER, VAGUE],
-        (_, true) => &[HYPOTHESIS, SAMPLES, EITHER, VAGUE],
+    let has_references = role == Role::Both && !options.optional_references;
+    let usual: &[&[&str]] = match (has_references, options.with_samples) {
+        (true, false) => &[HYPOTHESIS, EITHER],
+        (true, true) => &[HYPOTHESIS, SAMPLES, EITHER],
+        (false, false) => &[HYPOTHESIS, EITHER, VAGUE],
+        (false, true) => &[HYPOTHESIS, SAMPLES, EITHER, VAGUE],
     };
     Wanted { what: "hypothesis", option: "hyp_field", given: options.hyp_field.as_deref(), usual }
 }
@@ -183,7 +184,11 @@ impl Columns {
         role: Role,
         options: &ReadOptions,
     ) -> Result<()> {
+        let may_lack = role == Role::Both && options.optional_references;
         if let Some(bare) = records.bare_column() {
+            if may_lack {
+                return Ok(());
+            }
             if role == Role::Both {
                 let problem = message!(
                     "there are no references; name their file with {}",
@@ -204,7 +209,7 @@ impl Columns {
             self.choose_translators(records)?;
         }
         if self.references.is_empty() {
-            self.choose_usual_references(records, role)?;
+            self.choose_usual_references(records, role, may_lack)?;
         }
         if self.hypothesis.as_ref().is_some_and(|column| self.references.contains(column)) {
             let problem = message!(
@@ -235,7 +240,12 @@ impl Columns {
     }
 
     /// Takes the fields with one usual name, numbered or not.
-    fn choose_usual_references(&mut self, records: &mut Records, role: Role) -> Result<()> {
+    fn choose_usual_references(
+        &mut self,
+        records: &mut Records,
+        role: Role,
+        may_lack: bool,
+    ) -> Result<()> {
         let wanted = reference(None, role);
         for names in wanted.usual {
             let fields = records.file.fields.normalized.iter().map(|name| unnumbered(name));
@@ -253,6 +263,9 @@ impl Columns {
             }
             self.reference_stem = Some(stem.into());
             self.references = found.into_iter().map(|column| records.choose(column)).collect();
+            return Ok(());
+        }
+        if may_lack {
             return Ok(());
         }
         let elsewhere = match role {

@@ -3,6 +3,7 @@
 mod checks;
 mod chunk;
 mod columns;
+mod coverage;
 mod first_look;
 mod harness;
 mod join;
@@ -36,6 +37,7 @@ use crate::{ExternalField, Missing, Origin, ReadOptions};
 
 pub use self::chunk::Chunk;
 pub(crate) use self::columns::nowhere;
+pub use self::coverage::Coverage;
 pub use self::first_look::are_parts_of_one_text;
 pub(crate) use self::names::SIDE_HEADINGS;
 pub(crate) use self::names::is_total;
@@ -75,6 +77,8 @@ impl Corpus {
     ) -> Result<Self> {
         let carries_references = references.is_empty() && !options.without_references;
         let mut sources = open_sources(hypotheses, references, carries_references, options)?;
+        let carries_references =
+            carries_references && sources.iter().all(|file| !file.columns.references.is_empty());
         let has_ids =
             !options.by_position && sources.iter().all(|source| source.columns.id.is_some());
         let reorders = |source: &Source| source.has_row_numbers() || source.is_annotations();
@@ -180,6 +184,11 @@ impl Corpus {
             notes.push(format!("{}: reasoning removed from {count}", source.records.name()).into());
         }
         notes
+    }
+
+    /// For each system, how many segments it has. Complete after the last chunk.
+    pub fn coverage(&self) -> Vec<Coverage> {
+        self.checks.coverage()
     }
 
     /// Doubts about the files. Complete after the last chunk.

@@ -56,6 +56,8 @@ impl Source {
             return Err(no_segments(&records));
         }
         let columns = Columns::choose(&mut records, role, options)?;
+        let lacks_references = role == Role::Both && columns.references.is_empty();
+        let role = if lacks_references { Role::Hypotheses } else { role };
         let is_table = records.format().is_table() && columns.system.is_none();
         let totals = is_table.then(|| Totals::new(&mut records, role, options.missing));
         let takes_final_answers = columns.tool.is_some_and(|tool| tool.name == HARNESS)

@@ -14,6 +14,7 @@ from ._lm import *
 from ._metrics import *
 from ._native import CleaningWarning as CleaningWarning
 from ._native import DegenerateScoreWarning as DegenerateScoreWarning
+from ._native import HealthWarning as HealthWarning
 from ._native import InfiniteScoreWarning as InfiniteScoreWarning
 from ._native import InputWarning as InputWarning
 from ._native import OptionWarning as OptionWarning

@@ -1,5 +1,7 @@
 //! Each fast path against the obvious way to do the same, on seeded random text.
 
+mod fault_twins;
+mod faults;
 mod residue;
 mod twins;
 

@@ -1,6 +1,7 @@
 //! Confidence intervals, paired tests and breakdowns, for any metric whose statistics add up.
 
 mod count_table;
+mod faults;
 mod options;
 mod parts;
 pub(crate) mod pool;
@@ -15,8 +16,10 @@ use options::FEWEST_FOR_BOOTSTRAP;
 pub use options::{AnalysisOptions, Test};
 
 use crate::{
-    AsControl, Batch, Error, Findings, Keep, Measured, PartScore, Result, Scores, System, warning,
+    AsControl, Batch, Direction, Error, Findings, Keep, Measured, PartScore, Result, Scores,
+    System, warning,
 };
+use faults::FaultSigns;
 use parts::{GroupNames, Part, Partition, length_key, length_name};
 use resample::Resampler;
 use segment_scores::{Extremes, Histogram, example};
@@ -79,6 +82,7 @@ pub struct Analysis {
     lengths: Partition,
     /// For every score of the first system, then of the second.
     spreads: Vec<Spread>,
+    faults: FaultSigns,
 }
 
 #[derive(Clone, Default)]
@@ -95,8 +99,17 @@ impl Analysis {
     /// If an option is out of range, or contradicts another.
     pub fn new(options: AnalysisOptions) -> Result<Self> {
         options.check()?;
-        let (group_names, groups, lengths, spreads) = Default::default();
-        Ok(Self { options, is_checked: false, whole: None, group_names, groups, lengths, spreads })
+        let (group_names, groups, lengths, spreads, faults) = Default::default();
+        Ok(Self {
+            options,
+            is_checked: false,
+            whole: None,
+            group_names,
+            groups,
+            lengths,
+            spreads,
+            faults,
+        })
     }
 
     /// What was asked for.
@@ -142,6 +155,9 @@ impl Analysis {
                 length_key(tokens.len())
             });
             self.lengths.extend(systems, keys, units, length_name)?;
+        }
+        if self.options.compare {
+            self.faults.observe(systems);
         }
         if needs.values {
             self.observe_scores(systems, &segments);
@@ -221,6 +237,7 @@ impl Analysis {
                 distribution: histogram.bins(&score.kind),
                 worst: worst.into_examples(),
                 best: best.into_examples(),
+                faults: Vec::new(),
             };
             let trusts_bootstrap =
                 options.intervals || options.compare && options.test == Some(Test::Bootstrap);
@@ -232,6 +249,7 @@ impl Analysis {
                 ));
             }
         }
+        self.faults.finish(&mut scores);
         Ok(scores)
     }
 
@@ -277,15 +295,16 @@ impl Analysis {
                     if distribution {
                         values.iter().for_each(|&value| histogram.add(kind, value));
                     }
-                    if score > 0 || compare && system == 0 {
+                    if score > 0 && !metric.finds_faults() || compare && system == 0 {
                         continue;
                     }
                     let before = baseline.per_segment(score).filter(|_| compare);
                     for (at, &value) in values.iter().enumerate() {
                         let before = before.as_ref().map(|values| values[at]);
-                        let gain = kind.direction.gain(value, before.unwrap_or_default());
+                        let usual = if kind.direction == Direction::NearOne { 1.0 } else { 0.0 };
+                        let gain = kind.direction.gain(value, before.unwrap_or(usual));
                         let describe = || example(segments, at, system, value, before);
-                        if !compare || gain < 0.0 {
+                        if gain < 0.0 || !compare && !metric.finds_faults() {
                             worst.offer(examples, gain, describe);
                         } else if gain > 0.0 {
                             best.offer(examples, -gain, describe);

@@ -15,6 +15,7 @@ mod ranking;
 #[cfg(feature = "semantic")]
 mod semantic;
 
+use crate::health::HealthConfig;
 use crate::registry::Entry;
 use crate::{Config, ExternalConfig, unmeasured};
 
@@ -39,5 +40,6 @@ pub(crate) const ENTRIES: &[&[Entry]] = &[
     lm::ENTRIES,
     #[cfg(feature = "neural")]
     neural::ENTRIES,
-    &[EXTERNAL],
+    // Every build has health too, since scoring warns of what it measures.
+    &[Entry::text::<HealthConfig>(), EXTERNAL],
 ];

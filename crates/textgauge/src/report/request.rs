@@ -11,8 +11,8 @@ use crate::io::{Chunk, Corpus, Format, ReadOptions, write_whole};
 use crate::message::{option, switch};
 use crate::{
     Analysis, AnalysisOptions, Batch, Control, Error, Evaluation, Evaluator, Extensible,
-    Fingerprint, Gates, Keep, Mention, Message, Metric, Result, Scores, Settings, Shard, Signature,
-    System, check_reproduced, fit, message,
+    Fingerprint, Gates, Keep, Mention, Message, Metric, Result, Score, Scores, Settings, Shard,
+    Signature, System, check_reproduced, fit, message,
 };
 
 /// What to find out about some scores, and which files to write.
@@ -221,6 +221,12 @@ impl Request {
         let signatures = metrics.iter().map(|metric| metric.signature());
         let signatures = signatures.chain(external.metrics().map(Metric::signature));
         check_reproduced(&self.signatures, signatures, false)?;
+        // The faults that a metric finds mean little without the outputs that have them.
+        let finds_faults = metrics.iter().all(|it| it.nothing_yet(Keep::NOTHING).finds_faults());
+        if finds_faults && !metrics.is_empty() && !self.prints_examples {
+            self.analysis.examples = AnalysisOptions::USUAL_EXAMPLES.max(self.analysis.examples);
+            self.prints_examples = true;
+        }
         for metric in metrics.iter().filter(|_| self.stats.is_some()) {
             fit::check_shardable(&**metric, "`textgauge fit`")?;
         }
@@ -295,17 +301,18 @@ impl Request {
         let signatures = metrics.map(|metric| metric.signature());
         report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
         let options = analysis.options().clone();
-        let by_system = analysis.finish(systems, control)?;
+        let mut by_system = analysis.finish(systems, control)?;
+        if let Some(only) = &self.only {
+            let is_asked = |score: &Score| only.iter().any(|name| *name == score.kind.name);
+            by_system.iter_mut().for_each(|scores| scores.0.retain(is_asked));
+        }
         if !self.gates.is_empty() {
             report.gate_failures = Some(self.gates.failures(systems, &by_system, &options)?);
         }
         report
             .notes
             .extend(options.method(systems.first().map_or(0, System::segments)).map(Message::from));
-        for (system, mut scores) in systems.iter().zip(by_system) {
-            if let Some(only) = &self.only {
-                scores.0.retain(|score| only.iter().any(|name| *name == score.kind.name));
-            }
+        for (system, scores) in systems.iter().zip(by_system) {
             report.add(&system.name, scores);
         }
 
@@ -352,7 +359,8 @@ impl Request {
 }
 
 impl PendingReport {
-    fn new(evaluation: Evaluation, analysis: Analysis) -> Self {
+    fn new(mut evaluation: Evaluation, analysis: Analysis) -> Self {
+        evaluation.warnings.extend(evaluation.systems.iter().flat_map(System::health_warnings));
         Self {
             evaluation,
             analysis,

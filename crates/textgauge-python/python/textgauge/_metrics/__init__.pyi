@@ -11,6 +11,7 @@ from .entities import entities as entities
 from .exact_match import exact_match as exact_match
 from .external import external as external
 from .gleu import gleu as gleu
+from .health import health as health
 from .logprobs import logprobs as logprobs
 from .meteor import meteor as meteor
 from .nist import nist as nist

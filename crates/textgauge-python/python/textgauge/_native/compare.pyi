@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, final
 
@@ -17,7 +17,7 @@ class Report:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]: ...
     def save_html(self, path: str | PathLike[str]) -> None: ...
     def failures(
-        self, *, fail_if_worse: bool = False, alpha: float = 0.05, **bounds: dict[str, float]
+        self, *, fail_if_worse: bool = False, alpha: float = 0.05, **bounds: Mapping[str, float | str]
     ) -> list[str]: ...
     def __getitem__(self, name: str, /) -> Any: ...
     @property

@@ -124,11 +124,13 @@ impl Report {
 
     /// Why the systems fail these gates: an empty list if they pass. A baseline is exempt.
     ///
-    /// With `fail_if_worse`, a candidate fails if it is worse with a Holm-adjusted p-value below
-    /// `alpha`. Other keywords bound a score, as fractions: `bleu={"min": 0.3}`, or `max` or `max_loss`.
+    /// With `fail_if_worse`, a candidate fails if a score, a group or its health is significantly
+    /// worse at the level `alpha`. Other keywords bound a score with `min`, `max` or `max_loss`, as a
+    /// fraction or in points: `bleu={"min": 0.3, "max_loss": "0.5%"}`.
     #[pyo3(signature = (*, fail_if_worse=false, alpha=0.05, **bounds))]
     fn failures(
         &self,
+        py: Python<'_>,
         fail_if_worse: bool,
         alpha: f64,
         bounds: Option<&Bound<'_, PyDict>>,
@@ -140,9 +142,7 @@ impl Report {
                 let problem = format!("{score} takes a dict of bounds, as in {{\"min\": 0.3}}");
                 return Err(PyValueError::new_err(problem));
             };
-            for (bound, value) in bounds {
-                gates.assign(&format!("{score}.{bound}={value}")).or_raise()?;
-            }
+            gates.thresholds.insert(score, bounds.clone().try_into().or_raise()?);
         }
         if let Some(failures) =
             self.concluded.report.gate_failures.as_ref().filter(|_| gates.is_empty())
@@ -151,6 +151,11 @@ impl Report {
         }
         if gates.is_empty() {
             return Err(PyValueError::new_err("give fail_if_worse=True, or bounds on a score"));
+        }
+        // The level and the number of groups may call for more resamples than the report had.
+        if let Some(study) = self.study.as_ref().filter(|_| fail_if_worse) {
+            let gated = study.conclude(py, &Request { gates, ..study.request.clone() })?;
+            return Ok(gated.report.gate_failures.unwrap_or_default());
         }
         let by_system: Vec<_> =
             (0..self.__len__()).map(|at| self.concluded.scores_of(at)).collect();

@@ -63,7 +63,7 @@ impl Study {
         let evaluator = Evaluator { metrics, keep };
         let batch = references.batch(&outputs);
         let mut systems =
-            detached_on(py, threads, |control| evaluator.measure_as_given(&batch, control))?;
+            detached_on(py, threads, |control| evaluator.measure_watched(&batch, control))?;
         systems.iter_mut().zip(hyps).for_each(|(system, (name, _))| system.name = name);
         Ok(Self { texts: Some((outputs, references)), ..Self::of_systems(systems) })
     }
