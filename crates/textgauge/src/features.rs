@@ -3,10 +3,11 @@
 use crate::{Error, Result, unknown_name};
 
 /// The cargo feature of each family, and whether this build has it.
-const FAMILIES: [(&str, bool); 7] = [
+const FAMILIES: [(&str, bool); 8] = [
     ("overlap", cfg!(feature = "overlap")),
     ("edit", cfg!(feature = "edit")),
     ("semantic", cfg!(feature = "semantic")),
+    ("answers", cfg!(feature = "answers")),
     ("classification", cfg!(feature = "classification")),
     ("ranking", cfg!(feature = "ranking")),
     ("lm", cfg!(feature = "lm")),

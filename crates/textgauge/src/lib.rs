@@ -54,6 +54,8 @@ pub use scorer::{SavedScorer, Scorer};
 pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};
 pub use suggest::{our_name_for, unknown_name};
+#[cfg(feature = "answers")]
+pub use textgauge_answers as answers;
 #[cfg(feature = "classification")]
 pub use textgauge_classification as classification;
 pub use textgauge_core::*;

@@ -1,5 +1,7 @@
 //! One module per family, whose `ENTRIES` are its lines of the registry.
 
+#[cfg(feature = "answers")]
+mod answers;
 #[cfg(feature = "classification")]
 mod classification;
 #[cfg(feature = "edit")]
@@ -32,6 +34,8 @@ pub(crate) const ENTRIES: &[&[Entry]] = &[
     edit::ENTRIES,
     #[cfg(feature = "semantic")]
     semantic::ENTRIES,
+    #[cfg(feature = "answers")]
+    answers::ENTRIES,
     #[cfg(feature = "classification")]
     classification::ENTRIES,
     #[cfg(feature = "ranking")]

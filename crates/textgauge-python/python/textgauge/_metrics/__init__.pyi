@@ -1,4 +1,5 @@
 # Written by `cargo xtask generate`.
+from .answer import answer as answer
 from .bertscore import bertscore as bertscore
 from .bleu import bleu as bleu
 from .cer import cer as cer
