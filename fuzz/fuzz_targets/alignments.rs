@@ -1,4 +1,4 @@
-//! Alignments, WER, CER, TER and dictionary search, against full tables and exhaustive searches.
+//! Alignments, WER, CER, TER, re-segmenting and dictionary search, against exhaustive searches.
 #![no_main]
 
 #[expect(dead_code)]
@@ -56,6 +56,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             check_script(&alignment, &source, &target, weights.into());
             assert_eq!(alignment.cost, cost(a, b) + cost(b, a));
         }
+        210..220 => twins::resegment::check(&letters_and_spaces(b), &Vec::from_iter(letters_and_spaces(a).split('\n'))),
         _ => input.check_any(&["wer", "cer", "ter"], &texts),
     }
 });
@@ -67,4 +68,10 @@ fn letters(text: &str) -> String {
         _ => char::from_u32(0x4E00 + u32::from(c) % 0x5000).unwrap(),
     };
     text.chars().map(letter).collect()
+}
+
+/// As [`letters`], with the spaces and line feeds kept.
+fn letters_and_spaces(text: &str) -> String {
+    let kept = |(old, new)| if matches!(old, ' ' | '\n') { old } else { new };
+    text.chars().zip(letters(text).chars()).map(kept).collect()
 }

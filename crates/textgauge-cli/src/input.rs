@@ -109,6 +109,18 @@ pub(crate) struct SourceArgs {
     pub(crate) field: Option<String>,
 }
 
+/// The flags for long recordings, which the files divide in different ways.
+#[derive(Args, Clone, Debug)]
+pub(crate) struct RecordingArgs {
+    /// Join the segments that share a field, or the first group of id:PATTERN in their id, and
+    /// score each recording whole [default: none, but subtitles, CTM and STM by recording]
+    #[arg(long, value_name = "FIELD", help_heading = "Input")]
+    pub(crate) join_by: Option<String>,
+    /// Cut each recording's hypothesis into the reference's segments, along a cheapest alignment
+    #[arg(long, help_heading = "Input")]
+    pub(crate) resegment: bool,
+}
+
 /// Refuses `HYP -r A B`, as a shell makes of `-r ref*`: B would be scored as another system.
 pub(crate) fn check_order_of_files(matches: &ArgMatches) -> Result<()> {
     let places = |id| Vec::from_iter(matches.indices_of(id).into_iter().flatten());

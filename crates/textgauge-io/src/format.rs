@@ -36,11 +36,19 @@ pub enum Format {
     Icefall,
     /// The XML of WMT's test sets since 2021, with their references and systems.
     Wmt,
+    /// SubRip subtitles.
+    Srt,
+    /// WebVTT subtitles.
+    Vtt,
+    /// NIST's list of words with their times.
+    Ctm,
+    /// NIST's list of segments with their speakers and times.
+    Stm,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 16] = [
         Self::Lines,
         Self::Jsonl,
         Self::Json,
@@ -53,6 +61,10 @@ impl Format {
         Self::Fairseq,
         Self::Icefall,
         Self::Wmt,
+        Self::Srt,
+        Self::Vtt,
+        Self::Ctm,
+        Self::Stm,
     ];
 
     /// The name that `--format` takes.
@@ -70,6 +82,10 @@ impl Format {
             Self::Fairseq => "fairseq",
             Self::Icefall => "icefall",
             Self::Wmt => "wmt",
+            Self::Srt => "srt",
+            Self::Vtt => "vtt",
+            Self::Ctm => "ctm",
+            Self::Stm => "stm",
         }
     }
 
@@ -84,6 +100,10 @@ impl Format {
             "xlsx" | "xlsm" | "xlsb" | "xls" | "ods" => Self::Xlsx,
             "parquet" => Self::Parquet,
             "trn" => Self::Trn,
+            "srt" => Self::Srt,
+            "vtt" => Self::Vtt,
+            "ctm" => Self::Ctm,
+            "stm" => Self::Stm,
             _ => return None,
         })
     }
@@ -96,6 +116,16 @@ impl Format {
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => Some(Self::Xlsx),
             _ => None,
         }
+    }
+
+    /// Whether the records are parts of recordings, which another file may divide elsewhere.
+    pub(crate) fn is_timed(self) -> bool {
+        matches!(self, Self::Srt | Self::Vtt) || self.names_recordings()
+    }
+
+    /// Whether each record says which recording it is a part of.
+    pub(crate) fn names_recordings(self) -> bool {
+        matches!(self, Self::Ctm | Self::Stm)
     }
 
     /// Whether the fields are the columns of a table, whose cells cannot be null or lists.

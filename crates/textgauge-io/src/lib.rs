@@ -33,7 +33,7 @@ mod write;
 pub use cell::Cell;
 pub use chat::{MESSAGE_MEMBERS, assistant_text, is_conversation};
 pub use columns::{ColumnFiles, Demand, Fields, Paired, pair_by_key};
-pub use corpus::{Chunk, Corpus, Coverage, are_parts_of_one_text};
+pub use corpus::{Chunk, Corpus, Coverage, Cutter, are_parts_of_one_text};
 pub use external::ExternalField;
 pub use fields::Wanted;
 pub use format::Format;

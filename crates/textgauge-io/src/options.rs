@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use serde_json::Value;
 use textgauge_core::{Error, Result};
 
 use crate::{ExternalField, Format, quoted};
@@ -39,6 +40,12 @@ pub struct ReadOptions {
     pub cluster_field: Option<String>,
     /// Segments will be resampled, so a field with a usual name gives clusters if none is named.
     pub with_clusters: bool,
+    /// The same for its recording. The segments that share one are joined, in order. Subtitles,
+    /// CTM and STM are joined without this.
+    pub join_field: Option<String>,
+    /// Cut each recording's hypotheses into the segments of its references. Without a
+    /// `join_field`, all is one recording. See [`Corpus::open_cutting`](crate::Corpus::open_cutting).
+    pub resegment: bool,
     /// The fields of each system's file that hold a score from outside.
     pub external: Vec<ExternalField>,
     /// What to do about a segment without a hypothesis.
@@ -64,9 +71,21 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    /// Whether any of the files of `references` is sclite's trn, where `{ a / b }` is a choice.
+    /// Whether any of the files of `references` is sclite's trn or STM, where `{ a / b }` is a choice.
     pub fn has_alternatives(&self, references: &[PathBuf]) -> bool {
-        references.iter().any(|path| Format::of_path(path).or(self.format) == Some(Format::Trn))
+        let mut formats =
+            references.iter().filter_map(|path| Format::of_path(path).or(self.format));
+        formats.any(|format| matches!(format, Format::Trn | Format::Stm))
+    }
+
+    /// The options that change the texts, and so belong in a signature.
+    pub fn signed(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        let given = [
+            self.strip_think.then(|| ("strip_think", true.into())),
+            self.join_field.as_deref().map(|field| ("join_by", field.into())),
+            self.resegment.then(|| ("resegment", true.into())),
+        ];
+        given.into_iter().flatten()
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Job, Workshop};
 use crate::repository::{WHISPER, python_package};
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
-    Ok(vec![normalising(shop)?])
+    Ok(vec![normalising(shop)?, resegmenting(shop)?])
 }
 
 fn normalising(shop: &Workshop) -> Result<Job> {
@@ -21,4 +21,16 @@ fn normalising(shop: &Workshop) -> Result<Job> {
         .through("Python", by("textgauge"))
         .against("openai-whisper with jiwer", by("jiwer"), 100.0)
         .against("agwer", by("agwer"), 100.0))
+}
+
+fn resegmenting(shop: &Workshop) -> Result<Job> {
+    let worker = shop.python_script("resegment.py")?;
+    let files = [
+        shop.corpus("edit/librispeech_test_clean.rnnt.hyp.txt"),
+        shop.corpus("edit/librispeech_test_clean.ref.txt"),
+    ];
+    let by = |tool: &str| worker.args([tool]).args(&files);
+    Ok(Job::new("Re-segmenting 300 utterances, LibriSpeech")
+        .through("Python", by("textgauge"))
+        .against("mweralign", by("mweralign"), 20.0))
 }

@@ -8,7 +8,7 @@ use textgauge::report::{Explanations, Extent, TextFiles};
 use textgauge::{Control, Result, Settings};
 
 use super::{Command, parsed};
-use crate::input::{InputArgs, SourceArgs, check_order_of_files};
+use crate::input::{InputArgs, RecordingArgs, SourceArgs, check_order_of_files};
 use crate::output::{OutputArgs, print};
 use crate::progress::Progress;
 use crate::settings::SettingsArgs;
@@ -35,6 +35,8 @@ struct ScoreArgs {
     /// tool; FIELD:lower if less is better
     #[arg(long, value_name = "FIELD", value_delimiter = ',')]
     external: Vec<ExternalField>,
+    #[command(flatten)]
+    recordings: RecordingArgs,
     #[command(flatten)]
     settings: SettingsArgs,
     #[command(flatten)]
@@ -113,12 +115,14 @@ fn score(
     explained: Option<(Explainer, Extent)>,
     control: Control,
 ) -> Result<Outcome> {
-    let ScoreArgs { input, source, output, .. } = args;
+    let ScoreArgs { input, source, recordings, output, .. } = args;
     let options = ReadOptions {
         source_file: source.file.clone(),
         source_field: source.field.clone(),
         external: args.external.clone(),
         group_field: output.group_field(),
+        join_field: recordings.join_by.clone(),
+        resegment: recordings.resegment,
         ..input.read_options()
     };
     let files = TextFiles {

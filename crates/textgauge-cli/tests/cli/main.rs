@@ -18,6 +18,7 @@ mod options;
 mod presets;
 mod process;
 mod ranking;
+mod recordings;
 mod score;
 mod semantic;
 mod sources;

@@ -5,6 +5,7 @@ mod distances;
 mod error_rates;
 mod inputs;
 mod keywords;
+mod resegment;
 mod search;
 mod ter;
 mod twins;

@@ -39,6 +39,8 @@ pub(super) struct Columns {
     pub(super) prompt: Option<Column>,
     pub(super) id: Option<Column>,
     pub(super) memberships: MembershipColumns,
+    /// The field by which records are joined.
+    pub(super) recording: Option<Column>,
     pub(super) system: Option<Column>,
     /// These three are as in [`Tool`].
     pub(super) is_message: bool,
@@ -206,7 +208,7 @@ impl Columns {
             self.references.extend(self.tool.and_then(|tool| records.column(tool.reference?)));
         }
         if self.references.is_empty() && records.format() == Format::Wmt {
-            self.choose_translators(records)?;
+            self.choose_translators(records, may_lack)?;
         }
         if self.references.is_empty() {
             self.choose_usual_references(records, role, may_lack)?;
@@ -223,13 +225,13 @@ impl Columns {
     }
 
     /// Takes all the references of a WMT test set.
-    fn choose_translators(&mut self, records: &mut Records) -> Result<()> {
+    fn choose_translators(&mut self, records: &mut Records, may_lack: bool) -> Result<()> {
         for field in 0..records.fields().len() {
             if records.fields()[field].starts_with(wmt::REFERENCE_PREFIX) {
                 self.references.push(records.choose(records.whole_field(field)));
             }
         }
-        if self.references.is_empty() {
+        if self.references.is_empty() && !may_lack {
             let problem = message!(
                 "the file holds no references; name the test set that does with {}",
                 choice("references", "FILE")

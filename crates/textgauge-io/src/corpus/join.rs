@@ -25,7 +25,7 @@ pub(super) struct Loaded<'a> {
     pub(super) source: &'a Source,
     /// The system's name within the file, if it holds several.
     pub(super) system: Option<String>,
-    part: Part,
+    pub(super) part: Part,
 }
 
 /// Reads all `sources`. A pipe may never end, so it comes last, and is read only until it has more
@@ -49,6 +49,15 @@ pub(super) fn load_all(sources: &mut [Source], by_id: bool) -> Result<Vec<Loaded
     }
     loaded.sort_by_key(|(position, _)| *position);
     Ok(loaded.into_iter().map(|(_, file)| file).collect())
+}
+
+/// Reads all `sources` to their ends, for files that need not have as many records as one another.
+pub(super) fn load_whole(sources: &mut [Source]) -> Result<Vec<Loaded<'_>>> {
+    let mut loaded = Vec::new();
+    for source in sources {
+        loaded.extend(load(source, usize::MAX)?);
+    }
+    Ok(loaded)
 }
 
 /// Reads `source` to its end, or until it has shown more than `most` records.
@@ -156,7 +165,7 @@ impl Loaded<'_> {
         self.part.entries = entries;
     }
 
-    fn ids(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
         self.part.entries.iter().map(|entry| self.part.id(entry))
     }
 
@@ -225,6 +234,18 @@ impl Joined {
         };
         let parts = files.into_iter().map(|file| file.part).collect();
         Ok(Self { parts, entries, taken: 0, notes, warnings })
+    }
+
+    /// For `files` whose `entries` have been matched elsewhere.
+    pub(super) fn of_rows(
+        files: Vec<Loaded>,
+        entries: Vec<usize>,
+        layout: &Layout,
+        missing: Missing,
+    ) -> Result<Self> {
+        check_complete(&files, &entries, layout, missing)?;
+        let parts = files.into_iter().map(|file| file.part).collect();
+        Ok(Self { parts, entries, taken: 0, notes: Vec::new(), warnings: Vec::new() })
     }
 
     /// `size` is that of all the files, of which the chunks claim even shares.

@@ -11,6 +11,7 @@ pub(crate) mod names;
 mod open;
 mod part;
 mod position;
+mod recordings;
 mod repeats;
 mod samples;
 mod source;
@@ -22,13 +23,14 @@ mod values;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use textgauge_core::{Message, Result, Warning};
+use textgauge_core::{Error, Message, Result, Warning};
 
 use self::checks::Checks;
 use self::chunk::Layout;
 use self::first_look::refuse_misread;
-use self::join::{Joined, gather_samples, load_all};
+use self::join::{Joined, Loaded, gather_samples, load_all, load_whole};
 use self::open::open_sources;
+use self::recordings::Joining;
 use self::source::{Source, no_segments};
 use self::stream::Stream;
 
@@ -41,6 +43,7 @@ pub use self::coverage::Coverage;
 pub use self::first_look::are_parts_of_one_text;
 pub(crate) use self::names::SIDE_HEADINGS;
 pub(crate) use self::names::is_total;
+pub use self::recordings::Cutter;
 
 /// The segments of some hypothesis and reference files, as an iterator over [`Chunk`]s.
 ///
@@ -75,10 +78,28 @@ impl Corpus {
         references: &[PathBuf],
         options: &ReadOptions,
     ) -> Result<Self> {
+        Self::open_cutting(hypotheses, references, options, &|_, _| {
+            Err(Error::option("resegment", "needs a way to cut, which open_cutting takes"))
+        })
+    }
+
+    /// As [`open`](Self::open), with the `cutter` that [`ReadOptions::resegment`] needs. The
+    /// function `open_corpus` of the crate textgauge supplies one.
+    ///
+    /// # Errors
+    /// As `open`, and those of `cutter`.
+    pub fn open_cutting(
+        hypotheses: &[PathBuf],
+        references: &[PathBuf],
+        options: &ReadOptions,
+        cutter: &Cutter,
+    ) -> Result<Self> {
         let carries_references = references.is_empty() && !options.without_references;
         let mut sources = open_sources(hypotheses, references, carries_references, options)?;
         let carries_references =
             carries_references && sources.iter().all(|file| !file.columns.references.is_empty());
+        let joining = Joining::prepare(&mut sources, options, cutter)?;
+        let pairs_records = joining.is_none();
         let has_ids =
             !options.by_position && sources.iter().all(|source| source.columns.id.is_some());
         let reorders = |source: &Source| source.has_row_numbers() || source.is_annotations();
@@ -107,13 +128,18 @@ impl Corpus {
         let joins_by_id = has_ids && (sources.len() > 1 || may_merge_rows);
         let is_reordered = joins_by_id || sources.iter().any(reorders);
         let may_repeat_ids = sources.iter().any(|source| source.may_have_row_per_sample());
-        let (layout, pairing) = if is_reordered || may_repeat_ids {
+        let (layout, pairing) = if let Some(joining) = joining {
+            let loaded = systems::pick(load_whole(&mut sources)?, &options.systems)?;
+            systems = systems::names(&loaded);
+            let layout = layout(origins(&loaded), systems.len());
+            let joined = joining.pair(loaded, &layout, options)?;
+            (layout, Pairing::Joined(joined))
+        } else if is_reordered || may_repeat_ids {
             let by_id = has_ids && is_reordered;
             let mut loaded = systems::pick(load_all(&mut sources, by_id)?, &options.systems)?;
             gather_samples(&mut loaded, by_id)?;
             systems = systems::names(&loaded);
-            let files = loaded.iter().map(|file| file.source.records.origin().clone());
-            let layout = layout(files.collect(), systems.len());
+            let layout = layout(origins(&loaded), systems.len());
             let joined = Joined::new(loaded, &layout, by_id, options)?;
             (layout, Pairing::Joined(joined))
         } else {
@@ -127,7 +153,7 @@ impl Corpus {
             )
         };
         let with_ids = sources.iter().filter(|source| source.columns.id.is_some()).count();
-        let compares_ids = !has_ids && !options.by_position && with_ids > 1;
+        let compares_ids = pairs_records && !has_ids && !options.by_position && with_ids > 1;
         let has_references = |file: &&Source| !file.columns.references.is_empty();
         let is_test_set = sources.iter().find(has_references).is_some_and(Source::is_test_set);
         let mut checks = Checks::new(options.missing, &systems, compares_ids);
@@ -223,6 +249,10 @@ impl Corpus {
             Ok(None)
         }
     }
+}
+
+fn origins(files: &[Loaded]) -> Vec<Origin> {
+    files.iter().map(|file| file.source.records.origin().clone()).collect()
 }
 
 impl Iterator for Corpus {

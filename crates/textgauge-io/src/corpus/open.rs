@@ -130,7 +130,7 @@ fn reopen_records(sources: &mut [Source], files: &[(&Path, Role)], options: &Rea
     }
     let options = ReadOptions { format: None, ..options.clone() };
     for (source, &(path, role)) in sources.iter_mut().zip(files) {
-        if Format::of_path(path).is_some()
+        if Format::of_path(path).is_some_and(|format| !format.is_timed())
             && source.records.format() == Format::Lines
             && !source.is_pipe()
             && let Ok(records) = Source::open(path, role, &options)

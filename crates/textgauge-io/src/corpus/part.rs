@@ -34,6 +34,8 @@ pub(super) struct Entry {
     pub(super) id: Span,
     pub(super) group: Span,
     pub(super) cluster: Span,
+    /// The value of the field by which records are joined.
+    pub(super) recording: Span,
     /// Among samples, the first that is not null.
     pub(super) hypothesis: Span,
     /// Indices into the part's `samples`; none if there is just the `hypothesis`.
@@ -128,8 +130,8 @@ impl Part {
 
     /// Adds a copy of an entry of `other`.
     pub(super) fn copy(&mut self, other: &Self, entry: &Entry) {
-        let [id, group, cluster, hypothesis, input] =
-            [entry.id, entry.group, entry.cluster, entry.hypothesis, entry.input]
+        let [id, group, cluster, recording, hypothesis, input] =
+            [entry.id, entry.group, entry.cluster, entry.recording, entry.hypothesis, entry.input]
                 .map(|span| other.get(span).map_or(Span::NONE, |text| self.store(text)));
         let first = self.references.len();
         other.references(entry).for_each(|reference| self.add_reference(reference));
@@ -147,6 +149,7 @@ impl Part {
             id,
             group,
             cluster,
+            recording,
             hypothesis,
             samples: first..self.samples.len(),
             input,

@@ -150,9 +150,22 @@ impl Source {
         let [group, cluster] = self.columns.memberships.of(row, self.records.origin())?;
         let group = group.map_or(Span::NONE, |group| part.store(&group));
         let cluster = cluster.map_or(Span::NONE, |cluster| part.store(&cluster));
+        let recording = self.columns.recording.as_ref().and_then(|column| row.get(column).key());
+        let recording = recording.map_or(Span::NONE, |name| part.store(&name));
         let input = self.input(row)?.map_or(Span::NONE, |text| part.store(&text));
         let references = first..part.references.len();
-        Ok(Entry { line, id, group, cluster, hypothesis, samples, input, references, numbers })
+        Ok(Entry {
+            line,
+            id,
+            group,
+            cluster,
+            recording,
+            hypothesis,
+            samples,
+            input,
+            references,
+            numbers,
+        })
     }
 
     /// The source or the prompt. A prompt is only shown, so one that is no text is no fault.
@@ -229,6 +242,7 @@ impl Source {
                 store(part.get(entry.id).map(|id| format!("{id} (choice {index})")).as_deref());
             let group = store(part.get(entry.group));
             let cluster = store(part.get(entry.cluster));
+            let recording = store(part.get(entry.recording));
             let hypothesis = store(answer.get("text").and_then(Cell::text).as_deref());
             let input = store(part.get(entry.input));
             let line = entry.line;
@@ -237,6 +251,7 @@ impl Source {
                 id,
                 group,
                 cluster,
+                recording,
                 hypothesis,
                 samples: 0..0,
                 input,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{delimited, fairseq, icefall, json, line_ids, plain, resemblance, wmt};
+use super::{delimited, fairseq, icefall, json, line_ids, plain, resemblance, timed, wmt};
 use crate::fields::count_wanted;
 use crate::{Format, ReadOptions, Wanted};
 
@@ -35,8 +35,10 @@ fn unmistakable(head: &str) -> Option<Format> {
         Some(Format::Wmt)
     } else if fairseq::is_log(head) {
         Some(Format::Fairseq)
+    } else if icefall::is_recogs(head) {
+        Some(Format::Icefall)
     } else {
-        icefall::is_recogs(head).then_some(Format::Icefall)
+        timed::format_of(head)
     }
 }
 
@@ -56,6 +58,7 @@ fn own_format(
     let starts_header = starts_row || count_wanted(&[first_word.into()], wanted) > 0;
     match named {
         Some(Format::Json | Format::Jsonl) if first_word.starts_with(['{', '[']) => named,
+        Some(format) if format.is_timed() => named,
         Some(Format::Trn) if ends_with_id => named,
         Some(Format::Csv | Format::Tsv)
             if options.no_header || starts_row || delimited::is_table(head, wanted) =>

@@ -13,6 +13,7 @@ mod plain;
 mod quotes;
 mod resemblance;
 mod splitter;
+mod timed;
 pub(crate) mod wmt;
 #[cfg(feature = "xlsx")]
 mod workbook;
@@ -22,6 +23,7 @@ use std::path::Path;
 
 use textgauge_core::{Error, Message, Result};
 
+use self::timed::Stretch;
 use crate::fields::normalized;
 use crate::input::Input;
 use crate::window::{BLOCK_BYTES, Window};
@@ -59,6 +61,12 @@ trait Rows: Send {
     fn read_block(&mut self, _bytes: usize) -> Result<Option<Block>> {
         panic!("only a line file has blocks")
     }
+
+    /// Drops the records whose middle lies in one of the `stretches`, and returns their number.
+    /// Only a timed format has any.
+    fn leave_out(&mut self, _stretches: &[Stretch]) -> usize {
+        0
+    }
 }
 
 /// A file whose format and fields are known.
@@ -87,6 +95,8 @@ pub(crate) struct Opened {
     pub(crate) doubt: Option<Message>,
     /// What the reader has left out.
     pub(crate) notes: Vec<String>,
+    /// Where an STM file wants nothing to be scored.
+    pub(crate) ignored: Vec<Stretch>,
     rest: Option<Box<dyn Rows>>,
 }
 
@@ -111,6 +121,7 @@ impl Opened {
             unquotes: false,
             doubt: None,
             notes: Vec::new(),
+            ignored: Vec::new(),
             rest: None,
         }
     }
@@ -121,6 +132,11 @@ impl Opened {
 
     pub(crate) fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
         self.rest.as_mut().map_or(Ok(None), |rows| rows.read_block(bytes))
+    }
+
+    /// See [`Rows::leave_out`]. No record may have been read.
+    pub(crate) fn leave_out(&mut self, stretches: &[Stretch]) -> usize {
+        self.rest.as_mut().map_or(0, |rows| rows.leave_out(stretches))
     }
 
     /// Records that show which nested paths exist.
@@ -189,6 +205,7 @@ pub(crate) fn open(
         Format::Fairseq => fairseq::open(window),
         Format::Icefall => Ok(icefall::open(window)),
         Format::Wmt => wmt::open(window),
+        Format::Srt | Format::Vtt | Format::Ctm | Format::Stm => timed::open(window, format),
         Format::Kaldi | Format::Trn => plain::open_with_ids(window, format),
         _ => Ok(plain::open_lines(window, options)),
     }

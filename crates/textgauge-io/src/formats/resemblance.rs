@@ -35,7 +35,7 @@ pub(super) fn doubt(head: &str) -> Option<Message> {
                 .into(),
         )
     } else if is_markup(&lines) {
-        Some("this seems to be XML, RTF or subtitles; save the texts alone, one a line".into())
+        Some("this seems to be XML or RTF; save the texts alone, one a line".into())
     } else if column_count(&lines) > 2 {
         Some(seem_a_table())
     } else if let Some(format) = format_of_ids(head) {
@@ -86,12 +86,8 @@ fn are_rows(lines: &[&str]) -> bool {
 }
 
 fn is_markup(lines: &[&str]) -> bool {
-    const STARTS: [&str; 6] = ["<?xml", "<tstset", "<refset", "<srcset", "{\\rtf", "WEBVTT"];
-    match lines {
-        ["1", times, ..] if times.starts_with("00:") && times.contains(" --> ") => true,
-        [first, ..] => STARTS.iter().any(|start| first.starts_with(start)),
-        [] => false,
-    }
+    const STARTS: [&str; 5] = ["<?xml", "<tstset", "<refset", "<srcset", "{\\rtf"];
+    lines.first().is_some_and(|first| STARTS.iter().any(|start| first.starts_with(start)))
 }
 
 /// How many columns tabs divide all the lines into alike, unless they hold only numbers.

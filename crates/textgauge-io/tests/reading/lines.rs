@@ -86,7 +86,6 @@ fn lines_with_ids_or_records_are_never_scored_whole_unasked() {
         ("a b\tc d\ne\tf\n", "--no-header"),
         ("\"a b\"\n\"c\"\n", "--no-header"),
         ("<tstset>\n<seg id=\"1\">a</seg>\n", "one a line"),
-        ("1\n00:00:01,000 --> 00:00:02,000\na\n", "one a line"),
     ] {
         let files = file("hyp", text).and("ref", text).fails(&[offer, "--format lines"]);
         assert_eq!(

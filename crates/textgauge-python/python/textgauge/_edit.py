@@ -16,6 +16,7 @@ from ._native.edit import (
     lcs_length,
     levenshtein,
     osa,
+    resegment,
     similarity,
 )
 from ._native.semantic import explain
@@ -49,6 +50,7 @@ __all__ = [
     "lcs_length",
     "levenshtein",
     "osa",
+    "resegment",
     "similarities",
     "similarity",
     "similarity_matrix",

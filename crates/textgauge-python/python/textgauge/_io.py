@@ -84,6 +84,8 @@ def read(
     source_field: str | None = None,
     id_field: str | None = None,
     group_field: str | None = None,
+    join_by: str | None = None,
+    resegment: bool = False,
     format: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -109,8 +111,11 @@ def read(
         source_field: The field for `Corpus.sources`, in that file or in any of the others.
         id_field: The field by which files are paired.
         group_field: The field for `Corpus.groups`.
+        join_by: Join the segments that share this field, or with "id:PATTERN" a part of their id.
+        resegment: Cut each recording's hypothesis into the segments of its references.
         format: One of "lines", "jsonl", "json", "csv", "tsv", "xlsx", "parquet", "kaldi", "trn",
-            "fairseq", "icefall" and "wmt". By default it is told from a file's name and content.
+            "fairseq", "icefall", "wmt", "srt", "vtt", "ctm" and "stm". By default it is told from
+            a file's name and content.
         encoding: The encoding of files without a byte order mark, if it is not UTF-8.
         sheet: The sheet of a workbook.
         no_header: Tables have no header, and their columns are called "1", "2" and so on.
@@ -137,6 +142,8 @@ def read(
         "with_samples": with_samples,
         "id_field": id_field,
         "group_field": group_field,
+        "join_by": join_by,
+        "resegment": resegment,
         "format": format,
         "encoding": encoding,
         "sheet": sheet,

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use textgauge::io::{Corpus, ReadOptions};
-use textgauge::{Error, Mention, Result};
+use textgauge::io::ReadOptions;
+use textgauge::{Cleaning, Error, Mention, Result, open_corpus};
 
 use crate::errors::OrRaise;
 use crate::run::detached;
@@ -27,6 +27,8 @@ struct Options {
     with_samples: bool,
     id_field: Option<String>,
     group_field: Option<String>,
+    join_by: Option<String>,
+    resegment: bool,
     missing: String,
     by_position: bool,
     strip_think: bool,
@@ -49,6 +51,8 @@ impl Options {
             with_samples: self.with_samples,
             id_field: self.id_field,
             group_field: self.group_field,
+            join_field: self.join_by,
+            resegment: self.resegment,
             missing: self.missing.parse()?,
             by_position: self.by_position,
             strip_think: self.strip_think,
@@ -70,7 +74,8 @@ fn read_corpus(
     let has_alternatives = options.has_alternatives(&references);
     let reworded = |error: Error| error.worded(keyword);
     let (corpus, chunks) = detached(py, |control| {
-        let mut corpus = Corpus::open(&hypotheses, &references, &options).map_err(reworded)?;
+        let corpus = open_corpus(&hypotheses, &references, &options, &Cleaning::default(), control);
+        let mut corpus = corpus.map_err(reworded)?;
         let chunks = corpus.by_ref().map(|chunk| control.check().and(chunk.map_err(reworded)));
         let chunks = chunks.collect::<Result<Vec<_>>>()?;
         Ok((corpus, chunks))

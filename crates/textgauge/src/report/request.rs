@@ -7,12 +7,12 @@ use textgauge_report::{Report, Section, SystemScore};
 
 use super::{Explanations, add_segment_rows, classes};
 use crate::external::{self, ExternalScores};
-use crate::io::{Chunk, Corpus, Format, ReadOptions, write_whole};
+use crate::io::{Chunk, Format, ReadOptions, write_whole};
 use crate::message::{option, switch};
 use crate::{
     Analysis, AnalysisOptions, Batch, Control, Error, Evaluation, Evaluator, Extensible,
     Fingerprint, Gates, Keep, Mention, Message, Metric, Result, Score, Scores, Settings, Shard,
-    Signature, System, check_reproduced, fit, message,
+    Signature, System, check_reproduced, fit, message, open_corpus,
 };
 
 /// What to find out about some scores, and which files to write.
@@ -245,7 +245,13 @@ impl Request {
         let mut analysis =
             Analysis::new(AnalysisOptions { segment_values, ..self.analysis_options() })?;
         let options = evaluator.read_options(files.options.clone(), analysis.options());
-        let corpus = Corpus::open(files.hypotheses, files.references, &options)?;
+        let corpus = open_corpus(
+            files.hypotheses,
+            files.references,
+            &options,
+            &settings.cleaning(),
+            control,
+        )?;
         let size = corpus.size_hint_bytes();
         let mut fingerprint = self.stats.is_some().then(Fingerprint::default);
         let mut evaluation =
@@ -259,9 +265,9 @@ impl Request {
                 observe(chunk, systems, size)
             })?;
         evaluation.warnings.extend(settings.warnings());
-        if options.strip_think {
+        for (name, value) in options.signed() {
             let metrics = evaluation.systems.iter_mut().flat_map(|system| &mut system.measured);
-            metrics.for_each(|metric| metric.record_input("strip_think", true.into()));
+            metrics.for_each(|metric| metric.record_input(name, value.clone()));
         }
         Ok(PendingReport { fingerprint, segment_rows, ..PendingReport::new(evaluation, analysis) })
     }

@@ -3,6 +3,7 @@
 pub(crate) mod alignments;
 pub(crate) mod distances;
 pub(crate) mod naive;
+pub(crate) mod resegment;
 pub(crate) mod search;
 pub(crate) mod ter;
 

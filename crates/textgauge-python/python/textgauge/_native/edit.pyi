@@ -7,7 +7,7 @@ from typing_extensions import Unpack
 
 from .._metrics.distance import DistanceOptions
 from .._metrics.search import SearchOptions
-from . import Texts
+from . import References, Texts
 
 Symbols: TypeAlias = str | Iterable[Hashable]
 Step: TypeAlias = tuple[Literal["match", "substitute", "delete", "insert"], Any, Any]
@@ -108,3 +108,5 @@ class Dictionary:
         self, queries: Texts, *, threads: int | None = None, **options: Unpack[SearchOptions]
     ) -> list[list[Suggestion]]: ...
     def __len__(self) -> int: ...
+
+def resegment(hyp: Texts, refs: References) -> list[str]: ...

@@ -5,6 +5,7 @@ mod batches;
 mod code_points;
 mod dictionary;
 mod pairs;
+mod recordings;
 mod tables;
 mod tokens;
 
@@ -24,6 +25,7 @@ pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     pairs::register(module)?;
     batches::register(module)?;
     alignments::register(module)?;
+    module.add_function(wrap_pyfunction!(recordings::resegment, module)?)?;
     module.add_class::<tables::Table>()?;
     module.add_class::<dictionary::Dictionary>()
 }

@@ -1,0 +1,72 @@
+//! `--join-by` and `--resegment`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_close};
+
+const LECTURES: &str =
+    "@recordings/lectures.hyp.jsonl -r @recordings/lectures.ref.jsonl --join-by talk";
+
+fn first(mut report: Value) -> Value {
+    report["results"][0].take()
+}
+
+#[test]
+fn cutting_a_recording_keeps_its_errors() {
+    let folder = Folder::with(&[]);
+    let whole = first(folder.json(&format!("wer {LECTURES} --lowercase")));
+    let cut = first(folder.json(&format!("wer {LECTURES} --lowercase --resegment")));
+    assert_eq!([&whole["segments"], &cut["segments"]], [2, 4]);
+    assert_eq!(whole["score"], cut["score"]);
+}
+
+#[test]
+fn the_pieces_score_as_if_the_system_had_given_them() {
+    let pieces = "The moon pulls at the ocean.\nThat is why the water rises twice a day.\n\
+                  茶来自中国。\n它后来传到世界各地。\n";
+    let folder = Folder::with(&[("pieces.txt", pieces)]);
+    let given = folder.json("bleu pieces.txt -r @recordings/lectures.ref.jsonl --per-segment");
+    let cut = folder.json(&format!("bleu {LECTURES} --resegment --per-segment"));
+    assert_eq!(cut["ids"], json!(["tides-1", "tides-2", "tea-1", "tea-2"]));
+    assert_eq!(first(cut)["per_segment"], first(given)["per_segment"]);
+}
+
+#[test]
+fn both_options_are_signed_and_their_statistics_merge() {
+    let folder = Folder::with(&[]);
+    let line = "chrf @recordings/lectures.hyp.jsonl -r @recordings/lectures.ref.jsonl \
+                --join-by id:^(tides|tea)- --resegment --save-stats a.json";
+    let signature = first(folder.json(line))["signature"].take();
+    let text = signature.as_str().unwrap();
+    assert!(text.contains("input.join_by:") && text.ends_with("input.resegment:true"), "{text}");
+    assert_eq!(first(folder.json("merge a.json"))["signature"], signature);
+}
+
+#[test]
+fn the_segments_of_an_stm_file_keep_their_speakers() {
+    let folder = Folder::with(&[]);
+    let files = "wer @recordings/calls.ctm -r @recordings/calls.stm";
+    assert_close(&first(folder.json(files))["score"], 2.0 / 16.0);
+    let report = folder.json(&format!("{files} --resegment --per-segment --group-by speaker"));
+    assert_eq!(report["ids"], json!(["call1-A:1", "call1-A:2", "call1-B:1", "memo:1"]));
+    assert_eq!(first(report)["per_segment"], json!([0.0, 0.25, 0.25, 0.0]));
+}
+
+#[test]
+fn reasoning_is_not_cut_into_the_segments() {
+    let folder = Folder::with(&[("hyp", "<think>a b c</think> a b c d\n"), ("ref", "a b\nc d\n")]);
+    assert_close(&first(folder.json("wer hyp -r ref --resegment"))["score"], 0.0);
+}
+
+#[test]
+fn what_cannot_be_cut_is_refused() {
+    let folder = Folder::with(&[
+        ("hyp", "he said so\n"),
+        ("ref", "he said\nso\n"),
+        ("long", "he said so\n"),
+        ("kaldi", "u1 he said\nu2 so\n"),
+    ]);
+    folder.refuses("bleu hyp -r ref -r long --resegment", &["long", "1 segment", "have 2"]);
+    folder.refuses("distinct hyp --resegment", &["needs references"]);
+    folder.refuses("wer hyp -r kaldi --format kaldi --resegment", &["first word", "\"he\""]);
+}
