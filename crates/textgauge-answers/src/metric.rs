@@ -5,8 +5,8 @@ use serde_json::json;
 use textgauge_core::message::{counted, option};
 use textgauge_core::{
     BlankReferences, Counts, Details, Error, Figure, Fixed, Inputs, Message, Metric, Result,
-    ScoreKind, Segment, Signature, Stats, TextMetric, Warning, details, impl_stats, message,
-    warning,
+    ScoreKind, Segment, Signature, Stats, Summand, TextMetric, Warning, details, impl_stats,
+    message, warning,
 };
 
 use crate::AnswerConfig;
@@ -68,7 +68,7 @@ impl Stats for Extractions {
         self.judgements.clear();
     }
 
-    fn visit_counts(&mut self, _: &mut dyn FnMut(&mut u64)) -> bool {
+    fn visit_numbers(&mut self, _: &mut impl FnMut(&mut dyn Summand)) -> bool {
         true
     }
 }

@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use textgauge::report::Request;
-use textgauge::{AnalysisOptions, Gates, Result, Test};
+use textgauge::{AnalysisOptions, Error, Gates, Result, Test};
 
 const USUAL_SIGNIFICANCE: f64 = 0.05;
 
@@ -18,11 +18,11 @@ pub(crate) struct AnalysisArgs {
     /// Test every pair of systems, sort them by the first score, and rank them
     #[arg(long, conflicts_with = "compare", help_heading = "Analysis")]
     leaderboard: bool,
-    /// The paired test [default: bootstrap, or randomization on fewer than 50 segments]
+    /// The paired test [default: bootstrap, or randomization on fewer than 50 segments or clusters]
     #[arg(long, value_name = "NAME", help_heading = "Analysis")]
     #[arg(value_parser = PossibleValuesParser::new(Test::NAMES).try_map(|name| name.parse::<Test>()))]
     test: Option<Test>,
-    /// How often to resample [default: 1000, or 10000 for randomization]
+    /// How often to resample [default: 1000, or 10000 for randomization, or more for many tests]
     #[arg(long, value_name = "N", help_heading = "Analysis")]
     resamples: Option<usize>,
     /// The seed of the resampling [default: 12345]
@@ -32,6 +32,10 @@ pub(crate) struct AnalysisArgs {
     /// first group of a regular expression in the id
     #[arg(long, value_name = "FIELD", help_heading = "Analysis")]
     pub(crate) group_by: Option<String>,
+    /// Resample whole documents, speakers or problems: a field, id:PATTERN, or none [default: a
+    /// field with a usual name for those, if it gives at least 20]
+    #[arg(long, value_name = "FIELD", help_heading = "Analysis")]
+    pub(crate) cluster_by: Option<String>,
     /// Also score each range of reference lengths
     #[arg(long, help_heading = "Analysis")]
     by_length: bool,
@@ -43,8 +47,8 @@ pub(crate) struct AnalysisArgs {
     /// in health
     #[arg(long, help_heading = "Analysis")]
     fail_if_worse: bool,
-    /// The level of significance for --fail-if-worse [default: 0.05]
-    #[arg(long, value_name = "P", requires = "fail_if_worse", help_heading = "Analysis")]
+    /// The level of significance for --fail-if-worse and for ranks [default: 0.05]
+    #[arg(long, value_name = "P", help_heading = "Analysis")]
     significance: Option<f64>,
     /// Exit with 1 unless a score keeps to a bound, as in bleu.min=0.3, wer.max=10%,
     /// chrf.max_loss=0.5% or coverage.min=99%
@@ -54,12 +58,16 @@ pub(crate) struct AnalysisArgs {
 
 impl AnalysisArgs {
     pub(crate) fn request(&self) -> Result<Request> {
+        if self.significance.is_some() && !self.fail_if_worse && !self.leaderboard {
+            return Err(Error::usage("--significance needs --fail-if-worse or a leaderboard"));
+        }
         let usual = AnalysisOptions::default();
         let usual_examples = if self.compare { AnalysisOptions::USUAL_EXAMPLES } else { 0 };
         let analysis = AnalysisOptions {
             intervals: self.ci || self.leaderboard,
             compare: self.compare || self.test.is_some() && !self.leaderboard,
             leaderboard: self.leaderboard,
+            level: self.significance,
             test: self.test,
             resamples: self.resamples,
             seed: self.seed.unwrap_or(usual.seed),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use textgauge::io::ReadOptions;
 use textgauge::report::{PendingReport, Request, SegmentFile, Style, markup, printable};
 use textgauge::{Control, Error, Mention, Result, Signature, Warning};
 
@@ -80,8 +81,13 @@ pub(crate) fn in_existing_folder() -> impl TypedValueParser<Value = PathBuf> {
 }
 
 impl OutputArgs {
-    pub(crate) fn group_field(&self) -> Option<String> {
-        self.analysis.group_by.clone()
+    /// The options of the input, with the groups and the clusters that these flags name.
+    pub(crate) fn read_options(&self, of_input: ReadOptions) -> ReadOptions {
+        ReadOptions {
+            group_field: self.analysis.group_by.clone(),
+            cluster_field: self.analysis.cluster_by.clone(),
+            ..of_input
+        }
     }
 
     pub(crate) fn style(&self) -> Style {

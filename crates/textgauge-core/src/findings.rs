@@ -54,6 +54,9 @@ pub struct Inference {
     /// On a leaderboard, 1 + the number of systems that are significantly better on this score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<usize>,
+    /// How many clusters were resampled, if the segments were not resampled singly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clusters: Option<u64>,
 }
 
 /// A candidate's score against the baseline's, on the same segments.

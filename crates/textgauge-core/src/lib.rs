@@ -21,6 +21,7 @@ pub mod parallel;
 mod record_metric;
 mod saved;
 mod score;
+mod segment_stats;
 mod signature;
 mod stats;
 mod text_metric;
@@ -34,12 +35,13 @@ pub use findings::{Bin, Comparison, Example, Findings, Inference, PairedTest, Pa
 pub use inputs::{Inputs, Need, Segment};
 pub use measurements::{Keep, Measurements, Tally};
 pub use message::{Mention, Message};
-pub use metric::{Aggregate, Direction, Metric, Scale, ScoreKind, WeightedSum};
+pub use metric::{Aggregate, Direction, FlatForm, Metric, Scale, ScoreKind, WeightedSum};
 pub use record_metric::{MeasuredRows, RecordConfig};
 pub use saved::SavedFormat;
 pub use score::{Details, Figure, Score, Scores, shown};
+pub use segment_stats::SegmentStats;
 pub use signature::{ReferenceCount, Signature};
-pub use stats::{Counts, Fixed, Stats};
+pub use stats::{Counts, Fixed, Stats, Summand};
 pub use text_metric::{
     BlankReferences, TextConfig, TextMetric, measure_batch, score_batch, select_inputs,
 };

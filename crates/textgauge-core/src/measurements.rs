@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Aggregate, Counts, Error, Findings, Fixed, Metric, ReferenceCount, Result, Score, Scores,
-    Signature, Stats, Warning, warning,
+    SegmentStats, Signature, Stats, Summand, Warning, warning,
 };
 
 /// The sum of some segments' statistics: all that a corpus score needs.
@@ -97,10 +97,11 @@ impl<S: Stats> Stats for Tally<S> {
     }
 
     /// The number of references is no count, and no score depends on it.
-    fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
+    #[inline]
+    fn visit_numbers(&mut self, visit: &mut impl FnMut(&mut dyn Summand)) -> bool {
         visit(&mut self.segments);
         visit(&mut self.blank_references);
-        self.stats.visit_counts(visit) && self.value_sums.visit_counts(visit)
+        self.stats.visit_numbers(visit) && self.value_sums.visit_numbers(visit)
     }
 }
 
@@ -122,6 +123,7 @@ impl Keep {
 
 /// What one metric measured on one system: the sum, and what was kept of each segment.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(bound = "S: Stats")]
 pub struct Measurements<S> {
     /// The sum.
     pub tally: Tally<S>,
@@ -129,7 +131,7 @@ pub struct Measurements<S> {
     #[serde(with = "any_numbers")]
     pub segment_values: Option<Vec<f64>>,
     /// The segments' statistics, if kept.
-    pub segment_stats: Option<Vec<S>>,
+    pub segment_stats: Option<SegmentStats<S>>,
 }
 
 impl<S: Stats> Measurements<S> {
@@ -138,7 +140,7 @@ impl<S: Stats> Measurements<S> {
         Self {
             tally: Tally::default(),
             segment_values: keep.values.then(Vec::new),
-            segment_stats: keep.stats.then(Vec::new),
+            segment_stats: keep.stats.then(SegmentStats::default),
         }
     }
 
@@ -157,15 +159,15 @@ impl<S: Stats> Measurements<S> {
 
     /// Adds the segments that follow. What only one side kept is dropped, as it is incomplete.
     pub fn append(&mut self, later: &Self) {
-        fn extend<T: Clone>(kept: &mut Option<Vec<T>>, more: &Option<Vec<T>>) {
-            match (&mut *kept, more) {
-                (Some(kept), Some(more)) => kept.extend_from_slice(more),
-                _ => *kept = None,
-            }
-        }
         self.tally.add(&later.tally, 1);
-        extend(&mut self.segment_values, &later.segment_values);
-        extend(&mut self.segment_stats, &later.segment_stats);
+        match (&mut self.segment_values, &later.segment_values) {
+            (Some(kept), Some(more)) => kept.extend_from_slice(more),
+            _ => self.segment_values = None,
+        }
+        match (&mut self.segment_stats, &later.segment_stats) {
+            (Some(kept), Some(more)) => kept.append(more),
+            _ => self.segment_stats = None,
+        }
     }
 
     /// Each segment's value of one score, if kept.

@@ -10,6 +10,20 @@ use crate::{Details, Figure, Message, Signature, Stats, Tally, Warning};
 /// Gives the sum of some units of resampling, from how many times each one counts.
 pub type WeightedSum<S> = Box<dyn Fn(&[u32]) -> Tally<S> + Send + Sync>;
 
+/// Statistics as a row of numbers that add up column by column. Resampling sums such rows as a
+/// product of matrices, which is many times faster than adding the statistics.
+pub trait FlatForm<S>: Send + Sync {
+    /// How many numbers a row has; at least one.
+    fn width(&self) -> usize;
+
+    /// Calls `put` with each column of the row of `unit` and its number. It may leave out zeros,
+    /// and give a column in several parts.
+    fn spread(&mut self, unit: &Tally<S>, put: &mut dyn FnMut(usize, f64));
+
+    /// Appends all the metric's scores for the first of some `rows` of sums, then for the second.
+    fn score(&self, rows: &[f64], scores: &mut Vec<f64>);
+}
+
 /// Anything scored from statistics that add up: text metrics, label counts, log probabilities.
 ///
 /// A metric gives one or more named scores. Methods take the position of a score in
@@ -85,6 +99,12 @@ pub trait Metric: Send + Sync + 'static {
     /// the first, and only segments with that fault are among them.
     fn finds_faults(&self) -> bool {
         false
+    }
+
+    /// A flat form for parts of `whole`, whose columns depend on nothing but `whole`. Statistics
+    /// that [list their numbers](Stats::visit_numbers) need none; those that go by a key do.
+    fn flat_form(&self, _whole: &Self::Stats) -> Option<Box<dyn FlatForm<Self::Stats>>> {
+        None
     }
 
     /// A faster way than adding to sum the same `units` again and again, as the bootstrap does.

@@ -14,10 +14,43 @@ pub trait Stats: Clone + Default + Send + Sync + Serialize + DeserializeOwned + 
     /// Adds `other`, `times` over. Resampling draws a segment more than once.
     fn add(&mut self, other: &Self, times: u64);
 
-    /// Visits each count in a fixed order, and tells whether the statistics hold nothing else.
-    /// Resampling then sums them as vectors.
-    fn visit_counts(&mut self, _visit: &mut dyn FnMut(&mut u64)) -> bool {
+    /// Visits each number that adds up, in a fixed order, and tells whether the scores depend on
+    /// no other sum. Resampling then treats the statistics as a row of a matrix.
+    fn visit_numbers(&mut self, _visit: &mut impl FnMut(&mut dyn Summand)) -> bool {
         false
+    }
+}
+
+/// A number in some [`Stats`], as resampling reads and writes it.
+pub trait Summand {
+    /// Its value.
+    fn get(&self) -> f64;
+
+    /// Gives it a `value`, which is a sum of those that it had.
+    fn set(&mut self, value: f64);
+}
+
+impl Summand for u64 {
+    #[inline]
+    fn get(&self) -> f64 {
+        *self as f64
+    }
+
+    #[inline]
+    fn set(&mut self, value: f64) {
+        *self = value as u64;
+    }
+}
+
+impl Summand for Fixed {
+    #[inline]
+    fn get(&self) -> f64 {
+        self.to_f64()
+    }
+
+    #[inline]
+    fn set(&mut self, value: f64) {
+        *self = value.into();
     }
 }
 
@@ -42,8 +75,9 @@ macro_rules! impl_stats {
                 $($crate::Stats::add($field, &other.$field, times);)+
             }
 
-            fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
-                $($crate::Stats::visit_counts(&mut self.$field, visit))&&+
+            #[inline]
+            fn visit_numbers(&mut self, visit: &mut impl FnMut(&mut dyn $crate::Summand)) -> bool {
+                $($crate::Stats::visit_numbers(&mut self.$field, visit))&&+
             }
         }
     };
@@ -55,7 +89,8 @@ impl Stats for u64 {
         *self = self.saturating_add(other.saturating_mul(times));
     }
 
-    fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
+    #[inline]
+    fn visit_numbers(&mut self, visit: &mut impl FnMut(&mut dyn Summand)) -> bool {
         visit(self);
         true
     }
@@ -92,8 +127,9 @@ impl<T: Stats, const N: usize> Stats for Counts<T, N> {
         }
     }
 
-    fn visit_counts(&mut self, visit: &mut dyn FnMut(&mut u64)) -> bool {
-        self.iter_mut().all(|item| item.visit_counts(visit))
+    #[inline]
+    fn visit_numbers(&mut self, visit: &mut impl FnMut(&mut dyn Summand)) -> bool {
+        self.iter_mut().all(|item| item.visit_numbers(visit))
     }
 }
 
@@ -157,6 +193,12 @@ impl Stats for Fixed {
         let defined = self.0 != Self::UNDEFINED && other.0 != Self::UNDEFINED;
         let sum = other.0.checked_mul(times.into()).and_then(|term| term.checked_add(self.0));
         self.0 = sum.filter(|_| defined).unwrap_or(Self::UNDEFINED);
+    }
+
+    #[inline]
+    fn visit_numbers(&mut self, visit: &mut impl FnMut(&mut dyn Summand)) -> bool {
+        visit(self);
+        true
     }
 }
 

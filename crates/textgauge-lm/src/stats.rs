@@ -1,7 +1,7 @@
 //! What perplexity keeps of a text.
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Fixed, Stats, impl_stats};
+use textgauge_core::{Fixed, Stats, Summand, impl_stats};
 
 /// How likely a model found some texts. N-gram models and given log probabilities both yield it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,5 +94,10 @@ impl Stats for FirstZero {
         if other.0.is_some() && self.0.is_none() && times > 0 {
             self.clone_from(other);
         }
+    }
+
+    /// No score depends on the name.
+    fn visit_numbers(&mut self, _: &mut impl FnMut(&mut dyn Summand)) -> bool {
+        true
     }
 }

@@ -23,10 +23,15 @@ const SOURCES: (&str, &str, &str) =
     ("sources", "None", "For each segment, the text that the hypothesis was made from. Required.");
 
 /// Those of every metric.
-const SHARED: [(&str, &str, &str); 4] = [
+const SHARED: [(&str, &str, &str); 5] = [
     ("preset", "None", "The outside tool to reproduce. Options win over it."),
     ("per_segment", "False", "Also give each segment's score, as the array `per_segment`."),
     ("ci", "False", "Also give the 95% confidence interval, as `ci`."),
+    (
+        "clusters",
+        "None",
+        "Each segment's document, speaker or problem, which `ci` resamples whole.",
+    ),
     ("threads", "None", "The most threads to use. By default large input uses all cores."),
 ];
 

@@ -54,3 +54,15 @@ pub(crate) fn threads(count: Option<i64>) -> PyResult<Threads> {
 pub(crate) fn keep((values, stats): (bool, bool)) -> Keep {
     Keep { values, stats }
 }
+
+/// Takes the keyword `name`, which is no option, out of the `keywords`. `None` counts as not given.
+pub(crate) fn take<'py>(
+    keywords: &Bound<'py, PyDict>,
+    name: &str,
+) -> PyResult<Option<Bound<'py, PyAny>>> {
+    let given = if keywords.is_empty() { None } else { keywords.get_item(name)? };
+    if given.is_some() {
+        keywords.del_item(name)?;
+    }
+    Ok(given.filter(|given| !given.is_none()))
+}

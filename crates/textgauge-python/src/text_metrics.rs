@@ -1,7 +1,6 @@
 //! Every text metric of the registry: its function, `score` and `pairwise`.
 
 use pyo3::exceptions::PyValueError;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use textgauge::{
@@ -89,13 +88,14 @@ pub(crate) fn scores(
     keep: Keep,
     threads: Option<i64>,
     watches: bool,
+    clusters: Option<&Bound<'_, PyAny>>,
 ) -> PyResult<Scores> {
     let py = given.hyps.py();
     let threads = options::threads(threads)?;
     warn(py, &built.warnings)?;
     let segments = Segments::read(given, built)?;
     let measure = if watches { measure_watched } else { measure };
-    Scores::of_kept(py, measure(py, built, &segments, keep, threads)?, keep, threads)
+    Scores::of_clustered(py, measure(py, built, &segments, keep, threads)?, keep, threads, clusters)
 }
 
 /// The body of `textgauge.bleu` and its like.
@@ -112,13 +112,10 @@ fn score_metric<'py>(
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    // It comes among the options, so that a call without any pays nothing for it.
-    let key = intern!(hyps.py(), "sources");
-    let sources = if keywords.is_empty() { None } else { keywords.get_item(key)? };
-    if sources.is_some() {
-        keywords.del_item(key)?;
-    }
-    let sources = sources.as_ref().filter(|sources| !sources.is_none());
+    // They come among the options, so that a call without any pays nothing for them.
+    let sources = options::take(keywords, "sources")?;
+    let sources = sources.as_ref();
+    let clusters = options::take(keywords, "clusters")?;
     let has_alternatives = has_alternatives(refs);
     let built = match cache::known(metric, preset, keywords).filter(|_| !has_alternatives) {
         Some(built) => built,
@@ -126,7 +123,7 @@ fn score_metric<'py>(
     };
     let given = Arguments { hyps, refs, reference_sets, sources };
     // A metric's own function serves inner loops, but a result with `ci` may go on to a gate.
-    scores(&built, given, Keep { values: per_segment, stats: ci }, threads, ci)?
+    scores(&built, given, Keep { values: per_segment, stats: ci }, threads, ci, clusters.as_ref())?
         .simplest(hyps.py(), built.names[0])
 }
 
@@ -137,7 +134,8 @@ fn score_metric<'py>(
 #[pyfunction]
 #[pyo3(signature = (
     hyps, refs=None, metrics=None, *,
-    reference_sets=None, sources=None, preset=None, per_segment=false, ci=false, threads=None, **options
+    reference_sets=None, sources=None, preset=None, per_segment=false, ci=false, clusters=None,
+    threads=None, **options
 ))]
 #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
 fn score<'py>(
@@ -149,12 +147,13 @@ fn score<'py>(
     preset: Option<&Bound<'_, PyAny>>,
     per_segment: bool,
     ci: bool,
+    clusters: Option<&Bound<'_, PyAny>>,
     threads: Option<i64>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Scores> {
     let built = built_for_texts(hyps.py(), choice(metrics, preset, options)?, refs)?;
     let given = Arguments { hyps, refs, reference_sets, sources };
-    scores(&built, given, Keep { values: per_segment, stats: ci }, threads, true)
+    scores(&built, given, Keep { values: per_segment, stats: ci }, threads, true, clusters)
 }
 
 /// A NumPy matrix of the segment score of each hypothesis (rows) against each reference (columns).

@@ -143,3 +143,25 @@ pub(crate) fn is_table(value: &Bound<'_, PyAny>) -> PyResult<bool> {
 fn is_bytes(value: &Bound<'_, PyAny>) -> bool {
     value.is_instance_of::<PyBytes>() || value.is_instance_of::<PyByteArray>()
 }
+
+/// A name for each of so many `segments`, from an `argument` such as `groups`, if it was given. A
+/// missing value is the empty name.
+pub(crate) fn segment_names(
+    argument: &str,
+    values: Option<&Bound<'_, PyAny>>,
+    segments: u64,
+) -> PyResult<Vec<String>> {
+    let Some(values) = values else { return Ok(Vec::new()) };
+    let values = items(values, argument)?;
+    if values.len() as u64 != segments {
+        return Err(PyValueError::new_err(format!(
+            "{argument} has length {} but there are {segments} segments",
+            values.len()
+        )));
+    }
+    let text = |value: Bound<'_, PyAny>| {
+        let is_blank = !value.is_instance_of::<PyString>() && is_missing(&value);
+        Ok(if is_blank { String::new() } else { value.str()?.to_string_lossy().into_owned() })
+    };
+    values.iter().map(text).collect()
+}

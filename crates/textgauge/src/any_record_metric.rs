@@ -216,8 +216,8 @@ impl RecordEvaluator {
         for (position, metric) in scored.iter().enumerate() {
             metric.conclude(&mut systems, position)?;
         }
-        let crate::io::Paired { ids, groups, notes, warnings, .. } = paired;
+        let crate::io::Paired { ids, groups, clusters, notes, warnings, .. } = paired;
         let notes = notes.into_iter().map(Message::from).collect();
-        Ok(Evaluation { systems, ids, groups, notes, warnings })
+        Ok(Evaluation { systems, ids, groups, clusters, notes, warnings })
     }
 }

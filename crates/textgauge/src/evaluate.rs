@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::external::ExternalScores;
 use crate::health::{self, FaultCounts, Watched};
-use crate::io::{Chunk, Corpus, Coverage, ReadOptions};
+use crate::io::{Chunk, Clusters, Corpus, Coverage, ReadOptions};
 use crate::repeats::Regrouped;
 use crate::{
     Analysis, AnalysisOptions, AnyTextMetric, AsControl, Batch, Cleaned, Cleaning, Control, Error,
@@ -106,6 +106,8 @@ pub struct Evaluation {
     pub ids: Vec<String>,
     /// Each segment's group, if a field names one.
     pub groups: Vec<String>,
+    /// Each segment's cluster, if it has any and was not analysed as it streamed past.
+    pub clusters: Clusters,
     /// How the input was read.
     pub notes: Vec<Message>,
     /// Doubts about the input.
@@ -322,7 +324,10 @@ impl Evaluator {
                 }
                 if needs != Keep::NOTHING {
                     let texts = has_hypotheses.then(|| chunk.batch());
+                    let cluster = |at| chunk.cluster(at);
                     let segments = Segments {
+                        cluster: chunk.cluster_field().is_some().then_some(&cluster),
+                        cluster_field: chunk.cluster_field(),
                         texts: texts.as_ref(),
                         id: &|at| chunk.id(at).into_owned(),
                         group: &|at| chunk.group(at),

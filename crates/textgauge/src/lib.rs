@@ -39,7 +39,7 @@ mod suggest;
 #[cfg(feature = "semantic")]
 pub mod terms;
 
-pub use analysis::{Analysis, AnalysisOptions, Segments, Test};
+pub use analysis::{Analysis, AnalysisOptions, Clustering, Segments, Test, leaderboard_order};
 pub use any_metric::AnyTextMetric;
 pub use any_record_metric::{AnyRecordMetric, RecordEvaluator};
 pub use choice::{BuiltMetrics, MetricChoice};

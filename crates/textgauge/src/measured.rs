@@ -92,7 +92,7 @@ pub trait Measured: Any + Send + Sync {
 
     /// An empty pool for this metric, from which [`Analysis`](crate::Analysis) resamples.
     #[doc(hidden)]
-    fn pool(&self, most_units: usize) -> Box<dyn Pool>;
+    fn pool(&self) -> Pool;
 
     /// A copy.
     fn duplicate(&self) -> Box<dyn Measured>;
@@ -187,7 +187,7 @@ impl<M: Metric> Measured for Typed<M> {
 
     fn segment_figures(&self) -> Option<Vec<Vec<Figure>>> {
         let kept = self.measurements.segment_stats.as_ref()?;
-        Some(kept.iter().map(|stats| self.metric.figures(stats)).collect())
+        Some((0..self.segments() as usize).map(|at| self.metric.figures(kept.of(at))).collect())
     }
 
     fn signature(&self) -> Signature {
@@ -244,6 +244,7 @@ impl<M: Metric> Measured for Typed<M> {
 
     fn save(&self) -> Value {
         #[derive(Serialize)]
+        #[serde(bound = "S: crate::Stats")]
         struct Saved<'a, S> {
             #[serde(flatten)]
             measurements: &'a Measurements<S>,
@@ -292,8 +293,8 @@ impl<M: Metric> Measured for Typed<M> {
         self.metric.finds_faults()
     }
 
-    fn pool(&self, most_units: usize) -> Box<dyn Pool> {
-        pool::new(self.metric.clone(), most_units)
+    fn pool(&self) -> Pool {
+        pool::new::<M>()
     }
 
     fn duplicate(&self) -> Box<dyn Measured> {

@@ -37,19 +37,21 @@ pub struct SavedScore {
 #[derive(Serialize, Deserialize)]
 struct SavedPart(String, u64, u64, SavedInference, #[serde(default)] Details);
 
-/// An interval, a comparison, whether that is at the floor, and a rank. Earlier releases saved two.
+/// An interval, a comparison, whether that is at the floor, a rank, and the number of clusters.
+/// Earlier releases saved two.
 #[derive(Serialize, Deserialize)]
 struct SavedInference(
     Option<[u64; 2]>,
     Option<[u64; 5]>,
     #[serde(default)] bool,
     #[serde(default)] Option<usize>,
+    #[serde(default)] Option<u64>,
 );
 
 /// Its texts are a list, which is shorter in what earlier releases saved.
 type SavedExample = (String, u64, Option<u64>, Vec<Option<String>>);
 
-fn save_inference(Inference { ci, comparison, rank }: Inference) -> SavedInference {
+fn save_inference(Inference { ci, comparison, rank, clusters }: Inference) -> SavedInference {
     let figures =
         |it: Comparison| [it.delta, it.delta_ci[0], it.delta_ci[1], it.p_value, it.p_holm];
     SavedInference(
@@ -57,15 +59,18 @@ fn save_inference(Inference { ci, comparison, rank }: Inference) -> SavedInferen
         comparison.map(|it| figures(it).map(f64::to_bits)),
         comparison.is_some_and(|it| it.is_at_floor),
         rank,
+        clusters,
     )
 }
 
-fn load_inference(SavedInference(ci, comparison, is_at_floor, rank): SavedInference) -> Inference {
+fn load_inference(
+    SavedInference(ci, comparison, is_at_floor, rank, clusters): SavedInference,
+) -> Inference {
     let comparison = comparison.map(|bits| {
         let [delta, low, high, p_value, p_holm] = bits.map(f64::from_bits);
         Comparison { delta, delta_ci: [low, high], p_value, p_holm, is_at_floor }
     });
-    Inference { ci: ci.map(|ci| ci.map(f64::from_bits)), comparison, rank }
+    Inference { ci: ci.map(|ci| ci.map(f64::from_bits)), comparison, rank, clusters }
 }
 
 /// `spell` words each option that a message names, since messages are saved as text.

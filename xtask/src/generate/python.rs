@@ -82,6 +82,7 @@ fn function(entry: &Entry, description: &Description) -> String {
             (None, "refs") => "References | None".into(),
             (None, "reference_sets") => "ReferenceSets | None".into(),
             (None, "preset" | "clean") => "Names | None".into(),
+            (None, "clusters") => "Rows | None".into(),
             (None, "threads") => "int | None".into(),
             (None, _) => "bool".into(),
         };

@@ -11,8 +11,10 @@ pub(super) struct Presorted {
     lists: Vec<Vec<Item>>,
     /// Whether any row has a weight of its own.
     is_weighted: bool,
-    /// Each unit's rows, and the rest of its statistics.
-    rest: Vec<(u64, Sums)>,
+    /// How many rows each unit has.
+    rows: Vec<u64>,
+    /// The rest of the statistics, of each unit that has any.
+    sums: Vec<(usize, Sums)>,
 }
 
 struct Item {
@@ -33,20 +35,24 @@ impl Presorted {
             });
         }
         lists.iter_mut().for_each(|list| list.sort_unstable_by_key(|item| item.key));
-        let rest = units.iter().map(|unit| (unit.segments, unit.stats.sums.clone())).collect();
-        Self { lists, is_weighted, rest }
+        let rows = units.iter().map(|unit| unit.segments).collect();
+        let sums = units.iter().map(|unit| unit.stats.sums.clone()).enumerate();
+        let sums = sums.filter(|(_, sums)| *sums != Sums::default()).collect();
+        Self { lists, is_weighted, rows, sums }
     }
 
     /// The sum in which each unit counts so many `times`.
     pub(super) fn sum(&self, times: &[u32]) -> Tally<ScoreStats> {
-        let (mut rows, mut sums) = (0, Sums::default());
-        for ((own_rows, own), &times) in self.rest.iter().zip(times) {
-            rows += own_rows * u64::from(times);
-            if *own != Sums::default() && times > 0 {
-                sums.add(own, times.into());
-            }
+        let rows = self.rows.iter().zip(times).map(|(rows, &times)| rows * u64::from(times)).sum();
+        let mut sums = Sums::default();
+        for (unit, own) in self.sums.iter().filter(|(unit, _)| times[*unit] > 0) {
+            sums.add(own, times[*unit].into());
         }
-        let lists = self.lists.iter().map(|items| self.weigh(items, times)).collect();
+        let only_picks = !self.is_weighted && times.iter().all(|&times| times <= 1);
+        let list = |items: &Vec<Item>| {
+            if only_picks { pick(items, times) } else { self.weigh(items, times) }
+        };
+        let lists = self.lists.iter().map(list).collect();
         Tally::pooled(ScoreStats { ranked: Ranked::of_sorted(lists), sums }, rows)
     }
 
@@ -72,6 +78,18 @@ impl Presorted {
     }
 }
 
+/// The scores of the units that count once, as in a swap. A list without weights is faster to score.
+fn pick(items: &[Item], times: &[u32]) -> List {
+    let mut keys = vec![0; items.len()];
+    let mut len = 0;
+    for item in items {
+        keys[len] = item.key;
+        len += times[item.unit] as usize;
+    }
+    keys.truncate(len);
+    List { keys, weights: Vec::new() }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -91,7 +109,9 @@ mod tests {
             rows in prop::collection::vec((0..3i64, [0..9u8, 0..9u8, 0..9u8], 0..20u8), 3..60),
             times in prop::collection::vec(0..4u32, 1..60),
             is_weighted: bool,
+            most in prop::sample::select(vec![1, 3]),
         ) {
+            let times: Vec<u32> = times.into_iter().map(|times| times.min(most)).collect();
             let gold: Vec<_> = (0..3).chain(rows[3..].iter().map(|row| row.0)).collect();
             let scores: Vec<_> = rows.iter().flat_map(|row| row.1).map(|n| f64::from(n) / 9.0).collect();
             let weights: Vec<_> = rows.iter().map(|row| f64::from(row.2 + 1) / 7.0).collect();

@@ -9,8 +9,8 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::counted;
 use textgauge_core::{
-    Details, Error, Fixed, Keep, Measurements, Metric, Result, ScoreKind, Signature, Stats, Tally,
-    Warning, details, impl_stats, message, warning,
+    Details, Error, Fixed, FlatForm, Keep, Measurements, Metric, Result, ScoreKind, Signature,
+    Stats, Tally, Warning, details, impl_stats, message, warning,
 };
 
 pub use config::{EntityAverage, EntityConfig};
@@ -18,6 +18,7 @@ pub use tags::Scheme;
 use tags::{Span, Tag};
 
 use crate::averages::{Outcomes, Ratio};
+use crate::counts::{FlatCounts, Table};
 use crate::input::same_rows;
 use crate::label::composed;
 use crate::view::{Settled, View};
@@ -144,8 +145,43 @@ impl Entities {
     }
 
     fn view<'a>(&'a self, counts: &'a EntityCounts) -> Result<View<'a>> {
+        self.view_of(counts.types.table())
+    }
+
+    fn view_of<'a>(&'a self, table: &'a Table) -> Result<View<'a>> {
         let settle = |table: &_| self.config.settle(table);
-        View::new(counts.types.table(), self.settled.as_ref(), settle, self.config.zero_division)
+        View::new(table, self.settled.as_ref(), settle, self.config.zero_division)
+    }
+}
+
+/// The columns of the types, then the right tokens, then all tokens.
+struct FlatEntities {
+    metric: Entities,
+    types: FlatCounts,
+}
+
+impl FlatForm<EntityCounts> for FlatEntities {
+    fn width(&self) -> usize {
+        self.types.width() + 2
+    }
+
+    fn spread(&mut self, unit: &Tally<EntityCounts>, put: &mut dyn FnMut(usize, f64)) {
+        self.types.spread(&unit.stats.types, put);
+        put(self.types.width(), unit.stats.right_tokens as f64);
+        put(self.types.width() + 1, unit.stats.tokens as f64);
+    }
+
+    fn score(&self, rows: &[f64], scores: &mut Vec<f64>) {
+        let mut table = self.types.table();
+        for row in rows.chunks_exact(self.width()) {
+            let (types, tokens) = row.split_at(self.types.width());
+            self.types.fill(&mut table, types);
+            let view = self.metric.view_of(&table);
+            scores.extend(
+                RATIOS.map(|ratio| view.as_ref().map_or(f64::NAN, |it| it.headline(ratio))),
+            );
+            scores.push(tokens[0] / tokens[1]);
+        }
     }
 }
 
@@ -165,6 +201,15 @@ impl Metric for Entities {
             Some(&ratio) => self.view(counts).map_or(f64::NAN, |view| view.headline(ratio)),
             None => counts.right_tokens as f64 / counts.tokens as f64,
         }
+    }
+
+    fn flat_form(&self, whole: &EntityCounts) -> Option<Box<dyn FlatForm<EntityCounts>>> {
+        let settled = self.settled.as_ref().and(self.view(whole).ok())?.settled.into_owned();
+        let types = FlatCounts::new(whole.types.table(), &settled);
+        Some(Box::new(FlatEntities {
+            metric: Self { settled: Some(settled), ..self.clone() },
+            types,
+        }))
     }
 
     /// A sentence pools its entities, whatever the average.

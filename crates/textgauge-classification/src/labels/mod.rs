@@ -1,6 +1,7 @@
 //! Scores of predicted labels.
 
 mod agreement;
+mod coded_rows;
 mod config;
 mod dense;
 mod kappa;
@@ -10,14 +11,15 @@ mod sets;
 use serde_json::Value;
 use textgauge_core::message::{option, set_to};
 use textgauge_core::{
-    Details, Direction, Error, Keep, Measurements, Metric, Result, ScoreKind, Signature, Tally,
-    Warning, details, message, warning,
+    Details, Direction, Error, FlatForm, Keep, Measurements, Metric, Result, ScoreKind, Signature,
+    Tally, Warning, details, message, warning,
 };
 
 pub(crate) use config::unknown_positive;
 pub use config::{ClassifyConfig, KappaWeights};
 
 use crate::averages::{Outcomes, Ratio};
+use crate::counts::{FlatCounts, Table};
 use crate::label::some_of;
 use crate::view::{Settled, View, count};
 use crate::{Average, Case, ClassificationReport, LabelCounts, Labels, Run, ZeroDivision, case};
@@ -111,6 +113,13 @@ impl Classification {
             let problem = "either every row holds a set of labels on both sides, or none does";
             return Err(Error::input(problem));
         }
+        if run.keep.stats
+            && run.weights.is_none()
+            && !multilabel
+            && let Some(measurements) = coded_rows::measure(self, gold, predicted, run.keep)?
+        {
+            return Ok(measurements);
+        }
         let mut kept = Measurements::new(run.keep);
         let mut keep = |row: LabelCounts| crate::keep_row(self, &mut kept, row);
         let keep = (run.keep != Keep::NOTHING).then_some(&mut keep as &mut dyn FnMut(_));
@@ -161,8 +170,27 @@ impl Classification {
     }
 
     fn view<'a>(&'a self, counts: &'a LabelCounts) -> Result<View<'a>> {
+        self.view_of(counts.table())
+    }
+
+    fn view_of<'a>(&'a self, table: &'a Table) -> Result<View<'a>> {
         let settle = |table: &_| self.config.settle(table);
-        View::new(counts.table(), self.settled.as_ref(), settle, self.config.zero_division)
+        View::new(table, self.settled.as_ref(), settle, self.config.zero_division)
+    }
+
+    fn value_in(&self, view: &View, score: usize) -> f64 {
+        let table = view.table;
+        match self.scores[score] {
+            Formula::Accuracy => table.correct / table.total,
+            Formula::BalancedAccuracy => agreement::balanced_accuracy(table),
+            Formula::Ratio(ratio) => view.headline(ratio),
+            Formula::Mcc => agreement::mcc(table).unwrap_or(0.0),
+            Formula::Kappa => kappa::kappa(&self.config, view).unwrap_or(f64::NAN),
+            Formula::HammingLoss => {
+                let pooled = Outcomes::pooled(&view.classes);
+                (pooled.fp + pooled.fn_) / (table.total * view.classes.len().max(1) as f64)
+            }
+        }
     }
 
     /// Points out labels that enter the mean over classes although no gold row has them.
@@ -196,18 +224,16 @@ impl Metric for Classification {
 
     fn value(&self, counts: &LabelCounts, score: usize) -> f64 {
         let Ok(view) = self.view(counts) else { return f64::NAN };
-        let table = view.table;
-        match self.scores[score] {
-            Formula::Accuracy => table.correct / table.total,
-            Formula::BalancedAccuracy => agreement::balanced_accuracy(table),
-            Formula::Ratio(ratio) => view.headline(ratio),
-            Formula::Mcc => agreement::mcc(table).unwrap_or(0.0),
-            Formula::Kappa => kappa::kappa(&self.config, &view).unwrap_or(f64::NAN),
-            Formula::HammingLoss => {
-                let pooled = Outcomes::pooled(&view.classes);
-                (pooled.fp + pooled.fn_) / (table.total * view.classes.len().max(1) as f64)
-            }
-        }
+        self.value_in(&view, score)
+    }
+
+    fn flat_form(&self, whole: &LabelCounts) -> Option<Box<dyn FlatForm<LabelCounts>>> {
+        let settled = self.settled.as_ref().and(self.view(whole).ok())?.settled.into_owned();
+        let counts = FlatCounts::new(whole.table(), &settled);
+        Some(Box::new(FlatLabels {
+            metric: Self { settled: Some(settled), ..self.clone() },
+            counts,
+        }))
     }
 
     /// A row with one label scores 1 if it is right and 0 if not. A set has its own precision,
@@ -279,5 +305,31 @@ impl Metric for Classification {
             Err(error) => warnings.push(warning!(Undefined, "kappa is undefined: {}", error)),
         }
         warnings
+    }
+}
+
+struct FlatLabels {
+    metric: Classification,
+    counts: FlatCounts,
+}
+
+impl FlatForm<LabelCounts> for FlatLabels {
+    fn width(&self) -> usize {
+        self.counts.width()
+    }
+
+    fn spread(&mut self, unit: &Tally<LabelCounts>, put: &mut dyn FnMut(usize, f64)) {
+        self.counts.spread(&unit.stats, put);
+    }
+
+    fn score(&self, rows: &[f64], scores: &mut Vec<f64>) {
+        let mut table = self.counts.table();
+        for row in rows.chunks_exact(self.width()) {
+            self.counts.fill(&mut table, row);
+            let view = self.metric.view_of(&table).ok().filter(|_| table.total > 0.0);
+            let value =
+                |score| view.as_ref().map_or(f64::NAN, |view| self.metric.value_in(view, score));
+            scores.extend((0..self.metric.kinds.len()).map(value));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod class_scores;
 mod entities;
+mod flat;
 mod labels;
 mod twins;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args};
 use textgauge::columns::ColumnKind::{self, Labels, ScoredIds, Scores, Tags, Weights};
-use textgauge::io::{ColumnFiles, Fields, ReadOptions};
+use textgauge::io::{ColumnFiles, Fields};
 use textgauge::registry::{self, Entry};
 use textgauge::{Control, RecordEvaluator, Result, Settings, report};
 
@@ -114,8 +114,7 @@ pub(super) fn run(entry: &Entry, matches: &ArgMatches, control: Control) -> Resu
             settings.set(metric.name, &option, value)?;
         }
     }
-    let options =
-        ReadOptions { group_field: args.output.group_field(), ..args.files.read_options() };
+    let options = args.output.read_options(args.files.read_options());
     let files = ColumnFiles {
         systems: args.predictions,
         gold: args.gold,
@@ -124,20 +123,21 @@ pub(super) fn run(entry: &Entry, matches: &ArgMatches, control: Control) -> Resu
         ..Default::default()
     };
     let curves = matches.try_get_one::<PathBuf>("curves").ok().flatten();
-    score(&settings, &files, &args.output, curves, control)
+    score(&settings, files, &args.output, curves, control)
 }
 
 pub(super) fn score(
     settings: &Settings,
-    files: &ColumnFiles,
+    mut files: ColumnFiles,
     output: &OutputArgs,
     curves: Option<&PathBuf>,
     control: Control,
 ) -> Result<Outcome> {
     let metrics = settings.build_records()?;
-    let request = output.request(&files.paths())?;
+    let mut request = output.request(&files.paths())?;
+    files.options = request.read_options(files.options, &settings.presets)?;
     let evaluator = RecordEvaluator { metrics, keep: request.keep(false) };
-    let evaluation = evaluator.measure_files(files, control, &progress::shown())?;
+    let evaluation = evaluator.measure_files(&files, control, &progress::shown())?;
     if let Some(path) = curves {
         report::save_curves(&evaluation.systems, path, &request.inputs)?;
     }

@@ -71,6 +71,9 @@ fn define_leaderboard() -> clap::Command {
     define()
         .name("leaderboard")
         .about("Rank systems, with every pair tested on the same resamples")
+        .after_help(
+            "For labels, rankings and perplexity, give --leaderboard to their own commands.",
+        )
         .mut_arg("leaderboard", |flag| flag.default_value("true").hide(true))
         .mut_arg("compare", |flag| flag.hide(true))
 }
@@ -120,10 +123,9 @@ fn score(
         source_file: source.file.clone(),
         source_field: source.field.clone(),
         external: args.external.clone(),
-        group_field: output.group_field(),
         join_field: recordings.join_by.clone(),
         resegment: recordings.resegment,
-        ..input.read_options()
+        ..output.read_options(input.read_options())
     };
     let files = TextFiles {
         hypotheses: &input.hypotheses,

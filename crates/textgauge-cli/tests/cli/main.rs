@@ -2,6 +2,7 @@
 
 mod classification;
 mod cleaning;
+mod clusters;
 mod compare;
 mod edit;
 mod external;
@@ -10,6 +11,7 @@ mod health;
 mod html;
 mod io;
 mod label_files;
+mod leaderboard;
 mod lm;
 mod manual;
 #[cfg(feature = "neural")]

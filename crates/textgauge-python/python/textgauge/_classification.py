@@ -28,6 +28,7 @@ if TYPE_CHECKING:
             preset: Names | None = None,
             per_segment: bool = False,
             ci: bool = False,
+            clusters: Rows | None = None,
             threads: int | None = None,
             **options: Unpack[ClassScoresOptions],
         ) -> Score: ...

@@ -7,7 +7,7 @@ from ._native.compare import Report, reproduce, save_stats
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
     from os import PathLike
     from typing import Literal, TypeAlias
 
@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
     System: TypeAlias = Hypotheses | Score | Scores
 
-__all__ = ["Report", "analyse", "compare", "merge_stats", "reproduce", "save_stats"]
+__all__ = ["Report", "analyse", "compare", "leaderboard", "merge_stats", "reproduce", "save_stats"]
+
+# The arguments of a study that not every function has.
+_UNSET = {"leaderboard": False, "significance": None, "test": None}
 
 
 def compare(
@@ -31,6 +34,7 @@ def compare(
     resamples: int | None = None,
     seed: int | None = None,
     groups: Iterable[object] | None = None,
+    clusters: Iterable[object] | None = None,
     by_length: bool = False,
     examples: int | None = None,
     ids: Iterable[object] | None = None,
@@ -46,9 +50,11 @@ def compare(
         candidates: The same for one system, called "candidate", or a dict of them by name.
         sources: What each hypothesis was made from. Examples show it, whatever the metrics.
         test: The paired test: by default the bootstrap, or randomization under 50 segments.
-        resamples: By default 1,000 for the bootstrap and 10,000 for randomization.
+        resamples: By default 1,000 for the bootstrap and 10,000 for randomization, or more for
+            many tests.
         seed: Of the resampling. The default is fixed, and the same as the program's.
         groups: Each segment's group. Every group is also scored on its own.
+        clusters: Each segment's document, speaker or problem. Those are resampled whole.
         by_length: Also score each range of reference lengths.
         examples: How many of the segments that lost and gained most to keep; by default 3.
         ids: What examples call each segment; by default its position, from 1.
@@ -60,7 +66,45 @@ def compare(
     systems = [("baseline", baseline), *((str(name), given) for name, given in named.items())]
     if not named or len({name for name, _ in systems}) < len(systems):
         raise ValueError('give one or more candidates, with distinct names other than "baseline"')
-    return _native.study(systems, locals())
+    return _native.study(systems, {**_UNSET, **locals()})
+
+
+def leaderboard(
+    systems: Mapping[str, System],
+    refs: References | None = None,
+    metrics: Names | None = None,
+    *,
+    reference_sets: ReferenceSets | None = None,
+    sources: Texts | None = None,
+    preset: Names | None = None,
+    significance: float | None = None,
+    test: Literal["bootstrap", "randomization"] | None = None,
+    resamples: int | None = None,
+    seed: int | None = None,
+    groups: Iterable[object] | None = None,
+    clusters: Iterable[object] | None = None,
+    by_length: bool = False,
+    examples: int | None = None,
+    ids: Iterable[object] | None = None,
+    threads: int | None = None,
+    **options: object,
+) -> Report:
+    """Rank systems, with every pair tested on the same resamples.
+
+    The report lists the systems from the best on the first score. Each score has a `rank`, which
+    is 1 + the number of systems that are significantly better, and its tests as `pairs`. The other
+    arguments are those of `compare`.
+
+    Args:
+        systems: By name, each one's hypotheses, or its result from a function with `ci=True`.
+        significance: The level for p-values, once corrected for all pairs; by default 0.05.
+    """
+    if not hasattr(systems, "items"):
+        raise TypeError('systems must be a dict, as in {"old": hyps, "new": other_hyps}')
+    named = [(str(name), given) for name, given in systems.items()]
+    if len({name for name, _ in named}) < len(named):
+        raise ValueError("the systems must have distinct names")
+    return _native.study(named, {**locals(), "leaderboard": True})
 
 
 def _lists_texts(system: object) -> bool:
@@ -80,6 +124,7 @@ def analyse(
     resamples: int | None = None,
     seed: int | None = None,
     groups: Iterable[object] | None = None,
+    clusters: Iterable[object] | None = None,
     by_length: bool = False,
     examples: int | None = None,
     ids: Iterable[object] | None = None,
@@ -90,7 +135,7 @@ def analyse(
 
     The arguments are those of `compare`.
     """
-    return _native.study([("system", system)], {**locals(), "test": None})
+    return _native.study([("system", system)], {**_UNSET, **locals()})
 
 
 def merge_stats(paths: Iterable[str | PathLike[str]], *, system: str | None = None) -> Scores:

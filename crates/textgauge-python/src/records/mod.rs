@@ -118,8 +118,9 @@ fn score_records<'py>(
     let keep = Keep { values: per_segment, stats: ci };
     let threads = options::threads(threads)?;
     let given = Given { positional: &Vec::from_iter(positional), keywords };
+    let clusters = options::take(keywords, "clusters")?;
     let system = given.measure_whole(name, preset, keep, threads)?;
-    let scores = Scores::of_kept(keywords.py(), system, keep, threads)?;
+    let scores = Scores::of_clustered(keywords.py(), system, keep, threads, clusters.as_ref())?;
     // A metric whose one score the caller names gives that score, as one of texts does.
     let chosen = keywords.get_item("name")?.map(|it| it.to_string());
     scores.simplest(keywords.py(), chosen.as_deref().unwrap_or(name))

@@ -12,7 +12,8 @@ use pyo3::exceptions::{PyAttributeError, PyKeyError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyList, PyType};
 use textgauge::{
-    Analysis, AnalysisOptions, Error, Keep, Measured, System, Threads, Warning, unknown_name,
+    Analysis, AnalysisOptions, Error, Evaluation, Keep, Measured, System, Threads, Warning,
+    unknown_name,
 };
 
 use textgauge_report::Report;
@@ -21,6 +22,7 @@ pub(crate) use score::Score;
 pub(crate) use tables::Table;
 
 use crate::run::{detached_on, guarded};
+use crate::texts::segment_names;
 use crate::warnings::warn;
 
 /// Several scores, by name: `scores["rouge1"].score`.
@@ -60,17 +62,44 @@ impl Scores {
         keep: Keep,
         threads: Threads,
     ) -> PyResult<Self> {
+        Self::of_clustered(py, system, keep, threads, None)
+    }
+
+    /// The same, where the argument `clusters` says which segments are resampled together.
+    pub(crate) fn of_clustered(
+        py: Python<'_>,
+        system: System,
+        keep: Keep,
+        threads: Threads,
+        clusters: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Self> {
         if !keep.stats {
-            return Self::of_system(py, system);
+            return match clusters {
+                None => Self::of_system(py, system),
+                Some(_) => {
+                    Err(PyValueError::new_err("clusters change only intervals; add ci=True"))
+                }
+            };
         }
+        let mut evaluation = Evaluation::default();
+        evaluation.clusters.names = segment_names("clusters", clusters, system.segments())?;
+        evaluation.systems.push(system);
         let scores = detached_on(py, threads, |control| {
             let options = AnalysisOptions { intervals: true, ..Default::default() };
-            let (mut analysis, systems) = (Analysis::new(options)?, std::slice::from_ref(&system));
-            analysis.observe(systems, Default::default())?;
-            Ok(analysis.finish(systems, control)?.remove(0))
+            let mut analysis = Analysis::new(options)?;
+            analysis.observe_evaluation(&evaluation, None)?;
+            Ok(analysis.finish(&evaluation.systems, control)?.remove(0))
         })?;
         warn_once_each(py, scores.iter().flat_map(|score| score.warnings.clone()).collect())?;
-        Ok(Self::with_statistics(scores, system))
+        let mut scores = Self::with_statistics(scores, evaluation.systems.remove(0));
+        let names = clusters.map(|_| Arc::new(evaluation.clusters.names));
+        scores.0.iter_mut().for_each(|score| score.clusters.clone_from(&names));
+        Ok(scores)
+    }
+
+    /// Each segment's cluster, if the scores were given any.
+    pub(crate) fn clusters(&self) -> Option<&[String]> {
+        self.0.iter().find_map(|score| Some(&score.clusters.as_ref()?[..]))
     }
 
     /// The `scores` of `system` that are already worked out. It issues none of their warnings.

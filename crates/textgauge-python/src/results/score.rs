@@ -28,6 +28,8 @@ pub(crate) struct Score {
     #[pyo3(get)]
     pub(super) score: f64,
     source: Source,
+    /// Each segment's cluster, so that a later comparison resamples as the interval did.
+    pub(super) clusters: Option<Arc<Vec<String>>>,
 }
 
 #[derive(Clone)]
@@ -40,7 +42,7 @@ enum Source {
 
 impl From<textgauge::Score> for Score {
     fn from(score: textgauge::Score) -> Self {
-        Self { score: score.score, source: Source::Finished(Arc::new(score), None) }
+        Self { score: score.score, clusters: None, source: Source::Finished(Arc::new(score), None) }
     }
 }
 
@@ -52,11 +54,15 @@ impl Score {
 
     /// The score `at` a position in the metric's kinds.
     pub(super) fn of(measured: Arc<dyn Measured>, at: usize) -> Self {
-        Self { score: measured.value(at), source: Source::Measured(measured, at) }
+        Self { score: measured.value(at), clusters: None, source: Source::Measured(measured, at) }
     }
 
     pub(super) fn of_finished(score: textgauge::Score, measured: Arc<dyn Measured>) -> Self {
-        Self { score: score.score, source: Source::Finished(Arc::new(score), Some(measured)) }
+        Self {
+            score: score.score,
+            clusters: None,
+            source: Source::Finished(Arc::new(score), Some(measured)),
+        }
     }
 
     pub(super) fn measured(&self) -> Option<&Arc<dyn Measured>> {

@@ -171,7 +171,7 @@ impl Report {
     }
 
     fn cell(&self, kind: &ScoreKind, value: Value) -> Cell {
-        let Inference { ci, comparison, rank } = value.inference;
+        let Inference { ci, comparison, rank, .. } = value.inference;
         Cell {
             text: shown(kind, value.score),
             is_best: false,

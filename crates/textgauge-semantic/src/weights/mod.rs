@@ -16,8 +16,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::option;
 use textgauge_core::{
-    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Segment, Stats, TextMetric, Warning,
-    message, warning,
+    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Segment, Stats, Summand, TextMetric,
+    Warning, message, warning,
 };
 
 pub(crate) use index::Index;
@@ -166,6 +166,11 @@ pub(crate) struct Constant(pub(crate) u64);
 impl Stats for Constant {
     fn add(&mut self, other: &Self, _: u64) {
         self.0 = self.0.max(other.0);
+    }
+
+    /// It is no sum, and the same in every resample.
+    fn visit_numbers(&mut self, _: &mut impl FnMut(&mut dyn Summand)) -> bool {
+        true
     }
 }
 

@@ -1,32 +1,43 @@
 //! Confidence intervals, paired tests and breakdowns, for any metric whose statistics add up.
 
-mod count_table;
+mod clusters;
 mod faults;
+mod inference;
+mod matrix;
 mod options;
 mod parts;
+mod plan;
 pub(crate) mod pool;
 mod resample;
+mod results;
 mod sample;
 mod segment_scores;
 pub(crate) mod statistics;
+mod summing;
+mod weights;
 
 use textgauge_text::{Tokenizer, Tokens};
 
-use options::FEWEST_FOR_BOOTSTRAP;
-pub use options::{AnalysisOptions, Test};
+pub use options::{AnalysisOptions, Clustering, Test};
+pub use results::leaderboard_order;
 
 use crate::{
-    AsControl, Batch, Direction, Error, Findings, Keep, Measured, PartScore, Result, Scores,
-    System, warning,
+    AsControl, Batch, Direction, Error, Evaluation, Keep, Measured, Message, Result, Scores, System,
 };
+use clusters::Clusters;
 use faults::FaultSigns;
-use parts::{GroupNames, Part, Partition, length_key, length_name};
-use resample::Resampler;
+use parts::{Chunk, GroupNames, Part, Partition, length_key, length_name};
+use plan::Plan;
+use results::Conclusion;
+use sample::Sample;
 use segment_scores::{Extremes, Histogram, example};
 
 /// The most units that the whole input, and that one group, is resampled in; see [`sample`].
-const UNITS_OF_WHOLE: usize = 1 << 14;
+const UNITS_OF_WHOLE: usize = weights::MOST_UNITS;
 const UNITS_OF_PART: usize = 1 << 9;
+
+/// With more, the most resamples could hardly show a significant difference between two of them.
+const MAX_RANKED_SYSTEMS: usize = 200;
 
 /// What is known of some segments besides their statistics. Functions take a segment's position.
 #[derive(Clone, Copy)]
@@ -37,6 +48,10 @@ pub struct Segments<'a> {
     pub id: &'a dyn Fn(usize) -> String,
     /// A segment's group.
     pub group: &'a dyn Fn(usize) -> Option<&'a str>,
+    /// The document, speaker or problem that a segment is resampled with, if the input has any.
+    pub cluster: Option<&'a dyn Fn(usize) -> Option<&'a str>>,
+    /// The field that gives those, for a report to name.
+    pub cluster_field: Option<&'a str>,
     /// What a model was asked, by the positions of the segment and the system. Examples show it.
     pub prompt: &'a dyn Fn(usize, usize) -> Option<&'a str>,
 }
@@ -44,7 +59,14 @@ pub struct Segments<'a> {
 impl Default for Segments<'_> {
     /// Segments known only by their position, from 1.
     fn default() -> Self {
-        Self { texts: None, id: &|at| (at + 1).to_string(), group: &|_| None, prompt: &|_, _| None }
+        Self {
+            texts: None,
+            id: &|at| (at + 1).to_string(),
+            group: &|_| None,
+            cluster: None,
+            cluster_field: None,
+            prompt: &|_, _| None,
+        }
     }
 }
 
@@ -77,6 +99,7 @@ pub struct Analysis {
     /// Whether the systems of the first chunk have been checked.
     is_checked: bool,
     whole: Option<Part>,
+    cluster_field: Option<String>,
     group_names: GroupNames,
     groups: Partition,
     lengths: Partition,
@@ -104,6 +127,7 @@ impl Analysis {
             options,
             is_checked: false,
             whole: None,
+            cluster_field: None,
             group_names,
             groups,
             lengths,
@@ -122,6 +146,16 @@ impl Analysis {
     /// # Errors
     /// If a metric cannot be analysed as the options ask, or `systems` kept too little.
     pub fn observe(&mut self, systems: &[System], segments: Segments) -> Result<()> {
+        self.observe_next(systems, segments, false)
+    }
+
+    /// Segments that `are_all` there will be can be summed in a faster way.
+    fn observe_next(
+        &mut self,
+        systems: &[System],
+        segments: Segments,
+        are_all: bool,
+    ) -> Result<()> {
         let needs = self.options.needs();
         let Some(first) = systems.iter().flat_map(|system| &system.measured).next() else {
             return Ok(());
@@ -132,29 +166,40 @@ impl Analysis {
         if !std::mem::replace(&mut self.is_checked, true) {
             self.check(systems)?;
         }
-        let all: Vec<usize> = (0..first.segments() as usize).collect();
-        let units = if self.options.resamples_any() { UNITS_OF_PART } else { 1 };
-        if self.options.resamples_any() {
-            self.whole
-                .get_or_insert_with(|| Part::new(String::new(), systems, UNITS_OF_WHOLE))
-                .extend(systems, &all)?;
+        let all = 0..first.segments() as usize;
+        let resamples = self.options.resamples_any();
+        let cluster =
+            segments.cluster.filter(|_| resamples && self.options.clustering != Clustering::Never);
+        let keys: Option<Vec<_>> =
+            cluster.map(|name| all.clone().map(|at| clusters::key(name(at)?)).collect());
+        let chunk = Chunk { systems, clusters: keys.as_deref() };
+        if resamples {
+            self.cluster_field = segments.cluster_field.map(String::from);
+            let may_merge = are_all && self.whole.is_none() && keys.is_none();
+            let whole =
+                self.whole.get_or_insert_with(|| Part::new(String::new(), chunk, UNITS_OF_WHOLE));
+            match if may_merge { Sample::of_equal_segments(systems)? } else { None } {
+                Some(merged) => whole.singly = merged,
+                None => whole.extend(chunk, all.clone())?,
+            }
         }
+        let units = if resamples { UNITS_OF_PART } else { 1 };
         if self.options.by_group {
             let keys = all
-                .iter()
-                .map(|&at| self.group_names.key((segments.group)(at).unwrap_or_default()));
+                .clone()
+                .map(|at| self.group_names.key((segments.group)(at).unwrap_or_default()));
             let keys: Vec<_> = keys.collect::<Result<_>>()?;
-            self.groups.extend(systems, keys.into_iter(), units, |key| {
+            self.groups.extend(chunk, keys.into_iter(), units, |key| {
                 self.group_names.names[key].clone()
             })?;
         }
         if self.options.by_length && segments.texts.is_some() {
             let mut tokens = Tokens::default();
-            let keys = all.iter().map(|&at| {
+            let keys = all.map(|at| {
                 Tokenizer::Mixed.split(segments.reference(at).unwrap_or_default(), &mut tokens);
                 length_key(tokens.len())
             });
-            self.lengths.extend(systems, keys, units, length_name)?;
+            self.lengths.extend(chunk, keys, units, length_name)?;
         }
         if self.options.compare {
             self.faults.observe(systems);
@@ -165,10 +210,11 @@ impl Analysis {
         Ok(())
     }
 
-    /// Sees all segments at once. Without `ids` they are known by their position, from 1.
+    /// Sees all segments at once, after which there may be no more. Without ids they are known by
+    /// their position, from 1.
     ///
     /// # Errors
-    /// If a metric cannot be analysed as the options ask, or `systems` kept too little.
+    /// If a metric cannot be analysed as the options ask, or the systems kept too little.
     pub fn observe_all(
         &mut self,
         systems: &[System],
@@ -176,9 +222,61 @@ impl Analysis {
         ids: &[String],
         groups: &[String],
     ) -> Result<()> {
-        let id = &|at: usize| ids.get(at).cloned().unwrap_or_else(|| (Segments::default().id)(at));
-        let group = &|at: usize| groups.get(at).map(|it| &**it);
-        self.observe(systems, Segments { texts, id, group, ..Segments::default() })
+        self.observe_lists(systems, texts, ids, groups, &Default::default())
+    }
+
+    /// The same for an `evaluation`, which may also have clusters.
+    ///
+    /// # Errors
+    /// As [`observe_all`](Self::observe_all).
+    pub fn observe_evaluation(
+        &mut self,
+        evaluation: &Evaluation,
+        texts: Option<&Batch>,
+    ) -> Result<()> {
+        let Evaluation { systems, ids, groups, clusters, .. } = evaluation;
+        self.observe_lists(systems, texts, ids, groups, clusters)
+    }
+
+    fn observe_lists(
+        &mut self,
+        systems: &[System],
+        texts: Option<&Batch>,
+        ids: &[String],
+        groups: &[String],
+        clusters: &crate::io::Clusters,
+    ) -> Result<()> {
+        let cluster = |at: usize| clusters.names.get(at).map(|it| &**it);
+        let segments = Segments {
+            texts,
+            id: &|at| ids.get(at).cloned().unwrap_or_else(|| (Segments::default().id)(at)),
+            group: &|at| groups.get(at).map(|it| &**it),
+            cluster: (!clusters.names.is_empty()).then_some(&cluster),
+            cluster_field: clusters.field.as_deref(),
+            ..Segments::default()
+        };
+        self.observe_next(systems, segments, true)
+    }
+
+    fn clusters(&self) -> Option<Clusters<'_>> {
+        let sample = self.whole.as_ref()?.clustered.as_ref()?;
+        Some(Clusters {
+            sample,
+            field: self.cluster_field.as_deref(),
+            clustering: self.options.clustering,
+        })
+    }
+
+    /// How the observed `systems` are resampled, for a report: a line about the method, after any
+    /// about clusters that go unused.
+    pub fn notes(&self, systems: &[System]) -> Vec<Message> {
+        let Some(whole) = &self.whole else { return Vec::new() };
+        let used = self.clusters().filter(Clusters::are_used);
+        let sample = used.as_ref().map_or(&whole.singly, |clusters| clusters.sample);
+        let plan = Plan::of_whole(&self.options, systems, sample);
+        let method = plan.describe(&self.options, used.map(|clusters| clusters.name()));
+        let advice = self.clusters().and_then(|clusters| clusters.advice());
+        advice.into_iter().chain([method.into()]).collect()
     }
 
     /// The scores of `systems`, which are the sums of what was observed, with their findings.
@@ -189,65 +287,27 @@ impl Analysis {
     pub fn finish(self, systems: &[System], control: impl AsControl) -> Result<Vec<Scores>> {
         self.check(systems)?;
         let mut scores: Vec<Scores> = systems.iter().map(System::scores).collect::<Result<_>>()?;
-        let options = &self.options;
-        let mut resample = |part: &Part| {
-            let resampler = Resampler {
-                options,
-                pools: &part.pools,
-                segments: part.segments,
-                control: control.as_control(),
-            };
-            let observed = resampler.observed();
-            let part_score = |((inference, score), details)| PartScore {
-                name: part.name.clone(),
-                segments: part.segments,
-                score,
-                details,
-                inference,
-            };
-            let scores = resampler.infer(&observed)?.into_iter().zip(observed);
-            Ok(scores.zip(part.details(systems)).map(part_score).collect())
+        let conclusion = Conclusion {
+            options: &self.options,
+            systems,
+            uses_clusters: self.clusters().is_some_and(|clusters| clusters.are_used()),
+            control: control.as_control(),
         };
-        let [whole, groups, lengths] = [
-            self.whole.iter().collect(),
-            self.groups.parts().collect(),
-            self.lengths.parts().collect(),
-        ]
-        .map(|parts: Vec<&Part>| {
-            parts.into_iter().map(&mut resample).collect::<Result<Vec<Vec<PartScore>>>>()
-        });
-        let (whole, groups, lengths) = (whole?, groups?, lengths?);
+        conclusion.enter_groups(self.groups, &mut scores)?;
+        conclusion.enter_lengths(self.lengths, &mut scores)?;
+        if let Some(whole) = self.whole {
+            conclusion.enter_whole(whole, &mut scores)?;
+        }
 
-        let mut spreads = self.spreads.into_iter();
         let metrics = systems.iter().flat_map(|system| &system.measured);
         let is_observed =
             metrics.flat_map(|metric| metric.kinds().iter().map(|_| metric.is_additive()));
-        let observed = scores.iter_mut().flat_map(|scores| &mut scores.0).zip(is_observed);
-        for (column, score) in
-            observed.filter_map(|(score, is_observed)| is_observed.then_some(score)).enumerate()
-        {
-            let of =
-                |parts: &[Vec<PartScore>]| parts.iter().map(|part| part[column].clone()).collect();
-            let Spread { histogram, worst, best } = spreads.next().unwrap_or_default();
-            score.findings = Findings {
-                inference: whole.first().map(|whole| whole[column].inference).unwrap_or_default(),
-                pairs: Vec::new(),
-                groups: of(&groups),
-                by_length: of(&lengths),
-                distribution: histogram.bins(&score.kind),
-                worst: worst.into_examples(),
-                best: best.into_examples(),
-                faults: Vec::new(),
-            };
-            let trusts_bootstrap =
-                options.intervals || options.compare && options.test == Some(Test::Bootstrap);
-            if trusts_bootstrap && score.segments < FEWEST_FOR_BOOTSTRAP {
-                let mut parts = score.findings.groups.iter().chain(&score.findings.by_length);
-                let has_single = score.segments == 1 || parts.any(|part| part.segments == 1);
-                score.warnings.push(warning!(SmallSample, "on fewer than {FEWEST_FOR_BOOTSTRAP} segments the bootstrap understates the uncertainty{}",
-                    if has_single { ", and a single segment has no interval" } else { "" }
-                ));
-            }
+        let all = scores.iter_mut().flat_map(|scores| &mut scores.0).zip(is_observed);
+        let observed = all.filter_map(|(score, is_observed)| is_observed.then_some(score));
+        for (score, Spread { histogram, worst, best }) in observed.zip(self.spreads) {
+            score.findings.distribution = histogram.bins(&score.kind);
+            score.findings.worst = worst.into_examples();
+            score.findings.best = best.into_examples();
         }
         self.faults.finish(&mut scores);
         Ok(scores)
@@ -258,7 +318,17 @@ impl Analysis {
         if self.options.compare && systems.len() < 2 {
             return Err(Error::input("a comparison needs a baseline and at least one candidate"));
         }
-        if self.options.compare {
+        if self.options.leaderboard {
+            if systems.len() < 2 {
+                return Err(Error::input("a leaderboard needs at least two systems"));
+            }
+            Error::check_limit(
+                "the number of systems on a leaderboard",
+                systems.len(),
+                MAX_RANKED_SYSTEMS,
+            )?;
+        }
+        if self.options.compare || self.options.leaderboard {
             check_comparable(systems)?;
         }
         if !self.options.needs().stats {

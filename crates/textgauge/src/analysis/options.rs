@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::{Error, Keep, Result, unknown_name};
 
-/// Below this many segments the bootstrap understates the spread.
+/// Below this many effective units, the default test is randomization.
 pub(super) const FEWEST_FOR_BOOTSTRAP: u64 = 50;
 
 const RESAMPLES: std::ops::RangeInclusive<usize> = 100..=1_000_000;
@@ -24,7 +24,7 @@ impl Test {
     /// The names that [`from_str`](Self::from_str) takes.
     pub const NAMES: [&str; 2] = ["bootstrap", "randomization"];
 
-    fn usual_resamples(self) -> usize {
+    pub(super) fn usual_resamples(self) -> usize {
         if self == Self::Bootstrap { 1_000 } else { 10_000 }
     }
 }
@@ -37,6 +37,21 @@ impl FromStr for Test {
         let mut found = known.filter_map(|(known, test)| (known == name).then_some(test));
         found.next().ok_or_else(|| unknown_name("test", name, Self::NAMES))
     }
+}
+
+/// When the clusters that segments come with, such as documents or speakers, are resampled whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Clustering {
+    /// However few they are: for clusters that the user named.
+    #[default]
+    Always,
+    /// If there are at least 20: for a field that was found by its usual name.
+    IfEnough,
+    /// Never, with a note that they could be: for such a field under a preset.
+    Suggest,
+    /// Never.
+    Never,
 }
 
 /// What to find out beyond the scores.
@@ -52,9 +67,11 @@ pub struct AnalysisOptions {
     /// is set, there are then enough to reach a tenth of it after correction. For ranks it is 0.05
     /// if not set.
     pub level: Option<f64>,
-    /// The test. If not set: the bootstrap, or randomization on fewer than 50 segments.
+    /// The test. If not set: the bootstrap, or randomization on fewer than 50 segments or clusters.
     pub test: Option<Test>,
-    /// If not set: 1,000 for the bootstrap and 10,000 for randomization.
+    /// When to resample whole clusters, if the segments have any.
+    pub clustering: Clustering,
+    /// If not set: 1,000 for the bootstrap and 10,000 for randomization, or more for many tests.
     pub resamples: Option<usize>,
     /// The same seed gives the same figures, on any number of threads.
     pub seed: u64,
@@ -81,6 +98,7 @@ impl Default for AnalysisOptions {
             leaderboard: false,
             level: None,
             test: None,
+            clustering: Clustering::Always,
             resamples: None,
             seed: 12345,
             by_group: false,
@@ -114,54 +132,46 @@ impl AnalysisOptions {
         }
     }
 
-    /// The lowest Holm-adjusted p-value that the test can give so many `candidates`.
-    pub(crate) fn lowest_p_value(&self, segments: u64, candidates: usize) -> f64 {
-        let test = self.test_for(segments);
-        let of_resamples = 1.0 / (self.resamples_for(test) + 1) as f64;
-        // Swapping no segment, or all, gives the observed difference again.
-        let of_swaps =
-            if test == Test::Randomization { (1.0 - segments as f64).exp2() } else { 0.0 };
-        of_resamples.max(of_swaps) * candidates as f64
+    /// The lowest p-value that so many segments or clusters can give, corrected for so many `tests`.
+    pub(crate) fn lowest_p_value(&self, units: u64, tests: usize) -> f64 {
+        let test = self.test_for(units);
+        let of_resamples = 1.0 / (self.resamples_for(test, tests) + 1) as f64;
+        // Swapping no unit, or all, gives the observed difference again.
+        let of_swaps = if test == Test::Randomization { (1.0 - units as f64).exp2() } else { 0.0 };
+        of_resamples.max(of_swaps) * tests as f64
     }
 
-    pub(super) fn resamples_any(&self) -> bool {
+    /// Whether anything is resampled: for intervals, tests or ranks.
+    pub fn resamples_any(&self) -> bool {
         self.intervals || self.compare || self.leaderboard
     }
 
-    /// The test for so many segments. On few, the bootstrap finds differences that are not there.
-    pub(super) fn test_for(&self, segments: u64) -> Test {
-        self.test.unwrap_or(if segments < FEWEST_FOR_BOOTSTRAP {
-            Test::Randomization
-        } else {
-            Test::Bootstrap
-        })
+    /// Whether a gate will judge the comparison.
+    pub(super) fn has_gate(&self) -> bool {
+        self.compare && self.level.is_some()
     }
 
-    pub(super) fn resamples_for(&self, test: Test) -> usize {
-        self.resamples.unwrap_or(test.usual_resamples())
+    pub(super) fn level_or_usual(&self) -> f64 {
+        self.level.unwrap_or(Self::USUAL_LEVEL)
     }
 
-    /// How the figures of so many `segments` are resampled, in a line for a report.
-    pub fn method(&self, segments: u64) -> Option<String> {
-        let AnalysisOptions { intervals, compare, seed, .. } = *self;
-        let test = self.test_for(segments);
-        let bootstrap = format!(
-            "95% bootstrap intervals from {} resamples",
-            self.resamples_for(Test::Bootstrap)
-        );
-        let tested = format!(
-            "two-sided paired {} test with {} resamples",
-            Test::NAMES[test as usize],
-            self.resamples_for(test)
-        );
-        let methods: Vec<_> = [intervals.then_some(bootstrap), compare.then_some(tested)]
-            .into_iter()
-            .flatten()
-            .collect();
-        (!methods.is_empty()).then(|| format!("Method: {}; seed {seed}.", methods.join("; ")))
+    /// The test for so many units. On few, only randomization is sure to keep its level.
+    pub(super) fn test_for(&self, units: u64) -> Test {
+        let usual =
+            if units < FEWEST_FOR_BOOTSTRAP { Test::Randomization } else { Test::Bootstrap };
+        self.test.unwrap_or(usual)
+    }
+
+    /// The resamples of a `test` whose p-value will be corrected for so many `tests`.
+    pub(super) fn resamples_for(&self, test: Test, tests: usize) -> usize {
+        let needed = Self::resamples_to_reach(self.level_or_usual(), tests);
+        self.resamples.unwrap_or(needed.max(test.usual_resamples()))
     }
 
     pub(super) fn check(&self) -> Result<()> {
+        if self.level.is_some_and(|level| !(level > 0.0 && level < 1.0)) {
+            return Err(Error::option("significance", "must lie between 0 and 1, as 0.05 does"));
+        }
         self.resamples.map_or(Ok(()), |count| Error::check_range("resamples", count, RESAMPLES))?;
         Error::check_limit("the number of examples", self.examples, MAX_EXAMPLES)
     }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::resample::Pools;
-use crate::{Details, Error, Result, System};
+use super::sample::{Member, Sample};
+use crate::{Error, Result, System};
 
 /// The most distinct values of the field that names the groups.
 const MAX_GROUPS: usize = 10_000;
@@ -11,35 +11,40 @@ const MAX_GROUPS: usize = 10_000;
 /// The references of the first range of lengths have fewer tokens. Each later range doubles it.
 const SHORTEST_RANGE: usize = 10;
 
+/// The next segments of all systems.
+#[derive(Clone, Copy)]
+pub(super) struct Chunk<'a> {
+    pub(super) systems: &'a [System],
+    /// If the input has clusters, a key for that of each segment which has one.
+    pub(super) clusters: Option<&'a [Option<u64>]>,
+}
+
+/// Whether clusters are used is known only after the last segment, so a part is kept both ways.
 pub(super) struct Part {
     pub(super) name: String,
-    pub(super) segments: u64,
-    pub(super) pools: Pools,
+    pub(super) singly: Sample,
+    pub(super) clustered: Option<Sample>,
 }
 
 impl Part {
-    pub(super) fn new(name: String, systems: &[System], most_units: usize) -> Self {
-        let pools = |system: &System| {
-            system.measured.iter().map(|metric| metric.pool(most_units)).collect()
-        };
-        Self { name, segments: 0, pools: systems.iter().map(pools).collect() }
+    pub(super) fn new(name: String, chunk: Chunk, most_units: usize) -> Self {
+        let sample = || Sample::new(chunk.systems, most_units);
+        Self { name, singly: sample(), clustered: chunk.clusters.map(|_| sample()) }
     }
 
-    /// The figures that go with each score of the first system, then of the second.
-    pub(super) fn details(&self, systems: &[System]) -> impl Iterator<Item = Details> {
-        let metrics = systems.iter().flat_map(|system| &system.measured);
-        let pools = self.pools.iter().flatten().zip(metrics);
-        pools.flat_map(|(pool, metric)| std::iter::repeat_n(pool.details(), metric.kinds().len()))
-    }
-
-    pub(super) fn extend(&mut self, systems: &[System], segments: &[usize]) -> Result<()> {
-        self.segments += segments.len() as u64;
-        let sources = systems.iter().flat_map(|system| &system.measured);
-        self.pools
-            .iter_mut()
-            .flatten()
-            .zip(sources)
-            .try_for_each(|(pool, source)| pool.extend(&**source, segments))
+    pub(super) fn extend(
+        &mut self,
+        chunk: Chunk,
+        segments: impl Iterator<Item = usize> + Clone,
+    ) -> Result<()> {
+        if let Some(sample) = &mut self.clustered {
+            let member = |segment| Member {
+                segment,
+                cluster: chunk.clusters.and_then(|keys| keys[segment]),
+            };
+            sample.extend(chunk.systems, segments.clone().map(member))?;
+        }
+        self.singly.extend(chunk.systems, segments.map(|segment| Member { segment, cluster: None }))
     }
 }
 
@@ -51,7 +56,7 @@ impl Partition {
     /// Adds the next segments, each to the part with its key; `name` names a new one.
     pub(super) fn extend(
         &mut self,
-        systems: &[System],
+        chunk: Chunk,
         keys: impl Iterator<Item = usize>,
         most_units: usize,
         name: impl Fn(usize) -> String,
@@ -61,13 +66,13 @@ impl Partition {
         members.into_iter().try_for_each(|(key, segments)| {
             self.0
                 .entry(key)
-                .or_insert_with(|| Part::new(name(key), systems, most_units))
-                .extend(systems, &segments)
+                .or_insert_with(|| Part::new(name(key), chunk, most_units))
+                .extend(chunk, segments.into_iter())
         })
     }
 
-    pub(super) fn parts(&self) -> impl Iterator<Item = &Part> {
-        self.0.values()
+    pub(super) fn into_parts(self) -> impl ExactSizeIterator<Item = Part> {
+        self.0.into_values()
     }
 }
 

@@ -1,111 +1,148 @@
-//! A [`Sample`] of any metric's statistics, and the scores of sums drawn from it.
+//! What one metric of any type measured on every system, summed into units.
 
-use std::any::Any;
-use std::sync::{Arc, OnceLock};
+use std::borrow::Cow;
 
-use super::count_table::CountTable;
-use super::sample::Sample;
-use crate::{Details, Error, Measured, Metric, Result, Stats, Tally, WeightedSum};
+use foldhash::HashMap;
 
-/// The segments of one system under one metric. Each method appends one value per score.
-pub trait Pool: Any + Send + Sync {
-    /// Adds some `segments` of `source`, which must have kept their statistics.
-    fn extend(&mut self, source: &dyn Measured, segments: &[usize]) -> Result<()>;
+use super::matrix::Matrix;
+use super::summing::{Output, Pair, Rescorer, scores_of, swapped, weighed};
+use crate::{Details, Error, Measured, Metric, Result, SegmentStats, Stats, Tally};
 
-    /// The number of units.
-    fn units(&self) -> usize;
-
-    /// The metric's figures on all the segments, by name.
-    fn details(&self) -> Details;
-
-    /// The scores of a sum in which the units in `drawn[n]` count `n + 1` times.
-    fn values(&self, drawn: &[Vec<u32>], values: &mut Vec<f64>);
-
-    /// The scores of the sum of the units `own` of this pool and `others` of `other`.
-    fn mixed_values(&self, own: &[u32], other: &dyn Pool, others: &[u32], values: &mut Vec<f64>);
+/// A segment, by its position in a chunk, and the unit that it falls into.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub(super) segment: usize,
+    pub(super) unit: usize,
 }
 
-pub(crate) fn new<M: Metric>(metric: Arc<M>, most_units: usize) -> Box<dyn Pool> {
-    let (table, weighted_sum) = Default::default();
-    Box::new(Typed { metric, sample: Sample::new(most_units), table, weighted_sum })
+/// The units of one metric, for each system. [`Measured::pool`] makes an empty one.
+pub struct Pool(pub(super) Box<dyn AnyPool>);
+
+pub(super) trait AnyPool: Send + Sync {
+    /// Adds some segments of what the metric measured on a `system`. There are then so many `units`.
+    fn extend(
+        &mut self,
+        system: usize,
+        source: &dyn Measured,
+        placements: &[Placement],
+        units: usize,
+    ) -> Result<()>;
+
+    /// Adds each unit to the one that `targets` name for it, of as many new ones.
+    fn fold(&mut self, targets: &[usize]);
+
+    /// For each segment of `source`, a number that those with equal statistics share; `None` unless
+    /// the metric has told them apart already.
+    fn codes<'a>(&self, source: &'a dyn Measured) -> Option<Cow<'a, [u32]>>;
+
+    /// Sums the units, each of which stands for so many `copies`. The methods below need that.
+    fn close(&mut self, copies: &[u32]);
+
+    /// A system's scores on all the segments.
+    fn observed(&self, system: usize) -> Vec<f64>;
+
+    /// The metric's figures on those, by name.
+    fn details(&self, system: usize) -> Details;
+
+    /// See [`weighed`]. There is one for each system.
+    fn weighed(&self, matrix: &mut Matrix) -> Vec<Rescorer<'_>>;
+
+    /// See [`swapped`].
+    fn swapped<'a>(
+        &'a self,
+        pairs: &[Pair],
+        copies: &'a [u32],
+        matrix: &mut Matrix,
+    ) -> Vec<Rescorer<'a>>;
 }
 
-struct Typed<M: Metric> {
-    metric: Arc<M>,
-    sample: Sample<M::Stats>,
-    /// These two are made from the sample when it is first summed.
-    table: OnceLock<Option<CountTable<Tally<M::Stats>>>>,
-    weighted_sum: OnceLock<Option<WeightedSum<M::Stats>>>,
+pub(crate) fn new<M: Metric>() -> Pool {
+    Pool(Box::new(Outputs::<M>(Vec::new())))
 }
 
-impl<M: Metric> Typed<M> {
-    fn sum(&self, units: &[u32]) -> Tally<M::Stats> {
-        let (mut sum, all) = (Tally::default(), self.sample.units());
-        if let Some(table) = self.table.get_or_init(|| CountTable::of(all)) {
-            return table.sum(units);
-        }
-        units.iter().for_each(|&unit| sum.add(&all[unit as usize], 1));
-        sum
-    }
+struct Outputs<M: Metric>(Vec<Output<M>>);
 
-    fn score(&self, sum: &Tally<M::Stats>, values: &mut Vec<f64>) {
-        let value =
-            |score| if sum.segments == 0 { f64::NAN } else { sum.value(&*self.metric, score) };
-        values.extend((0..self.metric.kinds().len()).map(value));
-    }
+fn kept<M: Metric>(source: &dyn Measured) -> Option<(&std::sync::Arc<M>, &SegmentStats<M::Stats>)> {
+    let (metric, measurements) = source.downcast::<M>()?;
+    Some((metric, measurements.segment_stats.as_ref()?))
 }
 
-impl<M: Metric> Pool for Typed<M> {
-    fn extend(&mut self, source: &dyn Measured, segments: &[usize]) -> Result<()> {
-        let kept = source.downcast::<M>().and_then(|(_, measured)| measured.segment_stats.as_ref());
-        let stats = kept.ok_or_else(|| {
-            Error::input(
+impl<M: Metric> AnyPool for Outputs<M> {
+    fn extend(
+        &mut self,
+        system: usize,
+        source: &dyn Measured,
+        placements: &[Placement],
+        units: usize,
+    ) -> Result<()> {
+        let Some((metric, stats)) = kept::<M>(source) else {
+            return Err(Error::input(
                 "intervals, tests and groups need each segment's statistics, which were not kept",
-            )
-        })?;
-        segments.iter().for_each(|&segment| self.sample.push(&*self.metric, &stats[segment]));
-        self.table.take();
-        self.weighted_sum.take();
+            ));
+        };
+        if system == self.0.len() {
+            self.0.push(Output {
+                metric: metric.clone(),
+                units: Vec::new(),
+                whole: Tally::default(),
+            });
+        }
+        let output = &mut self.0[system];
+        output.units.resize_with(units, Tally::default);
+        for &Placement { segment, unit } in placements {
+            output.units[unit].add_segment(&*output.metric, stats.of(segment));
+        }
         Ok(())
     }
 
-    fn units(&self) -> usize {
-        self.sample.units().len()
-    }
-
-    fn details(&self) -> Details {
-        let names = self.metric.figure_names();
-        if names.is_empty() {
-            return Details::new();
+    fn fold(&mut self, targets: &[usize]) {
+        for Output { units, .. } in &mut self.0 {
+            let former = std::mem::replace(units, vec![Tally::default(); targets.len()]);
+            former.iter().zip(targets).for_each(|(unit, &target)| units[target].add(unit, 1));
         }
-        let mut sum = M::Stats::default();
-        self.sample.units().iter().for_each(|unit| sum.add(&unit.stats, 1));
-        names.iter().map(ToString::to_string).zip(self.metric.figures(&sum)).collect()
     }
 
-    fn values(&self, drawn: &[Vec<u32>], values: &mut Vec<f64>) {
-        let all = self.sample.units();
-        // The plain sum of all units is asked for once, which would not repay any preparation.
-        if drawn.len() > 1
-            && let Some(sum) = self.weighted_sum.get_or_init(|| self.metric.weighted_sum(all))
-        {
-            let mut times = vec![0; all.len()];
-            for (count, units) in (1..).zip(drawn) {
-                units.iter().for_each(|&unit| times[unit as usize] = count);
-            }
-            return self.score(&sum(&times), values);
+    fn codes<'a>(&self, source: &'a dyn Measured) -> Option<Cow<'a, [u32]>> {
+        let (shared, codes) = kept::<M>(source)?.1.as_coded()?;
+        // Batches that were measured apart have their own codes for the same statistics.
+        let mut firsts = HashMap::default();
+        let mut first_alike = Vec::with_capacity(shared.len());
+        for (code, stats) in (0..).zip(shared) {
+            first_alike.push(*firsts.entry(serde_json::to_vec(stats).ok()?).or_insert(code));
         }
-        // Multiplying once per count leaves plain additions in the inner loop.
-        let mut total = Tally::default();
-        (1..).zip(drawn).for_each(|(times, units)| total.add(&self.sum(units), times));
-        self.score(&total, values);
+        if firsts.len() == shared.len() {
+            return Some(codes.into());
+        }
+        Some(codes.iter().map(|&code| first_alike[code as usize]).collect())
     }
 
-    fn mixed_values(&self, own: &[u32], other: &dyn Pool, others: &[u32], values: &mut Vec<f64>) {
-        let other: &Self =
-            (other as &dyn Any).downcast_ref().expect("compared systems share their metrics");
-        let mut total = self.sum(own);
-        total.add(&other.sum(others), 1);
-        self.score(&total, values);
+    fn close(&mut self, copies: &[u32]) {
+        for Output { units, whole, .. } in &mut self.0 {
+            units.iter().zip(copies).for_each(|(unit, &copies)| whole.add(unit, copies.into()));
+        }
+    }
+
+    fn observed(&self, system: usize) -> Vec<f64> {
+        let Output { metric, whole, .. } = &self.0[system];
+        scores_of(&**metric, whole).collect()
+    }
+
+    fn details(&self, system: usize) -> Details {
+        let Output { metric, whole, .. } = &self.0[system];
+        let names = metric.figure_names().iter().map(ToString::to_string);
+        names.zip(metric.figures(&whole.stats)).collect()
+    }
+
+    fn weighed(&self, matrix: &mut Matrix) -> Vec<Rescorer<'_>> {
+        self.0.iter().map(|output| weighed(output, matrix)).collect()
+    }
+
+    fn swapped<'a>(
+        &'a self,
+        pairs: &[Pair],
+        copies: &'a [u32],
+        matrix: &mut Matrix,
+    ) -> Vec<Rescorer<'a>> {
+        swapped(&self.0, pairs, copies, matrix)
     }
 }

@@ -94,7 +94,8 @@ pub(super) fn of_scores(
             trials.push(Trial { subject, p_value, lowest_p_value: 0.0 });
         }
     }
-    if options.lowest_p_value(systems[0].segments(), trials.len()) >= level {
+    let clusters = scores[0].iter().find_map(|score| score.findings.inference.clusters);
+    if options.lowest_p_value(clusters.unwrap_or(systems[0].segments()), trials.len()) >= level {
         let problem = "a gate on getting worse could never fail: there are too few segments or \
                        resamples to reach its level of significance";
         return Err(Error::usage(problem));
@@ -122,8 +123,9 @@ pub(super) fn of_groups(systems: &[System], scores: &[Scores], level: f64) -> Re
                     baseline: baseline.score,
                     is_at_floor: comparison.is_at_floor,
                 };
-                // Swapping no segment, or all, gives the observed difference again.
-                let lowest_p_value = (1.0 - group.segments as f64).exp2();
+                // Swapping no unit, or all, gives the observed difference again.
+                let units = group.inference.clusters.unwrap_or(group.segments);
+                let lowest_p_value = (1.0 - units as f64).exp2();
                 trials.push(Trial { subject, p_value: comparison.p_value, lowest_p_value });
             }
         }

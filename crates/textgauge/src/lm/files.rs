@@ -139,6 +139,8 @@ impl PerplexityFiles {
             message!("{} takes a transformer model", switch("document"))
         } else if self.read_options.group_field.is_some() {
             message!("{} has no effect with {}", message::option("group_by"), switch("document"))
+        } else if self.read_options.cluster_field.is_some() {
+            message!("{} has no effect with {}", message::option("cluster_by"), switch("document"))
         } else {
             return TextFile::open_document(&self.text, self.read_options.encoding.as_deref());
         };

@@ -18,10 +18,12 @@ pub struct ScoredText<'a> {
 }
 
 impl Evaluation {
-    /// Appends the ids and groups of the texts in `chunk`.
+    /// Appends the ids, groups and clusters of the texts in `chunk`.
     pub fn add_labels(&mut self, chunk: &TextChunk) {
         self.ids.extend((0..chunk.texts().len()).map(|at| chunk.id(at)));
         self.groups.extend(chunk.groups().map(String::from));
+        self.clusters.field.clone_from(&chunk.clusters().field);
+        self.clusters.names.extend_from_slice(&chunk.clusters().names);
     }
 }
 

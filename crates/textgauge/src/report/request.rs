@@ -10,9 +10,10 @@ use crate::external::{self, ExternalScores};
 use crate::io::{Chunk, Format, ReadOptions, write_whole};
 use crate::message::{option, switch};
 use crate::{
-    Analysis, AnalysisOptions, Batch, Control, Error, Evaluation, Evaluator, Extensible,
-    Fingerprint, Gates, Keep, Mention, Message, Metric, Result, Score, Scores, Settings, Shard,
-    Signature, System, check_reproduced, fit, message, open_corpus,
+    Analysis, AnalysisOptions, Batch, Clustering, Control, Error, Evaluation, Evaluator,
+    Extensible, Fingerprint, Gates, Keep, Mention, Message, Metric, Result, Score, Scores,
+    Settings, Shard, Signature, System, check_reproduced, fit, leaderboard_order, message,
+    open_corpus,
 };
 
 /// What to find out about some scores, and which files to write.
@@ -113,7 +114,7 @@ pub struct PendingReport {
 pub struct Concluded {
     /// What was asked for. Its messages are not yet worded for a front end.
     pub report: Report,
-    /// The measurements.
+    /// The measurements, with the systems in the report's order.
     pub evaluation: Evaluation,
     /// How they were analysed.
     pub options: AnalysisOptions,
@@ -157,24 +158,49 @@ impl Request {
         AnalysisOptions { intervals: true, by_length: true, distribution: true, examples, ..asked }
     }
 
+    /// The options that a user has `given`, set to find the clusters that resampling would use. It
+    /// also settles how those are used: under any `presets`, only if the user named them.
+    ///
+    /// # Errors
+    /// If clusters are named, and nothing is resampled.
+    pub fn read_options(&mut self, given: ReadOptions, presets: &[String]) -> Result<ReadOptions> {
+        let resamples = self.analysis_options().resamples_any();
+        let clustering = match given.cluster_field.as_deref() {
+            Some("none") => Clustering::Never,
+            Some(_) if !resamples => {
+                return Err(Error::usage(message!(
+                    "{} changes only intervals and tests; add {}",
+                    option("cluster_by"),
+                    switch("ci")
+                )));
+            }
+            Some(_) => Clustering::Always,
+            None if presets.is_empty() => Clustering::IfEnough,
+            None => Clustering::Suggest,
+        };
+        self.analysis.clustering = clustering;
+        let with_clusters = resamples && clustering != Clustering::Never;
+        let cluster_field = given.cluster_field.filter(|_| with_clusters);
+        Ok(ReadOptions { cluster_field, with_clusters, ..given })
+    }
+
     /// Analyses systems that have kept what [`keep`](Self::keep) says, and perhaps their `texts`.
     ///
     /// # Errors
     /// If they lack what the analysis needs.
     pub fn analyse(&self, evaluation: Evaluation, texts: Option<&Batch>) -> Result<PendingReport> {
-        let Evaluation { systems, ids, groups, .. } = &evaluation;
         if self.analysis.by_length && texts.is_none() {
             let flag = switch("by_length");
             return Err(Error::usage(message!("{} needs a metric of texts and references", flag)));
         }
-        if self.analysis.by_group && groups.is_empty() {
+        if self.analysis.by_group && evaluation.groups.is_empty() {
             return Err(Error::usage(message!(
                 "{} needs input that has fields",
                 option("group_by")
             )));
         }
         let mut analysis = Analysis::new(self.analysis_options())?;
-        analysis.observe_all(systems, texts, ids, groups)?;
+        analysis.observe_evaluation(&evaluation, texts)?;
         Ok(PendingReport::new(evaluation, analysis))
     }
 
@@ -209,6 +235,7 @@ impl Request {
         if files.options.has_alternatives(files.references) {
             settings.expect_alternatives();
         }
+        let options = self.read_options(files.options.clone(), &settings.presets)?;
         let external = ExternalScores::of(&files.options.external)?;
         let metrics = match files.options.external.is_empty() {
             true => settings.build()?,
@@ -244,7 +271,7 @@ impl Request {
         let segment_values = self.segments.is_some();
         let mut analysis =
             Analysis::new(AnalysisOptions { segment_values, ..self.analysis_options() })?;
-        let options = evaluator.read_options(files.options.clone(), analysis.options());
+        let options = evaluator.read_options(options, analysis.options());
         let corpus = open_corpus(
             files.hypotheses,
             files.references,
@@ -284,7 +311,7 @@ impl Request {
         control: Control,
     ) -> Result<Concluded> {
         let PendingReport {
-            evaluation,
+            mut evaluation,
             analysis,
             shard,
             fingerprint,
@@ -307,6 +334,7 @@ impl Request {
         let signatures = metrics.map(|metric| metric.signature());
         report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
         let options = analysis.options().clone();
+        report.notes.extend(analysis.notes(systems));
         let mut by_system = analysis.finish(systems, control)?;
         if let Some(only) = &self.only {
             let is_asked = |score: &Score| only.iter().any(|name| *name == score.kind.name);
@@ -315,11 +343,12 @@ impl Request {
         if !self.gates.is_empty() {
             report.gate_failures = Some(self.gates.failures(systems, &by_system, &options)?);
         }
-        report
-            .notes
-            .extend(options.method(systems.first().map_or(0, System::segments)).map(Message::from));
-        for (system, scores) in systems.iter().zip(by_system) {
-            report.add(&system.name, scores);
+        let order = match options.leaderboard {
+            true => leaderboard_order(&by_system),
+            false => (0..systems.len()).collect(),
+        };
+        for &position in &order {
+            report.add(&systems[position].name, std::mem::take(&mut by_system[position]));
         }
 
         // Each file is also kept from replacing one that was written before it.
@@ -348,6 +377,9 @@ impl Request {
             despite_closed_pipe(write_whole(&file.path, &spared, |out| rows.write(out)))?;
         }
         self.drop_unasked(&mut report);
+        let systems = &mut evaluation.systems;
+        *systems =
+            order.into_iter().map(|position| std::mem::take(&mut systems[position])).collect();
         Ok(Concluded { report, evaluation, options })
     }
 

@@ -99,13 +99,12 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     let options = option_flags::given(&perplexity_options(), matches);
     let read_options = ReadOptions {
         id_field: args.id_field.clone(),
-        group_field: args.output.group_field(),
-        ..args.files.read_options()
+        ..args.output.read_options(args.files.read_options())
     };
     if !args.logprobs.is_empty() {
         return from_logprobs(args, options, read_options, control);
     }
-    let files = PerplexityFiles {
+    let mut files = PerplexityFiles {
         text: args.text.expect("a model comes with a text"),
         text_field: args.text_field,
         read_options,
@@ -122,6 +121,7 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
 
     let lists_sentences = files.models.len() == 1 && !files.has_transformer();
     let mut request = args.output.request(&inputs)?;
+    files.read_options = request.read_options(files.read_options, &[])?;
     let json = matches.get_flag("json");
     let detail = Detail {
         per_segment: lists_sentences && request.per_segment,
@@ -163,7 +163,7 @@ fn from_logprobs(
         options,
         ..Default::default()
     };
-    records::score(&settings, &files, &args.output, None, control)
+    records::score(&settings, files, &args.output, None, control)
 }
 
 fn filter(

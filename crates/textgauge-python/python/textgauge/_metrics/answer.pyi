@@ -20,6 +20,7 @@ def answer(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     kind: Literal["auto", "number", "math", "choice", "text"] = "auto",
     pattern: str | PathLike[str] | None = None,
@@ -42,6 +43,7 @@ def answer(
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         kind: What sort of answer is looked for, and how it is compared. Default: "auto".
             "auto": Whichever of the others each reference is.

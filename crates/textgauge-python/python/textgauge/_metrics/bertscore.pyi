@@ -31,6 +31,7 @@ def bertscore(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     model: str | PathLike[str] | None = None,
     revision: str | PathLike[str] | None = None,
@@ -65,6 +66,7 @@ def bertscore(
             "bert-score": bert-score 0.3.13 with transformers 4
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         model: A BERT, RoBERTa or XLM-R model: its folder, or its name on the Hugging Face Hub.
             By default that of lang, or else multilingual BERT. Default: None.

@@ -28,6 +28,7 @@ def cer(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     spaces: Literal["between-words", "keep", "ignore"] = "between-words",
     graphemes: bool = False,
@@ -60,6 +61,7 @@ def cer(
             "wenet": WeNet's compute-wer.py --char=1, at commit 0154699
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         spaces: Which whitespace counts as characters. Default: "between-words".
             "between-words": One space between words, and none beside Chinese, Japanese or Thai.

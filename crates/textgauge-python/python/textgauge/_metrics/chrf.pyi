@@ -25,6 +25,7 @@ def chrf(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     char_order: int = 6,
     word_order: int = 0,
@@ -52,6 +53,7 @@ def chrf(
             "sacrebleu": sacreBLEU 2.6.0
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         char_order: The length of the longest character n-grams. Default: 6.
         word_order: The length of the longest word n-grams; 2 gives chrF++. Default: 0.

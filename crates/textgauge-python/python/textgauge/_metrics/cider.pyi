@@ -24,6 +24,7 @@ def cider(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     variant: Literal["d", "plain"] = "d",
     max_order: int = 4,
@@ -50,6 +51,7 @@ def cider(
             "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         variant: CIDEr-D, which papers report as CIDEr, or the plain cosine. Default: "d".
             "d": CIDEr-D: repeats count no more than in the reference, and a difference in

@@ -27,6 +27,7 @@ def class_scores(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     measures: Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy"] | Sequence[Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy"]] | None = None,
     average: Literal["auto", "binary", "macro", "micro", "weighted", "samples"] = "auto",
@@ -55,6 +56,7 @@ def class_scores(
             "sklearn": scikit-learn 1.9.1
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         measures: The scores to give. By default, all that suit the input. Default: None.
             "roc_auc": The area under the ROC curve.

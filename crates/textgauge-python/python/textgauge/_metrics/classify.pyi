@@ -25,6 +25,7 @@ def classify(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     average: Literal["auto", "binary", "macro", "micro", "weighted", "samples"] = "auto",
     positive: object | None = None,
@@ -48,6 +49,7 @@ def classify(
             "sklearn": scikit-learn 1.9.1
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         average: How the classes make one precision, recall and F1. Default: "auto".
             "auto": Binary if the labels are 0/1 or true/false or a positive label is given,

@@ -20,6 +20,7 @@ def entities(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     scheme: Literal["lenient", "iob1", "iob2", "ioe1", "ioe2", "iobes", "bilou"] = "lenient",
     average: Literal["micro", "macro", "weighted"] = "micro",
@@ -35,6 +36,7 @@ def entities(
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         scheme: How tags spell entities. Any scheme but lenient is strict, and drops ill-formed
             runs. Default: "lenient".

@@ -14,6 +14,7 @@ def external(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     name: str | PathLike[str] = "external",
     higher_is_better: bool = True,
@@ -25,6 +26,7 @@ def external(
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         name: What results and gates call the score. Default: "external".
         higher_is_better: Whether a higher score is the better one. Turn it off for errors,

@@ -16,6 +16,7 @@ def health(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     blank_references: Literal["missing", "empty"] = "missing",
 ) -> Scores:
@@ -37,6 +38,7 @@ def health(
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         blank_references: What a blank reference means. Default: "missing".
             "missing": It is left out if the segment has another reference.

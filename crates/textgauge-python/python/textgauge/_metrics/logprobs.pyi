@@ -15,6 +15,7 @@ def logprobs(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     log_base: object = "e",
     unit: Literal["bits", "nats"] = "bits",
@@ -27,6 +28,7 @@ def logprobs(
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         log_base: The base of the logarithms: e, or a number such as 2 or 10. Default: "e".
         unit: The unit of the cross-entropy. Default: "bits".

@@ -35,6 +35,7 @@ def meteor(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     variant: Literal["original", "universal"] = "original",
     alpha: float = 0.9,
@@ -73,6 +74,7 @@ def meteor(
             "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         variant: The metric of 2005, or Meteor 1.5. Default: "original".
             "original": Each stage links what the last left over, and all links count alike.

@@ -21,6 +21,7 @@ def retrieval(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     measures: str | PathLike[str] | Sequence[str | PathLike[str]] = ["ndcg@10", "map", "mrr", "recall@100", "p@10", "r_precision"],
     relevance_level: int = 1,
@@ -43,6 +44,7 @@ def retrieval(
             "trec-eval": trec_eval 9.0.8 and pytrec-eval-terrier 0.5.11
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         measures: The scores to give: ndcg, map, mrr, p, recall, hit_rate, r_precision or bpref,
             each with a cutoff if you like, as in ndcg@10. Default: ["ndcg@10", "map", "mrr",

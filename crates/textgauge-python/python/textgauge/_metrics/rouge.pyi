@@ -44,6 +44,7 @@ def rouge(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     types: str | PathLike[str] | Sequence[str | PathLike[str]] = ["rouge1", "rouge2", "rougeL", "rougeLsum"],
     measure: Literal["f1", "recall", "precision"] = "f1",
@@ -95,6 +96,7 @@ def rouge(
             "coco": pycocoevalcap 1.2
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         types: The scores to give: rouge1, rouge2 and so on, rougeL, rougeLsum, rougeW, rougeS,
             rougeSU. Default: ["rouge1", "rouge2", "rougeL", "rougeLsum"].

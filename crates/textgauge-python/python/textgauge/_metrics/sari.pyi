@@ -24,6 +24,7 @@ def sari(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb", "ja-mecab", "ko-mecab", "sentencepiece", "flores101", "flores200", "spBLEU-1K"] = "auto",
     tokenizer_model: str | PathLike[str] | None = None,
@@ -51,6 +52,7 @@ def sari(
             "easse": EASSE at commit 6a4352e, with sacreBLEU 2.6.0
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into tokens. Default: "auto".
             "auto": What suits the metric and the script. ROUGE takes unicode; the others pick

@@ -25,6 +25,7 @@ def self_bleu(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     tokenize: Literal["auto", "13a", "intl", "zh", "char", "whitespace", "unicode", "ascii", "jieba", "ptb", "ja-mecab", "ko-mecab", "sentencepiece", "flores101", "flores200", "spBLEU-1K"] = "auto",
     tokenizer_model: str | PathLike[str] | None = None,
@@ -52,6 +53,7 @@ def self_bleu(
             "nltk": NLTK 3.10.4
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into tokens. Default: "auto".
             "auto": What suits the metric and the script. ROUGE takes unicode; the others pick

@@ -28,6 +28,7 @@ def tfidf(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     tf: Literal["relative", "count", "log"] = "relative",
     idf: Literal["plain", "plus-one", "smooth"] = "plain",
@@ -59,6 +60,7 @@ def tfidf(
             "sklearn": scikit-learn 1.9.1
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         tf: How a term's count in a text is weighed. Default: "relative".
             "relative": The count over the number of all terms in the text.

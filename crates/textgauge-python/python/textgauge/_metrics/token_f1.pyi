@@ -21,6 +21,7 @@ def token_f1(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     lowercase: bool = True,
     nfc: bool = True,
@@ -45,6 +46,7 @@ def token_f1(
             "squad": SQuAD 2.0's evaluation script
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         lowercase: Ignore case. Default: True.
         nfc: Compose text to Unicode NFC, so that both ways to write an accent are equal.

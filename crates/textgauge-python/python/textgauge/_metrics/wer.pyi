@@ -26,6 +26,7 @@ def wer(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     tokenize: Literal["mixed", "whitespace", "ascii-whitespace", "space", "wenet"] = "mixed",
     lowercase: bool = False,
@@ -56,6 +57,7 @@ def wer(
             "wenet": WeNet's compute-wer.py --char=1, at commit 0154699
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         tokenize: How text is cut into words. Default: "mixed".
             "mixed": At whitespace and the dividers of Tibetan and Ethiopic, and around each

@@ -180,6 +180,7 @@ def score(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     **options: object,
 ) -> Scores: ...

@@ -46,7 +46,7 @@ fn reproduce<'py>(
     check_reproduced(&wanted, found, false).or_raise()?;
     let keep = Keep { values: per_segment, stats: ci };
     let given = Arguments { hyps, refs, reference_sets, sources };
-    let scores = text_metrics::scores(&built, given, keep, threads, ci)?;
+    let scores = text_metrics::scores(&built, given, keep, threads, ci, None)?;
     let measured = scores.system()?.measured;
     let found = measured.iter().map(|metric| metric.signature());
     warn(py, check_reproduced(&wanted, found, true).or_raise()?)?;

@@ -67,7 +67,7 @@ pub(super) fn score_files(
 
 #[pymethods]
 impl Report {
-    /// The systems' names, the baseline's first.
+    /// The systems' names, the baseline's first or, on a leaderboard, the best one's.
     fn keys(&self) -> Vec<&str> {
         self.concluded.evaluation.systems.iter().map(|system| &*system.name).collect()
     }

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::PyDict;
 use textgauge::report::{Concluded, Request};
 use textgauge::{AnalysisOptions, Evaluation, Evaluator, Keep, System, Test, Threads};
 
@@ -12,7 +12,7 @@ use crate::hypotheses::Hypotheses;
 use crate::run::detached_on;
 use crate::segments::{Arguments, References, Segments};
 use crate::text_metrics::choice;
-use crate::texts::{is_missing, items};
+use crate::texts::segment_names;
 use crate::warnings::warn;
 use crate::{options, results};
 
@@ -77,6 +77,13 @@ impl Study {
             ));
         }
         let only: Vec<String> = given[0].1.keys().into_iter().map(String::from).collect();
+        let mut clusters = given.iter().filter_map(|(_, scores)| scores.clusters());
+        let names = clusters.next().unwrap_or_default().to_vec();
+        if call.clusters.is_none() && clusters.any(|others| others != names) {
+            return Err(PyValueError::new_err(
+                "the results have different clusters; choose with clusters=",
+            ));
+        }
         let system = |(name, scores): (String, results::Scores)| {
             if !scores.has_intervals() {
                 return Err(PyValueError::new_err(format!("{name} must be scored with ci=True")));
@@ -89,33 +96,16 @@ impl Study {
         };
         let systems = given.into_iter().map(system).collect::<PyResult<_>>()?;
         // The metrics may have more scores than were given.
-        Ok(Self {
-            request: Request { only: Some(only), ..Request::default() },
-            ..Self::of_systems(systems)
-        })
+        let mut study = Self::of_systems(systems);
+        study.request.only = Some(only);
+        study.evaluation.clusters.names = names;
+        Ok(study)
     }
 
     /// Whether each segment's own score is known.
     fn has_values(&self) -> bool {
         let mut metrics = self.evaluation.systems.iter().flat_map(|system| &system.measured);
         metrics.all(|metric| metric.per_segment(0).is_some())
-    }
-
-    /// One name for each segment, from the argument `name`. A missing value is the empty name.
-    fn names(&self, name: &str, values: Option<&Bound<'_, PyAny>>) -> PyResult<Vec<String>> {
-        let Some(values) = values else { return Ok(Vec::new()) };
-        let (values, segments) = (items(values, name)?, self.evaluation.systems[0].segments());
-        if values.len() as u64 != segments {
-            return Err(PyValueError::new_err(format!(
-                "{name} has length {} but there are {segments} segments",
-                values.len()
-            )));
-        }
-        let text = |value: Bound<'_, PyAny>| {
-            let is_blank = !value.is_instance_of::<PyString>() && is_missing(&value);
-            Ok(if is_blank { String::new() } else { value.str()?.to_string_lossy().into_owned() })
-        };
-        values.iter().map(text).collect()
     }
 
     /// Does what `request` asks with these systems.
@@ -131,7 +121,7 @@ impl Study {
     }
 }
 
-/// The arguments of `compare` and `analyse`, by name.
+/// The arguments of `compare`, `leaderboard` and `analyse`, by name.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(super) struct Call<'py> {
@@ -142,7 +132,10 @@ pub(super) struct Call<'py> {
     preset: Option<Bound<'py, PyAny>>,
     options: Bound<'py, PyDict>,
     groups: Option<Bound<'py, PyAny>>,
+    clusters: Option<Bound<'py, PyAny>>,
     ids: Option<Bound<'py, PyAny>>,
+    leaderboard: bool,
+    significance: Option<f64>,
     by_length: bool,
     examples: Option<usize>,
     test: Option<String>,
@@ -167,9 +160,15 @@ pub(super) fn read<'py>(
         count if count == systems.len() => Study::of_results(finished, &call)?,
         _ => return Err(PyTypeError::new_err("give texts for all systems, or results for all")),
     };
-    study.evaluation.groups = study.names("groups", call.groups.as_ref())?;
-    study.evaluation.ids = study.names("ids", call.ids.as_ref())?;
+    let segments = study.evaluation.systems[0].segments();
+    study.evaluation.groups = segment_names("groups", call.groups.as_ref(), segments)?;
+    study.evaluation.ids = segment_names("ids", call.ids.as_ref(), segments)?;
+    if call.clusters.is_some() {
+        study.evaluation.clusters.names =
+            segment_names("clusters", call.clusters.as_ref(), segments)?;
+    }
     let examples = match (call.examples, study.has_values()) {
+        (None, _) if call.leaderboard => 0,
         (given, true) => given.unwrap_or(AnalysisOptions::USUAL_EXAMPLES),
         (None | Some(0), false) => 0,
         _ => return Err(PyValueError::new_err("examples need results with per_segment=True")),
@@ -178,7 +177,9 @@ pub(super) fn read<'py>(
     let usual = AnalysisOptions::default();
     study.request.analysis = AnalysisOptions {
         intervals: true,
-        compare: study.evaluation.systems.len() > 1,
+        compare: study.evaluation.systems.len() > 1 && !call.leaderboard,
+        leaderboard: call.leaderboard,
+        level: call.significance,
         test: call.test.map(|name| name.parse::<Test>()).transpose().or_raise()?,
         resamples: call.resamples,
         seed: call.seed.unwrap_or(usual.seed),

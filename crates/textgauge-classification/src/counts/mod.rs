@@ -1,11 +1,14 @@
 //! The statistics of labels: how often each was given for each other.
 
+mod flat;
+
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{Fixed, Stats};
 
+pub(crate) use self::flat::FlatCounts;
 use crate::Label;
 use crate::averages::Outcomes;
 use crate::keyed::Keyed;
@@ -80,15 +83,24 @@ impl LabelCounts {
     /// Gives up the matrix for three counters a label.
     #[cold]
     fn fold_pairs(&mut self) {
-        std::mem::take(&mut self.pairs).for_each(|(gold, predicted), &weight| {
-            let none = Outcomes::default();
-            if gold == predicted {
-                self.classes.add_one(gold, &Outcomes { tp: weight, ..none }, 1);
-            } else {
-                self.classes.add_one(gold, &Outcomes { fn_: weight, ..none }, 1);
-                self.classes.add_one(predicted, &Outcomes { fp: weight, ..none }, 1);
-            }
+        std::mem::take(&mut self.pairs).for_each(|pair, &weight| {
+            for_each_outcome(pair, weight, |label, class| self.classes.add_one(label, class, 1));
         });
+    }
+}
+
+/// What rows with this gold and predicted label add to the outcomes of either.
+fn for_each_outcome(
+    (gold, predicted): &(Label, Label),
+    weight: Fixed,
+    mut visit: impl FnMut(&Label, &Outcomes<Fixed>),
+) {
+    let none = Outcomes::default();
+    if gold == predicted {
+        visit(gold, &Outcomes { tp: weight, ..none });
+    } else {
+        visit(gold, &Outcomes { fn_: weight, ..none });
+        visit(predicted, &Outcomes { fp: weight, ..none });
     }
 }
 
@@ -106,7 +118,7 @@ impl Stats for LabelCounts {
 }
 
 /// [`LabelCounts`] in label order, so that sums of floats have the same bits however rows arrived.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Table {
     /// The labels seen on either side, sorted.
     pub(crate) labels: Arc<[Label]>,
