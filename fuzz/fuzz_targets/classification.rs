@@ -59,9 +59,24 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let curves = twins::measure(&ClassScoresConfig::default(), &rows).curves().unwrap();
             twins::check_thresholds(&rows, &curves[0]);
         }
+        151..170 => check_answers(&String::from_utf8_lossy(&packed)),
         _ => check_explained(&any_options(&mut input, rows).unwrap_or_default()),
     }
 });
+
+/// Each line is a gold label. The answers are those lines as they are, and then with more after them.
+fn check_answers(text: &str) {
+    let gold: Vec<_> = text.lines().collect();
+    let longer: Vec<_> = gold.iter().map(|line| format!("{line} {text}")).collect();
+    let config = ClassifyConfig { extract: true, ..Default::default() };
+    let run = Run { keep: Keep::VALUES, ..Run::default() };
+    for answers in [Labels::from(&gold[..]), Labels::from(&longer[..])] {
+        let Ok(measured) = config.measure(&gold[..].into(), &answers, &run) else { return };
+        check_explained(&measured.scores().unwrap());
+        let classes = measured.report().unwrap().classes;
+        assert!(classes.iter().all(|it| it.true_positives + it.false_negatives > 0.0));
+    }
+}
 
 fn score(low: u8, high: u8) -> f64 {
     const EXTREMES: [f64; 6] = [-0.0, f64::MIN, f64::MAX, 5e-324, -5e-324, 1.0];

@@ -1,4 +1,4 @@
-//! CoNLL files and records of tags, under every scheme.
+//! CoNLL files and records of tags under every scheme, lists of entities, and segmented text.
 #![no_main]
 
 use textgauge::classification::EntityConfig;
@@ -19,14 +19,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         ..ColumnFiles::default()
     };
     let demand = Demand {
-        columns: EntityConfig::COLUMNS,
+        columns: config.columns(),
         has_label_sets: false,
         check_tag: &|tag| config.check_tag(tag),
         keeps_ids: true,
         progress: &|_, _| Ok(()),
     };
     let _ = files.read(&demand, |_, columns| {
-        let tags = columns.tags("pred")?;
+        let Ok(tags) = columns.tags("pred") else {
+            check_explained(&config.score_columns(columns)?);
+            return Ok(());
+        };
         let measured = config.measure(columns.tags("gold")?, tags, Keep::VALUES)?;
         measured.report().unwrap();
         let scores = measured.scores().unwrap();

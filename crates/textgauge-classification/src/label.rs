@@ -1,5 +1,6 @@
 //! What the metrics do with the names of classes.
 
+use textgauge_core::message::option;
 use textgauge_core::{Error, Result, message};
 use textgauge_text::Normalizer;
 
@@ -39,6 +40,16 @@ pub(crate) fn as_seen(named: &[Label], seen: &[Label]) -> Result<Vec<Label>> {
     }
     drop(known);
     Ok(labels)
+}
+
+/// The error for a table of scores whose `columns` are not as many as the `labels`.
+pub(crate) fn columns_unlike_labels(columns: usize, labels: &[Label]) -> Error {
+    Error::input(message!(
+        "there are {columns} columns of scores for {} labels ({}); set {} to the class of each column",
+        labels.len(),
+        some_of(labels),
+        option("labels")
+    ))
 }
 
 /// The positive one of `labels`, if they are 0 and 1, or false and true, or only one of these.

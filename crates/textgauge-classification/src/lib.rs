@@ -9,6 +9,7 @@ mod input;
 mod keyed;
 mod label;
 mod labels;
+mod mentions;
 mod records;
 mod report;
 mod view;
@@ -20,7 +21,7 @@ pub use class_scores::{
     labels_of_columns,
 };
 pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
-pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, Scheme};
+pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, EntityForm, Scheme};
 pub use input::Run;
 pub use labels::{Classification, ClassifyConfig, KappaWeights};
 pub use report::{ClassReport, ClassificationReport, Ratios};
@@ -143,4 +144,9 @@ fn keep_row<M: Metric>(metric: &M, kept: &mut Measurements<M::Stats>, row: M::St
     if let Some(stats) = &mut kept.segment_stats {
         stats.push(row);
     }
+}
+
+/// Keeps a sum that few metrics use out of the statistics that the others save.
+fn is_zero<T: Default + PartialEq>(sum: &T) -> bool {
+    *sum == T::default()
 }

@@ -1,6 +1,6 @@
 //! The columns that each metric of this family takes.
 
-use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Side};
+use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Side, Values};
 use textgauge_core::message::{option, quoted};
 use textgauge_core::{
     Error, Keep, MeasuredRows, Metric, RecordConfig, Result, Stats, Threads, message,
@@ -8,7 +8,7 @@ use textgauge_core::{
 
 use crate::{
     ClassScores, ClassScoresConfig, Classification, ClassifyConfig, Entities, EntityConfig,
-    Evaluated, Label, Run, labels_of_columns,
+    EntityForm, Evaluated, Label, Run, labels_of_columns,
 };
 
 const GOLD_LABELS: ColumnSpec = ColumnSpec::required(
@@ -26,14 +26,38 @@ fn weights<'a>(columns: &Columns<'a>) -> Result<Option<&'a [f64]>> {
     columns.get(WEIGHTS.name).map(|_| columns.weights(WEIGHTS.name)).transpose()
 }
 
+const fn classify_columns(predictions: ColumnKind) -> [ColumnSpec; 3] {
+    let help =
+        "The predicted labels; with `extract` a model's answers, and with `threshold` scores.";
+    [GOLD_LABELS, ColumnSpec::required("pred", Side::System, predictions, help), WEIGHTS]
+}
+
+const fn entity_columns(kind: ColumnKind) -> [ColumnSpec; 2] {
+    let gold = "For each sentence its tags, such as B-PER; or its entities, as spans or as strings by \
+                type; or its words with spaces between. A flat list of tags is one sentence.";
+    [
+        ColumnSpec::required("gold", Side::Gold, kind, gold),
+        ColumnSpec::required("pred", Side::System, kind, "The predictions, in the same form."),
+    ]
+}
+
+/// The answers in the column `name`, where one that is not known is empty.
+fn answers<'a>(columns: &Columns<'a>, name: &str) -> Result<Vec<&'a str>> {
+    Ok(columns.texts(name)?.iter().map(|text| text.unwrap_or_default()).collect())
+}
+
 impl RecordConfig for ClassifyConfig {
     type Metric = Classification;
 
-    const COLUMNS: &'static [ColumnSpec] = &[
-        GOLD_LABELS,
-        ColumnSpec::required("pred", Side::System, ColumnKind::Labels, "The predicted labels."),
-        WEIGHTS,
-    ];
+    const COLUMNS: &'static [ColumnSpec] = &classify_columns(ColumnKind::Labels);
+
+    fn columns(&self) -> &'static [ColumnSpec] {
+        match self.threshold {
+            Some(_) => const { &classify_columns(ColumnKind::Scores) },
+            None if self.extract => const { &classify_columns(ColumnKind::Answers) },
+            None => Self::COLUMNS,
+        }
+    }
 
     fn check(&self) -> Result<()> {
         // Whether the rows hold sets may only show in the input.
@@ -51,13 +75,22 @@ impl RecordConfig for ClassifyConfig {
         let run = Run { weights: weights(columns)?, keep, threads, ..Default::default() };
         let multilabel = self.multilabel || gold.is_multilabel();
         let metric = Self { multilabel, ..self.clone() }.build()?;
-        let measurements = metric.measure(gold, columns.labels("pred")?, &run)?;
+        let measurements = match columns.get("pred") {
+            Some(Values::Scores(scores, names)) => metric.measure_scores(gold, scores, names, &run),
+            Some(Values::Texts(_)) => {
+                metric.measure(gold, &answers(columns, "pred")?[..].into(), &run)
+            }
+            _ => metric.measure(gold, columns.labels("pred")?, &run),
+        }?;
         Ok(MeasuredRows { metric, measurements })
     }
 
     fn conclude(systems: &mut [(&str, MeasuredRows<Classification>)]) -> Result<()> {
         let alone: Vec<_> = systems.iter().map(|(_, system)| system.metric.clone()).collect();
         settle_together(systems, Classification::settle)?;
+        for (_, system) in systems.iter_mut() {
+            system.metric.read_answers(&mut system.measurements);
+        }
         for ((name, shared), mut alone) in systems.iter().zip(alone).filter(|_| systems.len() > 1) {
             let counts = &shared.measurements.tally.stats;
             alone.settle(counts)?;
@@ -143,20 +176,15 @@ impl RecordConfig for ClassScoresConfig {
 impl RecordConfig for EntityConfig {
     type Metric = Entities;
 
-    const COLUMNS: &'static [ColumnSpec] = &[
-        ColumnSpec::required(
-            "gold",
-            Side::Gold,
-            ColumnKind::Tags,
-            "For each sentence a list of tags, such as B-PER. A flat list is one sentence.",
-        ),
-        ColumnSpec::required(
-            "pred",
-            Side::System,
-            ColumnKind::Tags,
-            "The predicted tags, of the same lengths.",
-        ),
-    ];
+    const COLUMNS: &'static [ColumnSpec] = &entity_columns(ColumnKind::TagsOrAnswers);
+
+    fn columns(&self) -> &'static [ColumnSpec] {
+        match self.form {
+            EntityForm::Auto if !self.has_options_of_tags() => Self::COLUMNS,
+            EntityForm::Auto | EntityForm::Tags => const { &entity_columns(ColumnKind::Tags) },
+            EntityForm::Lists | EntityForm::Words => const { &entity_columns(ColumnKind::Answers) },
+        }
+    }
 
     fn check(&self) -> Result<()> {
         self.build().map(drop)
@@ -168,6 +196,11 @@ impl RecordConfig for EntityConfig {
         keep: Keep,
         _: Threads,
     ) -> Result<MeasuredRows<Entities>> {
+        if let Ok(gold) = answers(columns, "gold") {
+            let metric = self.for_texts(&gold).build()?;
+            let measurements = metric.measure_texts(&gold, &answers(columns, "pred")?, keep)?;
+            return Ok(MeasuredRows { metric, measurements });
+        }
         let metric = self.build()?;
         let measurements = metric.measure(columns.tags("gold")?, columns.tags("pred")?, keep)?;
         Ok(MeasuredRows { metric, measurements })

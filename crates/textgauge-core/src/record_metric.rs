@@ -15,6 +15,11 @@ pub trait RecordConfig: Config {
     /// Its input, in the order of the Python function's parameters.
     const COLUMNS: &'static [ColumnSpec];
 
+    /// Its input under these options, which may change the kind of a column and nothing else.
+    fn columns(&self) -> &'static [ColumnSpec] {
+        Self::COLUMNS
+    }
+
     /// Refuses options that suit no input, before any is read.
     ///
     /// # Errors

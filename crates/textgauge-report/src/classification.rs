@@ -1,4 +1,4 @@
-//! The per-class report and the confusion matrix, from the details of label or entity scores.
+//! The per-class report, the confusion matrix and the table of calibration, from scores' details.
 
 use std::cmp::Reverse;
 
@@ -104,6 +104,25 @@ pub fn confusion_matrix(scores: &Scores) -> Option<String> {
         [name].into_iter().chain(cells.iter().map(count)).collect()
     });
     Some(columns([titles.collect()].into_iter().chain(rows), &[Align::Left, Align::Right]))
+}
+
+/// The bins behind the calibration error, if that is among the scores.
+pub fn calibration(scores: &Scores) -> Option<String> {
+    let score = scores.get("calibration_error")?;
+    let row = |bin: &Value| {
+        let share = |key: &str| shown(&score.kind, bin[key].as_f64().unwrap_or(f64::NAN));
+        vec![
+            share("from"),
+            share("to"),
+            count(&bin["rows"]),
+            share("confidence"),
+            share("accuracy"),
+        ]
+    };
+    let titles = ["from", "to", "rows", "mean confidence", "came true"].map(String::from).into();
+    let rows = list(&score.details, "bins")?.iter().map(row);
+    let table = columns([titles].into_iter().chain(rows), &[Align::Right]);
+    Some(format!("Calibration, in percent: {}\n{table}", score.summary))
 }
 
 fn list<'a>(details: &'a Details, key: &str) -> Option<&'a [Value]> {

@@ -51,7 +51,7 @@ pub trait AnyRecordMetric: Send + Sync {
 
 impl<C: RecordConfig> AnyRecordMetric for C {
     fn columns(&self) -> &'static [ColumnSpec] {
-        C::COLUMNS
+        RecordConfig::columns(self)
     }
 
     fn signature(&self) -> Signature {

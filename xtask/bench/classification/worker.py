@@ -74,9 +74,61 @@ def binary_matrix() -> None:
         report(lambda: confusion_matrix(gold, pred), lambda m: [m.tn, m.fp, m.fn, m.tp])
 
 
-def roc_auc() -> None:
+def probabilities() -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     gold, _ = labels(10_000_000, 2)
-    scores = 1 / (1 + np.exp(0.5 - gold - random.normal(size=len(gold))))
+    return gold, 1 / (1 + np.exp(0.5 - gold - random.normal(size=len(gold))))
+
+
+def threshold() -> None:
+    gold, scores = probabilities()
+    if tool == "textgauge":
+        import textgauge as tg
+
+        report(lambda: [tg.classify(gold, scores, threshold=0.3, threads=1)["f1"].score], list)
+    else:
+        from sklearn.metrics import f1_score
+
+        report(lambda: [f1_score(gold, scores >= 0.3)], list)
+
+
+def brier() -> None:
+    gold, scores = probabilities()
+    if tool == "textgauge":
+        import textgauge as tg
+
+        report(lambda: [tg.brier_score(gold, scores, threads=1).score], list)
+    else:
+        from sklearn.metrics import brier_score_loss
+
+        report(lambda: [brier_score_loss(gold, scores)], list)
+
+
+def calibration() -> None:
+    gold, scores = probabilities()
+    if tool == "textgauge":
+        import textgauge as tg
+
+        report(
+            lambda: tg.calibration_error(gold, scores, threads=1).details["bins"],
+            lambda bins: [row[key] for key in ("accuracy", "confidence") for row in bins],
+        )
+    else:
+        from sklearn.calibration import calibration_curve
+
+        report(lambda: calibration_curve(gold, scores, n_bins=15), np.ravel)
+
+
+def answers() -> None:
+    import textgauge as tg
+
+    names = ["anger", "joy", "optimism", "sadness"]
+    gold, pred = ([names[label] for label in side] for side in labels(100_000, len(names)))
+    texts = [f"Tweet {at} mostly expresses **{name.title()}**." for at, name in enumerate(pred)]
+    report(lambda: our_report(tg.classify(gold, texts, extract=True, threads=1)), list)
+
+
+def roc_auc() -> None:
+    gold, scores = probabilities()
     if tool == "textgauge":
         import textgauge as tg
 
@@ -112,4 +164,14 @@ def entities() -> None:
         )
 
 
-{"report": full_report, "matrix": binary_matrix, "roc_auc": roc_auc, "entities": entities}[job]()
+JOBS = {
+    "report": full_report,
+    "matrix": binary_matrix,
+    "roc_auc": roc_auc,
+    "threshold": threshold,
+    "brier": brier,
+    "calibration": calibration,
+    "answers": answers,
+    "entities": entities,
+}
+JOBS[job]()

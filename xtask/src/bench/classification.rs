@@ -22,6 +22,10 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         report("full report, 100 labels a call", "100", "integers", 100.0),
         versus("binary confusion matrix, 10 million", &["matrix"], "rapidstats", 4.0),
         versus("ROC-AUC, 10 million", &["roc_auc"], "rapidstats", 5.0),
+        versus("F1 at a threshold, 10 million", &["threshold"], "scikit-learn", 2.0),
+        versus("Brier score, 10 million", &["brier"], "scikit-learn", 2.0),
+        versus("table of calibration, 10 million", &["calibration"], "scikit-learn", 2.0),
+        ours("labels in 100,000 answers", &["answers"]),
         versus("entity report, 234,000 tags", &["entities", &tags, "scores"], "seqeval", 100.0),
         // rusev-py's scores differ from seqeval's and ours, so only its gold counts are compared.
         versus(

@@ -78,7 +78,7 @@ pub(super) fn run(entry: &Entry, fixture: &Fixture) -> Result<Value> {
             ..ColumnFiles::default()
         };
         let demand = Demand {
-            columns: entry.columns(),
+            columns: metric.columns(),
             has_label_sets: metric.has_label_sets(),
             check_tag: &|tag| metric.check_tag(tag),
             keeps_ids: false,
@@ -87,7 +87,7 @@ pub(super) fn run(entry: &Entry, fixture: &Fixture) -> Result<Value> {
         files.read(&demand, |_, columns| measure(columns))?;
     } else {
         let held = input.inline.iter().map(|(name, value)| {
-            let column = entry.columns().iter().find(|column| column.name == name);
+            let column = metric.columns().iter().find(|column| column.name == name);
             let column = column.with_context(|| format!("{} has no column {name}", entry.name))?;
             Ok((column.name, Inline::of(column, value.clone())?))
         });
@@ -155,6 +155,7 @@ enum Inline {
     /// A sentence is a string of tags with spaces between.
     Tags(LabelLists),
     Scores(Vec<f64>, usize),
+    Answers(Vec<String>),
     /// A table of rows by key, each a table of numbers by id.
     ScoredIds(ScoredIds),
 }
@@ -170,7 +171,8 @@ impl Inline {
     fn of(column: &ColumnSpec, value: toml::Value) -> Result<Self> {
         Ok(match column.kind {
             ColumnKind::Labels => Self::Labels(labels(value.try_into()?)),
-            ColumnKind::Tags => {
+            ColumnKind::Answers => Self::Answers(value.try_into()?),
+            ColumnKind::Tags | ColumnKind::TagsOrAnswers => {
                 let sentences: Vec<String> = value.try_into()?;
                 let tags = sentences.iter().map(|it| Vec::from_iter(it.split_whitespace()));
                 Self::Tags(LabelLists::from_texts(&Vec::from_iter(tags)))
@@ -195,6 +197,7 @@ impl Inline {
         Ok(match self {
             Self::Labels(labels) => Values::Labels(labels.borrowed()),
             Self::Tags(tags) => Values::Tags(tags),
+            Self::Answers(texts) => Values::Texts(texts.iter().map(|it| Some(&**it)).collect()),
             Self::Scores(all, width) => {
                 Values::Scores(ScoreTable::new(all[..].into(), *width)?, &[])
             }

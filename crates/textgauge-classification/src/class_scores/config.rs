@@ -7,17 +7,18 @@ use textgauge_core::{Config, Dependency, Error, Preset, Result, message};
 
 use super::MAX_COLUMNS;
 use crate::input::{Coded, joint_ids};
-use crate::label::{as_seen, some_of, usual_positive};
+use crate::label::{as_seen, columns_unlike_labels, some_of, usual_positive};
 use crate::labels::unknown_positive;
 use crate::{
     Average, ClassScores, Evaluated, Label, Labels, MAX_MATRIX_LABELS, Numbers, Run, ScoreTable,
 };
 
-/// ROC-AUC, average precision, the best F1, log loss and top-k accuracy of a classifier's scores.
+/// ROC-AUC, average precision, the best F1, log loss, calibration and more of a classifier's scores.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ClassScoresConfig {
-    /// The scores to give. By default, all that suit the input.
+    /// The scores to give. By default all that suit the input, but for brier_score and
+    /// calibration_error.
     pub measures: Option<Vec<ClassScoresMeasure>>,
     /// How the classes make one ROC-AUC, average precision and best F1.
     pub average: Average,
@@ -35,6 +36,8 @@ pub struct ClassScoresConfig {
     pub ties: Ties,
     /// Log loss keeps probabilities this far from 0 and 1. If unset, the precision of their type.
     pub epsilon: Option<f64>,
+    /// Into how many ranges of equal width calibration_error sorts the confidences.
+    pub bins: u32,
     /// With two labels other than 0 and 1 and no positive label, take the greater one.
     pub assume_positive: bool,
     /// Refuse a ROC-AUC over several columns unless each row adds up to 1.
@@ -61,6 +64,12 @@ pub enum ClassScoresMeasure {
     LogLoss,
     /// The share of rows whose gold class is among the k highest scores.
     TopKAccuracy,
+    /// The mean squared error of the probabilities.
+    #[serde(alias = "brier")]
+    BrierScore,
+    /// The mean gap between confidence and accuracy (ECE). Its details hold the table of bins.
+    #[serde(alias = "ece")]
+    CalibrationError,
 }
 
 /// Whom each class is ranked against.
@@ -96,7 +105,14 @@ impl ClassScoresMeasure {
             Self::BestF1 => "best_f1",
             Self::LogLoss => "log_loss",
             Self::TopKAccuracy => "top_k_accuracy",
+            Self::BrierScore => "brier_score",
+            Self::CalibrationError => "calibration_error",
         }
+    }
+
+    /// Whether it takes only scores from 0 to 1.
+    pub(super) fn needs_probabilities(self) -> bool {
+        matches!(self, Self::LogLoss | Self::BrierScore | Self::CalibrationError)
     }
 
     /// Whether it depends on the order of all scores, and so keeps them.
@@ -117,6 +133,7 @@ impl Default for ClassScoresConfig {
             top_k: 2,
             ties: Ties::Share,
             epsilon: Some(f64::EPSILON),
+            bins: 15,
             assume_positive: false,
             require_probabilities: false,
             multilabel: false,
@@ -143,8 +160,8 @@ impl Config for ClassScoresConfig {
     const DEPENDENCIES: &'static [Dependency<Self>] = &[
         Dependency::new(
             "average",
-            "roc_auc, average_precision or best_f1 among the measures",
-            |config| config.may_give(ClassScoresMeasure::ranks),
+            "roc_auc, average_precision, best_f1 or calibration_error among the measures",
+            |config| config.may_give(|it| it.ranks() || it == ClassScoresMeasure::CalibrationError),
         ),
         Dependency::new("multi_class", "roc_auc among the measures", |config| {
             config.may_give(ClassScoresMeasure::ranks)
@@ -160,6 +177,9 @@ impl Config for ClassScoresConfig {
         }),
         Dependency::new("ties", "top_k_accuracy among the measures", |config| {
             config.may_give(|it| it == ClassScoresMeasure::TopKAccuracy)
+        }),
+        Dependency::new("bins", "calibration_error among the measures", |config| {
+            config.measures.iter().flatten().any(|it| *it == ClassScoresMeasure::CalibrationError)
         }),
         Dependency::new("epsilon", "log_loss among the measures", |config| {
             config.may_give(|it| it == ClassScoresMeasure::LogLoss)
@@ -184,6 +204,7 @@ impl ClassScoresConfig {
         if config.top_k == 0 {
             return Err(Error::option("top_k", "must be at least 1"));
         }
+        Error::check_range("bins", config.bins, 1..=1000)?;
         config.settle_average()?;
         let measures = config.measures.take().unwrap_or_else(|| config.usual_measures());
         if measures.is_empty()
@@ -239,14 +260,7 @@ impl ClassScoresConfig {
             config.labels = None;
         } else if config.labels.get_or_insert(seen).len() != scores.columns() {
             let labels = config.labels.unwrap_or_default();
-            return Err(Error::input(message!(
-                "there are {} columns of scores for {} labels ({}); set {} to the class of each \
-                 column",
-                scores.columns(),
-                labels.len(),
-                some_of(&labels),
-                option("labels")
-            )));
+            return Err(columns_unlike_labels(scores.columns(), &labels));
         }
         let mut metric = config.build()?;
         let measurements = metric.measure_coded(gold, &coded, scores, run)?;
@@ -366,7 +380,7 @@ impl ClassScoresConfig {
         use ClassScoresMeasure::*;
         match measure {
             AveragePrecision | BestF1 if self.one_vs_one() => Some("multi_class to be ovr"),
-            LogLoss | TopKAccuracy if self.multilabel => Some("one gold label a row"),
+            _ if self.multilabel && !measure.ranks() => Some("one gold label a row"),
             TopKAccuracy if self.labels.is_none() => Some("a column of scores for each class"),
             _ => None,
         }

@@ -1,5 +1,6 @@
-//! Scores of a classifier's scores: curves, log loss and top-k accuracy.
+//! Scores of a classifier's scores: curves, log loss, calibration and top-k accuracy.
 
+mod calibration;
 mod column_names;
 mod config;
 mod curve;
@@ -11,11 +12,13 @@ mod sort;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use textgauge_core::message::counted;
 use textgauge_core::{
     Details, Direction, Error, Fixed, Message, Metric, Result, Scale, ScoreKind, Signature, Tally,
     Warning, WarningKind, WeightedSum, details, impl_stats, warning,
 };
 
+use calibration::Bins;
 pub use column_names::labels_of_columns;
 pub use config::{ClassScoresConfig, ClassScoresMeasure, MultiClass, Ties};
 pub use curve::Curve;
@@ -67,9 +70,11 @@ enum Layout {
 pub struct ScoreStats {
     ranked: Ranked,
     sums: Sums,
+    #[serde(default, skip_serializing_if = "Bins::is_empty")]
+    bins: Bins,
 }
 
-impl_stats!(ScoreStats { ranked, sums });
+impl_stats!(ScoreStats { ranked, sums, bins });
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -77,6 +82,8 @@ struct Sums {
     weight: Fixed,
     loss: Fixed,
     hits: Fixed,
+    #[serde(default, skip_serializing_if = "crate::is_zero")]
+    squared_error: Fixed,
     /// Rows with a score outside 0..=1.
     improbable: u64,
     /// Rows whose probabilities do not add up to 1.
@@ -85,7 +92,7 @@ struct Sums {
     clipped: u64,
 }
 
-impl_stats!(Sums { weight, loss, hits, improbable, unnormalized, clipped });
+impl_stats!(Sums { weight, loss, hits, squared_error, improbable, unnormalized, clipped });
 
 impl ClassScores {
     fn new(config: ClassScoresConfig, measures_were_chosen: bool) -> Self {
@@ -104,6 +111,16 @@ impl ClassScores {
                 direction: Direction::LowerIsBetter,
                 range: (0.0, f64::INFINITY),
                 scale: Scale::Plain,
+            },
+            ClassScoresMeasure::BrierScore => ScoreKind {
+                name: measure.name().into(),
+                direction: Direction::LowerIsBetter,
+                range: (0.0, if config.labels.iter().flatten().count() > 2 { 2.0 } else { 1.0 }),
+                scale: Scale::Plain,
+            },
+            ClassScoresMeasure::CalibrationError => ScoreKind {
+                direction: Direction::LowerIsBetter,
+                ..ScoreKind::fraction(measure.name().into())
             },
             _ => ScoreKind::fraction(measure.name().into()),
         };
@@ -303,6 +320,7 @@ impl Metric for ClassScores {
             ("top_k", !has(ClassScoresMeasure::TopKAccuracy)),
             ("ties", !has(ClassScoresMeasure::TopKAccuracy)),
             ("epsilon", !has(ClassScoresMeasure::LogLoss)),
+            ("bins", !has(ClassScoresMeasure::CalibrationError)),
             ("assume_positive", true),
             ("require_probabilities", true),
         ];
@@ -316,6 +334,8 @@ impl Metric for ClassScores {
             ClassScoresMeasure::LogLoss if sums.improbable > 0 => f64::NAN,
             ClassScoresMeasure::LogLoss => sums.loss.to_f64() / sums.weight.to_f64(),
             ClassScoresMeasure::TopKAccuracy => sums.hits.to_f64() / sums.weight.to_f64(),
+            ClassScoresMeasure::BrierScore => sums.squared_error.to_f64() / sums.weight.to_f64(),
+            ClassScoresMeasure::CalibrationError => calibration::error(&stats.bins),
             _ if self.layout == Layout::PerPair => self.one_vs_one(stats),
             measure => self.mean(
                 self.averaged(stats)
@@ -324,7 +344,7 @@ impl Metric for ClassScores {
         }
     }
 
-    /// One row has a log loss and a top-k credit, but no curve.
+    /// One row has a loss, a gap and a top-k credit, but no curve.
     fn segment_value(&self, stats: &ScoreStats, score: usize) -> f64 {
         if self.measures()[score].ranks() { f64::NAN } else { self.value(stats, score) }
     }
@@ -338,6 +358,10 @@ impl Metric for ClassScores {
         match self.measures()[score] {
             ClassScoresMeasure::LogLoss => details! { "clipped": stats.sums.clipped },
             ClassScoresMeasure::TopKAccuracy => details! { "k": self.config.top_k },
+            ClassScoresMeasure::BrierScore => Details::new(),
+            ClassScoresMeasure::CalibrationError => {
+                calibration::details(&stats.bins, self.config.bins)
+            }
             measure => self.curve_details(stats, measure),
         }
     }
@@ -347,6 +371,13 @@ impl Metric for ClassScores {
         match (self.measures()[score], &self.config.positive) {
             (ClassScoresMeasure::LogLoss, _) => "nats".into(),
             (ClassScoresMeasure::TopKAccuracy, _) => format!("k = {}", self.config.top_k),
+            (ClassScoresMeasure::BrierScore, _) => String::new(),
+            (ClassScoresMeasure::CalibrationError, positive) => {
+                let class = positive.as_ref().map_or("the likeliest label".into(), |label| {
+                    format!("positive label {}", label.quoted())
+                });
+                format!("{class}, {}", counted(self.config.bins as usize, "bin"))
+            }
             (ClassScoresMeasure::BestF1, Some(_)) => {
                 let best = self.contests(stats).map(|(_, contest)| contest.best_f1().threshold);
                 best.filter(|best| !best.is_nan())
@@ -363,16 +394,18 @@ impl Metric for ClassScores {
 
     fn warnings(&self, stats: &ScoreStats) -> Vec<Warning> {
         let mut warnings = self.curve_warnings(stats);
-        let Sums { weight, loss, hits, improbable, unnormalized, clipped } = stats.sums;
+        let Sums { weight, loss, hits, improbable, unnormalized, clipped, .. } = stats.sums;
         if improbable > 0 {
             warnings.push(warning!(
                 Undefined,
                 "log_loss is undefined, as {improbable} rows have a score outside 0 to 1"
             ));
         } else if unnormalized > 0 {
+            let first = self.measures().iter().find(|measure| measure.needs_probabilities());
+            let name = first.map_or("log_loss", |measure| measure.name());
             warnings.push(warning!(
                 Input,
-                "the probabilities of {unnormalized} rows do not add up to 1; log_loss takes them \
+                "the probabilities of {unnormalized} rows do not add up to 1; {name} takes them \
                  as they are"
             ));
         }

@@ -2,6 +2,7 @@
 
 use textgauge_core::{Stats, Tally};
 
+use super::calibration::Bins;
 use super::ranked::{List, Ranked};
 use super::{ScoreStats, Sums};
 
@@ -15,6 +16,7 @@ pub(super) struct Presorted {
     rows: Vec<u64>,
     /// The rest of the statistics, of each unit that has any.
     sums: Vec<(usize, Sums)>,
+    bins: Vec<(usize, Bins)>,
 }
 
 struct Item {
@@ -38,7 +40,9 @@ impl Presorted {
         let rows = units.iter().map(|unit| unit.segments).collect();
         let sums = units.iter().map(|unit| unit.stats.sums.clone()).enumerate();
         let sums = sums.filter(|(_, sums)| *sums != Sums::default()).collect();
-        Self { lists, is_weighted, rows, sums }
+        let bins = units.iter().map(|unit| unit.stats.bins.clone()).enumerate();
+        let bins = bins.filter(|(_, bins)| !bins.is_empty()).collect();
+        Self { lists, is_weighted, rows, sums, bins }
     }
 
     /// The sum in which each unit counts so many `times`.
@@ -48,12 +52,14 @@ impl Presorted {
         for (unit, own) in self.sums.iter().filter(|(unit, _)| times[*unit] > 0) {
             sums.add(own, times[*unit].into());
         }
+        let mut bins = Bins::default();
+        self.bins.iter().for_each(|(unit, own)| bins.add(own, times[*unit].into()));
         let only_picks = !self.is_weighted && times.iter().all(|&times| times <= 1);
         let list = |items: &Vec<Item>| {
             if only_picks { pick(items, times) } else { self.weigh(items, times) }
         };
         let lists = self.lists.iter().map(list).collect();
-        Tally::pooled(ScoreStats { ranked: Ranked::of_sorted(lists), sums }, rows)
+        Tally::pooled(ScoreStats { ranked: Ranked::of_sorted(lists), sums, bins }, rows)
     }
 
     fn weigh(&self, items: &[Item], times: &[u32]) -> List {
@@ -115,7 +121,7 @@ mod tests {
             let gold: Vec<_> = (0..3).chain(rows[3..].iter().map(|row| row.0)).collect();
             let scores: Vec<_> = rows.iter().flat_map(|row| row.1).map(|n| f64::from(n) / 9.0).collect();
             let weights: Vec<_> = rows.iter().map(|row| f64::from(row.2 + 1) / 7.0).collect();
-            let measures = [ClassScoresMeasure::RocAuc, ClassScoresMeasure::AveragePrecision, ClassScoresMeasure::BestF1, ClassScoresMeasure::LogLoss];
+            let measures = [ClassScoresMeasure::RocAuc, ClassScoresMeasure::AveragePrecision, ClassScoresMeasure::BestF1, ClassScoresMeasure::LogLoss, ClassScoresMeasure::BrierScore, ClassScoresMeasure::CalibrationError];
             let config = ClassScoresConfig { measures: Some(measures.into()), ..Default::default() };
             let keep = Keep { stats: true, values: false };
             let run = Run { weights: is_weighted.then_some(&weights), keep, ..Run::default() };

@@ -4,9 +4,10 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 use textgauge_core::{Error, Fixed, Keep, Measurements, Result, Stats, Tally};
 
+use super::calibration::{self, Bin};
 use super::ranked::{Entry, List, Ranked, key};
 use super::{ClassScores, ClassScoresMeasure, Layout, ScoreStats, Sums, Ties};
-use crate::input::{BLOCK, Coded, joint_ids};
+use crate::input::{BLOCK, Coded, check_finite, joint_ids};
 use crate::label::{as_seen, some_of};
 use crate::{Labels, Run, ScoreTable};
 
@@ -50,6 +51,9 @@ impl ClassScores {
         let mut lists = if ranks { self.layout.lists(rows, columns) } else { Vec::new() };
         let one_plain_column = columns == 1 && run.weights.is_none() && !gold.is_multilabel();
         let mut sums = Sums::default();
+        let calibrates = self.measures().contains(&ClassScoresMeasure::CalibrationError);
+        let mut bins =
+            vec![Bin::default(); if calibrates { self.config.bins as usize + 1 } else { 0 }];
         let block_rows = (BLOCK / columns).max(1);
         let (mut values, mut classes) = (vec![0.0; block_rows * columns], Vec::new());
         for first in (0..rows).step_by(block_rows) {
@@ -91,6 +95,10 @@ impl ClassScores {
                     false => Sums::default(),
                 };
                 sums.add(&own, 1);
+                let own_bin = calibrates.then(|| self.bin(scores, gold[0], weight));
+                if let Some((position, bin)) = &own_bin {
+                    bins[*position as usize].add(bin, 1);
+                }
                 if run.keep != Keep::NOTHING {
                     let mut entries = SmallVec::new();
                     if ranks && run.keep.stats {
@@ -98,12 +106,15 @@ impl ClassScores {
                             entries.push(Entry { list: list as u32, key: key(score), weight });
                         });
                     }
-                    let stats = ScoreStats { ranked: Ranked::of_entries(entries), sums: own };
+                    let ranked = Ranked::of_entries(entries);
+                    let stats =
+                        ScoreStats { ranked, sums: own, bins: own_bin.into_iter().collect() };
                     crate::keep_row(self, &mut kept, stats);
                 }
             }
         }
-        let stats = ScoreStats { ranked: Ranked::of_lists(lists, run.threads)?, sums };
+        let bins = (0..).zip(bins).filter(|(_, bin)| *bin != Bin::default()).collect();
+        let stats = ScoreStats { ranked: Ranked::of_lists(lists, run.threads)?, sums, bins };
         Ok(Measurements { tally: Tally::pooled(stats, rows as u64), ..kept })
     }
 
@@ -142,26 +153,53 @@ impl ClassScores {
             let problem = format!("the scores add up to {}, but must be probabilities", total());
             return Err(Error::input(problem));
         }
-        if self.measures().contains(&ClassScoresMeasure::LogLoss) {
-            match scores.iter().find(|score| !(0.0..=1.0).contains(*score)) {
-                Some(score) if self.measures_were_chosen => {
-                    let problem = format!("log loss needs probabilities from 0 to 1, not {score}");
-                    return Err(Error::input(problem));
+        let improbable = scores.iter().find(|score| !(0.0..=1.0).contains(*score));
+        for &measure in self.measures() {
+            if measure.needs_probabilities() {
+                match improbable {
+                    Some(score) if self.measures_were_chosen => {
+                        let name = measure.name().replace('_', " ");
+                        let problem =
+                            format!("{name} needs probabilities from 0 to 1, not {score}");
+                        return Err(Error::input(problem));
+                    }
+                    Some(_) => {
+                        sums.improbable = 1;
+                        continue;
+                    }
+                    None => sums.unnormalized = u64::from(unnormalized),
                 }
-                Some(_) => sums.improbable = 1,
-                None => {
+            }
+            match measure {
+                ClassScoresMeasure::LogLoss => {
                     let right = scores.get(gold as usize).copied().unwrap_or(1.0 - scores[0]);
                     let epsilon = self.config.epsilon.unwrap_or(f64::EPSILON);
                     sums.loss = Fixed::from(-weight * right.clamp(epsilon, 1.0 - epsilon).ln());
                     sums.clipped = u64::from(right < epsilon);
-                    sums.unnormalized = u64::from(unnormalized);
                 }
+                ClassScoresMeasure::BrierScore => {
+                    sums.squared_error = Fixed::from(weight * squared_error(scores, gold));
+                }
+                ClassScoresMeasure::TopKAccuracy => {
+                    sums.hits = Fixed::from(weight * self.top_k_credit(scores, gold as usize));
+                }
+                _ => {}
             }
         }
-        if self.measures().contains(&ClassScoresMeasure::TopKAccuracy) {
-            sums.hits = Fixed::from(weight * self.top_k_credit(scores, gold as usize));
-        }
         Ok(sums)
+    }
+
+    /// Where a row of probabilities belongs in the table of calibration, and what it adds there. Its
+    /// confidence is that in the positive class or, without one, in the first of the likeliest.
+    fn bin(&self, scores: &[f64], gold: u32, weight: f64) -> (u32, Bin) {
+        let likelier =
+            |best: usize, next: usize| if scores[next] > scores[best] { next } else { best };
+        let column = match self.layout {
+            Layout::Column(positive) => positive,
+            _ => (1..scores.len()).fold(0, likelier),
+        };
+        let position = calibration::position(scores[column], self.config.bins);
+        (position, Bin::of_row(scores[column], column == gold as usize, weight))
     }
 
     fn top_k_credit(&self, scores: &[f64], gold: usize) -> f64 {
@@ -174,6 +212,13 @@ impl ClassScores {
             Ties::Last => f64::from(tied(&scores[gold..], own) <= places),
         }
     }
+}
+
+/// Brier's sum over the classes. Two columns count each error twice, so theirs is halved.
+fn squared_error(probabilities: &[f64], gold: u32) -> f64 {
+    let errors = (0..).zip(probabilities).map(|(class, given)| given - f64::from(class == gold));
+    let sum: f64 = errors.map(|error| error * error).sum();
+    if probabilities.len() == 2 { sum / 2.0 } else { sum }
 }
 
 impl Layout {
@@ -218,13 +263,4 @@ fn split(scores: &[f64], gold: &[u32], lists: &mut [List]) {
     }
     lists[0].keys.extend_from_slice(&keys[0][..negatives]);
     lists[1].keys.extend_from_slice(&keys[1][..positives]);
-}
-
-fn check_finite(values: &[f64], first_row: usize, columns: usize) -> Result<()> {
-    if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
-        return Ok(());
-    }
-    let at = values.iter().position(|value| !value.is_finite()).unwrap_or(0);
-    let problem = format!("the score is {}, and must be a finite number", values[at]);
-    Err(Error::input(problem).in_segment(first_row + at / columns))
 }

@@ -11,7 +11,8 @@ use crate::view::Settled;
 const OUTCOMES: usize = 3;
 
 /// The columns for parts of some input: the cells of its confusion matrix that are in use or, if
-/// it has none, the outcomes of each class and then the overlaps of sets.
+/// it has none, the outcomes of each class and then the overlaps of sets. If any answers are
+/// unclear, a column for those of each class follows.
 pub(crate) struct FlatCounts {
     whole: Table,
 }
@@ -27,6 +28,11 @@ impl FlatCounts {
     }
 
     pub(crate) fn width(&self) -> usize {
+        let with_unclear = if self.whole.unclear() > 0.0 { self.whole.classes.len() } else { 0 };
+        self.start_of_unclear() + with_unclear
+    }
+
+    fn start_of_unclear(&self) -> usize {
         let Table { cells, classes, overlaps, .. } = &self.whole;
         cells.as_ref().map_or(OUTCOMES * classes.len() + overlaps.len(), Vec::len)
     }
@@ -35,6 +41,9 @@ impl FlatCounts {
     pub(crate) fn spread(&self, counts: &LabelCounts, put: &mut dyn FnMut(usize, f64)) {
         let Table { labels, cells, overlaps, .. } = &self.whole;
         let position = |label: &Label| labels.partition_point(|other| other < label);
+        counts.answers.for_each(|(gold, _), weight| {
+            put(self.start_of_unclear() + position(gold), weight.to_f64());
+        });
         if let Some(cells) = cells {
             return counts.pairs.for_each(|(gold, predicted), weight| {
                 let cell = (position(gold) as u32, position(predicted) as u32);
@@ -85,6 +94,11 @@ impl FlatCounts {
             }
             overlaps.iter_mut().zip(of_overlaps).for_each(|((_, count), &sum)| *count = sum);
         }
+        let unclear = &row[self.start_of_unclear()..self.width()];
+        classes.iter_mut().zip(unclear).for_each(|(class, sum)| class.fn_ += sum);
+        // No score depends on why an answer is unclear.
+        table.no_label = unclear.iter().sum();
+        table.several_labels = 0.0;
         if overlaps.is_empty() {
             table.total = classes.iter().map(Outcomes::gold).sum();
             table.correct = classes.iter().map(|class| class.tp).sum();

@@ -2,6 +2,7 @@
 
 mod flat;
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
@@ -12,6 +13,7 @@ pub(crate) use self::flat::FlatCounts;
 use crate::Label;
 use crate::averages::Outcomes;
 use crate::keyed::Keyed;
+use crate::mentions::{LabelFinder, Unclear};
 
 /// The most labels for which there is a confusion matrix. Past it, each label has three counters.
 pub const MAX_MATRIX_LABELS: usize = 1000;
@@ -29,9 +31,21 @@ pub struct LabelCounts {
     /// Rows of sets, by how their two sets overlap.
     #[serde(skip_serializing_if = "Keyed::is_empty")]
     overlaps: Keyed<Overlap, Fixed, 0>,
+    /// Rows by gold label and answer, for answers that are not known to name a label.
+    #[serde(skip_serializing_if = "Keyed::is_empty")]
+    answers: Keyed<(Label, Answer), Fixed, 0>,
     /// Built on first use, as every score and detail starts from it.
     #[serde(skip)]
     table: OnceLock<Arc<Table>>,
+}
+
+/// What a model answered in place of a label.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Answer {
+    /// It may name a gold label that only another shard has, so it is kept until all are known.
+    Unread(Box<str>),
+    Unclear(Unclear),
 }
 
 /// How the gold and the predicted set of one row compare.
@@ -53,6 +67,51 @@ impl LabelCounts {
         Self { classes: classes.into_iter().collect(), ..Self::default() }
     }
 
+    pub(crate) fn of_answers(answers: impl IntoIterator<Item = ((Label, Answer), Fixed)>) -> Self {
+        Self { answers: answers.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Whether any answer is yet to be [read](Self::with_answers_read).
+    pub(crate) fn has_unread_answers(&self) -> bool {
+        let mut has_any = false;
+        self.answers.for_each(|(_, answer), _| has_any |= matches!(answer, Answer::Unread(_)));
+        has_any
+    }
+
+    /// The gold labels of the rows that have answers, sorted.
+    pub(crate) fn labels_with_answers(&self) -> Vec<Label> {
+        let mut labels = BTreeSet::new();
+        self.answers.for_each(|(gold, _), _| _ = labels.insert(gold));
+        labels.into_iter().cloned().collect()
+    }
+
+    /// These counts, with the label that each answer names in its place.
+    pub(crate) fn with_answers_read(&self, finder: &LabelFinder) -> Self {
+        let mut pairs = Vec::new();
+        let mut unclear = Vec::new();
+        self.pairs.for_each(|pair, &weight| pairs.push((pair.clone(), weight)));
+        self.answers.for_each(|(gold, answer), &weight| {
+            let named = match answer {
+                Answer::Unread(text) => finder.find(text),
+                Answer::Unclear(why) => Err(*why),
+            };
+            match named {
+                Ok(label) => pairs.push(((gold.clone(), label.clone()), weight)),
+                Err(why) => unclear.push(((gold.clone(), Answer::Unclear(why)), weight)),
+            }
+        });
+        let classes = self.classes.clone();
+        Self { pairs: pairs.into_iter().collect(), classes, ..Self::of_answers(unclear) }
+    }
+
+    /// As [`table`](Self::table), where any unread answers are read with what `finder` gives.
+    pub(crate) fn table_with(&self, finder: impl FnOnce() -> LabelFinder) -> &Table {
+        self.table.get_or_init(|| match self.has_unread_answers() {
+            true => Arc::new(Table::new(&self.with_answers_read(&finder()))),
+            false => Arc::new(Table::new(self)),
+        })
+    }
+
     pub(crate) fn with_overlaps(self, overlaps: Keyed<Overlap, Fixed, 0>) -> Self {
         Self { overlaps, ..self }
     }
@@ -69,6 +128,7 @@ impl LabelCounts {
             let wrong = f64::from(gold != predicted);
             row = (Outcomes { tp: 1.0 - wrong, fp: wrong, fn_: wrong }, gold == predicted);
         });
+        self.answers.for_each(|_, _| row = (Outcomes { tp: 0.0, fp: 1.0, fn_: 1.0 }, false));
         self.overlaps.for_each(|overlap, _| row = (overlap.outcomes.map(f64::from), overlap.exact));
         row
     }
@@ -111,6 +171,7 @@ impl Stats for LabelCounts {
         self.pairs.add(&other.pairs, times);
         self.classes.add(&other.classes, times);
         self.overlaps.add(&other.overlaps, times);
+        self.answers.add(&other.answers, times);
         if !other.pairs.is_empty() && self.pairs.len() > MAX_MATRIX_LABELS.pow(2) {
             self.fold_pairs();
         }
@@ -130,11 +191,19 @@ pub(crate) struct Table {
     /// The weight of all rows, and of those that are wholly right.
     pub(crate) total: f64,
     pub(crate) correct: f64,
+    /// The weight of the rows whose answer names no label, and of those where it names several.
+    pub(crate) no_label: f64,
+    pub(crate) several_labels: f64,
     /// Whether every sum is a number from 0 up. Saved counts may hold others, or add up to them.
     pub(crate) is_sound: bool,
 }
 
 impl Table {
+    /// The weight of the rows that have no predicted label.
+    pub(crate) fn unclear(&self) -> f64 {
+        self.no_label + self.several_labels
+    }
+
     /// The labels that are on the gold side, and those that are only predicted.
     pub(crate) fn sides(&self) -> (Vec<&Label>, Vec<&Label>) {
         let labels = |keep: fn(&Outcomes) -> bool| {
@@ -161,6 +230,16 @@ impl Table {
                 class.fp.add(weight, 1);
             }
             cells.push((row, column, *weight));
+        });
+
+        let mut no_label = Fixed::default();
+        let mut several_labels = Fixed::default();
+        counts.answers.for_each(|(gold, answer), weight| {
+            classes.of(gold).1.fn_.add(weight, 1);
+            match answer {
+                Answer::Unclear(Unclear::SeveralLabels) => several_labels.add(weight, 1),
+                _ => no_label.add(weight, 1),
+            }
         });
 
         let Classes { mut sums, has_ints, .. } = classes;
@@ -196,6 +275,8 @@ impl Table {
             overlaps: overlaps.iter().map(|(overlap, sum)| (**overlap, sum.to_f64())).collect(),
             total: total.to_f64(),
             correct: correct.to_f64(),
+            no_label: no_label.to_f64(),
+            several_labels: several_labels.to_f64(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Config, Error, Keep, Preset, Result};
+use textgauge_core::{Config, Dependency, Error, Keep, Preset, Result};
 
 use super::{Side, Types};
 use crate::counts::Table;
@@ -13,7 +13,7 @@ use crate::label::{as_seen, some_of};
 use crate::view::Settled;
 use crate::{Average, Entities, Evaluated, Label, LabelLists, Scheme, ZeroDivision};
 
-/// Precision, recall and F1 of the entities that tag sequences spell.
+/// Precision, recall and F1 of entities, given as tags, spans or strings, or of segmented words.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct EntityConfig {
@@ -27,9 +27,37 @@ pub struct EntityConfig {
     pub zero_division: Option<ZeroDivision>,
     /// The letter follows the type, as in PER-B.
     pub suffix: bool,
+    /// How the entities are given.
+    pub form: EntityForm,
+    /// Where entities are compared as strings, count each once in a sentence, however often it is
+    /// listed.
+    pub unique: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub _extensible: textgauge_core::Extensible,
+}
+
+/// How the entities are given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EntityForm {
+    /// As the first gold rows show. Words are known only in a script without spaces, such as Chinese.
+    #[default]
+    Auto,
+    /// A tag for each token.
+    Tags,
+    /// JSON: spans with offsets, or strings by type.
+    Lists,
+    /// One text with spaces between its words, each of which is an entity.
+    Words,
+}
+
+impl EntityForm {
+    /// Whether there are tags, as there are unless the input was found to be of another form.
+    pub(super) fn has_tags(self) -> bool {
+        matches!(self, Self::Auto | Self::Tags)
+    }
 }
 
 /// How the entity types make one score.
@@ -50,6 +78,10 @@ impl Config for EntityConfig {
     const NAME: &'static str = "entities";
     const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
+    const DEPENDENCIES: &'static [Dependency<Self>] = &[
+        Dependency::new("scheme", "form to be tags", |config| config.form.has_tags()),
+        Dependency::new("suffix", "form to be tags", |config| config.form.has_tags()),
+    ];
 }
 
 impl EntityConfig {
@@ -79,6 +111,47 @@ impl EntityConfig {
         let measurements = metric.measure(gold, predicted, keep)?;
         metric.settle(&measurements.tally.stats)?;
         Ok(Evaluated { metric, measurements })
+    }
+
+    /// As [`measure`](Self::measure), for sentences whose entities are listed as JSON, or are words
+    /// with spaces between.
+    ///
+    /// ```
+    /// use textgauge_classification::{EntityConfig, Keep};
+    ///
+    /// let words = EntityConfig::default().measure_texts(&["我们 明天 出发"], &["我们 明 天 出发"], Keep::NOTHING)?;
+    /// assert_eq!(words.scores()?["precision"].score, 0.5);
+    /// # Ok::<(), textgauge_classification::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Entities::measure_texts`], and if the options do not suit the types that were found.
+    pub fn measure_texts(
+        &self,
+        gold: &[impl AsRef<str>],
+        predicted: &[impl AsRef<str>],
+        keep: Keep,
+    ) -> Result<Evaluated<Entities>> {
+        let mut metric = self.for_texts(gold).build()?;
+        let measurements = metric.measure_texts(gold, predicted, keep)?;
+        metric.settle(&measurements.tally.stats)?;
+        Ok(Evaluated { metric, measurements })
+    }
+
+    /// These options with the form of the `gold` texts, unless they name one.
+    pub(crate) fn for_texts(&self, gold: &[impl AsRef<str>]) -> Self {
+        let texts = gold.iter().map(|text| text.as_ref().trim()).filter(|text| !text.is_empty());
+        let lists = texts.clone().filter(|text| text.starts_with(['{', '[', '`'])).count();
+        let form = match self.form {
+            EntityForm::Auto if 2 * lists < texts.count() => EntityForm::Words,
+            EntityForm::Auto => EntityForm::Lists,
+            named => named,
+        };
+        Self { form, ..self.clone() }
+    }
+
+    pub(crate) fn has_options_of_tags(&self) -> bool {
+        self.scheme != Scheme::Lenient || self.suffix
     }
 
     /// The type and the tokens of each entity in one sentence.

@@ -1,9 +1,13 @@
-//! Scores of the entities that tag sequences spell.
+//! Scores of entities: those that tags spell, those that are listed, and segmented words.
 
 mod config;
+mod json_in_text;
+mod lists;
 mod tags;
+mod texts;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
@@ -13,9 +17,10 @@ use textgauge_core::{
     Stats, Tally, Warning, details, impl_stats, message, warning,
 };
 
-pub use config::{EntityAverage, EntityConfig};
+pub use config::{EntityAverage, EntityConfig, EntityForm};
 pub use tags::Scheme;
 use tags::{Span, Tag};
+use texts::Sides;
 
 use crate::averages::{Outcomes, Ratio};
 use crate::counts::{FlatCounts, Table};
@@ -34,7 +39,7 @@ static KINDS: [ScoreKind; 4] = [
 ];
 
 /// The metric that an [`EntityConfig`] describes. A segment is a sentence, and `accuracy` is the
-/// share of tokens with the right tag.
+/// share of tokens with the right tag, if there are tags.
 ///
 /// Until [`settle`](Self::settle) is called, it takes the types from whichever counts it scores,
 /// which suits the sum of all shards. Groups and resamples need it settled.
@@ -53,9 +58,23 @@ pub struct EntityCounts {
     right_tokens: u64,
     ill_formed_gold: u64,
     ill_formed_predicted: u64,
+    /// Sentences whose entities were compared as strings.
+    #[serde(default, skip_serializing_if = "crate::is_zero")]
+    by_text: u64,
+    /// Sentences whose prediction was no list of entities.
+    #[serde(default, skip_serializing_if = "crate::is_zero")]
+    unreadable: u64,
 }
 
-impl_stats!(EntityCounts { types, tokens, right_tokens, ill_formed_gold, ill_formed_predicted });
+impl_stats!(EntityCounts {
+    types,
+    tokens,
+    right_tokens,
+    ill_formed_gold,
+    ill_formed_predicted,
+    by_text,
+    unreadable
+});
 
 impl Entities {
     /// Counts the entities of some sentences. The counts of any sentences add up.
@@ -69,18 +88,11 @@ impl Entities {
         predicted: &LabelLists,
         keep: Keep,
     ) -> Result<Measurements<EntityCounts>> {
+        self.check_form(&[EntityForm::Auto, EntityForm::Tags])?;
         same_rows(gold.rows(), predicted.rows(), "prediction")?;
         let mut types = Types::default();
         let mut gold = Side::new(gold, "gold", &self.config, &mut types)?;
         let mut predicted = Side::new(predicted, "prediction", &self.config, &mut types)?;
-        let by_type = |counts: &mut dyn Iterator<Item = (u32, Outcomes<u64>)>| {
-            let named = |(kind, class): (u32, Outcomes<u64>)| {
-                (types.names[kind as usize].clone(), class.map(|count| Fixed::from(count as f64)))
-            };
-            LabelCounts::of_classes(
-                counts.filter(|(_, class)| *class != Outcomes::default()).map(named),
-            )
-        };
 
         let (mut total, mut kept) = (EntityCounts::default(), Measurements::new(keep));
         let mut classes = vec![Outcomes::<u64>::default(); types.names.len()];
@@ -107,23 +119,78 @@ impl Entities {
             });
             if keep != Keep::NOTHING {
                 let sentence = EntityCounts {
-                    types: by_type(&mut own.drain(..)),
+                    types: types.named(own.drain(..)),
                     tokens: tokens as u64,
                     right_tokens: right as u64,
                     ill_formed_gold,
                     ill_formed_predicted,
+                    ..EntityCounts::default()
                 };
                 crate::keep_row(self, &mut kept, sentence);
             }
         }
-        total.types = by_type(&mut (0..).zip(classes));
-        let listed = self.config.listed_types().unwrap_or_default();
-        if let Some(problem) = crate::case::respelled(total.types.table(), &listed, "entity type") {
-            return Err(Error::input(format!(
-                "{problem}; spell them alike, or list both in types if they are two"
-            )));
-        }
+        total.types = types.named((0..).zip(classes));
+        self.check_spelling(&total)?;
         Ok(Measurements { tally: Tally::pooled(total, gold.lists.rows() as u64), ..kept })
+    }
+
+    /// The same for sentences whose `form` is lists or words.
+    ///
+    /// # Errors
+    /// If the two sides differ in length, a gold list is faulty, or two segmentations are not of
+    /// one text. A faulty predicted list counts as empty, with a warning.
+    pub fn measure_texts(
+        &self,
+        gold: &[impl AsRef<str>],
+        predicted: &[impl AsRef<str>],
+        keep: Keep,
+    ) -> Result<Measurements<EntityCounts>> {
+        self.check_form(&[EntityForm::Lists, EntityForm::Words])?;
+        same_rows(gold.len(), predicted.len(), "prediction")?;
+        let mut types = Types::default();
+        let mut measurements = Measurements::new(keep);
+        for (row, (gold, predicted)) in gold.iter().zip(predicted).enumerate() {
+            let [gold, predicted] = [gold.as_ref(), predicted.as_ref()];
+            let sides = match self.config.form {
+                EntityForm::Words => Sides::of_words(gold, predicted, types.id("word")),
+                _ => Sides::of_lists(gold, predicted, self.config.unique, |name| types.id(name)),
+            };
+            let sides = sides.map_err(|error| error.in_segment(row))?;
+            let mut classes = BTreeMap::<u32, Outcomes<u64>>::new();
+            compare(&sides.gold, &sides.predicted, |kind, outcome| {
+                classes.entry(kind).or_default().add(&outcome, 1);
+            });
+            let sentence = EntityCounts {
+                types: types.named(classes),
+                by_text: sides.is_by_text.into(),
+                unreadable: sides.is_unreadable.into(),
+                ..EntityCounts::default()
+            };
+            measurements.push(self, sentence);
+        }
+        self.check_spelling(&measurements.tally.stats)?;
+        Ok(measurements)
+    }
+
+    /// Refuses options that are not for input of these `forms`.
+    fn check_form(&self, forms: &[EntityForm]) -> Result<()> {
+        if !forms.contains(&self.config.form) {
+            return Err(Error::option("form", "does not suit the input"));
+        }
+        if self.config.unique && self.config.form != EntityForm::Lists {
+            return Err(Error::option("unique", "would do nothing, as it needs lists of entities"));
+        }
+        Ok(())
+    }
+
+    fn check_spelling(&self, counts: &EntityCounts) -> Result<()> {
+        let listed = self.config.listed_types().unwrap_or_default();
+        match crate::case::respelled(counts.types.table(), &listed, "entity type") {
+            None => Ok(()),
+            Some(problem) => Err(Error::input(format!(
+                "{problem}; spell them alike, or list both in types if they are two"
+            ))),
+        }
     }
 
     /// Fixes the types to those of the `whole` input. To compare systems, give the sum of their
@@ -180,7 +247,7 @@ impl FlatForm<EntityCounts> for FlatEntities {
             scores.extend(
                 RATIOS.map(|ratio| view.as_ref().map_or(f64::NAN, |it| it.headline(ratio))),
             );
-            scores.push(tokens[0] / tokens[1]);
+            scores.extend(self.metric.config.form.has_tags().then(|| tokens[0] / tokens[1]));
         }
     }
 }
@@ -189,11 +256,15 @@ impl Metric for Entities {
     type Stats = EntityCounts;
 
     fn kinds(&self) -> &[ScoreKind] {
-        &KINDS
+        if self.config.form.has_tags() { &KINDS } else { &KINDS[..RATIOS.len()] }
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config)
+        let signature = Signature::of(&self.config).without_unset(&["unique"]);
+        match self.config.form.has_tags() {
+            true => signature.without("form"),
+            false => signature.without("scheme").without("suffix"),
+        }
     }
 
     fn value(&self, counts: &EntityCounts, score: usize) -> f64 {
@@ -226,15 +297,27 @@ impl Metric for Entities {
         };
         let mut details =
             self.view(counts).map(|view| view.details(ratio, false)).unwrap_or_default();
-        details.insert("scheme".into(), self.config.scheme.name().into());
+        details.extend(match self.config.form {
+            EntityForm::Auto | EntityForm::Tags => details! { "scheme": self.config.scheme.name() },
+            EntityForm::Lists => {
+                details! { "by_text": counts.by_text, "unreadable": counts.unreadable }
+            }
+            EntityForm::Words => Details::new(),
+        });
         details
     }
 
     fn summary(&self, counts: &EntityCounts, score: usize) -> String {
-        match (RATIOS.get(score), self.view(counts), self.config.scheme) {
-            (Some(_), Ok(view), Scheme::Lenient) => view.summary("type") + ", lenient",
-            (Some(_), Ok(view), scheme) => view.summary("type") + ", strict " + scheme.name(),
-            _ => format!("of {}", counted(counts.tokens, "token")),
+        let Some(view) = self.view(counts).ok().filter(|_| score < RATIOS.len()) else {
+            return format!("of {}", counted(counts.tokens, "token"));
+        };
+        let average = view.summary("type");
+        match (self.config.form, self.config.scheme) {
+            (EntityForm::Words, _) => "of words".into(),
+            (EntityForm::Lists, _) if counts.by_text > 0 => average + ", as strings",
+            (EntityForm::Lists, _) => average + ", by offsets",
+            (_, Scheme::Lenient) => average + ", lenient",
+            (_, scheme) => average + ", strict " + scheme.name(),
         }
     }
 
@@ -243,7 +326,14 @@ impl Metric for Entities {
             Ok(view) => view.warnings("entity type"),
             Err(error) => vec![warning!(Undefined, "the scores are undefined: {}", error)],
         };
-        if counts.tokens == 0 {
+        if counts.unreadable > 0 {
+            warnings.push(warning!(
+                Input,
+                "no list of entities could be read in {}, where nothing counts as found",
+                counted(counts.unreadable, "prediction")
+            ));
+        }
+        if counts.tokens == 0 && self.config.form.has_tags() {
             warnings.push(warning!(Undefined, "accuracy is undefined, as there are no tokens"));
         }
         let (gold, predicted) = (counts.ill_formed_gold, counts.ill_formed_predicted);
@@ -270,6 +360,15 @@ impl Types {
             self.names.push(name.clone());
             self.names.len() as u32 - 1
         })
+    }
+
+    /// The counts of the types that occur, by their names.
+    fn named(&self, by_id: impl IntoIterator<Item = (u32, Outcomes<u64>)>) -> LabelCounts {
+        let named = |(kind, class): (u32, Outcomes<u64>)| {
+            (self.names[kind as usize].clone(), class.map(|count| Fixed::from(count as f64)))
+        };
+        let occurring = by_id.into_iter().filter(|(_, class)| *class != Outcomes::default());
+        LabelCounts::of_classes(occurring.map(named))
     }
 }
 

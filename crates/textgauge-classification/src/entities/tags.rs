@@ -2,7 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Error, Result};
+use textgauge_core::message::set_to;
+use textgauge_core::{Error, Result, message};
 
 use crate::Label;
 
@@ -104,9 +105,12 @@ impl Scheme {
             (letter, role, kind.filter(|kind| !kind.is_empty()))
         else {
             let example = if suffix { "PER-B" } else { "B-PER" };
-            return Err(Error::input(format!(
-                "{} is no entity tag; a tag is O or like {example}, and classify scores plain labels",
-                tag.quoted()
+            return Err(Error::input(message!(
+                "{} is no entity tag; a tag is O or like {example}, and classify scores plain \
+                 labels. For spans or strings set {}, and for segmented text {}",
+                tag.quoted(),
+                set_to("form", "lists"),
+                set_to("form", "words")
             )));
         };
         let (name, letters) = self.name_and_letters();

@@ -64,6 +64,14 @@ impl<'a> Coded<'a> {
         self.labels.iter().map(|label| label.as_ref().map_or(u32::MAX, &mut id)).collect()
     }
 
+    /// The label of each of the first `rows` items.
+    pub(crate) fn labels_of_rows(&self, rows: usize) -> Vec<Label> {
+        let codes = Vec::from_iter(0..self.labels.len() as u32);
+        let mut of_rows = vec![0; rows];
+        self.read(0, &codes, &mut of_rows);
+        of_rows.iter().filter_map(|&code| self.labels[code as usize].clone()).collect()
+    }
+
     /// Fills `out` with the [`ids`](Self::ids) of the items from `start` on.
     pub(crate) fn read(&self, start: usize, ids: &[u32], out: &mut [u32]) {
         match &self.codes {

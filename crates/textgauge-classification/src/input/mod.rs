@@ -63,3 +63,13 @@ pub(crate) fn same_rows(gold: usize, other: usize, what: &str) -> Result<()> {
         format!("it has no {lacking}: {gold} rows have a gold label, and {other} a {what}");
     Err(Error::input(problem).in_segment(gold.min(other)))
 }
+
+/// Refuses a score that is NaN or infinite, among `values` that fill the rows from `first_row` on.
+pub(crate) fn check_finite(values: &[f64], first_row: usize, columns: usize) -> Result<()> {
+    if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        return Ok(());
+    }
+    let at = values.iter().position(|value| !value.is_finite()).unwrap_or(0);
+    let problem = format!("the score is {}, and must be a finite number", values[at]);
+    Err(Error::input(problem).in_segment(first_row + at / columns))
+}

@@ -54,6 +54,9 @@ fn wrong(table: &Table) -> f64 {
 /// How many pairs of rows have one label on side `a` and another on side `b`. Written this way, a
 /// single class gives exactly 0 under any weights.
 fn unlike_pairs(table: &Table, a: fn(&Outcomes) -> f64, b: fn(&Outcomes) -> f64) -> f64 {
-    let total: f64 = table.classes.iter().map(b).sum();
-    table.classes.iter().map(|class| a(class) * (total - b(class))).sum()
+    // Unclear answers count here as one more class, which is never the gold one.
+    let unclear = Outcomes { fp: table.unclear(), ..Outcomes::default() };
+    let classes = || table.classes.iter().chain([&unclear]);
+    let total: f64 = classes().map(b).sum();
+    classes().map(|class| a(class) * (total - b(class))).sum()
 }

@@ -37,6 +37,12 @@ pub struct ClassifyConfig {
     pub nfc: bool,
     /// What it means that two labels differ only in case, or in the spaces or model's marks around them.
     pub case: Case,
+    /// Each prediction is a model's answer, and stands for the one gold label that it names. An
+    /// answer that names none or several is wrong.
+    pub extract: bool,
+    /// The predictions are scores, and those of at least this much stand for the positive class,
+    /// or for their column's label in a set.
+    pub threshold: Option<f64>,
     #[doc(hidden)]
     #[serde(skip)]
     pub _extensible: textgauge_core::Extensible,
@@ -69,6 +75,8 @@ impl Default for ClassifyConfig {
             multilabel: false,
             nfc: true,
             case: Case::Check,
+            extract: false,
+            threshold: None,
             _extensible: Default::default(),
         }
     }
@@ -91,7 +99,7 @@ impl Config for ClassifyConfig {
     }];
     const DEPENDENCIES: &'static [Dependency<Self>] = &[
         Dependency::new("positive", "average to be auto or binary", |config| {
-            matches!(config.average, Average::Auto | Average::Binary)
+            matches!(config.average, Average::Auto | Average::Binary) || config.threshold.is_some()
         }),
         Dependency::new("kappa_weights", "multilabel to be off", |config| !config.multilabel),
         Dependency::new("kappa_from_matrix", "multilabel to be off", |config| !config.multilabel),
@@ -110,6 +118,13 @@ impl ClassifyConfig {
         self.beta.map_or(Ok(()), |beta| Error::check_range("beta", beta, 0.0..=1e6))?;
         if self.labels.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::option("labels", "must name at least one label"));
+        }
+        if self.threshold.is_some_and(|threshold| !threshold.is_finite()) {
+            return Err(Error::option("threshold", "must be a finite number"));
+        }
+        if self.extract && (self.multilabel || self.threshold.is_some()) {
+            let problem = "finds one label in a text, and so takes neither sets nor a threshold";
+            return Err(Error::option("extract", problem));
         }
         match (self.average, self.multilabel) {
             (Average::Samples, false) => {
@@ -134,6 +149,7 @@ impl ClassifyConfig {
     }
 
     /// Counts the rows, and settles labels and averaging on them. Sets switch `multilabel` on.
+    /// Under `extract` the predictions are the answers, and under `threshold` one score a row.
     ///
     /// # Errors
     /// If the lengths differ, a label or a weight is faulty, or the options do not suit the labels.
@@ -145,7 +161,8 @@ impl ClassifyConfig {
     ) -> Result<Evaluated<Classification>> {
         let multilabel = self.multilabel || gold.is_multilabel();
         let mut metric = Self { multilabel, ..self.clone() }.build()?;
-        let measurements = metric.measure(gold, predicted, run)?;
+        let mut measurements = metric.measure(gold, predicted, run)?;
+        metric.read_answers(&mut measurements);
         metric.settle(&measurements.tally.stats)?;
         Ok(Evaluated { metric, measurements })
     }

@@ -14,6 +14,13 @@ pub(super) fn kappa(config: &ClassifyConfig, view: &View) -> Result<f64> {
     if config.kappa_weights == KappaWeights::Equal && keeps_all_rows {
         return Ok(agreement::kappa(view.table));
     }
+    if view.table.unclear() > 0.0 && !config.kappa_from_matrix {
+        return Err(Error::input(message!(
+            "an answer that names no label or several has no place on its scale; set {} to leave \
+             such rows out of kappa",
+            switch("kappa_from_matrix")
+        )));
+    }
     let grades = grades(config, view)?;
     let cells = view.cells().ok_or_else(|| {
         Error::input(format!("there is no confusion matrix past {MAX_MATRIX_LABELS} labels"))

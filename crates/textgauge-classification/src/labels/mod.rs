@@ -1,18 +1,20 @@
 //! Scores of predicted labels.
 
 mod agreement;
+mod answers;
 mod coded_rows;
 mod config;
 mod dense;
 mod kappa;
 mod rows;
 mod sets;
+mod threshold;
 
 use serde_json::Value;
 use textgauge_core::message::{option, set_to};
 use textgauge_core::{
-    Details, Direction, Error, FlatForm, Keep, Measurements, Metric, Result, ScoreKind, Signature,
-    Tally, Warning, details, message, warning,
+    Details, Direction, Error, FlatForm, Keep, Measurements, Message, Metric, Result, ScoreKind,
+    Signature, Tally, Warning, details, message, warning,
 };
 
 pub(crate) use config::unknown_positive;
@@ -22,7 +24,9 @@ use crate::averages::{Outcomes, Ratio};
 use crate::counts::{FlatCounts, Table};
 use crate::label::some_of;
 use crate::view::{Settled, View, count};
-use crate::{Average, Case, ClassificationReport, LabelCounts, Labels, Run, ZeroDivision, case};
+use crate::{
+    Average, Case, ClassificationReport, LabelCounts, Labels, Run, ScoreTable, ZeroDivision, case,
+};
 
 /// The metric that a [`ClassifyConfig`] describes.
 ///
@@ -89,7 +93,50 @@ impl Classification {
         predicted: &Labels,
         run: &Run,
     ) -> Result<Measurements<LabelCounts>> {
+        match (self.config.threshold, predicted) {
+            (None, _) => self.measure_labels(gold, predicted, run),
+            (Some(_), Labels::Numbers(scores)) => {
+                self.measure_scores(gold, &ScoreTable::new(*scores, 1)?, &[], run)
+            }
+            (Some(_), _) => Err(Error::option("threshold", "needs scores, and not labels")),
+        }
+    }
+
+    /// Counts the predictions that `threshold` makes of `scores`. Several columns are matched with
+    /// the labels by `labels`, or else by their `names`, or else in sorted order.
+    ///
+    /// # Errors
+    /// If there is no threshold, a score is not finite, or it is unclear what a column stands for.
+    pub fn measure_scores(
+        &self,
+        gold: &Labels,
+        scores: &ScoreTable,
+        names: &[String],
+        run: &Run,
+    ) -> Result<Measurements<LabelCounts>> {
+        let config = &self.config;
+        let at =
+            config.threshold.ok_or_else(|| Error::option("threshold", "is needed for scores"))?;
+        run.check(gold.rows(), scores.rows(), "score")?;
+        if gold.rows() == 0 {
+            return Ok(Measurements::new(run.keep));
+        }
+        let folded = (config.case == Case::Ignore).then(|| gold.respelled(case::folded));
+        let gold = folded.as_ref().unwrap_or(gold);
+        self.count(gold, &threshold::predictions(config, at, gold, scores, names)?, run)
+    }
+
+    fn measure_labels(
+        &self,
+        gold: &Labels,
+        predicted: &Labels,
+        run: &Run,
+    ) -> Result<Measurements<LabelCounts>> {
         match self.config.case {
+            // Folding keeps an answer that is all reasoning, in which no label may be sought.
+            Case::Ignore if self.config.extract => {
+                self.count(&gold.respelled(case::folded), predicted, run)
+            }
             Case::Ignore => self.count(
                 &gold.respelled(crate::case::folded),
                 &predicted.respelled(crate::case::folded),
@@ -112,6 +159,9 @@ impl Classification {
         {
             let problem = "either every row holds a set of labels on both sides, or none does";
             return Err(Error::input(problem));
+        }
+        if self.config.extract {
+            return self.count_answers(gold, predicted, run);
         }
         if run.keep.stats
             && run.weights.is_none()
@@ -146,7 +196,7 @@ impl Classification {
         let config = &self.config;
         let listed = config.labels.as_deref().unwrap_or_default();
         if config.case == Case::Check
-            && let Some(problem) = case::respelled(whole.table(), listed, "label")
+            && let Some(problem) = case::respelled(self.table(whole), listed, "label")
         {
             return Err(Error::input(message!(
                 "{problem}; set {} if they are one class, or {} if they are two",
@@ -154,7 +204,7 @@ impl Classification {
                 set_to("case", "keep")
             )));
         }
-        self.settled = Some(config.settle(whole.table())?);
+        self.settled = Some(config.settle(self.table(whole))?);
         if config.kappa_weights != KappaWeights::Equal && !config.multilabel {
             kappa::grades(config, &self.view(whole)?)?;
         }
@@ -169,8 +219,12 @@ impl Classification {
         Ok(ClassificationReport::new(&self.view(counts)?, true))
     }
 
+    fn table<'a>(&self, counts: &'a LabelCounts) -> &'a Table {
+        counts.table_with(|| self.finder(counts))
+    }
+
     fn view<'a>(&'a self, counts: &'a LabelCounts) -> Result<View<'a>> {
-        self.view_of(counts.table())
+        self.view_of(self.table(counts))
     }
 
     fn view_of<'a>(&'a self, table: &'a Table) -> Result<View<'a>> {
@@ -219,7 +273,7 @@ impl Metric for Classification {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config)
+        Signature::of(&self.config).without_unset(&["extract"])
     }
 
     fn value(&self, counts: &LabelCounts, score: usize) -> f64 {
@@ -229,7 +283,7 @@ impl Metric for Classification {
 
     fn flat_form(&self, whole: &LabelCounts) -> Option<Box<dyn FlatForm<LabelCounts>>> {
         let settled = self.settled.as_ref().and(self.view(whole).ok())?.settled.into_owned();
-        let counts = FlatCounts::new(whole.table(), &settled);
+        let counts = FlatCounts::new(self.table(whole), &settled);
         Some(Box::new(FlatLabels {
             metric: Self { settled: Some(settled), ..self.clone() },
             counts,
@@ -239,6 +293,9 @@ impl Metric for Classification {
     /// A row with one label scores 1 if it is right and 0 if not. A set has its own precision,
     /// recall and so on, and for Hamming loss the number of labels on which it errs.
     fn segment_value(&self, counts: &LabelCounts, score: usize) -> f64 {
+        if counts.has_unread_answers() {
+            return f64::NAN;
+        }
         let (row, right) = counts.row();
         match self.scores[score] {
             Formula::Ratio(ratio) => ratio.of(row, ZeroDivision::value(self.config.zero_division)),
@@ -255,6 +312,10 @@ impl Metric for Classification {
                 let table = view.table;
                 let mut details =
                     details! { "correct": count(table.correct), "total": count(table.total) };
+                if self.config.extract {
+                    details.insert("no_label".into(), count(table.no_label));
+                    details.insert("several_labels".into(), count(table.several_labels));
+                }
                 if let Some(matrix) = view.matrix().filter(|_| !self.config.multilabel) {
                     let row = |row: Vec<f64>| row.into_iter().map(count).collect::<Value>();
                     details.insert("labels".into(), view.settled.labels.iter().collect());
@@ -276,6 +337,11 @@ impl Metric for Classification {
         }
     }
 
+    fn notes(&self, _: &LabelCounts) -> Vec<Message> {
+        let note = |threshold| message!("a score of at least {threshold} predicts its class.");
+        Vec::from_iter(self.config.threshold.map(note))
+    }
+
     fn warnings(&self, counts: &LabelCounts) -> Vec<Warning> {
         let view = match self.view(counts) {
             Ok(view) => view,
@@ -291,6 +357,7 @@ impl Metric for Classification {
         if self.config.multilabel {
             return warnings;
         }
+        warnings.extend(answers::unclear_answers(view.table));
         warnings.extend(self.stray_labels(&view));
         if agreement::mcc(view.table).is_none() {
             warnings.push(warning!(

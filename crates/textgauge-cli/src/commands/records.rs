@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Args};
-use textgauge::columns::ColumnKind::{self, Labels, ScoredIds, Scores, Tags, Weights};
+use textgauge::columns::ColumnKind::{
+    self, Labels, ScoredIds, Scores, Tags, TagsOrAnswers, Weights,
+};
 use textgauge::io::{ColumnFiles, Fields};
 use textgauge::registry::{self, Entry};
 use textgauge::{Control, RecordEvaluator, Result, Settings, report};
@@ -55,16 +57,19 @@ fn file_flags() -> [(Arg, &'static [ColumnKind]); 9] {
     [
         (
             field("pred_field", "pred-field", "The field of a system's output"),
-            &[Labels, Tags, ScoredIds],
+            &[Labels, Tags, TagsOrAnswers, ScoredIds],
         ),
         (
             field("gold_field", "gold-field", "The field of the gold side"),
-            &[Labels, Tags, ScoredIds],
+            &[Labels, Tags, TagsOrAnswers, ScoredIds],
         ),
         (scores.action(ArgAction::Append), &[Scores]),
         (field("weight_field", "weight-field", "The field of each gold row's weight"), &[Weights]),
-        (field("id_field", "id-field", id), &[Labels, ScoredIds]),
-        (switch("by_position", "by-position", by_position).conflicts_with("id_field"), &[Labels]),
+        (field("id_field", "id-field", id), &[Labels, TagsOrAnswers, ScoredIds]),
+        (
+            switch("by_position", "by-position", by_position).conflicts_with("id_field"),
+            &[Labels, TagsOrAnswers],
+        ),
         (separator.value_parser(NonEmptyStringValueParser::new()), &[Labels]),
         (switch("text_labels", "text-labels", as_text), &[Labels]),
         (curves.requires("score_fields").help_heading("Output"), &[Scores]),

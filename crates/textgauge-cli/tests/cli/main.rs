@@ -17,6 +17,7 @@ mod manual;
 #[cfg(feature = "neural")]
 mod neural;
 mod options;
+mod predictions;
 mod presets;
 mod process;
 mod ranking;

@@ -64,7 +64,7 @@ pub enum Side {
     System,
 }
 
-/// The type of a column's values. Each has a method of [`Columns`].
+/// The type of a column's values, which decides how it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColumnKind {
     /// A label or a set of labels a row.
@@ -79,6 +79,11 @@ pub enum ColumnKind {
     LogProbabilities,
     /// A text a row.
     Texts,
+    /// Whatever a model or a person answered, as [`Values::Texts`]. A list or an object is its JSON,
+    /// and a missing answer is empty.
+    Answers,
+    /// [`Tags`](Self::Tags) if the gold side looks like them, and else [`Answers`](Self::Answers).
+    TagsOrAnswers,
     /// Ids with a number each: a ranking, or judgments of relevance.
     ScoredIds,
 }

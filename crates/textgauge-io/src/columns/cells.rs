@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::answers::answer_in;
 use crate::printed::{in_brackets, quoted_items};
 use crate::{Cell, quoted};
 use textgauge_core::columns::{Label, LabelLists};
@@ -25,6 +26,8 @@ pub(super) struct Spelling<'a> {
     pub(super) separator: Option<&'a str>,
     /// Take each label as the text that it is.
     pub(super) verbatim: bool,
+    /// The cells are not labels but answers, which may be anything.
+    pub(super) are_answers: bool,
 }
 
 /// Collects a column of labels, or of sets of them.
@@ -45,6 +48,10 @@ impl<'a> LabelReader<'a> {
     }
 
     pub(super) fn push(&mut self, cell: &Cell) -> Result<()> {
+        if self.spelling.are_answers {
+            self.lists.items.push_text(&answer_in(cell));
+            return Ok(());
+        }
         match (cell, self.spelling.multilabel) {
             (Cell::List(items), false) if items.len() == 1 => return self.push_one(&items[0]),
             (_, false) => return self.push_one(cell),
@@ -87,6 +94,23 @@ impl<'a> LabelReader<'a> {
         }
         self.spaced = self.spaced.and_then(|row| row.checked_sub(1));
         Some(first.to_string())
+    }
+
+    /// Drops the blank answers that end a file, but leaves it as many rows as the gold one has.
+    /// It gives the number of rows that are left.
+    pub(super) fn drop_blank_end(&mut self, gold_rows: Option<usize>) -> usize {
+        let items = &self.lists.items;
+        let is_blank =
+            |row: &usize| items.label(*row).as_text().is_some_and(|it| it.trim().is_empty());
+        let spare = (gold_rows.unwrap_or(1)..items.len()).rev().take_while(is_blank).count();
+        if spare > 0 {
+            self.lists.items = items.select(0..items.len() - spare);
+        }
+        self.lists.items.len()
+    }
+
+    pub(super) fn takes_answers(&self) -> bool {
+        self.spelling.are_answers
     }
 
     /// The first row that only the whole column shows to be wrong, and why.

@@ -173,7 +173,7 @@ pub(super) fn read_conll(
 }
 
 /// Whether `text` is a tag in any scheme: `O`, or a letter such as `B` before or after a type.
-fn has_shape_of_tag(text: &str) -> bool {
+pub(super) fn has_shape_of_tag(text: &str) -> bool {
     let is_role = |letter: &str| letter.len() == 1 && "BIESLUM".contains(letter);
     let mut parts = text.split(['-', '_']);
     text == "O" || parts.next().is_some_and(is_role) || parts.next_back().is_some_and(is_role)

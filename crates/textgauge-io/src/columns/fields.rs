@@ -2,7 +2,7 @@
 
 use crate::{Column, Records, SIDE_HEADINGS, Wanted, is_heading, quoted};
 use textgauge_core::message::{choice, option};
-use textgauge_core::{Result, message};
+use textgauge_core::{Error, Result, message};
 
 use super::Fields;
 use super::cells::Spelling;
@@ -12,6 +12,7 @@ use super::choices::ChoiceLog;
 pub(super) const GOLD: &[&str] = &[
     "gold", "gold_label", "gold_labels", "gold_tags", "y_true", "true", "true_label", "true_labels",
     "true_class", "truth", "ground_truth", "gt", "actual", "expected", "reference", "references",
+    "gold_entities", "gold_spans", "true_entities",
     "真实标签", "真实类别", "真实值", "标准答案", "正确答案", "真實標籤",
 ];
 
@@ -19,7 +20,8 @@ pub(super) const GOLD: &[&str] = &[
 pub(super) const PREDICTED: &[&str] = &[
     "pred", "preds", "prediction", "predictions", "predict", "predicted", "y_pred", "y_hat",
     "pred_label", "pred_labels", "pred_tags", "predicted_label", "predicted_labels", "predicted_class",
-    "predicted_tags", "预测", "预测标签", "预测类别", "预测值", "预测结果", "預測", "預測標籤",
+    "predicted_tags", "pred_entities", "predicted_entities", "pred_spans", "predicted_spans",
+    "预测", "预测标签", "预测类别", "预测值", "预测结果", "預測", "預測標籤",
 ];
 
 /// A model's whole answer, which is the prediction unless a surer name is there.
@@ -32,12 +34,40 @@ pub(super) const EITHER: &[&str] = &[
     "標籤",
 ];
 
+/// The same for entities, which often stand beside a label of the whole text.
+const ENTITIES: &[&str] = &["entities", "ents", "spans", "实体"];
+
+/// A score to which a threshold is applied, unless the user names another.
+const SCORE: &[&str] = &[
+    "score",
+    "scores",
+    "y_score",
+    "prob",
+    "probs",
+    "proba",
+    "y_prob",
+    "probability",
+    "probabilities",
+    "概率",
+];
+
 /// Which side a file holds.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Holds {
     Gold,
     Predictions,
     Both,
+}
+
+/// What the metrics take of a system.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Takes {
+    /// Its labels, and any scores that are named.
+    Labels,
+    /// Its answers, and any scores that are named.
+    Answers,
+    /// Its scores, which then need not be named.
+    OnlyScores,
 }
 
 /// Whether `text` is a usual name of a column of labels.
@@ -54,6 +84,7 @@ impl Fields {
             multilabel,
             separator: self.label_separator.as_deref(),
             verbatim: self.text_labels,
+            are_answers: false,
         }
     }
 
@@ -70,7 +101,13 @@ impl Fields {
         wanted
     }
 
-    pub(super) fn choose(&self, records: &mut Records, holds: Holds) -> Result<Chosen> {
+    pub(super) fn choose(
+        &self,
+        records: &mut Records,
+        holds: Holds,
+        takes: Takes,
+    ) -> Result<Chosen> {
+        let only_scores = takes == Takes::OnlyScores;
         let mut columns = Chosen::default();
         if let Some(only) = records.bare_column() {
             match holds {
@@ -84,6 +121,9 @@ impl Fields {
                     return Err(records.error(None, problem));
                 }
                 Holds::Gold => columns.gold = Some(only),
+                Holds::Predictions if self.scores.is_empty() && only_scores => {
+                    columns.scores.push(only)
+                }
                 Holds::Predictions if self.scores.is_empty() => columns.predicted = Some(only),
                 Holds::Predictions if self.scores == [only.name()] => columns.scores.push(only),
                 Holds::Predictions => {
@@ -99,8 +139,10 @@ impl Fields {
             if holds != Holds::Predictions {
                 columns.gold = Some(records.require(&self.wanted_gold())?);
             }
-            if holds != Holds::Gold {
-                columns.predicted = match self.scores.is_empty() {
+            if holds != Holds::Gold && only_scores {
+                self.choose_only_scores(records, &mut columns)?;
+            } else if holds != Holds::Gold {
+                columns.predicted = match self.scores.is_empty() || takes == Takes::Answers {
                     _ if self.pred.is_none() && columns.choices.is_some() => {
                         columns.choices.as_ref().map(|log| log.likelihoods().clone())
                     }
@@ -144,6 +186,24 @@ impl Fields {
         }
     }
 
+    fn choose_only_scores(&self, records: &mut Records, columns: &mut Chosen) -> Result<()> {
+        if self.scores.is_empty() {
+            let given = self.pred.as_deref();
+            let option = if given.is_some() { "pred_field" } else { "score_field" };
+            let wanted = Wanted { what: "score", option, given, usual: &[SCORE, PREDICTED] };
+            columns.scores.push(records.require(&wanted)?);
+            return Ok(());
+        }
+        if self.pred.is_some() {
+            return Err(Error::option("pred_field", "would do nothing, as the scores decide"));
+        }
+        // The predicted labels are not read, but a start such as `p*` must pass over them.
+        columns.predicted = PREDICTED.iter().find_map(|name| records.column(name));
+        self.choose_scores(records, columns)?;
+        columns.predicted = None;
+        Ok(())
+    }
+
     fn choose_scores(&self, records: &mut Records, columns: &mut Chosen) -> Result<()> {
         for name in &self.scores {
             let Some(start) = name.strip_suffix('*') else {
@@ -166,18 +226,21 @@ impl Fields {
         Ok(())
     }
 
-    fn wanted_gold(&self) -> Wanted<'_> {
+    pub(super) fn wanted_gold(&self) -> Wanted<'_> {
         Wanted {
             what: "gold label",
             option: "gold_field",
             given: self.gold.as_deref(),
-            usual: &[GOLD, EITHER],
+            usual: &[GOLD, EITHER, ENTITIES],
         }
     }
 
     fn prediction(&self, holds: Holds) -> Wanted<'_> {
-        let usual: &[_] =
-            if holds == Holds::Both { &[PREDICTED, ANSWER] } else { &[PREDICTED, ANSWER, EITHER] };
+        let usual: &[_] = if holds == Holds::Both {
+            &[PREDICTED, ANSWER]
+        } else {
+            &[PREDICTED, ANSWER, EITHER, ENTITIES]
+        };
         Wanted { what: "predicted label", option: "pred_field", given: self.pred.as_deref(), usual }
     }
 

@@ -1,9 +1,9 @@
-//! Tables of labels, scores and weights.
+//! Tables of labels, answers, scores and weights.
 
 use std::path::PathBuf;
 
-use textgauge_core::Result;
-use textgauge_core::columns::{ColumnKind, ScoreTable, Side, Values};
+use textgauge_core::columns::{ColumnKind, Columns, Labels, ScoreTable, Side, Values};
+use textgauge_core::{Error, Result, message};
 
 use super::fields::Holds;
 use super::table::{Reading, Table};
@@ -37,6 +37,8 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
             (Side::System, ColumnKind::Labels) if all_have_labels => {
                 Some(Values::Labels(table.predicted.as_ref()?.borrowed()))
             }
+            (Side::Gold, ColumnKind::Answers) => answers(gold.gold.as_ref()?),
+            (Side::System, ColumnKind::Answers) => answers(table.predicted.as_ref()?),
             (_, ColumnKind::Scores) => {
                 Some(Values::Scores(*scores.as_ref().ok()?, &table.score_names))
             }
@@ -45,7 +47,12 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
             }
             _ => None,
         });
-        hand_over(take, system, columns, &table.origin, &table.lines)?;
+        // Only the metric reads gold answers, so a fault that it finds may lie in either file.
+        let other_file = gold_file.as_ref().filter(|_| demand.has(Side::Gold, ColumnKind::Answers));
+        let mut take = |system, columns: &Columns| {
+            take(system, columns).map_err(|error| also_in(other_file, error))
+        };
+        hand_over(&mut take, system, columns, &table.origin, &table.lines)?;
     }
     let all = || gold_file.iter().chain(&tables);
     Ok(Paired {
@@ -55,6 +62,22 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
         warnings,
         ..Paired::of_memberships(all().map(|table| &table.memberships))
     })
+}
+
+fn answers<'a>(read: &'a Labels) -> Option<Values<'a>> {
+    let Labels::Column(column) = read else { return None };
+    Some(Values::Texts((0..column.len()).map(|row| column.label(row).as_text()).collect()))
+}
+
+/// Adds the line of the `gold` file to an `error` that blames a row.
+fn also_in(gold: Option<&Table>, error: Error) -> Error {
+    match (gold, error) {
+        (Some(Table { origin, lines, .. }), Error::Segment { index, cause }) => {
+            let place = origin.place(lines[index]);
+            Error::input(message!("{} (paired with {origin}, {place})", *cause)).in_segment(index)
+        }
+        (_, error) => error,
+    }
 }
 
 /// A metric would refuse such a weight too, but in the line of the system's file.

@@ -1,6 +1,7 @@
 //! Files of labels, tags, scores, log probabilities and rankings, as the columns that a metric
 //! declares. The kinds of those columns choose the reader.
 
+mod answers;
 mod cells;
 mod choices;
 mod confidences;
@@ -13,8 +14,10 @@ mod pairing;
 mod rankings;
 mod table;
 mod tagged;
+mod tags_or_answers;
 mod tokens;
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Label, Side, Values};
@@ -22,7 +25,10 @@ use textgauge_core::message::option;
 use textgauge_core::{Error, Result, Warning, message};
 
 pub(crate) use self::cells::number;
+use self::fields::Takes;
 pub use self::pairing::pair_by_key;
+pub use self::tags_or_answers::are_tags;
+pub(crate) use self::tags_or_answers::is_unspaced;
 use crate::memberships::{Memberships, Selectors};
 use crate::{Clusters, Origin, ReadOptions};
 
@@ -141,9 +147,13 @@ impl ColumnFiles {
             )));
         }
         let take: Take = &mut take;
+        let columns = self.decided(demand.columns);
+        let demand = &Demand { columns: &columns, ..*demand };
         let of_system = demand.columns.iter().find(|column| column.side == Side::System);
         let paired = match of_system.map(|column| column.kind) {
-            Some(ColumnKind::Labels | ColumnKind::Scores) => labelled::read(self, demand, take),
+            Some(ColumnKind::Labels | ColumnKind::Scores | ColumnKind::Answers) => {
+                labelled::read(self, demand, take)
+            }
             Some(ColumnKind::Tags) => tagged::read(self, demand, take),
             Some(ColumnKind::LogProbabilities) => log_probabilities::read(self, demand, take),
             Some(ColumnKind::ScoredIds) => rankings::read(self, demand, take),
@@ -154,6 +164,19 @@ impl ColumnFiles {
             None => Ok(paired),
             Some(selector) => Err(Error::usage(selector.found_nowhere())),
         }
+    }
+
+    /// The `columns`, where any that could be of two kinds are of the one that the files hold.
+    fn decided(&self, columns: &[ColumnSpec]) -> Vec<ColumnSpec> {
+        let kind = LazyCell::new(|| match self.hold_tags() {
+            true => ColumnKind::Tags,
+            false => ColumnKind::Answers,
+        });
+        let mut columns = columns.to_vec();
+        for column in columns.iter_mut().filter(|it| it.kind == ColumnKind::TagsOrAnswers) {
+            column.kind = *kind;
+        }
+        columns
     }
 }
 
@@ -166,6 +189,20 @@ impl Paired {
 }
 
 impl Demand<'_> {
+    fn has(&self, side: Side, kind: ColumnKind) -> bool {
+        self.columns.iter().any(|column| column.side == side && column.kind == kind)
+    }
+
+    fn takes(&self) -> Takes {
+        if self.has(Side::System, ColumnKind::Answers) {
+            Takes::Answers
+        } else if self.has(Side::System, ColumnKind::Labels) {
+            Takes::Labels
+        } else {
+            Takes::OnlyScores
+        }
+    }
+
     /// The columns that are asked for, of those that `values` can give by their side and kind.
     fn gather<'a>(&self, values: impl Fn(Side, ColumnKind) -> Option<Values<'a>>) -> Columns<'a> {
         let found = self.columns.iter().filter_map(|it| Some((it.name, values(it.side, it.kind)?)));

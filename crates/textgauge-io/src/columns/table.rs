@@ -5,11 +5,11 @@ use std::path::Path;
 
 use crate::memberships::{MembershipColumns, Memberships, Selectors};
 use crate::{Cell, Column, Format, IdCheck, Origin, Records, Row, quoted};
-use textgauge_core::columns::Labels;
+use textgauge_core::columns::{ColumnKind, Labels, Side};
 use textgauge_core::message::switch;
 use textgauge_core::{Error, Result, Warning, message, warning};
 
-use super::cells::{LabelReader, number, push_scores};
+use super::cells::{LabelReader, Spelling, number, push_scores};
 use super::choices::ChoiceLog;
 use super::fields::{EITHER, GOLD, Holds, PREDICTED, is_column_name};
 use super::header::HeaderSign;
@@ -102,12 +102,23 @@ impl Reading<'_> {
         holds: Holds,
         gold_rows: Option<usize>,
     ) -> Result<Table> {
-        let open = if self.demand.has_label_sets { Records::open_lists } else { Records::open };
+        // Lists of entities and segmented texts are not labels, on either side.
+        let has_no_labels = self.demand.has(Side::Gold, ColumnKind::Answers);
+        let open = if self.demand.has_label_sets || has_no_labels {
+            Records::open_lists
+        } else {
+            Records::open
+        };
         let mut records = open(path, &self.files.options, &self.files.fields.wanted(holds))?;
-        let columns = self.files.fields.choose(&mut records, holds)?;
+        let columns = self.files.fields.choose(&mut records, holds, self.demand.takes())?;
         let spelling = self.files.fields.spelling(self.demand.has_label_sets);
-        let side =
-            |column: Option<_>, is_gold| Some((column?, LabelReader::new(spelling, is_gold)));
+        let side = |column: Option<_>, side| {
+            let are_answers = self.demand.has(side, ColumnKind::Answers);
+            Some((
+                column?,
+                LabelReader::new(Spelling { are_answers, ..spelling }, side == Side::Gold),
+            ))
+        };
         let score_names = columns.scores.iter().map(|column| column.name().into()).collect();
         let id = self.files.fields.find_id(&mut records)?;
         let scored: Vec<_> = columns.gold.iter().chain(&columns.predicted).collect();
@@ -117,9 +128,9 @@ impl Reading<'_> {
             table: Table { origin: records.origin().clone(), score_names, ..Table::default() },
             is_lines: records.format() == Format::Lines,
             is_sheet: matches!(records.format(), Format::Csv | Format::Tsv | Format::Xlsx),
-            is_verbatim: spelling.verbatim,
+            is_verbatim: spelling.verbatim || has_no_labels,
             choices: columns.choices,
-            sides: [side(columns.gold, true), side(columns.predicted, false)],
+            sides: [side(columns.gold, Side::Gold), side(columns.predicted, Side::System)],
             scores: columns.scores,
             weight: columns.weight,
             id,
@@ -128,9 +139,11 @@ impl Reading<'_> {
             memberships,
         };
 
-        // Blank lines are no rows at the end of a file, and missing values anywhere else.
-        let bare =
-            records.bare_column().filter(|_| filling.is_lines && !self.demand.has_label_sets);
+        // Blank lines are no rows at the end of a file, and missing values anywhere else. A set
+        // and an answer may well be empty.
+        let takes_answers = filling.sides.iter().flatten().any(|(_, it)| it.takes_answers());
+        let may_be_blank = self.demand.has_label_sets || takes_answers;
+        let bare = records.bare_column().filter(|_| filling.is_lines && !may_be_blank);
         let mut blank_line = None;
         let may_have_total = filling.is_sheet && !filling.is_verbatim;
         let first = records.fields().first().cloned().filter(|_| may_have_total);
@@ -261,6 +274,9 @@ impl Filling<'_> {
             } else if had_choice {
                 taken.push(format!("{what} from {}", quoted(column.name())));
             }
+            if self.is_lines && reader.takes_answers() {
+                table.lines.truncate(reader.drop_blank_end(gold_rows));
+            }
             if let Some((row, error)) = reader.fault() {
                 return Err(table.origin.error(table.lines[row], error));
             }
@@ -275,6 +291,9 @@ impl Filling<'_> {
                 switch("text_labels")
             );
             return Err(table.origin.error(table.lines[0], problem));
+        }
+        if let ([only], None, true) = (&table.score_names[..], &table.predicted, had_choice) {
+            taken.push(format!("scores from {}", quoted(only)));
         }
         if !taken.is_empty() {
             table.notes.push(format!("{}: took {}.", table.origin, taken.join(" and ")));

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use textgauge_core::Result;
 use textgauge_core::columns::{ColumnKind, Side, Values};
+use textgauge_core::{Error, Result};
 
 use super::conll::{Tagged, read_conll, read_records};
 use super::fields::{EITHER, GOLD, PREDICTED};
@@ -12,6 +12,9 @@ use super::{ColumnFiles, Demand, Paired, Take, hand_over};
 use crate::{Format, Wanted, quoted};
 
 pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<Paired> {
+    if files.fields.id.is_some() {
+        return Err(Error::option("id_field", "would do nothing, as tags pair by position"));
+    }
     let given = files.fields.gold.as_deref();
     let gold = Wanted { what: "gold tags", option: "gold_field", given, usual: &[GOLD, EITHER] };
     let given = files.fields.pred.as_deref();

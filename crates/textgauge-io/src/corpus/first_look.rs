@@ -7,6 +7,7 @@ use textgauge_core::{Result, message};
 use super::chunk::Chunk;
 use super::names::{EITHER, HYPOTHESIS, OTHER_HEADINGS, REFERENCE, VAGUE};
 use super::source::Source;
+use crate::columns::is_unspaced;
 use crate::{Format, is_heading};
 
 pub(super) fn refuse_misread(chunk: &Chunk, sources: &[Source]) -> Result<()> {
@@ -163,10 +164,9 @@ struct Bag {
 
 impl Bag {
     fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
-        let stands_alone = |c| matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}');
         let runs = texts.into_iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
         let mut bag = Self { counts: HashMap::new(), size: 0 };
-        for word in runs.flat_map(|run| run.split_inclusive(stands_alone)) {
+        for word in runs.flat_map(|run| run.split_inclusive(is_unspaced)) {
             *bag.counts.entry(word.to_lowercase()).or_default() += 1;
             bag.size += 1;
         }

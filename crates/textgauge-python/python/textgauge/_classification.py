@@ -39,6 +39,8 @@ __all__ = [
     "Curve",
     "average_precision",
     "best_f1",
+    "brier_score",
+    "calibration_error",
     "confusion_matrix",
     "curves",
     "log_loss",
@@ -94,6 +96,10 @@ average_precision = _measure(
 best_f1 = _measure("best_f1", "The highest F1 of any threshold, which its details give.")
 log_loss = _measure(
     "log_loss", "The mean negative natural logarithm of the gold class's probability."
+)
+brier_score = _measure("brier_score", "The mean squared error of the probabilities.")
+calibration_error = _measure(
+    "calibration_error", "How far confidence is from accuracy, over the `bins` in its details."
 )
 top_k_accuracy = _measure(
     "top_k_accuracy", "The share of rows whose gold class is among the `top_k` highest scores."

@@ -73,6 +73,28 @@ def weights(values: Any, name: str) -> NDArray[Any]:
     return numbers(values, name).astype("f8", copy=False)
 
 
+def answers(values: list[Any], name: str) -> list[str]:
+    """Each answer as a text. A list or a dict is its JSON, and a missing answer is empty."""
+    import json
+
+    def plain(value: Any) -> Any:
+        if hasattr(value, "tolist"):
+            return value.tolist()
+        if isinstance(value, (set, frozenset)):
+            return list(value)
+        raise TypeError(f"{name} holds a {type(value).__name__}; give texts, lists or dicts")
+
+    encode = json.JSONEncoder(ensure_ascii=False, default=plain).encode
+
+    def text(row: Any) -> str:
+        if isinstance(row, str):
+            return row
+        is_nan = isinstance(row, float) and str(row) == "nan"
+        return "" if row is None or is_nan or type(row).__name__ == "NAType" else encode(row)
+
+    return [text(row) for row in values]
+
+
 def log_probabilities(values: Any, name: str) -> Flat:
     """All values, whether each counts, and where each text's end."""
     from ._logprobs import Masked, flatten

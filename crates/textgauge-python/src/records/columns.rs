@@ -12,6 +12,7 @@ use textgauge::columns::{
 };
 
 use super::labels::{Array, LabelInput, sentences};
+use crate::chat::{holds_messages, is_message, text_or_reply};
 use crate::errors::{OrRaise, type_name};
 use crate::texts::{items, texts};
 
@@ -27,7 +28,27 @@ pub(super) enum Held<'py> {
 }
 
 impl<'py> Held<'py> {
-    pub(super) fn read(column: &ColumnSpec, given: &Bound<'py, PyAny>) -> PyResult<Self> {
+    /// Reads each of the `columns` that was `given`. Where they may be tags or answers, the first
+    /// decides for all.
+    pub(super) fn read_all(
+        columns: &[ColumnSpec],
+        given: Vec<Option<Bound<'py, PyAny>>>,
+    ) -> PyResult<Vec<(&'static str, Self)>> {
+        let mut held = Vec::new();
+        let mut decided = None;
+        for (mut column, given) in columns.iter().copied().zip(given) {
+            let Some(mut given) = given else { continue };
+            if column.kind == ColumnKind::TagsOrAnswers {
+                let rows = items(&given, column.name)?;
+                column.kind = *decided.get_or_insert_with(|| kind_of(&rows));
+                given = rows.into_any();
+            }
+            held.push((column.name, Self::read(&column, &given)?));
+        }
+        Ok(held)
+    }
+
+    fn read(column: &ColumnSpec, given: &Bound<'py, PyAny>) -> PyResult<Self> {
         let name = column.name;
         // That module turns tables, tensors and the like into lists and contiguous arrays.
         let plain = |function: &str| {
@@ -50,6 +71,7 @@ impl<'py> Held<'py> {
                 Self::LogProbabilities(values, counted, ends)
             }
             ColumnKind::Texts => Self::Texts(texts(given, name)?),
+            ColumnKind::Answers | ColumnKind::TagsOrAnswers => Self::Texts(answers(given, name)?),
             ColumnKind::ScoredIds => Self::ScoredIds(scored_ids(given, column)?),
         })
     }
@@ -81,6 +103,27 @@ impl<'py> Held<'py> {
             }
         })
     }
+}
+
+/// Each row as a text, where a chat is its last reply.
+fn answers(given: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<PyBackedStr>> {
+    let py = given.py();
+    let rows = items(given, name)?;
+    let as_texts = match rows.iter().next() {
+        Some(first) if is_message(&first) || first.cast().is_ok_and(holds_messages) => {
+            rows.into_any()
+        }
+        _ => py.import("textgauge._columns")?.call_method1("answers", (rows, name))?,
+    };
+    let read = |(at, row)| text_or_reply(row, format_args!("{name}[{at}]"));
+    items(&as_texts, name)?.iter().enumerate().map(read).collect()
+}
+
+fn kind_of(rows: &Bound<'_, PyList>) -> ColumnKind {
+    // Printing a row takes longer than scoring it, so a few must do.
+    const ROWS_LOOKED_AT: usize = 9;
+    let printed = rows.iter().take(ROWS_LOOKED_AT).map(|row| row.to_string());
+    if textgauge::io::are_tags(printed) { ColumnKind::Tags } else { ColumnKind::Answers }
 }
 
 /// Rows by their key or in a list. A row maps ids to numbers, or lists ids: a system's from the best

@@ -27,14 +27,15 @@ pub(crate) struct Given<'a, 'py> {
 }
 
 impl<'py> Given<'_, 'py> {
-    fn take(&self, entry: &registry::Entry) -> PyResult<Vec<(&'static str, Held<'py>)>> {
+    /// What was given for each column of `entry`.
+    fn take(&self, entry: &registry::Entry) -> PyResult<Vec<Option<Bound<'py, PyAny>>>> {
         let refuse =
             |problem: String| Err(PyTypeError::new_err(format!("{} {problem}", entry.name)));
         let most = entry.columns().iter().filter(|column| column.is_required).count();
         if self.positional.len() > most {
             return refuse(format!("takes {most} positional arguments"));
         }
-        let mut held = Vec::new();
+        let mut taken = Vec::new();
         for (at, column) in entry.columns().iter().enumerate() {
             let named = self.keywords.get_item(column.name)?;
             if named.is_some() {
@@ -42,14 +43,12 @@ impl<'py> Given<'_, 'py> {
             }
             match (self.positional.get(at), named.as_ref().filter(|it| !it.is_none())) {
                 (Some(_), Some(_)) => return refuse(format!("got {} twice", column.name)),
-                (Some(given), _) | (_, Some(given)) => {
-                    held.push((column.name, Held::read(column, given)?))
-                }
+                (Some(given), _) | (_, Some(given)) => taken.push(Some(given.clone())),
                 _ if column.is_required => return refuse(format!("needs {}", column.name)),
-                _ => {}
+                _ => taken.push(None),
             }
         }
-        Ok(held)
+        Ok(taken)
     }
 
     /// Measures a part of the input. No keyword may be left over.
@@ -60,7 +59,7 @@ impl<'py> Given<'_, 'py> {
         keep: Keep,
         threads: Threads,
     ) -> PyResult<System> {
-        let held = self.take(registry::find(name).or_raise()?)?;
+        let held = Held::read_all(metric.columns(), self.take(registry::find(name).or_raise()?)?)?;
         if let Some(unknown) = self.keywords.keys().iter().next() {
             return Err(PyTypeError::new_err(format!("{name} takes no {unknown}")));
         }
@@ -76,10 +75,11 @@ impl<'py> Given<'_, 'py> {
         threads: Threads,
     ) -> PyResult<System> {
         let entry = registry::find(name).or_raise()?;
-        let held = self.take(entry)?;
+        let taken = self.take(entry)?;
         let presets = options::names("preset", preset)?;
         let metric =
             entry.build_records(&presets, &options::options(Some(self.keywords))?).or_raise()?;
+        let held = Held::read_all(metric.columns(), taken)?;
         work_on(self.keywords.py(), held, |columns| {
             let mut systems = [metric.measure(columns, keep, threads)?];
             metric.conclude(&mut systems, 0)?;

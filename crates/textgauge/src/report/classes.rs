@@ -7,12 +7,12 @@ use textgauge_report::segments::table_text;
 use textgauge_report::{PlottedCurve, Section, classification, printable};
 
 use super::request::despite_closed_pipe;
-use crate::classification::{ClassScores, Curve, Entities};
+use crate::classification::{ClassScores, ClassScoresMeasure, Curve, Entities};
 use crate::io::write_whole;
-use crate::{Result, System};
+use crate::{Result, ScoreKind, System};
 
-/// Each system's table of classes and confusion matrix, if its first metric has classes. JSON has
-/// them in the scores' details.
+/// Each system's table of classes and confusion matrix, if its first metric has classes, and any
+/// table of calibration. JSON has them in the scores' details.
 ///
 /// # Errors
 /// If a system has measured nothing.
@@ -25,10 +25,19 @@ pub fn class_sections(systems: &[System]) -> Result<Vec<Section>> {
         let title =
             if systems.len() > 1 { format!("{}\n", printable(&system.name)) } else { "".into() };
         let table = classification::per_class(&scores, heading).map(|table| title + &table);
+        // Working out the scores of a curve takes time, so only those with a table are asked for.
+        let calibrated = system.measured.iter().find(|metric| has_calibration(metric.kinds()));
+        let calibrated = calibrated.map(|metric| metric.scores()).transpose()?;
+        let calibration = calibrated.as_ref().and_then(classification::calibration);
         let texts = table.into_iter().chain(classification::confusion_matrix(&scores));
-        sections.extend(texts.map(|text| Section { text, ..Section::default() }));
+        sections
+            .extend(texts.chain(calibration).map(|text| Section { text, ..Section::default() }));
     }
     Ok(sections)
+}
+
+fn has_calibration(kinds: &[ScoreKind]) -> bool {
+    kinds.iter().any(|kind| kind.name == ClassScoresMeasure::CalibrationError.name())
 }
 
 /// The ROC and precision-recall curves of a system's class scores; none if it has no such scores.

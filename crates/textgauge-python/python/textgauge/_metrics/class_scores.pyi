@@ -5,7 +5,7 @@ from typing import TypedDict
 from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
 
 ClassScoresOptions = TypedDict("ClassScoresOptions", {
-    "measures": Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy"] | Sequence[Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy"]] | None,
+    "measures": Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy", "brier_score", "calibration_error"] | Sequence[Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy", "brier_score", "calibration_error"]] | None,
     "average": Literal["auto", "binary", "macro", "micro", "weighted", "samples"],
     "positive": object | None,
     "labels": object | Sequence[object] | None,
@@ -14,6 +14,7 @@ ClassScoresOptions = TypedDict("ClassScoresOptions", {
     "top_k": int,
     "ties": Literal["share", "last"],
     "epsilon": float,
+    "bins": int,
     "assume_positive": bool,
     "require_probabilities": bool,
     "multilabel": bool,
@@ -29,7 +30,7 @@ def class_scores(
     ci: bool = False,
     clusters: Rows | None = None,
     threads: int | None = None,
-    measures: Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy"] | Sequence[Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy"]] | None = None,
+    measures: Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy", "brier_score", "calibration_error"] | Sequence[Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy", "brier_score", "calibration_error"]] | None = None,
     average: Literal["auto", "binary", "macro", "micro", "weighted", "samples"] = "auto",
     positive: object | None = None,
     labels: object | Sequence[object] | None = None,
@@ -38,11 +39,12 @@ def class_scores(
     top_k: int = 2,
     ties: Literal["share", "last"] = "share",
     epsilon: float = 2.220446049250313e-16,
+    bins: int = 15,
     assume_positive: bool = False,
     require_probabilities: bool = False,
     multilabel: bool = False,
 ) -> Scores:
-    """ROC-AUC, average precision, the best F1, log loss and top-k accuracy of a classifier's
+    """ROC-AUC, average precision, the best F1, log loss, calibration and more of a classifier's
     scores.
 
     Args:
@@ -58,13 +60,17 @@ def class_scores(
         ci: Also give the 95% confidence interval, as `ci`.
         clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
-        measures: The scores to give. By default, all that suit the input. Default: None.
+        measures: The scores to give. By default all that suit the input, but for brier_score
+            and calibration_error. Default: None.
             "roc_auc": The area under the ROC curve.
             "average_precision": The precision at each threshold, weighted by the gain in
                 recall.
             "best_f1": The highest F1 of any threshold, which its details give.
             "log_loss": The mean negative natural logarithm of the gold class's probability.
             "top_k_accuracy": The share of rows whose gold class is among the k highest scores.
+            "brier_score": The mean squared error of the probabilities.
+            "calibration_error": The mean gap between confidence and accuracy (ECE). Its details
+                hold the table of bins.
         average: How the classes make one ROC-AUC, average precision and best F1. Default:
             "auto".
             "auto": Binary if the labels are 0/1 or true/false or a positive label is given,
@@ -89,6 +95,8 @@ def class_scores(
             "last": The later column.
         epsilon: Log loss keeps probabilities this far from 0 and 1. If unset, the precision of
             their type. Default: 2.220446049250313e-16.
+        bins: Into how many ranges of equal width calibration_error sorts the confidences.
+            Default: 15.
         assume_positive: With two labels other than 0 and 1 and no positive label, take the
             greater one. Default: False.
         require_probabilities: Refuse a ROC-AUC over several columns unless each row adds up to

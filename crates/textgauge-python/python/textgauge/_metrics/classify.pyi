@@ -15,6 +15,8 @@ ClassifyOptions = TypedDict("ClassifyOptions", {
     "multilabel": bool,
     "nfc": bool,
     "case": Literal["check", "ignore", "keep"],
+    "extract": bool,
+    "threshold": float | None,
 }, total=False)
 
 def classify(
@@ -37,13 +39,16 @@ def classify(
     multilabel: bool = False,
     nfc: bool = True,
     case: Literal["check", "ignore", "keep"] = "check",
+    extract: bool = False,
+    threshold: float | None = None,
 ) -> Scores:
     """Accuracy, precision, recall, F1, MCC and kappa of predicted labels.
 
     Args:
         gold: Each row's label: a whole number, a boolean or a string. Rows that are lists or
             sets, and a matrix of 0 and 1, are multilabel.
-        pred: The predicted labels.
+        pred: The predicted labels; with `extract` a model's answers, and with `threshold`
+            scores.
         weights: How much each row counts.
         preset: The outside tool to reproduce. Options win over it.
             "sklearn": scikit-learn 1.9.1
@@ -81,4 +86,8 @@ def classify(
             "check": An error, if only the predictions have the other spelling.
             "ignore": They are one label, which is shown in lower case.
             "keep": They are two labels.
+        extract: Each prediction is a model's answer, and stands for the one gold label that it
+            names. An answer that names none or several is wrong. Default: False.
+        threshold: The predictions are scores, and those of at least this much stand for the
+            positive class, or for their column's label in a set. Default: None.
     """

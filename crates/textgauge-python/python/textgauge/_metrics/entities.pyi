@@ -11,6 +11,8 @@ EntitiesOptions = TypedDict("EntitiesOptions", {
     "types": str | PathLike[str] | Sequence[str | PathLike[str]] | None,
     "zero_division": object | None,
     "suffix": bool,
+    "form": Literal["auto", "tags", "lists", "words"],
+    "unique": bool,
 }, total=False)
 
 def entities(
@@ -27,12 +29,16 @@ def entities(
     types: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     zero_division: object | None = None,
     suffix: bool = False,
+    form: Literal["auto", "tags", "lists", "words"] = "auto",
+    unique: bool = False,
 ) -> Scores:
-    """Precision, recall and F1 of the entities that tag sequences spell.
+    """Precision, recall and F1 of entities, given as tags, spans or strings, or of segmented
+    words.
 
     Args:
-        gold: For each sentence a list of tags, such as B-PER. A flat list is one sentence.
-        pred: The predicted tags, of the same lengths.
+        gold: For each sentence its tags, such as B-PER; or its entities, as spans or as strings
+            by type; or its words with spaces between. A flat list of tags is one sentence.
+        pred: The predictions, in the same form.
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
@@ -57,4 +63,12 @@ def entities(
         zero_division: What 0/0 counts as: 0, 1, or nan to leave it out of averages. By default
             0, with a warning. Default: None.
         suffix: The letter follows the type, as in PER-B. Default: False.
+        form: How the entities are given. Default: "auto".
+            "auto": As the first gold rows show. Words are known only in a script without
+                spaces, such as Chinese.
+            "tags": A tag for each token.
+            "lists": JSON: spans with offsets, or strings by type.
+            "words": One text with spaces between its words, each of which is an entity.
+        unique: Where entities are compared as strings, count each once in a sentence, however
+            often it is listed. Default: False.
     """
