@@ -31,6 +31,7 @@ use self::first_look::refuse_misread;
 use self::join::{Joined, Loaded, gather_samples, load_all, load_whole};
 use self::open::open_sources;
 use self::recordings::Joining;
+use self::repeats::may_repeat_ids;
 use self::source::{Source, no_segments};
 use self::stream::Stream;
 
@@ -127,14 +128,15 @@ impl Corpus {
         let may_merge_rows = hypotheses.is_empty() && sources[0].has_id_for_each_segment();
         let joins_by_id = has_ids && (sources.len() > 1 || may_merge_rows);
         let is_reordered = joins_by_id || sources.iter().any(reorders);
-        let may_repeat_ids = sources.iter().any(|source| source.may_have_row_per_sample());
+        let may_have_samples =
+            |(source, path): (_, &PathBuf)| may_repeat_ids(source, path, options);
         let (layout, pairing) = if let Some(joining) = joining {
             let loaded = systems::pick(load_whole(&mut sources)?, &options.systems)?;
             systems = systems::names(&loaded);
             let layout = layout(origins(&loaded), systems.len());
             let joined = joining.pair(loaded, &layout, options)?;
             (layout, Pairing::Joined(joined))
-        } else if is_reordered || may_repeat_ids {
+        } else if is_reordered || sources.iter().zip(hypotheses).any(may_have_samples) {
             let by_id = has_ids && is_reordered;
             let mut loaded = systems::pick(load_all(&mut sources, by_id)?, &options.systems)?;
             gather_samples(&mut loaded, by_id)?;

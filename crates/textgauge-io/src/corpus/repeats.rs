@@ -1,12 +1,39 @@
 //! Rows that repeat an id, read as the samples of one problem.
 
+use std::path::Path;
+
 use foldhash::{HashMap, HashMapExt};
 use textgauge_core::message::{option, switch};
 use textgauge_core::{Result, message};
 
+use super::columns::{Role, wanted};
 use super::part::{Entry, Part, Sample};
 use super::source::Source;
-use crate::{composed, quoted};
+use crate::{IdCheck, ReadOptions, Records, composed, quoted};
+
+/// A larger file is worth reading twice to keep it out of memory.
+const SMALL_FILE_BYTES: u64 = 4 << 20;
+
+/// Whether the file at `path`, which is open as `source`, must be read whole because an id may come
+/// again. A large one is first read for its ids alone, to learn that.
+pub(super) fn may_repeat_ids(source: &Source, path: &Path, options: &ReadOptions) -> bool {
+    let is_large = source.records.size_hint_bytes().is_some_and(|size| size > SMALL_FILE_BYTES);
+    // A repeat is an error of the check. Any other is left for the reading proper to report.
+    source.may_have_row_per_sample()
+        && !(is_large && has_unique_ids(source, path, options).unwrap_or(false))
+}
+
+fn has_unique_ids(source: &Source, path: &Path, options: &ReadOptions) -> Result<bool> {
+    let mut records = Records::open(path, options, &wanted(options, Role::Hypotheses))?;
+    let Some(column) = source.columns.id.as_ref().and_then(|id| records.column(id.name())) else {
+        return Ok(false);
+    };
+    let mut seen = IdCheck::new(records.origin().clone());
+    while let Some(row) = records.next_row()? {
+        row.get(&column).key().map_or(Ok(()), |id| seen.push(&id, row.line))?;
+    }
+    seen.finish(false).map(|()| true)
+}
 
 /// Which rows of a file belong to one problem.
 pub(super) struct Problems {

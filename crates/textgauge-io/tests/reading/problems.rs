@@ -1,6 +1,6 @@
 //! Several samples of one problem.
 
-use textgauge_io::Missing;
+use textgauge_io::{Corpus, Missing, ReadOptions};
 
 use crate::support::{Files, file};
 
@@ -20,6 +20,20 @@ fn rows_with_one_id_are_samples_wherever_they_stand() {
     assert_eq!(read.texts(), ["1 + 3 + 4 = x", "2 + 5 = y"]);
     assert_eq!(read.ids, ["b", "a"]);
     assert!(read.notes.contains(&"h.jsonl: each segment is a problem with 2 to 3 samples".into()));
+}
+
+#[test]
+fn a_large_file_streams_unless_an_id_comes_again() {
+    let long = "a".repeat(100_000);
+    let row = |id| format!("{{\"id\": {id}, \"response\": \"{long}\", \"gold\": \"x\"}}\n");
+    let rows: String = (0..50).map(row).collect();
+    assert_eq!(sampled("h.jsonl", &(rows.clone() + &row(0))).read().ids.len(), 50);
+
+    // Only a file that streams gives its first segments before its last is found to be faulty.
+    let files = sampled("h.jsonl", &(rows + r#"{"id": 50, "response": {"a": 1}, "gold": "x"}"#));
+    let options = ReadOptions { with_samples: true, ..ReadOptions::default() };
+    let mut corpus = Corpus::open(&[files.path("h.jsonl")], &[], &options).unwrap();
+    assert!(corpus.next().unwrap().is_ok());
 }
 
 #[test]
