@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textgauge::{BuiltMetrics, Direction, Keep, pairwise_score};
+use textgauge::{BuiltMetrics, Direction, Keep, Need, ScoreKind, WarningKind, pairwise_score};
 
 use crate::cache::built_for_texts;
 use crate::errors::OrRaise;
@@ -52,6 +52,11 @@ impl SegmentScorer {
             )));
         }
         let score = if score.is_some() { pairwise_score(&**metric, score).or_raise()? } else { 0 };
+        if let ScoreKind { name, direction: Direction::NearOne, .. } = &metric.kinds()[score] {
+            let problem =
+                format!("{name} is best at 1, so neither more nor less of it is a reward");
+            return Err(PyValueError::new_err(problem));
+        }
         options::threads(threads)?;
         warn(py, &built.warnings)?;
         Ok(Self { built, score, threads })
@@ -70,6 +75,11 @@ impl SegmentScorer {
     #[getter]
     fn takes_references(&self) -> bool {
         self.built.inputs.takes_references()
+    }
+
+    #[getter]
+    fn needs_references(&self) -> bool {
+        self.built.inputs.references == Need::Required
     }
 
     #[getter]
@@ -92,7 +102,11 @@ impl SegmentScorer {
         let measured =
             measure(py, &self.built, &segments, Keep::VALUES, threads)?.measured.remove(0);
         if warns {
-            warn(py, measured.warnings())?;
+            // That another score of the metric is undefined does not bear on this one.
+            let is_defined = !measured.value(self.score).is_nan();
+            let mut warnings = measured.warnings();
+            warnings.retain(|it| !(is_defined && it.kind == WarningKind::Undefined));
+            warn(py, warnings)?;
         }
         Ok(measured.per_segment(self.score).expect("the values were kept"))
     }

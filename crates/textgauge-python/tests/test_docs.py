@@ -118,10 +118,6 @@ def test_a_wrong_example_is_noticed(example, monkeypatch):
         run_examples("wrong.md")
 
 
-def test_the_reward_function(examples):
-    assert examples["chrf_reward"](["a b", ""], reference=["a b"] * 2, prompts=["p"] * 2) == [1, 0]
-
-
 def test_compute_metrics(examples):
     words = {0: "", 1: "the", 2: "ferry", 3: "leaves"}
     tokenizer = SimpleNamespace(

@@ -68,6 +68,14 @@ def test_a_source_is_a_column_too() -> None:
     assert as_trainer(tg.reward("sari", source="hard"), row, [TRUTH]) == [pytest.approx(expected)]
 
 
+def test_references_are_optional_where_the_metric_can_do_without() -> None:
+    completions = ["<think>hm", "the ferry leaves"]
+    assert as_trainer(tg.reward("health", score="unclosed"), {}, completions) == [-1.0, 0.0]
+    reward = tg.reward("health", "gold", score="wrong_script")
+    row: dict[str, object] = {"gold": "渡轮已经离开港口了，请等下一班"}
+    assert as_trainer(reward, row, ["the ferry has left, so please wait for the next"]) == [-1.0]
+
+
 def test_only_the_first_batch_warns() -> None:
     reward = tg.reward("wer", preset="jiwer")
     with pytest.warns(tg.TokenizationWarning):
@@ -84,6 +92,7 @@ def test_only_the_first_batch_warns() -> None:
         ("bleu", {"max_ordre": 2}, "max_order"),
         ("rouge", {"score": "rouge9"}, "rouge9"),
         ("distinct", {}, "a set of texts"),
+        ("health", {"score": "length_ratio"}, "best at 1"),
         ("cider", {}, "table="),
         ("bleu", {"source": "text"}, "takes no sources"),
         ("bleu", {"reference": [TRUTH]}, "the name of a column"),

@@ -104,6 +104,21 @@ def test_shards_and_batches_of_problems_add_up(tmp_path: Path) -> None:
     assert merged.to_flat_dict() == expected.to_flat_dict()
 
 
+def test_a_gate_fails_on_samples_that_were_skipped(tmp_path: Path) -> None:
+    def system(name: str, kept: int) -> Path:
+        records = [
+            {"responses": [text] * kept + [None] * (5 - kept), "gold": text} for text in REFS
+        ]
+        return write(tmp_path / name, records)
+
+    def failures(candidate: Path) -> list[str]:
+        flags = {"metrics": "answer", "missing": "skip", "fail_if_worse": True}
+        return tg.score_files("compare", system("old.jsonl", 5), candidate, **flags).failures()
+
+    assert failures(system("whole.jsonl", 5)) == []
+    assert "coverage is 60 of 300 samples" in failures(system("failed.jsonl", 1))[0]
+
+
 @pytest.mark.parametrize(
     ("hyps", "words"),
     [

@@ -127,13 +127,15 @@ impl Checks {
     }
 
     pub(super) fn coverage(&self) -> Vec<Coverage> {
-        let coverage = |(&absent, &with_first): (&usize, &usize)| Coverage {
+        let coverage = |system: usize| Coverage {
             segments: (self.segments + self.skipped) as u64,
-            absent: absent as u64,
-            absent_with_first: with_first as u64,
+            absent: self.absent[system] as u64,
+            absent_with_first: self.absent_with_first[system] as u64,
             skips_absent: self.missing == Missing::Skip,
+            samples: self.samples[system].total as u64,
+            null_samples: self.samples[system].absent as u64,
         };
-        self.absent.iter().zip(&self.absent_with_first).map(coverage).collect()
+        (0..self.systems.len()).map(coverage).collect()
     }
 
     /// `lacked` is what the absent segments of a system have not.

@@ -12,6 +12,10 @@ pub struct Coverage {
     pub absent_with_first: u64,
     /// Whether such segments were left out for all systems, and not scored as empty.
     pub skips_absent: bool,
+    /// How many samples it has in the other segments, where a single hypothesis counts as one.
+    pub samples: u64,
+    /// How many of those are null.
+    pub null_samples: u64,
 }
 
 impl Coverage {
@@ -20,8 +24,13 @@ impl Coverage {
         self.segments - self.absent
     }
 
-    /// The same as a share of all segments.
+    /// The same as a share of all segments, less what null samples take from it.
     pub fn share(&self) -> f64 {
-        self.present() as f64 / self.segments as f64
+        self.present() as f64 / self.segments as f64 * (1.0 - self.null_share())
+    }
+
+    /// The share of its samples that are null.
+    pub fn null_share(&self) -> f64 {
+        self.null_samples as f64 / self.samples.max(1) as f64
     }
 }

@@ -13,12 +13,14 @@ pub(super) struct SampleCounts {
     fewest: usize,
     most: usize,
     /// Null samples of problems that have others.
-    absent: usize,
+    pub(super) absent: usize,
+    /// All samples of those problems.
+    pub(super) total: usize,
 }
 
 impl Default for SampleCounts {
     fn default() -> Self {
-        Self { fewest: usize::MAX, most: 0, absent: 0 }
+        Self { fewest: usize::MAX, most: 0, absent: 0, total: 0 }
     }
 }
 
@@ -46,6 +48,7 @@ impl SampleCounts {
             }
             self.absent += 1;
         }
+        self.total += samples.len().max(1);
         self.fewest = self.fewest.min(samples.len().max(1));
         self.most = self.most.max(samples.len());
         Ok(())
@@ -53,7 +56,7 @@ impl SampleCounts {
 
     /// The note for a `system` with samples. `fate` is what became of the null ones.
     pub(super) fn note(&self, system: &str, fate: &str) -> Option<String> {
-        let Self { fewest, most, absent } = *self;
+        let Self { fewest, most, absent, .. } = *self;
         if most < 2 {
             return None;
         }

@@ -29,7 +29,7 @@ class Reward:
     ) -> None:
         self._arguments = (metric, reference, source, name, options)
         self._scorer = scorer = SegmentScorer(metric, **options)
-        if scorer.takes_references and reference is None:
+        if scorer.needs_references and reference is None:
             reference = "reference"
         if scorer.takes_source and source is None:
             source = "source"
@@ -97,7 +97,8 @@ def reward(
 
     Args:
         metric: The name of a text metric.
-        reference: The column with each row's reference, or list of them. By default "reference".
+        reference: The column with each row's reference, or list of them. By default "reference",
+            or none for a metric that can do without.
         source: The column with the sources, for a metric that takes them. By default "source".
         score: Which of the metric's scores to use. By default its first.
         name: What the trainer logs the reward as. By default the score's name, or "neg_wer".

@@ -169,7 +169,8 @@ pub(super) fn of_health(systems: &[System], scores: &[Scores], level: f64) -> Ve
     corrected(trials, level).iter().filter(fails).map(Trial::failure).collect()
 }
 
-/// The candidates for whose sake clearly more segments were skipped than for the baseline's.
+/// The candidates for whose sake clearly more segments or samples were skipped than for the
+/// baseline's.
 pub(super) fn of_coverage(systems: &[System], level: f64) -> Vec<String> {
     let Some(baseline) = systems[0].coverage().filter(|it| it.skips_absent) else {
         return Vec::new();
@@ -193,5 +194,22 @@ pub(super) fn of_coverage(systems: &[System], level: f64) -> Vec<String> {
             )
         })
     };
-    systems[1..].iter().filter_map(failure).collect()
+    // A problem is scored on the samples that it has left, so their loss skips no segment.
+    let failure_of_samples = |system: &System| {
+        let own = system.coverage()?;
+        let usual = (baseline.null_share() * own.samples as f64).round() as u64;
+        let is_sure = sign_test((), own.null_samples, usual).p_value < level;
+        let loss = own.null_share() - baseline.null_share();
+        (is_sure && loss > TOLERATED_LOSS_OF_COVERAGE).then(|| {
+            format!(
+                "{}: coverage is {} of {} samples, clearly less than the baseline's {} of {}",
+                system.name,
+                own.samples - own.null_samples,
+                own.samples,
+                baseline.samples - baseline.null_samples,
+                baseline.samples
+            )
+        })
+    };
+    systems[1..].iter().filter_map(|it| failure(it).or_else(|| failure_of_samples(it))).collect()
 }
