@@ -3,10 +3,10 @@
 mod analysis;
 mod arguments;
 mod commands;
-#[cfg(feature = "neural")]
-mod downloads;
 mod duties;
 mod input;
+#[cfg(feature = "neural")]
+mod model_progress;
 mod option_flags;
 mod output;
 mod progress;
@@ -96,7 +96,7 @@ fn run_command(matches: &ArgMatches, control: Control, before_writing: fn()) -> 
 
 fn run_with(arguments: impl IntoIterator<Item = OsString>, before_writing: fn()) -> u8 {
     #[cfg(feature = "neural")]
-    textgauge::neural::watch_downloads(downloads::show);
+    model_progress::watch();
     let given = Vec::from_iter(arguments);
     let outcome = arguments::expand(given.clone()).and_then(|arguments| {
         let mut program = commands::program_for(&arguments);

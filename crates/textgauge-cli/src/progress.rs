@@ -2,11 +2,15 @@
 
 use std::cell::RefCell;
 use std::io::IsTerminal;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 const PATIENCE: Duration = Duration::from_millis(500);
+
+/// A model's progress stands under that through the input.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Progress through the input, in bytes. Dropping it clears the bar.
 pub(crate) struct Progress {
@@ -22,9 +26,26 @@ impl Progress {
     }
 
     pub(crate) fn advance_to(&mut self, bytes: u64) {
-        if self.started.is_some_and(|started| started.elapsed() > PATIENCE) {
-            self.bar.get_or_insert_with(|| bar(self.total)).set_position(bytes);
-        }
+        let template = match self.total {
+            Some(_) => "{wide_bar} {bytes} of {total_bytes}, {eta} left",
+            None => "{spinner} {bytes} read",
+        };
+        self.bar(template).inspect(|bar| bar.set_position(bytes));
+    }
+
+    /// Shows a `message` in place of a count of bytes.
+    #[cfg(feature = "neural")]
+    pub(crate) fn say(&mut self, message: impl std::fmt::Display) {
+        self.bar("{spinner} {wide_msg}").inspect(|bar| bar.set_message(message.to_string()));
+    }
+
+    fn bar(&mut self, template: &str) -> Option<&ProgressBar> {
+        self.started.filter(|started| started.elapsed() > PATIENCE)?;
+        Some(self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            let bar = self.total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+            BARS.add(bar.with_style(style).with_finish(ProgressFinish::AndClear))
+        }))
     }
 }
 
@@ -34,13 +55,4 @@ pub(crate) fn shown() -> impl Fn(u64, Option<u64>) {
     move |done, total| {
         progress.borrow_mut().get_or_insert_with(|| Progress::new(total)).advance_to(done)
     }
-}
-
-fn bar(total: Option<u64>) -> ProgressBar {
-    let (bar, template) = match total {
-        Some(total) => (ProgressBar::new(total), "{wide_bar} {bytes} of {total_bytes}, {eta} left"),
-        None => (ProgressBar::no_length(), "{spinner} {bytes} read"),
-    };
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -7,14 +7,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{AsControl, Config, Dependency, Error, Preset, Result, Signature};
 
-use crate::model::{Model, Role};
-use crate::threads::with_pool;
-use crate::transformer::{Workspace, packs};
+use crate::architectures::Decoder;
+use crate::math::Precision;
+use crate::model::{self, CONFIG, Design, Kept, Markers, Model, Opened, Repository};
+use crate::runner::Runner;
+use crate::transformer::{OutputLayer, Workspace, packs};
 
 /// Some models take 100,000 tokens at once, but on a CPU that would take hours.
 const USUAL_WINDOW: usize = 1024;
 
-/// Perplexity under a transformer language model: GPT-2, Llama, SmolLM2 or Qwen2, on the CPU.
+/// Perplexity under a transformer language model: GPT-2, Llama, SmolLM2 or Qwen, on the CPU.
 ///
 /// A text longer than the window is scored in overlapping windows, in which every token counts
 /// once. The values agree with those of transformers in single precision.
@@ -78,8 +80,9 @@ impl TransformerConfig {
     /// If the model cannot be fetched or read, is of an unknown architecture, or an option does not
     /// suit it.
     pub fn load(&self) -> Result<LanguageModel> {
-        let model = Model::open(&self.model, self.revision.as_deref(), Role::Decoder)?;
-        let shape = &model.architecture;
+        let files = Files::open(&self.model, self.revision.as_deref())?;
+        let model = &files.model;
+        let shape = &model.shape;
         let window = self.window.unwrap_or(USUAL_WINDOW.min(shape.context));
         if !(2..=shape.context).contains(&window) {
             let problem = format!("must be from 2 to {}, the model's limit", shape.context);
@@ -100,14 +103,14 @@ impl TransformerConfig {
             };
             id.ok_or_else(|| Error::option(option, problem))
         };
-        let start = marker("bos_token", self.bos_token.as_deref(), model.markers.start);
-        let end = marker("eos_token", self.eos_token.as_deref(), model.markers.end);
+        let start = marker("bos_token", self.bos_token.as_deref(), files.markers.start);
+        let end = marker("eos_token", self.eos_token.as_deref(), files.markers.end);
         let bos = self.bos.then_some(start).transpose()?;
         let eos = self.eos.then_some(end).transpose()?;
         Ok(LanguageModel {
             signature: Signature::of(&Self {
-                model: model.identity.clone(),
-                revision: model.revision.clone(),
+                model: files.identity.name.clone(),
+                revision: files.identity.revision.clone(),
                 window: Some(window),
                 stride: Some(stride),
                 bos_token: bos.and_then(|id| model.tokenizer.token(id)),
@@ -118,7 +121,27 @@ impl TransformerConfig {
             eos,
             window,
             stride,
-            model,
+            files,
+        })
+    }
+}
+
+/// What a language model's files hold.
+struct Files {
+    model: Model<dyn Decoder>,
+    markers: Markers,
+    output: Kept<(), OutputLayer>,
+}
+
+impl Files {
+    fn open(name: &str, revision: Option<&str>) -> Result<Arc<Opened<Self>>> {
+        model::open(name, revision, || {
+            let mut repository = Repository::open(name, revision, CONFIG)?;
+            let design = Design::read(&mut repository)?;
+            let settings = Markers::settings(&mut repository)?;
+            let model = design.complete(&mut repository)?;
+            let markers = Markers::find(&settings, &model);
+            Ok((Self { model, markers, output: Kept::default() }, repository))
         })
     }
 }
@@ -126,7 +149,7 @@ impl TransformerConfig {
 /// A language model, and how it reads a text. [`TransformerConfig::load`] makes one.
 #[derive(Clone)]
 pub struct LanguageModel {
-    model: Arc<Model>,
+    files: Arc<Opened<Files>>,
     signature: Signature,
     window: usize,
     stride: usize,
@@ -166,18 +189,21 @@ impl LanguageModel {
         let windows: Vec<_> =
             ids.iter().enumerate().flat_map(|(text, ids)| self.windows(text, ids.len())).collect();
         let mut scores: Vec<_> = ids.iter().map(|ids| Vec::with_capacity(ids.len())).collect();
-        with_pool(control.threads, |pool| {
-            let transformer = self.model.transformer(self.model.architecture.layers, pool)?;
+        let Files { model, output, .. } = &**self.files;
+        Runner::scoped(control, |runner| {
+            let network = model.network(model.shape.layers, Precision::Single, runner)?;
+            let output = output.get((), || {
+                let weights =
+                    model.architecture.output_weights(&model.source(Precision::Single))?;
+                runner.run(|| OutputLayer::load(&weights, &model.shape))
+            })?;
             let (mut space, mut done) = (Workspace::default(), 0);
             for pack in packs(&windows, |window| window.ids.len()) {
-                control.check()?;
                 progress(done as f64 / windows.len() as f64);
                 let inputs: Vec<_> =
                     pack.iter().map(|w| (&ids[w.text][w.ids.clone()], w.context)).collect();
-                let values = pool.install(|| transformer.log_probabilities(&inputs, &mut space))?;
-                if !values.iter().all(|value| value.is_finite()) {
-                    return Err(self.model.not_finite());
-                }
+                let values = output.log_probabilities(&network, &inputs, &mut space, runner)?;
+                model.check_finite(&values)?;
                 let mut values = values.into_iter();
                 for window in pack {
                     scores[window.text]
@@ -195,13 +221,13 @@ impl LanguageModel {
     /// # Errors
     /// If the text is too long, or cannot be tokenized.
     pub fn tokens(&self, text: &str) -> Result<Vec<String>> {
-        Ok(self.ids(text)?.iter().skip(1).map(|&id| self.model.tokenizer.spell(id)).collect())
+        Ok(self.ids(text)?.iter().skip(1).map(|&id| self.files.model.tokenizer.spell(id)).collect())
     }
 
     fn ids(&self, text: &str) -> Result<Vec<u32>> {
         Error::check_sizes(&[text])?;
         let mut ids = Vec::from_iter(self.bos);
-        self.model.tokenizer.encode(text, &mut ids)?;
+        self.files.model.tokenizer.encode(text, &mut ids)?;
         ids.extend(self.eos);
         Ok(ids)
     }

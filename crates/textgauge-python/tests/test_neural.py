@@ -99,7 +99,7 @@ def test_mistakes_with_a_transformer_are_named(uniform_gpt2):
         tg.perplexity("a cat", model=uniform_gpt2, windw=8)
     with pytest.raises(ValueError, match="no segments"):
         tg.perplexity([], model=uniform_gpt2)
-    with pytest.raises(ValueError, match="BERTScore needs bert"):
+    with pytest.raises(ValueError, match="must be one of bert"):
         tg.bertscore("a", "a", model=uniform_gpt2)
 
 
@@ -160,3 +160,19 @@ def test_offline_means_no_download(monkeypatch, tmp_path):
     tg.release_models()
     with pytest.raises(ValueError, match=r"bert-base-chinese.*HF_HUB_OFFLINE"):
         tg.bertscore("猫", "猫", lang="zh")
+
+
+def test_embeddings_serve_scores_matrices_and_pickled_scorers(bert):
+    model = bert["model"]
+    score = tg.embedding(HYPS, REFS, model=model, per_segment=True)
+    matrix = tg.pairwise("embedding", HYPS, REFS, model=model)
+    assert [matrix[0][0], matrix[1][1]] == list(score.per_segment)
+    assert "|model:xxh3-" in score.signature
+    scorer = tg.Scorer("embedding", model=model)
+    scorer.update(HYPS, REFS)
+    assert pickle.loads(pickle.dumps(scorer)).result().score == score.score
+
+
+def test_consistency_needs_a_model_of_entailment(bert):
+    with pytest.raises(ValueError, match="no model of entailment"):
+        tg.consistency(HYPS, sources=REFS, model=bert["model"])

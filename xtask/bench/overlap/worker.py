@@ -28,9 +28,13 @@ else:
 def textgauge() -> None:
     import textgauge as tg
 
+    cut = {"tokenize": "ja-mecab"} if metric == "bleu-ja" else {}
+    if cut:
+        tg.bleu("辞書を読む", "辞書を読む", **cut)
+
     def call() -> list[float]:
         if metric.startswith("bleu"):
-            return [tg.bleu(hyps, reference_sets=sets, threads=1).score]
+            return [tg.bleu(hyps, reference_sets=sets, threads=1, **cut).score]
         if metric == "sari":
             return [tg.sari(hyps, refs, sources=sources, preset="easse", threads=1).score]
         if metric.startswith("chrf"):
@@ -46,7 +50,7 @@ def sacrebleu() -> None:
     from sacrebleu.metrics import BLEU, CHRF
 
     if metric.startswith("bleu"):
-        scorer = BLEU(tokenize="zh" if metric == "bleu-zh" else "13a")
+        scorer = BLEU(tokenize={"bleu-zh": "zh", "bleu-ja": "ja-mecab"}.get(metric, "13a"))
     else:
         scorer = CHRF(word_order=word_order)
     report(lambda: scorer.corpus_score(hyps, sets), lambda found: [found.score / 100])

@@ -1,7 +1,7 @@
-//! The jobs of BERTScore and transformer perplexity, on two threads.
+//! The jobs of the metrics that run a transformer, on two threads.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -14,11 +14,15 @@ use crate::repository::{self, root};
 const THREADS: &str = "2";
 
 /// PyPI's builds of PyTorch for Linux need CUDA's libraries, so the CPU build is conda-forge's.
-const PYTORCH: [&str; 3] = ["python=3.11", "pip", "pytorch-cpu=2.13.0"];
+const PYTORCH: [&str; 5] =
+    ["python=3.11", "pip", "pytorch-cpu=2.13.0", "numpy<2", "llama-cpp-python=0.3.16"];
 
 /// Each model's name, and the megabytes of its weights in single precision.
 const ROBERTA: (&str, f64) = ("FacebookAI/roberta-base", 499.0);
 const GPT2: (&str, f64) = ("openai-community/gpt2", 498.0);
+
+const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
+const SMOLLM: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let (python, torch, program) = (shop.python_worker()?, pytorch()?, program()?);
@@ -76,8 +80,8 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         let peer = theirs("bertscore", ROBERTA.0, batch, "loaded", &pairs);
         many_pairs = many_pairs.against(&format!("bert-score, batches of {batch}"), peer, 2.0);
     }
-    Ok(vec![
-        many_pairs,
+    let mut jobs = beside_other_engines(shop, &torch, many_pairs, &pairs, &head("refA", 20)?)?;
+    jobs.extend([
         job("GPT-2, 2,524 tokens in windows, once loaded", GPT2)
             .through("Python", ours("document", GPT2.0, &passage))
             .against("transformers", theirs("document", GPT2.0, "1", "loaded", &passage), 2.0),
@@ -95,6 +99,68 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
                 offline(theirs("lines", GPT2.0, "10", "process", &ten[..1])),
                 5.0,
             ),
+    ]);
+    Ok(jobs)
+}
+
+/// The `bertscore` job on `pairs` and the jobs whose peers need models in their own formats.
+fn beside_other_engines(
+    shop: &Workshop,
+    torch: &Path,
+    mut bertscore: Job,
+    pairs: &[String],
+    passage: &str,
+) -> Result<Vec<Job>> {
+    let models = shop.input("neural-models", |folder| {
+        let script = root().join("xtask/bench/neural/make_models.py");
+        repository::run(Command::new(torch).arg(script).arg(folder))
+    })?;
+    let python = shop.python_worker()?;
+    let ours = |metric: &str, model: &str| {
+        python.args(["textgauge", metric, model, THREADS, "1", "loaded"])
+    };
+    let peer = |script: &str| {
+        let runner = Runner::worker(torch).args([format!("xtask/bench/neural/{script}")]);
+        runner.env("PYTHONPATH", "xtask/bench").env("OMP_NUM_THREADS", THREADS)
+    };
+    let engine = |engine: &str, metric: &str, model: &str| {
+        let weights =
+            if engine == "llama.cpp" { "decoder.gguf".into() } else { format!("{metric}.onnx") };
+        peer("engines.py").args([engine, metric, model, &format!("{models}/{weights}"), THREADS])
+    };
+    let mut embeddings = Job::new("Embeddings, all-MiniLM-L6-v2, 200 pairs, once loaded")
+        .tolerance(1e-5)
+        .through("Python", ours("embedding", MINILM).args(pairs));
+    for name in ["ONNX Runtime", "OpenVINO"] {
+        bertscore = bertscore.against(name, engine(name, "bertscore", ROBERTA.0).args(pairs), 1.0);
+        embeddings = embeddings.against(name, engine(name, "embedding", MINILM).args(pairs), 1.0);
+    }
+    let quantized = |metric: &str, model: &str| {
+        Job::new(format!("the same with `{metric} --quantize`"))
+            .tolerance(1e-3)
+            .through("Python", ours(&format!("{metric}-int8"), model).args(pairs))
+            .against("ONNX Runtime", engine("ONNX Runtime", metric, model).args(pairs), 2.0)
+    };
+    let our_comet = shop.python_script("comet_worker.py")?;
+    let comet = |name: &str, systems: &str| {
+        let test_set = shop.corpus("mt/wmt22.ja-en.all.xml.gz");
+        let job = [format!("{models}/comet"), THREADS.into(), test_set, systems.into()];
+        Job::new(name)
+            .tolerance(1e-5)
+            .through("Python", our_comet.args(["textgauge"]).args(&job))
+            .against("unbabel-comet", peer("comet_worker.py").args(["comet"]).args(&job), 2.0)
+    };
+    Ok(vec![
+        bertscore,
+        quantized("bertscore", ROBERTA.0),
+        embeddings,
+        quantized("embedding", MINILM),
+        comet("COMET, base encoder, 100 segments, once loaded", "1"),
+        comet("the same for five systems, with the library's cache on", "5"),
+        Job::new("SmolLM2-135M, 20 sentences in one window, once loaded")
+            .tolerance(1e-4)
+            .through("Python", ours("document", SMOLLM).args([passage]))
+            .against("llama.cpp", engine("llama.cpp", "document", SMOLLM).args([passage]), 1.0),
     ])
 }
 

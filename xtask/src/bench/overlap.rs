@@ -40,6 +40,12 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             );
         }
     }
+    let japanese = files("wmt22.en-ja", &["NT5", "refA"]);
+    jobs.push(
+        Job::new("BLEU, Japanese, ja-mecab, once loaded")
+            .through("Python", by(&python, "textgauge", "bleu-ja", &japanese))
+            .against("sacrebleu", by(&python, "sacrebleu", "bleu-ja", &japanese), 10.0),
+    );
     for (name, metric) in [("chrF", "chrf"), ("chrF++", "chrf++")] {
         for (language, set, system) in TRANSLATIONS {
             let files = files(set, &[system, "refA"]);

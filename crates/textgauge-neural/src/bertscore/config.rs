@@ -14,7 +14,7 @@ use textgauge_core::{BlankReferences, Config, Dependency, Preset};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct BertScoreConfig {
-    /// A BERT, RoBERTa or XLM-R model: its folder, or its name on the Hugging Face Hub. By default
+    /// An encoder such as BERT or RoBERTa: its folder, or its name on the Hugging Face Hub. By default
     /// that of lang, or else multilingual BERT.
     pub model: Option<String>,
     /// The model's branch, tag or commit on the hub: by default main.
@@ -44,6 +44,8 @@ pub struct BertScoreConfig {
     pub leading_space: bool,
     /// When to compose text to Unicode NFC, so that both ways to write an accent are equal.
     pub normalize: Normalization,
+    /// Multiply in 8-bit integers, which is faster, and moves scores a little.
+    pub quantize: bool,
     /// What a blank reference means.
     pub blank_references: BlankReferences,
     #[doc(hidden)]
@@ -113,6 +115,7 @@ impl Default for BertScoreConfig {
             long_texts: LongTexts::Windows,
             leading_space: true,
             normalize: Normalization::Always,
+            quantize: false,
             blank_references: BlankReferences::Missing,
             _extensible: Default::default(),
         }

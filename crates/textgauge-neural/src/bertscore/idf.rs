@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{Batch, BlankReferences, Error, Result, SavedFormat, files};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::encoder::Encoder;
+use super::embedder::Embedder;
 
 const FORMAT: SavedFormat = SavedFormat {
     name: "table of BERTScore weights",
@@ -27,13 +27,17 @@ pub struct IdfTable {
 }
 
 impl IdfTable {
-    pub(super) fn count(encoder: &Encoder, corpus: &Batch, blank: BlankReferences) -> Result<Self> {
+    pub(super) fn count(
+        embedder: &Embedder,
+        corpus: &Batch,
+        blank: BlankReferences,
+    ) -> Result<Self> {
         let mut table =
-            Self { reading: encoder.reading(), documents: 0, frequencies: BTreeMap::new() };
+            Self { reading: embedder.reading(), documents: 0, frequencies: BTreeMap::new() };
         let mut kept = Vec::new();
         let mut count = |segment| {
             for reference in blank.select(corpus.references(segment), &mut kept)? {
-                let mut ids = encoder.tokenize(reference)?.ids;
+                let mut ids = embedder.tokenize(reference)?.ids;
                 ids.sort_unstable();
                 ids.dedup();
                 ids.into_iter().for_each(|id| *table.frequencies.entry(id).or_default() += 1);
@@ -45,15 +49,15 @@ impl IdfTable {
         if corpus.is_empty() { Err(Error::no_segments()) } else { Ok(table) }
     }
 
-    pub(super) fn read(path: &Path, encoder: &Encoder) -> Result<Self> {
+    pub(super) fn read(path: &Path, embedder: &Embedder) -> Result<Self> {
         let table: Self = FORMAT.parse(&files::read_text(path)?, path.display())?;
         if table.frequencies.values().any(|&frequency| frequency > table.documents) {
             return Err(
                 FORMAT.damaged(path.display(), "a token is in more documents than there are")
             );
         }
-        if table.reading != encoder.reading() {
-            let (fitted, now) = (&table.reading, encoder.reading());
+        if table.reading != embedder.reading() {
+            let (fitted, now) = (&table.reading, embedder.reading());
             let problem = format!("the table was fitted with {fitted:?}, but this run has {now:?}");
             return Err(Error::file(path.display(), None, problem));
         }

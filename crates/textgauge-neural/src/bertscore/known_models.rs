@@ -5,7 +5,7 @@ use std::path::Path;
 use textgauge_core::{Error, Result};
 
 use super::BertScoreConfig;
-use crate::model::Architecture;
+use crate::transformer::Shape;
 
 const MULTILINGUAL: &str = "google-bert/bert-base-multilingual-cased";
 
@@ -30,6 +30,11 @@ const KNOWN: &[Known] = &[
     ("FacebookAI/xlm-roberta-base", 9, Some((250_002, 12))),
     ("FacebookAI/xlm-roberta-large", 17, Some((250_002, 24))),
     ("distilbert/distilroberta-base", 5, Some((50_265, 6))),
+    ("distilbert/distilbert-base-uncased", 5, None),
+    ("distilbert/distilbert-base-uncased-distilled-squad", 4, None),
+    ("distilbert/distilbert-base-multilingual-cased", 5, None),
+    ("dbmdz/distilbert-base-turkish-cased", 4, None),
+    ("microsoft/mpnet-base", 8, None),
     ("FacebookAI/roberta-large-mnli", 19, None),
     ("google-bert/bert-base-cased-finetuned-mrpc", 9, None),
     ("openai-community/roberta-base-openai-detector", 7, None),
@@ -54,6 +59,11 @@ fn known_as(name: &str) -> Option<&'static Known> {
     KNOWN.iter().find(|(known, ..)| known.split_once('/').is_some_and(|(_, bare)| bare == name))
 }
 
+/// `name` with its owner, if it is no folder but the bare name of a well-known model.
+pub(crate) fn full_name(name: &str) -> &str {
+    known_as(name).filter(|_| !Path::new(name).is_dir()).map_or(name, |(full, ..)| full)
+}
+
 /// The folder or hub name that `config` asks for. bert-score's names, without the owner, work too.
 pub(super) fn model_name(config: &BertScoreConfig) -> Result<&str> {
     let lang = config.lang.as_deref().map(str::to_lowercase);
@@ -63,14 +73,13 @@ pub(super) fn model_name(config: &BertScoreConfig) -> Result<&str> {
     }
     let for_language = BY_LANGUAGE.iter().find(|(code, _)| Some(*code) == lang.as_deref());
     Ok(match config.model.as_deref() {
-        Some(name) if Path::new(name).is_dir() => name,
-        Some(name) => known_as(name).map_or(name, |(full, ..)| full),
+        Some(name) => full_name(name),
         None => for_language.map_or(MULTILINGUAL, |(_, model)| model),
     })
 }
 
 /// The best layer of the model `name`, or of the one that it is a copy of.
-pub(super) fn best_layer(name: &str, shape: &Architecture) -> Option<usize> {
+pub(super) fn best_layer(name: &str, shape: &Shape) -> Option<usize> {
     let named = Path::new(name).file_name().and_then(|name| known_as(name.to_str()?));
     let alike = KNOWN.iter().find(|(.., sizes)| *sizes == Some((shape.vocabulary, shape.layers)));
     // Narrower models share BERT's vocabulary and depth.

@@ -4,33 +4,24 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use rayon::ThreadPool;
 use rayon::prelude::*;
-use textgauge_core::{Result, Threads};
-use xxhash_rust::xxh3::xxh3_128;
+use textgauge_core::Result;
 
 use super::ZeroWeights;
-use super::encoder::{Encoder, Tokenized};
+use super::embedder::{Embedder, Tokenized};
 use super::idf::IdfTable;
-use crate::threads::with_pool;
-use crate::transformer::{even_blocks, matrix, multiply, room};
+use crate::encoding::{Job, Key, Work, key};
+use crate::math::{even_blocks, matrix, multiply, room};
 
-/// The most tokens whose embeddings are held, unless one pair has more: 50 MB for a base model.
+/// The most tokens that are matched at once, unless one pair has more: 50 MB for a base model.
 const HELD_TOKENS: usize = 1 << 14;
 
 /// How many tokens' cosines with the other text are held at once.
 const COSINE_ROWS: usize = 132;
 
-/// Stands for a text.
-type Key = u128;
-
-fn key(text: &str) -> Key {
-    xxh3_128(text.as_bytes())
-}
-
 /// All that decides how two texts match.
 pub(super) struct Matcher {
-    pub(super) encoder: Arc<Encoder>,
+    pub(super) embedder: Arc<Embedder>,
     pub(super) idf: Option<IdfTable>,
     pub(super) zero_weights: ZeroWeights,
 }
@@ -51,8 +42,6 @@ pub(super) struct Match {
 pub(super) struct Memory {
     owner: Option<Arc<Matcher>>,
     matches: HashMap<[Key; 2], Match>,
-    /// Kept so that a matrix of pairs does not encode its rows again for each column.
-    embeddings: HashMap<Key, Vec<f32>>,
 }
 
 impl Matcher {
@@ -60,23 +49,24 @@ impl Matcher {
     pub(super) fn match_one(
         self: &Arc<Self>,
         pair: [&str; 2],
-        threads: Threads,
+        job: &Job,
         memory: &mut Memory,
     ) -> Result<Match> {
         let keys = pair.map(key);
         if !self.owns(memory) || !memory.matches.contains_key(&keys) {
-            pair.iter().try_for_each(|text| self.encoder.tokenize(text).map(drop))?;
-            self.match_all(&[pair], threads, memory)?;
+            pair.iter().try_for_each(|text| self.embedder.tokenize(text).map(drop))?;
+            self.match_all(&[pair], 0, job, memory)?;
         }
         Ok(memory.matches[&keys])
     }
 
-    /// Puts the matches of `pairs` in `memory`. A text that cannot be tokenized is passed over,
-    /// for [`match_one`](Self::match_one) to refuse when its segment's turn comes.
+    /// Puts the matches of `pairs`, from so many `segments`, in `memory`. A text that cannot be
+    /// tokenized is passed over, for [`match_one`](Self::match_one) to refuse when its turn comes.
     pub(super) fn match_all(
         self: &Arc<Self>,
         pairs: &[[&str; 2]],
-        threads: Threads,
+        segments: usize,
+        job: &Job,
         memory: &mut Memory,
     ) -> Result<()> {
         if !self.owns(memory) {
@@ -88,7 +78,7 @@ impl Matcher {
             let keys = pair.map(key);
             for (key, text) in keys.into_iter().zip(pair) {
                 if let Entry::Vacant(entry) = texts.entry(key)
-                    && let Ok(tokenized) = self.encoder.tokenize(text)
+                    && let Ok(tokenized) = self.embedder.tokenize(text)
                 {
                     entry.insert(tokenized);
                 }
@@ -101,10 +91,10 @@ impl Matcher {
                 waiting.push(keys);
             }
         }
-        let outcome = with_pool(threads, |pool| {
+        let outcome = job.run(&self.embedder.model.name, segments, |runner| {
             let mut rest = &waiting[..];
             while !rest.is_empty() {
-                rest = &rest[self.match_some(rest, &texts, pool, memory)?..];
+                rest = &rest[self.match_some(rest, &texts, Work { job, runner }, memory)?..];
             }
             Ok(())
         });
@@ -120,8 +110,8 @@ impl Matcher {
         &self,
         pairs: &[[Key; 2]],
         texts: &HashMap<Key, Tokenized>,
-        pool: &ThreadPool,
-        Memory { matches, embeddings, .. }: &mut Memory,
+        work: Work,
+        Memory { matches, .. }: &mut Memory,
     ) -> Result<usize> {
         let (mut held, mut tokens, mut count) = (HashSet::new(), 0, 0);
         for pair in pairs {
@@ -133,24 +123,22 @@ impl Matcher {
             held.extend(*pair);
             (tokens, count) = (tokens + more, count + 1);
         }
-        embeddings.retain(|key, _| held.contains(key));
-        let missing: Vec<Key> =
-            held.into_iter().filter(|key| !embeddings.contains_key(key)).collect();
-        let embedded =
-            self.encoder.embed(&Vec::from_iter(missing.iter().map(|key| &texts[key])), pool)?;
-        embeddings.extend(missing.into_iter().zip(embedded));
+        let held_texts: Vec<_> = held.iter().map(|key| &texts[key]).collect();
+        let embeddings: HashMap<_, _> =
+            held.iter().zip(self.embedder.embed(&held_texts, work)?).collect();
 
         let side = |key: Key| (&texts[&key], &embeddings[&key][..]);
         let compare =
             |cosines: &mut _, &pair: &[Key; 2]| (pair, self.compare(pair.map(side), cosines));
-        pool.install(|| matches.par_extend(pairs[..count].par_iter().map_init(Vec::new, compare)));
+        work.runner
+            .run(|| matches.par_extend(pairs[..count].par_iter().map_init(Vec::new, compare)));
         Ok(count)
     }
 
     /// Gives each token its highest cosine with any token of the other side.
     fn compare(&self, sides: [(&Tokenized, &[f32]); 2], cosines: &mut Vec<f32>) -> Match {
         let [(hypothesis, rows), (reference, columns)] = sides;
-        let (width, len) = (self.encoder.width(), reference.ids.len());
+        let (width, len) = (self.embedder.width(), reference.ids.len());
         let (mut best_of_rows, mut best_of_columns) = (Vec::new(), vec![f32::MIN; len]);
         for block in even_blocks(hypothesis.ids.len(), COSINE_ROWS) {
             let cosines = room(cosines, block.len() * len);
@@ -176,7 +164,7 @@ impl Matcher {
         let mean = |idf: Option<&IdfTable>| {
             let (mut sum, mut total) = (0.0, 0.0);
             for (&id, &cosine) in
-                ids.iter().zip(cosines).filter(|(id, _)| !self.encoder.is_marker(**id))
+                ids.iter().zip(cosines).filter(|(id, _)| !self.embedder.is_marker(**id))
             {
                 let weight = idf.map_or(1.0, |idf| idf.weight(id));
                 // Rounding can take a token's cosine with itself past 1.

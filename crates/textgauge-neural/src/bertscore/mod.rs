@@ -2,9 +2,9 @@
 
 mod baseline;
 mod config;
-mod encoder;
+mod embedder;
 mod idf;
-mod known_models;
+pub(crate) mod known_models;
 mod matching;
 
 use std::ops::Range;
@@ -14,15 +14,15 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::message::{option, set_to};
 use textgauge_core::{
     Batch, BlankReferences, Config, Control, Details, Error, Fixed, Metric, Result, ScoreKind,
-    Segment, Signature, TextConfig, TextMetric, Threads, Warning, WarningKind, details, impl_stats,
-    warning,
+    Segment, Signature, TextConfig, TextMetric, Warning, WarningKind, details, impl_stats, warning,
 };
 
 pub use self::config::{BertScoreConfig, BertScoreMeasure, LongTexts, Normalization, ZeroWeights};
-use self::encoder::Encoder;
+use self::embedder::Embedder;
 pub use self::idf::IdfTable;
 use self::matching::{Matcher, Memory};
-use crate::model::{Model, Role};
+use crate::encoding::Job;
+use crate::model::{self, CONFIG, Design, Repository};
 
 /// The metric that [`BertScoreConfig`] describes.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ pub struct BertScore {
     /// `None` if it only scores saved statistics.
     matcher: Option<Arc<Matcher>>,
     is_layer_a_guess: bool,
-    threads: Threads,
+    job: Arc<Job>,
 }
 
 /// The sums of segments' scores.
@@ -72,19 +72,23 @@ impl TextConfig for BertScoreConfig {
         // Before a download that may take minutes.
         let unloaded = BertScore::without_model(self.clone())?;
         let name = known_models::model_name(self)?;
-        let model = Model::open(name, self.revision.as_deref(), Role::Encoder)?;
-        let layers = model.architecture.layers;
-        let chosen = self.layer.or_else(|| known_models::best_layer(name, &model.architecture));
+        let revision = self.revision.as_deref();
+        let model = model::open(name, revision, || {
+            let mut repository = Repository::open(name, revision, CONFIG)?;
+            Ok((Design::read(&mut repository)?.complete(&mut repository)?, repository))
+        })?;
+        let layers = model.shape.layers;
+        let chosen = self.layer.or_else(|| known_models::best_layer(name, &model.shape));
         let layer = chosen.unwrap_or(layers);
         if layer > layers {
             return Err(Error::option("layer", format!("must be at most {layers} for this model")));
         }
-        let (identity, revision) = (model.identity.clone(), model.revision.clone());
-        let encoder = Arc::new(Encoder::new(model, layer, self)?);
-        let idf = self.table.as_ref().map(|path| IdfTable::read(path, &encoder)).transpose()?;
+        let identity = model.identity.clone();
+        let embedder = Arc::new(Embedder::new(model, layer, self)?);
+        let idf = self.table.as_ref().map(|path| IdfTable::read(path, &embedder)).transpose()?;
         let config = Self {
-            model: Some(identity),
-            revision,
+            model: Some(identity.name),
+            revision: identity.revision,
             lang: None,
             layer: Some(layer),
             idf: self.idf || idf.is_some(),
@@ -93,7 +97,7 @@ impl TextConfig for BertScoreConfig {
             baseline_values: baseline::of(self, layer)?.map(Vec::from),
             ..self.clone()
         };
-        let matcher = Some(Arc::new(Matcher { encoder, idf, zero_weights: self.zero_weights }));
+        let matcher = Some(Arc::new(Matcher { embedder, idf, zero_weights: self.zero_weights }));
         Ok(BertScore { config, matcher, is_layer_a_guess: chosen.is_none(), ..unloaded })
     }
 }
@@ -105,7 +109,7 @@ impl BertScoreConfig {
     /// If the model cannot be opened, or a segment has no reference or is too long.
     pub fn fit_table(&self, corpus: &Batch) -> Result<IdfTable> {
         let metric = Self { table: None, ..self.clone() }.build()?;
-        IdfTable::count(&metric.matcher()?.encoder, corpus, self.blank_references)
+        IdfTable::count(&metric.matcher()?.embedder, corpus, self.blank_references)
     }
 }
 
@@ -134,7 +138,7 @@ impl BertScore {
         let names = ["bertscore_precision", "bertscore_recall", "bertscore"];
         let kinds =
             measures.iter().map(|&m| ScoreKind::fraction(names[m as usize].into())).collect();
-        Ok(Self { config, kinds, matcher: None, is_layer_a_guess: false, threads: Threads::Auto })
+        Ok(Self { config, kinds, matcher: None, is_layer_a_guess: false, job: Arc::default() })
     }
 
     fn matcher(&self) -> Result<&Arc<Matcher>> {
@@ -151,7 +155,7 @@ impl Metric for BertScore {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config)
+        Signature::of(&self.config).without_unset(&["quantize"])
     }
 
     fn value(&self, stats: &BertScoreStats, score: usize) -> f64 {
@@ -227,7 +231,7 @@ impl TextMetric for BertScore {
         let (mut best, mut is_long, mut is_weightless) = ([f64::NEG_INFINITY; 3], false, false);
         for reference in &prepared.references {
             let pair = [hypothesis, reference];
-            let found = self.matcher()?.match_one(pair, self.threads, &mut prepared.memory)?;
+            let found = self.matcher()?.match_one(pair, &self.job, &mut prepared.memory)?;
             // Each measure takes its own best reference, and one that is undefined stays so.
             for (best, value) in best.iter_mut().zip(found.values) {
                 *best = if value > *best || value.is_nan() { value } else { *best };
@@ -253,12 +257,13 @@ impl TextMetric for BertScore {
 
     /// Always gives a new metric, which keeps the threads of `control`.
     fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Self>> {
-        let mut fitted = Self { threads: control.threads, ..self.clone() };
+        let mut fitted =
+            Self { job: Job::new(control.threads, corpus.len()).into(), ..self.clone() };
         if self.needs_fit() {
-            let Matcher { encoder, zero_weights, .. } = &**self.matcher()?;
-            let idf = Some(IdfTable::count(encoder, corpus, self.blank_references())?);
-            let (encoder, zero_weights) = (encoder.clone(), *zero_weights);
-            fitted.matcher = Some(Arc::new(Matcher { encoder, idf, zero_weights }));
+            let Matcher { embedder, zero_weights, .. } = &**self.matcher()?;
+            let idf = Some(IdfTable::count(embedder, corpus, self.blank_references())?);
+            let (embedder, zero_weights) = (embedder.clone(), *zero_weights);
+            fitted.matcher = Some(Arc::new(Matcher { embedder, idf, zero_weights }));
         }
         Ok(Some(fitted))
     }
@@ -274,7 +279,7 @@ impl TextMetric for BertScore {
         prepared: &mut Prepared,
     ) -> Result<()> {
         let mut pairs = Vec::new();
-        for segment in segments {
+        for segment in segments.clone() {
             for hypothesis in batch.hypotheses(segment) {
                 pairs.extend(
                     batch.references(segment).iter().map(|reference| [*hypothesis, reference]),
@@ -283,6 +288,6 @@ impl TextMetric for BertScore {
                 pairs.push([hypothesis, ""]);
             }
         }
-        self.matcher()?.match_all(&pairs, self.threads, &mut prepared.memory)
+        self.matcher()?.match_all(&pairs, segments.len(), &self.job, &mut prepared.memory)
     }
 }

@@ -9,8 +9,8 @@ use ureq::Body;
 use ureq::http::{Method, Response, StatusCode};
 
 use super::transport::{Failure, Transport, header, is_refusal};
-use super::watcher::wait_for;
 use super::{Hub, is_file_name, is_hex};
+use crate::watch::wait_for;
 
 const MAX_REDIRECTS: usize = 10;
 

@@ -9,9 +9,9 @@ use ring::digest::{Context, SHA256};
 use textgauge_core::{Error, Result};
 
 use super::client::{Client, RETRIES, Remote};
-use super::watcher::{Download, report, wait_for};
-use super::{at, is_hex};
-use crate::model::for_each_block;
+use super::is_hex;
+use crate::files::{at, for_each_block};
+use crate::watch::{Download, report, wait_for};
 
 /// Downloads `remote` to `blob`. If that `is_locked`, it goes on from what an earlier run left. If
 /// not, another process may be at work there, so it writes a file of its own.

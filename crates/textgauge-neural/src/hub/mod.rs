@@ -10,7 +10,6 @@ mod proxies;
 #[cfg(test)]
 mod tests;
 mod transport;
-mod watcher;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,7 +19,7 @@ use textgauge_core::{Error, Result};
 
 use self::client::{Client, RETRIES};
 use self::proxies::Proxies;
-pub use self::watcher::{Download, watch_downloads};
+use crate::files::at;
 
 /// The hub's first models had no owner until these took them over. Such a model is still cached
 /// under its bare name by tools that ask for it so, as bert-score does.
@@ -79,8 +78,13 @@ impl Hub {
     }
 
     /// The repository `name` at a branch, tag or commit. If the hub does not say where a branch
-    /// points, the commit that it last pointed to serves.
-    pub(crate) fn snapshot(&self, name: &str, revision: &str) -> Result<Snapshot> {
+    /// points, the commit that it last pointed to serves. It must have `first_file`.
+    pub(crate) fn snapshot(
+        &self,
+        name: &str,
+        revision: &str,
+        first_file: &str,
+    ) -> Result<Snapshot> {
         if !is_repository_name(name) {
             return Err(Error::option("model", format!("names no folder: {name:?}")));
         }
@@ -102,14 +106,14 @@ impl Hub {
         let branch = snapshot.folder.join("refs").join(revision);
         let known = fs::read_to_string(&branch).ok().map(|commit| commit.trim().to_owned());
         let known = known.filter(|commit| is_hex(commit, 40));
-        let current = snapshot.client("config.json").and_then(|client| {
+        let current = snapshot.client(first_file).and_then(|client| {
             let missing = format!(
-                "is neither a folder nor a model on the hub with a config.json at {revision}"
+                "is neither a folder nor a model on the hub with a {first_file} at {revision}"
             );
             // With a commit to fall back on, a hub that is down is not worth waiting for.
             let retries = if known.is_some() { 0 } else { RETRIES };
             client
-                .look_up(revision, "config.json", retries)?
+                .look_up(revision, first_file, retries)?
                 .ok_or_else(|| Error::file(name, None, missing))
         });
         snapshot.commit = match (current, known) {
@@ -164,7 +168,7 @@ impl Snapshot {
             let client = self.client(file)?;
             let Some(remote) = client.look_up(&self.commit, file, retries)? else { continue };
             let (blobs, link) = (self.folder.join("blobs"), links.join(file));
-            for folder in [&blobs, &links, &self.locks] {
+            for folder in [&blobs, link.parent().unwrap_or(&links), &self.locks] {
                 fs::create_dir_all(folder).map_err(at(folder))?;
             }
             // Python takes the same lock, so parallel jobs download a file once.
@@ -177,7 +181,7 @@ impl Snapshot {
                 if !blob.is_file() {
                     download::fetch(client, &remote, &self.name, file, &blob, is_locked)?;
                 }
-                link_blob(&blob, &remote.etag, &link).map_err(at(&link))?;
+                link_blob(&blob, &way_to_blob(file, &remote.etag), &link).map_err(at(&link))?;
             }
             return Ok(Some(link));
         }
@@ -187,15 +191,16 @@ impl Snapshot {
     /// The path of a `file` that the repository need not have, which is fetched before `companion`.
     /// If that is cached and the hub cannot be asked, the cache is taken to be complete.
     pub(crate) fn optional(&self, file: &str, companion: &str) -> Result<Option<PathBuf>> {
-        let absent = self.folder.join(".no_exist").join(&self.commit);
-        if absent.join(file).is_file() {
+        let absent = self.folder.join(".no_exist").join(&self.commit).join(file);
+        if absent.is_file() {
             return Ok(None);
         }
         let is_complete = self.links().join(companion).is_file();
         match self.fetch_first_of(&[file], if is_complete { 0 } else { RETRIES }) {
             Ok(None) => {
                 // The mark only saves a question, and the cache may be read-only.
-                let _ = fs::create_dir_all(&absent).and_then(|()| fs::write(absent.join(file), ""));
+                let _ = absent.parent().map(fs::create_dir_all);
+                let _ = fs::write(absent, "");
                 Ok(None)
             }
             Err(Error::Interrupted) => Err(Error::Interrupted),
@@ -229,11 +234,16 @@ impl Snapshot {
     }
 }
 
+/// The relative path from a snapshot's `file`, which may lie in a folder, to a blob.
+fn way_to_blob(file: &str, etag: &str) -> String {
+    format!("{}../blobs/{etag}", "../".repeat(file.split('/').count()))
+}
+
 #[cfg(unix)]
-fn link_blob(_blob: &Path, etag: &str, link: &Path) -> std::io::Result<()> {
+fn link_blob(_blob: &Path, way: &str, link: &Path) -> std::io::Result<()> {
     // A link whose blob was deleted may be in the way.
     let _ = fs::remove_file(link);
-    match std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), link) {
+    match std::os::unix::fs::symlink(way, link) {
         // Without a lock, another process may have made the same link meanwhile.
         Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => Ok(()),
         outcome => outcome,
@@ -242,13 +252,8 @@ fn link_blob(_blob: &Path, etag: &str, link: &Path) -> std::io::Result<()> {
 
 /// Symbolic links need privileges on Windows.
 #[cfg(not(unix))]
-fn link_blob(blob: &Path, _etag: &str, link: &Path) -> std::io::Result<()> {
+fn link_blob(blob: &Path, _way: &str, link: &Path) -> std::io::Result<()> {
     fs::hard_link(blob, link).or_else(|_| fs::rename(blob, link))
-}
-
-/// Blames `path` for a failure to read or write.
-pub(crate) fn at(path: &Path) -> impl Fn(std::io::Error) -> Error {
-    move |cause| Error::io(path.display(), cause)
 }
 
 /// Whether `name` is safe as one step of a path and of an address.

@@ -68,7 +68,7 @@ fn hub(endpoint: &str, cache: &TempDir) -> Hub {
 }
 
 fn fetch(hub: &Hub, revision: &str) -> Result<String> {
-    let snapshot = hub.snapshot("owner/tiny", revision)?;
+    let snapshot = hub.snapshot("owner/tiny", revision, "config.json")?;
     let path = snapshot.first_of(&["missing.bin", "config.json"])?.unwrap();
     snapshot.remember_branch();
     Ok(fs::read_to_string(path).unwrap())
@@ -106,7 +106,9 @@ fn an_optional_file_is_asked_for_once_and_not_missed_in_a_filled_cache() {
     let (endpoint, requests) = repository(whole);
     let (down, _) = serve(|_| reply(503, "", 0, ""));
     let optional = |endpoint: &str, file| {
-        hub(endpoint, &cache).snapshot("owner/tiny", COMMIT)?.optional(file, "config.json")
+        hub(endpoint, &cache)
+            .snapshot("owner/tiny", COMMIT, "config.json")?
+            .optional(file, "config.json")
     };
     assert!(optional(&down, "extra.json").is_err());
     for _ in 0..2 {
@@ -172,7 +174,10 @@ fn refusals_name_their_cause() {
         assert!(message.contains(words), "{message}");
     }
     let hub = hub(&repository(whole).0, &cache);
-    assert!(hub.snapshot("../tiny", "main").is_err() && hub.snapshot("tiny", "../main").is_err());
+    assert!(
+        hub.snapshot("../tiny", "main", "config.json").is_err()
+            && hub.snapshot("tiny", "../main", "config.json").is_err()
+    );
 }
 
 #[test]
@@ -305,11 +310,11 @@ fn without_a_lock_another_download_is_left_alone() {
 fn a_model_is_found_under_the_name_that_it_had_before_its_owner() {
     let cache = TempDir::new().unwrap();
     let online = hub(&repository(whole).0, &cache);
-    let bare = online.snapshot("roberta-large", "main").unwrap();
+    let bare = online.snapshot("roberta-large", "main", "config.json").unwrap();
     let path = bare.first_of(&["config.json"]).unwrap();
     bare.remember_branch();
     let offline = Hub { offline: true, ..online };
-    let owned = offline.snapshot("FacebookAI/roberta-large", "main").unwrap();
+    let owned = offline.snapshot("FacebookAI/roberta-large", "main", "config.json").unwrap();
     assert_eq!(owned.first_of(&["config.json"]).unwrap(), path);
-    assert!(offline.snapshot("someone/roberta-large", "main").is_err());
+    assert!(offline.snapshot("someone/roberta-large", "main", "config.json").is_err());
 }

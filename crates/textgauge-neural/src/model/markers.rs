@@ -4,11 +4,13 @@
 //! model's class, which mean other tokens under a vocabulary of its own.
 
 use serde_json::Value;
+use textgauge_core::Result;
 
-use super::{Architecture, Family, Tokenizer};
-
-/// What transformers' GPT-2 tokenizer takes for both, if its files name none.
-const GPT2_MARKER: &str = "<|endoftext|>";
+use super::Model;
+use super::repository::Repository;
+use super::tokenizer::{self, TOKENIZER};
+use super::word_list::special_token;
+use crate::architectures::Decoder;
 
 /// The ids of the start and end tokens, where the model has usable ones.
 #[derive(Clone, Copy, Default)]
@@ -18,20 +20,26 @@ pub(crate) struct Markers {
 }
 
 impl Markers {
-    /// `settings` are the tokenizer's JSON files that may name the tokens, the surest first.
-    pub(super) fn find(settings: &[Value], tokenizer: &Tokenizer, shape: &Architecture) -> Self {
-        let named = |key: &str| {
-            let spelling = |file: &'_ Value| {
-                let token = &file[key];
-                tokenizer.id(token.as_str().or(token["content"].as_str())?)
-            };
-            settings.iter().find_map(spelling)
-        };
-        let added = tokenizer.added_markers();
-        let usual = tokenizer.id(GPT2_MARKER).filter(|_| shape.family == Family::Gpt2);
-        let configured = |id: Option<u32>| id.filter(|&id| tokenizer.token(id).is_some());
-        let end = named("eos_token").or(added.end).or(usual).or(configured(shape.eos));
-        let start = named("bos_token").or(added.start).or(usual).or(configured(shape.bos));
+    /// The files that name the tokenizer's special tokens, in the order in which transformers trusts
+    /// them. It reads the map only beside a config of the older kind, which lists no added tokens.
+    pub(crate) fn settings(repository: &mut Repository) -> Result<Vec<Value>> {
+        let config = repository.optional_json(tokenizer::SETTINGS, TOKENIZER)?;
+        if config.get("added_tokens_decoder").is_some() {
+            return Ok(vec![config]);
+        }
+        Ok(vec![repository.optional_json("special_tokens_map.json", TOKENIZER)?, config])
+    }
+
+    pub(crate) fn find(settings: &[Value], model: &Model<dyn Decoder>) -> Self {
+        let tokenizer = &model.tokenizer;
+        let named =
+            |key: &str| settings.iter().find_map(|file| tokenizer.id(special_token(file, key)?));
+        let [added_start, added_end] = tokenizer.added_markers();
+        let usual = model.architecture.usual_marker().and_then(|marker| tokenizer.id(marker));
+        let configured =
+            |key| model.settings().token(key).filter(|&id| tokenizer.token(id).is_some());
+        let end = named("eos_token").or(added_end).or(usual).or(configured("eos_token_id"));
+        let start = named("bos_token").or(added_start).or(usual).or(configured("bos_token_id"));
         // A model without a start token saw each text follow the end of another.
         Self { start: start.or(end), end }
     }

@@ -1,13 +1,17 @@
-//! A model's `tokenizer.json`.
-
-use std::path::Path;
+//! A model's tokenizer.
 
 use textgauge_core::files::read_text;
 use textgauge_core::{Error, Result};
 use tokenizers::pipeline::Model;
 use tokenizers::{DecodeOptions, EncodeOptions};
 
-use super::Markers;
+use super::repository::Repository;
+use super::word_list;
+use crate::architectures::Settings;
+
+pub(super) const TOKENIZER: &str = "tokenizer.json";
+pub(super) const SETTINGS: &str = "tokenizer_config.json";
+const WORD_LIST: &str = "vocab.txt";
 
 pub(crate) struct Tokenizer {
     inner: tokenizers::Tokenizer,
@@ -16,8 +20,22 @@ pub(crate) struct Tokenizer {
 }
 
 impl Tokenizer {
-    pub(super) fn read(path: &Path, vocabulary: usize) -> Result<Self> {
-        let inner = tokenizers::from_str(&read_text(path)?).map_err(|cause| {
+    /// The tokenizer of a model with this `config`, which has embeddings for `vocabulary` tokens.
+    pub(crate) fn read(
+        repository: &mut Repository,
+        config: Settings,
+        vocabulary: usize,
+    ) -> Result<Self> {
+        let remedy = "; transformers writes one with AutoTokenizer.from_pretrained(…).save_pretrained(FOLDER)";
+        let path = repository.need(&[TOKENIZER, WORD_LIST], remedy)?;
+        let mut text = read_text(&path)?;
+        if path.ends_with(WORD_LIST) {
+            let values = &repository.signed_json(SETTINGS, "pytorch_model.bin")?;
+            let json =
+                word_list::tokenizer_json(&text, Settings { file: SETTINGS, values }, config);
+            text = json.map_err(|problem| repository.refuse(problem))?.to_string();
+        }
+        let inner = tokenizers::from_str(&text).map_err(|cause| {
             let problem = format!("the tokenizer is damaged, cut off or not supported: {cause}");
             Error::file(path.display(), None, problem)
         })?;
@@ -29,28 +47,34 @@ impl Tokenizer {
         self.encode_with(EncodeOptions::no_specials(), text, ids)
     }
 
-    /// The ids that open and close a text, if there is one of each.
-    pub(crate) fn markers(&self) -> Result<Option<[u32; 2]>> {
+    /// The ids that an encoder's tokenizer opens and closes a text with.
+    pub(crate) fn markers(&self) -> Result<[u32; 2]> {
         let mut ids = Vec::new();
         self.encode_with(EncodeOptions::default(), "", &mut ids)?;
-        Ok(ids.try_into().ok())
+        let problem = "has a tokenizer that does not put one marker at each end of a text";
+        ids.try_into().map_err(|_| Error::option("model", problem))
+    }
+
+    /// The ids of `text` without any marker, if it is no longer than a segment may be.
+    pub(crate) fn ids(&self, text: &str) -> Result<Vec<u32>> {
+        Error::check_sizes(&[text])?;
+        let mut ids = Vec::new();
+        self.encode(text, &mut ids)?;
+        Ok(ids)
     }
 
     /// The ids that the tokenizer itself puts before and after a text.
-    pub(super) fn added_markers(&self) -> Markers {
+    pub(super) fn added_markers(&self) -> [Option<u32>; 2] {
         const SAMPLE: &str = "a";
         let mut bare = Vec::new();
         let mut marked = Vec::new();
         let is_encoded = self.encode(SAMPLE, &mut bare).is_ok()
             && self.encode_with(EncodeOptions::default(), SAMPLE, &mut marked).is_ok();
         if !is_encoded || bare.is_empty() {
-            return Markers::default();
+            return [None; 2];
         }
         let is_added = |id: &u32| !bare.contains(id);
-        Markers {
-            start: marked.first().copied().filter(is_added),
-            end: marked.last().copied().filter(is_added),
-        }
+        [marked.first(), marked.last()].map(|id| id.copied().filter(is_added))
     }
 
     /// The id of the token that the vocabulary spells so, if the model has an embedding for it.

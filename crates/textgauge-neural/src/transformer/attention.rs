@@ -1,11 +1,9 @@
 //! Attention within one sequence.
 
 use rayon::prelude::*;
-use rten_simd::SimdOp;
-use rten_vecmath::Softmax;
 
-use super::layers::{even_blocks, matrix, multiply, room};
-use crate::model::{Architecture, Family};
+use super::shape::Shape;
+use crate::math::{add, even_blocks, matrix, multiply, room, softmax};
 
 /// How many tokens' attention weights are held at once.
 const QUERY_BLOCK: usize = 66;
@@ -46,18 +44,20 @@ impl Rotations {
 
 /// Fills `attended` from a sequence's queries, keys and values. `by_head` is scratch of its size.
 pub(super) fn attend(
-    shape: &Architecture,
+    shape: &Shape,
+    distance_biases: &[Vec<f32>],
     projected: &[f32],
     by_head: &mut [f32],
     attended: &mut [f32],
 ) {
     let (tokens, width) = (attended.len() / shape.query_width(), shape.head_width);
     let heads = by_head.par_chunks_mut(tokens * width).enumerate();
-    heads
-        .with_min_len(TOKENS_PER_TASK.div_ceil(tokens))
-        .for_each_init(Scratch::default, |scratch, (head, output)| {
-            attend_head(shape, projected, head, scratch, output)
-        });
+    heads.with_min_len(TOKENS_PER_TASK.div_ceil(tokens)).for_each_init(
+        Scratch::default,
+        |scratch, (head, output)| {
+            attend_head(shape, distance_biases.get(head), projected, head, scratch, output)
+        },
+    );
     for (token, row) in attended.chunks_mut(shape.query_width()).enumerate() {
         for (head, values) in row.chunks_mut(width).enumerate() {
             values.copy_from_slice(&by_head[(head * tokens + token) * width..][..width]);
@@ -73,14 +73,15 @@ struct Scratch {
 }
 
 fn attend_head(
-    shape: &Architecture,
+    shape: &Shape,
+    distance_biases: Option<&Vec<f32>>,
     projected: &[f32],
     head: usize,
     scratch: &mut Scratch,
     output: &mut [f32],
 ) {
     let (width, step) = (shape.head_width, shape.projected_width());
-    let (tokens, is_causal) = (output.len() / width, shape.family != Family::Bert);
+    let (tokens, is_causal) = (output.len() / width, shape.is_causal);
     let first_key = shape.query_width() + head / (shape.heads / shape.key_heads) * width;
 
     // Every block of queries reads these again, so they are gathered once, the keys transposed.
@@ -108,7 +109,10 @@ fn attend_head(
         );
         for (token, row) in block.clone().zip(weights.chunks_mut(seen)) {
             let (visible, hidden) = row.split_at_mut(if is_causal { token + 1 } else { seen });
-            Softmax::new_mut(visible).dispatch();
+            if let Some(biases) = distance_biases {
+                add(visible, &biases[shape.context - token..]);
+            }
+            softmax(visible);
             hidden.fill(0.0);
         }
         multiply(
@@ -122,15 +126,13 @@ fn attend_head(
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
-    use crate::model::Role;
+    use crate::math::Activation;
 
-    fn naive(shape: &Architecture, rows: &[&[f32]], token: usize, column: usize) -> f64 {
+    fn naive(shape: &Shape, rows: &[&[f32]], token: usize, column: usize) -> f64 {
         let (width, head) = (shape.head_width, column / shape.head_width);
         let key = shape.query_width() + head * shape.key_heads / shape.heads * width;
-        let seen = if shape.family == Family::Bert { rows } else { &rows[..=token] };
+        let seen = if shape.is_causal { &rows[..=token] } else { rows };
         let weight = |row: &&[f32]| {
             let terms =
                 (0..width).map(|at| f64::from(rows[token][head * width + at] * row[key + at]));
@@ -143,20 +145,29 @@ mod tests {
 
     #[test]
     fn blocks_agree_with_the_definition() {
-        for (kind, role, key_heads) in [("bert", Role::Encoder, 4), ("llama", Role::Decoder, 2)] {
-            let config = json!({
-                "model_type": kind, "hidden_size": 24, "num_attention_heads": 4, "vocab_size": 1,
-                "num_key_value_heads": key_heads, "num_hidden_layers": 1, "intermediate_size": 1,
-                "max_position_embeddings": 300,
-            });
-            let shape = Architecture::parse(&config, role).unwrap();
+        for (is_causal, key_heads) in [(false, 4), (true, 2)] {
+            let shape = Shape {
+                is_causal,
+                vocabulary: 1,
+                layers: 1,
+                width: 24,
+                inner_width: 1,
+                heads: 4,
+                key_heads,
+                head_width: 6,
+                context: 300,
+                padding: None,
+                epsilon: 0.0,
+                activation: Activation::Gelu,
+                rotary: Vec::new(),
+            };
             for tokens in [1, 2, 16, 17, 66, 67, 133, 257] {
                 let values =
                     (0..tokens * shape.projected_width()).map(|at| (at as f32).powi(2).sin());
                 let projected: Vec<_> = values.collect();
                 let [mut by_head, mut attended] = [(); 2].map(|()| vec![f32::NAN; tokens * 24]);
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-                pool.install(|| attend(&shape, &projected, &mut by_head, &mut attended));
+                pool.install(|| attend(&shape, &[], &projected, &mut by_head, &mut attended));
                 let rows: Vec<_> = projected.chunks(shape.projected_width()).collect();
                 for (at, &found) in attended.iter().enumerate().step_by(7) {
                     assert!(

@@ -1,23 +1,27 @@
-//! One transformer for all families.
+//! One transformer for all architectures.
 //!
 //! Sequences are laid end to end in a pack, without padding. Dense layers see blocks of the pack's
 //! rows, and attention sees one sequence at a time. No row's value depends on its neighbours in the
 //! pack or on the number of threads, to the last bit.
 
 mod attention;
-mod layers;
 mod load;
 mod output;
-
-use std::sync::Mutex;
+mod parts;
+mod shape;
+mod spare;
 
 use rayon::prelude::*;
 use textgauge_core::Result;
 
 use self::attention::{Rotations, attend};
-use self::layers::{Linear, Norm, add};
-pub(crate) use self::layers::{even_blocks, matrix, multiply, room};
-use crate::model::{Architecture, Family, Tensor};
+pub(crate) use self::load::Loader;
+pub(crate) use self::output::OutputLayer;
+pub(crate) use self::parts::{Block, Frame, Head};
+pub(crate) use self::shape::Shape;
+use self::spare::Spare;
+use crate::math::{Norm, add, room};
+use crate::runner::Runner;
 
 /// Enough tokens to keep many threads busy, in some tens of megabytes.
 const PACK_TOKENS: usize = 2048;
@@ -25,30 +29,53 @@ const PACK_TOKENS: usize = 2048;
 /// Enough rows to pay for streaming a layer's weights from memory.
 const BLOCK_ROWS: usize = 264;
 
-/// A network in memory. Its methods must be called inside a thread pool.
+/// A network in memory.
 pub(crate) struct Transformer {
-    shape: Architecture,
-    /// Read a row at a time, as a text needs few of them and they can be half of the model.
-    token_embeddings: Tensor,
-    /// With the embedding of the token type added; empty if positions are rotary.
-    position_embeddings: Vec<f32>,
-    /// An encoder applies it before the blocks, and a decoder after them.
-    outer_norm: Norm,
-    blocks: Vec<Block>,
-    /// A decoder's output layer, in slices of the vocabulary.
-    output: Vec<Linear>,
+    pub(crate) shape: Shape,
+    pub(crate) frame: Frame,
+    pub(crate) blocks: Vec<Block>,
 }
 
-struct Block {
-    attention_norm: Norm,
-    /// Gives queries, keys and values, side by side.
-    project: Linear,
-    merge_heads: Linear,
-    dense_norm: Norm,
-    expand: Linear,
-    /// Llama multiplies the activations by the output of this layer.
-    gated: Option<Linear>,
-    contract: Linear,
+/// The ids of a text, or of a pair of texts, with their markers. There is at least one.
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct Sequence {
+    pub(crate) ids: Vec<u32>,
+    /// Where the second text of a pair starts; else the number of ids.
+    pub(crate) second_text: usize,
+}
+
+impl Sequence {
+    /// One text's `ids`, between the opening and the closing marker.
+    pub(crate) fn between([start, end]: [u32; 2], ids: &[u32]) -> Self {
+        [&[start], ids, &[end]].concat().into()
+    }
+
+    /// Shortens `ids` to at most `most`, and tells whether any were lost.
+    pub(crate) fn cut(ids: &mut Vec<u32>, most: usize) -> bool {
+        let is_long = ids.len() > most;
+        ids.truncate(most);
+        is_long
+    }
+}
+
+impl From<Vec<u32>> for Sequence {
+    fn from(ids: Vec<u32>) -> Self {
+        Self { second_text: ids.len(), ids }
+    }
+}
+
+/// All that decides a token's embedding.
+struct Token {
+    id: u32,
+    position: usize,
+    is_of_second_text: bool,
+}
+
+/// A piece of work on a pack, short enough to ask between two whether to go on.
+enum Step<'a> {
+    Embed,
+    Attend(&'a Block),
+    Finish(&'a Block),
 }
 
 /// Buffers that one pack after another reuses.
@@ -59,20 +86,6 @@ pub(crate) struct Workspace {
     by_head: Vec<f32>,
     attended: Vec<f32>,
     spare: Spare,
-}
-
-/// Scratch for the blocks of rows that are being worked on.
-#[derive(Default)]
-struct Spare(Mutex<Vec<[Vec<f32>; 3]>>);
-
-impl Spare {
-    fn lend<T>(&self, work: impl FnOnce(&mut [Vec<f32>; 3]) -> T) -> T {
-        let list = || self.0.lock().expect("nothing panics under this lock");
-        let mut scratch = list().pop().unwrap_or_default();
-        let outcome = work(&mut scratch);
-        list().push(scratch);
-        outcome
-    }
 }
 
 /// Cuts `sequences` into runs that each make a good pack.
@@ -91,90 +104,130 @@ pub(crate) fn packs<T>(
 }
 
 /// The rows in a block, such that each thread gets as many blocks.
-fn block_rows(rows: usize) -> usize {
+fn block_rows(rows: usize, threads: usize) -> usize {
     /// The kernels work on so many rows at once.
     const TILE: usize = 6;
-    let blocks = rows.div_ceil(BLOCK_ROWS).next_multiple_of(rayon::current_num_threads());
+    let blocks = rows.div_ceil(BLOCK_ROWS).next_multiple_of(threads);
     rows.div_ceil(blocks.max(1)).max(BLOCK_ROWS / 4).next_multiple_of(TILE)
 }
 
 impl Transformer {
-    pub(crate) fn layers(&self) -> usize {
-        self.blocks.len()
-    }
-
-    /// The last block's output for each token of `sequences`, none of which is empty.
+    /// The last block's output for each token of `sequences`. `visit` sees the embeddings, and then
+    /// each block's output.
     pub(crate) fn encode<'a>(
         &self,
-        sequences: &[&[u32]],
+        sequences: &[&Sequence],
         space: &'a mut Workspace,
+        runner: &Runner,
+        mut visit: impl FnMut(&[f32]) + Send,
     ) -> Result<&'a mut [f32]> {
         let shape = &self.shape;
-        let tokens: Vec<_> = sequences.iter().flat_map(|ids| self.with_positions(ids)).collect();
-        let longest = sequences.iter().map(|ids| ids.len()).max().unwrap_or(0);
+        let tokens: Vec<_> = sequences.iter().flat_map(|sequence| self.tokens(sequence)).collect();
+        let longest = sequences.iter().map(|sequence| sequence.ids.len()).max().unwrap_or(0);
         let rotations = Rotations::new(&shape.rotary, longest);
         let widths = [shape.width, shape.projected_width(), shape.query_width()];
         let hidden = room(&mut space.hidden, tokens.len() * widths[0]);
         let projected = room(&mut space.projected, tokens.len() * widths[1]);
         let by_head = room(&mut space.by_head, tokens.len() * widths[2]);
         let attended = room(&mut space.attended, tokens.len() * widths[2]);
-        let rows = block_rows(tokens.len());
+        let rows = block_rows(tokens.len(), runner.threads());
         let [hidden_block, projected_block, attended_block] = widths.map(|width| rows * width);
+        let spare = &space.spare;
 
-        let blocks = hidden.par_chunks_mut(hidden_block).zip(tokens.par_chunks(rows));
-        blocks.try_for_each(|(hidden, tokens)| self.embed(tokens, hidden))?;
-        for block in &self.blocks {
-            let outputs = projected.par_chunks_mut(projected_block);
-            (hidden.par_chunks(hidden_block), outputs, tokens.par_chunks(rows))
-                .into_par_iter()
-                .for_each(|(hidden, projected, tokens)| {
-                    space.spare.lend(|[normed, ..]| {
-                        let input = self.input(&block.attention_norm, hidden, normed);
-                        block.project.apply(input, projected);
+        let halves =
+            self.blocks.iter().flat_map(|block| [Step::Attend(block), Step::Finish(block)]);
+        let steps: Vec<_> = [Step::Embed].into_iter().chain(halves).collect();
+        runner.steps(steps.into_iter(), |step| {
+            match step {
+                Step::Embed => {
+                    let blocks = hidden.par_chunks_mut(hidden_block).zip(tokens.par_chunks(rows));
+                    blocks.try_for_each(|(hidden, tokens)| self.embed(tokens, hidden))?;
+                    visit(hidden);
+                }
+                Step::Attend(block) => {
+                    let outputs = projected.par_chunks_mut(projected_block);
+                    let blocks =
+                        (hidden.par_chunks(hidden_block), outputs, tokens.par_chunks(rows));
+                    blocks.into_par_iter().for_each(|(hidden, projected, tokens)| {
+                        spare.lend(|[normed, ..]| {
+                            let input = self.input(&block.attention_norm, hidden, normed);
+                            block.project.apply(input, projected);
+                        });
+                        self.place_heads(block, &rotations, tokens, projected);
                     });
-                    for (row, (_, position)) in projected.chunks_mut(widths[1]).zip(tokens) {
-                        rotations.apply(*position, &mut row[..widths[2] + shape.key_width()]);
-                    }
-                });
-            (
-                by_sequence(projected, sequences),
-                by_sequence(by_head, sequences),
-                by_sequence(attended, sequences),
-            )
-                .into_par_iter()
-                .for_each(|(projected, by_head, attended)| {
-                    attend(shape, projected, by_head, attended)
-                });
-            let blocks =
-                hidden.par_chunks_mut(hidden_block).zip(attended.par_chunks(attended_block));
-            blocks.for_each(|(hidden, attended)| {
-                space.spare.lend(|scratch| self.finish_block(block, attended, hidden, scratch));
-            });
-        }
+                    let parts = [&mut *projected, by_head, attended]
+                        .map(|rows| by_sequence(rows, sequences));
+                    <(_, _, _)>::from(parts).into_par_iter().for_each(
+                        |(projected, by_head, attended)| {
+                            attend(
+                                shape,
+                                &self.frame.distance_biases,
+                                projected,
+                                by_head,
+                                attended,
+                            );
+                        },
+                    );
+                }
+                Step::Finish(block) => {
+                    let blocks = hidden
+                        .par_chunks_mut(hidden_block)
+                        .zip(attended.par_chunks(attended_block));
+                    blocks.for_each(|(hidden, attended)| {
+                        spare.lend(|scratch| self.finish_block(block, attended, hidden, scratch));
+                    });
+                    visit(hidden);
+                }
+            }
+            Ok(())
+        })?;
         Ok(hidden)
     }
 
-    fn with_positions(&self, ids: &[u32]) -> impl Iterator<Item = (u32, usize)> {
-        let mut next = self.shape.first_position;
-        ids.iter().map(move |&id| {
-            if Some(id) == self.shape.padding {
-                return (id, id as usize);
-            }
-            next += 1;
-            (id, next - 1)
+    fn tokens(&self, sequence: &Sequence) -> impl Iterator<Item = Token> {
+        let mut next = self.shape.first_position();
+        sequence.ids.iter().enumerate().map(move |(at, &id)| {
+            let is_padding = Some(id) == self.shape.padding;
+            let position = if is_padding { id as usize } else { next };
+            next += usize::from(!is_padding);
+            Token { id, position, is_of_second_text: at >= sequence.second_text }
         })
     }
 
-    fn embed(&self, tokens: &[(u32, usize)], hidden: &mut [f32]) -> Result<()> {
+    fn embed(&self, tokens: &[Token], hidden: &mut [f32]) -> Result<()> {
         let width = self.shape.width;
-        for (row, &(id, position)) in hidden.chunks_mut(width).zip(tokens) {
-            self.token_embeddings.read(id as usize..id as usize + 1, row)?;
+        for (row, token) in hidden.chunks_mut(width).zip(tokens) {
+            let id = token.id as usize;
+            self.frame.tokens.read(id..id + 1, row)?;
             if self.shape.rotary.is_empty() {
-                add(row, &self.position_embeddings[position * width..]);
+                add(row, &self.frame.positions[token.position * width..]);
+            }
+            if token.is_of_second_text {
+                add(row, &self.frame.second_type);
             }
         }
-        self.normalize_output(&self.outer_norm, hidden);
+        self.normalize_output(&self.frame.norm, hidden);
         Ok(())
+    }
+
+    /// Normalises the queries and keys of `tokens` if the block does that, and turns them by their
+    /// positions.
+    fn place_heads(
+        &self,
+        block: &Block,
+        rotations: &Rotations,
+        tokens: &[Token],
+        projected: &mut [f32],
+    ) {
+        let queries = self.shape.query_width();
+        for (row, token) in projected.chunks_mut(self.shape.projected_width()).zip(tokens) {
+            let heads = &mut row[..queries + self.shape.key_width()];
+            if let Some([query_norm, key_norm]) = &block.head_norms {
+                query_norm.apply(&mut heads[..queries]);
+                key_norm.apply(&mut heads[queries..]);
+            }
+            rotations.apply(token.position, heads);
+        }
     }
 
     /// All that follows attention.
@@ -202,7 +255,7 @@ impl Transformer {
 
     /// Decoders normalise what goes into a step.
     fn input<'a>(&self, norm: &Norm, hidden: &'a [f32], normed: &'a mut Vec<f32>) -> &'a [f32] {
-        if self.shape.family == Family::Bert {
+        if !self.shape.is_causal {
             return hidden;
         }
         let normed = room(normed, hidden.len());
@@ -213,14 +266,18 @@ impl Transformer {
 
     /// Encoders normalise what comes out of it.
     fn normalize_output(&self, norm: &Norm, hidden: &mut [f32]) {
-        if self.shape.family == Family::Bert {
+        if !self.shape.is_causal {
             norm.apply(hidden);
         }
     }
 }
 
 /// Cuts a pack's `rows` where its sequences end.
-fn by_sequence<'a>(mut rows: &'a mut [f32], sequences: &[&[u32]]) -> Vec<&'a mut [f32]> {
-    let width = rows.len() / sequences.iter().map(|ids| ids.len()).sum::<usize>();
-    sequences.iter().filter_map(|ids| rows.split_off_mut(..ids.len() * width)).collect()
+pub(crate) fn by_sequence<'a>(
+    mut rows: &'a mut [f32],
+    sequences: &[&Sequence],
+) -> Vec<&'a mut [f32]> {
+    let lengths = sequences.iter().map(|sequence| sequence.ids.len());
+    let width = rows.len() / lengths.clone().sum::<usize>();
+    lengths.filter_map(|len| rows.split_off_mut(..len * width)).collect()
 }

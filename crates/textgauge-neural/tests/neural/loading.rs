@@ -66,7 +66,7 @@ fn unsupported_settings_are_named() {
         ("llama", "num_key_value_heads", json!(4), "do not fit together"),
         ("llama", "hidden_size", json!(0), "hidden_size to 0"),
         ("llama", "num_hidden_layers", json!(3), "lack the tensor layers.2."),
-        ("llama", "intermediate_size", json!(7), "but config.json implies [7, 36]"),
+        ("llama", "intermediate_size", json!(7), "but its settings imply [7, 36]"),
         ("llama", "attention_bias", json!(true), "lack the tensor layers.0.self_attn.q_proj.bias"),
         ("llama", "vocab_size", json!(50), "the model has only 50 tokens"),
         ("qwen2", "is_causal", json!(false), "is_causal to false"),
@@ -74,7 +74,7 @@ fn unsupported_settings_are_named() {
         ("qwen2", "tie_word_embeddings", json!(false), "lack the tensor lm_head.weight"),
         ("gpt2", "scale_attn_by_inverse_layer_idx", json!(true), "scale_attn_by_inverse_layer_idx"),
         ("gpt2", "n_embd", json!(null), "has no n_embd"),
-        ("bert", "hidden_act", json!("gelu"), "perplexity needs gpt2, llama or qwen2"),
+        ("bert", "hidden_act", json!("gelu"), "must be one of gpt2, llama"),
     ] {
         let mut model = tiny::model(kind);
         model.config[name] = value;
@@ -85,7 +85,7 @@ fn unsupported_settings_are_named() {
     let mut relative = tiny::model("bert");
     relative.config["position_embedding_type"] = "relative_key".into();
     for (model, words) in
-        [(relative, "position_embedding_type"), (tiny::model("gpt2"), "BERTScore needs")]
+        [(relative, "position_embedding_type"), (tiny::model("gpt2"), "must be one of bert")]
     {
         let (_folder, name) = saved(&model);
         assert_refused(encoder(&name).build(), words);
@@ -105,7 +105,7 @@ fn damaged_and_missing_files_are_named() {
         ("model-0.safetensors", |_| Some(b"<!DOCTYPE html>".into()), "not a safetensors file"),
         ("model-1.safetensors", not_numbers, "not finite"),
         ("model-1.safetensors", |_| None, "has no model-1.safetensors"),
-        ("model.safetensors.index.json", |_| None, "pickled weights can run code"),
+        ("model.safetensors.index.json", |_| None, "nor a pytorch_model.bin"),
         ("config.json", half, "config.json, line 1: the file is cut off"),
         ("tokenizer.json", half, "tokenizer.json: the tokenizer is damaged, cut off"),
     ];

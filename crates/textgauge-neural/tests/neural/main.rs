@@ -2,6 +2,7 @@
 
 mod bertscore;
 mod language_model;
+mod learned;
 mod loading;
 mod tiny;
 mod transformers;
@@ -66,4 +67,16 @@ fn log_probabilities(config: &TransformerConfig, text: &str) -> Result<Vec<f32>>
 fn assert_refused<T>(outcome: Result<T>, words: &str) {
     let message = outcome.err().expect("an error").to_string();
     assert!(message.contains(words), "{message:?} lacks {words:?}");
+}
+
+#[track_caller]
+fn assert_close(kind: &str, found: &[f64], wanted: &serde_json::Value) {
+    let wanted: Vec<f64> = serde_json::from_value(wanted.clone()).unwrap();
+    assert_eq!(found.len(), wanted.len(), "{kind}");
+    for (found, wanted) in found.iter().zip(wanted) {
+        assert!(
+            (found - wanted).abs() < 2e-6 * wanted.abs().max(1.0),
+            "{kind}: {found}, not {wanted}"
+        );
+    }
 }

@@ -24,6 +24,7 @@ PAIRS = [
     ("猫 在 睡觉 <pad> é", "狗在睡觉</s>"),
     (TEXT, "the ferry"),
 ]
+ENCODERS = ["bert", "distilbert", "mpnet", "roberta", "xlm-roberta"]
 WINDOW, STRIDE = 150, 100
 
 
@@ -44,7 +45,7 @@ def bertscores(folder: Path) -> list[float]:
     """Precision, recall and F1 of each pair at each layer."""
     model = transformers.AutoModel.from_pretrained(folder)
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    space, limit = {"bert": ("", 150), "roberta": (" ", 148)}.get(folder.name, ("", 148))
+    space, limit = " " * (folder.name == "roberta"), 150 if folder.name.endswith("bert") else 148
     values = []
     for pair in PAIRS:
         ids = [tokenizer.encode(space + text, add_special_tokens=False).ids for text in pair]
@@ -75,8 +76,8 @@ def log_probabilities(folder: Path) -> list[float]:
 torch.set_grad_enabled(False)
 source = f"transformers {transformers.__version__}, torch {torch.__version__}"
 found: dict[str, Any] = {"source": source, "text": TEXT, "pairs": PAIRS}
-for kind in ["bert", "roberta", "xlm-roberta", "gpt2", "llama", "qwen2"]:
-    score = bertscores if "bert" in kind else log_probabilities
+for kind in [*ENCODERS, "gpt2", "llama", "qwen2", "qwen3"]:
+    score = bertscores if kind in ENCODERS else log_probabilities
     found[kind] = [round(value, 7) for value in score(Path(sys.argv[1]) / kind)]
 lines = (f"{json.dumps(key)}: {json.dumps(v, ensure_ascii=False)}" for key, v in found.items())
 print("{\n" + ",\n".join(lines) + "\n}")

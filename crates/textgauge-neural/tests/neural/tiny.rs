@@ -15,6 +15,9 @@ pub(crate) struct Tiny {
     pub(crate) shards: usize,
 }
 
+pub(crate) const ENCODERS: [&str; 5] = ["bert", "distilbert", "mpnet", "roberta", "xlm-roberta"];
+pub(crate) const DECODERS: [&str; 4] = ["gpt2", "llama", "qwen2", "qwen3"];
+
 const LAYERS: usize = 2;
 const VOCABULARY: usize = 600;
 
@@ -57,7 +60,7 @@ pub(crate) fn of_width(kind: &str, width: usize) -> Tiny {
                 }
             }
         }
-        "llama" | "qwen2" => {
+        "llama" | "qwen2" | "qwen3" => {
             let is_qwen = kind == "qwen2";
             let head = if is_qwen { width / 6 } else { 8 };
             config["num_key_value_heads"] = 2.into();
@@ -82,6 +85,10 @@ pub(crate) fn of_width(kind: &str, width: usize) -> Tiny {
                         is_qwen.then_some(to),
                     );
                 }
+                if kind == "qwen3" {
+                    layer(&name("self_attn.q_norm"), &[head], None);
+                    layer(&name("self_attn.k_norm"), &[head], None);
+                }
                 layer(&name("self_attn.o_proj"), &[width, 6 * head], None);
                 layer(&name("mlp.gate_proj"), &[inner, width], None);
                 layer(&name("mlp.up_proj"), &[inner, width], None);
@@ -91,25 +98,136 @@ pub(crate) fn of_width(kind: &str, width: usize) -> Tiny {
             }
         }
         _ => {
-            let top = if kind == "bert" { "bert" } else { "roberta" };
             config["pad_token_id"] = 1.into();
-            for (name, rows) in [("word", VOCABULARY), ("position", positions), ("token_type", 2)] {
-                layer(&format!("{top}.embeddings.{name}_embeddings"), &[rows, width], None);
-            }
-            layer(&format!("{top}.embeddings.LayerNorm"), &[width], Some(width));
-            for n in 0..LAYERS {
-                let name = |part: &str| format!("{top}.encoder.layer.{n}.{part}");
-                for part in ["self.query", "self.key", "self.value", "output.dense"] {
-                    layer(&name(&format!("attention.{part}")), &[width, width], Some(width));
+            config["id2label"] = json!({ "0": "neutral", "1": "Contradiction", "2": "ENTAILMENT" });
+            if kind == "distilbert" {
+                for (ours, berts) in [
+                    ("dim", "hidden_size"),
+                    ("hidden_dim", "intermediate_size"),
+                    ("n_layers", "num_hidden_layers"),
+                    ("n_heads", "num_attention_heads"),
+                ] {
+                    config[ours] = config.as_object_mut().unwrap().remove(berts).unwrap();
                 }
-                layer(&name("intermediate.dense"), &[inner, width], Some(inner));
-                layer(&name("output.dense"), &[width, inner], Some(width));
-                layer(&name("attention.output.LayerNorm"), &[width], Some(width));
-                layer(&name("output.LayerNorm"), &[width], Some(width));
             }
+            tensors = encoder_tensors(kind, width, inner, positions);
         }
     }
     Tiny { config, tokenizer: tokenizer(kind), tensors, dtype: "F32", shards: 1 }
+}
+
+/// The tensors of an encoder with a classifier of three labels on top.
+fn encoder_tensors(
+    kind: &str,
+    width: usize,
+    inner: usize,
+    positions: usize,
+) -> Vec<(String, Vec<usize>)> {
+    let top = kind.trim_start_matches("xlm-");
+    let mut tensors = Vec::new();
+    let mut tables = vec![
+        ("embeddings.word_embeddings", [VOCABULARY, width]),
+        ("embeddings.position_embeddings", [positions, width]),
+    ];
+    match kind {
+        "distilbert" => {}
+        "mpnet" => tables.push(("encoder.relative_attention_bias", [32, 6])),
+        _ => tables.push(("embeddings.token_type_embeddings", [2, width])),
+    }
+    tensors.extend(
+        tables.into_iter().map(|(name, shape)| (format!("{top}.{name}.weight"), shape.into())),
+    );
+    let mut layer = |name: String, shape: &[usize]| {
+        tensors.push((format!("{name}.weight"), shape.to_vec()));
+        tensors.push((format!("{name}.bias"), vec![shape[0]]));
+    };
+    layer(format!("{top}.embeddings.LayerNorm"), &[width]);
+    let attention = match kind {
+        "distilbert" => ["q_lin", "k_lin", "v_lin", "out_lin"],
+        "mpnet" => ["attn.q", "attn.k", "attn.v", "attn.o"],
+        _ => ["self.query", "self.key", "self.value", "output.dense"],
+    };
+    let [blocks, expand, contract, first_norm, second_norm] = match kind {
+        "distilbert" => {
+            ["transformer", "ffn.lin1", "ffn.lin2", "sa_layer_norm", "output_layer_norm"]
+        }
+        "mpnet" => [
+            "encoder",
+            "intermediate.dense",
+            "output.dense",
+            "attention.LayerNorm",
+            "output.LayerNorm",
+        ],
+        _ => [
+            "encoder",
+            "intermediate.dense",
+            "output.dense",
+            "attention.output.LayerNorm",
+            "output.LayerNorm",
+        ],
+    };
+    for n in 0..LAYERS {
+        let name = |part: &str| format!("{top}.{blocks}.layer.{n}.{part}");
+        for part in attention {
+            layer(name(&format!("attention.{part}")), &[width, width]);
+        }
+        layer(name(expand), &[inner, width]);
+        layer(name(contract), &[width, inner]);
+        layer(name(first_norm), &[width]);
+        layer(name(second_norm), &[width]);
+    }
+    let [pooler, classifier] = match kind {
+        "bert" => ["bert.pooler.dense", "classifier"],
+        "distilbert" => ["pre_classifier", "classifier"],
+        _ => ["classifier.dense", "classifier.out_proj"],
+    };
+    layer(pooler.into(), &[width, width]);
+    layer(classifier.into(), &[3, width]);
+    tensors
+}
+
+/// Makes the encoder in `folder`, of the usual width, a model of sentence-transformers with every
+/// kind of pooling, a dense layer and a prompt.
+pub(crate) fn add_sentence_modules(folder: &Path) {
+    const POOLED: usize = 6 * 36;
+    let dense = Tiny {
+        config: json!({
+            "in_features": POOLED, "out_features": 9, "bias": true,
+            "activation_function": "torch.nn.modules.activation.Tanh",
+        }),
+        tensors: vec![("linear.weight".into(), vec![9, POOLED]), ("linear.bias".into(), vec![9])],
+        ..model("bert")
+    };
+    dense.write(&folder.join("3_Dense"));
+    fs::create_dir_all(folder.join("1_Pooling")).unwrap();
+    let classes = [
+        ("Transformer", ""),
+        ("Pooling", "1_Pooling"),
+        ("Normalize", "2_Normalize"),
+        ("Dense", "3_Dense"),
+    ];
+    let modules = classes.iter().enumerate().map(|(at, (class, path))| {
+        json!({ "idx": at, "name": at.to_string(), "path": path, "type": format!("sentence_transformers.models.{class}") })
+    });
+    let pooling = json!({
+        "embedding_dimension": 36, "include_prompt": false,
+        "pooling_mode": ["lasttoken", "cls", "max", "mean", "weightedmean", "mean_sqrt_len_tokens"],
+    });
+    for (file, json) in [
+        ("modules.json", modules.collect()),
+        ("1_Pooling/config.json", pooling),
+        ("sentence_bert_config.json", json!({ "max_seq_length": 100, "do_lower_case": true })),
+        (
+            "config_sentence_transformers.json",
+            json!({ "prompts": { "q": "Ask: " }, "default_prompt_name": "q" }),
+        ),
+        (
+            "tokenizer_config.json",
+            json!({ "tokenizer_class": "PreTrainedTokenizerFast", "pad_token": "<pad>", "eos_token": "</s>" }),
+        ),
+    ] {
+        fs::write(folder.join(file), json.to_string()).unwrap();
+    }
 }
 
 /// The kind of tokenizer that such models have, with a token for each character or byte.
@@ -119,7 +237,7 @@ fn tokenizer(kind: &str) -> Value {
     let listed = |tokens: Vec<String>| specials.map(String::from).into_iter().chain(tokens);
     let numbered = |tokens| -> Map<_, _> { listed(tokens).zip((0..).map(Value::from)).collect() };
     let (pre_tokenizer, decoder, model) = match kind {
-        "bert" => {
+        "bert" | "distilbert" | "mpnet" => {
             let vocab =
                 numbered(letters().flat_map(|c| [c.to_string(), format!("##{c}")]).collect());
             let model = json!({
@@ -150,10 +268,16 @@ fn tokenizer(kind: &str) -> Value {
             "single_word": false, "lstrip": false, "rstrip": false, "normalized": false,
         })
     });
+    let mut marking = json!({ "type": "BertProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2] });
+    if !kind.ends_with("bert") {
+        marking["type"] = "RobertaProcessing".into();
+        marking["trim_offsets"] = true.into();
+        marking["add_prefix_space"] = false.into();
+    }
     json!({
         "version": "1.0", "added_tokens": added.collect::<Vec<_>>(), "normalizer": null,
         "pre_tokenizer": pre_tokenizer, "model": model, "decoder": decoder,
-        "post_processor": { "type": "BertProcessing", "cls": ["<s>", 0], "sep": ["</s>", 2] },
+        "post_processor": marking,
     })
 }
 

@@ -3,28 +3,16 @@
 use serde_json::Value;
 use textgauge_neural::{BertScoreConfig, TransformerConfig};
 
-use crate::{decoder, encoder, log_probabilities, prf, saved, tiny};
+use crate::{assert_close, decoder, encoder, log_probabilities, prf, saved, tiny};
 
 fn reference() -> Value {
     serde_json::from_str(include_str!("transformers.json")).unwrap()
 }
 
-#[track_caller]
-fn assert_close(kind: &str, found: &[f64], wanted: &Value) {
-    let wanted: Vec<f64> = serde_json::from_value(wanted.clone()).unwrap();
-    assert_eq!(found.len(), wanted.len(), "{kind}");
-    for (found, wanted) in found.iter().zip(wanted) {
-        assert!(
-            (found - wanted).abs() < 2e-6 * wanted.abs().max(1.0),
-            "{kind}: {found}, not {wanted}"
-        );
-    }
-}
-
 #[test]
 fn encoders_agree() {
     let reference = reference();
-    for kind in ["bert", "roberta", "xlm-roberta"] {
+    for kind in tiny::ENCODERS {
         let (_folder, model) = saved(&tiny::model(kind));
         let mut found = Vec::new();
         for pair in reference["pairs"].as_array().unwrap() {
@@ -40,7 +28,7 @@ fn encoders_agree() {
 #[test]
 fn decoders_agree() {
     let reference = reference();
-    for kind in ["gpt2", "llama", "qwen2"] {
+    for kind in tiny::DECODERS {
         let (_folder, model) = saved(&tiny::model(kind));
         let config = TransformerConfig { stride: Some(100), eos: true, ..decoder(&model) };
         let values = log_probabilities(&config, reference["text"].as_str().unwrap()).unwrap();
@@ -51,9 +39,14 @@ fn decoders_agree() {
 }
 
 #[test]
-#[ignore = "writes the models for make_reference.py"]
+#[ignore = "writes the models for the scripts that make the reference values"]
 fn write_models() {
-    for kind in ["bert", "roberta", "xlm-roberta", "gpt2", "llama", "qwen2"] {
-        tiny::model(kind).write(&std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(kind));
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+    for kind in tiny::ENCODERS.into_iter().chain(tiny::DECODERS) {
+        tiny::model(kind).write(&folder.join(kind));
     }
+    tiny::of_width("xlm-roberta", 6).write(&folder.join("comet-encoder"));
+    tiny::of_width("bert", 6).write(&folder.join("narrow-bert"));
+    tiny::model("mpnet").write(&folder.join("sentences"));
+    tiny::add_sentence_modules(&folder.join("sentences"));
 }

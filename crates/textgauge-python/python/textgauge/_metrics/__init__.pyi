@@ -7,7 +7,10 @@ from .chrf import chrf as chrf
 from .cider import cider as cider
 from .class_scores import class_scores as class_scores
 from .classify import classify as classify
+from .comet import comet as comet
+from .consistency import consistency as consistency
 from .distinct import distinct as distinct
+from .embedding import embedding as embedding
 from .entities import entities as entities
 from .exact_match import exact_match as exact_match
 from .external import external as external

@@ -19,6 +19,7 @@ BertscoreOptions = TypedDict("BertscoreOptions", {
     "long_texts": Literal["windows", "cut"],
     "leading_space": bool,
     "normalize": Literal["always", "word-piece"],
+    "quantize": bool,
     "blank_references": Literal["missing", "empty"],
 }, total=False)
 
@@ -46,6 +47,7 @@ def bertscore(
     long_texts: Literal["windows", "cut"] = "windows",
     leading_space: bool = True,
     normalize: Literal["always", "word-piece"] = "always",
+    quantize: bool = False,
     blank_references: Literal["missing", "empty"] = "missing",
 ) -> Score:
     """BERTScore: how well the tokens of two texts match, by the cosines of an encoder's
@@ -68,8 +70,8 @@ def bertscore(
         ci: Also give the 95% confidence interval, as `ci`.
         clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
-        model: A BERT, RoBERTa or XLM-R model: its folder, or its name on the Hugging Face Hub.
-            By default that of lang, or else multilingual BERT. Default: None.
+        model: An encoder such as BERT or RoBERTa: its folder, or its name on the Hugging Face
+            Hub. By default that of lang, or else multilingual BERT. Default: None.
         revision: The model's branch, tag or commit on the hub: by default main. Default: None.
         lang: A language code, which picks the model as bert-score does: roberta-large for en,
             bert-base-chinese for zh, and multilingual BERT for most others. Default: None.
@@ -105,6 +107,8 @@ def bertscore(
             "always": For every model.
             "word-piece": Only for BERT's kind of tokenizer, as the Python tokenizers of
                 transformers do.
+        quantize: Multiply in 8-bit integers, which is faster, and moves scores a little.
+            Default: False.
         blank_references: What a blank reference means. Default: "missing".
             "missing": It is left out if the segment has another reference.
             "empty": It is a reference like any other.

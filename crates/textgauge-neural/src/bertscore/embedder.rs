@@ -3,23 +3,22 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::ThreadPool;
-use rten_simd::SimdOp;
-use rten_vecmath::SumSquare;
 use textgauge_core::{Error, Result};
 use textgauge_text::{is_space, plain_nfc};
 
 use super::{BertScoreConfig, LongTexts, Normalization};
-use crate::model::Model;
-use crate::transformer::{Workspace, packs};
+use crate::encoding::{Vectors, Work};
+use crate::math::{Precision, normalize};
+use crate::model::{EncoderModel, Opened};
+use crate::transformer::Sequence;
 
 /// Both texts of a pair are held as embeddings, which at this length take 100 MB each.
 const MAX_TOKENS: usize = 1 << 15;
 
 /// A model, its layer and the way it reads a text.
-pub(super) struct Encoder {
-    model: Arc<Model>,
-    layer: usize,
+pub(super) struct Embedder {
+    pub(super) model: Arc<Opened<EncoderModel>>,
+    vectors: Vectors,
     /// The ids that open and close every sequence.
     markers: [u32; 2],
     nfc: bool,
@@ -40,34 +39,33 @@ impl Tokenized {
     }
 }
 
-/// One sequence for the model, of whose output the rows `kept` belong to a text.
-struct Window {
-    text: usize,
-    ids: Vec<u32>,
-    kept: Range<usize>,
-}
+/// One sequence for the model, and the rows of its output that belong to the text.
+type Window = (Sequence, Range<usize>);
 
-impl Encoder {
-    pub(super) fn new(model: Arc<Model>, layer: usize, config: &BertScoreConfig) -> Result<Self> {
-        let problem = "has a tokenizer that does not put one marker at each end of a text";
+impl Embedder {
+    pub(super) fn new(
+        model: Arc<Opened<EncoderModel>>,
+        layer: usize,
+        config: &BertScoreConfig,
+    ) -> Result<Self> {
         Ok(Self {
-            markers: model.tokenizer.markers()?.ok_or_else(|| Error::option("model", problem))?,
+            markers: model.tokenizer.markers()?,
             nfc: config.normalize == Normalization::Always || model.tokenizer.is_word_piece(),
             leading_space: config.leading_space && model.tokenizer.is_byte_level(),
             cuts: config.long_texts == LongTexts::Cut,
-            layer,
+            vectors: Vectors::of_layer(layer, Precision::of(config.quantize)),
             model,
         })
     }
 
     pub(super) fn width(&self) -> usize {
-        self.model.architecture.width
+        self.model.shape.width
     }
 
     /// All that decides a text's ids.
     pub(super) fn reading(&self) -> String {
         let Self { model, nfc, leading_space, cuts, .. } = self;
-        format!("{}, NFC {nfc}, leading space {leading_space}, cut {cuts}", model.identity)
+        format!("{}, NFC {nfc}, leading space {leading_space}, cut {cuts}", model.identity.name)
     }
 
     pub(super) fn is_marker(&self, id: u32) -> bool {
@@ -84,7 +82,7 @@ impl Encoder {
         } else {
             self.model.tokenizer.encode(text, &mut ids)?;
         }
-        let context = self.model.architecture.context;
+        let context = self.model.shape.context;
         let is_long = ids.len() >= context;
         if self.cuts {
             ids.truncate(context - 1);
@@ -95,48 +93,47 @@ impl Encoder {
     }
 
     /// For each of `texts`, which are not blank, a row per id.
-    pub(super) fn embed(&self, texts: &[&Tokenized], pool: &ThreadPool) -> Result<Vec<Vec<f32>>> {
-        let (transformer, width) = (self.model.transformer(self.layer, pool)?, self.width());
-        let windows: Vec<_> =
-            texts.iter().enumerate().flat_map(|(at, text)| self.windows(at, &text.ids)).collect();
-        let mut embeddings: Vec<Vec<f32>> =
-            texts.iter().map(|text| Vec::with_capacity(text.ids.len() * width)).collect();
-        let mut space = Workspace::default();
-        for pack in packs(&windows, |window| window.ids.len()) {
-            let sequences: Vec<_> = pack.iter().map(|window| &window.ids[..]).collect();
-            let mut rows =
-                pool.install(|| transformer.encode(&sequences, &mut space))?.chunks(width);
-            for window in pack {
-                for (at, row) in rows.by_ref().take(window.ids.len()).enumerate() {
-                    let scale = 1.0 / SumSquare::new(row).dispatch().sqrt();
-                    if !scale.is_normal() {
-                        return Err(self.model.not_finite());
-                    }
-                    if window.kept.contains(&at) {
-                        embeddings[window.text].extend(row.iter().map(|value| value * scale));
-                    }
-                }
-            }
+    pub(super) fn embed(&self, texts: &[&Tokenized], work: Work) -> Result<Vec<Arc<[f32]>>> {
+        let width = self.width();
+        let mut sequences = Vec::new();
+        let mut kept_by_text = Vec::new();
+        for text in texts {
+            let (windows, kept): (Vec<_>, Vec<_>) = self.windows(&text.ids).into_iter().unzip();
+            sequences.extend(windows);
+            kept_by_text.push(kept);
         }
-        Ok(embeddings)
+        let outputs = self.vectors.encode(&self.model, &sequences, work, |_, rows| {
+            rows.chunks_mut(width).for_each(normalize);
+            rows.to_vec()
+        })?;
+        let mut outputs = &outputs[..];
+        let join =
+            |kept: Vec<Range<usize>>| match outputs.split_off(..kept.len()).unwrap_or_default() {
+                [whole] => whole.clone(),
+                windows => {
+                    let parts = windows
+                        .iter()
+                        .zip(kept)
+                        .map(|(rows, kept)| &rows[kept.start * width..kept.end * width]);
+                    parts.flatten().copied().collect()
+                }
+            };
+        Ok(kept_by_text.into_iter().map(join).collect())
     }
 
     /// Windows are full, and a token's embedding comes from one in which it has an eighth of a
     /// window on either side, unless the text ends there. The first and the last give the markers'.
-    fn windows(&self, text: usize, ids: &[u32]) -> Vec<Window> {
+    fn windows(&self, ids: &[u32]) -> Vec<Window> {
         let tokens = &ids[1..ids.len() - 1];
-        let size = tokens.len().min(self.model.architecture.context - 2);
+        let size = tokens.len().min(self.model.shape.context - 2);
         let (margin, mut done, mut windows) = (size / 8, 0_usize, Vec::new());
         while done < tokens.len() {
             let start = done.saturating_sub(margin).min(tokens.len() - size);
             let is_last = start + size == tokens.len();
             let end = if is_last { tokens.len() } else { start + size - margin };
-            windows.push(Window {
-                text,
-                ids: [&self.markers[..1], &tokens[start..start + size], &self.markers[1..]]
-                    .concat(),
-                kept: done - start + usize::from(done > 0)..end - start + 1 + usize::from(is_last),
-            });
+            let sequence = Sequence::between(self.markers, &tokens[start..start + size]);
+            let kept = done - start + usize::from(done > 0)..end - start + 1 + usize::from(is_last);
+            windows.push((sequence, kept));
             done = end;
         }
         windows
