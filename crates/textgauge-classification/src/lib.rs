@@ -20,7 +20,7 @@ pub use class_scores::{
     ClassScores, ClassScoresConfig, ClassScoresMeasure, Curve, MultiClass, ScoreStats, Ties,
     labels_of_columns,
 };
-pub use counts::{LabelCounts, MAX_MATRIX_LABELS};
+pub use counts::{LabelCounts, MAX_MATRIX_LABELS, RowLabels};
 pub use entities::{Entities, EntityAverage, EntityConfig, EntityCounts, EntityForm, Scheme};
 pub use input::Run;
 pub use labels::{Classification, ClassifyConfig, KappaWeights};

@@ -35,7 +35,9 @@ pub use findings::{Bin, Comparison, Example, Findings, Inference, PairedTest, Pa
 pub use inputs::{Inputs, Need, Segment};
 pub use measurements::{Keep, Measurements, Tally};
 pub use message::{Mention, Message};
-pub use metric::{Aggregate, Direction, FlatForm, Metric, Scale, ScoreKind, WeightedSum};
+pub use metric::{
+    Aggregate, ComparedToken, Direction, FlatForm, Metric, Scale, ScoreKind, WeightedSum,
+};
 pub use record_metric::{MeasuredRows, RecordConfig};
 pub use saved::SavedFormat;
 pub use score::{Details, Figure, Score, Scores, shown};

@@ -66,6 +66,12 @@ pub trait Metric: Send + Sync + 'static {
         Vec::new()
     }
 
+    /// For a metric of matching words: those of a cleaned `text` in a segment with these
+    /// `references`, as it compares them. Reports mark texts by them.
+    fn compared_tokens(&self, _text: &str, _references: &[&str]) -> Option<Vec<ComparedToken>> {
+        None
+    }
+
     /// Reasons to doubt the scores. One of them must [explain](Warning::explains) any score that
     /// is not finite.
     fn warnings(&self, _stats: &Self::Stats) -> Vec<Warning> {
@@ -111,6 +117,21 @@ pub trait Metric: Send + Sync + 'static {
     /// Curves have one: they sort all scores once.
     fn weighted_sum(&self, _units: &[Tally<Self::Stats>]) -> Option<WeightedSum<Self::Stats>> {
         None
+    }
+}
+
+/// A token after a metric's own normalisation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ComparedToken {
+    /// Its text.
+    pub text: String,
+    /// What is compared in place of the text, if the metric stems.
+    pub stem: Option<String>,
+}
+
+impl From<&str> for ComparedToken {
+    fn from(text: &str) -> Self {
+        Self { text: text.into(), stem: None }
     }
 }
 

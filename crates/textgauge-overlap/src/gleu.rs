@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Aggregate, BlankReferences, Config, Details, Error, Metric, Preset, Result, ScoreKind, Segment,
-    Signature, TextConfig, TextMetric, Warning, details, impl_stats,
+    Aggregate, BlankReferences, ComparedToken, Config, Details, Error, Metric, Preset, Result,
+    ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 
 use crate::ngrams::{Clip, NgramMatcher, ngram_count};
@@ -142,6 +142,10 @@ impl Metric for Gleu {
 
     fn aggregate(&self) -> Aggregate {
         self.config.aggregate
+    }
+
+    fn compared_tokens(&self, text: &str, references: &[&str]) -> Option<Vec<ComparedToken>> {
+        Some(self.reading.compared_tokens(text, references))
     }
 }
 

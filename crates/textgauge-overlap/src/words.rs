@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use textgauge_core::{Error, Result};
+use textgauge_core::{ComparedToken, Error, Result};
 use textgauge_text::{
     Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary, append_characters,
 };
@@ -63,6 +63,19 @@ impl Reading {
     fn tokenizer(self, references: &[&str]) -> Tokenizer {
         self.pinned.unwrap_or_else(|| ScriptCounts::bleu_tokenizer(references))
     }
+
+    pub(crate) fn compared_tokens(self, text: &str, references: &[&str]) -> Vec<ComparedToken> {
+        let tokenizer =
+            if self.every_character { Tokenizer::Char } else { self.tokenizer(references) };
+        tokens_of(self.normalizer.apply(text, &mut String::new()), tokenizer)
+    }
+}
+
+/// The tokens of a `text` that is already normalised.
+pub(crate) fn tokens_of(text: &str, tokenizer: Tokenizer) -> Vec<ComparedToken> {
+    let mut tokens = Tokens::default();
+    tokenizer.split(text, &mut tokens);
+    tokens.iter().map(ComparedToken::from).collect()
 }
 
 /// A segment's references, and the hypothesis last measured against them.

@@ -99,7 +99,7 @@ def test_gates_know_which_way_a_metric_points():
 def test_html_shows_segments_as_text(tmp_path):
     tg.compare(GOOD, BAD, REFS, "bleu").save_html(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert "&lt;b&gt;" in page
+    assert r"\u003cb>" in page
     assert "bleu|rev:" in page
 
 

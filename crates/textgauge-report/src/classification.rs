@@ -18,9 +18,25 @@ const LONGEST_LABEL: usize = 40;
 /// If any label is longer, the matrix numbers its columns.
 const LONGEST_HEADING: usize = 10;
 
+/// The table of classes, before it is laid out.
+pub(crate) struct ClassTable {
+    /// The titles, a row for each class, and a shorter one for each average.
+    pub(crate) rows: Vec<Vec<String>>,
+    /// The whole label of each class that has a row.
+    pub(crate) labels: Vec<String>,
+    /// Says which classes those are, if they are not all.
+    pub(crate) notice: Option<String>,
+}
+
 /// Precision, recall, F1 and the counts of each class, and their averages. It is `None` for scores
 /// that have no classes. `heading` names the first column.
 pub fn per_class(scores: &Scores, heading: &str) -> Option<String> {
+    let ClassTable { rows, notice, .. } = class_table(scores, heading)?;
+    let notice = notice.map(|notice| notice + "\n").unwrap_or_default();
+    Some(columns(rows, &[Align::Left, Align::Right]) + &notice)
+}
+
+pub(crate) fn class_table(scores: &Scores, heading: &str) -> Option<ClassTable> {
     const COUNTS: [(&str, &str); 5] = [
         ("support", "support"),
         ("TP", "true_positives"),
@@ -59,14 +75,12 @@ pub fn per_class(scores: &Scores, heading: &str) -> Option<String> {
             rows.push([format!("{average} average")].into_iter().chain(values).collect());
         }
     }
-    let mut text = columns(rows, &[Align::Left, Align::Right]);
-    if classes.len() < labels.len() {
-        let (shown, all) = (classes.len(), labels.len());
-        text += &format!(
-            "These are the {shown} most frequent of {all} classes; the JSON output gives all.\n"
-        );
-    }
-    Some(text)
+    let notice = (classes.len() < labels.len()).then(|| {
+        let all = labels.len();
+        format!("These are the {MOST_CLASSES} most frequent of {all} classes; the JSON output gives all.")
+    });
+    let labels = classes.iter().map(|&class| label_text(&labels[class])).collect();
+    Some(ClassTable { rows, labels, notice })
 }
 
 /// The confusion matrix or, if that is too wide to read, its largest mistakes. It is `None` for
@@ -125,7 +139,7 @@ pub fn calibration(scores: &Scores) -> Option<String> {
     Some(format!("Calibration, in percent: {}\n{table}", score.summary))
 }
 
-fn list<'a>(details: &'a Details, key: &str) -> Option<&'a [Value]> {
+pub(crate) fn list<'a>(details: &'a Details, key: &str) -> Option<&'a [Value]> {
     details.get(key)?.as_array().map(Vec::as_slice)
 }
 

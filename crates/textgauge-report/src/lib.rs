@@ -3,6 +3,7 @@
 pub mod classification;
 pub mod edits;
 mod examples;
+pub mod explorer;
 mod html;
 mod listing;
 mod numbers;
@@ -23,7 +24,7 @@ pub mod markup {
     pub use crate::table::write_latex;
 }
 
-pub use html::PlottedCurve;
+pub use html::{Page, PlottedCurve};
 pub use listing::{Listing, Style};
 pub use pair::TokenPair;
 pub use report::{Report, Section, SystemScore};

@@ -10,8 +10,8 @@ use crate::analysis::pool::{self, Pool};
 use crate::provenance::{Provenance, Traces};
 use crate::reproduce::INPUT_FIELD;
 use crate::{
-    Cleaning, Details, Error, Figure, Keep, MeasuredRows, Measurements, Message, Metric, Mistake,
-    Result, ScoreKind, Scores, Signature, Warning,
+    Cleaning, ComparedToken, Details, Error, Figure, Keep, MeasuredRows, Measurements, Message,
+    Metric, Mistake, Result, ScoreKind, Scores, Signature, Warning,
 };
 
 /// Any [`Metric`] together with its [`Measurements`] of one system. [`measured`] makes one.
@@ -39,6 +39,9 @@ pub trait Measured: Any + Send + Sync {
 
     /// Each segment's [figures](Metric::figures), if their statistics were kept.
     fn segment_figures(&self) -> Option<Vec<Vec<Figure>>>;
+
+    /// See [`Metric::compared_tokens`].
+    fn compared_tokens(&self, text: &str, references: &[&str]) -> Option<Vec<ComparedToken>>;
 
     /// Everything that affects the scores.
     fn signature(&self) -> Signature;
@@ -188,6 +191,10 @@ impl<M: Metric> Measured for Typed<M> {
     fn segment_figures(&self) -> Option<Vec<Vec<Figure>>> {
         let kept = self.measurements.segment_stats.as_ref()?;
         Some((0..self.segments() as usize).map(|at| self.metric.figures(kept.of(at))).collect())
+    }
+
+    fn compared_tokens(&self, text: &str, references: &[&str]) -> Option<Vec<ComparedToken>> {
+        self.metric.compared_tokens(text, references)
     }
 
     fn signature(&self) -> Signature {

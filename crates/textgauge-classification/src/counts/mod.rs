@@ -57,7 +57,44 @@ pub(crate) struct Overlap {
     pub(crate) exact: bool,
 }
 
+/// What became of the labels of one row, or of the entities of one sentence by their types.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RowLabels {
+    /// Those on both sides.
+    pub right: Vec<Label>,
+    /// Those on the gold side only.
+    pub missed: Vec<Label>,
+    /// Those that were only predicted.
+    pub spurious: Vec<Label>,
+}
+
 impl LabelCounts {
+    /// The labels of the one row that these counts hold. `times` says how often a count lists its label.
+    pub(crate) fn listed(&self, times: impl Fn(f64) -> usize) -> RowLabels {
+        let mut row = RowLabels::default();
+        self.pairs.for_each(|(gold, predicted), _| {
+            if gold == predicted {
+                row.right.push(gold.clone());
+            } else {
+                row.missed.push(gold.clone());
+                row.spurious.push(predicted.clone());
+            }
+        });
+        self.answers.for_each(|(gold, _), _| row.missed.push(gold.clone()));
+        for (label, class) in self.classes.sorted() {
+            let repeated = |count: Fixed| std::iter::repeat_n(label.clone(), times(count.to_f64()));
+            row.right.extend(repeated(class.tp));
+            row.missed.extend(repeated(class.fn_));
+            row.spurious.extend(repeated(class.fp));
+        }
+        row
+    }
+
+    /// The labels of the one row that these counts hold, whatever its weight.
+    pub fn row_labels(&self) -> RowLabels {
+        self.listed(|weight| usize::from(weight > 0.0))
+    }
+
     #[inline]
     pub(crate) fn of_pairs(pairs: impl IntoIterator<Item = ((Label, Label), Fixed)>) -> Self {
         Self { pairs: pairs.into_iter().collect(), ..Self::default() }

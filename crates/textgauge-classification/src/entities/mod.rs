@@ -27,7 +27,7 @@ use crate::counts::{FlatCounts, Table};
 use crate::input::same_rows;
 use crate::label::composed;
 use crate::view::{Settled, View};
-use crate::{ClassificationReport, Label, LabelCounts, LabelLists, ZeroDivision};
+use crate::{ClassificationReport, Label, LabelCounts, LabelLists, RowLabels, ZeroDivision};
 
 const RATIOS: [Ratio; 3] = [Ratio::Precision, Ratio::Recall, Ratio::F(1.0)];
 
@@ -75,6 +75,13 @@ impl_stats!(EntityCounts {
     by_text,
     unreadable
 });
+
+impl EntityCounts {
+    /// The type of each entity of the one sentence that these counts hold.
+    pub fn row_labels(&self) -> RowLabels {
+        self.types.listed(|count| count as usize)
+    }
+}
 
 impl Entities {
     /// Counts the entities of some sentences. The counts of any sentences add up.

@@ -1,90 +1,106 @@
-//! The HTML report in a real browser.
-
-use std::process::Command;
+//! What the HTML report holds. crates/textgauge-report/browser tests how it behaves.
 
 use serde_json::{Value, json};
 
 use crate::support::Folder;
 
-/// Opens the report in a frame as narrow as a phone, types into its filter, and prints what it sees.
-const DRIVER: &str = r#"<!doctype html><meta charset="utf-8"><iframe src="report.html" width="360"></iframe><pre></pre>
-<script>
-onload = () => {
-  const page = frames[0].document, shown = () => [...page.querySelectorAll("article:not([hidden])")];
-  const before = shown().length, filter = page.getElementById("filter");
-  filter.value = "渡轮";
-  filter.dispatchEvent(new Event("input"));
-  const seen = {
-    before,
-    after: shown().map((one) => one.querySelector("dd:last-child").textContent),
-    marked: [...shown()[0].querySelectorAll("dd:last-child .changed")].map((run) => run.textContent),
-    alive: page.querySelectorAll("img, marquee, a").length,
-    title: page.title,
-    sideways: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-  };
-  document.querySelector("pre").textContent = "SEEN" + encodeURIComponent(JSON.stringify(seen));
-};
-</script>"#;
-
-const MARKUP: &str =
-    "</dd><script>document.title='x'</script><img src=x onerror=document.title='y'><marquee>";
-
-#[test]
-#[ignore = "needs chromium on the PATH"]
-fn markup_stays_text_and_the_filter_works_on_a_narrow_screen() {
-    let references = ["渡轮已经离港", "the ferry has left", &"long".repeat(80)];
-    let candidates = [format!("渡轮还没离港{MARKUP}"), "the boat has left".into(), "short".into()];
-    let file = |hypotheses: Vec<&str>| -> String {
-        let record = |(at, text)| json!({ "prediction": text, "reference": references[at % 3], "topic": MARKUP });
-        hypotheses
-            .into_iter()
-            .enumerate()
-            .map(|it: (usize, &str)| format!("{}\n", record(it)))
-            .collect()
-    };
-    let folder = Folder::with(&[
-        ("base.jsonl", &file(references.into())),
-        ("<a>.jsonl", &file(candidates.iter().map(|text| &**text).collect())),
-        ("driver.html", DRIVER),
-    ]);
-    folder.json("compare base.jsonl <a>.jsonl -m chrf --group-by topic --html report.html");
-
-    let mut browser = Command::new("chromium");
-    browser.args(
-        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
-            .split(' '),
-    );
-    browser.args(
-        "--disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
-            .split(' '),
-    );
-    // Chromium refuses to start its sandbox as root, as in a CI container.
-    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
-    browser.args(is_root.then_some("--no-sandbox"));
-    browser.arg(format!("--user-data-dir={}", folder.path("profile").display()));
-    let dump = String::from_utf8(browser.arg(folder.path("driver.html")).output().unwrap().stdout)
-        .unwrap();
-
-    let encoded =
-        dump.split_once("<pre>SEEN").and_then(|(_, rest)| rest.split_once('<')).expect(&dump).0;
-    let seen: Value = serde_json::from_slice(&percent_decoded(encoded)).unwrap();
-    let wanted = json!({
-        "before": 3,
-        "after": [candidates[0]],
-        "marked": ["还没"],
-        "alive": 0,
-        "title": "textgauge report",
-        "sideways": 0,
-    });
-    assert_eq!(seen, wanted);
+/// The page that a `command` writes.
+fn page_of(folder: &Folder, command: &str) -> String {
+    let run = folder.run(&format!("{command} --html page.html --resamples 200"));
+    assert_ne!(run.code, Some(2), "{}", run.err);
+    std::fs::read_to_string(folder.path("page.html")).unwrap()
 }
 
-fn percent_decoded(text: &str) -> Vec<u8> {
-    let mut parts = text.split('%');
-    let mut bytes = parts.next().unwrap().as_bytes().to_vec();
-    for part in parts {
-        bytes.push(u8::from_str_radix(&part[..2], 16).unwrap());
-        bytes.extend(part[2..].bytes());
+fn data_of(page: &str) -> Value {
+    let (_, rest) = page.split_once(r#"id="data">"#).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+/// The reference that `output` matched under a `command`, then the marks on the output and on that
+/// reference, in which `4x3` skips 4 characters and marks 3 with x.
+fn marks(command: &str, output: &str, references: &[&str]) -> Value {
+    let record = json!({ "prediction": output, "references": references });
+    let folder = Folder::with(&[("a.jsonl", &format!("{record}\n"))]);
+    let page = page_of(&folder, &format!("{command} a.jsonl"));
+    data_of(&page)["segments"][0]["outputs"][0]["marks"][0].take()
+}
+
+#[test]
+fn marks_follow_the_metrics_cleaning_and_options() {
+    let unmarked = json!([0, "", ""]);
+    let output = "<think>hm</think>The Ferry LEFT";
+    assert_eq!(marks("wer --lowercase", output, &["the ferry left"]), unmarked);
+    assert_eq!(marks("bleu --lowercase", output, &["the ferry left"]), unmarked);
+    assert_eq!(marks("bleu", output, &["the Ferry LEFT"]), json!([0, "0x3", "0l3"]));
+    assert_eq!(marks("rouge --stem", "Ferries, leaving!", &["ferry leaves"]), unmarked);
+    assert_eq!(marks("meteor", "boats left now", &["boat left"]), json!([0, "11x3", ""]));
+    assert_eq!(marks("exact_match", "The ferry!", &["ferry"]), json!([0, "|ferry", ""]));
+}
+
+#[test]
+fn an_error_rate_is_marked_by_its_own_alignment() {
+    assert_eq!(marks("wer", "we a b c d e left", &["we left"]), json!([0, "3i9", ""]));
+    assert_eq!(marks("wer", "we ran", &["so we left"]), json!([0, "0d0 3s3", "0d2 4s4"]));
+    assert_eq!(marks("cer", "😀他昨天走了", &["😀他今天走了"]), json!([0, "3s1", "3s1"]));
+}
+
+#[test]
+fn overlap_tells_moved_words_from_extra_ones() {
+    assert_eq!(marks("bleu", "c a b b", &["a b c d"]), json!([0, "0m1 5x1", "6l1"]));
+}
+
+#[test]
+fn a_long_text_is_marked_to_its_end() {
+    let start = "word ".repeat(400);
+    let found = marks("wer", &format!("so {start}late"), &[&format!("{start}soon")]);
+    assert_eq!(found, json!([0, "0i2 2001s4", "2000s4"]));
+}
+
+#[test]
+fn an_output_is_marked_against_the_reference_that_it_matched() {
+    for metric in ["wer", "bleu", "chrf", "rouge", "ter", "meteor"] {
+        let found = marks(metric, "our boat is gone", &["the ferry has left", "our boat is gone"]);
+        assert_eq!(found, json!([1, "", ""]), "{metric}");
     }
-    bytes
+}
+
+#[test]
+fn scores_past_the_usual_range_get_a_bar_of_their_own() {
+    let folder = Folder::with(&[("a.txt", "x y\nx y z w\na x\n"), ("ref.txt", "a b\na b\na b\n")]);
+    let page = page_of(&folder, "wer a.txt -r ref.txt");
+    assert!(page.contains("\"95 to 100: 1 segment\""));
+    assert!(page.contains("\"over 100 to 200: 1 segment\""));
+}
+
+#[test]
+fn the_page_judges_at_the_level_of_the_gate() {
+    // Five of five segments are worse, for which p is about 0.06.
+    let folder = Folder::with(&[("base.txt", &"a b\n".repeat(5)), ("new.txt", &"a c\n".repeat(5))]);
+    let run = "compare base.txt new.txt -r base.txt -m wer --fail-if-worse --significance 0.1";
+    let page = page_of(&folder, run);
+    assert!(page.contains("significantly worse") && page.contains("50.00‡"));
+    assert!(!page.contains("<small>unclear") && !page.contains("0.500000"));
+}
+
+#[test]
+fn the_title_names_the_run_and_no_folder_is_given_away() {
+    let record = "{\"prediction\": \"a b\", \"reference\": \"a c\"}\n";
+    let folder = Folder::with(&[("base.jsonl", record), ("new.jsonl", record)]);
+    let [base, new] = ["base.jsonl", "new.jsonl"].map(|name| folder.path(name));
+    for (files, title) in [
+        (format!("{}", base.display()), "base.jsonl: chrf"),
+        (format!("{} {}", base.display(), new.display()), "base, new: chrf"),
+    ] {
+        let page = page_of(&folder, &format!("chrf {files} --gate chrf.min=0.9"));
+        assert!(page.contains(&format!("<title>{title} · textgauge")));
+        assert!(!page.contains(&*base.parent().unwrap().file_name().unwrap().to_string_lossy()));
+    }
+}
+
+#[test]
+fn each_of_six_classifiers_has_a_matrix_and_the_average_is_named() {
+    let folder = Folder::with(&[("gold.txt", "a\nb\nc\n"), ("pred.txt", "a\nb\nb\n")]);
+    let page = page_of(&folder, &format!("classify {}-r gold.txt", "pred.txt ".repeat(6)));
+    assert_eq!(page.matches("<table class=\"matrix").count(), 6);
+    assert!(page.contains("macro average of 3 labels"));
 }

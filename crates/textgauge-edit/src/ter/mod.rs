@@ -7,8 +7,9 @@ mod text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    BlankReferences, Config, Dependency, Details, Error, Fixed, Metric, Preset, References, Result,
-    Score, ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
+    BlankReferences, ComparedToken, Config, Dependency, Details, Error, Fixed, Metric, Preset,
+    References, Result, Score, ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning,
+    details, impl_stats,
 };
 use textgauge_text::{Id, ScriptCounts, Sequences, Vocabulary};
 
@@ -200,6 +201,11 @@ impl Metric for Ter {
 
     fn warnings(&self, stats: &TerStats) -> Vec<Warning> {
         Vec::from_iter(unsegmented_warning(stats.unsegmented))
+    }
+
+    fn compared_tokens(&self, text: &str, _: &[&str]) -> Option<Vec<ComparedToken>> {
+        let mut buffers = text::Buffers::default();
+        Some(buffers.split(&self.config, text, false).iter().map(ComparedToken::from).collect())
     }
 }
 

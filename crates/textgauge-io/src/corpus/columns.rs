@@ -4,7 +4,7 @@ use textgauge_core::message::{choice, option};
 use textgauge_core::{Error, Message, Result, message};
 
 use super::names::{
-    EITHER, HYPOTHESIS, ID, PROMPT, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE, WMT,
+    EITHER, HYPOTHESIS, ID, PROMPT, QUESTION, REFERENCE, SAMPLES, SOURCE, TOOLS, Tool, VAGUE, WMT,
 };
 use crate::external::ExternalColumns;
 use crate::fields::unnumbered;
@@ -291,8 +291,8 @@ impl Columns {
     }
 
     pub(super) fn choose_prompt(&mut self, records: &mut Records) {
-        let names = if records.format() == Format::Wmt { SOURCE } else { PROMPT };
-        self.prompt = names.iter().find_map(|name| records.column(name));
+        let mut names = [PROMPT, QUESTION, SOURCE].into_iter().flatten();
+        self.prompt = names.find_map(|name| records.column(name));
     }
 
     /// Whether this is a system's file that has scores from outside and no texts.

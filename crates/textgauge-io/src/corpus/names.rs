@@ -207,6 +207,9 @@ pub(super) const SOURCE: &[&str] = &[
 /// All that a model was given, instructions included. In order of preference.
 pub(super) const PROMPT: &[&str] = &["prompt", "origin_prompt", "提示词"];
 
+/// What a model was to answer, which reports show where there is no prompt.
+pub(super) const QUESTION: &[&str] = &["question", "problem", "问题"];
+
 /// Either side's text, taken when no surer name is there.
 #[rustfmt::skip]
 pub(super) const EITHER: &[&str] = &[

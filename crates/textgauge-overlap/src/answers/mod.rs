@@ -7,8 +7,8 @@ mod normalize;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    BlankReferences, Config, Details, Fixed, Metric, Result, ScoreKind, Segment, Signature,
-    TextMetric, Warning, details, impl_stats,
+    BlankReferences, ComparedToken, Config, Details, Fixed, Metric, Result, ScoreKind, Segment,
+    Signature, TextMetric, Warning, details, impl_stats,
 };
 use textgauge_text::ScriptCounts;
 
@@ -16,7 +16,7 @@ pub use config::{ExactMatchConfig, RemovePunctuation, TokenF1Config};
 use normalize::{Buffers, Rules};
 
 use crate::ngrams::{Clip, NgramMatcher};
-use crate::words::Words;
+use crate::words::{Words, tokens_of};
 use crate::{f_score, share};
 
 /// Exact match or token F1, built from an [`ExactMatchConfig`] or a [`TokenF1Config`].
@@ -113,6 +113,12 @@ impl Metric for Answers {
 
     fn warnings(&self, stats: &AnswerStats) -> Vec<Warning> {
         Vec::from_iter(crate::tokenize::unsplit_warning("token_f1's words", stats.misread))
+    }
+
+    fn compared_tokens(&self, text: &str, _: &[&str]) -> Option<Vec<ComparedToken>> {
+        let mut buffers = Buffers::default();
+        let text = self.rules.apply(text, !self.rules.keep_something, &mut buffers);
+        Some(tokens_of(text, self.rules.tokenizer()))
     }
 }
 

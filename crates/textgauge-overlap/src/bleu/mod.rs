@@ -7,8 +7,8 @@ mod formula;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::set_to;
 use textgauge_core::{
-    Aggregate, BlankReferences, Counts, Details, Metric, Result, ScoreKind, Segment, Signature,
-    TextConfig, TextMetric, Warning, details, impl_stats, warning,
+    Aggregate, BlankReferences, ComparedToken, Counts, Details, Metric, Result, ScoreKind, Segment,
+    Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 
 pub use among::{SelfBleu, SelfBleuConfig};
@@ -176,6 +176,10 @@ impl Metric for Bleu {
 
     fn aggregate(&self) -> Aggregate {
         self.config.aggregate
+    }
+
+    fn compared_tokens(&self, text: &str, references: &[&str]) -> Option<Vec<ComparedToken>> {
+        Some(self.reading.compared_tokens(text, references))
     }
 }
 

@@ -5,15 +5,15 @@ mod grid;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Aggregate, BlankReferences, Counts, Details, Error, MAX_ORDER, Metric, Result, ScoreKind,
-    Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
+    Aggregate, BlankReferences, ComparedToken, Counts, Details, Error, MAX_ORDER, Metric, Result,
+    ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats,
 };
 use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_characters};
 
 pub use config::ChrfConfig;
 
 use crate::ngrams::{Clip, NgramMatcher, Texts, ngram_count};
-use crate::words::Words;
+use crate::words::{Words, tokens_of};
 use crate::{check_not_negative, f_score};
 
 /// chrF, built from a [`ChrfConfig`].
@@ -151,6 +151,11 @@ impl Metric for Chrf {
 
     fn aggregate(&self) -> Aggregate {
         self.config.aggregate
+    }
+
+    fn compared_tokens(&self, text: &str, _: &[&str]) -> Option<Vec<ComparedToken>> {
+        // Marks on character n-grams could not be read, so the words stand in for them.
+        Some(tokens_of(self.normalizer().apply(text, &mut String::new()), Tokenizer::ChrfMixed))
     }
 }
 

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use textgauge_core::message::option;
 use textgauge_core::{
-    Batch, BlankReferences, Config, Control, Counts, Details, Direction, Error, Fixed, Metric,
-    Result, Scale, ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning, details,
-    impl_stats, message,
+    Batch, BlankReferences, ComparedToken, Config, Control, Counts, Details, Direction, Error,
+    Fixed, Metric, Result, Scale, ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning,
+    details, impl_stats, message,
 };
 
 pub use config::NistConfig;
@@ -172,6 +172,10 @@ impl Metric for Nist {
 
     fn warnings(&self, stats: &NistStats) -> Vec<Warning> {
         Vec::from_iter(self.config.tokenize.warning(NistConfig::NAME, stats.misread))
+    }
+
+    fn compared_tokens(&self, text: &str, references: &[&str]) -> Option<Vec<ComparedToken>> {
+        Some(self.reading.compared_tokens(text, references))
     }
 }
 

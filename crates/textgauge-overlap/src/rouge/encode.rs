@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::{ComparedToken, Error, Result};
 use textgauge_text::{
     Normalizer, Sequences, Stems, Tokenizer, Tokens, Vocabulary, classic_porter_stem,
     for_each_sentence, porter_stem,
@@ -149,6 +149,17 @@ impl Encoder {
             std::mem::swap(tokens, spare);
         }
     }
+}
+
+pub(super) fn compared_tokens(rouge: &Rouge, text: &str) -> Vec<ComparedToken> {
+    let mut encoder = Encoder::default();
+    encoder.split(rouge, text);
+    let compared = |token: &str| {
+        let mut stemmed = rouge.config.stem.then(|| String::from(token));
+        stemmed.iter_mut().for_each(|word| stem(rouge.config.stemmer, word));
+        ComparedToken { text: token.into(), stem: stemmed }
+    };
+    encoder.tokens.iter().map(compared).collect()
 }
 
 pub(super) fn tokenizer(config: &RougeConfig) -> Result<Tokenizer> {

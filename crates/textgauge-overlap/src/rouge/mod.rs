@@ -14,8 +14,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::set_to;
 use textgauge_core::{
-    BlankReferences, Config, Counts, Details, Fixed, Metric, Result, ScoreKind, Segment, Signature,
-    TextConfig, TextMetric, Warning, details, impl_stats, message, warning,
+    BlankReferences, ComparedToken, Config, Counts, Details, Fixed, Metric, Result, ScoreKind,
+    Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats, message, warning,
 };
 use textgauge_text::{Normalizer, Tokenizer};
 
@@ -249,6 +249,10 @@ impl Metric for Rouge {
             )
         });
         self.config.tokenize.warning("rouge", stats.misread).into_iter().chain(wordless).collect()
+    }
+
+    fn compared_tokens(&self, text: &str, _: &[&str]) -> Option<Vec<ComparedToken>> {
+        Some(encode::compared_tokens(self, text))
     }
 }
 

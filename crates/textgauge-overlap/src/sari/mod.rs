@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use textgauge_core::{
-    BlankReferences, Config, Counts, Details, Inputs, Metric, Result, ScoreKind, Segment,
-    Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
+    BlankReferences, ComparedToken, Config, Counts, Details, Inputs, Metric, Result, ScoreKind,
+    Segment, Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
 
 pub use self::config::{SariConfig, SariDeletion};
@@ -136,6 +136,10 @@ impl Metric for Sari {
             ));
         }
         warnings
+    }
+
+    fn compared_tokens(&self, text: &str, references: &[&str]) -> Option<Vec<ComparedToken>> {
+        Some(self.reading.compared_tokens(text, references))
     }
 }
 

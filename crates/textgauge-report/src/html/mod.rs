@@ -1,46 +1,68 @@
-//! A report as one HTML file that loads nothing else.
+//! A report as one HTML file that loads nothing else, or as tables for a notebook.
 //!
-//! The modules here work out what to show, within fixed bounds so that the page stays small. The
-//! template lays it out, and escapes every value.
+//! The modules here work out what to show. The templates, styles and scripts are in `web/`.
 
 mod classes;
+mod curves;
+mod figures;
 mod scores;
-mod texts;
+mod segments;
+mod shareable;
+mod tables;
+mod templates;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use minijinja::Environment;
-use minijinja::value::Serde;
-use serde_json::{Value, json};
+use serde_json::json;
 
-pub use classes::PlottedCurve;
+pub use self::curves::PlottedCurve;
+use self::segments::Segments;
+use self::templates::render;
+use crate::Report;
+use crate::explorer::Explorer;
+use crate::table::{SystemResults, kinds};
 
-use crate::table::{Cell, Column, Row, Table};
-use crate::{Report, printable};
-
-/// The longest name of a system, group, label or segment that the page shows.
-const LONGEST_NAME: usize = 80;
+/// What a page shows besides a report's results.
+#[derive(Default)]
+pub struct Page {
+    /// The segments.
+    pub explorer: Explorer,
+    /// The ROC and precision-recall curves of class scores.
+    pub curves: Vec<PlottedCurve>,
+    /// The files that were read. The page does not give away their folders.
+    pub inputs: Vec<PathBuf>,
+}
 
 impl Report {
-    /// Writes the page, with the ROC and precision-recall `curves` of a classifier if it has any.
+    /// Writes the page.
     ///
     /// # Errors
     /// If `out` fails.
-    pub fn write_html(&self, curves: &[PlottedCurve], out: &mut dyn Write) -> io::Result<()> {
-        let report = &self.without_shared_folder();
-        let by_score = scores::by_score(report);
-        let page = json!({
-            "style": include_str!("page.css"),
-            "scores": by_score.iter().map(|rows| scores::card(rows)).collect::<Vec<_>>(),
-            "gate_failures": self.gate_failures,
-            "warnings": self.warnings.iter().map(|warning| printable(&warning.to_string()).into_owned()).collect::<Vec<_>>(),
-            "parts": scores::part_tables(&by_score),
-            "matrices": report.results.iter().filter_map(classes::heat_map).take(4).collect::<Vec<_>>(),
-            "curves": classes::plots(curves),
-            "lists": texts::lists(report),
-            "footnotes": self.footnotes(&[], "").iter().map(|text| printable(text)).collect::<Vec<_>>(),
+    pub fn write_html(&self, page: &Page, out: &mut dyn Write) -> io::Result<()> {
+        let segments = Segments::new(&page.explorer, &self.systems());
+        let mut report = self.without_folders(&page.inputs);
+        let groups_left_out = report.keep_largest_groups();
+        let systems = report.systems();
+        let cards = kinds(&systems).into_iter().map(|kind| scores::card(&report, &systems, kind));
+        let values = json!({
+            "title": title(&systems),
+            "size_and_scale": report.size_and_scale(),
+            "verdict": report.gate_verdict(),
+            "failures": report.gate_failures,
+            "warnings": report.warnings,
+            "summary": tables::summary(&report, &systems),
+            "cards": Vec::from_iter(cards),
+            "parts": tables::parts(&report, &systems),
+            "groups_left_out": groups_left_out,
+            "classes": classes::of_systems(&systems),
+            "curves": curves::plots(&page.curves),
+            "errors": segments.errors(&systems),
+            "explorer": segments.values(&systems),
+            "notes": report.merged_notes(),
+            "signatures": report.signatures(),
         });
-        out.write_all(render("page.html", page).as_bytes())
+        out.write_all(render("page.html", values).as_bytes())
     }
 
     /// The verdict of any gates, the tables and their footnotes, as a piece of HTML for a notebook.
@@ -49,78 +71,23 @@ impl Report {
         let values = json!({
             "verdict": self.gate_verdict(),
             "failures": self.gate_failures,
-            "tables": tables.iter().map(table_values).collect::<Vec<_>>(),
+            "tables": Vec::from_iter(tables.iter().map(|table| tables::values(table, |_, _| None))),
             "footnotes": self.footnotes(&tables, "Bold"),
         });
         render("notebook.html", values)
     }
+}
 
-    /// The results, with system names that leave out the folder they all lie in.
-    fn without_shared_folder(&self) -> Self {
-        let mut results = self.results.clone();
-        let first = self.results.first().map_or("", |row| &row.system);
-        let mut folders = first.rmatch_indices(['/', '\\']).map(|(slash, _)| &first[..=slash]);
-        if let Some(shared) =
-            folders.find(|folder| results.iter().all(|row| row.system.starts_with(folder)))
-        {
-            results.iter_mut().for_each(|row| row.system.replace_range(..shared.len(), ""));
+/// As in "base, new: bleu, chrf".
+fn title(systems: &[SystemResults]) -> String {
+    const MOST_NAMES: usize = 3;
+    let listed = |names: Vec<&str>| match names.split_at_checked(MOST_NAMES) {
+        Some((first, rest)) if rest.len() > 1 => {
+            format!("{} and {} more", first.join(", "), rest.len())
         }
-        Self { results, ..Self::default() }
-    }
-}
-
-/// Fills in the template of this `name`. Its ending makes it escape every value.
-fn render(name: &str, values: Value) -> String {
-    let templates = [
-        ("page.html", include_str!("page.html")),
-        ("notebook.html", include_str!("notebook.html")),
-        ("table.html", include_str!("table.html")),
-    ];
-    let mut environment = Environment::new();
-    environment.add_filter("printable", |text: &str| printable(text).into_owned());
-    for (name, source) in templates {
-        environment.add_template(name, source).expect("the templates are valid");
-    }
-    let rendered = environment.get_template(name).and_then(|it| it.render(Serde(values)));
-    rendered.expect("a template takes the values that it is given")
-}
-
-/// A table as table.html takes it.
-fn table_values(table: &Table) -> Value {
-    let row = |row: &Row| {
-        let cell = |(cell, column): (&Cell, &Column)| {
-            json!({
-                "text": cell.text,
-                "role": column.role,
-                "is_best": cell.is_best,
-                "verdict": cell.verdict,
-                "dagger": cell.dagger(),
-                "asides": cell.asides(),
-            })
-        };
-        let cells: Vec<_> = row.cells.iter().zip(&table.columns).map(cell).collect();
-        json!({ "cells": cells, "part": row.part, "starts_block": row.starts_block })
+        _ => names.join(", "),
     };
-    let column = |column: &Column| json!({ "heading": column.heading(), "role": column.role });
-    json!({
-        "subject": table.subject,
-        "heading": table.subject.heading(),
-        "columns": table.columns.iter().map(column).collect::<Vec<_>>(),
-        "rows": table.rows.iter().map(row).collect::<Vec<_>>(),
-        "csv": table.csv(),
-    })
-}
-
-/// A name that fits a cell. Its end is kept, where paths differ.
-fn short(name: &str) -> String {
-    let name = printable(name);
-    match name.char_indices().nth_back(LONGEST_NAME) {
-        Some((start, _)) => format!("…{}", &name[start..]),
-        None => name.into_owned(),
-    }
-}
-
-/// A share as a percentage for CSS and SVG.
-fn percent(share: f64) -> f64 {
-    if share.is_finite() { (share * 1000.0).round() / 10.0 } else { 0.0 }
+    let names = listed(systems.iter().map(|system| &*system.name).collect());
+    let scores = listed(kinds(systems).iter().map(|kind| &*kind.name).collect());
+    if names.is_empty() { scores } else { format!("{names}: {scores}") }
 }

@@ -1,177 +1,166 @@
-//! Scores with their intervals, differences, spread and groups.
+//! Each score's plots: its intervals, its differences from the baseline, and its spread.
 
 use serde_json::{Value, json};
-use textgauge_core::{Comparison, Direction, Findings, PartScore, ScoreKind};
+use textgauge_core::message::counted;
+use textgauge_core::{Bin, Comparison, Direction, Score, ScoreKind};
 
-use super::{percent, short};
-use crate::numbers::{shown_interval, shown_p, signed};
-use crate::{Report, SystemScore, shown};
+use super::figures::{briefly, percent};
+use crate::numbers::signed;
+use crate::table::SystemResults;
+use crate::{Report, shown};
 
-/// The level below which a difference is coloured.
-const SIGNIFICANT: f64 = 0.05;
-/// The most cells in the tables of groups, and the most rows in one.
-const MOST_CELLS: usize = 10_000;
-const MOST_ROWS: usize = 200;
-
-/// For each named score, its result for each system.
-pub(super) fn by_score(report: &Report) -> Vec<Vec<&SystemScore>> {
-    let mut scores: Vec<Vec<&SystemScore>> = Vec::new();
-    for row in &report.results {
-        match scores.iter_mut().find(|rows| rows[0].score.kind == row.score.kind) {
-            Some(rows) => rows.push(row),
-            None => scores.push(vec![row]),
-        }
-    }
-    scores
-}
-
-/// Places values along a line that holds them all, with a margin.
+/// Places values along a line between round numbers.
 struct Axis {
-    low: f64,
-    span: f64,
+    /// The ends, as multiples of `step`.
+    first: f64,
+    last: f64,
+    step: f64,
 }
 
 impl Axis {
-    fn holding(values: impl Iterator<Item = f64> + Clone) -> Self {
-        let finite = values.filter(|value| value.is_finite());
-        let (low, high) =
-            (finite.clone().fold(f64::MAX, f64::min), finite.fold(f64::MIN, f64::max));
-        let margin = if high > low { (high - low) / 12.0 } else { 1.0 };
-        Self { low: low - margin, span: high - low + 2.0 * margin }
+    const MOST_STEPS: f64 = 4.0;
+    /// The last digit that a score is shown with.
+    const SMALLEST_STEP: f64 = 1e-4;
+
+    fn holding(values: impl Iterator<Item = f64>) -> Self {
+        let finite: Vec<_> = values.filter(|value| value.is_finite()).collect();
+        let low = finite.iter().copied().reduce(f64::min).unwrap_or(0.0);
+        let high = finite.iter().copied().reduce(f64::max).unwrap_or(0.0);
+        let least = ((high - low) / Self::MOST_STEPS).max(Self::SMALLEST_STEP);
+        let power = 10f64.powf(least.log10().floor());
+        let round_steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
+        let step = round_steps.into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
+        let last = (high / step).ceil();
+        let first = (low / step).floor();
+        // A lone value stands at an end, so that no tick lies beyond what a score can be.
+        match first < last {
+            true => Self { first, last, step },
+            false if low > 0.0 => Self { first: last - 1.0, last, step },
+            false => Self { first, last: first + 1.0, step },
+        }
     }
 
     fn at(&self, value: f64) -> f64 {
-        percent((value - self.low) / self.span)
+        percent((value / self.step - self.first) / (self.last - self.first))
+    }
+
+    fn ticks(&self, kind: &ScoreKind) -> Vec<Value> {
+        let values = (0..=(self.last - self.first) as u32)
+            .map(|at| (self.first + f64::from(at)) * self.step);
+        values.map(|value| json!({ "at": self.at(value), "text": briefly(kind, value), "is_zero": value == 0.0 })).collect()
     }
 
     /// A dot for `value`, on a bar for its interval.
-    fn mark(&self, value: f64, [low, high]: [f64; 2]) -> Value {
-        let (from, to) =
-            if (high - low).is_finite() { (self.at(low), self.at(high)) } else { (0.0, 0.0) };
-        if value.is_finite() {
-            json!({ "at": self.at(value), "from": from, "width": percent((to - from) / 100.0) })
-        } else {
-            Value::Null
-        }
+    fn mark(&self, value: f64, [low, high]: [f64; 2]) -> Option<Value> {
+        let ends = if (high - low).is_finite() { [low, high] } else { [value; 2] };
+        let [start, end] = ends.map(|end| self.at(end));
+        let width = percent((end - start) / 100.0);
+        value.is_finite().then(|| json!({ "at": self.at(value), "start": start, "width": width }))
     }
 }
 
-fn verdict(kind: &ScoreKind, comparison: &Comparison) -> &'static str {
-    match kind.direction.gain(comparison.delta, 0.0) {
-        gain if comparison.p_holm < SIGNIFICANT && gain > 0.0 => "better",
-        gain if comparison.p_holm < SIGNIFICANT && gain < 0.0 => "worse",
-        _ => "unclear",
-    }
+/// One system's result for the score of a card.
+struct Entry<'a> {
+    system: usize,
+    name: &'a str,
+    score: &'a Score,
 }
 
-/// One score of all systems.
-pub(super) fn card(rows: &[&SystemScore]) -> Value {
-    let kind = &rows[0].score.kind;
-    let interval = |row: &SystemScore| row.score.findings.inference.ci.unwrap_or([f64::NAN; 2]);
-    let axis = Axis::holding(
-        rows.iter().flat_map(|row| interval(row).into_iter().chain([row.score.score])),
-    );
-    // One system alone is seen against the whole range of its score.
-    let (low, high) = kind.range;
-    let is_alone_in_range = rows.len() == 1 && high.is_finite() && interval(rows[0])[1] <= high;
-    let axis = if is_alone_in_range { Axis { low, span: high - low } } else { axis };
-    let system = |row: &&SystemScore| {
-        json!({
-            "name": short(&row.system),
-            "score": shown(kind, row.score.score),
-            "interval": shown_interval(kind, interval(row)),
-            "mark": axis.mark(row.score.score, interval(row)),
-        })
-    };
-
-    let compared =
-        rows.iter().filter_map(|row| Some((row, row.score.findings.inference.comparison?)));
-    let ends = compared.clone().flat_map(|(_, it)| [it.delta_ci[0], it.delta_ci[1], it.delta, 0.0]);
-    let around_zero = Axis::holding(ends.flat_map(|end| [end, -end]));
-    let difference = |(row, it): (&&SystemScore, Comparison)| {
-        json!({
-            "name": short(&row.system),
-            "delta": signed(kind, it.delta),
-            "p": shown_p(&it),
-            "verdict": verdict(kind, &it),
-            "mark": around_zero.mark(it.delta, it.delta_ci),
-        })
-    };
+/// The plots of the score `kind`.
+pub(super) fn card(report: &Report, systems: &[SystemResults], kind: &ScoreKind) -> Value {
+    let entries = systems.iter().enumerate().filter_map(|(system, results)| {
+        Some(Entry { system, name: &results.name, score: results.score(kind)? })
+    });
+    let entries: Vec<_> = entries.collect();
+    let is_shared = entries.iter().all(|it| it.score.summary == entries[0].score.summary);
     json!({
         "name": kind.name,
-        "direction": if kind.direction == Direction::HigherIsBetter { "higher" } else { "lower" },
-        "systems": rows.iter().map(system).collect::<Vec<_>>(),
-        "differences": compared.map(difference).collect::<Vec<_>>(),
-        "histograms": histograms(rows),
+        "better": better(kind),
+        "summary": is_shared.then_some(&entries[0].score.summary),
+        "intervals": intervals(&entries, kind),
+        "baseline": entries[0].name,
+        "differences": differences(report, &entries, kind),
+        "histograms": histograms(&entries, kind),
     })
 }
 
-/// Histograms to one scale. Scores that are only ever right or wrong have no spread to show.
-fn histograms(rows: &[&SystemScore]) -> Vec<Value> {
-    let kind = &rows[0].score.kind;
-    let counts =
-        rows.iter().flat_map(|row| &row.score.findings.distribution).map(|bin| bin.segments);
-    let tallest = counts.max().unwrap_or(1) as f64;
-    let histogram = |row: &&SystemScore| {
-        let bins = &row.score.findings.distribution;
-        let bar = |bin: &textgauge_core::Bin| {
-            let title =
-                format!("{}: {} segments", shown_interval(kind, [bin.from, bin.to]), bin.segments);
-            json!({ "height": percent(bin.segments as f64 / tallest), "title": title })
-        };
-        (bins.iter().filter(|bin| bin.segments > 0).count() > 2).then(|| {
-            json!({
-                "name": short(&row.system),
-                "from": shown(kind, bins[0].from),
-                "to": shown(kind, bins[bins.len() - 1].to),
-                "bars": bins.iter().map(bar).collect::<Vec<_>>(),
-            })
-        })
-    };
-    rows.iter().filter_map(histogram).collect()
+/// Which values of a score are better, in words that the script knows too.
+pub(super) fn better(kind: &ScoreKind) -> &'static str {
+    match kind.direction {
+        Direction::HigherIsBetter => "higher",
+        Direction::LowerIsBetter => "lower",
+        Direction::NearOne => "nearer to 1",
+    }
 }
 
-/// The tables by group and by length: for each score, a row per part and a column per system.
-pub(super) fn part_tables(by_score: &[Vec<&SystemScore>]) -> Vec<Value> {
-    type Parts = fn(&Findings) -> &[PartScore];
-    let most_rows =
-        (MOST_CELLS / by_score.iter().map(Vec::len).sum::<usize>().max(1)).min(MOST_ROWS);
-    let table = |rows: &Vec<&SystemScore>, parts: Parts| {
-        let (kind, first) = (&rows[0].score.kind, parts(&rows[0].score.findings));
-        let mut chosen: Vec<usize> = (0..first.len()).collect();
-        if chosen.len() > most_rows {
-            chosen.sort_by_key(|&at| std::cmp::Reverse(first[at].segments));
-            chosen.truncate(most_rows);
-        }
-        let cell = |part: &PartScore| {
-            let comparison = part.inference.comparison;
-            json!({
-                "score": shown(kind, part.score),
-                "interval": part.inference.ci.map(|ci| shown_interval(kind, ci)),
-                "delta": comparison.map(|it| signed(kind, it.delta)),
-                "verdict": comparison.map(|it| verdict(kind, &it)),
-            })
-        };
-        let line = |&at: &usize| {
-            let cells = rows.iter().filter_map(|row| parts(&row.score.findings).get(at)).map(cell);
-            json!({ "name": short(&first[at].name), "segments": first[at].segments, "cells": cells.collect::<Vec<_>>() })
-        };
-        (!first.is_empty()).then(|| {
-            json!({
-                "score": kind.name,
-                "systems": rows.iter().map(|row| short(&row.system)).collect::<Vec<_>>(),
-                "rows": chosen.iter().map(line).collect::<Vec<_>>(),
-                "left_out": first.len() - chosen.len(),
-            })
+fn intervals(entries: &[Entry], kind: &ScoreKind) -> Value {
+    let interval = |it: &Entry| it.score.findings.inference.ci.unwrap_or([f64::NAN; 2]);
+    let ends = entries.iter().flat_map(|it| interval(it).into_iter().chain([it.score.score]));
+    // One system alone is seen against the whole range of its score.
+    let range = [kind.range.0, kind.range.1].into_iter().filter(|_| entries.len() == 1);
+    let axis = Axis::holding(ends.chain(range));
+    let line = |it: &Entry| {
+        let mark = axis.mark(it.score.score, interval(it));
+        json!({ "name": it.name, "text": shown(kind, it.score.score), "mark": mark })
+    };
+    json!({ "lines": Vec::from_iter(entries.iter().map(line)), "ticks": axis.ticks(kind) })
+}
+
+fn differences(report: &Report, entries: &[Entry], kind: &ScoreKind) -> Option<Value> {
+    let compared =
+        entries.iter().filter_map(|it| Some((it, it.score.findings.inference.comparison?)));
+    let ends = compared.clone().flat_map(|(_, it)| [it.delta_ci[0], it.delta_ci[1], it.delta, 0.0]);
+    let axis = Axis::holding(ends);
+    let line = |(entry, it): (&Entry, Comparison)| {
+        json!({
+            "name": entry.name,
+            "text": signed(kind, it.delta),
+            "verdict": report.verdict(kind, entry.score.score, &it).map_or(json!("unclear"), |verdict| json!(verdict)),
+            "mark": axis.mark(it.delta, it.delta_ci),
         })
     };
-    let kinds: [(&str, &str, Parts); 2] = [
-        ("By group", "group", |found| &found.groups),
-        ("By reference length", "tokens", |found| &found.by_length),
-    ];
-    let section = |(title, column, parts): (&str, &str, Parts)| {
-        let tables: Vec<_> = by_score.iter().filter_map(|rows| table(rows, parts)).collect();
-        (!tables.is_empty()).then(|| json!({ "title": title, "column": column, "tables": tables }))
+    let lines: Vec<_> = compared.map(line).collect();
+    (!lines.is_empty()).then(|| json!({ "lines": lines, "ticks": axis.ticks(kind) }))
+}
+
+/// Histograms of one height. Scores that are only ever right or wrong have no spread to show.
+fn histograms(entries: &[Entry], kind: &ScoreKind) -> Vec<Value> {
+    let all_bins = || entries.iter().flat_map(|it| &it.score.findings.distribution);
+    let (low, high) = kind.range;
+    if all_bins().all(|bin| bin.segments == 0 || bin.from == low.max(0.0) || bin.to == high) {
+        return Vec::new();
+    }
+    let tallest = all_bins().map(|bin| bin.segments).max().unwrap_or(1) as f64;
+    // The last bin of the usual range includes its end. The script's scores have six decimals.
+    let edge = |edge: f64| if edge == high { edge + 5e-7 } else { edge - 1e-9 };
+    let histogram = |it: &Entry| {
+        let bins = &it.score.findings.distribution;
+        let bar = |(at, bin): (usize, &Bin)| {
+            let is_over = bin.from == high;
+            let range = format!(
+                "{}{} to {}",
+                if is_over { "over " } else { "" },
+                briefly(kind, bin.from),
+                briefly(kind, bin.to)
+            );
+            let between =
+                [(at > 0).then(|| edge(bin.from)), bins.get(at + 1).map(|_| edge(bin.to))];
+            let label = format!("{}: {} {range}", it.name, kind.name);
+            let filter = json!({ "system": it.system, "score": kind.name, "between": between, "label": label });
+            json!({
+                "height": percent(bin.segments as f64 / tallest),
+                "title": format!("{range}: {}", counted(bin.segments, "segment")),
+                "is_outside": is_over || bin.to == low,
+                "filter": (bin.segments > 0).then(|| filter.to_string()),
+            })
+        };
+        let (first, last) = bins.first().zip(bins.last())?;
+        Some(json!({
+            "name": it.name,
+            "start": briefly(kind, first.from),
+            "end": if last.from == high { format!("over {}", briefly(kind, high)) } else { briefly(kind, last.to) },
+            "bars": Vec::from_iter(bins.iter().enumerate().map(bar)),
+        }))
     };
-    kinds.into_iter().filter_map(section).collect()
+    entries.iter().filter_map(histogram).collect()
 }

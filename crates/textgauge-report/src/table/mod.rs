@@ -13,7 +13,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 pub use self::latex::write_latex;
-pub(crate) use self::results::SystemResults;
+pub(crate) use self::results::{SystemResults, kinds, scores_table};
 
 /// A table before it is laid out. No text in it is escaped.
 #[derive(Clone, Debug, Default)]
@@ -24,8 +24,7 @@ pub(crate) struct Table {
 }
 
 /// What the rows of a table stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Subject {
     /// The scores of a single system.
     #[default]
@@ -105,7 +104,7 @@ impl Subject {
 }
 
 impl Column {
-    fn new(title: impl Into<String>, role: Role) -> Self {
+    pub(crate) fn new(title: impl Into<String>, role: Role) -> Self {
         Self { title: title.into(), role, is_lower_better: false }
     }
 
@@ -116,7 +115,7 @@ impl Column {
 }
 
 impl Cell {
-    fn plain(text: impl ToString) -> Self {
+    pub(crate) fn plain(text: impl ToString) -> Self {
         Self { text: text.to_string(), ..Self::default() }
     }
 
@@ -140,9 +139,13 @@ impl Cell {
         }
     }
 
+    pub(crate) fn each_aside(&self) -> impl Iterator<Item = String> {
+        Aside::ALL.into_iter().filter_map(|aside| self.aside(aside))
+    }
+
     /// All its asides, on one line.
     pub(crate) fn asides(&self) -> String {
-        Vec::from_iter(Aside::ALL.into_iter().filter_map(|aside| self.aside(aside))).join(" ")
+        Vec::from_iter(self.each_aside()).join(" ")
     }
 }
 
@@ -156,7 +159,7 @@ impl Table {
     }
 
     /// How many columns come before the scores.
-    fn leading_columns(&self) -> usize {
+    pub(crate) fn leading_columns(&self) -> usize {
         self.columns.iter().take_while(|column| column.role != Role::Score).count()
     }
 

@@ -31,7 +31,7 @@ fn count_distinct(names: &[&str]) -> usize {
 }
 
 /// The file names, with as few folders as keep them apart.
-fn last_components<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+pub(crate) fn last_components<'a>(paths: &[&'a str]) -> Vec<&'a str> {
     let tails = |folders: usize| -> Vec<&str> {
         let tail = |path: &&'a str| match path.rmatch_indices(SEPARATORS).nth(folders) {
             Some((separator, _)) => &path[separator + 1..],

@@ -77,9 +77,17 @@ impl Report {
         tables
     }
 
-    /// Whether `comparison` is significant, and which way.
-    pub(crate) fn verdict(&self, kind: &ScoreKind, comparison: &Comparison) -> Option<Verdict> {
-        let gain = kind.direction.gain(comparison.delta, 0.0);
+    /// Whether the `comparison` of a `score` is significant, and which way.
+    pub(crate) fn verdict(
+        &self,
+        kind: &ScoreKind,
+        score: f64,
+        comparison: &Comparison,
+    ) -> Option<Verdict> {
+        let gain = match kind.direction {
+            Direction::NearOne => kind.direction.gain(score, score - comparison.delta),
+            direction => direction.gain(comparison.delta, 0.0),
+        };
         let verdict = if gain > 0.0 { Verdict::Better } else { Verdict::Worse };
         (comparison.p_holm < self.significance_level() && gain != 0.0).then_some(verdict)
     }
@@ -115,9 +123,7 @@ impl Report {
         let figures = if is_alone { figure_columns(first, subject) } else { Vec::new() };
         let kinds = kinds(systems);
 
-        let title = if subject == Subject::Groups { "group" } else { "length" };
-        let mut columns =
-            vec![Column::new(title, Role::Text), Column::new("segments", Role::Number)];
+        let mut columns = part_columns(subject);
         columns.extend((!is_alone).then(|| Column::new("system", Role::Text)));
         columns.extend(figures.iter().map(|it| Column::new(&it.title, Role::Number)));
         columns.extend(kinds.iter().copied().map(score_column));
@@ -126,8 +132,7 @@ impl Report {
         for (at, part) in named_parts.iter().enumerate() {
             let own_part = |score| parts(score, subject).get(at);
             let start = |system: &SystemResults| {
-                let name = if part.name.is_empty() { "(none)" } else { &part.name };
-                let mut cells = vec![Cell::plain(name), Cell::plain(part.segments)];
+                let mut cells = part_cells(part);
                 cells.extend((!is_alone).then(|| Cell::plain(&system.name)));
                 cells.extend(figures.iter().map(|column| {
                     figure_cell(
@@ -157,6 +162,29 @@ impl Report {
         Some(Table { subject, columns, rows })
     }
 
+    /// For the score `kind`: a row for each group or range of lengths, and a column for each system.
+    pub(crate) fn parts_by_system(
+        &self,
+        systems: &[SystemResults],
+        subject: Subject,
+        kind: &ScoreKind,
+    ) -> Option<Table> {
+        let row = |(at, part): (usize, &PartScore)| {
+            let own_part = |system: &SystemResults| {
+                parts(&system.score(kind)?.findings, subject).get(at).map(Value::of_part)
+            };
+            let mut by_system = vec![Vec::new(); systems.len()];
+            self.add_column(&mut by_system, kind, &Vec::from_iter(systems.iter().map(own_part)));
+            let cells = [part_cells(part), by_system.concat()].concat();
+            Row { cells, part: Some(part.name.clone()), starts_block: false }
+        };
+        let named_parts = parts(&systems.first()?.score(kind)?.findings, subject);
+        let rows: Vec<_> = named_parts.iter().enumerate().map(row).collect();
+        let mut columns = part_columns(subject);
+        columns.extend(systems.iter().map(|system| Column::new(&system.name, Role::Score)));
+        (!rows.is_empty()).then_some(Table { subject, columns, rows })
+    }
+
     /// Adds one of `values` to each row, and marks the best. Where all are equal, none is.
     fn add_column(&self, rows: &mut [Vec<Cell>], kind: &ScoreKind, values: &[Option<Value>]) {
         let scores = values.iter().flatten().map(|value| value.score).filter(|it| !it.is_nan());
@@ -175,7 +203,7 @@ impl Report {
         Cell {
             text: shown(kind, value.score),
             is_best: false,
-            verdict: comparison.and_then(|it| self.verdict(kind, &it)),
+            verdict: comparison.and_then(|it| self.verdict(kind, value.score, &it)),
             interval: ci.filter(|[low, _]| !low.is_nan()).map(|ci| ci.map(|end| shown(kind, end))),
             difference: comparison.map(|it| signed(kind, it.delta)),
             p_value: comparison.as_ref().map(shown_p),
@@ -190,8 +218,18 @@ impl<'a> SystemResults<'a> {
     }
 }
 
+fn part_columns(subject: Subject) -> Vec<Column> {
+    let title = if subject == Subject::Groups { "group" } else { "length" };
+    vec![Column::new(title, Role::Text), Column::new("segments", Role::Number)]
+}
+
+fn part_cells(part: &PartScore) -> Vec<Cell> {
+    let name = if part.name.is_empty() { "(none)" } else { &part.name };
+    vec![Cell::plain(name), Cell::plain(part.segments)]
+}
+
 /// Every score that some system has.
-fn kinds<'a>(systems: &[SystemResults<'a>]) -> Vec<&'a ScoreKind> {
+pub(crate) fn kinds<'a>(systems: &[SystemResults<'a>]) -> Vec<&'a ScoreKind> {
     let mut kinds = Vec::<&ScoreKind>::new();
     for score in systems.iter().flat_map(|system| &system.scores) {
         if kinds.iter().all(|known| known.name != score.kind.name) {
@@ -207,7 +245,7 @@ fn score_column(kind: &ScoreKind) -> Column {
 }
 
 /// A row for each score of the only system, without the columns that would be empty.
-fn scores_table(system: &SystemResults) -> Table {
+pub(crate) fn scores_table(system: &SystemResults) -> Table {
     let interval = |score: &Score| {
         score.findings.inference.ci.map(|ci| shown_interval(&score.kind, ci)).unwrap_or_default()
     };

@@ -2,6 +2,7 @@
 
 mod clusters;
 mod faults;
+mod histogram;
 mod inference;
 mod matrix;
 mod options;
@@ -12,6 +13,8 @@ mod resample;
 mod results;
 mod sample;
 mod segment_scores;
+#[cfg(feature = "report")]
+pub(crate) mod selection;
 pub(crate) mod statistics;
 mod summing;
 mod weights;
@@ -26,11 +29,12 @@ use crate::{
 };
 use clusters::Clusters;
 use faults::FaultSigns;
+use histogram::Histogram;
 use parts::{Chunk, GroupNames, Part, Partition, length_key, length_name};
 use plan::Plan;
 use results::Conclusion;
 use sample::Sample;
-use segment_scores::{Extremes, Histogram, example};
+use segment_scores::{Extremes, example};
 
 /// The most units that the whole input, and that one group, is resampled in; see [`sample`].
 const UNITS_OF_WHOLE: usize = weights::MOST_UNITS;
@@ -74,6 +78,18 @@ impl Segments<'_> {
     fn reference(&self, at: usize) -> Option<&str> {
         self.texts?.references(at).iter().copied().find(|text| !text.trim_start().is_empty())
     }
+
+    /// The key of a segment's range of lengths. `tokens` is scratch space.
+    fn length_key(&self, at: usize, tokens: &mut Tokens) -> usize {
+        Tokenizer::Mixed.split(self.reference(at).unwrap_or_default(), tokens);
+        length_key(tokens.len())
+    }
+
+    /// The name of that range, if the segments have texts.
+    #[cfg(feature = "report")]
+    fn length_range(&self, at: usize) -> Option<String> {
+        self.texts.map(|_| length_name(self.length_key(at, &mut Tokens::default())))
+    }
 }
 
 /// Sees systems' segments, all at once or chunk by chunk, and adds [`Findings`] to their scores.
@@ -106,6 +122,9 @@ pub struct Analysis {
     /// For every score of the first system, then of the second.
     spreads: Vec<Spread>,
     faults: FaultSigns,
+    /// The segments that are kept whole, if a page is to show them.
+    #[cfg(feature = "report")]
+    pub(crate) selection: Option<selection::Selection>,
 }
 
 #[derive(Clone, Default)]
@@ -133,6 +152,8 @@ impl Analysis {
             lengths,
             spreads,
             faults,
+            #[cfg(feature = "report")]
+            selection: None,
         })
     }
 
@@ -195,10 +216,7 @@ impl Analysis {
         }
         if self.options.by_length && segments.texts.is_some() {
             let mut tokens = Tokens::default();
-            let keys = all.map(|at| {
-                Tokenizer::Mixed.split(segments.reference(at).unwrap_or_default(), &mut tokens);
-                length_key(tokens.len())
-            });
+            let keys = all.map(|at| segments.length_key(at, &mut tokens));
             self.lengths.extend(chunk, keys, units, length_name)?;
         }
         if self.options.compare {
@@ -206,6 +224,10 @@ impl Analysis {
         }
         if needs.values {
             self.observe_scores(systems, &segments);
+        }
+        #[cfg(feature = "report")]
+        if let Some(selection) = &mut self.selection {
+            selection.observe(systems, &segments);
         }
         Ok(())
     }

@@ -69,6 +69,7 @@ pub(super) fn plotted_curves(systems: &[System]) -> Vec<PlottedCurve> {
                     Some(label) => format!("{prefix}class {label}"),
                     None => format!("{prefix}all classes"),
                 },
+                thresholds: curve.thresholds.clone(),
                 recall: curve.recall(),
                 false_positive_rate: curve.false_positive_rate(),
                 precision: curve.precision(),

@@ -4,6 +4,8 @@ pub mod catalogue;
 mod classes;
 mod distances;
 mod explanations;
+mod explored;
+mod marking;
 mod request;
 pub(crate) mod segment_rows;
 

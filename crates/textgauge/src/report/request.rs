@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use textgauge_report::segments::{SegmentFormat, SegmentRows};
-use textgauge_report::{Report, Section, SystemScore};
+use textgauge_report::{Page, Report, Section, SystemScore};
 
-use super::{Explanations, add_segment_rows, classes};
+use super::{Explanations, add_segment_rows, classes, explored};
 use crate::external::{self, ExternalScores};
 use crate::io::{Chunk, Format, ReadOptions, write_whole};
 use crate::message::{option, switch};
@@ -148,13 +148,13 @@ impl Request {
     }
 
     fn analysis_options(&self) -> AnalysisOptions {
-        const EXAMPLES_IN_HTML: usize = 50;
         let level = self.gates.worse_at_level.or(self.analysis.level);
         let asked = AnalysisOptions { level, ..self.analysis.clone() };
         if self.html.is_none() {
             return asked;
         }
-        let examples = EXAMPLES_IN_HTML.max(asked.examples);
+        // The page shows sources and prompts, which are read only for examples.
+        let examples = asked.examples.max(1);
         AnalysisOptions { intervals: true, by_length: true, distribution: true, examples, ..asked }
     }
 
@@ -199,9 +199,26 @@ impl Request {
                 option("group_by")
             )));
         }
-        let mut analysis = Analysis::new(self.analysis_options())?;
-        analysis.observe_evaluation(&evaluation, texts)?;
+        let mut analysis = self.start_analysis(false)?;
+        match texts.zip(evaluation.systems.first().and_then(|system| system.measured.first())) {
+            None => analysis.observe_evaluation(&evaluation, None)?,
+            // Examples and pages show the texts that were scored, as they do for files.
+            Some((texts, metric)) => {
+                let cleaning = &metric.provenance().treatment.cleaning;
+                let observe =
+                    |texts: &Batch, _| analysis.observe_evaluation(&evaluation, Some(texts));
+                cleaning.apply(texts, 0..texts.len()).with_texts(observe)?;
+            }
+        }
         Ok(PendingReport::new(evaluation, analysis))
+    }
+
+    fn start_analysis(&self, segment_values: bool) -> Result<Analysis> {
+        let options = self.analysis_options();
+        let segment_values = segment_values || options.segment_values;
+        let mut analysis = Analysis::new(AnalysisOptions { segment_values, ..options })?;
+        analysis.selection = self.html.is_some().then(Default::default);
+        Ok(analysis)
     }
 
     /// Adds up the statistics that were saved at `paths`.
@@ -268,9 +285,7 @@ impl Request {
         let holds_rows = self.segments.is_some() && !are_additive;
         let keep = Keep { values: self.keeps_values(are_additive), stats: holds_rows };
         let evaluator = Evaluator { metrics, keep };
-        let segment_values = self.segments.is_some();
-        let mut analysis =
-            Analysis::new(AnalysisOptions { segment_values, ..self.analysis_options() })?;
+        let mut analysis = self.start_analysis(self.segments.is_some())?;
         let options = evaluator.read_options(options, analysis.options());
         let corpus = open_corpus(
             files.hypotheses,
@@ -312,7 +327,7 @@ impl Request {
     ) -> Result<Concluded> {
         let PendingReport {
             mut evaluation,
-            analysis,
+            mut analysis,
             shard,
             fingerprint,
             sections,
@@ -334,6 +349,7 @@ impl Request {
         let signatures = metrics.map(|metric| metric.signature());
         report.warnings.extend(check_reproduced(&self.signatures, signatures, true)?);
         let options = analysis.options().clone();
+        let selection = analysis.selection.take();
         report.notes.extend(analysis.notes(systems));
         let mut by_system = analysis.finish(systems, control)?;
         if let Some(only) = &self.only {
@@ -353,11 +369,15 @@ impl Request {
 
         // Each file is also kept from replacing one that was written before it.
         let mut spared: Vec<_> = self.inputs.iter().chain(&self.config_file).cloned().collect();
-        if let Some(path) = &self.html {
-            let mut page = report.clone();
-            page.word(spell);
-            let curves = classes::plotted_curves(systems);
-            despite_closed_pipe(write_whole(path, &spared, |out| page.write_html(&curves, out)))?;
+        if let Some((path, selection)) = self.html.as_ref().zip(selection) {
+            let mut worded = report.clone();
+            worded.word(spell);
+            let page = Page {
+                explorer: explored::explorer(selection, systems, control)?,
+                curves: classes::plotted_curves(systems),
+                inputs: spared.clone(),
+            };
+            despite_closed_pipe(write_whole(path, &spared, |out| worded.write_html(&page, out)))?;
             spared.push(path.clone());
         }
         if let Some(path) = &self.stats {
