@@ -33,7 +33,7 @@ pub struct Findings {
     pub faults: Vec<Signs>,
 }
 
-/// In how many segments a candidate is worse than the baseline, and in how many better.
+/// In how many segments, or clusters if those are resampled, a candidate is worse than the baseline, and in how many better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Signs {
     /// Where only the candidate has the fault, or has it in more of its samples.

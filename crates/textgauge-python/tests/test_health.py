@@ -35,7 +35,7 @@ def test_score_and_compare_warn_but_a_metrics_own_function_does_not() -> None:
 @pytest.mark.filterwarnings("ignore::textgauge.HealthWarning")
 def test_a_gate_sees_health_in_texts_results_and_files(tmp_path: Path) -> None:
     for name, hyps in [("old", HALF), ("new", GAPS)]:
-        rows = [json.dumps({"hyp": hyp, "ref": ref}) for hyp, ref in zip(hyps, REFS)]
+        rows = [json.dumps({"hyp": hyp, "ref": ref}) for hyp, ref in zip(hyps, REFS, strict=True)]
         (tmp_path / f"{name}.jsonl").write_text("\n".join(rows))
     files = [tmp_path / "old.jsonl", tmp_path / "new.jsonl"]
     for report in [
@@ -54,3 +54,13 @@ def test_a_gate_takes_the_resamples_that_many_groups_need() -> None:
     report = tg.compare(HALF, hyps, REFS, "wer", groups=[at // 12 for at in range(100)])
     [failure] = report.failures(fail_if_worse=True)
     assert 'in group "0"' in failure
+
+
+def test_a_gate_names_the_worse_groups_that_it_cannot_judge() -> None:
+    report = tg.compare(HALF, ["no"] * 3 + REFS[3:], REFS, "wer", groups=["a"] * 3 + ["b"] * 97)
+    with pytest.warns(tg.SmallSampleWarning, match='ever to fail the gate: "a"$'):
+        assert report.failures(fail_if_worse=True) == []
+
+
+def test_each_sample_is_an_output() -> None:
+    assert tg.health([["", "yes", "yes"], ["no"]], ["yes", "no"])["empty"].score == 0.25

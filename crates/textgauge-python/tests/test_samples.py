@@ -116,7 +116,7 @@ def test_a_gate_fails_on_samples_that_were_skipped(tmp_path: Path) -> None:
         return tg.score_files("compare", system("old.jsonl", 5), candidate, **flags).failures()
 
     assert failures(system("whole.jsonl", 5)) == []
-    assert "coverage is 60 of 300 samples" in failures(system("failed.jsonl", 1))[0]
+    assert "coverage is 20.00" in failures(system("failed.jsonl", 1))[0]
 
 
 @pytest.mark.parametrize(

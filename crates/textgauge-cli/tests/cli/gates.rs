@@ -36,7 +36,7 @@ fn failures(folder: &Folder, flags: &str) -> Vec<String> {
 fn a_better_score_does_not_excuse_worse_health() {
     let folder = beside_baseline(&system(|at, right| json!(if at < 20 { "" } else { &right })));
     let expected =
-        "new.jsonl: empty is 20.00, significantly worse than the baseline's 0.00 (p < 0.0001)";
+        "new.jsonl: empty is 20.00, significantly worse than the baseline's 0.00 (p ≤ 0.0001)";
     assert_eq!(failures(&folder, "--fail-if-worse"), [expected]);
     assert_eq!(failures(&folder, "--gate empty.max=5%").len(), 1);
     assert_eq!(failures(&folder, "--gate empty.max_loss=20%").len(), 0);
@@ -66,7 +66,7 @@ fn skipped_segments_count_against_the_candidate() {
     let folder = lacking(30);
     for gate in ["--fail-if-worse", "--gate wer.max=0.1"] {
         let found = failures(&folder, &format!("--missing skip {gate}"));
-        assert!(found.len() == 1 && found[0].contains("coverage is 70 of 100"), "{found:?}");
+        assert!(found.len() == 1 && found[0].contains("coverage is 70.00"), "{found:?}");
     }
     assert_eq!(
         failures(&folder, "--missing skip --fail-if-worse --gate coverage.min=70%").len(),
@@ -78,6 +78,21 @@ fn skipped_segments_count_against_the_candidate() {
     // What the baseline lacks too is not the candidate's fault.
     folder.write("old.jsonl", system(|at, right| json!((at >= 30).then_some(right))));
     assert_eq!(failures(&folder, "--missing skip --fail-if-worse").len(), 0);
+}
+
+#[test]
+fn null_samples_count_against_coverage() {
+    let folder = beside_baseline(&system(|_, right| json!([right, null, null, null])));
+    let run = folder.run("health new.jsonl --missing skip --gate coverage.min=90%");
+    assert!(run.err.contains("coverage is 25.00"), "{}", run.err);
+}
+
+#[test]
+fn faults_that_come_with_one_document_are_one_event() {
+    let folder =
+        beside_baseline(&system(|at, right| json!(if at / 10 == 1 { "" } else { &right })));
+    assert_eq!(failures(&folder, "--fail-if-worse").len(), 1);
+    assert_eq!(failures(&folder, r"--fail-if-worse --cluster-by id:^(\d)").len(), 0);
 }
 
 #[test]

@@ -131,9 +131,8 @@ impl Checks {
             segments: (self.segments + self.skipped) as u64,
             absent: self.absent[system] as u64,
             absent_with_first: self.absent_with_first[system] as u64,
+            absent_shares: self.samples[system].absent_shares,
             skips_absent: self.missing == Missing::Skip,
-            samples: self.samples[system].total as u64,
-            null_samples: self.samples[system].absent as u64,
         };
         (0..self.systems.len()).map(coverage).collect()
     }

@@ -1,7 +1,7 @@
 //! How many of the segments a system has a hypothesis for.
 
 /// What one system's file holds of the segments of all files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Coverage {
     /// How many segments there are, those that were skipped included.
@@ -10,27 +10,20 @@ pub struct Coverage {
     pub absent: u64,
     /// For how many of those the first system has none either.
     pub absent_with_first: u64,
-    /// Whether such segments were left out for all systems, and not scored as empty.
+    /// Over the other segments, the sum of the shares of their samples that are null.
+    pub absent_shares: f64,
+    /// Whether what is absent was left out, and not scored as empty.
     pub skips_absent: bool,
-    /// How many samples it has in the other segments, where a single hypothesis counts as one.
-    pub samples: u64,
-    /// How many of those are null.
-    pub null_samples: u64,
 }
 
 impl Coverage {
-    /// For how many segments the system has a hypothesis.
-    pub fn present(&self) -> u64 {
-        self.segments - self.absent
+    /// How many segments the system lacks, where one with null samples counts in part.
+    pub fn lacking(&self) -> f64 {
+        self.absent as f64 + self.absent_shares
     }
 
-    /// The same as a share of all segments, less what null samples take from it.
+    /// The share of the segments that the system has a hypothesis for.
     pub fn share(&self) -> f64 {
-        self.present() as f64 / self.segments as f64 * (1.0 - self.null_share())
-    }
-
-    /// The share of its samples that are null.
-    pub fn null_share(&self) -> f64 {
-        self.null_samples as f64 / self.samples.max(1) as f64
+        (self.segments as f64 - self.lacking()) / self.segments as f64
     }
 }

@@ -13,14 +13,14 @@ pub(super) struct SampleCounts {
     fewest: usize,
     most: usize,
     /// Null samples of problems that have others.
-    pub(super) absent: usize,
-    /// All samples of those problems.
-    pub(super) total: usize,
+    absent: usize,
+    /// The sum of each problem's share of null samples.
+    pub(super) absent_shares: f64,
 }
 
 impl Default for SampleCounts {
     fn default() -> Self {
-        Self { fewest: usize::MAX, most: 0, absent: 0, total: 0 }
+        Self { fewest: usize::MAX, most: 0, absent: 0, absent_shares: 0.0 }
     }
 }
 
@@ -36,6 +36,7 @@ impl SampleCounts {
         file: &Origin,
     ) -> Result<()> {
         let samples = part.samples(entry);
+        let absent_before = self.absent;
         for sample in samples.iter().filter(|sample| part.get(sample.text).is_none()) {
             if missing == Missing::Error {
                 let problem = message!(
@@ -48,7 +49,9 @@ impl SampleCounts {
             }
             self.absent += 1;
         }
-        self.total += samples.len().max(1);
+        if self.absent > absent_before {
+            self.absent_shares += (self.absent - absent_before) as f64 / samples.len() as f64;
+        }
         self.fewest = self.fewest.min(samples.len().max(1));
         self.most = self.most.max(samples.len());
         Ok(())

@@ -220,7 +220,7 @@ impl Analysis {
             self.lengths.extend(chunk, keys, units, length_name)?;
         }
         if self.options.compare {
-            self.faults.observe(systems);
+            self.faults.observe(chunk);
         }
         if needs.values {
             self.observe_scores(systems, &segments);
@@ -331,7 +331,7 @@ impl Analysis {
             score.findings.worst = worst.into_examples();
             score.findings.best = best.into_examples();
         }
-        self.faults.finish(&mut scores);
+        self.faults.finish(&mut scores, conclusion.uses_clusters);
         Ok(scores)
     }
 

@@ -16,13 +16,20 @@ pub(super) struct Trial<T> {
 /// Leaving out the others (Tarone, 1990) keeps the level, and spares large groups from paying for
 /// the many that are too small to show anything.
 pub(super) fn corrected<T>(mut trials: Vec<Trial<T>>, level: f64) -> Vec<Trial<T>> {
+    let needed = needed_p_value(&trials, level);
+    trials.retain(|trial| trial.lowest_p_value < needed);
+    holm(&mut Vec::from_iter(trials.iter_mut().map(|trial| &mut trial.p_value)));
+    trials
+}
+
+/// What a trial must be able to go below to count: `level` over the fewest tests that leave no more
+/// trials able to.
+pub(super) fn needed_p_value<T>(trials: &[Trial<T>], level: f64) -> f64 {
     let mut lowest: Vec<_> = trials.iter().map(|trial| trial.lowest_p_value).collect();
     lowest.sort_by(f64::total_cmp);
     let able_among = |tests: usize| lowest.partition_point(|&p| p * (tests as f64) < level);
     let tests = (1..lowest.len()).find(|&tests| able_among(tests) <= tests).unwrap_or(lowest.len());
-    trials.retain(|trial| trial.lowest_p_value * (tests as f64) < level);
-    holm(&mut Vec::from_iter(trials.iter_mut().map(|trial| &mut trial.p_value)));
-    trials
+    level / tests as f64
 }
 
 /// The one-sided sign test of a candidate that is `worse` in so many cases, and `better` in so many.

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 pub use bounds::{InPercent, Thresholds};
 
-use crate::{AnalysisOptions, Error, Result, ScoreKind, Scores, System, unknown_name};
+use crate::{AnalysisOptions, Error, Result, ScoreKind, Scores, System, Warning, unknown_name};
 
 /// Conditions on the scores of systems. In a comparison the baseline is exempt, and a candidate
 /// also fails if it lacks clearly more of the segments that were skipped.
@@ -130,6 +130,11 @@ impl Gates {
             failures.extend(regressions::of_groups(systems, scores, level)?);
         }
         Ok(failures)
+    }
+
+    /// What [`failures`](Self::failures) cannot judge, given the same `systems` and `scores`.
+    pub fn warning(&self, systems: &[System], scores: &[Scores]) -> Option<Warning> {
+        regressions::untested_groups(systems, scores, self.worse_at_level?)
     }
 }
 

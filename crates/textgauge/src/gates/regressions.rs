@@ -3,11 +3,14 @@
 //! The four families of tests share a gate's level, so that together they fail an equal system no
 //! more often than that. Each is corrected for its number of tests.
 
-use super::correction::{Trial, corrected, sign_test};
+use std::collections::BTreeSet;
+
+use super::correction::{Trial, corrected, needed_p_value, sign_test};
 use crate::health::Fault;
-use crate::message::{option, quoted};
+use crate::message::{first_few, option, quoted};
 use crate::{
-    AnalysisOptions, Direction, Error, Result, Score, ScoreKind, Scores, System, message, shown,
+    AnalysisOptions, Direction, Error, Result, Score, ScoreKind, Scores, System, Warning, message,
+    shown, warning,
 };
 
 /// The shares of the level. The tests of scores and groups are two-sided, and only the worse side
@@ -19,6 +22,8 @@ const SHARE_OF_COVERAGE: f64 = 1.0 / 8.0;
 
 /// A few failed requests are no reason to doubt the rest, however sure the difference is.
 const TOLERATED_LOSS_OF_COVERAGE: f64 = 0.02;
+
+const SHOWN_GROUPS: usize = 5;
 
 /// A candidate's value beside the baseline's.
 struct Change<'a> {
@@ -42,7 +47,7 @@ impl Trial<Change<'_>> {
         let place = group.map(|name| format!(" in group {}", quoted(name))).unwrap_or_default();
         let chance = match self.p_value {
             p if p.is_nan() => String::new(),
-            ..0.0001 => " (p < 0.0001)".into(),
+            ..0.0001 => " (p ≤ 0.0001)".into(),
             p => format!(" (p {} {p:.4})", if is_at_floor { "≤" } else { "=" }),
         };
         format!(
@@ -105,9 +110,8 @@ pub(super) fn of_scores(
     Ok(corrected(trials, level).iter().filter(fails).map(Trial::failure).collect())
 }
 
-/// The groups that got worse. A metric's scores move together, so its first speaks for them all.
-pub(super) fn of_groups(systems: &[System], scores: &[Scores], level: f64) -> Result<Vec<String>> {
-    let level = 2.0 * SHARE_OF_GROUPS * level;
+/// The tests of the groups. A metric's scores move together, so its first speaks for them all.
+fn group_trials<'a>(systems: &'a [System], scores: &'a [Scores]) -> Vec<Trial<Change<'a>>> {
     let mut trials = Vec::new();
     for (system, own) in candidates(systems, scores) {
         let metrics = own.chunk_by(|one, next| one.signature == next.signature);
@@ -130,7 +134,33 @@ pub(super) fn of_groups(systems: &[System], scores: &[Scores], level: f64) -> Re
             }
         }
     }
-    let mut worse = corrected(trials, level);
+    trials
+}
+
+/// Names the groups that score worse, but are too small for any result to be significant.
+pub(super) fn untested_groups(
+    systems: &[System],
+    scores: &[Scores],
+    level: f64,
+) -> Option<Warning> {
+    let trials = group_trials(systems, scores);
+    let needed = needed_p_value(&trials, 2.0 * SHARE_OF_GROUPS * level);
+    let untested = trials.iter().filter(|it| it.lowest_p_value >= needed && it.is_worse());
+    let names: BTreeSet<_> = untested.filter_map(|it| it.subject.group).collect();
+    let shown = first_few(&names, SHOWN_GROUPS, |name| quoted(name));
+    (!names.is_empty()).then(|| {
+        warning!(
+            SmallSample,
+            "these groups score worse, but have too few segments or clusters ever to fail the \
+             gate: {shown}"
+        )
+    })
+}
+
+/// The groups that got worse.
+pub(super) fn of_groups(systems: &[System], scores: &[Scores], level: f64) -> Result<Vec<String>> {
+    let level = 2.0 * SHARE_OF_GROUPS * level;
+    let mut worse = corrected(group_trials(systems, scores), level);
     worse.retain(Trial::is_worse);
     let failures: Vec<_> =
         worse.iter().filter(|it| it.p_value < level).map(Trial::failure).collect();
@@ -178,38 +208,21 @@ pub(super) fn of_coverage(systems: &[System], level: f64) -> Vec<String> {
     let level = SHARE_OF_COVERAGE * level / (systems.len() - 1) as f64;
     let failure = |system: &System| {
         let own = system.coverage()?;
-        let only_own = own.absent - own.absent_with_first;
-        let only_baseline = baseline.absent.saturating_sub(own.absent_with_first);
+        let only_own = own.lacking().round() as u64 - own.absent_with_first;
+        let only_baseline =
+            (baseline.lacking().round() as u64).saturating_sub(own.absent_with_first);
         let is_sure = sign_test((), only_own, only_baseline).p_value < level;
         let is_clear = is_sure && baseline.share() - own.share() > TOLERATED_LOSS_OF_COVERAGE;
         // Even a test set too small for the test must not pass on a fraction of itself.
-        (is_clear || 2 * own.present() < baseline.present()).then(|| {
+        (is_clear || 2.0 * own.share() < baseline.share()).then(|| {
             format!(
-                "{}: coverage is {} of {} segments, clearly less than the baseline's {}; only those \
-                 that all systems have were scored",
+                "{}: coverage is {:.2}, clearly less than the baseline's {:.2}; what it lacks was \
+                 not scored",
                 system.name,
-                own.present(),
-                own.segments,
-                baseline.present()
+                100.0 * own.share(),
+                100.0 * baseline.share()
             )
         })
     };
-    // A problem is scored on the samples that it has left, so their loss skips no segment.
-    let failure_of_samples = |system: &System| {
-        let own = system.coverage()?;
-        let usual = (baseline.null_share() * own.samples as f64).round() as u64;
-        let is_sure = sign_test((), own.null_samples, usual).p_value < level;
-        let loss = own.null_share() - baseline.null_share();
-        (is_sure && loss > TOLERATED_LOSS_OF_COVERAGE).then(|| {
-            format!(
-                "{}: coverage is {} of {} samples, clearly less than the baseline's {} of {}",
-                system.name,
-                own.samples - own.null_samples,
-                own.samples,
-                baseline.samples - baseline.null_samples,
-                baseline.samples
-            )
-        })
-    };
-    systems[1..].iter().filter_map(|it| failure(it).or_else(|| failure_of_samples(it))).collect()
+    systems[1..].iter().filter_map(failure).collect()
 }

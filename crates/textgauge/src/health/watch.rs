@@ -50,11 +50,10 @@ pub(crate) fn warnings(system: &str, total: FaultCounts) -> Vec<Warning> {
     let warning = |fault: Fault| {
         warning!(
             Health,
-            "{system}{colon}{} of {} outputs {}; the metric health finds them, as {}",
+            "{system}{colon}{} of {} outputs {}; the metric health shows which",
             total.with(fault),
             total.outputs(),
-            fault.predicate(),
-            fault.name()
+            fault.predicate()
         )
     };
     total.found().filter(is_common).map(warning).collect()

@@ -358,6 +358,7 @@ impl Request {
         }
         if !self.gates.is_empty() {
             report.gate_failures = Some(self.gates.failures(systems, &by_system, &options)?);
+            report.warnings.extend(self.gates.warning(systems, &by_system));
         }
         let order = match options.leaderboard {
             true => leaderboard_order(&by_system),

@@ -152,13 +152,14 @@ impl Report {
         if gates.is_empty() {
             return Err(PyValueError::new_err("give fail_if_worse=True, or bounds on a score"));
         }
+        let by_system: Vec<_> =
+            (0..self.__len__()).map(|at| self.concluded.scores_of(at)).collect();
+        warn(py, gates.warning(&self.concluded.evaluation.systems, &by_system))?;
         // The level and the number of groups may call for more resamples than the report had.
         if let Some(study) = self.study.as_ref().filter(|_| fail_if_worse) {
             let gated = study.conclude(py, &Request { gates, ..study.request.clone() })?;
             return Ok(gated.report.gate_failures.unwrap_or_default());
         }
-        let by_system: Vec<_> =
-            (0..self.__len__()).map(|at| self.concluded.scores_of(at)).collect();
         gates
             .failures(&self.concluded.evaluation.systems, &by_system, &self.concluded.options)
             .or_raise()
