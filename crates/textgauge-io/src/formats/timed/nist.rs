@@ -29,7 +29,11 @@ pub(super) fn read_stm(window: &mut Window, timeline: &mut Timeline) -> Result<(
                      seconds, and the words";
         match segment(line).ok_or_else(|| unlike(shape, line))? {
             timed if timed.text.eq_ignore_ascii_case(IGNORED) => timeline.push_ignored(&timed),
-            timed => timeline.push(&timed),
+            timed => {
+                // Alternatives are known only between plain spaces.
+                let words = Vec::from_iter(timed.text.split_whitespace()).join(" ");
+                timeline.push(&Timed { text: &words, ..timed });
+            }
         }
         Ok(())
     })
