@@ -56,7 +56,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             check_script(&alignment, &source, &target, weights.into());
             assert_eq!(alignment.cost, cost(a, b) + cost(b, a));
         }
-        210..220 => twins::resegment::check(&letters_and_spaces(b), &Vec::from_iter(letters_and_spaces(a).split('\n'))),
+        210..220 => twins::resegment::check(
+            &letters_and_spaces(b),
+            &Vec::from_iter(letters_and_spaces(a).split('\n')),
+        ),
         _ => input.check_any(&["wer", "cer", "ter"], &texts),
     }
 });

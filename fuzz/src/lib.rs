@@ -10,7 +10,9 @@ use std::sync::{Arc, LazyLock};
 pub use damage::damage;
 pub use input::Input;
 use textgauge::io::ReadOptions;
-use textgauge::{AnyTextMetric, Batch, Cleaning, Keep, Measured, Result, Scores, Threads, open_corpus};
+use textgauge::{
+    AnyTextMetric, Batch, Cleaning, Keep, Measured, Result, Scores, Threads, open_corpus,
+};
 
 /// Writes a file in a folder of this process's own, and gives its path.
 pub fn file(name: &str, content: impl AsRef<[u8]>) -> PathBuf {
@@ -43,7 +45,8 @@ pub fn read_corpus(
     options: &ReadOptions,
     mut visit: impl FnMut(&Batch),
 ) -> Result<()> {
-    let mut corpus = open_corpus(hypotheses, references, options, &Cleaning::default(), Threads::ONE)?;
+    let mut corpus =
+        open_corpus(hypotheses, references, options, &Cleaning::default(), Threads::ONE)?;
     for chunk in &mut corpus {
         let chunk = chunk?;
         assert!(!chunk.is_empty());
