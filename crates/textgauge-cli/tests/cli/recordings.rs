@@ -67,6 +67,16 @@ fn what_cannot_be_cut_is_refused() {
         ("kaldi", "u1 he said\nu2 so\n"),
     ]);
     folder.refuses("bleu hyp -r ref -r long --resegment", &["long", "1 segment", "have 2"]);
+    folder.refuses("bleu hyp -r ref", &["1 line", "--resegment"]);
     folder.refuses("distinct hyp --resegment", &["needs references"]);
     folder.refuses("wer hyp -r kaldi --format kaldi --resegment", &["first word", "\"he\""]);
+}
+
+#[test]
+fn ids_that_nothing_confirms_get_a_warning() {
+    let folder =
+        Folder::with(&[("one", "we said\n"), ("two", "a he\nb said\n"), ("ref", "u1 he said\n")]);
+    let warning = |hyp| folder.run(&format!("wer {hyp} -r ref --format kaldi --resegment")).err;
+    assert!(warning("one").contains("\"we\" was taken for an id"));
+    assert!(warning("two").contains("--join-by"));
 }

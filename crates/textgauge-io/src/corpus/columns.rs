@@ -381,7 +381,7 @@ pub(super) fn no_source(records: &Records) -> Error {
 
 /// The error for a field that was named but that none of the files has.
 pub(crate) fn nowhere(records: &Records, option: &str, name: &str) -> Error {
-    if records.file.bare.is_some() {
+    if records.file.bare.is_some() && !records.format().is_timed() {
         let problem = message!(
             "{} names {}, but this file has no fields; if it is a table, end its name in .csv",
             message::option(option),

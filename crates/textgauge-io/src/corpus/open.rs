@@ -91,7 +91,8 @@ fn choose_memberships(files: &mut [Source], systems: usize, options: &ReadOption
 
 /// The first of the files with the most fields, which an error about a missing field lists.
 fn fullest(files: &[Source]) -> Option<&Source> {
-    files.iter().rev().max_by_key(|file| file.records.fields().len())
+    let count = |file: &&Source| file.records.fields().iter().filter(|it| !it.is_empty()).count();
+    files.iter().rev().max_by_key(count)
 }
 
 /// Finds the field with the sources if they have no file of their own, or else any prompts.

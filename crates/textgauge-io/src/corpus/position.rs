@@ -106,7 +106,11 @@ pub(super) fn unequal_counts(
              line, or a line break inside a text"
         }
     };
-    let remedy = if long.has_several_answers { several_answers() } else { remedy.into() };
+    let mut remedy = if long.has_several_answers { several_answers() } else { remedy.into() };
+    if short_count == 1 && short.columns.hypothesis.is_some() && excess == Excess::Unexplained {
+        remedy
+            .push(message!(". If the one text is a whole recording, add {}", switch("resegment")));
+    }
     let long_size = if long.is_pipe() { "more".into() } else { size(long, long_count) };
     Error::input(message!(
         "{} has {} but {} has {long_size}; {}",

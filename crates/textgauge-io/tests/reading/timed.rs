@@ -72,7 +72,8 @@ fn ctm_and_stm_pair_by_recording_and_channel() {
 
 #[test]
 fn an_unknown_word_is_no_label() {
-    alone("a.stm", "r 1 s 2 3 <unk>\u{a0}b\nr 1 s 0 1 <NA> a\nr 1 s 1 2\n").gives(&["a <unk> b = "]);
+    alone("a.stm", "r 1 s 2 3 <unk>\u{a0}b\nr 1 s 0 1 <NA> a\nr 1 s 1 2\n")
+        .gives(&["a <unk> b = "]);
 }
 
 #[test]

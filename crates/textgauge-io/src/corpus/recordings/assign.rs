@@ -7,11 +7,12 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 use textgauge_core::message::{choice, option};
-use textgauge_core::{Result, Warning, message, warning};
+use textgauge_core::{Error, Result, Warning, message, warning};
 
 use crate::corpus::chunk::Layout;
 use crate::corpus::join::Loaded;
 use crate::corpus::part::Entry;
+use crate::corpus::source::Source;
 use crate::message::{counted, some_of};
 use crate::order::Order;
 use crate::{Format, ReadOptions, Selector, composed, quoted};
@@ -230,19 +231,26 @@ impl<'a> Leader<'a> {
         Err(file.source.records.error(file.part.entries[0].line, problem))
     }
 
-    /// Where all is one recording, a system's own ids may well be those of several.
+    /// Where all is one recording, a system's ids are checked against nothing. They may be those of
+    /// several recordings, or no ids at all.
     fn doubt(&self, file: &Loaded) -> Option<Warning> {
-        let columns = &file.source.columns;
-        let has_several_ids = columns.id.is_some() && file.part.entries.len() > 1;
-        (self.distinct == [""] && has_several_ids && columns.references.is_empty()).then(|| {
-            warning!(
+        let Source { columns, records, .. } = file.source;
+        if self.distinct != [""] || columns.id.is_none() || !columns.references.is_empty() {
+            return None;
+        }
+        let name = records.name();
+        if file.part.entries.len() > 1 {
+            return Some(warning!(
                 Input,
-                "the texts of {} were joined as one recording, whatever their ids; if they are \
+                "the texts of {name} were joined as one recording, whatever their ids; if they are \
                  several, add {}",
-                file.source.records.name(),
                 option("join_by")
-            )
-        })
+            ));
+        }
+        let id = file.ids().next()?;
+        let is_word = records.format() == Format::Kaldi && id.chars().all(char::is_alphabetic);
+        is_word
+            .then(|| warning!(Input, "{name}: {} was taken for an id, and not scored", quoted(id)))
     }
 }
 
@@ -272,7 +280,7 @@ fn own_names<'a>(file: &'a Loaded, selector: Option<&Selector>) -> Result<Vec<&'
 }
 
 /// The error for a `selector` that finds nothing in any file, of which this is the first.
-fn no_recordings(file: &Loaded, selector: &Selector) -> textgauge_core::Error {
+fn no_recordings(file: &Loaded, selector: &Selector) -> Error {
     let records = &file.source.records;
     let first = &file.part.entries[0];
     match file.part.get(first.id).map(|id| selector.in_id(id)) {
