@@ -2,6 +2,9 @@
 
 use crate::formula::Formula;
 
+/// The most answers, or marks of answers, that are looked at in one response.
+pub(crate) const MOST_ANSWERS: usize = 32;
+
 /// An answer as it was written, and what it means.
 #[derive(Clone, Debug)]
 pub(crate) struct Answer {
@@ -24,11 +27,8 @@ pub(crate) enum Meaning {
 
 impl Answer {
     pub(crate) fn of_choices(letters: u32) -> Self {
-        let chosen = ('A'..='Z').zip(0..).filter(|(_, bit)| letters >> bit & 1 == 1);
-        Self {
-            text: chosen.map(|(letter, _)| letter).collect(),
-            meaning: Meaning::Choices(letters),
-        }
+        let chosen = (b'A'..=b'Z').filter(|letter| letters >> (letter - b'A') & 1 == 1);
+        Self { text: chosen.map(char::from).collect(), meaning: Meaning::Choices(letters) }
     }
 
     /// Whether this is a right answer where `expected` is.
@@ -117,11 +117,17 @@ impl Offer {
     pub(crate) fn extend(&mut self, later: Self, is_alternative: bool) {
         self.has_alternatives |= later.has_alternatives;
         for answer in [later.first].into_iter().chain(later.others) {
-            if !self.answers().any(|known| answer.restates(known)) {
+            let has_room = self.others.len() < MOST_ANSWERS;
+            if has_room && !self.answers().any(|known| answer.restates(known)) {
                 self.others.push(answer);
                 self.has_alternatives |= is_alternative;
             }
         }
+    }
+
+    /// Whether it is two answers with only a comma or an "and" between them.
+    pub(crate) fn is_listed_pair(&self) -> bool {
+        self.others.len() == 1 && !self.has_alternatives
     }
 
     /// Whether it leaves open which options it chooses. "A or C" is not the answer AC, whereas

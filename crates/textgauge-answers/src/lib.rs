@@ -7,6 +7,8 @@ mod formula;
 mod judge;
 mod kind;
 mod metric;
+#[rustfmt::skip] // It would give each phrase a line.
+mod phrases;
 mod plain;
 mod read;
 mod reference;

@@ -14,7 +14,7 @@ use crate::{AnswerConfig, Judgement};
 /// ```
 ///
 /// # Errors
-/// If there is no response, the lists differ in length, or a reference is blank.
+/// If there is no response, the lists differ in length, or a response has no reference.
 pub fn answer(responses: &[impl AsRef<str>], references: &[impl References]) -> Result<Score> {
     Ok(AnswerConfig::default().score(responses, references)?.into_first())
 }
@@ -29,7 +29,7 @@ pub fn answer(responses: &[impl AsRef<str>], references: &[impl References]) -> 
 /// ```
 ///
 /// # Errors
-/// If the reference is blank.
+/// None so far, since the default options accept any reference.
 pub fn judge(response: &str, reference: &str) -> Result<Judgement> {
     AnswerConfig::default().build()?.judge(response, &[reference])
 }

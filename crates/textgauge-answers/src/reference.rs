@@ -8,7 +8,7 @@ use crate::answer::{Answer, Meaning, Offer};
 use crate::extract::{extract, extract_field, marked_text};
 use crate::formula::Letters;
 use crate::read::{Reader, is_polar};
-use crate::scan::fold;
+use crate::scan::{fold, is_letter};
 
 /// What a response is held against.
 #[derive(Clone, Debug)]
@@ -22,14 +22,15 @@ impl Expected {
     /// Reads a reference, which is an answer alone or a solution that marks its answer.
     pub(crate) fn read(reference: &str, kind: AnswerKind) -> Result<Self> {
         let folded = fold(reference);
-        let marked = marked_text(&folded);
+        // Most references are too short to hold a mark, and the search is slow on short text.
+        let marked = (folded.len() > 3).then(|| marked_text(&folded)).flatten();
         let text = marked.as_deref().unwrap_or(&folded).trim();
+        // No response is right for a blank reference, of which the driver warns.
         if text.is_empty() {
-            let problem = "the reference is blank; give its answer, or leave the problem out";
-            return Err(Error::input(problem));
+            return Ok(Self::of_any_kind(text));
         }
         let answer = match kind {
-            AnswerKind::Auto => return Ok(Self::of_any_kind(text)),
+            AnswerKind::Auto => return Ok(Self::of_any_kind(text).reread_from(&folded)),
             AnswerKind::Number => {
                 extract_field(text, Reader::Formulas(Letters::MayBeUnits)).map(Offer::into_answer)
             }
@@ -63,6 +64,26 @@ impl Expected {
         }
     }
 
+    /// Reads the whole `solution` as a response, where one marked text does not settle its answer.
+    fn reread_from(self, solution: &str) -> Self {
+        let (reader, kind) = match self.kind {
+            // A calculation that ends in a sentence, such as 答:一共45页.
+            AnswerKind::Text
+                if solution.contains('=') && self.answer.text.contains(char::is_numeric) =>
+            {
+                (Reader::Formulas(Letters::MayBeUnits), AnswerKind::Number)
+            }
+            // Each root may have a box of its own.
+            AnswerKind::Number | AnswerKind::Math
+                if solution.matches("\\boxed").nth(1).is_some() =>
+            {
+                (self.reader(), self.kind)
+            }
+            _ => return self,
+        };
+        extract(solution, reader).map_or(self, |offer| Self { answer: offer.into_answer(), kind })
+    }
+
     /// How a response to this reference is read.
     pub(crate) fn reader(&self) -> Reader {
         match (self.kind, &self.answer.meaning) {
@@ -85,20 +106,21 @@ fn choices(text: &str) -> Option<Answer> {
         // Letters out of order are a word, such as BAD.
         letters if letters.iter().all(u8::is_ascii_uppercase) => letters.is_sorted(),
         // An option with its text. Later letters are too often initials, as in "E. coli".
-        [b'A'..=b'D', b'.', b' ', _, next, ..] => *next != b'.',
+        [b'A'..=b'D', b'.', b' ', text @ ..] => text.get(1) != Some(&b'.'),
         [b'(', b'A'..=b'Z', b')', b' ', ..] | [b'A'..=b'J', b')', ..] => true,
         [b'(', _, b')'] => true,
-        _ => {
-            let is_mark = |c: char| c.is_ascii_uppercase() || " ,;、和()[]{}$\"'".contains(c);
-            let unwrapped =
-                bare.replace("\\textbf", "").replace("\\text", "").replace(" and ", ",");
-            let offer =
-                extract(&unwrapped, Reader::Choices).filter(|_| unwrapped.chars().all(is_mark));
-            let letters = unwrapped.bytes().filter(u8::is_ascii_uppercase).count();
-            return offer.map(Offer::into_answer).filter(|answer| answer.text.len() == letters);
-        }
+        _ => return listed_choices(bare),
     };
     is_choice.then_some(first.answer)
+}
+
+/// The options of a `text` that has only capitals and marks, such as "A, C" or `\text{(B)}`.
+fn listed_choices(text: &str) -> Option<Answer> {
+    let unwrapped = text.replace("\\textbf", "").replace("\\text", "").replace(" and ", ",");
+    let is_mark = |c: char| " ,;、和()[]{}$\"'".contains(c);
+    let letters: String = unwrapped.chars().filter(|&c| !is_mark(c)).collect();
+    let reading = Reader::Choices.leading(&letters).filter(|it| it.rest.is_empty())?;
+    letters.bytes().all(|letter| letter.is_ascii_uppercase()).then_some(reading.answer)
 }
 
 /// The number or formula that `text` is, unless it is better taken for words.
@@ -107,7 +129,8 @@ fn formula(text: &str) -> Option<Answer> {
         return None;
     }
     // "5 m" has a unit, and "5m" a variable.
-    let letters = if text.contains(' ') { Letters::MayBeUnits } else { Letters::Variables };
+    let has_unit = text.split_once(' ').is_some_and(|(_, rest)| rest.starts_with(is_letter));
+    let letters = if has_unit { Letters::MayBeUnits } else { Letters::Variables };
     let answer = Reader::Formulas(letters).enclosed(text)?;
     let is_formula = match &answer.meaning {
         Meaning::Formula(formula) => {

@@ -2,22 +2,25 @@
 
 use std::borrow::Cow;
 
+use crate::phrases::{AND, OR};
+
 /// `text` with full-width forms, dashes and unusual spaces as in ASCII, so that no rule needs to
 /// know both.
 pub(crate) fn fold(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }
+    let text: Cow<str> =
+        if text.contains('\u{A0}') { text.replace('\u{A0}', " ").into() } else { text.into() };
     let mut folded = String::new();
     let mut copied = 0;
-    // Each character that is folded starts with one of these bytes, or is a no-break space.
-    let may_fold = |&(_, byte): &(usize, u8)| matches!(byte, 0xC2 | 0xE2 | 0xE3 | 0xEF);
-    for (at, _) in text.bytes().enumerate().filter(may_fold) {
+    // Every other character that is folded starts with one of these bytes.
+    for at in memchr::memchr3_iter(0xE2, 0xE3, 0xEF, text.as_bytes()) {
         let Some(wide) = text[at..].chars().next() else { continue };
         let plain = match wide {
             '！'..='～' => char::from((wide as u32 - '！' as u32) as u8 + b'!'),
             '−' | '‐'..='–' | '﹣' => '-',
-            '\u{A0}' | '\u{2002}'..='\u{200A}' | '\u{202F}' | '\u{3000}' => ' ',
+            '\u{2002}'..='\u{200A}' | '\u{202F}' | '\u{3000}' => ' ',
             '’' => '\'',
             '⁄' | '∕' => '/',
             _ => continue,
@@ -26,10 +29,11 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
         folded.push(plain);
         copied = at + wide.len_utf8();
     }
-    if copied == 0 { text.into() } else { (folded + &text[copied..]).into() }
+    if copied == 0 { text } else { (folded + &text[copied..]).into() }
 }
 
 /// What follows the first of `phrases` that `text` starts with, in any case and as whole words.
+#[inline]
 pub(crate) fn strip_phrase<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
     let first = text.bytes().next()?.to_ascii_lowercase();
     phrases.iter().filter(|phrase| phrase.as_bytes()[0] == first).find_map(|phrase| {
@@ -40,8 +44,10 @@ pub(crate) fn strip_phrase<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a st
 }
 
 /// What precedes the first of `phrases` that `text` ends with, in any case and as whole words.
+#[inline]
 pub(crate) fn strip_last_phrase<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
-    phrases.iter().find_map(|phrase| {
+    let last = text.bytes().next_back()?.to_ascii_lowercase();
+    phrases.iter().filter(|phrase| phrase.as_bytes().ends_with(&[last])).find_map(|phrase| {
         let (rest, tail) = text.split_at_checked(text.len().checked_sub(phrase.len())?)?;
         let cuts_word = || rest.ends_with(is_letter) && tail.starts_with(is_letter);
         (tail.eq_ignore_ascii_case(phrase) && !cuts_word()).then_some(rest)
@@ -150,17 +156,13 @@ pub(crate) fn last_sentence(text: &str) -> &str {
     &text[end.map_or(0, |(at, mark)| at + mark.len_utf8())..]
 }
 
-/// Words that list answers, all of which are meant.
-pub(crate) const AND: &[&str] = &["and", "&", "和", "与", "與", "以及", "及"];
-
-/// Words that list answers, or leave open which one is meant.
-pub(crate) const OR: &[&str] = &["or", "或者", "或是", "或", "还是", "還是"];
-
 /// Whether nothing more is said of what stands before `rest`: the clause ends, or a list goes on.
 pub(crate) fn ends_clause(rest: &str) -> bool {
     let rest = rest.trim_start_matches([' ', '*', '$', '"', '`', ')']);
     let is_end = |c: char| "\r\n.,;!?。、}]<".contains(c);
-    rest.chars().next().is_none_or(is_end)
+    // The first point of "i.e." ends nothing.
+    let is_abbreviation = matches!(rest.as_bytes(), [b'.', b'a'..=b'z', ..]);
+    rest.chars().next().is_none_or(is_end) && !is_abbreviation
         || strip_phrase(rest, AND).is_some()
         || strip_phrase(rest, OR).is_some()
 }

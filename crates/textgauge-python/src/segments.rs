@@ -211,14 +211,14 @@ pub(crate) struct Segments {
 }
 
 impl Segments {
-    /// Reads the arguments `hyps`, `refs` and `reference_sets`.
+    /// Reads the arguments `hyps` and `refs` of a metric that takes these `inputs`.
     pub(crate) fn extract(
         hyps: &Bound<'_, PyAny>,
-        refs: Option<&Bound<'_, PyAny>>,
-        reference_sets: Option<&Bound<'_, PyAny>>,
+        refs: &Bound<'_, PyAny>,
+        inputs: Inputs,
     ) -> PyResult<Self> {
-        let given = Arguments { hyps, refs, reference_sets, sources: None };
-        let segments = Self::named("hyps", given, Inputs::REFERENCES)?;
+        let given = Arguments { hyps, refs: Some(refs), reference_sets: None, sources: None };
+        let segments = Self::named("hyps", given, inputs)?;
         segments.examined_batch(hyps.py(), Keep::NOTHING)?;
         Ok(segments)
     }

@@ -5,7 +5,7 @@ use crate::features::unknown_here;
 use crate::registry;
 use crate::{Batch, Control, Keep, Result, Settings};
 
-/// Explains each hypothesis of `batch`, cleaned and with `metric` fitted as scoring would have
+/// Explains each hypothesis or sample of `batch`, cleaned and with `metric` fitted as scoring would have
 /// them.
 ///
 /// ```

@@ -16,6 +16,9 @@ pub enum Explanation {
     /// The weight of each n-gram.
     #[cfg(feature = "semantic")]
     Weights(crate::semantic::Weighing),
+    /// The answer that was taken from each side, and whether the two are equal.
+    #[cfg(feature = "answers")]
+    Verdict(crate::answers::Judgement),
 }
 
 /// Takes the position of a segment, that of a system, and their explanation.
@@ -78,9 +81,12 @@ fn explain_as<M: Explained>(
     let (metric, _) = fitted.downcast::<M>().expect("an entry explains its own metric");
     let mut buffers = M::Prepared::default();
     for segment in segments {
-        for (system, hypothesis) in batch.hypotheses(segment).iter().enumerate() {
-            let explanation = metric.explain(hypothesis, batch.references(segment), &mut buffers);
-            visit(segment, system, explanation.map_err(|error| error.in_segment(segment))?)?;
+        let references = batch.references(segment);
+        for system in 0..batch.systems() {
+            for hypothesis in batch.samples(segment, system) {
+                let explanation = metric.explain(hypothesis, references, &mut buffers);
+                visit(segment, system, explanation.map_err(|error| error.in_segment(segment))?)?;
+            }
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 //!
 //! Every timing is the first call in a fresh process, because some peers cache tokenized lines.
 
+mod answers;
 mod classification;
 mod compare;
 mod edit;
@@ -36,6 +37,7 @@ const FAMILIES: &[(&str, Jobs)] = &[
     ("io", io::jobs),
     ("edit", edit::jobs),
     ("speech", speech::jobs),
+    ("answers", answers::jobs),
     ("classification", classification::jobs),
     ("ranking", ranking::jobs),
     ("lm", lm::jobs),

@@ -1,5 +1,6 @@
 //! Golden fixtures. Reference values show that a score is right; snapshots, that nothing moved.
 
+mod answers;
 mod classification;
 mod compare;
 mod edit;
@@ -31,6 +32,7 @@ const RUNNERS: &[&[(&str, Runner)]] = &[
     overlap::RUNNERS,
     edit::RUNNERS,
     semantic::RUNNERS,
+    answers::RUNNERS,
     classification::RUNNERS,
     lm::RUNNERS,
     resampling::RUNNERS,

@@ -1,111 +1,15 @@
 //! What the words between two answers say: that both are meant, either is, or the first was wrong.
 
-use crate::answer::Offer;
+use crate::answer::{MOST_ANSWERS, Meaning, Offer};
 use crate::formula::LONGEST;
-use crate::read::{Reader, Reading};
+use crate::phrases::{
+    AND, CONCLUSIONS, CORRECTIONS, DOUBTS, FILLERS, INTRODUCTIONS, OR, RETRACTIONS, REVISIONS,
+};
+use crate::read::{Reader, Reading, is_polar};
 use crate::scan::{
-    AND, OR, ends_clause, find_phrases, has_phrase, head, is_letter, last_sentence, split_while,
+    ends_clause, find_phrases, has_phrase, head, is_letter, last_sentence, split_while,
     strip_phrase, tail,
 };
-
-/// Words, beside "or", that offer another answer without giving up the first.
-const DOUBTS: &[&str] = &[
-    "maybe",
-    "perhaps",
-    "possibly",
-    "alternatively",
-    "otherwise",
-    "could also",
-    "might also",
-    "may also",
-    "can also",
-    "could be",
-    "might be",
-    "also possible",
-    "another possible",
-    "another answer",
-    "也可能",
-    "也可以",
-    "也许",
-    "也許",
-    "可能",
-];
-
-/// Words that may stand around a doubt.
-const FILLERS: &[&str] = &[
-    "the", "answer", "it's", "it", "is", "be", "but", "though", "although", "else", "even", "答案",
-    "是", "为", "但是", "但", "选",
-];
-
-/// Words with which a writer takes back what was just said.
-const RETRACTIONS: &[&str] = &[
-    "wait",
-    "actually",
-    "sorry",
-    "oops",
-    "correction",
-    "mistake",
-    "rather",
-    "i mean",
-    "i meant",
-    "no,",
-    "on second thought",
-    "scratch that",
-    "不对",
-    "不對",
-    "等等",
-    "更正",
-    "纠正",
-    "抱歉",
-    "算错",
-    "错了",
-    "不,",
-];
-
-/// Other words that show a later answer to replace an earlier one.
-const CORRECTIONS: &[&str] = &[
-    "wrong",
-    "incorrect",
-    "error",
-    "instead",
-    "corrected",
-    "reconsider",
-    "recheck",
-    "rechecking",
-    "final answer",
-    "错误",
-    "有误",
-    "重新",
-    "其实",
-    "实际上",
-    "最终答案",
-];
-
-/// What leads to the new answer after a retraction.
-const REVISIONS: &[&str] = &[
-    "it's",
-    "it is",
-    "that's",
-    "should be",
-    "make that",
-    "i mean",
-    "i meant",
-    "rather",
-    "actually",
-    "correction",
-    "wait",
-    "no,",
-    "sorry",
-    "应该是",
-    "應該是",
-    "应为",
-    "应该选",
-    "是",
-    "更正",
-];
-
-/// The most answers that are gathered into one offer.
-pub(super) const MOST_ANSWERS: usize = 32;
 
 /// How two answers that are both meant hang together.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,6 +21,17 @@ pub(super) enum Link {
 /// Whether the `gap` between two answers says that the second replaces the first.
 pub(super) fn is_correction(gap: &str) -> bool {
     has_phrase(gap, RETRACTIONS) || has_phrase(gap, CORRECTIONS)
+}
+
+/// Whether the `gap` after an answer opens another part of the question, as "(b)" does.
+pub(super) fn starts_next_part(gap: &str) -> bool {
+    let label = gap.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '.' | '('));
+    matches!(label.as_bytes(), [b'b'..=b'h', b')', ..])
+}
+
+/// Whether `rest`, which follows a number, works out another.
+pub(super) fn calculation_goes_on(rest: &str) -> bool {
+    rest.contains(|c: char| c.is_ascii_digit()) && has_phrase(rest, CONCLUSIONS)
 }
 
 /// How two marked answers with this `gap` between them hang together; `None` if the first was only
@@ -135,7 +50,6 @@ pub(super) fn link_across(gap: &str) -> Option<Link> {
 
 /// Whether `gap` has only punctuation, "and", variables, and words that introduce an answer.
 fn says_nothing(mut gap: &str) -> bool {
-    const INTRODUCTIONS: &[&str] = &["the", "answer is", "answer", "答案是", "答案为", "答案"];
     while let Some(first) = gap.chars().next() {
         let (word, after_word) = split_while(gap.strip_prefix('\\').unwrap_or(gap), is_letter);
         gap = match strip_phrase(gap, AND).or_else(|| strip_phrase(gap, INTRODUCTIONS)) {
@@ -154,31 +68,40 @@ pub(super) struct Gathered<'a> {
     pub(super) rest: &'a str,
 }
 
-/// Adds to `first` what follows it as in "3, 4 and 5" or "18, or maybe 19".
+/// `first`, and the answers that directly follow it.
 pub(super) fn gather(first: Reading<'_>, reader: Reader) -> Gathered<'_> {
-    let mut gathered = Gathered { offer: first.answer.into(), rest: first.rest };
-    // Any words at all would pass for another answer in words.
-    if reader.reads_words() {
-        return gathered;
-    }
-    for _ in 0..MOST_ANSWERS {
-        let Some((link, text)) = strip_link(gathered.rest) else { break };
-        let Some(next) = reader.leading(text) else { break };
-        // In "B, and C is wrong" the second letter starts a new thought.
-        let follows_or = strip_phrase(gathered.rest.trim_start(), OR).is_some();
-        if !follows_or && !ends_clause(next.rest) {
-            break;
+    Gathered { offer: first.answer.into(), rest: first.rest }.with_following(reader)
+}
+
+impl Gathered<'_> {
+    /// Adds what follows as in "3, 4 and 5" or "18, or maybe 19".
+    pub(super) fn with_following(mut self, reader: Reader) -> Self {
+        // Any words at all would pass for another answer in words.
+        if reader.reads_words() || !self.rest.contains(char::is_alphanumeric) {
+            return self;
         }
-        gathered.offer.extend(next.answer.into(), link == Link::Alternative);
-        gathered.rest = next.rest;
+        for _ in 0..MOST_ANSWERS {
+            let after_slash = self.rest.strip_prefix('/').filter(|_| reader == Reader::Choices);
+            let linked = after_slash.map(|text| (Link::Alternative, text));
+            let Some((link, text)) = linked.or_else(|| strip_link(self.rest)) else { break };
+            let Some(next) = reader.leading(text) else { break };
+            // In "B, and C is wrong" the second letter starts a new thought.
+            let follows_or = strip_phrase(self.rest.trim_start(), OR).is_some();
+            if !follows_or && !ends_clause(next.rest) {
+                break;
+            }
+            self.offer.extend(next.answer.into(), link == Link::Alternative);
+            self.rest = next.rest;
+        }
+        self
     }
-    gathered
 }
 
 /// The link that `text`, which follows an answer, starts with, and what follows that.
 fn strip_link(text: &str) -> Option<(Link, &str)> {
     let mut rest = text.trim_start_matches(['$', '*', '}']);
     rest = strip_phrase(rest, &["\\)", "\\]"]).unwrap_or(rest);
+
     let mut link = None;
     // A list stays within its sentence, and has no other words. A doubt needs neither.
     let mut may_be_list = true;
@@ -186,7 +109,7 @@ fn strip_link(text: &str) -> Option<(Link, &str)> {
         rest = rest.trim_start_matches(' ');
         let unbracketed = strip_phrase(rest, &["(", "\\text{"]).unwrap_or(rest).trim_start();
         let doubt = strip_phrase(unbracketed, OR).or_else(|| strip_phrase(unbracketed, DOUBTS));
-        if let Some(after) = doubt.or_else(|| rest.strip_prefix('/')) {
+        if let Some(after) = doubt {
             link = Some(Link::Alternative);
             rest = after.trim_start().trim_start_matches('}');
         } else if let Some(after) =
@@ -209,15 +132,21 @@ fn strip_link(text: &str) -> Option<(Link, &str)> {
 
 /// The answer that `rest`, which follows one, puts in its place: "Wait, no, it's 18."
 pub(super) fn revision(rest: &str, reader: Reader) -> Option<Gathered<'_>> {
-    let rest = head(rest, LONGEST);
-    let (at, _) = find_phrases(rest, RETRACTIONS).next()?;
+    let rest = head(rest, LONGEST).trim_start_matches(|c: char| !c.is_alphanumeric());
+    // Within a clause, as in "A is actually larger" or A不对, the words are about something else.
+    let starts_clause =
+        |at: usize| !rest[..at].trim_end_matches(' ').ends_with(char::is_alphanumeric);
+    let (at, _) = find_phrases(rest, RETRACTIONS).find(|&(at, _)| starts_clause(at))?;
     let revised = find_phrases(&rest[at..], REVISIONS).filter_map(|(_, text)| {
         let reading = reader.leading(text.trim_start_matches([',', ':', ' ']))?;
         // Only the end of the response is a last word. Elsewhere this is a step of a check.
         let is_last = !reading.rest.contains(char::is_alphanumeric);
         is_last.then_some(reading)
     });
-    let is_stated =
-        |reading: &Reading| !reader.reads_words() || reading.answer.text.split(' ').count() <= 3;
-    revised.last().filter(is_stated).map(|reading| gather(reading, reader))
+    // Any words at all would pass for another answer in words, unless that is a yes or a no.
+    let is_answer = |reading: &Reading| match &reading.answer.meaning {
+        Meaning::Words(words) => is_polar(words),
+        _ => true,
+    };
+    revised.filter(is_answer).last().map(|reading| gather(reading, reader))
 }

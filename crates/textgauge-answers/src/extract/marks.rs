@@ -4,8 +4,12 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 
+use crate::phrases::{
+    ADVERBS, CHOOSERS, CONDITIONS, DISOWNING, FINAL, NEGATIONS, PRAISE, QUALIFIERS,
+    TENTATIVE_VERBS, VERBS,
+};
 use crate::scan::{
-    first_line, has_phrase, head, is_letter, last_sentence, offset_in, strip_last_phrase,
+    first_line, has_phrase, is_han, is_letter, last_sentence, offset_in, strip_last_phrase,
     strip_phrase, tail,
 };
 
@@ -31,7 +35,7 @@ pub(super) enum Form {
 /// How surely a mark gives the final answer. A later mark overrides a surer one only as a correction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Weight {
-    /// "If so, the answer would be 18"
+    /// "The answer would be 18"
     Tentative,
     Plain,
     /// "The final answer is 18"
@@ -51,39 +55,59 @@ pub(super) struct Mark<'a> {
     pub(super) rest: &'a str,
 }
 
+impl<'a> Mark<'a> {
+    /// The mark between the texts `before` and `rest`.
+    pub(super) fn new(form: Form, weight: Weight, before: &str, rest: &'a str) -> Self {
+        Self { form, weight, start: before.len(), rest }
+    }
+
+    /// The mark, but only tentative if its sentence in `text` sets a condition. That takes a search,
+    /// so it is left until there are two marks to choose from.
+    pub(super) fn weighed_in(self, text: &str) -> Self {
+        const LONGEST_CONDITION: usize = 120;
+        let lead_in = || last_sentence(tail(&text[..self.start], LONGEST_CONDITION));
+        let is_conditional = self.form == Form::Statement && has_phrase(lead_in(), CONDITIONS);
+        Self { weight: if is_conditional { Weight::Tentative } else { self.weight }, ..self }
+    }
+}
+
 /// What a mark is found by.
 #[derive(Clone, Copy)]
 enum Cue {
-    /// The word "answer", without the letter whose case varies.
+    /// The word "answer", without its first letter, whose case varies.
     Answer,
     /// "Option" or "choice", likewise.
     Option,
+    FinalResult,
+    /// As in "I would choose B".
+    Choose,
     Box,
     Hashes,
-    /// "B is correct"
+    /// As in "B is correct".
     IsCorrect,
     ChineseAnswer,
     ChineseChoice,
-    /// A model that goes on to make up the next question.
+    /// A model goes on to make up the next question.
     NextQuestion,
 }
 
+/// The search is fast while few of these start as ordinary words do.
 const CUES: [(&str, Cue); 20] = [
     ("nswer", Cue::Answer),
     ("NSWER", Cue::Answer),
-    ("ption is", Cue::Option),
-    ("ption:", Cue::Option),
-    ("hoice is", Cue::Option),
-    ("hoice:", Cue::Option),
+    ("ption", Cue::Option),
+    ("hoice", Cue::Option),
     ("\\boxed", Cue::Box),
     ("\\fbox", Cue::Box),
     ("####", Cue::Hashes),
-    ("is correct", Cue::IsCorrect),
-    ("is the correct", Cue::IsCorrect),
-    ("is the best", Cue::IsCorrect),
+    ("correct", Cue::IsCorrect),
     ("正确", Cue::IsCorrect),
+    ("符合题意", Cue::IsCorrect),
+    ("inal result", Cue::FinalResult),
+    ("choose", Cue::Choose),
     ("答", Cue::ChineseAnswer),
     ("最终结果", Cue::ChineseAnswer),
+    ("最終結果", Cue::ChineseAnswer),
     ("选", Cue::ChineseChoice),
     ("選", Cue::ChineseChoice),
     ("\nQ:", Cue::NextQuestion),
@@ -97,129 +121,61 @@ static CUE_FINDER: LazyLock<AhoCorasick> = LazyLock::new(|| {
     builder.build(CUES.map(|(text, _)| text)).expect("the cues are few and short")
 });
 
-/// What may stand between "answer" and its verb.
-const QUALIFIERS: &[&str] = &[
-    "choice",
-    "option",
-    "here",
-    "to this question",
-    "to the question",
-    "to your question",
-    "to this problem",
-    "to the problem",
-    "(s)",
-];
-const VERBS: &[&str] = &[
-    "is",
-    "are",
-    "=",
-    "should be",
-    "must be",
-    "will be",
-    "has to be",
-    "seems to be",
-    "appears to be",
-    "remains",
-    "是",
-    "为",
-    "為",
-    "就是",
-    "即为",
-    "应该是",
-    "應該是",
-    "应该为",
-    "应为",
-    "應為",
-    "应是",
-    "应选",
-    "应该选",
-    "选择",
-    "选",
-    "選",
-    "等于",
-];
-const TENTATIVE_VERBS: &[&str] =
-    &["would be", "could be", "might be", "may be", "can be", "可能是", "可能为"];
-/// What may stand between the verb and the answer.
-const ADVERBS: &[&str] = &[
-    "therefore",
-    "thus",
-    "then",
-    "indeed",
-    "actually",
-    "still",
-    "simply",
-    "just",
-    "clearly",
-    "definitely",
-    "probably",
-    "most likely",
-    "likely",
-    "either",
-    "both",
-    "approximately",
-    "about",
-    "exactly",
-    "equal to",
-    "大约",
-    "约为",
-    "约",
-];
-const CONDITIONS: &[&str] =
-    &["if", "whether", "suppose", "assume", "assuming", "如果", "假设", "若"];
-/// What makes a statement one about a wrong answer.
-const DENIALS: &[&str] = &["wrong", "incorrect", "previous", "错误", "错误的", "不"];
-
 /// The marks of `text` in order, and the part of it that they belong to: all, or what precedes the
 /// next question.
 pub(super) fn find_marks(text: &str) -> (Vec<Mark<'_>>, &str) {
-    let mut marks = Vec::new();
+    let mut marks: Vec<Mark> = Vec::new();
     for found in CUE_FINDER.find_iter(text) {
         let before = &text[..found.start()];
         let after = &text[found.end()..];
-        let mark = |form, weight, rest| Mark { form, weight, start: found.start(), rest };
-        marks.extend(match CUES[found.pattern()].1 {
+        let mark = match CUES[found.pattern()].1 {
             Cue::Answer => before.strip_suffix(['a', 'A']).and_then(|before| named(before, after)),
-            Cue::Option => chosen_option(text, found.start()),
-            Cue::Box => Some(mark(Form::Box, Weight::Boxed, after)),
-            Cue::Hashes => {
-                (!after.starts_with('#')).then(|| mark(Form::Hashes, Weight::Boxed, after))
-            }
-            Cue::IsCorrect => approved_option(text, before),
+            Cue::Option => before.strip_suffix(is_letter).and_then(|before| praised(before, after)),
+            Cue::FinalResult => statement(before, after, Weight::Plain),
+            Cue::Choose => strip_last_phrase(before, CHOOSERS)
+                .map(|before| Mark::new(Form::Statement, Weight::Tentative, before, after)),
+            Cue::Box => Some(Mark::new(Form::Box, Weight::Boxed, before, after)),
+            Cue::Hashes => hashes(before, after),
+            Cue::IsCorrect => approved(text, before),
             Cue::ChineseAnswer => chinese_answer(before, after),
             Cue::ChineseChoice => chinese_choice(before, after),
             Cue::NextQuestion if marks.is_empty() => None,
             Cue::NextQuestion => {
                 for mark in &mut marks {
-                    let mark: &mut Mark = mark;
                     mark.rest = &before[offset_in(text, mark.rest).min(before.len())..];
                 }
                 return (marks, before);
             }
-        });
+        };
+        marks.extend(mark);
     }
     (marks, text)
 }
 
+/// `####` before a number or on the last line. Elsewhere it starts a heading of Markdown.
+fn hashes<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
+    // Stopping at the next one keeps a line that is full of them from being searched again and again.
+    let line = first_line(after.split('#').next()?);
+    let is_last = after[line.len()..].trim_start().is_empty();
+    let is_number = line.contains(char::is_numeric) && !line.contains(char::is_alphabetic);
+    (is_last || is_number).then(|| Mark::new(Form::Hashes, Weight::Boxed, before, after))
+}
+
 /// The mark that the word "answer" makes between `before` and `after`.
 fn named<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
-    let unqualified =
-        strip_last_phrase(before, &["final ", "final_", "final", "最终", "最終", "最后"]);
-    let before = unqualified.unwrap_or(before);
-    let requested =
-        |form, rest| Mark { form, weight: Weight::Requested, start: before.len(), rest };
+    let (before, weight) = match strip_last_phrase(before, FINAL) {
+        Some(before) => (before, Weight::Final),
+        None => (before, Weight::Plain),
+    };
     if before.ends_with('<') {
-        return after.strip_prefix('>').map(|rest| requested(Form::Tag, rest));
+        return Some(Mark::new(Form::Tag, Weight::Requested, before, after.strip_prefix('>')?));
     }
     if before.ends_with(['"', '\''])
         && let Some(rest) = after.strip_prefix(['"', '\''])
     {
-        return rest.trim_start().strip_prefix(':').map(|rest| requested(Form::Field, rest));
+        let value = rest.trim_start().strip_prefix(':')?;
+        return Some(Mark::new(Form::Field, Weight::Requested, before, value));
     }
-    if before.ends_with(is_letter) {
-        return None;
-    }
-    let weight = if unqualified.is_some() { Weight::Final } else { Weight::Plain };
     statement(before, after.strip_prefix('s').unwrap_or(after), weight)
 }
 
@@ -228,108 +184,62 @@ fn skip_emphasis(text: &str) -> &str {
 }
 
 /// The mark that a noun such as "answer" makes, if a verb or a colon follows it.
-fn statement<'a>(before: &str, after: &'a str, mut weight: Weight) -> Option<Mark<'a>> {
+fn statement<'a>(before: &str, after: &'a str, weight: Weight) -> Option<Mark<'a>> {
     let lead_in = before.trim_end_matches([' ', '*', '#', '_']);
-    if strip_last_phrase(lead_in, DENIALS).is_some() {
+    if strip_last_phrase(lead_in, DISOWNING).is_some() {
         return None;
     }
     let after = skip_emphasis(after);
     let after = strip_phrase(after, QUALIFIERS).map_or(after, skip_emphasis);
-    let is_heading = || lead_in.is_empty() || lead_in.ends_with('\n');
-    let (mut form, mut rest) = if let Some(rest) = strip_phrase(after, VERBS) {
-        (Form::Statement, rest)
+    let is_heading =
+        after.starts_with(['\n', '\r']) && (lead_in.is_empty() || lead_in.ends_with('\n'));
+    let mut mark = if let Some(rest) = strip_phrase(after, VERBS) {
+        Mark::new(Form::Statement, weight, before, rest)
     } else if let Some(rest) = strip_phrase(after, TENTATIVE_VERBS) {
-        weight = Weight::Tentative;
-        (Form::Statement, rest)
-    } else if after.starts_with([':', '】']) || after.starts_with(['\n', '\r']) && is_heading() {
-        (Form::Label, after.trim_start_matches('】'))
+        Mark::new(Form::Statement, Weight::Tentative, before, rest)
+    } else if after.starts_with([':', '】']) || is_heading {
+        Mark::new(Form::Label, weight, before, after.trim_start_matches('】'))
     } else {
         return None;
     };
     loop {
-        let next = rest.trim_start_matches([' ', ',']);
-        if let Some(after_colon) = skip_emphasis(next).strip_prefix(':') {
-            form = Form::Label;
-            // Bold marks that touch the colon close the label, and do not open the answer.
-            rest = after_colon
-                .strip_prefix("** ")
-                .or(after_colon.strip_prefix("**\n"))
-                .unwrap_or(after_colon);
-            rest = rest.strip_prefix(" }").or(rest.strip_prefix('}')).unwrap_or(rest);
-        } else if let Some(after_adverb) =
-            strip_phrase(next, ADVERBS).filter(|it| !it.starts_with('.'))
-        {
-            rest = after_adverb;
+        let next = mark.rest.trim_start_matches([' ', ',']);
+        if let Some(rest) = skip_emphasis(next).strip_prefix(':') {
+            mark.form = Form::Label;
+            mark.rest = strip_phrase(rest, &["** ", "**\n", "**\r", "}", " }"]).unwrap_or(rest);
+        } else if let Some(rest) = strip_phrase(next, ADVERBS).filter(|it| !it.starts_with('.')) {
+            mark.rest = rest;
         } else {
-            break;
+            return Some(mark);
         }
     }
-    Some(Mark { form, weight, start: before.len(), rest })
 }
 
-impl Mark<'_> {
-    /// The weight, once the sentence that leads to the mark in `text` is known to set no condition.
-    pub(super) fn weight_in(&self, text: &str) -> Weight {
-        const LONGEST_CONDITION: usize = 120;
-        let is_conditional =
-            || has_phrase(last_sentence(tail(&text[..self.start], LONGEST_CONDITION)), CONDITIONS);
-        if self.form == Form::Statement && is_conditional() {
-            Weight::Tentative
-        } else {
-            self.weight
-        }
-    }
-
-    /// Whether `####` gives an answer here, and is no heading of Markdown.
-    pub(super) fn ends_text_or_is_number(&self) -> bool {
-        let line = first_line(head(self.rest, 200));
-        self.rest[line.len()..].trim_start().is_empty() || !line.contains(char::is_alphabetic)
-    }
+/// "The best option is B", around the noun.
+fn praised<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
+    strip_last_phrase(before.trim_end(), PRAISE)?;
+    statement(before, after.strip_prefix('s').unwrap_or(after), Weight::Plain)
 }
 
-/// "The correct option is B", where `at` is within the noun.
-fn chosen_option(text: &str, at: usize) -> Option<Mark<'_>> {
-    let before = text[..at].strip_suffix(['o', 'O', 'c', 'C'])?;
-    let praise = ["correct", "right", "best", "closest", "appropriate", "likely", "final", "my"];
-    strip_last_phrase(before.trim_end(), &praise)?;
-    statement(before, text[at..].trim_start_matches(is_letter), Weight::Plain)
-}
-
-/// "Option B is correct", where `before` ends with the letter.
-fn approved_option<'a>(text: &'a str, before: &str) -> Option<Mark<'a>> {
-    let before = strip_last_phrase(before, &["是", "选项", "项", "说法"]).unwrap_or(before);
-    let label = before.trim_end_matches([' ', '*', ')']);
-    let lead_in = label.trim_end_matches(|c: char| c.is_ascii_uppercase());
-    let is_letter_alone =
-        (1..=4).contains(&(label.len() - lead_in.len())) && !lead_in.ends_with(is_letter);
-    // The whole of a list counts, as in "A and C".
-    let is_listed = |c: char| c.is_ascii_uppercase() || matches!(c, '、' | '和');
-    let start = lead_in.len() - split_tail_len(tail(lead_in, 40), is_listed);
-    is_letter_alone.then(|| Mark {
-        form: Form::Statement,
-        weight: Weight::Tentative,
-        start,
-        rest: &text[start..],
-    })
-}
-
-fn split_tail_len(text: &str, wanted: impl Fn(char) -> bool) -> usize {
-    text.len() - text.trim_end_matches(wanted).len()
+/// "B is correct" and A、C正确, where `before` is the part of `text` before the last word.
+fn approved<'a>(text: &'a str, before: &str) -> Option<Mark<'a>> {
+    let subject = match strip_last_phrase(before, &["is ", "is the ", "是"]) {
+        Some(subject) => subject,
+        None if text[before.len()..].starts_with(is_han) => before,
+        None => return None,
+    };
+    let letters = subject.trim_end_matches([' ', '*', ')', '选', '项']);
+    let lead_in =
+        letters.trim_end_matches(|c: char| c.is_ascii_uppercase() || matches!(c, '、' | '和'));
+    let has_letters = lead_in.len() < letters.len() && !lead_in.ends_with(is_letter);
+    has_letters
+        .then(|| Mark::new(Form::Statement, Weight::Tentative, lead_in, &text[lead_in.len()..]))
 }
 
 /// 答案是, 答: and 最终结果为, where `after` follows 答 or 结果.
 fn chinese_answer<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
     match after.strip_prefix('案') {
-        Some(after) => named(before.trim_end_matches(is_letter), after).or_else(|| {
-            // The verb may be left out before a letter: 答案B.
-            let is_letter_next = after.trim_start().starts_with(|c: char| c.is_ascii_uppercase());
-            is_letter_next.then_some(Mark {
-                form: Form::Statement,
-                weight: Weight::Plain,
-                start: before.len(),
-                rest: after,
-            })
-        }),
+        Some(after) => named(before, after).or_else(|| bare_letter(before, after)),
         // 解答 heads the working, and not its result.
         None if before.ends_with('解') => None,
         None => statement(before, after, Weight::Plain),
@@ -339,14 +249,16 @@ fn chinese_answer<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
 /// 故选B and 正确选项是B, where `after` follows 选.
 fn chinese_choice<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
     if let Some(after) = after.strip_prefix(['项', '項']) {
-        strip_last_phrase(before, &["正确", "正确的", "正確", "正確的", "最佳", "合适的"])?;
-        return statement(before, after, Weight::Plain);
+        return praised(before, after);
     }
-    let rest = after.trim_start_matches(['择', '擇']).trim_start_matches([':', ' ']);
-    let is_denied =
-        strip_last_phrase(before, &["不", "不能", "不应", "不应该", "误", "错"]).is_some();
-    let names_letter =
-        rest.trim_start_matches(['(', '*', '$']).starts_with(|c: char| c.is_ascii_uppercase());
-    let mark = Mark { form: Form::Statement, weight: Weight::Plain, start: before.len(), rest };
-    (!is_denied && (names_letter || rest.starts_with("选项"))).then_some(mark)
+    let rest = after.trim_start_matches(['择', '擇', ':', ' ']);
+    let rest = strip_phrase(rest, &["选项", "選項"]).unwrap_or(rest);
+    bare_letter(before, rest).filter(|_| strip_last_phrase(before, NEGATIONS).is_none())
+}
+
+/// Chinese needs no verb before the letter of an option: 答案B.
+fn bare_letter<'a>(before: &str, rest: &'a str) -> Option<Mark<'a>> {
+    let next = rest.trim_start_matches([' ', '(', '*', '$']);
+    let is_capital = next.starts_with(|c: char| c.is_ascii_uppercase());
+    is_capital.then(|| Mark::new(Form::Statement, Weight::Plain, before, rest))
 }

@@ -69,7 +69,9 @@ fn split_whole(text: &str, commas: Commas) -> (&str, &str) {
     if (1..=3).contains(&first.len()) && !first.starts_with('0') {
         loop {
             let groups = |after: &&str| {
-                commas == Commas::MayGroupDigits && groups_digits(up_to(text, rest), ',', after)
+                // No item of a tuple starts as the 000 of (70,000) does.
+                let may_group = commas == Commas::MayGroupDigits || after.starts_with('0');
+                may_group && groups_digits(up_to(text, rest), ',', after)
             };
             let has_three_digits = |after: &&str| split_digits(after).0.len() == 3;
             let mut separated = SEPARATORS.iter().filter_map(|mark| rest.strip_prefix(mark));

@@ -13,8 +13,9 @@ mod units;
 mod value;
 
 pub(crate) use functions::is_name_in_formulas;
-pub(crate) use lexer::{Letters, spelling};
+pub(crate) use lexer::{Letters, looks_like_variables, spelling};
 pub(crate) use literal::{Commas, is_superscript, literal_len};
+pub(crate) use parser::DEEPEST;
 use parser::Parser;
 use scalar::Scalar;
 use units::Unit;

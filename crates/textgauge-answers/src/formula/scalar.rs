@@ -205,9 +205,9 @@ impl Scalar {
 
     /// The real constant other than 0 that turns `other` into this, if there is one.
     pub(super) fn factor_over(&self, other: &Self) -> Option<f64> {
-        let factor = self.at(0).fdiv(other.at(0));
-        let scaled = other.times(&Self::Constant(factor))?;
-        (factor.re.is_normal() && self.equals(&scaled)).then_some(factor.re)
+        let mut quotients = (0..POINTS.len()).map(|point| self.at(point).fdiv(other.at(point)));
+        let factor = quotients.find(|quotient| quotient.re.is_normal()).map_or(1.0, |it| it.re);
+        self.equals(&other.times(&Self::Constant(factor.into()))?).then_some(factor)
     }
 
     /// Whether this constant has endless decimals, of which `rounded` gives the first.

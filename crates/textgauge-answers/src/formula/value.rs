@@ -1,5 +1,7 @@
 //! What a formula stands for, and when two stand for the same.
 
+use std::slice;
+
 use super::scalar::Scalar;
 
 #[derive(Clone, Debug)]
@@ -126,16 +128,28 @@ impl Value {
             (Inequality { excess, is_strict }, Inequality { excess: other, is_strict: wanted }) => {
                 is_strict == wanted && excess.factor_over(other).is_some_and(|factor| factor > 0.0)
             }
-            _ => match (self.coordinates(), expected.coordinates(), self, expected) {
-                (Some(items), Some(others), ..) => match_in_order(items, others),
-                (.., List(items) | Set(items), _) => {
-                    match_as_sets(items, std::slice::from_ref(expected))
-                }
-                (.., List(others) | Set(others)) => {
-                    match_as_sets(std::slice::from_ref(self), others)
-                }
-                _ => false,
-            },
+            _ => self.matches_in_another_form(expected),
+        }
+    }
+
+    /// A point may be written in several ways, and a set of one item as that item.
+    fn matches_in_another_form(&self, expected: &Self) -> bool {
+        // The roots 1, 2 are not the interval (1, 2), but x = 1, y = 2 is that point.
+        let is_unordered =
+            matches!(expected, Self::List(items) if !matches!(items[..], [Self::Equation(_), ..]));
+        if !is_unordered
+            && let Some((items, others)) = self.coordinates().zip(expected.coordinates())
+        {
+            return match_in_order(items, others);
+        }
+        match (self, expected) {
+            (Self::List(items) | Self::Set(items), _) => {
+                match_as_sets(items, slice::from_ref(expected))
+            }
+            (_, Self::List(others) | Self::Set(others)) => {
+                match_as_sets(slice::from_ref(self), others)
+            }
+            _ => false,
         }
     }
 

@@ -2,169 +2,153 @@
 
 use super::Reading;
 use crate::answer::Answer;
+use crate::phrases::{AFTER_LETTER, AFTER_OPTION, BEFORE_LETTER, CHOOSING, NEGATIONS, OR, REASONS};
 use crate::scan::{
-    ends_clause, find_phrases, first_line, is_han, is_letter, last_line, last_sentence, offset_in,
-    split_while, strip_last_phrase, strip_phrase, tail,
+    ends_clause, first_line, first_sentence, has_phrase, head, is_han, is_letter, last_line,
+    last_sentence, offset_in, split_while, strip_last_phrase, strip_phrase, tail, up_to,
 };
 
-/// What may stand before a letter.
-const OPENERS: &[&str] = &[
-    " ", "\n", "\r", "*", "$", "\"", "'", "`", "_", "“", "{", "\\(", "\\[", "\\boxed", "\\textbf",
-    "\\text", "\\mathbf", "\\mathrm", "options", "option", "choices", "choice", "letter", "选项",
-    "選項",
-];
-
-/// Words that show that the A or the I before them is an option, and no article or pronoun.
-const AFTER_OPTIONS: &[&str] =
-    &["and", "or", "is", "because", "since", "as", "which", "given", "based", "for", "with"];
-
-/// Words after which a letter that ends the response is a choice.
-const CHOOSING: &[&str] = &[
-    "is",
-    "be",
-    "it's",
-    "think",
-    "choose",
-    "pick",
-    "select",
-    "say",
-    "guess",
-    "go with",
-    "option",
-    "choice",
-    "so",
-    "therefore",
-    "thus",
-    "是",
-    "为",
-    "為",
-    "选",
-    "選",
-    "选项",
-    "所以",
-];
+const OPENING_BRACKETS: [char; 5] = ['(', '[', '<', '【', '「'];
 
 /// The most bytes of a last sentence that is searched for a letter.
-const LONGEST_SENTENCE: usize = 400;
+const LONGEST_SENTENCE: usize = 200;
 
 /// One letter, or several that are written together, as in ABD.
-pub(super) fn leading(mut text: &str) -> Option<Reading<'_>> {
-    let mut is_bracketed = false;
-    loop {
-        if let Some(rest) = text.strip_prefix(['(', '[', '【', '「']) {
-            is_bracketed = true;
-            text = rest;
-        } else if let Some(rest) = strip_phrase(text, OPENERS) {
-            text = rest;
-        } else {
-            break;
-        }
-    }
-    let (word, after) = split_while(text, is_letter);
-    let mut letters = letters_of(word)?;
-    let mut rest = after.trim_start_matches([')', ']', '】', '」', '}', '*', '$', '"', '`', '”']);
-    rest = strip_phrase(rest, &["\\)", "\\]", "'", "选项", "项", "項"])
-        .filter(|it| !it.starts_with(is_letter))
-        .unwrap_or(rest);
+pub(super) fn leading(text: &str) -> Option<Reading<'_>> {
+    let start = skip_opening(text);
+    let (word, after) = split_while(start, is_letter);
+    let letters = letters_of(word)?;
+    let rest = skip_closing(after);
+    let is_capital = word.starts_with(char::is_uppercase);
     let is_closed = rest.len() < after.len();
 
-    let is_capital = word.starts_with(char::is_uppercase);
     let stands_alone = if is_closed {
-        is_capital || is_bracketed || ends_clause(rest)
+        is_capital || up_to(text, start).contains(OPENING_BRACKETS) || ends_clause(rest)
+    } else if is_capital && let Some((others, rest)) = spaced_letters(rest) {
+        return Some(Reading { answer: Answer::of_choices(letters | others), rest });
     } else if is_capital && word.len() == 1 {
         is_capital_an_option(word, rest)
     } else {
-        let is_abbreviation = rest.strip_prefix('.').is_some_and(|it| it.starts_with(is_letter));
-        (ends_clause(rest) || rest.starts_with(is_han)) && !is_abbreviation
+        ends_clause(rest) || rest.starts_with(is_han)
     };
-    if !is_closed && is_capital {
-        // Letters with only spaces between them, as in "A C D".
-        let (spaced, after) = split_while(rest, |c| c == ' ' || c.is_ascii_uppercase());
-        let each: Option<Vec<_>> = spaced.split_whitespace().map(letters_of).collect();
-        if let Some(each) = each.filter(|_| ends_clause(after)) {
-            letters = each.into_iter().fold(letters, |all, more| all | more);
-            rest = after;
+    stands_alone.then(|| Reading { answer: Answer::of_choices(letters), rest })
+}
+
+/// The letter that follows an option's text, as in "Paris (B)", at the end of the first sentence.
+pub(super) fn after_its_text(text: &str) -> Option<Reading<'_>> {
+    let sentence = first_sentence(head(text, LONGEST_SENTENCE));
+    let (before, _) = sentence.trim_end_matches('*').strip_suffix(')')?.rsplit_once('(')?;
+    // Without a space, the brackets are those of a function: P(B).
+    let is_label = before.ends_with(|c| c == ' ' || is_han(c));
+    let is_firm = !has_phrase(before, NEGATIONS) && !has_phrase(before, OR);
+    leading(&text[before.len()..]).filter(|_| is_label && is_firm)
+}
+
+fn skip_opening(mut text: &str) -> &str {
+    let opens =
+        |c: char| c.is_whitespace() || OPENING_BRACKETS.contains(&c) || "*$\"'`_“{".contains(c);
+    loop {
+        text = text.trim_start_matches(opens);
+        match strip_phrase(text, BEFORE_LETTER) {
+            Some(rest) => text = rest,
+            None => return text,
         }
     }
-    stands_alone.then(|| Reading { answer: Answer::of_choices(letters), rest })
+}
+
+fn skip_closing(text: &str) -> &str {
+    let rest = text.trim_start_matches([')', ']', '>', '】', '」', '}', '*', '$', '"', '`', '”']);
+    // The apostrophe of "I'm" is no quote.
+    let after_quote = rest.strip_prefix('\'').filter(|it| !it.starts_with(is_letter));
+    after_quote.or_else(|| strip_phrase(rest, AFTER_LETTER)).unwrap_or(rest)
+}
+
+/// The further letters of a clause such as "A C D", and the text after them.
+fn spaced_letters(text: &str) -> Option<(u32, &str)> {
+    let (spaced, rest) = split_while(text, |c| c == ' ' || c.is_ascii_uppercase());
+    let letters =
+        spaced.split_whitespace().try_fold(0, |all, word| Some(all | letters_of(word)?))?;
+    (letters != 0 && ends_clause(rest)).then_some((letters, rest))
 }
 
 /// A bit for each letter of `word`, if it is one letter, or different capitals from A to J.
 fn letters_of(word: &str) -> Option<u32> {
+    let is_run = !word.is_empty() && word.bytes().all(|letter| matches!(letter, b'A'..=b'J'));
+    if word.len() != 1 && !is_run {
+        return None;
+    }
     let bit = |letter: u8| 1 << (letter.to_ascii_uppercase() - b'A');
     let letters = word.bytes().fold(0_u32, |letters, letter| letters | bit(letter));
-    let is_run = word.bytes().all(|letter| matches!(letter, b'A'..=b'J'));
-    let are_different = letters.count_ones() as usize == word.len();
-    (word.len() == 1 || letters != 0 && is_run && are_different).then_some(letters)
+    (letters.count_ones() as usize == word.len()).then_some(letters)
 }
 
 /// Whether a capital before `rest` is an option, and not part of "B12", "T-cell" or "I think".
 fn is_capital_an_option(capital: &str, rest: &str) -> bool {
     match rest.as_bytes() {
         [b'0'..=b'9' | b'_' | b'^' | b'\'' | b'=' | b'+', ..] | [b' ', b'=' | b'+', ..] => false,
-        [b'-' | b'.', next, ..] if next.is_ascii_lowercase() => false,
+        [b'-', b'a'..=b'z', ..] => false,
         [b' ', b'a'..=b'z', ..] if matches!(capital, "A" | "I") => {
-            strip_phrase(&rest[1..], AFTER_OPTIONS).is_some()
+            strip_phrase(&rest[1..], AFTER_OPTION).is_some()
         }
         _ => true,
     }
 }
 
-/// Where a response that marks no answer names an option: as its first or last line, or in its
-/// last sentence. A letter anywhere else is part of the reasoning, and taking it would be a guess.
-pub(super) fn unmarked(text: &str) -> Vec<&str> {
+/// Where a response that marks no answer names an option: in its last sentence, or as its first or
+/// last line. A letter anywhere else is part of the reasoning, and taking it would be a guess.
+pub(super) fn unmarked(text: &str) -> Option<&str> {
     let text = text.trim();
-    let concluding = concluding(text);
-    if !concluding.is_empty() {
-        return concluding;
-    }
-    let last = last_line(text);
-    let before_last = text[..offset_in(text, last)].trim_end();
-    let after_first = text[first_line(text).len()..].trim_start();
-    // Labels on neighbouring lines are a list of the options, and no choice among them.
-    if is_labelled(text) && !is_labelled(after_first) {
-        vec![text]
-    } else if is_labelled(last)
-        && (leading(last).is_some_and(|it| it.rest.len() <= 1)
-            || !before_last.lines().any(is_labelled))
-        && !is_labelled(last_line(before_last))
-    {
-        vec![last]
-    } else {
-        Vec::new()
-    }
+    concluding(text).or_else(|| opening_label(text)).or_else(|| closing_label(text))
 }
 
-/// Whether `line` starts as "B", "B. Paris" or "(B) Paris" do.
-fn is_labelled(line: &str) -> bool {
-    leading(line).is_some_and(|Reading { rest, .. }| {
-        let label = &line[..offset_in(line, rest)];
-        let is_set_off = !label.ends_with(is_letter) || rest.starts_with([':', '/']);
-        is_set_off
-            || ends_clause(rest)
-            || strip_phrase(rest.trim_start(), &["because", "-"]).is_some()
+/// The option that the last sentence chooses, as in "I think B" or "the closest is (A), 5 m".
+fn concluding(text: &str) -> Option<&str> {
+    let body = text.trim_end_matches(['.', '。', '!', '*']);
+    let sentence = last_sentence(tail(body, LONGEST_SENTENCE));
+    let capitals = sentence.match_indices(|c: char| c.is_ascii_uppercase()).rev();
+    capitals.map(|(at, _)| sentence.split_at(at)).find_map(|(before, place)| {
+        let lead_in = before.trim_end_matches([' ', ',', ':', '(', '*', '$']);
+        let subject =
+            strip_last_phrase(lead_in, CHOOSING).filter(|_| !before.ends_with(is_letter))?;
+        let rest = leading(place)?.rest;
+        let is_bracketed = up_to(place, rest).ends_with(')');
+        let is_denied = strip_last_phrase(subject.trim_end(), NEGATIONS).is_some();
+        // A sentence that is cut short after "(B) is not" has chosen nothing.
+        let is_finished = body.len() < text.len() || rest.is_empty();
+        let is_chosen = !is_denied && is_finished && (ends_clause(rest) || is_bracketed);
+        is_chosen.then(|| &text[offset_in(text, place)..])
     })
 }
 
-/// The options that the last sentence chooses, as in "I think B" or "the closest is (A), 5 m".
-fn concluding(text: &str) -> Vec<&str> {
-    let body = text.trim_end_matches(['.', '。', '!', '*']);
-    let sentence = last_sentence(tail(body, LONGEST_SENTENCE));
-    // Most last sentences have no capital that could be an option, which is quickly seen.
-    let is_lone_capital = |word: &str| {
-        word.len() <= 4 && word.starts_with(char::is_uppercase) && letters_of(word).is_some()
-    };
-    if !sentence.split(|c| !is_letter(c)).any(is_lone_capital) {
-        return Vec::new();
+/// Labels on neighbouring lines are a list of the options, and no choice among them.
+fn opening_label(text: &str) -> Option<&str> {
+    let is_list = || is_labelled(text[first_line(text).len()..].trim_start());
+    (is_labelled(text) && !is_list()).then_some(text)
+}
+
+fn closing_label(text: &str) -> Option<&str> {
+    let last = last_line(text);
+    if !is_labelled(last) {
+        return None;
     }
-    let chosen = find_phrases(sentence, CHOOSING).filter_map(|(at, rest)| {
-        let place = rest.trim_start_matches([' ', ',', ':']);
-        let reading = leading(place)?;
-        let is_bracketed = sentence[at..offset_in(sentence, reading.rest)].ends_with(')');
-        let is_denied = strip_last_phrase(sentence[..at].trim_end(), &["not", "不"]).is_some();
-        let is_capital = place.starts_with(|c: char| !c.is_ascii_lowercase())
-            || reading.rest.is_empty() && place.len() > 1;
-        (!is_denied && is_capital && (is_bracketed || ends_clause(reading.rest))).then_some(place)
-    });
-    Vec::from_iter(chosen.last().map(|place| &text[offset_in(text, place)..]))
+    let earlier = up_to(text, last).trim_end();
+    let is_letter_alone = leading(last)?.rest.len() <= 1;
+    let is_list = match is_letter_alone {
+        true => is_labelled(last_line(earlier)) && leading(last_line(earlier))?.rest.len() <= 1,
+        false => earlier.lines().any(is_labelled),
+    };
+    (!is_list).then_some(last)
+}
+
+/// Whether `line` starts as "B", "B. Paris" or "(B) Paris" do. A small letter before a text is more
+/// likely to number a part of the working.
+fn is_labelled(line: &str) -> bool {
+    let Some(Reading { rest, .. }) = leading(line) else { return false };
+    let label = up_to(line, rest);
+    if !skip_opening(label).starts_with(char::is_uppercase) {
+        return !first_line(rest).contains(char::is_alphanumeric);
+    }
+    let next = rest.trim_start_matches(' ');
+    let is_set_off = !label.ends_with(is_letter) || next.starts_with([':', '/', '-']);
+    is_set_off || ends_clause(rest) || strip_phrase(next, REASONS).is_some()
 }

@@ -5,7 +5,8 @@ use super::numerals::strip_numeral;
 use super::prose::formula_len;
 use crate::answer::{Answer, Meaning};
 use crate::formula::{Formula, Letters, measure_len, spelling};
-use crate::scan::{AND, OR, ends_clause, is_han, is_letter, split_while, strip_phrase};
+use crate::phrases::{AND, OR};
+use crate::scan::{ends_clause, is_han, is_letter, split_while, strip_phrase};
 
 /// Measure words that may follow a Chinese numeral, beside the units.
 const COUNTERS: [char; 12] =
@@ -50,7 +51,8 @@ pub(super) fn leading(text: &str, letters: Letters) -> Option<Reading<'_>> {
     }
     let (formula, after) = text.split_at(len);
     // A letter alone may be a word, as in "a multiple of 3".
-    if formula.len() == 1 && formula.starts_with(is_letter) && !ends_clause(after) {
+    let is_letter_alone = formula.len() == 1 && formula.starts_with(is_letter);
+    if is_letter_alone && (letters == Letters::MayBeUnits || !ends_clause(after)) {
         return None;
     }
     let (measured, rest) = text.split_at(len + measure_len(after));

@@ -41,7 +41,7 @@ impl Reader {
         }
     }
 
-    /// The answer that `text` starts with, as after "the answer is".
+    /// The answer that `text` starts with.
     pub(crate) fn leading(self, text: &str) -> Option<Reading<'_>> {
         match self {
             Self::Formulas(letters) => formulas::leading(text, letters),
@@ -51,12 +51,20 @@ impl Reader {
         }
     }
 
+    /// The answer in the `text` after "the answer is".
+    pub(crate) fn stated(self, text: &str) -> Option<Reading<'_>> {
+        match self {
+            Self::Choices => choices::leading(text).or_else(|| choices::after_its_text(text)),
+            _ => self.leading(text),
+        }
+    }
+
     /// Where answers may start in `text`, in which nothing marks one. They are in order, and the
     /// last counts most.
     pub(crate) fn unmarked(self, text: &str) -> Vec<&str> {
         match self {
-            Self::Formulas(_) => prose::last_formulas(text),
-            Self::Choices => choices::unmarked(text),
+            Self::Formulas(letters) => prose::last_formulas(text, letters),
+            Self::Choices => Vec::from_iter(choices::unmarked(text)),
             Self::Words => Vec::new(),
             Self::YesOrNo => Vec::from_iter(words::unmarked_polar(text)),
         }

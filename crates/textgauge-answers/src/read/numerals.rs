@@ -29,6 +29,9 @@ const TENS: [&str; 8] =
 
 /// The number in words that `text` starts with, as a formula in digits, and the text after it.
 pub(super) fn strip_numeral(text: &str) -> Option<(String, &str)> {
+    if !text.starts_with(char::is_alphabetic) {
+        return None;
+    }
     let unsigned = strip_phrase(text, &["minus ", "negative ", "负", "負"]);
     let sign = if unsigned.is_some() { "-" } else { "" };
     let text = unsigned.unwrap_or(text);

@@ -2,9 +2,14 @@
 
 use textgauge_text::punctuation::may_start_number;
 
-use crate::formula::{Commas, LONGEST, is_name_in_formulas, is_superscript, literal_len};
+use crate::formula::{
+    Commas, DEEPEST, LONGEST, Letters, is_name_in_formulas, is_superscript, literal_len,
+    looks_like_variables,
+};
+use crate::phrases::NEGATIONS;
 use crate::scan::{
-    head, is_letter, last_line, offset_in, split_at_closing_brace, split_while, tail,
+    ends_clause, head, is_letter, last_line, offset_in, split_at_closing_brace, split_while,
+    strip_last_phrase, tail, up_to,
 };
 
 /// The smallest parts of a formula, as far as they tell where it ends.
@@ -26,7 +31,7 @@ enum Piece {
 
 /// The length of the formula that `text` starts with; 0 if it starts with none.
 pub(super) fn formula_len(text: &str) -> usize {
-    // One byte more than is parsed, so that a longer formula is not taken for its start.
+    // A little more than is parsed, so that a longer formula is not taken for its start.
     let text = head(text, LONGEST + 4);
     let mut end = 0;
     let mut rest = text;
@@ -54,7 +59,7 @@ pub(super) fn formula_len(text: &str) -> usize {
             Piece::Command => true,
         };
         match piece {
-            _ if !fits => return end,
+            _ if !fits || brackets > DEEPEST => return end,
             Piece::Open => brackets += 1,
             Piece::Close => brackets -= 1,
             _ => {}
@@ -145,15 +150,20 @@ fn word_at(text: &str, last: Option<Piece>, is_spaced: bool) -> Option<(Piece, u
     let (word, rest) = split_while(text, is_letter);
     let takes_argument =
         rest.trim_start().starts_with(|c: char| !is_letter(c) && c != '.' && c != ',');
+    let is_term = last == Some(Piece::Operator) || rest.trim_start().starts_with(['+', '^']);
+    let is_english = matches!(word, "a" | "A" | "I")
+        && matches!(rest.as_bytes(), [b' ', b'a'..=b'z', b'a'..=b'z', ..])
+        && !ends_clause(rest);
     let piece = match word.len() {
         1 if word == "x" && last == Some(Piece::Number) && starts_with_digit(rest.trim_start()) => {
             Piece::Operator
         }
         1 if word == "U" && last == Some(Piece::Close) => Piece::Operator,
-        1 if !rest.starts_with('\'') => Piece::Operand,
+        1 if !is_english && !rest.starts_with('\'') => Piece::Operand,
         _ if is_name_in_formulas(word) && (takes_argument || word == "pi") => Piece::Command,
         // Variables or a unit, as in 4xy and 5cm.
         2 | 3 if last == Some(Piece::Number) && !is_spaced => Piece::Operand,
+        2 | 3 if is_term && looks_like_variables(word) => Piece::Operand,
         _ => return None,
     };
     Some((piece, word.len()))
@@ -180,31 +190,36 @@ fn delimited_len(text: &str) -> Option<usize> {
     Some(2 + text[2..].find(close)? + close.len())
 }
 
-/// Where each formula starts in the last line of `text` that has one.
-pub(super) fn last_formulas(text: &str) -> Vec<&str> {
-    let is_sign = |c: char| c.is_ascii_digit() || matches!(c, 'π' | '½' | '⅓' | '⅔' | '¼' | '¾');
-    let Some(last_sign) = text.rfind(is_sign).or_else(|| text.rfind(['$', '\\'])) else {
-        return Vec::new();
+/// Where each formula starts in the last line of `text` that has one. One that is denied, as in
+/// "3 and not 4", is left out.
+pub(super) fn last_formulas(text: &str, letters: Letters) -> Vec<&str> {
+    // Where a number is asked for, mathematics without one is no candidate.
+    let is_sign = |c: char| match c {
+        '0'..='9' | 'π' | '½' | '⅓' | '⅔' | '¼' | '¾' => true,
+        '$' | '\\' => letters == Letters::Variables,
+        _ => false,
     };
-    let line = last_line(tail(&text[..last_sign], LONGEST / 2));
+    let Some(last_sign) = text.rfind(is_sign) else { return Vec::new() };
+    // The line that closes a display has no formula of its own.
+    let before_sign = text[..last_sign].trim_end_matches(|c: char| c.is_whitespace() || c == '$');
+    let is_closing = !text[last_sign..].starts_with(char::is_numeric);
+    let line =
+        last_line(tail(if is_closing { before_sign } else { &text[..last_sign] }, LONGEST / 2));
     let mut rest = &text[offset_in(text, line)..];
     let mut starts = Vec::new();
     while let Some(first) = rest.chars().next().filter(|_| offset_in(text, rest) <= last_sign) {
-        let before = &text[..offset_in(text, rest)];
+        let before = up_to(text, rest);
         let is_hyphen = first == '-' && !may_start_number(before);
         let len = if first == ' ' || is_hyphen { 0 } else { formula_len(rest) };
-        let formula = &rest[..len];
-        if formula.contains(is_sign) || len > 1 && formula.contains(['$', '\\']) {
+        let is_denied = || strip_last_phrase(before.trim_end(), NEGATIONS).is_some();
+        if rest[..len].contains(is_sign) && !is_denied() {
             starts.push(rest);
         }
         rest = match len {
             0 if is_letter(first) => after_word(rest),
             0 => &rest[first.len_utf8()..],
-            _ => &rest[len..],
+            _ => after_unit(&rest[len..]),
         };
-        if len > 0 && rest.starts_with(' ') && rest[1..].starts_with(is_letter) {
-            rest = after_unit(rest);
-        }
     }
     starts
 }
@@ -214,8 +229,8 @@ fn after_word(text: &str) -> &str {
     split_while(text, |c| c.is_ascii_alphanumeric() || c == '^').1
 }
 
-/// What follows a unit such as `m^2` or `m/s^2`, which would pass for a formula of its own.
+/// `text` without a unit such as `m^2` or `m/s^2`, which would pass for a formula of its own.
 fn after_unit(text: &str) -> &str {
-    let (_, rest) = split_while(&text[1..], |c| is_letter(c) || c == '/');
+    let (_, rest) = split_while(text.trim_start_matches(' '), |c| is_letter(c) || c == '/');
     if rest.starts_with('^') { after_word(rest) } else { text }
 }

@@ -6,33 +6,11 @@ use textgauge_text::{Normalizer, punctuation};
 use super::Reading;
 use crate::answer::{Answer, Meaning};
 use crate::formula::LONGEST;
+use crate::phrases::{BEFORE_POLAR, OR, POLAR, REASONS, REMARKS};
 use crate::scan::{
-    OR, find_phrases, first_sentence, has_phrase, head, is_han, last_sentence, strip_last_phrase,
-    strip_phrase, tail, up_to,
+    find_phrases, first_sentence, has_phrase, head, is_han, last_sentence, offset_in,
+    strip_last_phrase, strip_phrase, tail, up_to,
 };
-
-/// The answers to a question of yes or no. A phrase stands before any that it starts with.
-const POLAR: &[&str] = &[
-    "yes",
-    "no",
-    "true",
-    "false",
-    "valid",
-    "invalid",
-    "是的",
-    "是",
-    "否",
-    "不是",
-    "正确",
-    "不正确",
-    "错误",
-    "对",
-    "不对",
-    "错",
-];
-
-/// What starts the reason that follows an answer.
-const REASONS: &[&str] = &["because", "since", ", as", ", which", "因为", "因為"];
 
 /// Commands that only choose a font.
 const FONTS: [&str; 6] = ["\\textbf", "\\textit", "\\text", "\\mathrm", "\\mathbf", "\\mbox"];
@@ -50,6 +28,9 @@ pub(super) fn enclosed(text: &str) -> Option<Answer> {
 /// The rest of the sentence, up to any reason.
 pub(super) fn leading(text: &str) -> Option<Reading<'_>> {
     let text = text.trim_start();
+    if strip_phrase(text, REMARKS).is_some() {
+        return None;
+    }
     let sentence = first_sentence(head(text, LONGEST));
     let in_bold = sentence.strip_prefix("**").and_then(|rest| rest.split_once("**"));
     let end = match in_bold.filter(|(_, rest)| !has_phrase(rest, OR) && !rest.contains("**")) {
@@ -73,16 +54,16 @@ pub(super) fn leading_polar(text: &str) -> Option<Reading<'_>> {
     (is_set_off && !takes_back).then_some(Reading { answer: enclosed(up_to(text, rest))?, rest })
 }
 
-/// A yes or a no that ends the last sentence as its verdict, or else opens the response.
+/// A yes or a no that opens the response, or else ends the last sentence as its verdict.
 pub(super) fn unmarked_polar(text: &str) -> Option<&str> {
     let body = text.trim_end_matches(is_mark);
     let sentence = last_sentence(tail(body, LONGEST));
     let concluding = strip_last_phrase(sentence, POLAR).filter(|before| {
         let before = before.trim_end_matches([' ', '*', '"', ',', ':']);
-        before.is_empty() || strip_last_phrase(before, &["is", "so", "therefore", "所以"]).is_some()
+        before.is_empty() || strip_last_phrase(before, BEFORE_POLAR).is_some()
     });
     let opening = leading_polar(text).map(|_| text);
-    opening.or(concluding.map(|before| &text[up_to(text, before).len() + before.len()..]))
+    opening.or(concluding.map(|before| &text[offset_in(text, before) + before.len()..]))
 }
 
 fn is_mark(c: char) -> bool {

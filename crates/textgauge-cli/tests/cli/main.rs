@@ -1,5 +1,6 @@
 //! Runs the built program as a user would. One module per family, in one test binary.
 
+mod answers;
 mod classification;
 mod cleaning;
 mod clusters;

@@ -6,6 +6,7 @@
 """
 
 # These modules import NumPy, typing and the like only inside functions, to keep this import quick.
+from ._answers import *
 from ._classification import *
 from ._compare import *
 from ._edit import *

@@ -6,11 +6,11 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
-use textgauge::Error;
 use textgauge::explain::{Explanation, each_segment};
 use textgauge::fit::{count_part, in_parts, write_table};
 use textgauge::io::Output;
 use textgauge::text::Tokenizer;
+use textgauge::{Error, Inputs};
 
 use super::edit::Alignment;
 use crate::cache::has_alternatives;
@@ -37,12 +37,14 @@ fn explain<'py>(
     if has_alternatives(Some(refs)) {
         settings.expect_alternatives();
     }
-    let segments = Segments::extract(hyps, Some(refs), None)?;
+    let inputs = textgauge::registry::find(metric).map_or(Inputs::REFERENCES, |entry| entry.inputs);
+    let segments = Segments::extract(hyps, refs, inputs)?;
     let all = detached(py, |control| each_segment(metric, &settings, &segments.batch(), control))?;
     let convert = |explanation| match explanation {
         Explanation::Edits(edits) => Alignment::of_transcripts(py, edits)?.into_bound_py_any(py),
         Explanation::Links(links) => serialized(py, &links),
         Explanation::Weights(weights) => serialized(py, &weights),
+        Explanation::Verdict(judgement) => serialized(py, &judgement),
     };
     all.into_iter().map(convert).collect()
 }
@@ -85,7 +87,7 @@ fn fit_part(
     keywords: &Bound<'_, PyDict>,
 ) -> PyResult<Vec<u8>> {
     let settings = settings_of(metric, preset, keywords)?;
-    let segments = Segments::extract(hyps, Some(refs), None)?;
+    let segments = Segments::extract(hyps, refs, Inputs::REFERENCES)?;
     detached(refs.py(), |_| count_part(metric, &settings, &segments.batch()))
 }
 

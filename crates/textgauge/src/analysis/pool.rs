@@ -130,7 +130,8 @@ impl<M: Metric> AnyPool for Outputs<M> {
     fn details(&self, system: usize) -> Details {
         let Output { metric, whole, .. } = &self.0[system];
         let names = metric.figure_names().iter().map(ToString::to_string);
-        names.zip(metric.figures(&whole.stats)).collect()
+        // A figure such as the extracted answer belongs to one segment, and is null for a sum.
+        names.zip(metric.figures(&whole.stats)).filter(|(_, figure)| !figure.is_null()).collect()
     }
 
     fn weighed(&self, matrix: &mut Matrix) -> Vec<Rescorer<'_>> {

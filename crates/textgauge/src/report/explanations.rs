@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use textgauge_report::semantic::Heading;
 use textgauge_report::{Extent, Listing, Report, Style, WrongUtterances};
 
+#[cfg(feature = "answers")]
+use super::mistakes::list_mistake;
 use crate::explain::{Explainer, Explanation};
 use crate::io::Chunk;
 use crate::{Result, System};
@@ -52,6 +54,10 @@ impl Explanations {
                 Explanation::Weights(weights) => {
                     Heading { system: &systems[system].name, id: &id, kind }
                         .list_weights(weights, &mut self.listing)
+                }
+                #[cfg(feature = "answers")]
+                Explanation::Verdict(judgement) => {
+                    list_mistake(&systems[system].name, &id, judgement, &mut self.listing)
                 }
             }
             Ok(())

@@ -30,6 +30,8 @@ impl<'a> Marking<'a> {
                 Explanation::Links(_) => MarkStyle::Links,
                 #[cfg(feature = "semantic")]
                 Explanation::Weights(_) => return None,
+                #[cfg(feature = "answers")]
+                Explanation::Verdict(_) => return None,
             };
             Some(Self::Alignment { metric, explainer, style })
         };
@@ -112,5 +114,7 @@ fn aligned(
         }
         #[cfg(feature = "semantic")]
         Explanation::Weights(_) => None,
+        #[cfg(feature = "answers")]
+        Explanation::Verdict(_) => None,
     }
 }

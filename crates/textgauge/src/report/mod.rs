@@ -6,6 +6,8 @@ mod distances;
 mod explanations;
 mod explored;
 mod marking;
+#[cfg(feature = "answers")]
+mod mistakes;
 mod request;
 pub(crate) mod segment_rows;
 

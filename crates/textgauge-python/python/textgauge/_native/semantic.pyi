@@ -4,7 +4,7 @@ from typing import Any, Literal, TypedDict, final, type_check_only
 from typing_extensions import Unpack
 
 from .._metrics.tfidf import TfidfOptions
-from . import Names, References, ReferenceSets, Texts
+from . import Hypotheses, Names, References, ReferenceSets, Texts
 
 @type_check_only
 class Fitted(TypedDict):
@@ -52,7 +52,7 @@ def fit(
     **options: object,
 ) -> Fitted: ...
 def explain(
-    metric: str, hyps: Texts, refs: References, preset: Names | None, keywords: object
+    metric: str, hyps: Hypotheses, refs: References, preset: Names | None, keywords: object
 ) -> list[Any]: ...
 def fit_part(
     metric: str, hyps: Texts, refs: References, preset: Names | None, keywords: dict[str, object]

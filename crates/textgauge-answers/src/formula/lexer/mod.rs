@@ -1,13 +1,16 @@
 //! Splits a formula into tokens. Spacing, fonts and currency signs leave none, and the ways to
 //! write one symbol leave the same.
 
+mod commands;
+
 use std::fmt::Write;
 
 use super::LONGEST;
 use super::functions::{Function, is_name_in_formulas};
 use super::literal::{Commas, is_superscript, literal_len};
 use super::units::{UNIT_LETTERS, Unit, strip_half_of_day, strip_multiplier};
-use crate::scan::{AND, OR, is_han, is_letter, split_while, strip_phrase, up_to};
+use crate::phrases::{AND, OR};
+use crate::scan::{is_han, is_letter, split_while, strip_phrase, up_to};
 
 /// What a single letter after a number is, as in "5m".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +34,9 @@ pub(super) enum Token<'a> {
     Fraction,
     Binomial,
     BeginMatrix,
-    EndMatrix,
+    /// Equations, one to a row.
+    BeginSystem,
+    End,
     /// A command that the parser does not know.
     Unknown(&'a str),
 }
@@ -217,7 +222,10 @@ impl<'a> Lexer<'a> {
         if self.prose_from.is_some() {
             return !matches!(word, "e" | "i");
         }
-        let may_be_unit = self.letters == Letters::MayBeUnits;
+        let is_in_sum =
+            matches!(self.tokens[..], [.., _, Token::Symbol('+' | '-'), Token::Number(_)]);
+        let is_negative = matches!(self.tokens[..], [.., Token::Symbol('='), _, _]);
+        let may_be_unit = self.letters == Letters::MayBeUnits && (!is_in_sum || is_negative);
         match self.tokens.iter().rfind(|token| !token.is('/')) {
             _ if word.len() > 3 => true,
             Some(Token::Word(_) | Token::Symbol('°')) => true,
@@ -225,135 +233,21 @@ impl<'a> Lexer<'a> {
                 may_be_unit && UNIT_LETTERS.contains(word) && ends_formula(self.rest)
             }
             Some(Token::Number(_) | Token::Multiplier(_)) => {
-                let is_short_word =
-                    word.len() == 3 && word[1..].contains(['a', 'e', 'i', 'o', 'u']);
+                let is_short_word = word.len() == 3 && !looks_like_variables(word);
                 Unit::named(word).is_some() || may_be_unit && (is_short_word || word == "mph")
             }
             _ => false,
         }
     }
+}
 
-    fn command(&mut self) {
-        let (name, rest) = split_while(&self.rest[1..], is_letter);
-        self.rest = rest;
-        if !name.is_empty() {
-            return self.named(name);
-        }
-        let Some(escaped) = rest.chars().next() else { return };
-        self.rest = &rest[escaped.len_utf8()..];
-        match escaped {
-            '{' => self.symbol('⦃'),
-            '}' => self.symbol('⦄'),
-            '\\' => self.symbol('¶'),
-            ',' | ';' | ':' | '!' | '(' | ')' | '[' | ']' => {}
-            _ => self.symbol(escaped),
-        }
-    }
-
-    /// A command, or a name that means the same without a backslash.
-    fn named(&mut self, name: &'a str) {
-        let token = match name {
-            "frac" | "dfrac" | "tfrac" | "cfrac" => Token::Fraction,
-            "binom" | "dbinom" | "tbinom" => Token::Binomial,
-            "left" | "right" => {
-                self.skip('.');
-                return;
-            }
-            "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl" | "Bigr"
-            | "displaystyle" | "textstyle" | "quad" | "qquad" | "mathbf" | "boldsymbol" | "bm"
-            | "mathit" | "bf" | "rm" | "boxed" | "fbox" | "underline" => return,
-            "text" | "textbf" | "textit" | "textrm" | "textnormal" | "mbox" | "mathrm"
-            | "operatorname" => return self.begin_prose(),
-            "mathbb" if self.rest.starts_with("{R}") => {
-                return self.push(Token::Symbol('ℝ'), &self.rest[3..]);
-            }
-            "begin" | "end" => self.environment(name),
-            _ => match symbol_named(name) {
-                Some(symbol) => return self.symbol(symbol),
-                None => Function::named(name).map_or(Token::Unknown(name), Token::Function),
-            },
-        };
-        self.tokens.push(token);
-    }
-
-    fn begin_prose(&mut self) {
-        self.rest = self.rest.trim_start();
-        if self.prose_from.is_none() && self.skip('{') {
-            self.prose_from = Some(self.braces);
-            self.braces += 1;
-        }
-    }
-
-    /// The `\begin` or `\end` of a matrix.
-    fn environment(&mut self, command: &'a str) -> Token<'a> {
-        let Some((name, rest)) = self.rest.split_once('}') else { return Token::Unknown(command) };
-        self.rest = rest;
-        match (command, name.trim_start_matches('{')) {
-            ("begin", "array") => {
-                // The alignment of its columns follows.
-                self.rest = rest.split_once('}').map_or(rest, |(_, rest)| rest);
-                Token::BeginMatrix
-            }
-            ("begin", "matrix" | "pmatrix" | "bmatrix") => Token::BeginMatrix,
-            ("end", "matrix" | "pmatrix" | "bmatrix" | "array") => Token::EndMatrix,
-            _ => Token::Unknown(name),
-        }
-    }
+/// Whether a few letters are a product such as `xy` or `ab`. An English word has other vowels.
+pub(crate) fn looks_like_variables(letters: &str) -> bool {
+    let after_first = letters.strip_prefix('a').unwrap_or(letters);
+    letters.len() <= 3 && !after_first.contains(['a', 'e', 'i', 'o', 'u'])
 }
 
 /// Whether at most the rest of a unit follows, as in "m/s" or "m^2".
 fn ends_formula(rest: &str) -> bool {
     !rest.trim_start().starts_with(|c: char| c.is_ascii_alphanumeric() || "+-=*(\\_".contains(c))
-}
-
-/// The character that the command `name` stands for.
-fn symbol_named(name: &str) -> Option<char> {
-    Some(match name {
-        "times" | "cdot" | "ast" => '×',
-        "div" | "over" => '÷',
-        "pm" => '±',
-        "mp" => '∓',
-        "sqrt" => '√',
-        "infty" | "inf" | "infinity" => '∞',
-        "circ" | "degree" => '°',
-        "lt" => '<',
-        "gt" => '>',
-        "le" | "leq" | "leqslant" => '≤',
-        "ge" | "geq" | "geqslant" => '≥',
-        "ne" | "neq" => '≠',
-        "approx" => '≈',
-        "in" => '∈',
-        "cup" => '∪',
-        "emptyset" | "varnothing" => '∅',
-        "lbrace" => '⦃',
-        "rbrace" => '⦄',
-        "langle" => '⟨',
-        "rangle" => '⟩',
-        "lfloor" => '⌊',
-        "rfloor" => '⌋',
-        "lceil" => '⌈',
-        "rceil" => '⌉',
-        "vert" | "lvert" | "rvert" | "mid" => '|',
-        "alpha" => 'α',
-        "beta" => 'β',
-        "gamma" => 'γ',
-        "delta" => 'δ',
-        "Delta" => 'Δ',
-        "epsilon" | "varepsilon" => 'ε',
-        "eta" => 'η',
-        "theta" => 'θ',
-        "kappa" => 'κ',
-        "lambda" => 'λ',
-        "mu" => 'μ',
-        "nu" => 'ν',
-        "xi" => 'ξ',
-        "pi" => 'π',
-        "rho" => 'ρ',
-        "sigma" => 'σ',
-        "tau" => 'τ',
-        "phi" | "varphi" => 'φ',
-        "psi" => 'ψ',
-        "omega" => 'ω',
-        _ => return None,
-    })
 }
