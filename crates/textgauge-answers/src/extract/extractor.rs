@@ -76,7 +76,12 @@ impl<'a> Extractor<'a> {
             if mark.weight < chosen.mark.weight {
                 continue;
             }
-            let Some(earlier) = self.read(mark.weighed_in(self.text)) else { continue };
+            let mut mark = mark.weighed_in(self.text);
+            // Otherwise each box of a long list would read all the later ones again.
+            if mark.form == Form::Box && chosen.mark.form == Form::Box {
+                mark.rest = &self.text[offset_in(self.text, mark.rest)..chosen.mark.start];
+            }
+            let Some(earlier) = self.read(mark) else { continue };
             let gap_until = |end: usize| &self.text[earlier.end.min(end)..end];
             let is_repeated = chosen.offer.restates(&earlier.offer);
 

@@ -106,7 +106,8 @@ fn strip_link(text: &str) -> Option<(Link, &str)> {
     // A list stays within its sentence, and has no other words. A doubt needs neither.
     let mut may_be_list = true;
     loop {
-        rest = rest.trim_start_matches(' ');
+        // A dollar sign before a space closes the mathematics, as in `$\boxed{1},$ or`.
+        rest = rest.strip_prefix("$ ").unwrap_or(rest).trim_start_matches(' ');
         let unbracketed = strip_phrase(rest, &["(", "\\text{"]).unwrap_or(rest).trim_start();
         let doubt = strip_phrase(unbracketed, OR).or_else(|| strip_phrase(unbracketed, DOUBTS));
         if let Some(after) = doubt {
