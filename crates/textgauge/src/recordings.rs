@@ -27,8 +27,14 @@ pub fn open_corpus(
 }
 
 #[cfg(feature = "edit")]
-fn cut(hypothesis: &str, segments: &[&str], _cleaning: &Cleaning) -> Result<Vec<String>> {
-    let pieces = crate::edit::resegment(hypothesis, segments)?;
+fn cut(hypothesis: &str, segments: &[&str], cleaning: &Cleaning) -> Result<Vec<String>> {
+    let clean = |word: &str| {
+        let mut batch = crate::Batch::new(1, 1);
+        batch.push([word], []);
+        let change = cleaning.apply(&batch, 0..1).into_changes().pop();
+        change.map_or_else(|| word.into(), |(_, cleaned)| cleaned)
+    };
+    let pieces = crate::edit::resegment_by(hypothesis, segments, clean)?;
     Ok(pieces.into_iter().map(String::from).collect())
 }
 

@@ -80,3 +80,13 @@ fn ids_that_nothing_confirms_get_a_warning() {
     assert!(warning("one").contains("\"we\" was taken for an id"));
     assert!(warning("two").contains("--join-by"));
 }
+
+#[test]
+fn cuts_follow_the_words_as_they_are_cleaned() {
+    let folder = Folder::with(&[
+        ("hyp", "a<|im_end|> b<|im_end|> c<|im_end|>\n"),
+        ("ref", "a b\nc x y z\n"),
+    ]);
+    let report = folder.json("wer hyp -r ref --resegment --per-segment");
+    assert_eq!(first(report)["per_segment"], json!([0.0, 0.75]));
+}
