@@ -165,14 +165,16 @@ impl<T, const N: usize> DerefMut for Counts<T, N> {
 pub struct Fixed(i128);
 
 impl Fixed {
-    const ONE: f64 = (1u128 << 80) as f64;
+    /// The number 1.
+    pub const ONE: Self = Self(1 << 80);
+    const SCALE: f64 = Self::ONE.0 as f64;
     const LARGEST: f64 = (1u64 << 46) as f64;
     const UNDEFINED: i128 = i128::MIN;
 
     /// The nearest `f64`, or NaN if undefined.
     #[inline]
     pub fn to_f64(self) -> f64 {
-        if self.0 == Self::UNDEFINED { f64::NAN } else { self.0 as f64 / Self::ONE }
+        if self.0 == Self::UNDEFINED { f64::NAN } else { self.0 as f64 / Self::SCALE }
     }
 }
 
@@ -180,7 +182,7 @@ impl From<f64> for Fixed {
     #[inline]
     fn from(value: f64) -> Self {
         Self(if value.abs() <= Self::LARGEST {
-            (value * Self::ONE) as i128
+            (value * Self::SCALE) as i128
         } else {
             Self::UNDEFINED
         })

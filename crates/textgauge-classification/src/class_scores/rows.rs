@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 use textgauge_core::{Error, Fixed, Keep, Measurements, Result, Stats, Tally};
 
-use super::calibration::{self, Bin};
+use super::calibration::{Counter, Forecast};
 use super::ranked::{Entry, List, Ranked, key};
 use super::{ClassScores, ClassScoresMeasure, Layout, ScoreStats, Sums, Ties};
 use crate::input::{BLOCK, Coded, check_finite, joint_ids};
@@ -52,8 +52,7 @@ impl ClassScores {
         let one_plain_column = columns == 1 && run.weights.is_none() && !gold.is_multilabel();
         let mut sums = Sums::default();
         let calibrates = self.measures().contains(&ClassScoresMeasure::CalibrationError);
-        let mut bins =
-            vec![Bin::default(); if calibrates { self.config.bins as usize + 1 } else { 0 }];
+        let mut counter = calibrates.then(|| Counter::new(self.config.bins));
         let block_rows = (BLOCK / columns).max(1);
         let (mut values, mut classes) = (vec![0.0; block_rows * columns], Vec::new());
         for first in (0..rows).step_by(block_rows) {
@@ -95,9 +94,9 @@ impl ClassScores {
                     false => Sums::default(),
                 };
                 sums.add(&own, 1);
-                let own_bin = calibrates.then(|| self.bin(scores, gold[0], weight));
-                if let Some((position, bin)) = &own_bin {
-                    bins[*position as usize].add(bin, 1);
+                let forecast = calibrates.then(|| self.forecast(scores, gold[0]));
+                if let Some((counter, forecast)) = counter.as_mut().zip(forecast) {
+                    counter.add(forecast, weight);
                 }
                 if run.keep != Keep::NOTHING {
                     let mut entries = SmallVec::new();
@@ -107,13 +106,13 @@ impl ClassScores {
                         });
                     }
                     let ranked = Ranked::of_entries(entries);
-                    let stats =
-                        ScoreStats { ranked, sums: own, bins: own_bin.into_iter().collect() };
+                    let bins = forecast.map(|it| it.bins(weight)).unwrap_or_default();
+                    let stats = ScoreStats { ranked, sums: own, bins };
                     crate::keep_row(self, &mut kept, stats);
                 }
             }
         }
-        let bins = (0..).zip(bins).filter(|(_, bin)| *bin != Bin::default()).collect();
+        let bins = counter.map(Counter::finish).unwrap_or_default();
         let stats = ScoreStats { ranked: Ranked::of_lists(lists, run.threads)?, sums, bins };
         Ok(Measurements { tally: Tally::pooled(stats, rows as u64), ..kept })
     }
@@ -144,8 +143,11 @@ impl ClassScores {
     }
 
     /// The share of one row in the scores that are plain means.
+    #[inline]
     fn sums(&self, scores: &[f64], gold: u32, weight: f64) -> Result<Sums> {
-        let mut sums = Sums { weight: weight.into(), ..Sums::default() };
+        // A constant spares most rows the slow conversion to fixed point.
+        let fixed_weight = if weight == 1.0 { Fixed::ONE } else { weight.into() };
+        let mut sums = Sums { weight: fixed_weight, ..Sums::default() };
         let total = || scores.iter().sum::<f64>();
         // NumPy's allclose, which scikit-learn applies.
         let unnormalized = scores.len() > 1 && (total() - 1.0).abs() > 1e-8 + 1e-5 * total().abs();
@@ -189,17 +191,16 @@ impl ClassScores {
         Ok(sums)
     }
 
-    /// Where a row of probabilities belongs in the table of calibration, and what it adds there. Its
-    /// confidence is that in the positive class or, without one, in the first of the likeliest.
-    fn bin(&self, scores: &[f64], gold: u32, weight: f64) -> (u32, Bin) {
+    /// A row's confidence in the positive class or, without one, in the first of the likeliest.
+    #[inline]
+    fn forecast(&self, scores: &[f64], gold: u32) -> Forecast {
         let likelier =
             |best: usize, next: usize| if scores[next] > scores[best] { next } else { best };
         let column = match self.layout {
             Layout::Column(positive) => positive,
             _ => (1..scores.len()).fold(0, likelier),
         };
-        let position = calibration::position(scores[column], self.config.bins);
-        (position, Bin::of_row(scores[column], column == gold as usize, weight))
+        Forecast::new(scores[column], column == gold as usize, self.config.bins)
     }
 
     fn top_k_credit(&self, scores: &[f64], gold: usize) -> f64 {

@@ -105,7 +105,8 @@ fn collect_object(
 
 /// The one entity that `members` describe, if they do.
 fn of_object(members: &Map<String, Value>, outer_kind: Option<&str>) -> Result<Option<Listed>> {
-    let offsets = match (member(members, START, offset), member(members, END, offset)) {
+    let spelled = |value: &Value| offset(value).or_else(|| value.as_str()?.trim().parse().ok());
+    let offsets = match (member(members, START, spelled), member(members, END, spelled)) {
         (Some(start), Some(end)) if start <= end => Some([start, end]),
         (None, None) => member(members, OFFSETS, pair_of_offsets),
         _ => return Err(unknown(&members.clone().into())),

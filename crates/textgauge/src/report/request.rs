@@ -294,6 +294,9 @@ impl Request {
             &settings.cleaning(),
             control,
         )?;
+        if self.analysis.by_length && !corpus.has_hypotheses() {
+            return Err(Error::option("by_length", "needs texts, and a file has only scores"));
+        }
         let size = corpus.size_hint_bytes();
         let mut fingerprint = self.stats.is_some().then(Fingerprint::default);
         let mut evaluation =
