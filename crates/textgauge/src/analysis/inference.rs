@@ -66,12 +66,14 @@ impl Study<'_> {
         resampler: &Resampler,
         by_system: &[Vec<Inferred>],
     ) -> Result<Vec<Estimate>> {
+        let effective_units = self.sample.effective_units() as f64;
         let mut estimates = Vec::new();
         for score in 0..by_system[0].len() {
             estimates.extend(by_system.iter().map(|scores| Estimate {
                 observed: scores[score].score,
                 resampled: Vec::new(),
                 left_out: Vec::new(),
+                effective_units,
                 size: scores[score].score.abs(),
             }));
         }

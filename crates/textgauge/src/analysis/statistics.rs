@@ -20,6 +20,8 @@ pub(super) struct Estimate {
     /// Its value without each unit in turn, if the units are few. The bootstrap alone would then
     /// understate the spread.
     pub(super) left_out: Vec<f64>,
+    /// How many units of equal size the units are worth.
+    pub(super) effective_units: f64,
     /// The size of the scores behind it, on which rounding errors depend.
     pub(super) size: f64,
 }
@@ -34,6 +36,7 @@ impl Estimate {
             observed: difference(self.observed, other.observed),
             resampled: each(&self.resampled, &other.resampled),
             left_out: each(&self.left_out, &other.left_out),
+            effective_units: self.effective_units,
             size: self.size + other.size,
         }
     }
@@ -101,7 +104,13 @@ impl Estimate {
 
     /// `None` also if the values differ only by rounding.
     fn jackknife(&self) -> Option<Jackknife> {
-        Jackknife::of(&self.left_out).filter(|jackknife| jackknife.error > self.rounding())
+        let moments = Moments::of(&self.left_out)?;
+        let error = (moments.variance * (moments.count - 1.0)).sqrt();
+        (error > self.rounding()).then_some(Jackknife {
+            error,
+            moments,
+            effective_units: self.effective_units,
+        })
     }
 
     /// Values that differ by no more than this are ties.
@@ -158,25 +167,21 @@ enum Side {
 struct Jackknife {
     error: f64,
     moments: Moments,
+    effective_units: f64,
 }
 
 impl Jackknife {
-    fn of(left_out: &[f64]) -> Option<Self> {
-        let moments = Moments::of(left_out)?;
-        Some(Self { error: (moments.variance * (moments.count - 1.0)).sqrt(), moments })
-    }
-
-    /// The degrees of freedom of the error. There are fewer than units where a few units decide the
-    /// score (Satterthwaite's rule), and on the side of a long tail, which a small sample tends to
-    /// miss. The weight of that tail was chosen by simulation.
+    /// The degrees of freedom of the error. There are fewer than units where a few large or odd
+    /// ones decide the score (Satterthwaite's rule), and on the side of a long tail, which a small
+    /// sample tends to miss. The weight of that tail was chosen by simulation.
     fn freedom(&self, side: Side) -> f64 {
         const FEWEST: f64 = 3.0;
         let Moments { count, skewness, kurtosis, .. } = self.moments;
         // Leaving out a high unit gives a low value.
         let long_side = if skewness < 0.0 { Side::Above } else { Side::Below };
         let tail = if side == long_side { 2.0 * skewness.powi(2) } else { 0.0 };
-        let by_kurtosis = 2.0 * count / (kurtosis - 1.0).max(1.0);
-        let by_tail = (count - 1.0) / (1.0 + tail);
+        let by_kurtosis = 2.0 * self.effective_units / (kurtosis - 1.0).max(1.0);
+        let by_tail = (self.effective_units - 1.0) / (1.0 + tail);
         by_kurtosis.min(by_tail).max(FEWEST).min(count - 1.0)
     }
 
@@ -250,7 +255,13 @@ mod tests {
     #[test]
     fn an_interval_drops_a_fortieth_at_each_end() {
         let resampled = (0..1000).map(f64::from).chain([f64::NAN]).collect();
-        let estimate = Estimate { observed: 500.0, resampled, left_out: Vec::new(), size: 500.0 };
+        let estimate = Estimate {
+            observed: 500.0,
+            resampled,
+            left_out: Vec::new(),
+            effective_units: 1000.0,
+            size: 500.0,
+        };
         assert_eq!(estimate.interval(), [25.0, 974.0]);
     }
 
