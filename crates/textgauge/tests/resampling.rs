@@ -113,8 +113,8 @@ struct Outcome {
 }
 
 fn simulate(data: Data, options: AnalysisOptions) -> Outcome {
-    // The manual's table has more trials than a quick test can afford.
-    let trials = std::env::var("TEXTGAUGE_TRIALS").map_or(1000, |count| count.parse().unwrap());
+    // With fewer, chance alone would often take a share past its bound.
+    let trials: u64 = 1000;
     let options =
         AnalysisOptions { intervals: true, compare: true, resamples: Some(128), ..options };
     let mut outcome = Outcome::default();

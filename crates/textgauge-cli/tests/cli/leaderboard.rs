@@ -65,8 +65,10 @@ fn the_resamples_rise_with_the_pairs_and_the_level() {
     assert!(printed("--significance 0.02").out.contains("3000"));
     assert!(printed("--resamples 100").err.contains("the ranks say little"));
     folder.refuses("leaderboard good.txt -r good.txt", &["two systems"]);
-    folder
-        .refuses("leaderboard good.txt fair.txt -r good.txt --significance 5", &["--significance"]);
+    folder.refuses(
+        "leaderboard good.txt fair.txt -r good.txt --significance 5",
+        &["between 0 and 1"],
+    );
     folder.refuses("wer fair.txt -r good.txt --significance 0.1", &["leaderboard"]);
 }
 
@@ -74,7 +76,9 @@ fn the_resamples_rise_with_the_pairs_and_the_level() {
 fn every_family_has_a_leaderboard() {
     let check = |command: &str, score: &str, record: &dyn Fn(usize, bool) -> Value| {
         let folder = folder("jsonl", |n, is_wrong| record(n, is_wrong).to_string());
-        let line = format!("{command} {} --leaderboard", files("jsonl"));
+        // Each file of log probabilities has a flag of its own.
+        let between = if command.ends_with("--logprobs") { " --logprobs " } else { " " };
+        let line = format!("{command} {} --leaderboard", files("jsonl").replace(' ', between));
         for test in ["bootstrap", "randomization"] {
             let report = folder.json(&format!("{line} --test {test} --resamples 200"));
             assert_eq!(ranks(&report, score), expected(), "{command}, {test}");
@@ -82,17 +86,17 @@ fn every_family_has_a_leaderboard() {
     };
     let predicted = |n: usize, is_wrong: bool| (n + usize::from(is_wrong)) % 2;
     check(
-        "classify",
+        "classify -r good.jsonl",
         "f1",
         &|n, is_wrong| json!({ "gold": n % 2, "pred": predicted(n, is_wrong) }),
     );
     check(
-        "classify --score-field p",
+        "classify -r good.jsonl --score-field p",
         "roc_auc",
         &|n, is_wrong| json!({ "gold": n % 2, "p": 0.1 + 0.8 * predicted(n, is_wrong) as f64 }),
     );
     check(
-        "entities",
+        "entities -r good.jsonl",
         "f1",
         &|_, is_wrong| json!({ "gold": ["B-PER", "O"], "pred": [if is_wrong { "B-LOC" } else { "B-PER" }, "O"] }),
     );
@@ -101,7 +105,7 @@ fn every_family_has_a_leaderboard() {
         "perplexity",
         &|_, is_wrong| json!({ "logprobs": [-0.5, if is_wrong { -3.0 } else { -1.0 }] }),
     );
-    check("retrieval --measures mrr", "mrr", &|n, is_wrong| {
+    check("retrieval -r good.jsonl --measures mrr", "mrr", &|n, is_wrong| {
         let retrieved = if is_wrong { ["b", "a"] } else { ["a", "b"] };
         json!({ "id": n, "relevant": ["a"], "retrieved": retrieved })
     });
