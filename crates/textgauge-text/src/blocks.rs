@@ -1,6 +1,6 @@
 //! Looks at a text's bytes many at a time, to pass over the characters that need no closer look.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
@@ -124,6 +124,31 @@ pub(crate) fn sift<V: Sieve>(
             }
         }
         ControlFlow::Continue(())
+    })
+}
+
+/// Hands each longest run of bytes that the sieve `V` keeps to `visit`.
+#[inline(always)]
+pub(crate) fn for_each_run<V: Sieve>(text: &str, mut visit: impl FnMut(Range<usize>)) {
+    let (whole, rest) = text.as_bytes().as_chunks::<64>();
+    let mut last = [0; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    dispatch!(Level::new(), simd => {
+        // The start of a run that has not ended in the blocks so far.
+        let mut open = None;
+        for index in 0..=whole.len() {
+            let offset = index * 64;
+            let bytes = u8x64::from_slice(simd, whole.get(index).unwrap_or(&last));
+            let in_text = if index < whole.len() { u64::MAX } else { (1 << rest.len()) - 1 };
+            let kept = V::keep(&Block { bytes, text, offset }) & in_text;
+            let after_kept = kept << 1 | u64::from(open.is_some());
+            let mut starts = set_bits(kept & !after_kept).map(|bit| offset + bit);
+            for end in set_bits(!kept & after_kept) {
+                let Some(start) = open.take().or_else(|| starts.next()) else { break };
+                visit(start..offset + end);
+            }
+            open = open.or_else(|| starts.next());
+        }
     })
 }
 

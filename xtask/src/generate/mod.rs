@@ -3,6 +3,7 @@
 mod option_tables;
 mod python;
 mod semantic;
+mod steps;
 
 use std::path::PathBuf;
 
@@ -19,7 +20,7 @@ struct Generated {
 
 pub(crate) fn run(check: bool) -> Result<()> {
     let mut stale = Vec::new();
-    for files in [option_tables::files, python::files, semantic::files] {
+    for files in [option_tables::files, python::files, semantic::files, steps::files] {
         for Generated { path, content } in files()? {
             let path = repository::root().join(path);
             if std::fs::read(&path).ok().as_ref() == Some(&content) {
