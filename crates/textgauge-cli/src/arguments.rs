@@ -10,7 +10,7 @@ use serde_json::Value;
 use textgauge::options::Options;
 use textgauge::reproduce::INPUT_FIELD;
 use textgauge::{
-    Config, ConfigFile, Error, ExternalConfig, Result, Settings, Signature, registry, unknown_name,
+    Cleaning, Config, ConfigFile, Error, ExternalConfig, Result, Settings, Signature, registry, unknown_name,
 };
 
 use crate::{commands, option_flags};
@@ -75,7 +75,9 @@ pub(crate) fn of_keywords(
     let typed = &ArgMatches::default();
     let mut added = Added { command, typed, flags: Vec::new(), positionals: Vec::new() };
     for (key, value) in keywords.iter().filter(|(_, value)| !value.is_null()) {
-        if let Value::Object(table) = value {
+        if key == Cleaning::REPLACE && value.is_object() {
+            added.push("replace-table", value.to_string());
+        } else if let Value::Object(table) = value {
             added.table(key, table);
         } else if commands::lists_segments(key) {
             return Err(Error::option(key, "prints a listing, which only the program does"));
@@ -148,7 +150,7 @@ impl<'a> Added<'a> {
         if let Some((arg, cleaning)) = self.find("clean").zip(settings.cleaning) {
             // The config file may have named another, but a signature wins over it.
             self.flags.retain(|flag| !flag.as_encoded_bytes().starts_with(b"--clean="));
-            self.unless_typed(arg, &cleaning.name().into(), Path::new(""))?;
+            self.unless_typed(arg, &cleaning.names().into(), Path::new(""))?;
         }
         for (metric, options) in settings.options {
             for (option, value) in options {

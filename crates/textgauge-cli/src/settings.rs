@@ -1,8 +1,9 @@
 //! The flags that choose presets and options.
 
 use clap::{ArgMatches, Args};
+use serde_json::Value;
 use textgauge::registry::Entry;
-use textgauge::{Cleaning, Result, Settings};
+use textgauge::{Result, Settings};
 
 use crate::option_flags;
 
@@ -14,13 +15,33 @@ pub(crate) struct SettingsArgs {
     /// Set an option, as in rouge.stem=true; the value is TOML, and a bare word is a string
     #[arg(long = "set", value_name = "METRIC.OPTION=VALUE")]
     assignments: Vec<String>,
-    /// auto removes reasoning, control tokens, subword marks and invisible marks from both sides;
-    /// none takes text as it is [default: auto, or none under a preset]
-    #[arg(long, value_name = "STEP,...", value_delimiter = ',', help_heading = "Input")]
-    clean: Vec<String>,
+    #[command(flatten)]
+    cleaning: CleaningArgs,
     /// The options of a config file or a signature, which may be of metrics that are not scored
     #[arg(long, hide = true)]
     set_if_scored: Vec<String>,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+pub(crate) struct CleaningArgs {
+    /// auto removes reasoning, control tokens, subword marks and invisible marks from both sides;
+    /// none takes text as it is. Then any of whisper-english, whisper-basic, speech, chinese, nfkc,
+    /// lowercase, turkish-lowercase and punctuation [default: auto, or none under a preset]
+    #[arg(long, value_name = "STEP,...", value_delimiter = ',', help_heading = "Input")]
+    clean: Vec<String>,
+    /// After cleaning, replace words on both sides; each line has words, a tab and what they become
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    replace: Option<String>,
+    /// The same as a JSON object, which is how `score_files` hands over a dict
+    #[arg(long, hide = true, value_parser = |text: &str| text.parse::<Value>())]
+    replace_table: Option<Value>,
+}
+
+impl CleaningArgs {
+    pub(crate) fn set_in(&self, settings: &mut Settings) -> Result<()> {
+        let replace = self.replace.clone().map(Value::from).or(self.replace_table.clone());
+        settings.set_cleaning(&self.clean, replace.as_ref())
+    }
 }
 
 impl SettingsArgs {
@@ -35,7 +56,7 @@ impl SettingsArgs {
     pub(crate) fn resolve(&self, metrics: Vec<String>) -> Result<Settings> {
         let mut settings =
             Settings { metrics, presets: self.presets.clone(), ..Settings::default() };
-        settings.cleaning = Cleaning::named(&self.clean)?;
+        self.cleaning.set_in(&mut settings)?;
         for assignment in &self.set_if_scored {
             settings.assign_if_scored(assignment)?;
         }

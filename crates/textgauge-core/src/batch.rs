@@ -332,11 +332,20 @@ impl<'a> Batch<'a> {
         &self.texts[self.start(segments.start)..self.start(segments.end)]
     }
 
+    /// The [`texts`](Self::texts) of `segment`, each with what it is.
+    pub fn texts_with_roles(&self, segment: usize) -> impl Iterator<Item = (&'a str, TextRole)> {
+        let texts = self.texts(segment).iter().enumerate();
+        texts.map(move |(place, &text)| (text, self.role_in(segment, place)))
+    }
+
     /// What the text is that has this `place` among the texts of the segments from `first` on.
     pub fn role_of(&self, first: usize, place: usize) -> TextRole {
         let place = self.start(first) + place;
         let segment = self.ends.partition_point(|&end| end <= place);
-        let place = place - self.start(segment);
+        self.role_in(segment, place - self.start(segment))
+    }
+
+    fn role_in(&self, segment: usize, place: usize) -> TextRole {
         let is_past = |system: usize| place >= self.hypotheses_before(segment, system + 1);
         match (0..self.systems).find(|&system| !is_past(system)) {
             Some(system) => TextRole::Hypothesis(system),

@@ -45,7 +45,8 @@ pub use segment_stats::SegmentStats;
 pub use signature::{ReferenceCount, Signature};
 pub use stats::{Counts, Fixed, Stats, Summand};
 pub use text_metric::{
-    BlankReferences, TextConfig, TextMetric, measure_batch, score_batch, select_inputs,
+    BlankReferences, TextConfig, TextMetric, TranscriptReading, measure_batch, score_batch,
+    select_inputs,
 };
 pub use warning::{Warning, WarningKind};
 

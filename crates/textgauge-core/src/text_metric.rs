@@ -54,6 +54,12 @@ pub trait TextMetric: Metric + Sized {
     /// What a blank reference means.
     fn blank_references(&self) -> BlankReferences;
 
+    /// For a metric of transcripts, what it makes of their writing. Its user is then told if the two
+    /// sides need cleaning to be written alike.
+    fn transcript_reading(&self) -> Option<TranscriptReading> {
+        None
+    }
+
     /// Whether the metric must see all references, through [`fit`](Self::fit), before it measures.
     fn needs_fit(&self) -> bool {
         false
@@ -105,6 +111,17 @@ pub trait TextMetric: Metric + Sized {
     fn measure_together(&self, _hypotheses: &[&str]) -> Result<Vec<Self::Stats>> {
         Err(Error::usage(format!("{} needs references", self.signature().metric)))
     }
+}
+
+/// What a metric of transcripts does by itself, which cleaning must allow for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TranscriptReading {
+    /// Capitals are no errors.
+    pub ignores_case: bool,
+    /// Nor is punctuation.
+    pub ignores_punctuation: bool,
+    /// `{ a / b }` in a reference is a choice.
+    pub has_alternatives: bool,
 }
 
 /// The options of a [`TextMetric`].

@@ -27,7 +27,7 @@ pub enum WarningKind {
     Degenerate,
     /// The tokenizer does not suit the text.
     Tokenization,
-    /// What looks like reasoning, control tokens or invisible marks was scored as text.
+    /// The texts need cleaning, or another step of it: as when reasoning was scored as text.
     Cleaning,
     /// The input may be faulty, or not read or paired as it was meant.
     Input,

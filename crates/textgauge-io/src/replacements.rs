@@ -69,7 +69,9 @@ impl Replacement {
     /// If a value is no text.
     pub fn of_object(object: &Map<String, Value>) -> Result<Vec<Self>> {
         let entry = |(words, becomes): (&String, &Value)| match becomes {
-            Value::String(text) => Ok(Self { words: words.clone(), becomes: text.clone(), line: None }),
+            Value::String(text) => {
+                Ok(Self { words: words.clone(), becomes: text.clone(), line: None })
+            }
             _ => Err(Error::input(format!(
                 "the replacement of {} is no text; an empty one removes the word",
                 quoted(words)
@@ -79,7 +81,11 @@ impl Replacement {
     }
 
     /// `None` for the empty row of a table.
-    fn of_line(number: u64, line: &str, separator: Option<&str>) -> Result<Option<Self>, &'static str> {
+    fn of_line(
+        number: u64,
+        line: &str,
+        separator: Option<&str>,
+    ) -> Result<Option<Self>, &'static str> {
         let mut cells = match separator {
             Some(separator) => cells_of(line, separator),
             None => line.split_whitespace().map(String::from).collect(),
@@ -90,7 +96,9 @@ impl Replacement {
         }
         let (words, becomes) = match &cells[..] {
             [] => return Ok(None),
-            [words] if is_parted || !words.contains(char::is_whitespace) => (words.clone(), String::new()),
+            [words] if is_parted || !words.contains(char::is_whitespace) => {
+                (words.clone(), String::new())
+            }
             [words, becomes] if !words.is_empty() => (words.clone(), becomes.clone()),
             _ => return Err("this is no pair; write the words, a tab, and what they become"),
         };

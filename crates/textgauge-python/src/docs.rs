@@ -8,14 +8,16 @@ use textgauge::registry::Entry;
 const WIDTH: usize = 92;
 
 /// The keywords of every text metric: name, default and meaning.
-const OF_TEXTS: [(&str, &str, &str); 2] = [
+const OF_TEXTS: [(&str, &str, &str); 3] = [
     ("reference_sets", "None", "In place of refs, one list per reference file."),
     (
         "clean",
         "None",
         "\"auto\" removes reasoning, control tokens, subword marks and invisible marks from both \
-         sides, and \"none\" takes text as it is. The default is auto, or none under a preset.",
+         sides, and \"none\" takes text as it is. The default is auto, or none under a preset. Steps \
+         such as \"whisper-english\", \"speech\" and \"chinese\" run after it.",
     ),
+    ("replace", "None", "Words and what they become after cleaning: a dict, or a file of pairs."),
 ];
 
 /// That of a text metric that takes the source.

@@ -3,6 +3,7 @@
 mod arrays;
 mod cache;
 mod chat;
+mod cleaning;
 mod docs;
 mod errors;
 mod families;
@@ -58,6 +59,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     mapping.call_method1("register", (module.getattr("Scores")?,))?;
     module.add_class::<scorer::Scorer>()?;
     module.add_function(wrap_pyfunction!(run_program, module)?)?;
+    module.add_function(wrap_pyfunction!(cleaning::clean, module)?)?;
     records::register(module)?;
     reward::register(module)?;
     text_metrics::register(module)?;

@@ -35,7 +35,7 @@ subclasses! {
     Infinite => InfiniteScoreWarning, "A score is infinite.";
     Degenerate => DegenerateScoreWarning, "A convention, such as 0/0 = 0, decided a score.";
     Tokenization => TokenizationWarning, "The tokenizer does not suit the text.";
-    Cleaning => CleaningWarning, "Reasoning, control tokens or invisible marks were scored.";
+    Cleaning => CleaningWarning, "The texts need cleaning, or another step of it.";
     Input => InputWarning, "The input may be faulty, or not read as it was meant.";
     Health => HealthWarning, "Many outputs are empty, loop, or are broken in another way.";
     SmallSample => SmallSampleWarning, "There is too little data for an estimate.";

@@ -35,7 +35,15 @@ pub struct WritingCounts {
     /// Letters beyond ASCII of any other script.
     pub other_letters: u64,
 }
-impl_stats!(WritingCounts { bytes, capitals, punctuation, digits, traditional, han, other_letters });
+impl_stats!(WritingCounts {
+    bytes,
+    capitals,
+    punctuation,
+    digits,
+    traditional,
+    han,
+    other_letters
+});
 
 impl WritingCounts {
     /// The counts of all `texts` together.
@@ -52,7 +60,11 @@ impl WritingCounts {
     #[inline(always)]
     fn count_text<S: Simd>(&mut self, simd: S, text: &str) {
         self.bytes += text.len() as u64;
-        let block = |bytes: &[u8; 64], offset| Block { bytes: u8x64::from_slice(simd, bytes), text, offset };
+        let block = |bytes: &[u8; 64], offset| Block {
+            bytes: u8x64::from_slice(simd, bytes),
+            text,
+            offset,
+        };
         let Some(last) = text.as_bytes().last_chunk() else {
             let mut padded = [0; 64];
             padded[..text.len()].copy_from_slice(text.as_bytes());
@@ -84,8 +96,12 @@ impl WritingCounts {
         self.han += count(han);
         self.other_letters += count(plain_letters);
         for bit in set_bits(han & wanted) {
-            if let Some(&[first, second, third]) = block.text.as_bytes()[block.offset + bit..].first_chunk() {
-                let code = u32::from(first & 0xF) << 12 | u32::from(second & 0x3F) << 6 | u32::from(third & 0x3F);
+            if let Some(&[first, second, third]) =
+                block.text.as_bytes()[block.offset + bit..].first_chunk()
+            {
+                let code = u32::from(first & 0xF) << 12
+                    | u32::from(second & 0x3F) << 6
+                    | u32::from(third & 0x3F);
                 self.traditional += u64::from(is_traditional(code));
             }
         }

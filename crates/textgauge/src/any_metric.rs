@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use crate::cleaning::Writing;
 use crate::provenance::Provenance;
 use crate::{
     Batch, Cleaned, Cleaning, Control, Error, Inputs, Keep, Measured, Measurements, Result,
@@ -67,6 +68,8 @@ pub trait AnyTextMetric: Send + Sync {
 }
 
 pub(crate) fn erase<M: TextMetric>(metric: M, cleaning: Cleaning) -> Arc<dyn AnyTextMetric> {
+    let has_alternatives = metric.transcript_reading().is_some_and(|it| it.has_alternatives);
+    let cleaning = cleaning.keeping_alternatives(has_alternatives);
     Arc::new(Typed { metric: Arc::new(metric), cleaning, spare: Mutex::default() })
 }
 
@@ -81,7 +84,7 @@ struct Typed<M: TextMetric> {
 impl<M: TextMetric> Typed<M> {
     fn wrap(&self, measurements: Measurements<M::Stats>) -> Box<dyn Measured> {
         let mut measured = measured(self.metric.clone(), measurements);
-        *measured.provenance_mut() = Provenance::of(self.cleaning);
+        *measured.provenance_mut() = Provenance::of(self.cleaning.clone());
         measured
     }
 
@@ -117,7 +120,7 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
     }
 
     fn cleaning(&self) -> Cleaning {
-        self.cleaning
+        self.cleaning.clone()
     }
 
     fn inputs(&self) -> Inputs {
@@ -133,10 +136,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
     }
 
     fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Arc<dyn AnyTextMetric>>> {
-        let cleaning = if self.needs_fit() { self.cleaning } else { Cleaning::None };
+        let cleaning = if self.needs_fit() { &self.cleaning } else { &Cleaning::None };
         let cleaned = cleaning.apply(corpus, 0..corpus.len());
         let fitted = cleaned.with_texts(|corpus, _| self.metric.fit(corpus, control))?;
-        Ok(fitted.map(|metric| erase(metric, self.cleaning)))
+        Ok(fitted.map(|metric| erase(metric, self.cleaning.clone())))
     }
 
     fn is_heavy(&self) -> bool {
@@ -148,11 +151,19 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
     }
 
     fn measure(&self, segments: &Cleaned, keep: Keep) -> Result<Vec<Box<dyn Measured>>> {
-        let redone = segments.redone(self.cleaning);
+        let redone = segments.redone(&self.cleaning);
         let cleaned = redone.as_ref().unwrap_or(segments);
         let restored = M::INPUTS.unclosed_reasoning.then(|| cleaned.with_unclosed_reasoning());
         let cleaned = restored.as_deref().unwrap_or(cleaned);
+        let mut writings = Vec::new();
         let systems = cleaned.with_texts(|batch, segments| {
+            // A user who turns cleaning off has said that the texts are as they should be.
+            if let Some(reading) = self.metric.transcript_reading()
+                && self.cleaning != Cleaning::None
+            {
+                writings =
+                    Writing::of_each_system(batch, segments.clone(), &self.cleaning, reading);
+            }
             let mut systems = vec![Measurements::new(keep); batch.systems()];
             self.with_buffers(are_short(batch.texts_of(segments.clone())), |prepared| {
                 measure_batch(&*self.metric, batch, segments, prepared, &mut systems)
@@ -161,7 +172,10 @@ impl<M: TextMetric> AnyTextMetric for Typed<M> {
         })?;
         let wrap = |(system, measurements)| {
             let mut measured = self.wrap(measurements);
-            measured.provenance_mut().traces.residue = cleaned.counts(system, M::INPUTS);
+            let traces = &mut measured.provenance_mut().traces;
+            traces.residue = cleaned.counts(system, M::INPUTS);
+            traces.steps = cleaned.step_counts(system, M::INPUTS);
+            traces.writing = writings.get(system).cloned().unwrap_or_default();
             measured
         };
         Ok(systems.into_iter().enumerate().map(wrap).collect())

@@ -86,7 +86,7 @@ impl MetricChoice {
         }
         let mut settings = Settings::default();
         signatures.iter().try_for_each(|signature| settings.reproduce(signature))?;
-        let cleaning = (Cleaning::OPTION.into(), settings.cleaning().name().into());
+        let cleaning = (Cleaning::OPTION.into(), settings.cleaning().names().into());
         let by_metric = settings.options.into_iter().map(|(name, set)| (name.into(), set.into()));
         let mut options: Options = by_metric.chain([cleaning]).collect();
         for (name, value) in given {
@@ -100,10 +100,11 @@ impl MetricChoice {
 
     /// The same choice as it was saved, whose options may do nothing: release 0.1.0 took such.
     pub(crate) fn recorded(mut self) -> Self {
-        for options in self.options.values_mut().filter_map(Value::as_object_mut) {
+        let of_metrics = self.options.iter_mut().filter(|(key, _)| !Cleaning::is_option(key));
+        for options in of_metrics.filter_map(|(_, value)| value.as_object_mut()) {
             *options = recorded(options);
         }
-        if self.options.iter().any(|(key, value)| !value.is_object() && key != Cleaning::OPTION) {
+        if self.options.iter().any(|(key, value)| !value.is_object() && !Cleaning::is_option(key)) {
             self.options = recorded(&self.options);
         }
         self

@@ -35,10 +35,11 @@ pub fn each_segment(
         unknown_here("metric to explain", metric, explained.map(|entry| entry.name))
     })?;
     let metric = settings.build_one(entry)?;
+    let cleaning = metric.cleaning();
     let fitted = metric.fit(batch, control)?.unwrap_or(metric).nothing_yet(Keep::NOTHING);
 
     let mut explanations = Vec::new();
-    settings.cleaning().apply(batch, 0..batch.len()).with_texts(|batch, segments| {
+    cleaning.apply(batch, 0..batch.len()).with_texts(|batch, segments| {
         (explainer.explain)(&*fitted, batch, segments, &mut |_, _, explanation| {
             explanations.push(explanation);
             control.check()

@@ -43,7 +43,7 @@ pub use analysis::{Analysis, AnalysisOptions, Clustering, Segments, Test, leader
 pub use any_metric::AnyTextMetric;
 pub use any_record_metric::{AnyRecordMetric, RecordEvaluator};
 pub use choice::{BuiltMetrics, MetricChoice};
-pub use cleaning::{Cleaned, Cleaning};
+pub use cleaning::{Cleaned, Cleaning, Recipe};
 pub use config_file::ConfigFile;
 pub use evaluate::{Evaluation, Evaluator, System, measure_few};
 pub use external::{External, ExternalConfig, ExternalSum};

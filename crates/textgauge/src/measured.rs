@@ -203,15 +203,18 @@ impl<M: Metric> Measured for Typed<M> {
 
     fn warnings(&self) -> Vec<Warning> {
         let mut warnings = self.measurements.tally.warnings(&*self.metric);
-        warnings
-            .extend(self.provenance.traces.residue.warnings(self.provenance.treatment.cleaning));
-        warnings.extend(self.provenance.traces.mistake.map(Mistake::warning));
+        let Provenance { traces, treatment } = &self.provenance;
+        warnings.extend(traces.residue.warnings(&treatment.cleaning));
+        warnings.extend(traces.steps.warning(&treatment.cleaning));
+        warnings.extend(traces.writing.warning());
+        warnings.extend(traces.mistake.map(Mistake::warning));
         warnings
     }
 
     fn notes(&self) -> Vec<Message> {
         let Provenance { traces, treatment } = &self.provenance;
-        let mut notes = traces.residue.notes(treatment.cleaning);
+        let mut notes = traces.residue.notes(&treatment.cleaning);
+        notes.extend(traces.steps.notes(&treatment.cleaning));
         notes.extend(traces.notes.iter().map(Message::from));
         notes.extend(self.metric.notes(&self.measurements.tally.stats));
         notes

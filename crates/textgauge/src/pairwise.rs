@@ -69,13 +69,16 @@ pub fn pairwise_warnings(
 ) -> Vec<Warning> {
     let mut rows = Batch::new(1, hypotheses.len());
     hypotheses.iter().for_each(|&text| rows.push([text], []));
-    let mut found = metric.cleaning().apply(&rows, 0..rows.len()).counts(0, metric.inputs());
+    let cleaning = metric.cleaning();
+    let mut found = cleaning.apply(&rows, 0..rows.len()).counts(0, metric.inputs());
     // Residue in the references alone is no reason for doubt if it is removed.
-    if metric.cleaning() == Cleaning::WarnOnly || !found.is_empty() {
+    if *cleaning.residue() == Cleaning::WarnOnly || !found.is_empty() {
         let columns = Cleaning::WarnOnly.apply(references, 0..references.len());
         found.add(&columns.counts(0, metric.inputs()));
     }
-    found.warnings(metric.cleaning())
+    let mut warnings = found.warnings(&cleaning);
+    warnings.extend(hypotheses.iter().find_map(|text| cleaning.warning_for(text)));
+    warnings
 }
 
 /// The matrix of `hypotheses` that are clean. The references are cleaned tile by tile.

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::cleaning::ResidueCounts;
+use crate::cleaning::{ResidueCounts, StepCounts, Writing};
 use crate::columns::{Label, Labels, Values};
 use crate::health::Watched;
 use crate::io::Coverage;
-use crate::{Batch, Cleaning, Inputs, Mistake, Segment, Signature};
+use crate::{Batch, Cleaning, Inputs, Mistake, Segment, Signature, Stats};
 
 /// So many segments at the start of a batch, with its statistics, tell it from any other batch.
 /// Hashing them all would slow the fastest metrics.
@@ -60,6 +60,10 @@ impl Treatment {
 pub(crate) struct Traces {
     #[serde(skip_serializing_if = "ResidueCounts::is_empty")]
     pub(crate) residue: ResidueCounts,
+    #[serde(skip_serializing_if = "StepCounts::is_empty")]
+    pub(crate) steps: StepCounts,
+    #[serde(skip_serializing_if = "Writing::is_empty")]
+    pub(crate) writing: Writing,
     /// A hash of the segments that open each batch, by which a shard is known again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) opening: Option<u32>,
@@ -87,6 +91,8 @@ pub(crate) struct Traces {
 impl Traces {
     pub(crate) fn add(&mut self, later: &Self) {
         self.residue.add(&later.residue);
+        self.steps.add(&later.steps, 1);
+        self.writing.add(&later.writing, 1);
         if let Some(more) = later.opening {
             self.opening = Some(self.opening.unwrap_or_default().wrapping_add(more));
         }

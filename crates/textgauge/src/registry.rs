@@ -75,7 +75,9 @@ impl Entry {
     /// A text metric. It gets a command and a Python function from this alone.
     pub const fn text<C: TextConfig>() -> Self {
         let build: Build = |presets, given, cleaning| {
-            Ok(any_metric::erase(options::resolve::<C>(presets, given)?.build()?, cleaning))
+            let config = options::resolve::<C>(presets, given)?;
+            let metric = config.build_for(&|text| cleaning.text(text).into_owned())?;
+            Ok(any_metric::erase(metric, cleaning))
         };
         Self { build: Some(build), inputs: <C::Metric as TextMetric>::INPUTS, ..Self::other::<C>() }
     }

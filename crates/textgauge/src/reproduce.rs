@@ -11,7 +11,7 @@ pub const INPUT_FIELD: &str = "input.";
 
 /// Whether a signature's field says what was done to the input, and so is no option of the metric.
 fn is_of_input(field: &str) -> bool {
-    field.starts_with(INPUT_FIELD) || field == Cleaning::OPTION
+    field.starts_with(INPUT_FIELD) || Cleaning::is_option(field)
 }
 
 /// The registry's entry for `signature`, unless that is of a later release.
@@ -86,7 +86,7 @@ pub fn restore(signature: &Signature) -> Result<Box<dyn Measured>> {
     let entry = entry_of(signature)?;
     let mut measured = entry.restore(&plain)?;
     let treatment = &mut measured.provenance_mut().treatment;
-    treatment.cleaning = Cleaning::of_signature(signature)?;
+    treatment.cleaning = Cleaning::recorded_in(signature)?;
     treatment.earlier = (signature.revision < entry.revision).then(|| plain.into());
     for (name, value) in &signature.options {
         if let Some(name) = name.strip_prefix(INPUT_FIELD) {

@@ -186,7 +186,7 @@ impl Scorer {
         // The signature says what cleaning there was, whatever the default is now.
         if has_texts && choice.presets.is_empty() {
             let cleaning = Cleaning::of_signature(&signatures[0])?;
-            choice.options.insert(Cleaning::OPTION.into(), cleaning.name().into());
+            choice.options.insert(Cleaning::OPTION.into(), cleaning.names().into());
         }
         let mut scorer = match is_earlier {
             true => Self { choice, built: None, keep, total: System::default() },

@@ -47,7 +47,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Sets options as the keywords of a call give them: `clean`, a table of options under the name
+    /// Sets options as the keywords of a call give them: `clean`, `replace`, a table of options under the name
     /// of each chosen metric or, if there is only one, its options as they are.
     ///
     /// # Errors
@@ -59,13 +59,15 @@ impl Settings {
             self.options.entry(entry.name).or_default();
         }
         let names: Vec<_> = self.chosen()?.iter().map(|entry| entry.name).collect();
+        if given.keys().any(|key| Cleaning::is_option(key)) {
+            let value_of = |key| given.get(key).filter(|value| !value.is_null());
+            let steps = value_of(Cleaning::OPTION).map(|it| words(Cleaning::OPTION, it.clone()));
+            let steps = steps.transpose()?.unwrap_or_default();
+            self.set_cleaning(&steps, value_of(Cleaning::REPLACE))?;
+        }
         for (key, value) in given {
             match (registry::find(key), value, &names[..]) {
-                _ if key == Cleaning::OPTION => {
-                    let steps =
-                        (!value.is_null()).then(|| words(key, value.clone())).transpose()?;
-                    self.cleaning = Cleaning::named(&steps.unwrap_or_default())?;
-                }
+                _ if Cleaning::is_option(key) => {}
                 (Ok(entry), Value::Object(_), _) if !names.contains(&entry.name) => {
                     let problem = format!("there are options for {key}, which is not scored");
                     return Err(Error::usage(problem));
@@ -83,6 +85,24 @@ impl Settings {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// Sets the cleaning to the [named](Cleaning::named) `steps`, and then the replacements of the
+    /// user's own words. `replace` is the path of a file, or a table from words to what they become.
+    ///
+    /// # Errors
+    /// If a step is unknown, or the replacements cannot be read or contradict each other.
+    pub fn set_cleaning(
+        &mut self,
+        steps: &[impl AsRef<str>],
+        replace: Option<&Value>,
+    ) -> Result<()> {
+        let named = Cleaning::named(steps)?;
+        self.cleaning = match replace {
+            Some(given) => Some(Cleaning::replacing(named, given)?),
+            None => named,
+        };
         Ok(())
     }
 
@@ -147,7 +167,7 @@ impl Settings {
 
     /// The files and folders that options name, such as a table or a list of synonyms.
     pub fn named_files(&self) -> Vec<PathBuf> {
-        let mut files = Vec::new();
+        let mut files = Vec::from_iter(self.cleaning().file().map(PathBuf::from));
         for (metric, options) in &self.options {
             for (name, value) in options {
                 // A word such as `auto` names no file, even if one is called so.
@@ -171,7 +191,8 @@ impl Settings {
 
     /// What is done to the texts before the metrics see them.
     pub fn cleaning(&self) -> Cleaning {
-        self.cleaning.unwrap_or(Cleaning::usual(&self.presets))
+        let chosen = self.cleaning.clone().map(|cleaning| cleaning.under(&self.presets));
+        chosen.unwrap_or(Cleaning::usual(&self.presets))
     }
 
     /// Names the metrics that a preset's tool gives, but that are not scored for want of an option.
@@ -242,8 +263,8 @@ impl Settings {
     /// # Errors
     /// If a metric is of another kind, or an option is unknown or has a bad value.
     pub fn build_records(&self) -> Result<Vec<Arc<dyn AnyRecordMetric>>> {
-        if self.cleaning.is_some() {
-            return Err(Error::option(Cleaning::OPTION, "is for metrics of texts"));
+        if let Some(cleaning) = &self.cleaning {
+            return Err(Error::option(cleaning.option(), "is for metrics of texts"));
         }
         let chosen = self.chosen()?;
         let options_of = |entry: &Entry| self.options.get(entry.name).cloned().unwrap_or_default();

@@ -83,6 +83,7 @@ fn function(entry: &Entry, description: &Description) -> String {
             (None, "reference_sets") => "ReferenceSets | None".into(),
             (None, "preset" | "clean") => "Names | None".into(),
             (None, "clusters") => "Rows | None".into(),
+            (None, "replace") => "Replacements | None".into(),
             (None, "threads") => "int | None".into(),
             (None, _) => "bool".into(),
         };

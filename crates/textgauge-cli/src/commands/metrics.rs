@@ -11,9 +11,7 @@ use crate::{Outcome, output};
 pub(super) const COMMANDS: &[Command] = &[
     Command {
         name: "licenses",
-        define: || {
-            clap::Command::new("licenses").about("Print the notices of the built-in WordNet data")
-        },
+        define: || clap::Command::new("licenses").about("Print the notices of the built-in data"),
         run: |_, _| output::print(|out| write!(out, "{}", licenses())).map(|()| Outcome::Done),
     },
     Command {

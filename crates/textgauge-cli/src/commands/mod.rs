@@ -1,5 +1,6 @@
 //! The table of commands. Each metric of the registry has one, and the others are listed here.
 
+mod clean;
 mod completions;
 mod documents;
 mod edit;
@@ -28,6 +29,7 @@ struct Command {
 const COMMANDS: &[&[Command]] = &[
     score::COMMANDS,
     merge::COMMANDS,
+    clean::COMMANDS,
     lm::COMMANDS,
     edit::COMMANDS,
     documents::COMMANDS,

@@ -82,7 +82,8 @@ pub(super) fn define(entry: &Entry) -> clap::Command {
     let mut command = RecordArgs::augment_args(clap::Command::new(entry.name))
         .args(flags.map(|(flag, _)| flag))
         .mut_arg("by_length", |flag| flag.hide(true))
-        .mut_arg("clean", |flag| flag.hide(true));
+        .mut_arg("clean", |flag| flag.hide(true))
+        .mut_arg("replace", |flag| flag.hide(true));
     let mut own = entry.describe();
     command = option_flags::described(command, &own);
     // One flag sets an option that several of the metrics have.

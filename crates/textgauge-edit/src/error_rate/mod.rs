@@ -16,7 +16,7 @@ use std::sync::Arc;
 use textgauge_core::message::set_to;
 use textgauge_core::{
     BlankReferences, Direction, Error, References, Result, Score, ScoreKind, Segment, Signature,
-    TextConfig, TextMetric, Warning, warning,
+    TextConfig, TextMetric, TranscriptReading, Warning, warning,
 };
 use textgauge_text::{Id, ScriptCounts, Tokenizer, Tokens, Vocabulary};
 
@@ -309,6 +309,16 @@ impl TextMetric for ErrorRate {
             wrong_segments: u64::from(counts.errors() > 0),
             keywords: on_keywords,
             ..references.doubts
+        })
+    }
+
+    fn transcript_reading(&self) -> Option<TranscriptReading> {
+        let Reading { unit, normalizer, lowercase_ascii, remove_punctuation, .. } = self.reading;
+        let is_wenets = unit == Unit::Words(WerTokenizer::Wenet);
+        Some(TranscriptReading {
+            ignores_case: normalizer.lowercase || lowercase_ascii || is_wenets,
+            ignores_punctuation: remove_punctuation || is_wenets,
+            has_alternatives: self.alternatives,
         })
     }
 

@@ -28,6 +28,7 @@ from ._native import TokenizationWarning as TokenizationWarning
 from ._native import TruncationWarning as TruncationWarning
 from ._native import UndefinedScoreWarning as UndefinedScoreWarning
 from ._native import __version__ as __version__
+from ._native import clean as clean
 from ._native import pairwise as pairwise
 from ._native import score as score
 from ._neural import *

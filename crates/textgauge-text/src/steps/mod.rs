@@ -106,13 +106,21 @@ impl Step {
         run_passes(text, passes).filter(|it| it != text).map_or(text.into(), Cow::Owned)
     }
 
+    /// Whether it is one of Whisper's normalisers.
+    pub fn is_whispers(self) -> bool {
+        matches!(self, Self::WhisperEnglish | Self::WhisperBasic)
+    }
+
+    /// Whether it leaves no punctuation but that of numbers.
+    pub fn removes_punctuation(self) -> bool {
+        !matches!(self, Self::Nfkc | Self::Lowercase | Self::TurkishLowercase)
+    }
+
     /// Whether it cuts or strips a word of `text` at a mark that is no mere accent, such as a vowel
     /// sign of Hindi or Thai.
     pub fn breaks_words_of(self, text: &str) -> bool {
         let is_vowel_sign = |c| c >= '\u{590}' && CharClass::of(c).contains(CharClass::MARK);
-        matches!(self, Self::WhisperEnglish | Self::WhisperBasic)
-            && !text.is_ascii()
-            && text.contains(is_vowel_sign)
+        self.is_whispers() && !text.is_ascii() && text.contains(is_vowel_sign)
     }
 }
 

@@ -80,7 +80,8 @@ fn blank_symbols(text: &str) -> Option<String> {
         if class.contains(CharClass::SYMBOL) {
             let before = text[..at].trim_end_matches(' ');
             let after = text[range.end..].trim_start_matches([' ', '.']);
-            let is_amount = before.ends_with(char::is_numeric) || after.starts_with(char::is_numeric);
+            let is_amount =
+                before.ends_with(char::is_numeric) || after.starts_with(char::is_numeric);
             if !is_amount || c.general_category() != GeneralCategory::CurrencySymbol {
                 splice.replace(range, ";");
             }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use textgauge_report::{Align, columns};
 
 use crate::registry::{self, Entry};
+use crate::text::NOTICES;
 
 /// An entry with its options and presets.
 pub fn to_json(entry: &Entry) -> Value {
@@ -79,6 +80,7 @@ pub fn licenses() -> String {
     let mut entries: Vec<_> = registry::entries().collect();
     entries.sort_by_key(|entry| entry.name);
     let notices = entries.iter().filter_map(|entry| entry.notice());
-    let texts: Vec<_> = notices.map(|it| format!("{}\n\n{}", it.credit, it.license)).collect();
+    let notices = notices.map(|it| (it.credit, it.license)).chain(NOTICES.iter().copied());
+    let texts: Vec<_> = notices.map(|(credit, license)| format!("{credit}\n\n{license}")).collect();
     texts.join("\n")
 }

@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, ClassVar, Protocol, SupportsFloat, TypeAlias, final
+from os import PathLike
+from typing import Any, ClassVar, Protocol, SupportsFloat, TypeAlias, final, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,6 +19,7 @@ References: TypeAlias = Text | Iterable[Text | Iterable[Text | None] | None]
 ReferenceSets: TypeAlias = Iterable[Iterable[str | None]]
 Rows: TypeAlias = Iterable[Any] | ArrayLike
 Names: TypeAlias = str | Iterable[str]
+Replacements: TypeAlias = str | PathLike[str] | dict[str, str]
 
 __version__: str
 
@@ -172,6 +174,14 @@ class SegmentScorer:
         self, completions: Hypotheses, refs: References | None, sources: Texts | None, warns: bool
     ) -> list[float]: ...
 
+@overload
+def clean(  # type: ignore[overload-overlap]
+    texts: str, steps: Names | None = None, *, replace: Replacements | None = None
+) -> str: ...
+@overload
+def clean(
+    texts: Iterable[str], steps: Names | None = None, *, replace: Replacements | None = None
+) -> list[str]: ...
 def score(
     hyps: Hypotheses,
     refs: References | None = None,

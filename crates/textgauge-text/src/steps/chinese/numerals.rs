@@ -121,7 +121,8 @@ pub(super) fn respell(text: &str) -> Option<String> {
         let end = text.len() - after.len();
         let plain = |c| digit_of(c).map_or(c, |digit| DIGITS[digit]);
         let run: String = text[start..end].chars().map(plain).collect();
-        let are_decimals = text[..start].strip_suffix('点').is_some_and(|it| it.ends_with(is_numeral));
+        let are_decimals =
+            text[..start].strip_suffix('点').is_some_and(|it| it.ends_with(is_numeral));
         let digits = if are_decimals { None } else { digits_of(&run) };
         splice.replace(start..end, &digits.map_or(run, |digits| spell(&digits, after)));
     }

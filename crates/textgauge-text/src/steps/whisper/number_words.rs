@@ -85,7 +85,8 @@ const OTHERS: [(&[&str], Meaning); 13] = [
 pub(super) fn all() -> Vec<(&'static str, NumberWord)> {
     let small = SMALL.into_iter().zip((1..).map(Meaning::Small));
     let tens = TENS.into_iter().zip((20..).step_by(10).map(Meaning::Tens));
-    let scales = SCALES.into_iter().zip([2].into_iter().chain((3..).step_by(3)).map(Meaning::Scale));
+    let scales =
+        SCALES.into_iter().zip([2].into_iter().chain((3..).step_by(3)).map(Meaning::Scale));
     let mut words = vec![("zeroth", NumberWord { meaning: Meaning::Small(0), suffix: Some("th") })];
     for ([cardinal, plural, ordinal], meaning) in small.chain(tens).chain(scales) {
         let last_letters = &ordinal[ordinal.len() - 2..];

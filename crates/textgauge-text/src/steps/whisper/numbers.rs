@@ -38,7 +38,8 @@ pub(super) fn spell_halves(text: &str) -> Option<String> {
 pub(super) fn part_letters_and_digits(text: &str) -> Option<String> {
     let is_letter = |c: char| c.is_ascii_lowercase();
     let is_suffix = |rest: &str| {
-        let after = ["st", "nd", "rd", "th", "s"].into_iter().filter_map(|it| rest.strip_prefix(it));
+        let after =
+            ["st", "nd", "rd", "th", "s"].into_iter().filter_map(|it| rest.strip_prefix(it));
         after.into_iter().any(|after| !after.starts_with(|c| is_word(c) && !c.is_ascii_digit()))
     };
     let mut splice = Splice::new(text);

@@ -41,7 +41,8 @@ pub(super) fn standardize(text: &str) -> Option<String> {
     let mut phrase = Vec::new();
     for_each_run::<Words>(text, |word| {
         let bytes = &text.as_bytes()[word.clone()];
-        if !table.may_hold(bytes) && bytes[0].is_ascii_lowercase() || splice.has_passed(word.start) {
+        if !table.may_hold(bytes) && bytes[0].is_ascii_lowercase() || splice.has_passed(word.start)
+        {
             return;
         }
         match table.get(&text[word.clone()]) {
