@@ -24,7 +24,7 @@ const IMPORTS: [(&str, &str); 6] = [
     ("TypedDict", "from typing import TypedDict"),
     (
         "\ndef ",
-        "from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts",
+        "from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts",
     ),
 ];
 

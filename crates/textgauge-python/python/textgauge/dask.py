@@ -14,7 +14,7 @@ from ._native import compare as native
 from ._native.semantic import fit_part, merge_parts
 
 if TYPE_CHECKING:
-    from ._native import Names
+    from ._native import Names, Replacements
 
 __all__ = ["score"]
 
@@ -31,6 +31,7 @@ def score(
     sources: str | None = None,
     preset: Names | None = None,
     clean: Names | None = None,
+    replace: Replacements | None = None,
     **options: object,
 ) -> Any:
     """A delayed result with the same bits as one call on all segments; `compute()` gives it.
@@ -44,18 +45,19 @@ def score(
         ref: That of the references, or a list of columns or keys with one reference each.
         sources: That of the source, for a metric that takes one. Pairs then have a third item.
     """
-    plan = native.plan(metrics, preset, {**options, "clean": clean})
+    cleaning = {"clean": clean, "replace": replace}
+    plan = native.plan(metrics, preset, {**options, **cleaning})
     parts = [delayed(_segments)(part, hyp, ref, sources) for part in collection.to_delayed()]
     tables = {
         name: _table(
-            name, [delayed(_count)(part, name, preset, {**own, "clean": clean}) for part in parts]
+            name, [delayed(_count)(part, name, preset, {**own, **cleaning}) for part in parts]
         )
         for name, own, needs_fit in plan
         if needs_fit
     }
     by_metric = {name: own for name, own, _ in plan}
     shards = [
-        delayed(_statistics)(part, number, preset, clean, by_metric, tables)
+        delayed(_statistics)(part, number, preset, cleaning, by_metric, tables)
         for number, part in enumerate(parts)
     ]
     return delayed(native.merge_bytes)(shards)
@@ -109,7 +111,7 @@ def _statistics(
     part: dict[str, Any],
     number: int,
     preset: Names | None,
-    clean: Names | None,
+    cleaning: dict[str, Any],
     by_metric: dict[str, Any],
     tables: dict[str, bytes],
 ) -> bytes:
@@ -121,7 +123,7 @@ def _statistics(
             fitted = {"table": Path(folder, name), "may_be_idle": ["fit_on"]}
             options[name] = {**options[name], **fitted}
         # Dask runs the partitions side by side.
-        scorer = Scorer(list(options), preset=preset, clean=clean, threads=1, **options)
+        scorer = Scorer(list(options), preset=preset, threads=1, **cleaning, **options)
         try:
             scorer.update(**part)
         except (TypeError, ValueError) as error:

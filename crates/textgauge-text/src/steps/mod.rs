@@ -8,12 +8,15 @@ mod splice;
 mod whisper;
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfkc_quick};
 
 use crate::{CharClass, Normalizer, punctuation};
 pub use replacements::Replacements;
 use splice::run_passes;
+
+const COMMON_HAN: RangeInclusive<char> = '\u{4E00}'..='\u{9FFF}';
 
 /// For each table that the steps have built in, a sentence of credit and the text of its licence.
 pub const NOTICES: &[(&str, &str)] = &[
@@ -125,7 +128,9 @@ impl Step {
 }
 
 fn nfkc(text: &str) -> Option<String> {
-    let is_normal = text.is_ascii() || is_nfkc_quick(text.chars()) == IsNormalized::Yes;
+    // The check is quick only on ASCII. A common Chinese character is as inert as a letter of that.
+    let chars = text.chars().map(|c| if COMMON_HAN.contains(&c) { 'a' } else { c });
+    let is_normal = text.is_ascii() || is_nfkc_quick(chars) == IsNormalized::Yes;
     (!is_normal).then(|| text.nfkc().collect())
 }
 

@@ -1,6 +1,6 @@
 //! Words and phrases, and what each becomes.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::splice::Splice;
 use crate::punctuation::is_inside_word;
@@ -17,6 +17,8 @@ use crate::{CharClass, is_space};
 pub struct Replacements {
     /// Every run of [`units`] that starts an entry, and its replacement if it is a whole entry.
     beginnings: HashMap<String, Option<String>>,
+    /// These rule out most places faster.
+    first_characters: HashSet<char>,
 }
 
 impl Replacements {
@@ -33,7 +35,8 @@ impl Replacements {
                 *whole = Some(replacement.into());
             }
         }
-        Self { beginnings }
+        let first_characters = beginnings.keys().filter_map(|key| key.chars().next()).collect();
+        Self { beginnings, first_characters }
     }
 
     /// The new text, if it holds any of the words.
@@ -62,6 +65,7 @@ impl Replacements {
 
     /// The length of the longest entry that starts `text`, and its replacement.
     fn longest_at(&self, text: &str, key: &mut String) -> Option<(usize, &str)> {
+        self.first_characters.get(&text.chars().next()?)?;
         key.clear();
         let mut len = 0;
         let mut longest = None;

@@ -107,7 +107,7 @@ fn digit_of(c: char) -> Option<usize> {
 }
 
 fn is_numeral(c: char) -> bool {
-    digit_of(c).is_some() || UNITS.iter().any(|&(unit, _)| unit == c)
+    matches!(c, '〇' | '幺' | '两') || DIGITS.contains(&c) || UNITS.iter().any(|it| it.0 == c)
 }
 
 /// Gives numerals the spelling that their digits would get: 三零二 is 三百零二, as 302 is.

@@ -1,15 +1,13 @@
 //! Traditional characters to simplified ones, by the tables that xtask makes from OpenCC's.
 
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use crate::Replacements;
+use crate::steps::COMMON_HAN;
 
 /// Each line of these has a character or a phrase, a tab, and what it becomes.
 const SIMPLIFIED: &str = include_str!("../../../data/simplified.tsv");
 const ZHE: &str = include_str!("../../../data/zhe.tsv");
-
-const COMMON_HAN: RangeInclusive<char> = '\u{4E00}'..='\u{9FFF}';
 
 fn pairs(table: &str) -> impl Iterator<Item = (&str, &str)> {
     table.lines().filter_map(|line| line.split_once('\t'))

@@ -1,5 +1,6 @@
 //! Drops fillers, and writes contractions and titles in full.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use fearless_simd::Simd;
@@ -89,27 +90,38 @@ impl Sieve for Letters {
     }
 }
 
+/// Each short form and its full form, by the letters before any apostrophe.
+static FORMS: LazyLock<WordTable<(&str, &str)>> = LazyLock::new(|| {
+    let forms = SHORT_FORMS.into_iter().chain(FILLERS.map(|filler| (filler, "")));
+    let start = |short: &'static str| short.split_once('\'').map_or(short, |(start, _)| start);
+    forms.map(|(short, full)| (start(short), (short, full))).collect()
+});
+
 fn expand_words(text: &str) -> Option<String> {
-    /// By the letters before any apostrophe.
-    static FORMS: LazyLock<WordTable<(&str, &str)>> = LazyLock::new(|| {
-        let forms = SHORT_FORMS.into_iter().chain(FILLERS.map(|filler| (filler, "")));
-        let start = |short: &'static str| short.split_once('\'').map_or(short, |(start, _)| start);
-        forms.map(|(short, full)| (start(short), (short, full))).collect()
-    });
     let forms = &*FORMS;
     let mut splice = Splice::new(text);
-    for_each_run::<Letters>(text, |letters| {
-        let at = letters.start;
-        if forms.may_hold(&text.as_bytes()[letters.clone()])
-            && let Some((short, full)) = forms.get(&text[letters])
-            && starts_with_whole(&text[at..], short)
-            && !text[..at].ends_with(is_word)
-            && !splice.has_passed(at)
-        {
-            splice.replace(at..at + short.len(), full);
-        }
-    });
+    for_each_run::<Letters>(
+        text,
+        #[inline(always)]
+        |letters| {
+            if forms.may_hold(&text.as_bytes()[letters.clone()]) {
+                expand_word(text, letters, &mut splice);
+            }
+        },
+    );
     splice.finish()
+}
+
+#[inline(never)]
+fn expand_word(text: &str, letters: Range<usize>, splice: &mut Splice) {
+    let at = letters.start;
+    if let Some((short, full)) = FORMS.get(&text[letters])
+        && starts_with_whole(&text[at..], short)
+        && !text[..at].ends_with(is_word)
+        && !splice.has_passed(at)
+    {
+        splice.replace(at..at + short.len(), full);
+    }
 }
 
 /// Replaces `endings`, which all have their apostrophe in the same place, after anything at all.

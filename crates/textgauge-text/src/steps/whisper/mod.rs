@@ -24,27 +24,23 @@ pub(super) const ENGLISH: &[Pass] = &[
     contractions::expand,
     symbols::leave_words,
     numbers::spell_halves,
-    |text| if_numeric(text, &[numbers::part_letters_and_digits]),
+    numbers::part_letters_and_digits,
     words::standardize,
-    |text| if_numeric(text, AFTER_NUMBERS),
+    |text| if_signed(text, &[amounts::merge_cents, amounts::name_cents]),
+    amounts::spell_lone_ones,
+    |text| if_signed(text, WITHOUT_STRAY_SIGNS),
 ];
 
-const AFTER_NUMBERS: &[Pass] = &[
-    amounts::merge_cents,
-    amounts::name_cents,
-    amounts::spell_lone_ones,
-    amounts::blank_stray_prefixes,
-    amounts::blank_stray_percent_signs,
-    collapse_whitespace,
-];
+const WITHOUT_STRAY_SIGNS: &[Pass] =
+    &[amounts::blank_stray_prefixes, amounts::blank_stray_percent_signs, collapse_whitespace];
 
 pub(super) const BASIC: &[Pass] =
     &[lowercase, brackets::remove, nfkc, symbols::blank_all, lowercase, collapse_whitespace];
 
-/// Runs `passes` that concern only digits and the signs of numbers, which most texts lack.
-fn if_numeric(text: &str, passes: &[Pass]) -> Option<String> {
-    let is_numeric = |byte: u8| (b'$'..=b'9').contains(&byte) | !byte.is_ascii();
-    any_byte(text, is_numeric).then(|| run_passes(text, passes))?
+/// Runs `passes` that concern only points, percent signs and currencies, which most texts lack.
+fn if_signed(text: &str, passes: &[Pass]) -> Option<String> {
+    let may_be_sign = |byte: u8| (b'$'..=b'.').contains(&byte) | !byte.is_ascii();
+    any_byte(text, may_be_sign).then(|| run_passes(text, passes))?
 }
 
 /// Each run of whitespace becomes one space, also at either end.

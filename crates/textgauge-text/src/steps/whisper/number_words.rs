@@ -66,7 +66,7 @@ const SCALES: [[&str; 3]; 12] = [
     ["nonillion", "nonillions", "nonillionth"], ["decillion", "decillions", "decillionth"],
 ];
 
-const OTHERS: [(&[&str], Meaning); 13] = [
+const OTHERS: [(&[&str], Meaning); 12] = [
     (&["o", "oh", "zero"], Meaning::Zero),
     (&["minus", "negative"], Meaning::Sign('-')),
     (&["plus", "positive"], Meaning::Sign('+')),
@@ -76,12 +76,14 @@ const OTHERS: [(&[&str], Meaning); 13] = [
     (&["cent", "cents"], Meaning::Currency('¢')),
     (&["per"], Meaning::Per),
     (&["percent"], Meaning::Percent),
-    (&["and"], Meaning::And),
     (&["double"], Meaning::Repeat(2)),
     (&["triple"], Meaning::Repeat(3)),
     (&["point"], Meaning::Point),
 ];
 
+pub(super) const AND: NumberWord = NumberWord { meaning: Meaning::And, suffix: None };
+
+/// Every number word but [`AND`].
 pub(super) fn all() -> Vec<(&'static str, NumberWord)> {
     let small = SMALL.into_iter().zip((1..).map(Meaning::Small));
     let tens = TENS.into_iter().zip((20..).step_by(10).map(Meaning::Tens));

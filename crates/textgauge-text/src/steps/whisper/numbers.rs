@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
-use super::is_word;
 use super::number_words::{Meaning, NumberWord, takes_a_half};
-use super::starts_with_whole;
+use super::{is_word, starts_with_whole};
 use super::value::{Value, is_numeral};
+use crate::any_byte;
 use crate::steps::splice::Splice;
 
 const HALF: &str = "and a half";
@@ -36,6 +36,9 @@ pub(super) fn spell_halves(text: &str) -> Option<String> {
 
 /// Puts a space between a letter and a digit, but joins a number and its suffix, as in `21st`.
 pub(super) fn part_letters_and_digits(text: &str) -> Option<String> {
+    if !any_byte(text, |byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let is_letter = |c: char| c.is_ascii_lowercase();
     let is_suffix = |rest: &str| {
         let after =

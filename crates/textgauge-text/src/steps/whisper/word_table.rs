@@ -36,11 +36,12 @@ impl<T> FromIterator<(&'static str, T)> for WordTable<T> {
     }
 }
 
-/// A hash of the length and three letters. A hash of all letters would branch on the length.
+/// A hash of the length and four letters. A hash of all letters would branch on the length.
 #[inline(always)]
 fn fingerprint(word: &[u8]) -> usize {
-    const GOLDEN_RATIO: u32 = 0x9E37_79B9;
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
     let len = word.len();
-    let sample = u32::from_le_bytes([word[0], word[len / 2], word[len - 1], len as u8]);
-    (sample.wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - FILTER_BITS)) as usize
+    let letters = u32::from_le_bytes([word[0], word[len / 4], word[len / 2], word[len - 1]]);
+    let sample = u64::from(letters) << 8 ^ len as u64;
+    (sample.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - FILTER_BITS)) as usize
 }

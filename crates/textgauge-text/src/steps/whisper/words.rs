@@ -1,10 +1,11 @@
 //! Finds the numbers and the British spellings among the words of a text.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use fearless_simd::Simd;
 
-use super::number_words::{self, Meaning, NumberWord};
+use super::number_words::{self, AND, NumberWord};
 use super::numbers::{self, Term};
 use super::word_table::WordTable;
 use crate::blocks::{Block, Sieve, for_each_run};
@@ -38,34 +39,43 @@ impl Sieve for Words {
 pub(super) fn standardize(text: &str) -> Option<String> {
     let table = &*WORDS;
     let mut splice = Splice::new(text);
-    let mut phrase = Vec::new();
-    for_each_run::<Words>(text, |word| {
-        let bytes = &text.as_bytes()[word.clone()];
-        if !table.may_hold(bytes) && bytes[0].is_ascii_lowercase() || splice.has_passed(word.start)
-        {
-            return;
-        }
-        match table.get(&text[word.clone()]) {
-            Some(Entry::Spelling(american)) => splice.replace(word, american),
-            // This commonest number word never starts a number.
-            Some(Entry::Number(NumberWord { meaning: Meaning::And, .. })) => {}
-            None if bytes[0].is_ascii_lowercase() => {}
-            _ => {
-                phrase.clear();
-                phrase.extend(text[word.start..].split(' ').map_while(term));
-                let len: usize = phrase.iter().map(|term| term.text.len() + 1).sum();
-                if len > 0 {
-                    numbers::write(&phrase, splice.cut(word.start..word.start + len - 1));
-                }
+    for_each_run::<Words>(
+        text,
+        #[inline(always)]
+        |word| {
+            let bytes = &text.as_bytes()[word.clone()];
+            if table.may_hold(bytes) | !bytes[0].is_ascii_lowercase() {
+                rewrite(text, word, &mut splice);
+            }
+        },
+    );
+    splice.finish()
+}
+
+/// Respells `word`, or writes the numbers of the phrase that it starts.
+#[inline(never)]
+fn rewrite(text: &str, word: Range<usize>, splice: &mut Splice) {
+    if splice.has_passed(word.start) {
+        return;
+    }
+    match WORDS.get(&text[word.clone()]) {
+        Some(Entry::Spelling(american)) => splice.replace(word, american),
+        None if text.as_bytes()[word.start].is_ascii_lowercase() => {}
+        _ => {
+            let phrase: Vec<_> = text[word.start..].split(' ').map_while(term).collect();
+            let len: usize = phrase.iter().map(|term| term.text.len() + 1).sum();
+            if len > 0 {
+                numbers::write(&phrase, splice.cut(word.start..word.start + len - 1));
             }
         }
-    });
-    splice.finish()
+    }
 }
 
 fn term(text: &str) -> Option<Term<'_>> {
     match WORDS.get(text) {
         Some(Entry::Number(word)) => Some(Term { text, word: Some(*word) }),
+        // It is no entry, since it is very common and never starts a number.
+        None if text == "and" => Some(Term { text, word: Some(AND) }),
         _ => Term::numeral(text),
     }
 }
