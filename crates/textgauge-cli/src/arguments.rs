@@ -10,7 +10,8 @@ use serde_json::Value;
 use textgauge::options::Options;
 use textgauge::reproduce::INPUT_FIELD;
 use textgauge::{
-    Cleaning, Config, ConfigFile, Error, ExternalConfig, Result, Settings, Signature, registry, unknown_name,
+    Cleaning, Config, ConfigFile, Error, ExternalConfig, Result, Settings, Signature, registry,
+    unknown_name,
 };
 
 use crate::{commands, option_flags};

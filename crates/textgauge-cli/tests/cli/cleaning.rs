@@ -1,4 +1,6 @@
-//! `--clean`, and what a release saved before there was any cleaning.
+//! `--clean`, `--replace`, `clean`, and what a release saved before there was any cleaning.
+
+use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_close};
 
@@ -52,4 +54,118 @@ fn statistics_of_an_earlier_revision_merge_only_with_their_own_kind() {
 
     folder.json("rouge raw.txt -r ref.txt --clean none --strip-think --save-stats today.json");
     folder.refuses("merge again.json today.json", &["different signatures"]);
+}
+
+const SPEECH: &str = "wer @speech/large.txt -r @speech/ref.txt --format kaldi";
+
+fn signature(report: &Value) -> &str {
+    report["results"][0]["signature"].as_str().unwrap()
+}
+
+#[test]
+fn steps_and_replacements_are_signed_counted_and_reproduced() {
+    let folder =
+        Folder::with(&[("words.csv", "from,to\r\nOK,okay\r\n\"Light house\",lighthouse\r\n")]);
+    let report = folder.json(&format!("{SPEECH} --clean whisper-english --replace words.csv"));
+    assert_close(&report["results"][0]["score"], 1.0 / 41.0);
+    assert!(signature(&report).contains("|clean:auto+whisper-english|replace:xxh3-"));
+    let notes = report["notes"].to_string();
+    assert!(notes.contains("whisper-english changed 6 hypotheses and 4 references"), "{notes}");
+    assert!(notes.contains("replace changed 1 hypothesis"), "{notes}");
+
+    let again = format!("{SPEECH} --signature {}", signature(&report));
+    assert_eq!(folder.json(&format!("{again} --replace @speech/words.tsv")), report);
+    folder.refuses(&again, &["hash of a file"]);
+    folder.json(&format!("{again} --replace words.csv --save-stats saved.json"));
+    assert_eq!(folder.json("merge saved.json")["results"][0]["signature"], signature(&report));
+    folder.refuses(
+        &format!("{SPEECH} --replace words.csv --save-segments words.csv"),
+        &["words.csv"],
+    );
+}
+
+#[test]
+fn a_step_runs_alone_after_none_or_under_a_preset() {
+    let folder = Folder::with(&[("hyp.txt", "<think>x</think> A\n"), ("ref.txt", "a\n")]);
+    for (flags, score, field) in [
+        ("--clean lowercase", 0.0, "|clean:auto+lowercase"),
+        ("--clean none,lowercase", 1.0, "|clean:lowercase"),
+        ("--clean lowercase --preset jiwer", 1.0, "|clean:lowercase"),
+        ("--clean auto,lowercase --preset jiwer", 0.0, "|clean:auto+lowercase"),
+    ] {
+        let report = folder.json(&format!("wer hyp.txt -r ref.txt {flags}"));
+        assert_close(&report["results"][0]["score"], score);
+        assert!(signature(&report).ends_with(field), "{flags}");
+    }
+    folder.refuses("wer hyp.txt -r ref.txt --clean whisper", &["whisper-english"]);
+}
+
+#[test]
+fn keywords_pass_through_the_same_steps() {
+    let folder = Folder::with(&[
+        ("hyp.txt", "ask doctor gray for 21\n"),
+        ("ref.txt", "Ask Dr. Grey for twenty-two.\n"),
+        ("names.txt", "Dr. Grey\ntwenty-two\n"),
+    ]);
+    let report = folder.json("wer hyp.txt -r ref.txt --clean whisper-english --keywords names.txt");
+    assert_close(&report["results"][1]["score"], 1.0 / 3.0);
+    assert_close(&report["results"][2]["score"], 0.0);
+}
+
+#[test]
+fn the_alternatives_of_a_trn_file_outlive_the_steps() {
+    let folder = Folder::with(&[
+        ("hyp.trn", "Well, okay then. (u1)\n"),
+        ("ref.trn", "WELL { UM / SO } { OK / OKAY } THEN (u1)\n"),
+    ]);
+    let report = folder.json("wer hyp.trn -r ref.trn --clean whisper-english");
+    assert_close(&report["results"][0]["score"], 0.0);
+    let printed = folder.run("clean ref.trn --clean whisper-english").out;
+    assert_eq!(printed, "well { @ / so } { ok / okay } then (u1)\n");
+}
+
+#[test]
+fn faulty_replacements_are_refused_with_their_line() {
+    let folder = Folder::with(&[("text.txt", "a\n")]);
+    for (list, words) in [
+        ("a\tb\nc d\n", &["words.txt", "2", "no pair"][..]),
+        ("a\tb\nA\tc\n", &["2", "both"]),
+        ("&\tand\n", &["nothing is left"]),
+        ("{\"a\": 1}", &["no text"]),
+        ("\n", &["no word"]),
+    ] {
+        folder.write("words.txt", list);
+        folder.refuses("clean text.txt --clean speech --replace words.txt", words);
+    }
+}
+
+#[test]
+fn clean_prints_one_text_a_line() {
+    let folder = Folder::with(&[("calls.jsonl", "{\"id\": 7, \"said\": \"Two\\nLINES\"}\n")]);
+    let run = folder.run_with_input("clean - --clean whisper-basic", "Hi, you!\n\nकिताब\n");
+    assert_eq!(run.out, "hi you \n\nक त ब\n");
+    assert!(run.err.contains("vowel signs") && run.err.contains("--clean speech"), "{}", run.err);
+    assert_eq!(
+        folder.run("clean calls.jsonl --text-field said --clean lowercase").out,
+        "two lines\n"
+    );
+    let kaldi = folder.run("clean @speech/large.txt --format kaldi --clean speech").out;
+    assert!(kaldi.ends_with("\nbob-3 i cant see the light house\n"), "{kaldi}");
+}
+
+#[test]
+fn shards_give_the_advice_that_the_whole_gets() {
+    let folder = Folder::with(&[
+        ("hyp1.txt", "Yes, Ann. No.\n"),
+        ("ref1.txt", "yes ann no\n"),
+        ("hyp2.txt", "Go, Bob. Now!\n"),
+        ("ref2.txt", "go bob now\n"),
+    ]);
+    for shard in 1..=2 {
+        let line = format!("wer hyp{shard}.txt -r ref{shard}.txt --save-stats {shard}.json");
+        assert_eq!(folder.json(&line)["warnings"], json!([]));
+    }
+    let warnings = folder.json("merge 1.json 2.json")["warnings"].to_string();
+    assert!(warnings.contains("the hypotheses have capitals and punctuation"), "{warnings}");
+    assert!(warnings.contains("--clean speech"), "{warnings}");
 }

@@ -3,6 +3,8 @@
 mod fault_twins;
 mod faults;
 mod residue;
+mod step_twins;
+mod steps;
 mod twins;
 
 use proptest::prelude::*;

@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from typing import Literal
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 ClassScoresOptions = TypedDict("ClassScoresOptions", {
     "measures": Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy", "brier_score", "calibration_error"] | Sequence[Literal["roc_auc", "average_precision", "best_f1", "log_loss", "top_k_accuracy", "brier_score", "calibration_error"]] | None,

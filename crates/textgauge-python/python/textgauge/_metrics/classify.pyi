@@ -2,7 +2,7 @@
 from collections.abc import Sequence
 from typing import Literal
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 ClassifyOptions = TypedDict("ClassifyOptions", {
     "average": Literal["auto", "binary", "macro", "micro", "weighted", "samples"],

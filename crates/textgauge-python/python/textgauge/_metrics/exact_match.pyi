@@ -1,7 +1,7 @@
 # Written by `cargo xtask generate`.
 from typing import Literal
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 ExactMatchOptions = TypedDict("ExactMatchOptions", {
     "lowercase": bool,
@@ -18,6 +18,7 @@ def exact_match(
     *,
     reference_sets: ReferenceSets | None = None,
     clean: Names | None = None,
+    replace: Replacements | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
@@ -41,7 +42,8 @@ def exact_match(
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
+            preset. Steps such as "whisper-english", "speech" and "chinese" run after it.
+        replace: Words and what they become after cleaning: a dict, or a file of pairs.
         preset: The outside tool to reproduce. Options win over it.
             "squad": SQuAD 2.0's evaluation script
         per_segment: Also give each segment's score, as the array `per_segment`.

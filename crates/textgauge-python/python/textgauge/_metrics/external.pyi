@@ -1,7 +1,7 @@
 # Written by `cargo xtask generate`.
 from os import PathLike
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 ExternalOptions = TypedDict("ExternalOptions", {
     "name": str | PathLike[str],

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 RougeOptions = TypedDict("RougeOptions", {
     "types": str | PathLike[str] | Sequence[str | PathLike[str]],
@@ -41,6 +41,7 @@ def rouge(
     *,
     reference_sets: ReferenceSets | None = None,
     clean: Names | None = None,
+    replace: Replacements | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
@@ -85,7 +86,8 @@ def rouge(
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
+            preset. Steps such as "whisper-english", "speech" and "chinese" run after it.
+        replace: Words and what they become after cleaning: a dict, or a file of pairs.
         preset: The outside tool to reproduce. Options win over it.
             "rouge-score": rouge-score 0.1.2
             "rouge-perl": ROUGE-1.5.5

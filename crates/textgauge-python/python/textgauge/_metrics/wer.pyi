@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 WerOptions = TypedDict("WerOptions", {
     "tokenize": Literal["mixed", "whitespace", "ascii-whitespace", "space", "wenet"],
@@ -23,6 +23,7 @@ def wer(
     *,
     reference_sets: ReferenceSets | None = None,
     clean: Names | None = None,
+    replace: Replacements | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
@@ -49,7 +50,8 @@ def wer(
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
+            preset. Steps such as "whisper-english", "speech" and "chinese" run after it.
+        replace: Words and what they become after cleaning: a dict, or a file of pairs.
         preset: The outside tool to reproduce. Options win over it.
             "jiwer": jiwer 4.0.0
             "kaldi": kaldialign 0.12.0

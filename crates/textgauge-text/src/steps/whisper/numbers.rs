@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 
 use super::number_words::{Meaning, NumberWord, takes_a_half};
-use super::{is_word, starts_with_whole};
 use super::value::{Value, is_numeral};
+use super::{is_word, starts_with_whole};
 use crate::any_byte;
 use crate::steps::splice::Splice;
 
