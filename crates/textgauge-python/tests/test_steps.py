@@ -40,7 +40,9 @@ def test_a_dict_and_a_file_are_signed_alike() -> None:
 
     files = [SAMPLES / "large.txt"]
     flags = {"references": [SAMPLES / "ref.txt"], "format": "kaldi", "clean": "whisper-english"}
-    assert tg.score_files("wer", *files, replace=words, **flags).score == 1 / 41
+    report = tg.score_files("wer", *files, replace=words, **flags).to_dict()
+    assert "|replace:xxh3-" in report["results"][0]["signature"]
+    assert report == tg.score_files("wer", *files, replace=SAMPLES / "words.tsv", **flags).to_dict()
 
 
 def test_a_pickled_scorer_keeps_its_steps() -> None:

@@ -16,7 +16,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::io::Chunk;
-use crate::text::{Residue, Step, first_with_possible_residue, has_unclosed_reasoning, remove_residue};
+use crate::text::{
+    Residue, Step, first_with_possible_residue, has_unclosed_reasoning, remove_residue,
+};
 use crate::{Batch, Error, Inputs, Result, Signature, TextRole, Warning, unknown_name};
 pub(crate) use advice::Writing;
 use own_words::OwnWords;

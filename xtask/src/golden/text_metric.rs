@@ -19,6 +19,7 @@ pub(super) struct TextInput {
     sources: Vec<String>,
     hypothesis_file: Option<String>,
     reference_files: Vec<String>,
+    format: Option<String>,
     hyp_field: Option<String>,
     ref_field: Option<String>,
     /// Use only the first so many segments.
@@ -49,6 +50,7 @@ impl TextInput {
         let mut sources = self.sources.clone();
         if let Some(file) = &self.hypothesis_file {
             let options = ReadOptions {
+                format: self.format.as_deref().map(str::parse).transpose()?,
                 hyp_field: self.hyp_field.clone(),
                 ref_fields: self.ref_field.iter().cloned().collect(),
                 with_sources: inputs.takes_source(),

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Literal
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 AnswerOptions = TypedDict("AnswerOptions", {
     "kind": Literal["auto", "number", "math", "choice", "text"],
@@ -17,6 +17,7 @@ def answer(
     *,
     reference_sets: ReferenceSets | None = None,
     clean: Names | None = None,
+    replace: Replacements | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
@@ -39,7 +40,8 @@ def answer(
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
+            preset. Steps such as "whisper-english", "speech" and "chinese" run after it.
+        replace: Words and what they become after cleaning: a dict, or a file of pairs.
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
