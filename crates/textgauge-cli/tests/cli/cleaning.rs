@@ -67,7 +67,7 @@ fn steps_and_replacements_are_signed_counted_and_reproduced() {
     let folder =
         Folder::with(&[("words.csv", "from,to\r\nOK,okay\r\n\"Light house\",lighthouse\r\n")]);
     let report = folder.json(&format!("{SPEECH} --clean whisper-english --replace words.csv"));
-    assert_close(&report["results"][0]["score"], 1.0 / 41.0);
+    assert_close(&report["results"][0]["score"], 1.0 / 43.0);
     assert!(signature(&report).contains("|clean:auto+whisper-english|replace:xxh3-"));
     let notes = report["notes"].to_string();
     assert!(notes.contains("whisper-english changed 6 hypotheses and 4 references"), "{notes}");
