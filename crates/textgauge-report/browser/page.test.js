@@ -107,7 +107,11 @@ test("users' text stays text, and no vowel sign is parted from its letter", asyn
   assert.equal(await page.title(), "base, =new: chrf, cer · textgauge");
   await page.selectOption("[name=score]", "cer");
   await page.getByLabel("Search").fill("ที่แล้ว");
-  assert.match(await page.locator(".chosen p.text").first().textContent(), /ที่/);
+  assert.match(await page.locator(".chosen p.text").first().textContent(), /^เรือออกจากที่แล้ว$/);
+  assert.equal(
+    await page.locator(".chosen mark.deleted").first().getAttribute("title"),
+    "reference: า",
+  );
 });
 
 test("the summary copies as a table, and exports as CSV and LaTeX", async (t) => {
@@ -210,14 +214,41 @@ test("paper keeps the shades and the right-hand columns", async (t) => {
     execFileSync(tool, [...flags, "-"], { input: pdf, maxBuffer: 1e8 });
   const text = read("pdftotext", "-layout", "-").toString();
   assert.match(text, /^ *other +18$/m);
-  // Text is grey or black, so strongly red pixels are the shade of the one large wrong cell.
-  const pixels = read("pdftoppm", "-r", "40");
-  let reddish = 0;
-  for (let at = 0; at < pixels.length; at += 1) {
-    const [red, green, blue] = pixels.subarray(at, at + 3);
-    reddish += red > 220 && red < 235 && Math.abs(green - 172) < 6 && Math.abs(blue - 168) < 6;
-  }
-  assert.ok(reddish > 4, `${reddish}`);
+  const shade = await page.locator('[title$="predicted unknown"]').evaluate((cell) => {
+    const channels = getComputedStyle(cell).backgroundColor.match(/[\d.]+/g);
+    return channels.map((share) => Math.round(255 * share));
+  });
+  const pixels = read("pdftoppm", "-r", "60");
+  assert.ok(pixels.includes(Buffer.from([...shade, ...shade, ...shade])), `${shade}`);
+});
+
+test("many systems become rows, so that a table of groups still fits", async (t) => {
+  const names = times(9, (position) => `system-number-${position}.jsonl`);
+  const files = Object.fromEntries(
+    names.map((name, at) => [name, system((row) => row < 50 - 5 * at)]),
+  );
+  const address = report(`leaderboard ${names.join(" ")} -m chrf --group-by topic`, files);
+  const page = await open(t, address, { width: 1024 });
+  const table = page.locator("#by-group .scroll");
+  assert.ok(await table.evaluate((it) => it.scrollWidth <= it.clientWidth));
+  await table.getByRole("button", { name: "ไทย (12)" }).click();
+  assert.equal(await found(page), 12);
+  // The leaderboard has turned the systems round, and each still has its own output.
+  await page.getByLabel("Search").fill("s11");
+  assert.equal((await textsOf(page, ".output .label bdi"))[0], "system-number-8");
+  const outputs = await textsOf(page, ".output p.text");
+  assert.deepEqual(outputs.slice(0, 2), [PAIRS[1].reference, PAIRS[1].changed]);
+});
+
+test("an answer is shown with what was extracted, which can be searched", async (t) => {
+  const answers = ["So the answer is 12.", "No idea."].map((prediction) => ({
+    prediction,
+    reference: "21",
+  }));
+  const page = await open(t, report("answer answers.jsonl", { "answers.jsonl": answers }));
+  assert.deepEqual(await textsOf(page, "article:first-child .findings bdi"), ["12", "21", "wrong"]);
+  await page.getByLabel("Search").fill("no-answer");
+  assert.deepEqual(await shownIds(page), ["2"]);
 });
 
 test("a curve gives the threshold at each point", async (t) => {

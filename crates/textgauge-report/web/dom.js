@@ -1,9 +1,11 @@
 // Builds elements. Users' texts only ever become text nodes.
 
-/** An element with some properties and children. A child that is not there is left out. */
+/** An element with some properties and children. A child that is missing or empty is left out. */
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.flat().filter((child) => child ?? false));
+  for (const child of children.flat().filter(Boolean)) {
+    made.append(child);
+  }
   return made;
 }
 

@@ -109,7 +109,7 @@ class Explorer {
   follow(filter) {
     const { group, lengths, score, system, against, order } = this.fields;
     const choose = (menu, value) => {
-      if (value !== undefined) {
+      if (value !== undefined && value !== null) {
         // The group without a name has the same value as "all", which comes first.
         menu.selectedIndex = [...menu.options].findLastIndex((it) => it.value === String(value));
       }

@@ -29,29 +29,28 @@ export function decodeMarks(written, encoded = "") {
 
 /**
  * A decoded text as nodes. An output that is given its `reference` also shows, struck out, the words
- * that it replaced or deleted.
+ * that it replaced or deleted. If any would stand inside a word, they are only tooltips, since they
+ * would part letters that are written joined, or a letter from its vowel sign.
  */
-export function painted({ text, runs }, reference) {
+export function painted(output, reference) {
+  const { text, runs } = output;
   const lost = reference?.runs.values();
+  const strikes = lost && !cutsWords(output) && !cutsWords(reference);
   const nodes = [];
   let done = 0;
-  const copyUpTo = (end) => {
-    nodes.push(visible(text.slice(done, end)));
-    done = end;
-  };
   for (const { name, start, end, text: own } of runs) {
-    if (lost && (name === "substituted" || name === "deleted")) {
-      copyUpTo(Math.max(done, clusterStart(text, start)));
-      nodes.push(struck(lost.next().value.text, name === "deleted"));
+    const instead = name === "substituted" || name === "deleted" ? lost?.next().value.text : null;
+    nodes.push(visible(text.slice(done, start)));
+    if (instead && strikes) {
+      nodes.push(struck(instead, name === "deleted"));
     }
-    copyUpTo(start);
-    if (own) {
-      nodes.push(element("mark", { className: name }, visible(own)));
+    if (own || !strikes) {
+      const title = instead ? `reference: ${instead}` : "";
+      nodes.push(element("mark", { className: name, title }, visible(own)));
     }
     done = end;
   }
-  copyUpTo(text.length);
-  return nodes;
+  return [...nodes, visible(text.slice(done))];
 }
 
 /** Words of the reference that an output lacks. */
@@ -60,11 +59,9 @@ export function struck(text, isDeleted) {
   return element("del", { className: isDeleted ? "deleted" : "" }, words);
 }
 
-/** Nothing may come between a letter and its vowel sign or accent. */
-function clusterStart(text, position) {
-  let start = position;
-  while (start > 0 && /\p{M}/u.test(text.charAt(start))) {
-    start -= 1;
-  }
-  return start;
+/** Whether a mark starts or ends inside a word. A Chinese character or a kana stands by itself. */
+function cutsWords({ text, runs }) {
+  const twoLetters = /^[[\p{L}\p{M}]--[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]]{2}$/v;
+  const isInWord = (position) => twoLetters.test(text.charAt(position - 1) + text.charAt(position));
+  return runs.some(({ start, end }) => isInWord(start) || isInWord(end));
 }

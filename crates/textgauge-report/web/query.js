@@ -53,7 +53,8 @@ function testOfText(wanted) {
 
 function textsOf({ id, group, source, references, outputs }) {
   const labels = outputs.flatMap((output) => Object.values(output.classes ?? {}).flat());
-  return [id, group, source, ...references, ...outputs.flatMap((it) => it.texts), ...labels];
+  const answers = outputs.flatMap((it) => it.figures ?? []).filter((it) => typeof it !== "number");
+  return [id, group, source, references, outputs.map((it) => it.texts), labels, answers].flat(2);
 }
 
 /** The test for what was clicked: an error or an n-gram, a bar, a class, or a cell of a matrix. */

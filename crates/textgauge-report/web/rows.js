@@ -78,15 +78,19 @@ function inputLines(segment, { system, score }) {
 function outputLine(segment, system, view) {
   const output = segment.outputs[system];
   const marks = marksOf(segment, system, view.score);
-  const figures = figuresOf(output, view.score).filter(Boolean);
+  const figures = figuresOf(output, view.score);
   const faults = (output.faults ?? []).map((name) => element("b", { className: "fault" }, name));
+  // An extracted answer comes before the long text that it is from, and counts come after.
+  const findings = figures.filter(({ values }) => typeof values[0] !== "number");
+  const counts = figures.filter(({ values }) => typeof values[0] === "number" && values[0] !== 0);
   const content = [
+    findings.length > 0 ? element("p", { className: "findings" }, findings.map(figure)) : null,
     ...outputTexts(output, marks, view.score),
     output.classes && paragraph(paintedClasses(output.classes)),
-    figures.length + faults.length > 0 ? remark(faults, visible(figures.join(" · "))) : null,
+    counts.length + faults.length > 0 ? remark(faults, counts.map(figure)) : null,
   ];
   const className = system === view.system ? "output chosen" : "output";
-  const name = isolated(systems[system].name || "output");
+  const name = isolated(systems.length > 1 ? systems[system].name : "output");
   const hasChoice = marks && segment.references.length > 1;
   const matched = hasChoice ? element("small", {}, `ref ${marks.matched + 1}`) : null;
   return line(className, [name, " ", matched], content, scoreCell(segment, system, view));
@@ -114,13 +118,17 @@ function paintedClasses({ right, missed, spurious }) {
   return nodes.flatMap((node) => [node, " "]);
 }
 
-/** Such as the counts behind an error rate, or the answer that was extracted. */
+/** Such as the counts behind an error rate, or the answer that was extracted from each sample. */
 function figuresOf(output, score) {
-  return score.figures.map((name, position) => {
-    const values = [output.figures?.[score.firstFigure + position]].flat();
-    const text = values.map((value) => value ?? "none").join(", ");
-    return values[0] === 0 ? null : `${name.replaceAll("_", " ")}: ${text}`;
-  });
+  return score.figures.map((name, position) => ({
+    name: name.replaceAll("_", " "),
+    values: [output.figures?.[score.firstFigure + position] ?? null].flat(),
+  }));
+}
+
+function figure({ name, values }) {
+  const text = values.map((value) => value ?? "none").join(" | ");
+  return element("span", {}, `${name}: `, isolated(text));
 }
 
 /** A system's score, and how it differs from that of the system that it is set against. */

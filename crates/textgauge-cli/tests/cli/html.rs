@@ -78,7 +78,7 @@ fn the_page_judges_at_the_level_of_the_gate() {
     let folder = Folder::with(&[("base.txt", &"a b\n".repeat(5)), ("new.txt", &"a c\n".repeat(5))]);
     let run = "compare base.txt new.txt -r base.txt -m wer --fail-if-worse --significance 0.1";
     let page = page_of(&folder, run);
-    assert!(page.contains("significantly worse") && page.contains("50.00‡"));
+    assert!(page.contains("significantly worse") && page.contains("50.00</span>‡"));
     assert!(!page.contains("<small>unclear") && !page.contains("0.500000"));
 }
 

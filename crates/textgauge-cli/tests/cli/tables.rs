@@ -55,6 +55,28 @@ fn markup_has_a_row_for_each_system() {
 }
 
 #[test]
+fn a_p_value_that_no_resample_reached_is_a_bound() {
+    let out =
+        folder().run("compare runs/test.big_1.jsonl runs/test.c.jsonl -m wer --resamples 999").out;
+    assert!(out.contains("p<0.001\n"), "{out}");
+}
+
+#[test]
+fn a_leaderboard_in_latex_has_ranks_its_method_and_a_heading_for_each_group() {
+    let command = FIVE.replace("compare", "leaderboard") + " --group-by topic --resamples 500";
+    let latex = folder().run(&format!("{command} --table-format latex")).out;
+    for part in [
+        "\nRank & System & BLEU",
+        "\n1 & big\\_1 & ",
+        "Rows are ranked by BLEU.",
+        r"\emph{late (30 segments)}",
+    ] {
+        assert!(latex.contains(part), "{part} is not in {latex}");
+    }
+    assert!(latex.lines().any(|line| line.starts_with(r"\caption") && line.contains("Method: ")));
+}
+
+#[test]
 fn the_groups_of_one_system_are_rows() {
     let out = folder().run("score runs/test.c.jsonl -m bleu,chrf --group-by topic").out;
     let names: Vec<_> = out.lines().take(4).filter_map(|line| line.split(' ').next()).collect();

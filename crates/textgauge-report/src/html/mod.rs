@@ -5,6 +5,7 @@
 mod classes;
 mod curves;
 mod figures;
+mod parts;
 mod scores;
 mod segments;
 mod shareable;
@@ -53,7 +54,7 @@ impl Report {
             "warnings": report.warnings,
             "summary": tables::summary(&report, &systems),
             "cards": Vec::from_iter(cards),
-            "parts": tables::parts(&report, &systems),
+            "parts": parts::sections(&report, &systems),
             "groups_left_out": groups_left_out,
             "classes": classes::of_systems(&systems),
             "curves": curves::plots(&page.curves),

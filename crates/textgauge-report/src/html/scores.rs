@@ -123,18 +123,18 @@ fn differences(report: &Report, entries: &[Entry], kind: &ScoreKind) -> Option<V
     (!lines.is_empty()).then(|| json!({ "lines": lines, "ticks": axis.ticks(kind) }))
 }
 
-/// Histograms of one height. Scores that are only ever right or wrong have no spread to show.
+/// A histogram for each system. Scores that are only ever right or wrong have no spread to show.
 fn histograms(entries: &[Entry], kind: &ScoreKind) -> Vec<Value> {
     let all_bins = || entries.iter().flat_map(|it| &it.score.findings.distribution);
     let (low, high) = kind.range;
     if all_bins().all(|bin| bin.segments == 0 || bin.from == low.max(0.0) || bin.to == high) {
         return Vec::new();
     }
-    let tallest = all_bins().map(|bin| bin.segments).max().unwrap_or(1) as f64;
     // The last bin of the usual range includes its end. The script's scores have six decimals.
     let edge = |edge: f64| if edge == high { edge + 5e-7 } else { edge - 1e-9 };
     let histogram = |it: &Entry| {
         let bins = &it.score.findings.distribution;
+        let tallest = bins.iter().map(|bin| bin.segments).max()? as f64;
         let bar = |(at, bin): (usize, &Bin)| {
             let is_over = bin.from == high;
             let range = format!(

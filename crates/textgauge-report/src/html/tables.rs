@@ -1,14 +1,15 @@
-//! The summary, and the tables by group and by length.
+//! Tables as the templates take them, and the summary.
 
 use serde_json::{Value, json};
 
 use crate::Report;
-use crate::table::{Cell, Column, Role, Row, Subject, SystemResults, Table, kinds, scores_table};
+use crate::table::{Cell, Column, Role, Row, SystemResults, Table, scores_table};
 
-/// A table as table.html takes it. `filter` says what a click on a row's cell shows in the explorer.
-pub(super) fn values(table: &Table, filter: impl Fn(&Row, usize) -> Option<Value>) -> Value {
+/// A table as table.html takes it. `filter` takes the positions of a row and a column, and
+/// says what a click there shows in the explorer.
+pub(super) fn values(table: &Table, filter: impl Fn(usize, usize) -> Option<Value>) -> Value {
     let names = table.columns.iter().position(|column| column.role == Role::Text);
-    let row = |row: &Row| {
+    let row = |(position, row): (usize, &Row)| {
         let cell = |(at, cell): (usize, &Cell)| {
             json!({
                 "text": cell.text,
@@ -18,7 +19,7 @@ pub(super) fn values(table: &Table, filter: impl Fn(&Row, usize) -> Option<Value
                 "verdict": cell.verdict,
                 "dagger": cell.dagger(),
                 "asides": Vec::from_iter(cell.each_aside()),
-                "filter": filter(row, at).map(|filter| filter.to_string()),
+                "filter": filter(position, at).map(|filter| filter.to_string()),
             })
         };
         json!({ "cells": Vec::from_iter(row.cells.iter().enumerate().map(cell)), "starts_block": row.starts_block })
@@ -26,7 +27,7 @@ pub(super) fn values(table: &Table, filter: impl Fn(&Row, usize) -> Option<Value
     let column = |(at, column): (usize, &Column)| json!({ "heading": column.heading(), "role": column.role, "is_name": names == Some(at) });
     json!({
         "columns": Vec::from_iter(table.columns.iter().enumerate().map(column)),
-        "rows": Vec::from_iter(table.rows.iter().map(row)),
+        "rows": Vec::from_iter(table.rows.iter().enumerate().map(row)),
     })
 }
 
@@ -63,38 +64,4 @@ fn add_places(table: &mut Table, systems: &[SystemResults]) -> Option<String> {
         "The rank is the order in {}, untested; a leaderboard tests every pair.",
         first.kind.name
     ))
-}
-
-/// The sections by group and by length. Several systems get a table for each score.
-pub(super) fn parts(report: &Report, systems: &[SystemResults]) -> Vec<Value> {
-    let section = |(subject, key): (Subject, &str)| {
-        let mut tables = Vec::new();
-        let mut shown = Vec::new();
-        if systems.len() == 1 {
-            let table = report.parts_table(systems, subject)?;
-            let filter =
-                |row: &Row, at| Some(json!({ key: row.part.as_ref().filter(|_| at == 0)? }));
-            shown.push(json!({ "table": values(&table, filter) }));
-            tables.push(table);
-        }
-        for kind in kinds(systems).into_iter().filter(|_| systems.len() > 1) {
-            let Some(table) = report.parts_by_system(systems, subject, kind) else { continue };
-            let filter = |row: &Row, at: usize| match at.checked_sub(table.leading_columns()) {
-                Some(system) => {
-                    Some(json!({ key: row.part, "score": kind.name, "system": system }))
-                }
-                None => (at == 0).then(|| json!({ key: row.part, "score": kind.name })),
-            };
-            shown.push(json!({ "score": kind.name, "table": values(&table, filter) }));
-            tables.push(table);
-        }
-        let legend = report.legend(&tables, "Bold");
-        (!shown.is_empty()).then(
-            || json!({ "key": key, "title": subject.heading(), "tables": shown, "legend": legend }),
-        )
-    };
-    [(Subject::Groups, "group"), (Subject::Lengths, "length")]
-        .into_iter()
-        .filter_map(section)
-        .collect()
 }

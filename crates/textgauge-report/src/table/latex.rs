@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use textgauge_core::message::counted;
+
 use super::{Aside, Cell, Column, Role, Subject, Table};
 use crate::{Report, printable};
 
@@ -11,15 +13,16 @@ const PAGE_WIDTH: usize = 84;
 /// The space between two columns, in characters.
 const GAP: usize = 3;
 /// A float cannot break across pages, so a longer table continues in another.
-const MOST_ROWS: usize = 45;
+const MOST_ROWS: usize = 42;
 
 /// How papers spell the scores whose names are not plain words.
-const PAPER_NAMES: [(&str, &str); 17] = [
+const PAPER_NAMES: [(&str, &str); 18] = [
     ("bertscore", "BERTScore"),
     ("bleu", "BLEU"),
     ("cer", "CER"),
     ("chrf", "chrF"),
     ("cider", "CIDEr"),
+    ("comet", "COMET"),
     ("f1", "F1"),
     ("gleu", "GLEU"),
     ("map", "MAP"),
@@ -52,6 +55,7 @@ impl Report {
                 continue;
             }
             let caption = self.caption(table);
+            let table = &table.with_block_headings();
             for (position, rows) in table.rows.chunks(table.rows_per_float()).enumerate() {
                 let piece = Table { rows: rows.into(), columns: table.columns.clone(), ..*table };
                 latex += &piece.float(if position == 0 { &caption } else { "Continued." });
@@ -75,15 +79,35 @@ impl Report {
         }
         let subject = table.subject.heading().map_or("".into(), |it| it.to_lowercase() + " ");
         let mut sentences = vec![format!("Results {subject}on {}", report.size_and_scale())];
-        sentences.extend(report.legend(std::slice::from_ref(table), "Bold"));
+        sentences.extend(report.legend_of_marks(std::slice::from_ref(table), "Bold"));
         if report.systems().len() > 1 {
             sentences.extend(report.shared_summaries());
         }
-        latex_text(&sentences.join(" ")).replace(r"p\textless{}", "$p<{}$")
+        let notes = self.notes.iter().map(ToString::to_string);
+        sentences.extend(notes.filter(|note| note.starts_with("Method:")));
+        let level = self.significance_level();
+        latex_text(&sentences.join(" "))
+            .replace(&format!(r"p\textless{{}}{level}"), &format!("$p<{level}$"))
     }
 }
 
 impl Table {
+    /// Where each group has a row for each system, its name and size head those rows and take no
+    /// columns.
+    fn with_block_headings(&self) -> Self {
+        let mut table = self.clone();
+        if self.rows.iter().all(|row| row.part.is_some()) {
+            table.columns.drain(..2);
+            for (position, row) in table.rows.iter_mut().enumerate() {
+                let heading =
+                    format!("{} ({})", row.cells[0].text, counted(&row.cells[1].text, "segment"));
+                row.heading = (position == 0 || row.starts_block).then_some(heading);
+                row.cells.drain(..2);
+            }
+        }
+        table
+    }
+
     /// As many rows as fit a page, without cutting a block of them in two.
     fn rows_per_float(&self) -> usize {
         let most = (MOST_ROWS / self.paper_panels().len()).max(1);
@@ -115,7 +139,7 @@ impl Table {
         });
         let tabulars = Vec::from_iter(panels).join("\\par\\medskip\n");
         format!(
-            "\\begin{{{float}}}[tp]\n\\centering\\small\n{rules}\n{tabulars}\\caption{{{caption}}}\n\\end{{{float}}}\n"
+            "\\begin{{{float}}}[tp]\n\\centering\\small\\renewcommand{{\\arraystretch}}{{1.1}}\n{rules}\n{tabulars}\\caption{{{caption}}}\n\\end{{{float}}}\n"
         )
     }
 
@@ -133,6 +157,13 @@ impl Table {
         for (position, row) in self.rows.iter().enumerate() {
             if row.starts_block && position > 0 {
                 latex += &format!("\\{middle}\n");
+            }
+            if let Some(heading) = &row.heading {
+                let span = shown.len();
+                latex += &line(vec![format!(
+                    r"\multicolumn{{{span}}}{{l}}{{\emph{{{}}}}}",
+                    latex_text(heading)
+                )]);
             }
             let cells =
                 shown.iter().zip(&widths).map(|(&at, &width)| match self.columns[at].role {
@@ -157,7 +188,7 @@ impl Table {
 
 /// A paper leaves out the differences, which the reader can work out.
 fn paper_asides(cell: &Cell) -> String {
-    let asides = [Aside::Rank, Aside::Interval, Aside::PValue].map(|aside| cell.aside(aside));
+    let asides = [Aside::Interval, Aside::Rank, Aside::PValue].map(|aside| cell.aside(aside));
     Vec::from_iter(asides.into_iter().flatten()).join(" ")
 }
 
@@ -188,7 +219,8 @@ fn paper_name(name: &str) -> String {
     }
     let (stem, cutoff) = name.split_at(name.find('@').unwrap_or(name.len()));
     let known = PAPER_NAMES.iter().find(|(own, _)| *own == stem);
-    known.map_or_else(|| capitalized(stem), |(_, spelt)| String::from(*spelt)) + cutoff
+    known.map_or_else(|| capitalized(&stem.replace('_', " ")), |(_, spelt)| String::from(*spelt))
+        + cutoff
 }
 
 fn capitalized(word: &str) -> String {

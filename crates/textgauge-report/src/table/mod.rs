@@ -13,7 +13,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 pub use self::latex::write_latex;
-pub(crate) use self::results::{SystemResults, kinds, scores_table};
+pub(crate) use self::results::{SystemResults, kinds, part_cells, part_columns, scores_table};
 
 /// A table before it is laid out. No text in it is escaped.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +57,8 @@ pub(crate) struct Row {
     pub(crate) part: Option<String>,
     /// Whether a rule parts it from the row above.
     pub(crate) starts_block: bool,
+    /// A line above it, for the whole block.
+    pub(crate) heading: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -159,7 +161,7 @@ impl Table {
     }
 
     /// How many columns come before the scores.
-    pub(crate) fn leading_columns(&self) -> usize {
+    fn leading_columns(&self) -> usize {
         self.columns.iter().take_while(|column| column.role != Role::Score).count()
     }
 

@@ -3,13 +3,28 @@
 use textgauge_core::message::counted;
 use textgauge_core::{Scale, Score};
 
-use super::{Cell, SystemResults, Table};
+use super::{Cell, Subject, SystemResults, Table};
 use crate::Report;
 
 impl Report {
     /// Sentences that explain the marks and asides that `tables` have. `best` names the medium's
     /// mark of the best score.
     pub(crate) fn legend(&self, tables: &[Table], best: &str) -> Vec<String> {
+        let mut sentences = self.legend_of_marks(tables, best);
+        if self.results.iter().any(|row| row.score.findings.inference.rank.is_some()) {
+            let level = self.significance_level();
+            sentences.push(format!(
+                "A rank is 1 + the number of systems significantly better (p<{level})."
+            ));
+        }
+        if tables.iter().flat_map(Table::cells).any(|cell| cell.interval.is_some()) {
+            sentences.push("Intervals are 95%.".into());
+        }
+        sentences
+    }
+
+    /// The part of the legend that the note on the method does not repeat.
+    pub(super) fn legend_of_marks(&self, tables: &[Table], best: &str) -> Vec<String> {
         let has = |test: fn(&Cell) -> bool| tables.iter().flat_map(Table::cells).any(test);
         let systems = self.systems();
         let first_score = self.results.first().map(|row| &row.score);
@@ -27,15 +42,12 @@ impl Report {
                 .push(format!("† better, ‡ worse than {} at p<{level} (Holm).", baseline.name));
         }
         if let Some(score) = first_score.filter(|score| score.findings.inference.rank.is_some()) {
-            let others =
-                if has(|cell| cell.rank.is_some()) { ", or in brackets in that score" } else { "" };
-            sentences.push(format!(
-                "A rank is 1 + the number of systems significantly better (p<{level}) in {}{others}.",
-                score.kind.name
-            ));
-        }
-        if has(|cell| cell.interval.is_some()) {
-            sentences.push("Intervals are 95%.".into());
+            if tables.iter().any(|table| table.subject == Subject::Systems) {
+                sentences.push(format!("Rows are ranked by {}.", score.kind.name));
+            }
+            if has(|cell| cell.rank.is_some()) {
+                sentences.push("A number in parentheses is the rank in its own score.".into());
+            }
         }
         sentences
     }
@@ -108,7 +120,7 @@ impl Report {
         let mut first = vec![self.size_and_scale()];
         first.extend(self.legend(tables, best));
         let mut lines = vec![first.join(" ")];
-        if tables.iter().any(|table| table.subject != super::Subject::Scores) {
+        if tables.iter().any(|table| table.subject != Subject::Scores) {
             lines.extend(self.shared_summaries());
         }
         lines.extend(self.merged_notes());

@@ -151,38 +151,36 @@ impl Report {
                 cells,
                 part: Some(part.name.clone()),
                 starts_block: !is_alone && at > 0 && system == 0,
+                heading: None,
             }));
         }
         if is_alone {
             let mut cells = vec![Cell::plain("all"), Cell::plain(first.scores[0].segments)];
             cells.extend(figures.iter().map(|it| figure_cell(it.score.details.get(it.key))));
             cells.extend(first.scores.iter().map(|it| self.cell(&it.kind, Value::of_whole(it))));
-            rows.push(Row { cells, part: None, starts_block: true });
+            rows.push(Row { cells, starts_block: true, ..Row::default() });
         }
         Some(Table { subject, columns, rows })
     }
 
-    /// For the score `kind`: a row for each group or range of lengths, and a column for each system.
-    pub(crate) fn parts_by_system(
+    /// For the score `kind`: each group or range of lengths, with a cell for each system.
+    pub(crate) fn cells_by_part<'a>(
         &self,
-        systems: &[SystemResults],
+        systems: &[SystemResults<'a>],
         subject: Subject,
         kind: &ScoreKind,
-    ) -> Option<Table> {
-        let row = |(at, part): (usize, &PartScore)| {
+    ) -> Vec<(&'a PartScore, Vec<Cell>)> {
+        let cells = |at: usize| {
             let own_part = |system: &SystemResults| {
                 parts(&system.score(kind)?.findings, subject).get(at).map(Value::of_part)
             };
             let mut by_system = vec![Vec::new(); systems.len()];
             self.add_column(&mut by_system, kind, &Vec::from_iter(systems.iter().map(own_part)));
-            let cells = [part_cells(part), by_system.concat()].concat();
-            Row { cells, part: Some(part.name.clone()), starts_block: false }
+            by_system.concat()
         };
-        let named_parts = parts(&systems.first()?.score(kind)?.findings, subject);
-        let rows: Vec<_> = named_parts.iter().enumerate().map(row).collect();
-        let mut columns = part_columns(subject);
-        columns.extend(systems.iter().map(|system| Column::new(&system.name, Role::Score)));
-        (!rows.is_empty()).then_some(Table { subject, columns, rows })
+        let first = systems.first().and_then(|system| system.score(kind));
+        let named_parts = first.map_or(&[][..], |score| parts(&score.findings, subject));
+        named_parts.iter().enumerate().map(|(at, part)| (part, cells(at))).collect()
     }
 
     /// Adds one of `values` to each row, and marks the best. Where all are equal, none is.
@@ -218,12 +216,12 @@ impl<'a> SystemResults<'a> {
     }
 }
 
-fn part_columns(subject: Subject) -> Vec<Column> {
+pub(crate) fn part_columns(subject: Subject) -> Vec<Column> {
     let title = if subject == Subject::Groups { "group" } else { "length" };
     vec![Column::new(title, Role::Text), Column::new("segments", Role::Number)]
 }
 
-fn part_cells(part: &PartScore) -> Vec<Cell> {
+pub(crate) fn part_cells(part: &PartScore) -> Vec<Cell> {
     let name = if part.name.is_empty() { "(none)" } else { &part.name };
     vec![Cell::plain(name), Cell::plain(part.segments)]
 }
