@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{AsControl, Config, Dependency, Error, Preset, Result, Signature};
 
 use crate::architectures::Decoder;
-use crate::math::Precision;
 use crate::model::{self, CONFIG, Design, Kept, Markers, Model, Opened, Repository};
 use crate::runner::Runner;
 use crate::transformer::{OutputLayer, Workspace, packs};
@@ -191,10 +190,9 @@ impl LanguageModel {
         let mut scores: Vec<_> = ids.iter().map(|ids| Vec::with_capacity(ids.len())).collect();
         let Files { model, output, .. } = &**self.files;
         Runner::scoped(control, |runner| {
-            let network = model.network(model.shape.layers, Precision::Single, runner)?;
+            let network = model.network(model.shape.layers, runner)?;
             let output = output.get((), || {
-                let weights =
-                    model.architecture.output_weights(&model.source(Precision::Single))?;
+                let weights = model.architecture.output_weights(&model.source())?;
                 runner.run(|| OutputLayer::load(&weights, &model.shape))
             })?;
             let (mut space, mut done) = (Workspace::default(), 0);

@@ -100,7 +100,7 @@ impl<C: LearnedConfig> Learned<C> {
 
     fn without_model(signed: &C) -> Self {
         Self {
-            signature: Signature::of(signed).without_unset(&["quantize"]),
+            signature: Signature::of(signed),
             kinds: [ScoreKind { range: C::RANGE, ..ScoreKind::fraction(C::NAME.into()) }],
             judge: None,
             job: Arc::default(),

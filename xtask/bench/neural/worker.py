@@ -24,18 +24,12 @@ def with_textgauge(metric: str, model: str, threads: int, _batch: int) -> Job:
     def bertscore(files: list[list[str]]) -> list[float]:
         return [tg.bertscore(*files, model=model, preset="bert-score", threads=threads).score]
 
-    def quantized(files: list[list[str]]) -> list[float]:
-        score = tg.embedding if metric == "embedding-int8" else tg.bertscore
-        return [score(*files, model=model, quantize=True, threads=threads).score]
-
     def embedding(files: list[list[str]]) -> list[float]:
         return [tg.embedding(*files, model=model, threads=threads).score]
 
     def perplexity(files: list[list[str]]) -> list[float]:
         return [math.log(tg.perplexity(files[0], model=model, threads=threads).score)]
 
-    if metric.endswith("-int8"):
-        return quantized
     return {"bertscore": bertscore, "embedding": embedding}.get(metric, perplexity)
 
 

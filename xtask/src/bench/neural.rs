@@ -135,12 +135,6 @@ fn beside_other_engines(
         bertscore = bertscore.against(name, engine(name, "bertscore", ROBERTA.0).args(pairs), 1.0);
         embeddings = embeddings.against(name, engine(name, "embedding", MINILM).args(pairs), 1.0);
     }
-    let quantized = |metric: &str, model: &str| {
-        Job::new(format!("the same with `{metric} --quantize`"))
-            .tolerance(1e-3)
-            .through("Python", ours(&format!("{metric}-int8"), model).args(pairs))
-            .against("ONNX Runtime", engine("ONNX Runtime", metric, model).args(pairs), 2.0)
-    };
     let our_comet = shop.python_script("comet_worker.py")?;
     let comet = |name: &str, systems: &str| {
         let test_set = shop.corpus("mt/wmt22.ja-en.all.xml.gz");
@@ -152,9 +146,7 @@ fn beside_other_engines(
     };
     Ok(vec![
         bertscore,
-        quantized("bertscore", ROBERTA.0),
         embeddings,
-        quantized("embedding", MINILM),
         comet("COMET, base encoder, 100 segments, once loaded", "1"),
         comet("the same for five systems, with the library's cache on", "5"),
         Job::new("SmolLM2-135M, 20 sentences in one window, once loaded")

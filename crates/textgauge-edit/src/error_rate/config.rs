@@ -169,7 +169,7 @@ macro_rules! error_rate_config {
                 },
                 Preset {
                     name: "wenet",
-                    matches: "WeNet's compute-wer.py --char=1, at commit 0154699",
+                    matches: "WeNet's compute-wer.py by character, at commit 0154699",
                     by_default: !$by_default,
                     config: || Self { $($wenet)*, ..Self::verbatim(ErrorSplit::Wenet) },
                 },

@@ -44,8 +44,6 @@ pub struct BertScoreConfig {
     pub leading_space: bool,
     /// When to compose text to Unicode NFC, so that both ways to write an accent are equal.
     pub normalize: Normalization,
-    /// Multiply in 8-bit integers, which is faster, and moves scores a little.
-    pub quantize: bool,
     /// What a blank reference means.
     pub blank_references: BlankReferences,
     #[doc(hidden)]
@@ -115,7 +113,6 @@ impl Default for BertScoreConfig {
             long_texts: LongTexts::Windows,
             leading_space: true,
             normalize: Normalization::Always,
-            quantize: false,
             blank_references: BlankReferences::Missing,
             _extensible: Default::default(),
         }

@@ -8,7 +8,7 @@ use textgauge_text::{is_space, plain_nfc};
 
 use super::{BertScoreConfig, LongTexts, Normalization};
 use crate::encoding::{Vectors, Work};
-use crate::math::{Precision, normalize};
+use crate::math::normalize;
 use crate::model::{EncoderModel, Opened};
 use crate::transformer::Sequence;
 
@@ -53,7 +53,7 @@ impl Embedder {
             nfc: config.normalize == Normalization::Always || model.tokenizer.is_word_piece(),
             leading_space: config.leading_space && model.tokenizer.is_byte_level(),
             cuts: config.long_texts == LongTexts::Cut,
-            vectors: Vectors::of_layer(layer, Precision::of(config.quantize)),
+            vectors: Vectors::of_layer(layer),
             model,
         })
     }

@@ -155,7 +155,7 @@ impl Metric for BertScore {
     }
 
     fn signature(&self) -> Signature {
-        Signature::of(&self.config).without_unset(&["quantize"])
+        Signature::of(&self.config)
     }
 
     fn value(&self, stats: &BertScoreStats, score: usize) -> f64 {

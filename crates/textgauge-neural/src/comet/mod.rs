@@ -13,7 +13,7 @@ use self::checkpoint::Checkpoint;
 use self::hyperparameters::{Kind, Pool};
 use crate::encoding::{Vectors, Work};
 use crate::learned::{Case, Judge, Learned, LearnedConfig, Verdict};
-use crate::math::{Precision, add};
+use crate::math::add;
 use crate::model::Opened;
 use crate::transformer::Sequence;
 
@@ -29,8 +29,6 @@ pub struct CometConfig {
     pub model: String,
     /// The model's branch, tag or commit on the hub: by default main.
     pub revision: Option<String>,
-    /// Multiply in 8-bit integers, which is faster, and moves scores a little.
-    pub quantize: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub _extensible: textgauge_core::Extensible,
@@ -41,7 +39,6 @@ impl Default for CometConfig {
         Self {
             model: "Unbabel/wmt22-comet-da".into(),
             revision: None,
-            quantize: false,
             _extensible: Default::default(),
         }
     }
@@ -66,7 +63,7 @@ impl TextConfig for CometConfig {
         let checkpoint = Checkpoint::open(&self.model, self.revision.as_deref())?;
         let identity = checkpoint.identity.clone();
         let signed = Self { model: identity.name, revision: identity.revision, ..self.clone() };
-        let vectors = Vectors::of_mix(checkpoint.mix.clone(), Precision::of(self.quantize));
+        let vectors = Vectors::of_mix(checkpoint.mix.clone());
         Ok(Learned::new(&signed, Estimator { checkpoint, vectors }))
     }
 }

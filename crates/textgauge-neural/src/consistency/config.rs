@@ -26,8 +26,6 @@ pub struct ConsistencyConfig {
     pub source_chunks: Option<usize>,
     /// The most tokens of a pair of chunks, markers included: by default the model's limit.
     pub max_tokens: Option<usize>,
-    /// Multiply in 8-bit integers, which is faster, and moves scores a little.
-    pub quantize: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub _extensible: textgauge_core::Extensible,
@@ -55,7 +53,6 @@ impl Default for ConsistencyConfig {
             min_characters: 1,
             source_chunks: None,
             max_tokens: None,
-            quantize: false,
             _extensible: Default::default(),
         }
     }

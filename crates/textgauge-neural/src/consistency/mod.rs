@@ -14,7 +14,6 @@ pub use self::config::{Chunks, ConsistencyConfig};
 use crate::bertscore::known_models::full_name;
 use crate::encoding::{Vectors, Work};
 use crate::learned::{Case, Judge, Learned, LearnedConfig, Verdict};
-use crate::math::Precision;
 use crate::model::Opened;
 use crate::transformer::Sequence;
 
@@ -46,7 +45,7 @@ impl TextConfig for ConsistencyConfig {
             max_tokens: Some(max_tokens),
             ..self.clone()
         };
-        let vectors = Vectors::of_layer(shape.layers, Precision::of(self.quantize));
+        let vectors = Vectors::of_layer(shape.layers);
         Ok(Learned::new(
             &config,
             Checker { classifier, vectors, config: config.clone(), max_tokens },

@@ -12,7 +12,6 @@ use textgauge_core::{Config, Inputs, Preset, Result, TextConfig};
 use self::recipe::Recipe;
 use crate::encoding::{Vectors, Work};
 use crate::learned::{Case, Judge, Learned, LearnedConfig, Verdict};
-use crate::math::Precision;
 use crate::model::Opened;
 use crate::transformer::Sequence;
 
@@ -31,8 +30,6 @@ pub struct EmbeddingConfig {
     pub prompt: Option<String>,
     /// The most tokens of a text that count, markers included: by default as the model's files say.
     pub max_tokens: Option<usize>,
-    /// Multiply in 8-bit integers, which is faster, and moves scores a little.
-    pub quantize: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub _extensible: textgauge_core::Extensible,
@@ -45,7 +42,6 @@ impl Default for EmbeddingConfig {
             revision: None,
             prompt: None,
             max_tokens: None,
-            quantize: false,
             _extensible: Default::default(),
         }
     }
@@ -79,7 +75,7 @@ impl TextConfig for EmbeddingConfig {
             ..self.clone()
         };
         let judge = Cosine {
-            vectors: Vectors::of_layer(recipe.model.shape.layers, Precision::of(self.quantize)),
+            vectors: Vectors::of_layer(recipe.model.shape.layers),
             markers: recipe.model.tokenizer.markers()?,
             unpooled_tokens: recipe.unpooled_tokens(&prompt)?,
             prompt,

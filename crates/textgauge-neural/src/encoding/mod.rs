@@ -14,7 +14,7 @@ use self::cache::Cache;
 pub(crate) use self::cache::{Key, key};
 pub(crate) use self::job::Job;
 pub(crate) use self::mix::LayerMix;
-use crate::math::{Precision, room};
+use crate::math::room;
 use crate::model::EncoderModel;
 use crate::runner::Runner;
 use crate::transformer::{Sequence, Workspace, by_sequence, packs};
@@ -30,19 +30,18 @@ pub(crate) struct Work<'a> {
 pub(crate) struct Vectors {
     layers: usize,
     mix: Option<LayerMix>,
-    precision: Precision,
     cache: Cache,
 }
 
 impl Vectors {
     /// From the output of block `layer`, where 0 stands for the embeddings.
-    pub(crate) fn of_layer(layer: usize, precision: Precision) -> Self {
-        Self { layers: layer, mix: None, precision, cache: Cache::default() }
+    pub(crate) fn of_layer(layer: usize) -> Self {
+        Self { layers: layer, mix: None, cache: Cache::default() }
     }
 
-    pub(crate) fn of_mix(mix: LayerMix, precision: Precision) -> Self {
+    pub(crate) fn of_mix(mix: LayerMix) -> Self {
         let layers = mix.layers();
-        Self { mix: Some(mix), ..Self::of_layer(layers, precision) }
+        Self { mix: Some(mix), ..Self::of_layer(layers) }
     }
 
     /// What `reduce` makes of the output for each of `sequences`, which has a row per token. Every
@@ -89,7 +88,7 @@ impl Vectors {
         mixed: &'a mut Vec<f32>,
         work: Work,
     ) -> Result<&'a mut [f32]> {
-        let network = model.network(self.layers, self.precision, work.runner)?;
+        let network = model.network(self.layers, work.runner)?;
         let tokens: usize = pack.iter().map(|sequence| sequence.ids.len()).sum();
         let output = if let Some(mix) = &self.mix {
             let sums = room(mixed, tokens * model.shape.width);

@@ -3,48 +3,22 @@
 use rten_gemm::{GemmInputB, GemmOptions, PackedBMatrix};
 use rten_tensor::Matrix;
 
-use super::quantized::Quantized;
 use super::{GEMM, add, gemm, matrix};
-
-/// The numbers in which a dense layer multiplies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Precision {
-    Single,
-    Int8,
-}
-
-impl Precision {
-    /// What the option `quantize` asks for.
-    pub(crate) fn of(quantize: bool) -> Self {
-        if quantize { Self::Int8 } else { Self::Single }
-    }
-}
 
 /// A dense layer, with its weights in the order in which the kernel reads them.
 pub(crate) struct Linear {
-    weights: Weights,
+    weights: PackedBMatrix<f32>,
     bias: Option<Vec<f32>>,
-    outputs: usize,
-}
-
-enum Weights {
-    Single(PackedBMatrix<f32>),
-    Int8(Quantized),
 }
 
 impl Linear {
     /// `weights` has a row per input and a column per output.
-    pub(crate) fn new(weights: Matrix, bias: Option<Vec<f32>>, precision: Precision) -> Self {
-        let outputs = rten_tensor::MatrixLayout::cols(&weights);
-        let weights = match precision {
-            Precision::Single => Weights::Single(GEMM.with(|gemm| gemm.prepack_b(weights))),
-            Precision::Int8 => Weights::Int8(Quantized::new(weights)),
-        };
-        Self { weights, bias, outputs }
+    pub(crate) fn new(weights: Matrix, bias: Option<Vec<f32>>) -> Self {
+        Self { weights: GEMM.with(|gemm| gemm.prepack_b(weights)), bias }
     }
 
     pub(crate) fn outputs(&self) -> usize {
-        self.outputs
+        self.weights.cols()
     }
 
     /// Writes the layer's output to `output`.
@@ -65,19 +39,9 @@ impl Linear {
     }
 
     fn product(&self, input: &[f32], adds: bool, output: &mut [f32]) {
-        match &self.weights {
-            Weights::Single(weights) => {
-                let inputs = weights.rows();
-                let input = matrix(input, [input.len() / inputs, inputs], [inputs, 1]);
-                let options = GemmOptions { beta: adds.into(), ..GemmOptions::default() };
-                gemm(input, GemmInputB::Packed(weights), options, output);
-            }
-            Weights::Int8(weights) => {
-                if !adds {
-                    output.fill(0.0);
-                }
-                weights.add_product(input, output);
-            }
-        }
+        let inputs = self.weights.rows();
+        let input = matrix(input, [input.len() / inputs, inputs], [inputs, 1]);
+        let options = GemmOptions { beta: adds.into(), ..GemmOptions::default() };
+        gemm(input, GemmInputB::Packed(&self.weights), options, output);
     }
 }

@@ -2,7 +2,6 @@
 //! Matrices lie row by row, a row to a token.
 
 mod linear;
-mod quantized;
 
 use std::ops::Range;
 
@@ -14,7 +13,7 @@ use rten_vecmath::{
     SumSquare, SumSquareSub, Tanh,
 };
 
-pub(crate) use self::linear::{Linear, Precision};
+pub(crate) use self::linear::Linear;
 
 thread_local! {
     /// The fastest kernel of this processor.
@@ -22,7 +21,7 @@ thread_local! {
 }
 
 /// A view of `values` with this shape, and these steps from row to row and column to column.
-pub(crate) fn matrix<T>(values: &[T], shape: [usize; 2], steps: [usize; 2]) -> Matrix<'_, T> {
+pub(crate) fn matrix(values: &[f32], shape: [usize; 2], steps: [usize; 2]) -> Matrix<'_> {
     Matrix::from_slice_with_strides(shape, values, steps).expect("the view lies within the values")
 }
 
@@ -155,9 +154,9 @@ impl Activation {
 }
 
 /// The first `len` values of a `buffer` that only ever grows.
-pub(crate) fn room<T: Clone + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
+pub(crate) fn room(buffer: &mut Vec<f32>, len: usize) -> &mut [f32] {
     if buffer.len() < len {
-        *buffer = vec![T::default(); len];
+        *buffer = vec![0.0; len];
     }
     &mut buffer[..len]
 }

@@ -19,7 +19,6 @@ pub(crate) use self::repository::Repository;
 pub(crate) use self::tokenizer::Tokenizer;
 use crate::architectures::{self, Encoder, Role, Settings, Source};
 use crate::files::read_json;
-use crate::math::Precision;
 use crate::runner::Runner;
 use crate::transformer::{Loader, Shape, Transformer};
 use crate::weights::Tensors;
@@ -35,7 +34,7 @@ pub(crate) struct Model<A: ?Sized + 'static> {
     pub(crate) tokenizer: Tokenizer,
     pub(crate) tensors: Tensors,
     config: Value,
-    network: Kept<(usize, Precision), Transformer>,
+    network: Kept<usize, Transformer>,
 }
 
 pub(crate) type EncoderModel = Model<dyn Encoder>;
@@ -85,20 +84,15 @@ impl<A: Role + ?Sized> Model<A> {
         Settings { file: CONFIG, values: &self.config }
     }
 
-    pub(crate) fn source(&self, precision: Precision) -> Source<'_> {
-        let loader = Loader::of_network(&self.tensors, self.shape.epsilon, precision);
+    pub(crate) fn source(&self) -> Source<'_> {
+        let loader = Loader::of_network(&self.tensors, self.shape.epsilon);
         Source { settings: &self.config, shape: &self.shape, loader }
     }
 
     /// The network up to and including block `layers`.
-    pub(crate) fn network(
-        &self,
-        layers: usize,
-        precision: Precision,
-        runner: &Runner,
-    ) -> Result<Arc<Transformer>> {
-        self.network.get((layers, precision), || {
-            let source = self.source(precision);
+    pub(crate) fn network(&self, layers: usize, runner: &Runner) -> Result<Arc<Transformer>> {
+        self.network.get(layers, || {
+            let source = self.source();
             let frame = self.architecture.frame(&source)?;
             let mut blocks = Vec::new();
             runner.steps((0..layers).step_by(runner.threads()), |first| {

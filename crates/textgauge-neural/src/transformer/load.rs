@@ -3,7 +3,7 @@
 use textgauge_core::Result;
 
 use super::spare::Spare;
-use crate::math::{Linear, Norm, Precision, matrix, room};
+use crate::math::{Linear, Norm, matrix, room};
 use crate::weights::Tensors;
 
 /// Reads the layers whose names start alike.
@@ -12,7 +12,6 @@ pub(crate) struct Loader<'a> {
     pub(crate) tensors: &'a Tensors,
     prefix: String,
     epsilon: f32,
-    precision: Precision,
     /// Holds weights between the file and the kernel's order.
     spare: Spare,
 }
@@ -20,11 +19,11 @@ pub(crate) struct Loader<'a> {
 impl<'a> Loader<'a> {
     /// For layers outside a network, which have no normalisation.
     pub(crate) fn new(tensors: &'a Tensors) -> Self {
-        Self::of_network(tensors, 0.0, Precision::Single)
+        Self::of_network(tensors, 0.0)
     }
 
-    pub(crate) fn of_network(tensors: &'a Tensors, epsilon: f32, precision: Precision) -> Self {
-        Self { tensors, prefix: String::new(), epsilon, precision, spare: Spare::default() }
+    pub(crate) fn of_network(tensors: &'a Tensors, epsilon: f32) -> Self {
+        Self { tensors, prefix: String::new(), epsilon, spare: Spare::default() }
     }
 
     pub(crate) fn under(&self, prefix: String) -> Self {
@@ -61,7 +60,7 @@ impl<'a> Loader<'a> {
                 start += rows * inputs;
             }
             let weights = matrix(weights, [inputs, outputs], [1, inputs]);
-            Ok(Linear::new(weights, has_bias.then_some(bias), self.precision))
+            Ok(Linear::new(weights, has_bias.then_some(bias)))
         })
     }
 
@@ -72,11 +71,7 @@ impl<'a> Loader<'a> {
         self.spare.lend(|[buffer, ..]| {
             let weights = room(buffer, inputs * outputs);
             tensor.read(0..inputs, weights)?;
-            Ok(Linear::new(
-                matrix(weights, [inputs, outputs], [outputs, 1]),
-                Some(bias),
-                self.precision,
-            ))
+            Ok(Linear::new(matrix(weights, [inputs, outputs], [outputs, 1]), Some(bias)))
         })
     }
 

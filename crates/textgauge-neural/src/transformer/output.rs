@@ -6,7 +6,7 @@ use textgauge_core::Result;
 
 use super::spare::Spare;
 use super::{Sequence, Shape, Transformer, Workspace, block_rows};
-use crate::math::{self, Linear, Precision, matrix, room};
+use crate::math::{self, Linear, matrix, room};
 use crate::runner::Runner;
 use crate::weights::Tensor;
 
@@ -26,11 +26,7 @@ impl OutputLayer {
             spare.lend(|[buffer, ..]| {
                 let rows = room(buffer, ids.len() * width);
                 weights.read(ids.clone(), rows)?;
-                Ok(Linear::new(
-                    matrix(rows, [width, ids.len()], [1, width]),
-                    None,
-                    Precision::Single,
-                ))
+                Ok(Linear::new(matrix(rows, [width, ids.len()], [1, width]), None))
             })
         };
         (0..vocabulary)

@@ -200,15 +200,6 @@ fn a_cut_text_is_counted() {
     assert!(found.warnings[0].to_string().contains("1 of 2 segments"));
 }
 
-#[test]
-fn quantized_scores_stay_close() {
-    let (_folder, name) = saved(&tiny::model("roberta"));
-    let exact = segment_scores(&embedding(&name));
-    let quantized = segment_scores(&EmbeddingConfig { quantize: true, ..embedding(&name) });
-    assert_ne!(exact, quantized);
-    assert!(exact.iter().zip(quantized).all(|(exact, quantized)| (exact - quantized).abs() < 0.02));
-}
-
 thread_local! {
     /// What the watcher last heard on this thread, and from how many tokens on it stops the work.
     static TOKENS: Cell<(u64, u64)> = const { Cell::new((0, u64::MAX)) };
