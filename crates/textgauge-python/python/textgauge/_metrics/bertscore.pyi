@@ -19,7 +19,6 @@ BertscoreOptions = TypedDict("BertscoreOptions", {
     "long_texts": Literal["windows", "cut"],
     "leading_space": bool,
     "normalize": Literal["always", "word-piece"],
-    "quantize": bool,
     "blank_references": Literal["missing", "empty"],
 }, total=False)
 
@@ -47,7 +46,6 @@ def bertscore(
     long_texts: Literal["windows", "cut"] = "windows",
     leading_space: bool = True,
     normalize: Literal["always", "word-piece"] = "always",
-    quantize: bool = False,
     blank_references: Literal["missing", "empty"] = "missing",
 ) -> Score:
     """BERTScore: how well the tokens of two texts match, by the cosines of an encoder's
@@ -107,8 +105,6 @@ def bertscore(
             "always": For every model.
             "word-piece": Only for BERT's kind of tokenizer, as the Python tokenizers of
                 transformers do.
-        quantize: Multiply in 8-bit integers, which is faster, and moves scores a little.
-            Default: False.
         blank_references: What a blank reference means. Default: "missing".
             "missing": It is left out if the segment has another reference.
             "empty": It is a reference like any other.

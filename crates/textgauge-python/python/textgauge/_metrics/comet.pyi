@@ -7,7 +7,6 @@ from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score,
 CometOptions = TypedDict("CometOptions", {
     "model": str | PathLike[str],
     "revision": str | PathLike[str] | None,
-    "quantize": bool,
 }, total=False)
 
 def comet(
@@ -20,10 +19,10 @@ def comet(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     model: str | PathLike[str] = "Unbabel/wmt22-comet-da",
     revision: str | PathLike[str] | None = None,
-    quantize: bool = False,
 ) -> Any:
     """COMET: a translation's quality, as a model predicts it that learnt from people's ratings.
 
@@ -42,10 +41,9 @@ def comet(
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         model: A COMET model: its name on the Hugging Face Hub, its folder, or a checkpoint in
             that folder. Default: "Unbabel/wmt22-comet-da".
         revision: The model's branch, tag or commit on the hub: by default main. Default: None.
-        quantize: Multiply in 8-bit integers, which is faster, and moves scores a little.
-            Default: False.
     """

@@ -11,7 +11,6 @@ ConsistencyOptions = TypedDict("ConsistencyOptions", {
     "min_characters": int,
     "source_chunks": int | None,
     "max_tokens": int | None,
-    "quantize": bool,
 }, total=False)
 
 def consistency(
@@ -24,6 +23,7 @@ def consistency(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     model: str | PathLike[str] = "FacebookAI/roberta-large-mnli",
     revision: str | PathLike[str] | None = None,
@@ -31,7 +31,6 @@ def consistency(
     min_characters: int = 1,
     source_chunks: int | None = None,
     max_tokens: int | None = None,
-    quantize: bool = False,
 ) -> Score:
     """Consistency: whether a summary's sentences follow from its source, by SummaC's zero-shot
     score.
@@ -52,6 +51,7 @@ def consistency(
             "summac": SummaCZS of summac 0.0.4
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         model: A model with the labels entailment and contradiction: its folder, or its name on
             the Hugging Face Hub. The default knows only English. Default:
@@ -64,6 +64,4 @@ def consistency(
         source_chunks: Use only so many chunks of the source: by default all. Default: None.
         max_tokens: The most tokens of a pair of chunks, markers included: by default the
             model's limit. Default: None.
-        quantize: Multiply in 8-bit integers, which is faster, and moves scores a little.
-            Default: False.
     """

@@ -8,7 +8,6 @@ EmbeddingOptions = TypedDict("EmbeddingOptions", {
     "revision": str | PathLike[str] | None,
     "prompt": str | PathLike[str] | None,
     "max_tokens": int | None,
-    "quantize": bool,
 }, total=False)
 
 def embedding(
@@ -20,12 +19,12 @@ def embedding(
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
+    clusters: Rows | None = None,
     threads: int | None = None,
     model: str | PathLike[str] = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     revision: str | PathLike[str] | None = None,
     prompt: str | PathLike[str] | None = None,
     max_tokens: int | None = None,
-    quantize: bool = False,
 ) -> Score:
     """Embedding similarity: the cosine of two texts' vectors under a sentence-transformers model.
 
@@ -42,6 +41,7 @@ def embedding(
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
+        clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
         threads: The most threads to use. By default large input uses all cores.
         model: A sentence-transformers model: its folder, or its name on the Hugging Face Hub.
             Default: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2".
@@ -50,6 +50,4 @@ def embedding(
             E5. Default: None.
         max_tokens: The most tokens of a text that count, markers included: by default as the
             model's files say. Default: None.
-        quantize: Multiply in 8-bit integers, which is faster, and moves scores a little.
-            Default: False.
     """

@@ -56,7 +56,7 @@ def wer(
             "jiwer": jiwer 4.0.0
             "kaldi": kaldialign 0.12.0
             "sclite": sclite 2.10
-            "wenet": WeNet's compute-wer.py --char=1, at commit 0154699
+            "wenet": WeNet's compute-wer.py by character, at commit 0154699
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
         clusters: Each segment's document, speaker or problem, which `ci` resamples whole.
