@@ -2,7 +2,7 @@
 from os import PathLike
 from typing import Any
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 CometOptions = TypedDict("CometOptions", {
     "model": str | PathLike[str],
@@ -15,6 +15,7 @@ def comet(
     *,
     reference_sets: ReferenceSets | None = None,
     clean: Names | None = None,
+    replace: Replacements | None = None,
     sources: Texts | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
@@ -36,7 +37,8 @@ def comet(
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
+            preset. Steps such as "whisper-english", "speech" and "chinese" run after it.
+        replace: Words and what they become after cleaning: a dict, or a file of pairs.
         sources: For each segment, the text that the hypothesis was made from. Required.
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.

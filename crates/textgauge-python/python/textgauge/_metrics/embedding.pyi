@@ -1,7 +1,7 @@
 # Written by `cargo xtask generate`.
 from os import PathLike
 from typing import TypedDict
-from .._native import Hypotheses, Names, References, ReferenceSets, Rows, Score, Scores, Texts
+from .._native import Hypotheses, Names, References, ReferenceSets, Replacements, Rows, Score, Scores, Texts
 
 EmbeddingOptions = TypedDict("EmbeddingOptions", {
     "model": str | PathLike[str],
@@ -16,6 +16,7 @@ def embedding(
     *,
     reference_sets: ReferenceSets | None = None,
     clean: Names | None = None,
+    replace: Replacements | None = None,
     preset: Names | None = None,
     per_segment: bool = False,
     ci: bool = False,
@@ -37,7 +38,8 @@ def embedding(
         reference_sets: In place of refs, one list per reference file.
         clean: "auto" removes reasoning, control tokens, subword marks and invisible marks from
             both sides, and "none" takes text as it is. The default is auto, or none under a
-            preset.
+            preset. Steps such as "whisper-english", "speech" and "chinese" run after it.
+        replace: Words and what they become after cleaning: a dict, or a file of pairs.
         preset: The outside tool to reproduce. Options win over it.
         per_segment: Also give each segment's score, as the array `per_segment`.
         ci: Also give the 95% confidence interval, as `ci`.
