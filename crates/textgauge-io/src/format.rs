@@ -89,10 +89,11 @@ impl Format {
         }
     }
 
-    /// The format that a file's name promises, looking past `.gz`.
+    /// The format that a file's name promises, looking past `.gz` and `.zst`.
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
-        Some(match name.trim_end_matches(".gz").rsplit_once('.')?.1 {
+        let name = name.trim_end_matches(".gz").trim_end_matches(".zst").trim_end_matches(".zstd");
+        Some(match name.rsplit_once('.')?.1 {
             "jsonl" | "ndjson" | "jsonlines" => Self::Jsonl,
             "json" => Self::Json,
             "csv" => Self::Csv,

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use flate2::read::MultiGzDecoder;
 use textgauge_core::{Error, Result};
 
+use crate::fork::fork;
+
 pub(crate) type Bytes = Box<dyn Read + Send>;
 
 /// How far a file has been read, in its own bytes.
@@ -42,14 +44,13 @@ impl Read for Counting {
     }
 }
 
-/// An open file, unpacked if it is gzip.
+/// An open file, unpacked if it is gzip or Zstandard.
 pub(crate) struct Input {
     pub(crate) name: String,
     pub(crate) progress: Progress,
     /// The first few bytes, which say what kind of file this is.
     pub(crate) magic: Vec<u8>,
     /// Whether opening the path again gives these same bytes.
-    #[cfg_attr(not(feature = "parquet"), expect(dead_code))]
     pub(crate) is_seekable: bool,
     /// What follows them.
     rest: Bytes,
@@ -62,22 +63,33 @@ impl Input {
     }
 
     fn try_open(path: &Path, name: &str) -> io::Result<Self> {
-        let mut progress = Progress::default();
-        let bytes: Bytes = if is_stdin(path) {
-            Box::new(io::stdin())
-        } else {
-            let file = File::open(path)?;
-            progress.size = Some(file.metadata()?).filter(|m| m.is_file()).map(|m| m.len());
-            Box::new(file)
-        };
+        let bytes = raw_bytes(path)?;
+        let is_file = |found: &std::fs::Metadata| found.is_file() && !is_stdin(path);
+        let size = path.metadata().ok().filter(is_file).map(|found| found.len());
+        Self::of_bytes(bytes, size, name)
+    }
+
+    /// `size` is known only for a file on disk.
+    pub(crate) fn of_bytes(bytes: Bytes, size: Option<u64>, name: &str) -> io::Result<Self> {
+        let progress = Progress { size, ..Progress::default() };
         let (mut magic, mut rest) = split_magic(Box::new(Counting(bytes, progress.clone())))?;
-        let is_gzip = magic.starts_with(&[0x1f, 0x8b]);
-        if is_gzip {
-            (magic, rest) =
-                split_magic(Box::new(MultiGzDecoder::new(Cursor::new(magic).chain(rest))))?;
+        let unpack = unpacker(&magic);
+        if let Some(unpack) = unpack {
+            (magic, rest) = split_magic(unpack(Box::new(Cursor::new(magic).chain(rest)))?)?;
         }
-        let is_seekable = progress.size.is_some() && !is_gzip;
+        let is_seekable = size.is_some() && unpack.is_none();
         Ok(Self { name: name.into(), progress, magic, is_seekable, rest })
+    }
+
+    /// The same content twice, though it is read and unpacked once.
+    pub(crate) fn fork(self) -> [Self; 2] {
+        fork(self.rest).map(|branch| Self {
+            name: self.name.clone(),
+            progress: self.progress.clone(),
+            magic: self.magic.clone(),
+            is_seekable: self.is_seekable,
+            rest: Box::new(branch),
+        })
     }
 
     /// All the content, for a format that is not read from start to end.
@@ -96,6 +108,27 @@ impl Input {
     pub(crate) fn into_bytes(mut self, skipped: usize) -> Bytes {
         self.magic.drain(..skipped);
         Box::new(Cursor::new(self.magic).chain(self.rest))
+    }
+}
+
+/// The bytes of `path`, or of standard input for `-`, as they are.
+pub(crate) fn raw_bytes(path: &Path) -> io::Result<Bytes> {
+    Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+/// What unpacks a file that starts with `magic`, if it is compressed.
+fn unpacker(magic: &[u8]) -> Option<fn(Bytes) -> io::Result<Bytes>> {
+    match magic {
+        [0x1f, 0x8b, ..] => Some(|packed| Ok(Box::new(MultiGzDecoder::new(packed)))),
+        // The second is a frame to skip, with which pzstd starts its files.
+        #[cfg(feature = "zstd")]
+        [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(|packed| {
+            let mut decoder = zstd::Decoder::new(packed)?;
+            // Large corpora are packed with --long=31, which is refused by default.
+            decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
+            Ok(Box::new(decoder))
+        }),
+        _ => None,
     }
 }
 

@@ -43,7 +43,10 @@ impl Lines {
     /// # Errors
     /// If the file cannot be opened, or the encoding is unknown.
     pub fn open(path: &Path, encoding: Option<&str>) -> Result<Self> {
-        let input = Input::open(path)?;
+        Self::of_input(Input::open(path)?, encoding)
+    }
+
+    pub(crate) fn of_input(input: Input, encoding: Option<&str>) -> Result<Self> {
         let progress = input.progress.clone();
         Ok(Self { window: Window::new(input, encoding)?, progress })
     }

@@ -68,7 +68,17 @@ impl Records {
     /// # Errors
     /// If the file cannot be opened, its format is unclear, or its beginning is malformed.
     pub fn open(path: &Path, options: &ReadOptions, wanted: &[Wanted]) -> Result<Self> {
-        let records = Self::open_lists(path, options, wanted)?;
+        Self::of_input(path, Input::open(path)?, options, wanted)
+    }
+
+    /// As [`open`](Self::open), given the `input` of `path`.
+    pub(crate) fn of_input(
+        path: &Path,
+        input: Input,
+        options: &ReadOptions,
+        wanted: &[Wanted],
+    ) -> Result<Self> {
+        let records = Self::start(path, input, options, wanted, &|_| None)?;
         let Some(doubt) = &records.file.doubt else { return Ok(records) };
         Err(records.error(
             None,
@@ -93,7 +103,16 @@ impl Records {
         wanted: &[Wanted],
         layout_of: &dyn Fn(&str) -> Option<Layout>,
     ) -> Result<Self> {
-        let input = Input::open(path)?;
+        Self::start(path, Input::open(path)?, options, wanted, layout_of)
+    }
+
+    fn start(
+        path: &Path,
+        input: Input,
+        options: &ReadOptions,
+        wanted: &[Wanted],
+        layout_of: &dyn Fn(&str) -> Option<Layout>,
+    ) -> Result<Self> {
         let (name, progress) = (input.name.clone(), input.progress.clone());
         let mut file = formats::open(path, input, options, wanted, layout_of)?;
         if options.no_header && file.format.is_table() && file.fields.names.len() == 1 {

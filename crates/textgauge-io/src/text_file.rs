@@ -9,11 +9,13 @@ use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result, message};
 
 use crate::corpus::names;
 use crate::fields::is_heading;
+use crate::input::Input;
 use crate::memberships::{MembershipColumns, Memberships, Selectors};
 use crate::{Cell, Clusters, Column, Format, Line, Origin, ReadOptions, Records, Row, Wanted};
 
 /// The usual names of the field of texts, the surest first.
-const TEXT_FIELDS: &[&[&str]] = &[&["text"], &["sentence", "content", "document", "文本"]];
+const TEXT_FIELDS: &[&[&str]] =
+    &[&["text"], &["sentence", "content", "raw_content", "document", "文本"]];
 
 /// The lines of a file, or one field of its records, as an iterator over [`TextChunk`]s.
 pub struct TextFile {
@@ -78,8 +80,17 @@ impl TextFile {
     /// # Errors
     /// If the file cannot be opened, or has no field that is clearly the text.
     pub fn open(path: &Path, field: Option<&str>, options: &ReadOptions) -> Result<Self> {
+        Self::of_input(path, Input::open(path)?, field, options)
+    }
+
+    pub(crate) fn of_input(
+        path: &Path,
+        input: Input,
+        field: Option<&str>,
+        options: &ReadOptions,
+    ) -> Result<Self> {
         let text = Wanted { what: "text", option: "text_field", given: field, usual: TEXT_FIELDS };
-        let mut records = Records::open(path, options, &[text])?;
+        let mut records = Records::of_input(path, input, options, &[text])?;
         if let (Some(field), Format::Lines) = (field, records.format()) {
             let problem = message!(
                 "{} names {field}, but the file is read as plain lines; add {}",

@@ -160,7 +160,7 @@ impl Window {
                 return Err(Error::io(&self.name, cause));
             }
             Err(cause) => {
-                let problem = format!("the gzip data is damaged or cut short ({cause})");
+                let problem = format!("the compressed data is damaged or cut short ({cause})");
                 return Err(Error::file(&self.name, None, problem));
             }
         };

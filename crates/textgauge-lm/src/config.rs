@@ -40,7 +40,7 @@ pub struct TrainConfig {
     /// Smooth as if the vocabulary had at least this many words, so that models with different
     /// vocabularies can be compared.
     pub vocab_pad: u64,
-    /// How many markers surround each sentence.
+    /// How many sentence markers surround each sentence.
     pub padding: Padding,
     #[doc(hidden)]
     #[serde(skip)]
@@ -127,6 +127,8 @@ pub enum Padding {
     Single,
     /// One fewer of each than the order, all counted as words in training.
     Full,
+    /// No sentence markers, as in a textbook's first unigram and bigram.
+    None,
 }
 
 impl Padding {
@@ -135,6 +137,7 @@ impl Padding {
         match self {
             Self::Single => 1,
             Self::Full => order - 1,
+            Self::None => 0,
         }
     }
 }

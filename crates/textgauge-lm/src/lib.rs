@@ -1,8 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod arpa;
+mod backoff;
+mod binary;
 mod config;
+mod files;
+mod filter;
+mod header;
 mod index;
+mod listed;
 mod logprobs;
 mod model;
 mod perplexity;
@@ -17,6 +23,8 @@ mod words;
 pub use config::{
     EntropyUnit, LogBase, LogprobConfig, Markers, Padding, PerplexityConfig, Smoothing, TrainConfig,
 };
+pub use files::ModelFormat;
+pub use filter::Filter;
 pub use logprobs::perplexity;
 pub use model::NgramModel;
 pub use perplexity::{LogprobSource, Perplexity};
@@ -26,6 +34,10 @@ pub use sentence::{Sentence, Token};
 pub use stats::Likelihood;
 pub use textgauge_core::{AsControl, Config, Control, Error, Keep, Result, Score, Scores, Threads};
 pub use train::{Discounts, Summary};
+
+/// Far beyond any real weight, and small enough for sums to stay finite. Below its negative, a
+/// number is the logarithm of zero in any file.
+const LARGEST_LOG10: f32 = 1e6;
 
 /// A literal of a config needs a base, so that a new option breaks no program:
 ///

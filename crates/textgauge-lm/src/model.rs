@@ -1,73 +1,56 @@
-//! A back-off n-gram model in memory.
+//! A back-off n-gram model, however it is stored.
 
 use std::fmt;
-use std::hash::Hasher;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use prefetch_index::prefetch_index;
 use textgauge_core::{Keep, Result, Scores, Threads};
 use twox_hash::XxHash3_64;
 
-use crate::index::{Id, Index, Keyed, NONE};
-use crate::vocabulary::{END, START, UNKNOWN, UNKNOWN_IN_CAPITALS, Vocabulary};
-use crate::{Padding, PerplexityConfig, Scorer, Tokenize, TrainConfig};
+use crate::binary::Mapped;
+use crate::header::{Header, LOG_ZERO};
+use crate::index::{Id, NONE};
+use crate::listed::Listed;
+use crate::vocabulary::{END, START};
+use crate::{PerplexityConfig, Scorer, Tokenize, TrainConfig};
 
-/// An n-gram: the id of all its words but the last in the order below, and its last word.
-#[derive(Clone, Copy)]
-pub(crate) struct Ngram {
-    pub(crate) context: Id,
-    pub(crate) word: Id,
-    pub(crate) log10: f32,
-    pub(crate) backoff: f32,
+#[derive(Clone)]
+pub(crate) enum Storage {
+    Listed(Listed),
+    Mapped(Arc<Mapped>),
 }
 
-#[inline(always)]
-pub(crate) fn ngram_key(context: Id, word: Id) -> u64 {
-    u64::from(word) << 32 | u64::from(context)
-}
-
-impl Keyed for Ngram {
-    type Key = u64;
-
-    #[inline(always)]
-    fn key(&self) -> u64 {
-        ngram_key(self.context, self.word)
-    }
-}
-
-/// The n-grams of one order. A unigram's id is that of its word, and its context is 0.
-#[derive(Clone, Default)]
-pub(crate) struct Level {
-    pub(crate) ngrams: Vec<Ngram>,
-    /// Built on first use: a model that is only trained and saved never needs it.
-    pub(crate) index: OnceLock<Index>,
-}
-
-impl Level {
-    /// Appends the id of the n-gram with each key, or `NONE`.
-    pub(crate) fn find_all(&self, keys: &[u64], ids: &mut Vec<Id>) {
-        let build = || Index::of(&self.ngrams).expect("training counts each n-gram once");
-        self.index.get_or_init(build).find_all(&self.ngrams, keys, ids);
-    }
-}
-
-/// The words of some n-grams of the last of `levels`: one list for each position in them.
-pub(crate) fn words_of(levels: &[Level], mut ids: Vec<Id>) -> Vec<Vec<Id>> {
-    let mut columns = Vec::with_capacity(levels.len());
-    for level in levels[1..].iter().rev() {
-        const AHEAD: usize = 16;
-        let mut words = Vec::with_capacity(ids.len());
-        for at in 0..ids.len() {
-            prefetch_index(&level.ngrams, ids.get(at + AHEAD).map_or(0, |&id| id as usize));
-            let ngram = &level.ngrams[ids[at] as usize];
-            words.push(ngram.word);
-            ids[at] = ngram.context;
+impl Storage {
+    /// The id of `word`, or [`NONE`].
+    fn find(&self, word: &str) -> Id {
+        match self {
+            Self::Listed(listed) => listed.vocabulary.find(word),
+            Self::Mapped(mapped) => mapped.find(word),
         }
-        columns.push(words);
     }
-    columns.push(ids);
-    columns.reverse();
-    columns
+
+    fn unigram_log10(&self, word: Id) -> f32 {
+        match self {
+            Self::Listed(listed) => listed.levels[0].ngrams[word as usize].log10,
+            Self::Mapped(mapped) => mapped.unigram_log10(word),
+        }
+    }
+
+    fn ends_a_bigram(&self, word: Id) -> bool {
+        match self {
+            Self::Listed(listed) => {
+                let bigrams = listed.levels.get(1);
+                bigrams.is_some_and(|level| level.ngrams.iter().any(|bigram| bigram.word == word))
+            }
+            Self::Mapped(mapped) => mapped.ends_a_bigram(word),
+        }
+    }
+
+    /// Whether the words are SentencePiece's. A model of the web may know its mark as a word, but
+    /// not joined to the likeliest starts of words.
+    fn has_pieces(&self) -> bool {
+        let knows = |word| self.find(word) != NONE;
+        knows("▁") && ["▁a", "▁the", "▁0", "▁1", "▁(", "▁在"].into_iter().any(knows)
+    }
 }
 
 /// The ids of the words with a meaning of their own. A model from elsewhere may lack the markers.
@@ -78,48 +61,26 @@ pub(crate) struct Symbols {
     pub(crate) end: Id,
 }
 
-impl Symbols {
-    pub(crate) fn of(vocabulary: &Vocabulary) -> Self {
-        let unknown = match vocabulary.find(UNKNOWN) {
-            NONE => vocabulary.find(UNKNOWN_IN_CAPITALS),
-            id => id,
-        };
-        Self { unknown, start: vocabulary.find(START), end: vocabulary.find(END) }
-    }
-}
-
-/// An n-gram language model, trained here or loaded from an ARPA file.
+/// An n-gram language model: trained here, loaded from an ARPA file, or mapped from a binary one.
 #[derive(Clone)]
 pub struct NgramModel {
-    pub(crate) vocabulary: Vocabulary,
+    pub(crate) storage: Storage,
     pub(crate) symbols: Symbols,
-    pub(crate) levels: Vec<Level>,
-    pub(crate) tokenize: Option<Tokenize>,
-    /// The hash of the dictionary or model that cut the training text.
-    pub(crate) tokenizer_model: Option<String>,
-    pub(crate) padding: Padding,
+    pub(crate) header: Header,
+    /// Whether it records no tokenizer, though SentencePiece cut its training text.
+    pub(crate) has_unrecorded_pieces: bool,
     hash: OnceLock<u64>,
 }
 
 impl NgramModel {
-    pub(crate) fn new(
-        mut vocabulary: Vocabulary,
-        levels: Vec<Level>,
-        tokenize: Option<Tokenize>,
-        tokenizer_model: Option<String>,
-        padding: Padding,
-    ) -> Self {
-        vocabulary.shrink_to_fit();
-        let symbols = Symbols::of(&vocabulary);
-        Self {
-            vocabulary,
-            symbols,
-            levels,
-            tokenize,
-            tokenizer_model,
-            padding,
-            hash: OnceLock::new(),
-        }
+    pub(crate) fn new(storage: Storage, header: Header) -> Self {
+        let unknown = match &storage {
+            Storage::Listed(listed) => listed.vocabulary.unknown(),
+            Storage::Mapped(_) => 0,
+        };
+        let symbols = Symbols { unknown, start: storage.find(START), end: storage.find(END) };
+        let has_unrecorded_pieces = header.tokenize.is_none() && storage.has_pieces();
+        Self { storage, symbols, header, has_unrecorded_pieces, hash: OnceLock::new() }
     }
 
     /// Trains a Kneser-Ney model on `lines`, one sentence each. [`TrainConfig::train`] takes more
@@ -144,50 +105,64 @@ impl NgramModel {
 
     /// The length of the longest n-grams.
     pub fn order(&self) -> usize {
-        self.levels.len()
+        match &self.storage {
+            Storage::Listed(listed) => listed.levels.len(),
+            Storage::Mapped(mapped) => mapped.counts.len(),
+        }
     }
 
     /// The number of n-grams of each order, from 1.
     pub fn ngram_counts(&self) -> Vec<usize> {
-        self.levels.iter().map(|level| level.ngrams.len()).collect()
+        match &self.storage {
+            Storage::Listed(listed) => listed.levels.iter().map(|it| it.ngrams.len()).collect(),
+            Storage::Mapped(mapped) => mapped.counts.clone(),
+        }
     }
 
     /// How the training text was cut into words, if the model records that.
     pub fn tokenize(&self) -> Option<Tokenize> {
-        self.tokenize
+        self.header.tokenize
     }
 
     /// Whether `word` is in the vocabulary. The unknown word is not.
     pub fn contains(&self, word: &str) -> bool {
-        ![NONE, self.symbols.unknown].contains(&self.vocabulary.find(word))
+        ![NONE, self.symbols.unknown].contains(&self.storage.find(word))
     }
 
-    /// What stands for the model in a signature. Saving and loading do not change it.
+    /// What stands for the model in a signature. Saving and loading do not change it. For a binary
+    /// file from KenLM it is the hash of the file, which the first call reads whole.
     pub fn hash(&self) -> String {
-        textgauge_core::files::hash_label(*self.hash.get_or_init(|| self.hash_content()))
+        textgauge_core::files::hash_label(self.hash_bits())
     }
 
-    fn hash_content(&self) -> u64 {
-        let (mut hasher, mut bytes) = (XxHash3_64::new(), Vec::new());
-        for id in 0..self.vocabulary.len() {
-            self.vocabulary.spell(id as Id, &mut bytes);
-            bytes.push(b' ');
-        }
-        bytes.push(self.padding.width(self.order()) as u8);
-        hasher.write(&bytes);
-        let mut block = [[0; 16]; 1024];
-        for level in &self.levels {
-            hasher.write(&(level.ngrams.len() as u64).to_le_bytes());
-            for ngrams in level.ngrams.chunks(block.len()) {
-                for (bytes, ngram) in block.iter_mut().zip(ngrams) {
-                    let fields =
-                        [ngram.context, ngram.word, ngram.log10.to_bits(), ngram.backoff.to_bits()];
-                    bytes.copy_from_slice(fields.map(u32::to_le_bytes).as_flattened());
-                }
-                hasher.write(block[..ngrams.len()].as_flattened());
+    fn hash_bits(&self) -> u64 {
+        *self.hash.get_or_init(|| match &self.storage {
+            Storage::Listed(listed) => listed.hash(self.markers_per_side()),
+            Storage::Mapped(mapped) => {
+                self.header.hash.unwrap_or_else(|| XxHash3_64::oneshot(mapped.bytes()))
             }
-        }
-        hasher.finish()
+        })
+    }
+
+    pub(crate) fn header_with_hash(&self) -> Header {
+        Header { hash: Some(self.hash_bits()), ..self.header.clone() }
+    }
+
+    pub(crate) fn markers_per_side(&self) -> usize {
+        self.header.padding.width(self.order())
+    }
+
+    /// The log probability of the rarest word, if the model can find an unknown word likelier:
+    /// by itself, or after the words that `<unk>` followed in training.
+    pub(crate) fn rarest_if_unknown_is_likelier(&self) -> Option<f32> {
+        let Symbols { unknown, start, end } = self.symbols;
+        let words = 0..self.ngram_counts()[0] as Id;
+        let words = words.filter(|word| ![unknown, start, end].contains(word));
+        let log10s = words.map(|word| self.storage.unigram_log10(word));
+        let rarest = log10s.filter(|&log10| log10 > LOG_ZERO).reduce(f32::min)?;
+        let is_likelier =
+            self.storage.unigram_log10(unknown) > rarest || self.storage.ends_a_bigram(unknown);
+        is_likelier.then_some(rarest)
     }
 }
 
@@ -195,7 +170,7 @@ impl fmt::Debug for NgramModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("NgramModel")
             .field("ngram_counts", &self.ngram_counts())
-            .field("tokenize", &self.tokenize)
+            .field("tokenize", &self.header.tokenize)
             .finish_non_exhaustive()
     }
 }

@@ -1,19 +1,19 @@
 //! Scores text with an n-gram model.
-//!
-//! Thousands of tokens are scored together, one order at a time. The look-ups of one order do not
-//! depend on each other, so their cache misses overlap.
 
 use std::cell::RefCell;
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use textgauge_core::message::set_to;
-use textgauge_core::{Error, Keep, Measurements, Result, Signature, message, parallel};
+use textgauge_core::message::{option, set_to};
+use textgauge_core::{
+    Error, Keep, Measurements, Result, Signature, Warning, message, parallel, warning,
+};
 
-use crate::index::{BATCH, Id, NONE};
-use crate::model::{Level, ngram_key};
-use crate::segmentation::{Cutter, chunks};
-use crate::sentence::Position;
+use crate::backoff::{Candidate, Position};
+use crate::binary;
+use crate::index::{Id, NONE};
+use crate::model::Storage;
+use crate::segmentation::{Cutter, chunks, sentences_in};
+use crate::sentence::sum;
 use crate::words::Words;
 use crate::{
     AsControl, Control, Likelihood, LogprobSource, NgramModel, Perplexity, PerplexityConfig,
@@ -21,6 +21,8 @@ use crate::{
 };
 
 /// An n-gram model and the options to score text with.
+///
+/// A string with line breaks is a document: each of its lines is a sentence, and they are pooled.
 pub struct Scorer<'m> {
     model: &'m NgramModel,
     /// The options, with the tokenizer that `auto` stands for.
@@ -28,6 +30,9 @@ pub struct Scorer<'m> {
     cutter: Cutter,
     /// Whether splitting at spaces is only our assumption about the text.
     assumes_spaces: bool,
+    filters: bool,
+    /// The highest log probability that an unknown word may get.
+    unknown_cap: Option<f32>,
 }
 
 /// The buffers that one thread reuses while it scores.
@@ -36,17 +41,18 @@ pub struct Scratch {
     words: Words,
     ids: Vec<Id>,
     positions: Vec<Position>,
-    /// Each sentence's positions, and how many of them are opening markers.
-    sentences: Vec<(Range<usize>, usize)>,
+    lines: Vec<Line>,
     candidates: Vec<Candidate>,
+    mapped: binary::Buffers,
 }
 
-/// A position whose preceding words are an n-gram of the model.
+/// Where a line lies among the positions.
 #[derive(Clone, Copy)]
-struct Candidate {
-    at: u32,
-    context: Id,
-    backoff: f32,
+struct Line {
+    start: usize,
+    /// Where its opening markers end.
+    first_token: usize,
+    end: usize,
 }
 
 impl<'m> Scorer<'m> {
@@ -55,7 +61,7 @@ impl<'m> Scorer<'m> {
     /// # Errors
     /// If the tokenizer contradicts the model's, cannot be read, or its cargo feature is off.
     pub fn new(model: &'m NgramModel, config: &PerplexityConfig) -> Result<Self> {
-        let trained = model.tokenize.unwrap_or(Tokenize::Whitespace);
+        let trained = model.tokenize().unwrap_or(Tokenize::Whitespace);
         let tokenize = if config.tokenize == Tokenize::Auto { trained } else { config.tokenize };
         if tokenize != trained && ![tokenize, trained].contains(&Tokenize::Whitespace) {
             let (given, trained) = (tokenize.name(), trained.name());
@@ -63,7 +69,7 @@ impl<'m> Scorer<'m> {
             return Err(Error::option("tokenize", problem));
         }
         let cutter = tokenize.open(config.tokenizer_model.as_deref())?;
-        if let (Some(given), Some(trained)) = (cutter.model_hash(), &model.tokenizer_model)
+        if let (Some(given), Some(trained)) = (cutter.model_hash(), &model.header.tokenizer_model)
             && given != trained
         {
             let problem = format!("has the hash {given}, but the model was trained with {trained}");
@@ -76,13 +82,39 @@ impl<'m> Scorer<'m> {
         let assumes_spaces = config.tokenize == Tokenize::Auto && tokenize == Tokenize::Whitespace;
         let tokenizer_model = cutter.model_hash().map(Into::into);
         let config = PerplexityConfig { tokenize, tokenizer_model, ..config.clone() };
-        Ok(Self { model, config, cutter, assumes_spaces })
+        Ok(Self { model, config, cutter, assumes_spaces, filters: false, unknown_cap: None })
+    }
+
+    /// Makes sure that unknown words earn a text nothing. A model that saw `<unk>` in training finds
+    /// junk likelier than real text. Under such a model, an unknown word gets at most the
+    /// probability of the rarest known one, and a warning says so.
+    ///
+    /// Such scores are not for publishing, so the [`metric`](Self::metric) has an empty signature.
+    pub fn for_filtering(self) -> (Self, Option<Warning>) {
+        let unknown_cap = self.model.rarest_if_unknown_is_likelier();
+        let warning = unknown_cap.map(|cap| {
+            warning!(
+                Degenerate,
+                "the model finds unknown words likelier than some known ones, as after training \
+                 on <unk>, which would let junk pass; to correct that, each unknown word is scored \
+                 as no likelier than the rarest known one (log10 {cap:.2})"
+            )
+        });
+        (Self { filters: true, unknown_cap, ..self }, warning)
     }
 
     /// The metric that scores what this measures.
     pub fn metric(&self) -> Perplexity {
+        if self.filters {
+            return self.unsigned_metric();
+        }
         let signature = Signature::of(&self.config).with("model", self.model.hash());
         Perplexity::new(signature, LogprobSource::Ngrams, self.config.unit)
+    }
+
+    /// Values do not depend on the signature, whose hash takes a pass over the whole model.
+    fn unsigned_metric(&self) -> Perplexity {
+        Perplexity::unsigned(LogprobSource::Ngrams, self.config.unit)
     }
 
     /// Measures `lines`, one sentence each.
@@ -139,8 +171,7 @@ impl<'m> Scorer<'m> {
         control: Control,
         describe: impl Fn(&Sentence) -> T + Sync,
     ) -> Result<(Measurements<Likelihood>, Vec<T>)> {
-        // Values do not depend on the signature, whose hash takes a pass over the whole model.
-        let metric = Perplexity::unsigned(LogprobSource::Ngrams, self.config.unit);
+        let metric = self.unsigned_metric();
         let (mut total, mut described) = (Measurements::new(keep), Vec::with_capacity(lines.len()));
         let work = |scratch: &mut Scratch, chunk: Range<usize>| {
             let mut done = (Measurements::new(keep), Vec::with_capacity(chunk.len()));
@@ -181,7 +212,7 @@ impl<'m> Scorer<'m> {
         if !self.assumes_spaces || stats.unsegmented_bytes <= stats.bytes / 2 {
             return Ok(());
         }
-        let model = match self.model.tokenize {
+        let model = match self.model.tokenize() {
             Some(_) => "was trained on text that was split at spaces",
             None => "does not record how its training text was cut",
         };
@@ -200,30 +231,66 @@ impl<'m> Scorer<'m> {
         visit: &mut dyn FnMut(&Sentence),
     ) -> Result<()> {
         self.cutter.cut(lines, chunk.clone(), &mut scratch.words)?;
+        let texts = &lines[chunk];
+        self.check_pieces(texts, &scratch.words)?;
         self.lay_out(scratch);
-        let Scratch { words, ids, positions, sentences, candidates } = scratch;
-        score_unigrams(&self.model.levels[0], positions, candidates);
-        for (level, order) in self.model.levels[1..].iter().zip(2..) {
-            score_order(level, order, positions, candidates, ids);
+        let Scratch { words, ids, positions, lines, candidates, mapped } = scratch;
+        match &self.model.storage {
+            Storage::Listed(model) => model.score(positions, candidates, ids),
+            Storage::Mapped(model) => model.score(positions, candidates, mapped),
         }
-        for (text, (range, opening)) in lines[chunk].iter().zip(sentences) {
-            let positions = &positions[range.clone()];
-            visit(&Sentence { model: self.model, text, words, positions, opening: *opening });
+        if let Some(cap) = self.unknown_cap {
+            let unknown = positions.iter_mut().filter(|at| at.word == self.model.symbols.unknown);
+            unknown.for_each(|position| position.log10 = position.log10.min(cap));
+        }
+
+        let has_documents = lines.len() > texts.len();
+        let mut lines = lines.iter();
+        for text in texts {
+            let mut whole = *lines.next().expect("every text has a line");
+            let mut log10 = sum(&positions[whole.first_token..whole.end]);
+            let further = if has_documents { sentences_in(text) - 1 } else { 0 };
+            // The tokens of further lines move up, over the gaps and the opening markers.
+            for line in lines.by_ref().take(further) {
+                log10 += sum(&positions[line.first_token..line.end]);
+                positions.copy_within(line.first_token..line.end, whole.end);
+                whole.end += line.end - line.first_token;
+            }
+            let positions = &positions[whole.start..whole.end];
+            let opening = whole.first_token - whole.start;
+            visit(&Sentence { model: self.model, text, words, positions, opening, log10 });
         }
         Ok(())
     }
 
+    /// Refuses plain text for a model of pieces, to which nearly all of its words would be unknown.
+    fn check_pieces(&self, texts: &[&str], words: &Words) -> Result<()> {
+        let needs_pieces = self.assumes_spaces && self.model.has_unrecorded_pieces;
+        if !needs_pieces || words.len() == 0 || texts.iter().any(|text| text.contains('▁')) {
+            return Ok(());
+        }
+        Err(Error::input(message!(
+            "the model's words are SentencePiece's pieces, and the text is not cut into those; set \
+             {}, and {} to the file that came with the model, such as en.sp.model",
+            set_to("tokenize", "sentencepiece"),
+            option("tokenizer_model")
+        )))
+    }
+
     /// Lines up the sentences' markers and words, with a gap after each sentence.
     fn lay_out(&self, scratch: &mut Scratch) {
-        let Scratch { words, ids, positions, sentences, .. } = scratch;
+        let Scratch { words, ids, positions, lines, mapped, .. } = scratch;
         let (symbols, markers) = (self.model.symbols, self.config.markers);
-        let width = self.model.padding.width(self.model.order());
+        let width = self.model.markers_per_side();
         let position = |word, origin| Position { word, origin, log10: 0.0, ngram_length: 1 };
         let is_marker = |id: Id| (id != NONE) & ((id == symbols.start) | (id == symbols.end));
         ids.clear();
         positions.clear();
-        sentences.clear();
-        self.model.vocabulary.find_all(words, 0..words.len(), ids);
+        lines.clear();
+        match &self.model.storage {
+            Storage::Listed(model) => model.vocabulary.find_all(words, 0..words.len(), ids),
+            Storage::Mapped(model) => model.find_all(words, mapped, ids),
+        }
         let has_markers = ids.iter().fold(false, |found, &id| found | is_marker(id));
 
         for line in words.lines() {
@@ -244,58 +311,7 @@ impl<'m> Scorer<'m> {
             let end = positions.len() + usize::from(closes) * width;
             positions.resize(end, position(symbols.end, NONE));
             positions.push(position(NONE, NONE));
-            sentences.push((first..end, opening));
+            lines.push(Line { start: first, first_token: first + opening, end });
         }
     }
-}
-
-fn score_unigrams(level: &Level, positions: &mut [Position], candidates: &mut Vec<Candidate>) {
-    candidates.resize(positions.len(), Candidate { at: 0, context: 0, backoff: 0.0 });
-    let (mut kept, last) = (0, level.ngrams.len() - 1);
-    for at in 1..positions.len() {
-        let (context, word) = (positions[at - 1].word, positions[at].word);
-        let unigram = &level.ngrams[last.min(context as usize)];
-        positions[at - 1].log10 = unigram.log10;
-        candidates[kept] = Candidate { at: at as u32, context, backoff: unigram.backoff };
-        kept += usize::from((context != NONE) & (word != NONE));
-    }
-    candidates.truncate(kept);
-}
-
-/// A candidate whose n-gram exists takes its probability, and makes the next position a candidate
-/// for the next order. Any other pays its context's back-off.
-fn score_order(
-    level: &Level,
-    order: u32,
-    positions: &mut [Position],
-    candidates: &mut Vec<Candidate>,
-    ids: &mut Vec<Id>,
-) {
-    let Some(last) = level.ngrams.len().checked_sub(1) else {
-        for candidate in candidates.drain(..) {
-            positions[candidate.at as usize].log10 += candidate.backoff;
-        }
-        return;
-    };
-    let (mut kept, mut keys) = (0, [0; BATCH]);
-    for start in (0..candidates.len()).step_by(BATCH) {
-        let len = BATCH.min(candidates.len() - start);
-        for (key, candidate) in keys.iter_mut().zip(&candidates[start..]) {
-            *key = ngram_key(candidate.context, positions[candidate.at as usize].word);
-        }
-        ids.clear();
-        level.find_all(&keys[..len], ids);
-        for (next, &id) in (start..).zip(ids.iter()) {
-            let Candidate { at, backoff, .. } = candidates[next];
-            let (found, ngram) = (id != NONE, &level.ngrams[last.min(id as usize)]);
-            let position = &mut positions[at as usize];
-            let (direct, backed_off) =
-                (ngram.log10.to_bits(), (position.log10 + backoff).to_bits());
-            position.log10 = f32::from_bits(select_unpredictable(found, direct, backed_off));
-            position.ngram_length = select_unpredictable(found, order, position.ngram_length);
-            candidates[kept] = Candidate { at: at + 1, context: id, backoff: ngram.backoff };
-            kept += usize::from(found & (positions[at as usize + 1].word != NONE));
-        }
-    }
-    candidates.truncate(kept);
 }

@@ -119,7 +119,8 @@ impl Cutter {
         self.0?.model_hash()
     }
 
-    /// Replaces `words` with those of the lines at `range`.
+    /// Replaces `words` with those of the lines at `range`. One with line breaks in it becomes
+    /// [several](sentences_in).
     pub(crate) fn cut(self, lines: &[&str], range: Range<usize>, words: &mut Words) -> Result<()> {
         for at in range.clone() {
             Error::check_limit("the size of a line in bytes", lines[at].len(), MAX_SEGMENT_BYTES)
@@ -128,24 +129,29 @@ impl Cutter {
         let mut tokens = Tokens::default();
         words.fill(|text| {
             for line in &lines[range] {
-                match self.0 {
-                    Some(tokenizer) => push_tokens(tokenizer, line, &mut tokens, text),
-                    None => push_on_one_line(line, text),
+                let line = without_last_break(line);
+                let Some(tokenizer) = self.0 else {
+                    text.extend([line, "\n"]);
+                    continue;
+                };
+                for sentence in line.split('\n') {
+                    push_tokens(tokenizer, sentence.trim_end_matches('\r'), &mut tokens, text);
+                    text.push('\n');
                 }
-                text.push('\n');
             }
         });
         Ok(())
     }
 }
 
-/// A string is one sentence, even if it has line breaks.
-fn push_on_one_line(mut line: &str, text: &mut String) {
-    while let Some(at) = memchr::memchr(b'\n', line.as_bytes()) {
-        text.extend([&line[..at], " "]);
-        line = &line[at + 1..];
-    }
-    text.push_str(line);
+/// A line break at the very end starts no further sentence, as in a file.
+fn without_last_break(text: &str) -> &str {
+    text.strip_suffix('\n').unwrap_or(text)
+}
+
+/// How many sentences a text is cut into: one for each of its lines.
+pub(crate) fn sentences_in(text: &str) -> usize {
+    1 + memchr::memchr_iter(b'\n', without_last_break(text).as_bytes()).count()
 }
 
 /// Appends the tokens with spaces between them. Symbols such as `<unk>` stay whole.

@@ -7,23 +7,13 @@ use serde::Serialize;
 
 use textgauge_text::ScriptCounts;
 
-use crate::index::{Id, NONE};
+use crate::backoff::Position;
+use crate::index::NONE;
 use crate::segmentation::unsegmented;
 use crate::stats::{FirstZero, TokenSum};
 use crate::vocabulary::{END, START};
 use crate::words::Words;
 use crate::{Likelihood, NgramModel};
-
-/// A place in a sentence: a word or a marker.
-#[derive(Clone, Copy)]
-pub(crate) struct Position {
-    /// Its id in the model, or [`NONE`] between two sentences.
-    pub(crate) word: Id,
-    /// Which of the text's words it is, or [`NONE`] for a marker.
-    pub(crate) origin: u32,
-    pub(crate) log10: f32,
-    pub(crate) ngram_length: u32,
-}
 
 /// A token and its score.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -38,7 +28,7 @@ pub struct Token<'a> {
     pub oov: bool,
 }
 
-/// A scored line.
+/// A scored line, or the lines of a document together.
 pub struct Sentence<'a> {
     pub(crate) model: &'a NgramModel,
     pub(crate) text: &'a str,
@@ -46,6 +36,16 @@ pub struct Sentence<'a> {
     /// The opening markers, then the tokens.
     pub(crate) positions: &'a [Position],
     pub(crate) opening: usize,
+    pub(crate) log10: f64,
+}
+
+/// The log probability of a line's `tokens`.
+pub(crate) fn sum(tokens: &[Position]) -> f64 {
+    // KenLM sums a line in single precision, which can move a perplexity's sixth digit. Doing so in
+    // runs gives its numbers for sentences, and stays as close for lines of any length.
+    const RUN: usize = 1024;
+    let sum = |run: &[Position]| run.iter().fold(0.0, |sum, position| sum + position.log10);
+    tokens.chunks(RUN).fold(0.0, |total, run| total + f64::from(sum(run)))
 }
 
 impl<'a> Sentence<'a> {
@@ -56,14 +56,15 @@ impl<'a> Sentence<'a> {
 
     /// The logarithm of its probability, in base 10.
     pub fn log10_probability(&self) -> f64 {
-        // KenLM sums a line in single precision, which can move a perplexity's sixth digit. Doing
-        // so in runs gives its numbers for sentences, and stays as close for lines of any length.
-        const RUN: usize = 1024;
-        let sum = |run: &[Position]| run.iter().fold(0.0, |sum, position| sum + position.log10);
-        self.scored().chunks(RUN).fold(0.0, |total, run| total + f64::from(sum(run)))
+        self.log10
     }
 
-    /// Its tokens: the words, and then `</s>` if that marker is added.
+    /// Its perplexity, which is undefined if it has no token.
+    pub fn perplexity(&self) -> f64 {
+        self.likelihood().perplexity()
+    }
+
+    /// Its tokens: the words, and after each line `</s>` if that marker is added.
     pub fn tokens(&self) -> impl ExactSizeIterator<Item = Token<'a>> {
         self.scored().iter().map(|position| Token {
             token: self.spelling(position),

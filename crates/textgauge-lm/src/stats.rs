@@ -45,6 +45,11 @@ impl Likelihood {
         self.all().log_probability()
     }
 
+    /// The perplexity of all tokens, which is undefined if there are none.
+    pub fn perplexity(&self) -> f64 {
+        self.all().surprise_per(self.tokens()).exp()
+    }
+
     pub(crate) fn all(&self) -> TokenSum {
         let mut all = self.known;
         all.add(&self.unknown, 1);

@@ -131,6 +131,14 @@ impl Vocabulary {
         }
     }
 
+    /// The id of the unknown word in either spelling, or [`NONE`].
+    pub(crate) fn unknown(&self) -> Id {
+        match self.find(UNKNOWN) {
+            NONE => self.find(UNKNOWN_IN_CAPITALS),
+            id => id,
+        }
+    }
+
     /// Appends the id of each `chosen` one of `words`, or [`NONE`].
     pub(crate) fn find_all(
         &self,

@@ -80,7 +80,7 @@ impl Words {
     }
 
     /// Which words each line has.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn lines(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
         let mut start = 0;
         self.line_ends.iter().map(move |&end| std::mem::replace(&mut start, end as usize)..start)
     }
@@ -93,9 +93,15 @@ impl Words {
     /// The 16 bytes from a word's start, and the word's length.
     #[inline(always)]
     pub(crate) fn head(&self, word: usize) -> (&[u8; 16], usize) {
+        let (onward, len) = self.onward(word);
+        (onward.first_chunk().expect("the text is padded"), len)
+    }
+
+    /// The text from a word's start on, and the word's length.
+    #[inline(always)]
+    pub(crate) fn onward(&self, word: usize) -> (&[u8], usize) {
         let span = self.span(word);
-        let head = self.text.as_bytes()[span.start..].first_chunk().expect("the text is padded");
-        (head, span.end - span.start)
+        (&self.text.as_bytes()[span.start..], span.end - span.start)
     }
 
     #[inline(always)]

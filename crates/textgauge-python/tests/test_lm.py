@@ -175,3 +175,31 @@ def test_a_header_above_the_training_text_is_refused(tmp_path):
     path.write_text("sentence\nthe cat sat\n")
     with pytest.raises(ValueError, match="header"):
         tg.NgramModel.train(path)
+
+
+def test_a_binary_model_pickles_as_its_path_and_hash(bigram, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    bigram.save("model.bin")
+    mapped = tg.NgramModel.load("model.bin")
+    assert mapped.perplexity(CAT_AND_DOG).signature == bigram.perplexity(CAT_AND_DOG).signature
+    pickled = pickle.dumps(mapped)
+    assert b"mmap lm" not in pickled
+    monkeypatch.chdir(SAMPLES)
+    assert pickle.loads(pickled).score("the cat sat") == bigram.score("the cat sat")
+
+    tg.NgramModel.load("kenlm/trie.bin").save(tmp_path / "model.bin")
+    with pytest.raises(ValueError, match="has changed"):
+        pickle.loads(pickled)
+
+
+def test_documents_are_pooled_and_filtered():
+    model = tg.NgramModel.train(CAT_AND_DOG, order=2, smoothing="witten-bell")
+    document = "\n".join(CAT_AND_DOG)
+    assert model.score(document) == model.score(CAT_AND_DOG).sum()
+    texts = ["zz qq", document, "the sat"]
+    assert model.keeps(texts, max_perplexity=3) == [False, True, True]
+    assert model.keeps(texts, max_percentile=33) == [False, True, False]
+    with pytest.raises(ValueError, match="max_percentile"):
+        model.keeps(texts, max_percentile=200)
+    with pytest.raises(TypeError, match="at least one"):
+        model.keeps(texts)

@@ -42,6 +42,7 @@ const OTHER_NAMES: &[(&str, &[&str])] = &[
     ("window", &["max_length"]),
     ("order", &["n", "max_order"]),
     ("k", &["gamma"]),
+    ("padding", &["markers", "no_markers", "sentence_markers", "no_sentence_markers"]),
     ("positive", &["pos_label", "positive_label"]),
     ("labels", &["classes", "target_names"]),
     ("top_k", &["k"]),

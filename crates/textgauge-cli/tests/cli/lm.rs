@@ -108,8 +108,8 @@ fn filtering_keeps_whole_lines_and_records() {
     assert_eq!(kept("@lm/test.txt --max-perplexity 5"), "the cat ran\n\n");
     assert_eq!(kept("@lm/test.txt --min-perplexity 3 --max-perplexity 5"), "\n");
     assert_eq!(kept("records.jsonl --min-perplexity 5"), RECORDS.split_once('\n').unwrap().1);
-    folder.write("table.csv", "id,text\n1,\"a bird\nsat\"\n2,\"the cat\nran\"\n3,bird\n");
-    assert_eq!(kept("table.csv --max-perplexity 5"), "id,text\n2,\"the cat\nran\"\n");
+    folder.write("table.csv", "id,text\n1,\"a bird\nsat\"\n2,\"the cat sat\na cat ran\"\n3,bird\n");
+    assert_eq!(kept("table.csv --max-perplexity 5"), "id,text\n2,\"the cat sat\na cat ran\"\n");
     folder.write("list.json", r#"[{"text": "a"}, {"text": "b"}]"#);
     folder.refuses("perplexity list.json -m m.arpa --max-perplexity 5", &["--per-segment"]);
     folder

@@ -14,6 +14,7 @@ mod io;
 mod label_files;
 mod leaderboard;
 mod lm;
+mod lm_filter;
 mod manual;
 #[cfg(feature = "neural")]
 mod neural;

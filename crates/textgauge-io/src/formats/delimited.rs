@@ -112,7 +112,29 @@ pub(super) fn open(
     let names: Vec<_> = names.iter().map(|name| name.trim().to_owned()).collect();
     let header = if options.no_header { Vec::new() } else { names.clone() };
     let table = Table { window, dialect, header, padded, spans: Vec::new() };
-    Ok(Opened::new(format, names).followed_by(table))
+    Ok(Opened { dialect: Some(dialect), ..Opened::new(format, names).followed_by(table) })
+}
+
+impl Dialect {
+    /// Where to insert what, so that the last of some `rows` that is not empty gains `cell` in a
+    /// column after the others.
+    pub(crate) fn added_cell(self, rows: &str, cell: &str) -> Option<(usize, String)> {
+        let (mut spans, mut start, mut last) = (Vec::new(), 0, None);
+        while let Ok(length @ 1..) = self.split(&rows[start..], true, &mut spans) {
+            if !is_empty_row(&rows[start..], &spans) {
+                let end = rows[..start + length].trim_end_matches('\n').len();
+                last = Some((end, self.width.saturating_sub(spans.len())));
+            }
+            start += length;
+        }
+        let (end, missing_cells) = last?;
+        let separator = char::from(self.separator);
+        let separators = String::from(separator).repeat(missing_cells + 1);
+        Some(match cell.contains([separator, '"', '\n', '\r']) {
+            true => (end, format!("{separators}\"{}\"", cell.replace('"', "\"\""))),
+            false => (end, separators + cell),
+        })
+    }
 }
 
 /// Many scripts join texts with tabs and quote nothing, so the first rows must show the habit.

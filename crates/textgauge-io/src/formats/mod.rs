@@ -30,6 +30,7 @@ use crate::window::{BLOCK_BYTES, Window};
 use crate::{Block, Cell, Format, ReadOptions, Wanted};
 
 pub use self::quotes::unquoted;
+pub(crate) use self::splitter::Dialect;
 
 /// A file's fields, and their values in the current record.
 #[derive(Default)]
@@ -81,6 +82,8 @@ pub(crate) struct Opened {
     pub(crate) ahead: VecDeque<(u64, Vec<Cell>)>,
     /// A record with the nesting that all have, where a schema says so.
     pub(crate) outline: Vec<Cell>,
+    /// How the cells of CSV or TSV are told apart.
+    pub(crate) dialect: Option<Dialect>,
     /// The sheet that was chosen among several.
     pub(crate) sheet: Option<String>,
     /// The list of a JSON object that was chosen among several.
@@ -114,6 +117,7 @@ impl Opened {
             key: None,
             ahead,
             outline: Vec::new(),
+            dialect: None,
             sheet: None,
             list: None,
             numbers_records: false,

@@ -9,7 +9,7 @@ use memchr::{memchr, memchr_iter, memchr2};
 use crate::MAX_FIELDS;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Dialect {
+pub(crate) struct Dialect {
     pub(super) separator: u8,
     pub(super) quoting: Quoting,
     /// The number of columns, once known.

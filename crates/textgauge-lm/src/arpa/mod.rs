@@ -1,49 +1,22 @@
 //! The ARPA text format, which every n-gram toolkit reads and writes.
 
-mod header;
 mod lines;
 mod other_formats;
 mod read;
 mod section;
 mod write;
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
-use textgauge_core::files::Draft;
-use textgauge_core::{Error, Result, Threads};
+use textgauge_core::{Error, Result};
 
+use crate::model::Storage;
 use crate::{Control, NgramModel};
 
-/// The format has no infinity, so by custom this stands for the logarithm of zero.
-const LOG_ZERO: f32 = -99.0;
-
-/// Far beyond any real weight, and small enough for sums to stay finite. Below its negative, a
-/// number is the logarithm of zero in any file.
-const LARGEST: f32 = 1e6;
-
 impl NgramModel {
-    /// Loads an ARPA file, which may be gzipped.
-    ///
-    /// # Errors
-    /// If the file cannot be read, or is no well-formed ARPA file.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load_with(path.as_ref(), Threads::Auto.into())
-    }
-
-    /// As [`load`](Self::load), with a choice of threads.
-    ///
-    /// # Errors
-    /// As [`load`](Self::load), and if `control` stops the work.
-    pub fn load_with(path: &Path, control: Control) -> Result<Self> {
-        let name = path.display().to_string();
-        let mut file = File::open(path).map_err(|cause| Error::io(&name, cause))?;
-        Self::read_arpa(&mut file, &name, control)
-    }
-
     /// Reads ARPA text, which may be gzipped. Errors call it `name`.
     ///
     /// # Errors
@@ -59,33 +32,18 @@ impl NgramModel {
         read::read(lines::Lines::new(&mut text, name), control)
     }
 
-    /// Saves the model as an ARPA file, gzipped if `path` ends in `.gz`. The file appears whole or
-    /// not at all.
-    ///
-    /// # Errors
-    /// If the file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.save_with(path.as_ref(), Threads::Auto.into())
-    }
-
-    /// As [`save`](Self::save), with a choice of threads.
-    ///
-    /// # Errors
-    /// As [`save`](Self::save), and if `control` stops the work.
-    pub fn save_with(&self, path: &Path, control: Control) -> Result<()> {
-        let name = path.display().to_string();
-        let failed = |cause| Error::io(&name, cause);
-        let (mut file, draft) = Draft::start(path).map_err(failed)?;
-        self.write_arpa(&mut file, &name, control)?;
-        draft.finish().map_err(failed)
-    }
-
     /// Writes the model as ARPA text, gzipped if the output's `name` ends in `.gz`.
     ///
     /// # Errors
-    /// As [`save`](Self::save), and if `control` stops the work.
+    /// If the output cannot be written, the model is mapped from a binary file, or `control` stops
+    /// the work.
     pub fn write_arpa(&self, output: &mut dyn Write, name: &str, control: Control) -> Result<()> {
+        let Storage::Listed(listed) = &self.storage else {
+            return Err(Error::usage(
+                "a binary model cannot be turned back into ARPA; use the file that it was built from",
+            ));
+        };
         let gzip = Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
-        write::write(self, output, name, gzip, control)
+        write::write(listed, &self.header, output, name, gzip, control)
     }
 }

@@ -3,8 +3,10 @@
 
 /// Why a file with this `line` before its `\data\` cannot be read, and what to do.
 pub(super) fn refusal(line: &str) -> Option<&'static str> {
-    if line.starts_with("mmap lm ") {
-        return Some("this is KenLM's binary format; give the ARPA file that it was built from");
+    if line.starts_with(crate::binary::MAGIC_START) {
+        return Some(
+            "this is KenLM's binary format, which must be a file on disk and not compressed",
+        );
     }
     // Only sizes follow IRSTLM's marks, so free text that mentions one is let through.
     let mark = line.trim_end_matches(|c: char| c.is_ascii_digit() || c.is_ascii_whitespace());

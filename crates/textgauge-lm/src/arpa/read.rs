@@ -2,12 +2,13 @@
 
 use textgauge_core::{MAX_ORDER, Result};
 
-use super::header::Header;
 use super::lines::{CARRIAGE_RETURNS, Lines};
 use super::other_formats;
 use super::section::Section;
+use crate::header::Header;
 use crate::index::{MOST_IDS, NONE};
-use crate::model::{Level, Ngram, Symbols};
+use crate::listed::{Level, Listed, Ngram};
+use crate::model::Storage;
 use crate::vocabulary::{UNKNOWN, Vocabulary};
 use crate::words::quote;
 use crate::{Control, NgramModel};
@@ -50,7 +51,7 @@ pub(super) fn read(mut lines: Lines, control: Control) -> Result<NgramModel> {
     if let Some(line) = lines.next_line()? {
         return Err(lines.error(format!("{} follows the end of the model", quote(&line))));
     }
-    Ok(NgramModel::new(vocabulary, levels, header.tokenize, header.tokenizer_model, header.padding))
+    Ok(NgramModel::new(Storage::Listed(Listed::new(vocabulary, levels)), header))
 }
 
 /// Reads up to the line `\data\`, which the free text before it may well mention.
@@ -106,7 +107,7 @@ fn expect(lines: &Lines, line: Option<String>, expected: &str) -> Result<()> {
 }
 
 fn add_unknown_word(vocabulary: &mut Vocabulary, unigrams: &mut Level) {
-    if Symbols::of(vocabulary).unknown == NONE {
+    if vocabulary.unknown() == NONE {
         let word = vocabulary.intern(UNKNOWN);
         unigrams.ngrams.push(Ngram {
             context: 0,

@@ -6,12 +6,12 @@ use memchr::memchr_iter;
 use textgauge_core::{Error, Message, Result, parallel};
 
 use super::lines::{Block, Lines};
-use super::{LARGEST, LOG_ZERO};
-use crate::Control;
+use crate::header::LOG_ZERO;
 use crate::index::{Id, Index, NONE};
-use crate::model::{Level, Ngram, ngram_key, words_of};
+use crate::listed::{Level, Ngram, ngram_key, words_of};
 use crate::vocabulary::Vocabulary;
 use crate::words::{Words, quote};
+use crate::{Control, LARGEST_LOG10};
 
 pub(super) struct Section<'a> {
     pub(super) name: &'a str,
@@ -166,9 +166,9 @@ impl Section<'_> {
     fn number(&self, field: &str) -> Result<f32, String> {
         match field.parse::<f32>() {
             Ok(LOG_ZERO) if self.has_zeros => Ok(f32::NEG_INFINITY),
-            Ok(number) if number < -LARGEST => Ok(f32::NEG_INFINITY),
+            Ok(number) if number < -LARGEST_LOG10 => Ok(f32::NEG_INFINITY),
             // Adding zero turns -0 into 0, so that saving does not change a model's hash.
-            Ok(number) if number <= LARGEST => Ok(number + 0.0),
+            Ok(number) if number <= LARGEST_LOG10 => Ok(number + 0.0),
             _ => Err(format!("expected a logarithm, found {}", quote(field))),
         }
     }

@@ -7,11 +7,10 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use textgauge_core::{Error, Result, parallel};
 
-use super::header::Header;
-use super::{LARGEST, LOG_ZERO};
+use crate::header::{Header, LOG_ZERO};
 use crate::index::Id;
-use crate::model::words_of;
-use crate::{Control, NgramModel};
+use crate::listed::{Listed, words_of};
+use crate::{Control, LARGEST_LOG10};
 
 const NGRAMS_PER_PIECE: usize = 8192;
 
@@ -21,7 +20,8 @@ enum Piece {
 }
 
 pub(super) fn write(
-    model: &NgramModel,
+    model: &Listed,
+    header: &Header,
     output: &mut dyn Write,
     name: &str,
     gzip: bool,
@@ -35,8 +35,9 @@ pub(super) fn write(
         let heading = Piece::Text(format!("\n\\{order}-grams:\n"));
         [heading].into_iter().chain((0..len).step_by(NGRAMS_PER_PIECE).map(piece))
     });
-    let (first, last) =
-        (Piece::Text(preamble(model, zero == Some(LOG_ZERO))), Piece::Text("\n\\end\\\n".into()));
+    let header = Header { has_zeros: zero == Some(LOG_ZERO), hash: None, ..header.clone() };
+    let first = Piece::Text(preamble(model, &header));
+    let last = Piece::Text("\n\\end\\\n".into());
     let pieces = [first].into_iter().chain(sections).chain([last]);
     let format = |(): &mut (), piece| {
         let text = match piece {
@@ -66,27 +67,21 @@ fn compress(text: &[u8]) -> std::io::Result<Vec<u8>> {
 
 /// What stands for the logarithm of zero, if the model has it. A model from elsewhere may also have
 /// [`LOG_ZERO`] as a number like any other.
-fn spelling_of_zero(model: &NgramModel) -> Option<f32> {
+fn spelling_of_zero(model: &Listed) -> Option<f32> {
     let has = |number| {
         let mut ngrams = model.levels.iter().flat_map(|level| &level.ngrams);
         ngrams.any(|ngram| ngram.log10 == number || ngram.backoff == number)
     };
-    has(f32::NEG_INFINITY).then(|| if has(LOG_ZERO) { -2.0 * LARGEST } else { LOG_ZERO })
+    has(f32::NEG_INFINITY).then(|| if has(LOG_ZERO) { -2.0 * LARGEST_LOG10 } else { LOG_ZERO })
 }
 
-fn preamble(model: &NgramModel, has_zeros: bool) -> String {
-    let header = Header {
-        tokenize: model.tokenize,
-        tokenizer_model: model.tokenizer_model.clone(),
-        padding: model.padding,
-        has_zeros,
-    };
-    let counts = model.ngram_counts().into_iter().zip(1..);
+fn preamble(model: &Listed, header: &Header) -> String {
+    let counts = model.levels.iter().map(|level| level.ngrams.len()).zip(1..);
     let counts: String = counts.map(|(count, order)| format!("ngram {order}={count}\n")).collect();
     format!("{header}\n\\data\\\n{counts}")
 }
 
-fn format_ngrams(model: &NgramModel, order: usize, ids: Range<usize>, zero: f32) -> Vec<u8> {
+fn format_ngrams(model: &Listed, order: usize, ids: Range<usize>, zero: f32) -> Vec<u8> {
     let columns = words_of(&model.levels[..order], (ids.start as Id..ids.end as Id).collect());
     let mut text = Vec::with_capacity(ids.len() * (24 + 8 * order));
     for (row, ngram) in model.levels[order - 1].ngrams[ids].iter().enumerate() {
@@ -96,7 +91,7 @@ fn format_ngrams(model: &NgramModel, order: usize, ids: Range<usize>, zero: f32)
             text.push(std::mem::replace(&mut separator, b' '));
             model.vocabulary.spell(column[row], &mut text);
         }
-        if order < model.order() {
+        if order < model.levels.len() {
             text.push(b'\t');
             push_number(ngram.backoff, zero, &mut text);
         }

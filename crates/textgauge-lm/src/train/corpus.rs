@@ -6,7 +6,7 @@ use crate::index::{BATCH, Id, MOST_IDS, NONE};
 use crate::segmentation::{Cutter, chunks};
 use crate::vocabulary::{self, Vocabulary};
 use crate::words::Words;
-use crate::{Control, TrainConfig};
+use crate::{Control, Padding, TrainConfig};
 
 // lmplz's numbering, on which one of its discounts depends. Words follow as they first appear.
 pub(super) const UNKNOWN: Id = 0;
@@ -15,8 +15,9 @@ pub(super) const END: Id = 2;
 
 pub(super) struct Corpus {
     pub(super) vocabulary: Vocabulary,
-    /// All sentences, each between its markers.
+    /// All sentences, each between its markers, or without those followed by [`NONE`].
     pub(super) tokens: Vec<Id>,
+    pub(super) sentences: usize,
     pub(super) words: usize,
     /// How many markers the text had elsewhere than at the ends of a line.
     pub(super) stray_markers: usize,
@@ -33,7 +34,8 @@ impl Corpus {
         for symbol in [vocabulary::UNKNOWN, vocabulary::START, vocabulary::END] {
             vocabulary.intern(symbol);
         }
-        let mut corpus = Self { vocabulary, tokens: Vec::new(), words: 0, stray_markers: 0 };
+        let mut corpus =
+            Self { vocabulary, tokens: Vec::new(), sentences: 0, words: 0, stray_markers: 0 };
         let cut = |(): &mut (), chunk| {
             let mut words = Words::default();
             cutter.cut(lines, chunk, &mut words).map(|()| words)
@@ -88,15 +90,22 @@ impl Corpus {
         }
         self.words += self.tokens.len() - first_word;
         self.tokens.resize(self.tokens.len() + width, END);
+        if config.padding == Padding::None {
+            self.tokens.push(NONE);
+        }
+        self.sentences += 1;
     }
 
     fn forget_rare_words(&mut self, min_count: u32) {
         let mut counts = vec![0; self.vocabulary.len()];
-        self.tokens.iter().for_each(|&word| counts[word as usize] += 1);
+        self.tokens
+            .iter()
+            .filter(|&&word| word != NONE)
+            .for_each(|&word| counts[word as usize] += 1);
         let ids;
         (self.vocabulary, ids) =
             self.vocabulary.filtered(|word| word <= END || counts[word as usize] >= min_count);
-        for word in &mut self.tokens {
+        for word in self.tokens.iter_mut().filter(|word| **word != NONE) {
             *word = Some(ids[*word as usize]).filter(|&id| id != NONE).unwrap_or(UNKNOWN);
         }
     }

@@ -5,7 +5,7 @@ use textgauge_core::Result;
 use super::corpus::{END, START};
 use crate::Control;
 use crate::index::{BATCH, Id, Index, Keyed, NONE};
-use crate::model::ngram_key;
+use crate::listed::ngram_key;
 
 /// An n-gram of the training text.
 #[derive(Clone, Copy)]
@@ -46,7 +46,9 @@ impl Counter {
     pub(super) fn unigrams(tokens: Vec<Id>, words: usize, order: usize) -> (Self, Counts) {
         let unseen = |word| Counted { context: 0, word, count: 0, suffix: 0 };
         let mut ngrams: Vec<_> = (0..words as Id).map(unseen).collect();
-        tokens.iter().for_each(|&word| ngrams[word as usize].count += 1);
+        for &word in tokens.iter().filter(|&&word| word != NONE) {
+            ngrams[word as usize].count += 1;
+        }
 
         let newest = words as Id - 1;
         let backwards =

@@ -15,7 +15,7 @@ use textgauge_core::{Error, Result, message};
 use super::Discounts;
 use super::corpus::{END, START, UNKNOWN};
 use super::count::{Counted, Counts};
-use crate::model::Ngram;
+use crate::listed::Ngram;
 use crate::{Padding, Smoothing, TrainConfig};
 
 /// The probability that marks an n-gram as pruned.
@@ -107,6 +107,11 @@ impl<'c> Estimator<'c> {
         if rule.unigrams && self.config.padding == Padding::Single {
             // It is never predicted; this is what lmplz writes.
             level[START as usize].log10 = 1.0;
+        }
+        if rule.unigrams && self.config.padding == Padding::None {
+            // They are listed only because other tools refuse a model without them.
+            level[START as usize].log10 = 0.0;
+            level[END as usize].log10 = 0.0;
         }
         self.levels.push(level);
         Ok(())

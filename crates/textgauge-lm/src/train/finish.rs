@@ -6,7 +6,7 @@ use textgauge_core::{Result, parallel};
 
 use super::estimate::PRUNED;
 use crate::index::{Id, NONE};
-use crate::model::{Level, Ngram};
+use crate::listed::{Level, Ngram};
 use crate::vocabulary::Vocabulary;
 use crate::{Control, TrainConfig};
 

@@ -12,6 +12,9 @@ mod finish;
 use serde::Serialize;
 use textgauge_core::{Error, MAX_ORDER, Result, Warning, warning};
 
+use crate::header::Header;
+use crate::listed::Listed;
+use crate::model::Storage;
 use crate::{AsControl, Control, NgramModel, Padding, Smoothing, Tokenize, TrainConfig};
 use corpus::Corpus;
 use count::Counter;
@@ -55,7 +58,7 @@ impl TrainConfig {
             chosen => chosen,
         };
         let cutter = tokenize.open(self.tokenizer_model.as_deref())?;
-        let Corpus { vocabulary, tokens, words, stray_markers } =
+        let Corpus { vocabulary, tokens, sentences, words, stray_markers } =
             Corpus::read(lines, cutter, self, control)?;
 
         let mut estimator = Estimator::new(self);
@@ -69,9 +72,13 @@ impl TrainConfig {
         estimator.add(counts, None)?;
         let Estimator { levels, discounts, .. } = estimator;
         let (vocabulary, levels) = finish::finish(vocabulary, levels, self, control)?;
-        let tokenizer_model = cutter.model_hash().map(String::from);
-        let model =
-            NgramModel::new(vocabulary, levels, Some(tokenize), tokenizer_model, self.padding);
+        let header = Header {
+            tokenize: Some(tokenize),
+            tokenizer_model: cutter.model_hash().map(String::from),
+            padding: self.padding,
+            ..Header::default()
+        };
+        let model = NgramModel::new(Storage::Listed(Listed::new(vocabulary, levels)), header);
 
         let mut warnings = Vec::from_iter(discounts::fallback_warning(&discounts));
         if stray_markers > 0 {
@@ -81,7 +88,7 @@ impl TrainConfig {
                  line is one sentence"
             ));
         }
-        let (sentences, ngram_counts) = (lines.len(), model.ngram_counts());
+        let ngram_counts = model.ngram_counts();
         Ok((model, Summary { sentences, words, tokenize, ngram_counts, discounts, warnings }))
     }
 
@@ -106,7 +113,7 @@ impl TrainConfig {
         } else if self.prunes() && !interpolated {
             refuse("prune", "needs the smoothing kneser-ney or witten-bell")
         } else if self.padding == Padding::Full && self.smoothing == Smoothing::KneserNey {
-            refuse("padding", "must be single under the smoothing kneser-ney")
+            refuse("padding", "must be single or none under the smoothing kneser-ney")
         } else {
             self.tokenize.open(self.tokenizer_model.as_deref()).map(drop)
         }

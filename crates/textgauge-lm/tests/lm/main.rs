@@ -1,7 +1,9 @@
 //! The crate as its users see it.
 
 mod arpa;
+mod binary;
 mod chinese;
+mod documents;
 mod logprobs;
 mod naive;
 mod training;

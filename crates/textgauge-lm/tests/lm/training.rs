@@ -94,7 +94,7 @@ fn written_markers_and_line_ends_change_nothing() {
     let config = TrainConfig::default();
     let plain = train(&CAT_AND_DOG, &config);
     let (marked, summary) =
-        config.train(&["<s> the cat sat </s>\r\n", "the\ndog </s>\tsat"], Threads::ONE).unwrap();
+        config.train(&["<s> the cat sat </s>\r\n", "the\rdog </s>\tsat"], Threads::ONE).unwrap();
     assert_eq!(marked.hash(), plain.hash());
     assert!(summary.warnings[1].to_string().starts_with("1 markers"), "{summary:?}");
 

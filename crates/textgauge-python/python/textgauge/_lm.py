@@ -30,8 +30,8 @@ __all__ = ["NgramModel", "PerplexityScorer", "perplexity", "perplexity_scores"]
 class NgramModel:
     """An n-gram language model, from `train` or `load`. It can be pickled and shared by threads.
 
-    Each string is one sentence, and a bare string is a list of one. `threads` is the most threads
-    to use; by default large input uses all cores.
+    Each line of a string is one sentence, and a string's lines are pooled. A bare string is a list
+    of one. `threads` is the most threads to use; by default large input uses all cores.
 
     Attributes:
         training: What training found, such as its discounts; None for a loaded model.
@@ -71,11 +71,19 @@ class NgramModel:
 
     @classmethod
     def load(cls, path: Path, *, threads: int | None = None) -> NgramModel:
-        """Load an ARPA file, which may be gzipped."""
+        """Load an ARPA file, which may be gzipped, or map one of KenLM's binary files.
+
+        A binary file opens at once, and processes share its memory. The model then pickles as the
+        file's path and hash. Do not write over the file while it is in use; `save` never does.
+        """
         return cls(Ngrams.load(path, threads))
 
     def save(self, path: Path, *, threads: int | None = None) -> None:
-        """Write an ARPA file whole or not at all, gzipped if its name ends in .gz."""
+        """Write the model whole or not at all.
+
+        A name that ends in .bin, .binary or .klm gives KenLM's binary format. Any other gives an
+        ARPA file, gzipped if it ends in .gz.
+        """
         self._ngrams.save(path, threads)
 
     @property
@@ -132,6 +140,32 @@ class NgramModel:
     ) -> Any:
         """The log10 probability of each line, as an array; for a bare string, a float."""
         return self._ngrams.log10_probabilities(lines, threads, options)
+
+    def keeps(
+        self,
+        texts: Texts,
+        *,
+        min_perplexity: float | None = None,
+        max_perplexity: float | None = None,
+        min_percentile: float | None = None,
+        max_percentile: float | None = None,
+        threads: int | None = None,
+        **options: Unpack[PerplexityOptions],
+    ) -> list[bool]:
+        """For each text, whether a filter with these bounds keeps it.
+
+        `max_percentile=30` keeps the 30% of `texts` with the lowest perplexities. If the model was
+        trained on `<unk>`, an unknown word counts as the rarest known one, with a warning.
+        """
+        bounds = {
+            "min_perplexity": min_perplexity,
+            "max_perplexity": max_perplexity,
+            "min_percentile": min_percentile,
+            "max_percentile": max_percentile,
+        }
+        if all(bound is None for bound in bounds.values()):
+            raise TypeError(f"give at least one of {', '.join(bounds)}")
+        return self._ngrams.keeps(texts, bounds, threads, options)
 
     def token_scores(
         self, lines: Texts, *, threads: int | None = None, **options: Unpack[PerplexityOptions]

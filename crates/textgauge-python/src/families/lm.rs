@@ -10,8 +10,8 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyBytes, PyDict, PyString};
 use textgauge::io::ReadOptions;
 use textgauge::lm::{
-    Control, NgramModel, PerplexityConfig, Scorer, Sentence, TextFile, TrainConfig, is_transformer,
-    measure_under_transformer, train_on_files,
+    Control, Filter, NgramModel, PerplexityConfig, Scorer, Sentence, TextFile, TrainConfig,
+    is_transformer, measure_under_transformer, train_on_files,
 };
 use textgauge::{Result, Threads, measured};
 
@@ -24,6 +24,23 @@ use crate::{arrays, options, values};
 
 #[pyclass(frozen, module = "textgauge._native.lm")]
 pub(super) struct Ngrams(NgramModel);
+
+/// What a pickle holds of a model.
+#[derive(FromPyObject, IntoPyObject)]
+enum Pickled<'py> {
+    Arpa(Bound<'py, PyBytes>),
+    /// The path of its binary file, and its hash.
+    Mapped(PathBuf, String),
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Bounds {
+    min_perplexity: Option<f64>,
+    max_perplexity: Option<f64>,
+    min_percentile: Option<f64>,
+    max_percentile: Option<f64>,
+}
 
 /// Does `work` without the interpreter lock, and open to Ctrl-C.
 fn controlled<T: Send>(
@@ -98,17 +115,30 @@ impl Ngrams {
         controlled(py, threads, |control| self.0.save_with(&path, control))
     }
 
-    /// Reads the ARPA text of a pickle.
     #[new]
-    fn new(py: Python<'_>, mut arpa: &[u8]) -> PyResult<Self> {
-        controlled(py, None, |control| NgramModel::read_arpa(&mut arpa, "the pickle", control))
-            .map(Self)
+    fn new(py: Python<'_>, pickled: Pickled<'_>) -> PyResult<Self> {
+        let model = match pickled {
+            Pickled::Arpa(text) => {
+                let mut text = text.as_bytes();
+                controlled(py, None, |control| {
+                    NgramModel::read_arpa(&mut text, "the pickle", control)
+                })
+            }
+            Pickled::Mapped(path, hash) => {
+                controlled(py, None, |_| NgramModel::reopen(&path, &hash))
+            }
+        };
+        model.map(Self)
     }
 
-    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyBytes>,)> {
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Pickled<'py>,)> {
+        if let Some(path) = self.0.mapped_path() {
+            let hash = controlled(py, None, |_| Ok(self.0.hash()))?;
+            return Ok((Pickled::Mapped(path.into(), hash),));
+        }
         let mut arpa = Vec::new();
         controlled(py, None, |control| self.0.write_arpa(&mut arpa, "the pickle", control))?;
-        Ok((PyBytes::new(py, &arpa),))
+        Ok((Pickled::Arpa(PyBytes::new(py, &arpa)),))
     }
 
     fn ngram_counts(&self) -> Vec<usize> {
@@ -161,6 +191,30 @@ impl Ngrams {
         }
     }
 
+    fn keeps(
+        &self,
+        texts: &Bound<'_, PyAny>,
+        bounds: Bounds,
+        threads: Option<i64>,
+        keywords: &Bound<'_, PyDict>,
+    ) -> PyResult<Vec<bool>> {
+        let Bounds { min_perplexity, max_perplexity, min_percentile, max_percentile } = bounds;
+        let filter = Filter {
+            min_perplexity,
+            max_perplexity,
+            min_percentile,
+            max_percentile,
+            ..Filter::default()
+        };
+        filter.check().or_raise()?;
+        let (scorer, correction) = self.scorer(keywords)?.for_filtering();
+        warn(texts.py(), correction.as_slice())?;
+        let texts = file_lines(texts, "texts")?;
+        controlled(keywords.py(), threads, |control| {
+            Ok(filter.select(&scorer.map(&texts, control, |text| text.perplexity())?))
+        })
+    }
+
     fn token_scores(
         &self,
         lines: &Bound<'_, PyAny>,
@@ -190,7 +244,7 @@ fn transformer_scores(
 ) -> PyResult<Scores> {
     if !is_transformer(&model) {
         return Err(PyTypeError::new_err(
-            "model is no NgramModel; open an ARPA file with NgramModel.load(path)",
+            "model is no NgramModel; open an ARPA or binary file with NgramModel.load(path)",
         ));
     }
     let mut given = options::options(Some(keywords))?;

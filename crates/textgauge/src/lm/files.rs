@@ -1,17 +1,16 @@
-//! The perplexity of a file under models of either kind, and filtering by it.
+//! The perplexity of a file under models of either kind.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::rows::{Detail, Notes, Rows};
 use super::{
-    NgramModel, Perplexity, ScoredText, Scorer, TextChunk, TextFile, is_transformer, score_file,
+    Perplexity, ScoredText, Scorer, TextChunk, TextFile, is_transformer, load_model, score_file,
 };
-use crate::io::{ReadOptions, Selection};
+use crate::io::ReadOptions;
 use crate::message::switch;
 use crate::options::{self, Options};
-use crate::report::{Print, Section};
-use crate::{Control, Error, Evaluation, Keep, Measured, Metric, Result, message};
+use crate::report::Section;
+use crate::{Control, Error, Evaluation, Keep, Result, Warning, message};
 
 /// A file of texts, and the models to score it with.
 #[derive(Clone, Debug, Default)]
@@ -24,7 +23,7 @@ pub struct PerplexityFiles {
     pub read_options: ReadOptions,
     /// Whether the whole file is one text, which takes a transformer.
     pub is_document: bool,
-    /// ARPA files, or the folders or names of transformers; see [`is_transformer`].
+    /// ARPA or binary files, or the folders or names of transformers; see [`is_transformer`].
     pub models: Vec<PathBuf>,
     /// The options of that kind of model, by name.
     pub options: Options,
@@ -35,6 +34,8 @@ pub(super) struct Pass<'a> {
     pub(super) keep: Keep,
     pub(super) detail: Detail,
     pub(super) notes_likelihoods: bool,
+    /// If the scores serve a filter, what hears that they had to be corrected.
+    pub(super) filters: Option<&'a dyn Fn(Warning)>,
     pub(super) control: Control<'a>,
     /// Hears how many bytes are done.
     pub(super) progress: &'a dyn Fn(u64),
@@ -58,13 +59,19 @@ impl PerplexityFiles {
         progress: &dyn Fn(u64, Option<u64>),
     ) -> Result<(Evaluation, Vec<Section>)> {
         let detail = rows.detail;
-        let file = self.open(detail.per_segment || detail.per_token)?;
+        self.check(detail.per_segment || detail.per_token)?;
+        // The text comes first, as a model may take minutes to download.
+        let file = match self.is_document {
+            true => TextFile::open_document(&self.text, self.read_options.encoding.as_deref())?,
+            false => TextFile::open(&self.text, self.text_field.as_deref(), &self.read_options)?,
+        };
         let size = file.records().size_hint_bytes();
         let mut all = Notes::default();
         let pass = Pass {
             keep,
             detail,
             notes_likelihoods: rows.saved.is_some(),
+            filters: None,
             control,
             progress: &|done| {
                 if !detail.streams() {
@@ -76,49 +83,12 @@ impl PerplexityFiles {
         Ok((self.run(file, pass)?, rows.finish(all)?))
     }
 
-    /// Prints the lines or records whose perplexity lies within `bounds`. Gives their number, and
-    /// what was measured of all.
-    ///
-    /// # Errors
-    /// As [`score`](Self::score), and if the file's records cannot be copied line by line.
-    pub fn filter(
-        &self,
-        bounds: RangeInclusive<f64>,
-        control: Control,
-        print: Print,
-    ) -> Result<(usize, Box<dyn Measured>)> {
-        if bounds.is_empty() {
-            return Err(Error::usage("no perplexity lies between the bounds of the filter"));
-        }
-        let file = self.open(true)?;
-        let mut selection =
-            Selection::of(&file, &self.text, self.read_options.encoding.as_deref())?;
-        let mut count = 0;
-        let pass = Pass {
-            keep: Keep::NOTHING,
-            detail: Detail::default(),
-            notes_likelihoods: true,
-            control,
-            progress: &|_| (),
-            observe: &mut |chunk, models, notes| {
-                let perplexities = notes.likelihoods.iter().map(|text| models[0].1.value(text, 0));
-                let kept: Vec<_> = perplexities.map(|value| bounds.contains(&value)).collect();
-                count += kept.iter().filter(|&&is_kept| is_kept).count();
-                print(&selection.take(chunk, &kept)?)
-            },
-        };
-        let mut evaluation = self.run(file, pass)?;
-        print(&selection.finish()?)?;
-        Ok((count, evaluation.systems.remove(0).measured.remove(0)))
-    }
-
     /// Whether any of the models is a transformer.
     pub fn has_transformer(&self) -> bool {
         self.models.iter().any(|model| is_transformer(model))
     }
 
-    /// Checks the request and opens the text, before a model takes minutes to download.
-    fn open(&self, takes_one_model: bool) -> Result<TextFile> {
+    pub(super) fn check(&self, takes_one_model: bool) -> Result<()> {
         let ngram_model = self.models.iter().find(|model| !is_transformer(model));
         let problem = if self.models.is_empty() {
             message!("there is no model")
@@ -134,7 +104,7 @@ impl PerplexityFiles {
                 message::option("model")
             )
         } else if !self.is_document {
-            return TextFile::open(&self.text, self.text_field.as_deref(), &self.read_options);
+            return Ok(());
         } else if ngram_model.is_some() {
             message!("{} takes a transformer model", switch("document"))
         } else if self.read_options.group_field.is_some() {
@@ -142,12 +112,12 @@ impl PerplexityFiles {
         } else if self.read_options.cluster_field.is_some() {
             message!("{} has no effect with {}", message::option("cluster_by"), switch("document"))
         } else {
-            return TextFile::open_document(&self.text, self.read_options.encoding.as_deref());
+            return Ok(());
         };
         Err(Error::usage(problem))
     }
 
-    fn run(&self, file: TextFile, pass: Pass) -> Result<Evaluation> {
+    pub(super) fn run(&self, file: TextFile, pass: Pass) -> Result<Evaluation> {
         match self.has_transformer() {
             false => self.under_ngram_models(file, pass),
             #[cfg(feature = "neural")]
@@ -158,16 +128,19 @@ impl PerplexityFiles {
     }
 
     fn under_ngram_models(&self, file: TextFile, pass: Pass) -> Result<Evaluation> {
-        let Pass { keep, detail, notes_likelihoods, control, progress, observe } = pass;
+        let Pass { keep, detail, notes_likelihoods, filters, control, progress, observe } = pass;
         let config = options::resolve(&[], &self.options)?;
-        let load = |path: &PathBuf| match path.to_str() {
-            Some("-") => NgramModel::read_arpa(&mut std::io::stdin(), "standard input", control),
-            _ => NgramModel::load_with(path, control),
-        };
+        let load = |path: &PathBuf| load_model(path, control);
         let models: Vec<_> = self.models.iter().map(load).collect::<Result<_>>()?;
         let mut scorers = Vec::new();
         for (path, model) in self.models.iter().zip(&models) {
-            scorers.push((path.display().to_string(), Scorer::new(model, &config)?));
+            let mut scorer = Scorer::new(model, &config)?;
+            if let Some(warn) = filters {
+                let correction;
+                (scorer, correction) = scorer.for_filtering();
+                correction.into_iter().for_each(warn);
+            }
+            scorers.push((path.display().to_string(), scorer));
         }
         let metrics: Vec<_> =
             scorers.iter().map(|(name, it)| (name.clone(), it.metric())).collect();

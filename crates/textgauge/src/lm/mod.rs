@@ -2,6 +2,8 @@
 
 #[cfg(feature = "report")]
 mod files;
+#[cfg(feature = "report")]
+mod filter;
 mod models;
 #[cfg(feature = "report")]
 mod rows;
@@ -14,7 +16,9 @@ mod transformers;
 
 #[cfg(feature = "report")]
 pub use files::PerplexityFiles;
-pub use models::{is_transformer, measure_under_transformer, perplexity_options};
+#[cfg(feature = "report")]
+pub use filter::Filtering;
+pub use models::{is_transformer, load_model, measure_under_transformer, perplexity_options};
 #[cfg(feature = "report")]
 pub use rows::{Detail, Rows};
 pub use score_file::{ScoredText, score_file};

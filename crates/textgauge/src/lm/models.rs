@@ -2,14 +2,26 @@
 
 use std::path::Path;
 
-use super::{LogprobConfig, PerplexityConfig};
+use super::{LogprobConfig, ModelFormat, NgramModel, PerplexityConfig};
 use crate::options::{self, Description, Options};
 use crate::{Control, Error, Keep, Measured, Result};
 
-/// Whether `model` is a folder or a name on the Hugging Face Hub, and so no ARPA file.
+/// Whether `model` is a folder or a name on the Hugging Face Hub, and so no n-gram model.
 pub fn is_transformer(model: &Path) -> bool {
     let is_arpa = model.extension().is_some_and(|end| end == "arpa" || end == "gz" || end == "lm");
-    model.is_dir() || !(model.exists() || is_arpa || model.as_os_str() == "-")
+    let is_binary = ModelFormat::of_path(model) == ModelFormat::Binary;
+    model.is_dir() || !(model.exists() || is_arpa || is_binary || model.as_os_str() == "-")
+}
+
+/// Loads the n-gram model at `path`, or ARPA text from standard input for `-`.
+///
+/// # Errors
+/// As [`NgramModel::load_with`].
+pub fn load_model(path: &Path, control: Control) -> Result<NgramModel> {
+    match path.to_str() {
+        Some("-") => NgramModel::read_arpa(&mut std::io::stdin(), "standard input", control),
+        _ => NgramModel::load_with(path, control),
+    }
 }
 
 /// The options of perplexity under any kind of model or from log probabilities, but for `model`.
@@ -71,6 +83,6 @@ pub fn measure_under_transformer(
 #[cfg(not(feature = "neural"))]
 pub(super) fn needs_neural(model: impl std::fmt::Display) -> Error {
     Error::usage(format!(
-        "{model} is no ARPA file, and a transformer model needs a build with the cargo feature neural"
+        "{model} is no n-gram model, and a transformer model needs a build with the cargo feature neural"
     ))
 }

@@ -7,7 +7,7 @@ use crate::neural::TransformerPerplexity;
 use crate::{Evaluation, Keep, Result, System};
 
 pub(super) fn score(files: &PerplexityFiles, file: TextFile, pass: Pass) -> Result<Evaluation> {
-    let Pass { keep, detail, notes_likelihoods, control, progress, observe } = pass;
+    let Pass { keep, detail, notes_likelihoods, control, progress, observe, .. } = pass;
     let mut models = Vec::new();
     let mut metrics = Vec::new();
     for name in files.models.iter().map(|path| path.display().to_string()) {

@@ -1,14 +1,17 @@
 //! KenLM's programs, built from the source archive of its Python package.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::bench::runner::json_scores;
 use crate::bench::{Runner, Workshop};
 use crate::repository::{self, root};
 
 const VERSION: &str = "0.3.0";
+const PROGRAMS: [&str; 3] = ["lmplz", "query", "build_binary"];
 
 pub(super) struct Kenlm {
     programs: PathBuf,
@@ -18,7 +21,7 @@ impl Kenlm {
     pub(super) fn build(shop: &Workshop) -> Result<Self> {
         let folder = root().join("target/peers/kenlm");
         let programs = folder.join("build/bin");
-        if !["lmplz", "query"].iter().all(|program| programs.join(program).exists()) {
+        if !PROGRAMS.iter().all(|program| programs.join(program).exists()) {
             compile(&shop.peers()?.join("python"), &folder).context(
                 "building KenLM needs a C++ compiler, cmake, and Boost's program_options, system, \
                  thread and test libraries",
@@ -42,6 +45,12 @@ impl Kenlm {
             .args([arpa])
     }
 
+    /// Writes a `binary` model, which without `flags` is a probing one.
+    pub(super) fn build_binary(&self, flags: &[&str], arpa: &str, binary: &Path) -> Runner {
+        let runner = Runner::process(self.programs.join("build_binary"), |_| Ok(Vec::new()));
+        runner.args(flags).args([arpa]).args([binary])
+    }
+
     /// Loads a model and scores a text. Its result is the perplexity with and without unknown words.
     pub(super) fn query(&self, arpa: &str, text: &str) -> Runner {
         let perplexities = |summary: &str| {
@@ -54,6 +63,18 @@ impl Kenlm {
     }
 }
 
+/// Has our `program` do what [`Kenlm::query`] does.
+pub(super) fn perplexity(
+    program: impl AsRef<OsStr>,
+    model: &str,
+    text: &str,
+    threads: &str,
+) -> Runner {
+    let both = |output: &str| Ok(json_scores(output)?.into_iter().step_by(2).collect());
+    let arguments = ["perplexity", text, "--model", model, "--json", "--threads", threads];
+    Runner::process(program, both).args(arguments)
+}
+
 fn compile(python: &Path, folder: &Path) -> Result<()> {
     let (source, build) = (folder.join(format!("kenlm-{VERSION}")), folder.join("build"));
     let archive = folder.join(format!("kenlm-{VERSION}.tar.gz"));
@@ -63,7 +84,5 @@ fn compile(python: &Path, folder: &Path) -> Result<()> {
     )?;
     repository::run(Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(folder))?;
     repository::run(Command::new("cmake").arg("-S").arg(source).arg("-B").arg(&build))?;
-    repository::run(
-        Command::new("cmake").arg("--build").arg(build).args(["--target", "lmplz", "query"]),
-    )
+    repository::run(Command::new("cmake").arg("--build").arg(build).arg("--target").args(PROGRAMS))
 }

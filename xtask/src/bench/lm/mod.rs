@@ -1,5 +1,6 @@
 //! The jobs of n-gram models, all against KenLM.
 
+mod binary;
 mod corpus;
 mod kenlm;
 
@@ -9,12 +10,12 @@ use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::job::Memory;
-use super::runner::json_scores;
 use super::{Job, Runner, Workshop};
 use crate::repository::root;
 use kenlm::Kenlm;
 
 const MB: usize = 1_000_000;
+const LARGE: &str = "100 MB of made-up text";
 
 /// A text to train on, and one to score that is long enough to outweigh loading the model.
 struct Corpus {
@@ -44,13 +45,7 @@ fn corpora(shop: &Workshop) -> Result<[Corpus; 3]> {
     Ok([
         corpus("WikiText-2", path("wikitext2.valid"), repeated("wikitext2.test")?, 5, "64M"),
         corpus("Chinese", path("zh_gsdsimp.dev"), repeated("zh_gsdsimp.test")?, 3, "32M"),
-        corpus(
-            "100 MB of made-up text",
-            large("large-train", 1)?,
-            large("large-test", 2)?,
-            3,
-            "2G",
-        ),
+        corpus(LARGE, large("large-train", 1)?, large("large-test", 2)?, 3, "2G"),
     ])
 }
 
@@ -58,11 +53,8 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let (kenlm, python, program) =
         (Kenlm::build(shop)?, shop.python_worker()?, shop.program_path()?);
     let one_line = shop.input("lm-one-line.txt", |path| Ok(fs::write(path, "the cat\n")?))?;
-    let perplexity = |arpa: &str, text: &str, threads| {
-        let both = |output: &str| Ok(json_scores(output)?.into_iter().step_by(2).collect());
-        let arguments = ["perplexity", text, "--model", arpa, "--json", "--threads", threads];
-        Runner::process(&program, both).args(arguments)
-    };
+    let perplexity =
+        |arpa: &str, text: &str, threads| kenlm::perplexity(&program, arpa, text, threads);
 
     let mut jobs = Vec::new();
     for (index, Corpus { name, train, test, order, memory }) in
@@ -113,6 +105,9 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
                 .through("Python", python.args(["textgauge", &arpa, &test]))
                 .against("a loop over kenlm's score", python.args(["kenlm", &arpa, &test]), 2.0),
         );
+        if name == LARGE {
+            jobs.extend(binary::jobs(shop, &kenlm, &arpa, &test, &one_line)?);
+        }
     }
     Ok(jobs)
 }

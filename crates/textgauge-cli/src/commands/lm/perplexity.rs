@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 use textgauge::lm::{
-    Detail, LogprobConfig, PerplexityConfig, PerplexityFiles, Rows, perplexity_options,
+    Detail, Filter, Filtering, LogprobConfig, PerplexityConfig, PerplexityFiles, Rows,
+    perplexity_options,
 };
 use textgauge::message::option;
 use textgauge::options::{self, Options};
@@ -23,6 +24,7 @@ use crate::{Outcome, option_flags, progress};
 const EXAMPLES: &str = "Examples:
   textgauge perplexity test.txt --model model.arpa
   textgauge perplexity crawl.txt --model model.arpa --max-perplexity 500 > kept.txt
+  textgauge perplexity crawl.jsonl.zst --model model.bin --max-percentile 33 --add-score
   textgauge perplexity book.txt --document --model openai-community/gpt2
   textgauge perplexity --logprobs responses.jsonl";
 
@@ -32,8 +34,8 @@ struct PerplexityArgs {
     /// belong to, if their records do not hold them
     #[arg(value_name = "TEXT", required_unless_present = "logprobs")]
     text: Option<PathBuf>,
-    /// An ARPA file, which may be gzipped, or a transformer's folder or name on the Hugging Face
-    /// Hub; give it once for each model
+    /// An ARPA file, which may be gzipped, one of KenLM's binary files, or a transformer's folder or
+    /// name on the Hugging Face Hub; give it once for each model
     #[arg(short, long = "model", value_name = "MODEL", required_unless_present = "logprobs")]
     models: Vec<PathBuf>,
     /// A file with the log probabilities of each text's tokens; give it once for each model
@@ -71,6 +73,31 @@ struct FilterArgs {
     /// Print, in place of scores, the lines or records with at least this perplexity
     #[arg(long, value_name = "N", help_heading = "Filtering")]
     min_perplexity: Option<f64>,
+    /// Print, in place of scores, the P percent of the lines or records with the lowest perplexities
+    #[arg(long, value_name = "P", help_heading = "Filtering")]
+    max_percentile: Option<f64>,
+    /// Print, in place of scores, all but the P percent with the lowest perplexities
+    #[arg(long, value_name = "P", help_heading = "Filtering")]
+    min_percentile: Option<f64>,
+    /// Print the lines or records, each with its perplexity added
+    #[arg(long, help_heading = "Filtering")]
+    add_score: bool,
+    /// The field that --add-score adds
+    #[arg(long, value_name = "FIELD", help_heading = "Filtering")]
+    #[arg(default_value = "perplexity", requires = "add_score")]
+    score_field: String,
+}
+
+impl FilterArgs {
+    fn bounds(&self) -> Filter {
+        Filter {
+            min_perplexity: self.min_perplexity,
+            max_perplexity: self.max_perplexity,
+            min_percentile: self.min_percentile,
+            max_percentile: self.max_percentile,
+            ..Filter::default()
+        }
+    }
 }
 
 /// Refuses any of the `given` options that `C` lacks, as it belongs to another kind of `input`.
@@ -115,7 +142,7 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
     if !files.has_transformer() {
         check_options::<PerplexityConfig>(&files.options, "an n-gram model")?;
     }
-    if args.filter.max_perplexity.or(args.filter.min_perplexity).is_some() {
+    if args.filter.add_score || args.filter.bounds() != Filter::default() {
         return filter(&files, args.filter, matches, control);
     }
 
@@ -179,7 +206,6 @@ fn filter(
     if idle.any(|id| matches.value_source(id) == Some(ValueSource::CommandLine)) {
         return Err(Error::usage("filtering prints only the text that it keeps, and no scores"));
     }
-    let bounds = args.min_perplexity.unwrap_or(0.0)..=args.max_perplexity.unwrap_or(f64::INFINITY);
     // A file or a pipe gets the text as it is, and a terminal nothing that it would act on.
     let print_lines = |lines: &str| match stdout().is_terminal() {
         true => {
@@ -187,7 +213,13 @@ fn filter(
         }
         false => print_text(lines),
     };
-    let (kept, measured) = files.filter(bounds, control, &print_lines)?;
+    let filtering = Filtering {
+        filter: args.bounds(),
+        score_field: args.add_score.then_some(&args.score_field),
+        print: &print_lines,
+        warn: &|warning| warn(&[warning]),
+    };
+    let (kept, measured) = files.filter(&filtering, control)?;
     warn(&measured.warnings());
     tell("note", &format!("kept {kept} of {} texts", measured.segments()));
     Ok(Outcome::Done)

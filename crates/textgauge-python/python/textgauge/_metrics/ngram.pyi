@@ -16,5 +16,5 @@ NgramOptions = TypedDict("NgramOptions", {
     "discount_fallback": bool,
     "interpolate_unigrams": bool,
     "vocab_pad": int,
-    "padding": Literal["single", "full"],
+    "padding": Literal["single", "full", "none"],
 }, total=False)

@@ -11,7 +11,7 @@ TokenScore: TypeAlias = tuple[str, float, int, bool]
 
 @final
 class Ngrams:
-    def __new__(cls, arpa: bytes) -> Ngrams: ...
+    def __new__(cls, pickled: bytes | tuple[Path, str]) -> Ngrams: ...
     @staticmethod
     def train(
         source: Texts | Path,
@@ -31,6 +31,13 @@ class Ngrams:
         self, lines: Texts, keep: tuple[bool, bool], threads: int | None, keywords: Keywords
     ) -> Scores: ...
     def log10_probabilities(self, lines: Texts, threads: int | None, keywords: Keywords) -> Any: ...
+    def keeps(
+        self,
+        texts: Texts,
+        bounds: Mapping[str, float | None],
+        threads: int | None,
+        keywords: Keywords,
+    ) -> list[bool]: ...
     def token_scores(
         self, lines: Texts, threads: int | None, keywords: Keywords
     ) -> list[list[TokenScore]]: ...

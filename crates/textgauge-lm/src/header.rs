@@ -1,28 +1,32 @@
-//! The comment line in which our files record what the ARPA format has no place for.
+//! The line in which our files record what neither ARPA nor KenLM's binary format has a place for.
 
 use std::fmt;
 
-use super::LOG_ZERO;
 use crate::words::quote;
 use crate::{Padding, Tokenize};
+
+/// ARPA has no infinity, so by custom this stands for the logarithm of zero.
+pub(crate) const LOG_ZERO: f32 = -99.0;
 
 const PREFIX: &str = "# textgauge format=";
 const FORMAT: &str = "1";
 
 /// The default is what holds for a file from another toolkit.
 #[derive(Clone, Default)]
-pub(super) struct Header {
-    pub(super) tokenize: Option<Tokenize>,
+pub(crate) struct Header {
+    pub(crate) tokenize: Option<Tokenize>,
     /// The hash of the tokenizer's dictionary or model.
-    pub(super) tokenizer_model: Option<String>,
-    pub(super) padding: Padding,
+    pub(crate) tokenizer_model: Option<String>,
+    pub(crate) padding: Padding,
     /// Whether [`LOG_ZERO`] means zero. KenLM takes it for a very small probability.
-    pub(super) has_zeros: bool,
+    pub(crate) has_zeros: bool,
+    /// In a binary file, the hash of the model that was compiled.
+    pub(crate) hash: Option<u64>,
 }
 
 impl Header {
-    /// Reads a line from before `\data\`, which says nothing unless it is ours.
-    pub(super) fn parse(line: &str) -> Result<Option<Self>, String> {
+    /// Reads a line, which says nothing unless it is ours.
+    pub(crate) fn parse(line: &str) -> Result<Option<Self>, String> {
         let Some(fields) = line.strip_prefix(PREFIX) else { return Ok(None) };
         let mut fields = fields.split_ascii_whitespace();
         let format = fields.next().unwrap_or_default();
@@ -42,6 +46,10 @@ impl Header {
                 }
                 ("tokenizer_model", hash) => header.tokenizer_model = Some(hash.into()),
                 ("padding", "full") => header.padding = Padding::Full,
+                ("padding", "none") => header.padding = Padding::None,
+                ("hash", digits) => {
+                    header.hash = Some(u64::from_str_radix(digits, 16).map_err(|_| unknown())?);
+                }
                 ("zero", value) if value.parse() == Ok(LOG_ZERO) => header.has_zeros = true,
                 _ => return Err(unknown()),
             }
@@ -59,8 +67,13 @@ impl fmt::Display for Header {
         if let Some(hash) = &self.tokenizer_model {
             write!(f, " tokenizer_model={hash}")?;
         }
-        if self.padding == Padding::Full {
-            write!(f, " padding=full")?;
+        match self.padding {
+            Padding::Single => {}
+            Padding::Full => write!(f, " padding=full")?,
+            Padding::None => write!(f, " padding=none")?,
+        }
+        if let Some(hash) = self.hash {
+            write!(f, " hash={hash:016x}")?;
         }
         if self.has_zeros {
             write!(f, " zero={LOG_ZERO}")?;
