@@ -15,7 +15,9 @@ mod tokenize;
 mod words;
 
 pub use answers::{Answers, ExactMatchConfig, RemovePunctuation, TokenF1Config};
-pub use bleu::{Bleu, BleuConfig, BleuSmoothing, EffectiveOrder, SelfBleu, SelfBleuConfig};
+pub use bleu::{
+    Bleu, BleuConfig, BleuSmoothing, BleuStats, EffectiveOrder, SelfBleu, SelfBleuConfig,
+};
 pub use chrf::{Chrf, ChrfConfig};
 pub use distinct::{Distinct, DistinctConfig};
 pub use gleu::{Gleu, GleuConfig};

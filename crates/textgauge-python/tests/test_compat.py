@@ -3,12 +3,16 @@
 The tests of public corpora need TEXTGAUGE_CORPORA, and those of COCO's tokenizer and METEOR Java.
 """
 
+import dataclasses
+import importlib
 import json
 import os
+import pickle
 import random
 from pathlib import Path
 
 import jiwer
+import numpy as np
 import pytest
 import sacrebleu
 from pycocoevalcap.bleu.bleu import Bleu
@@ -16,7 +20,7 @@ from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.meteor.meteor import Meteor
 from pycocoevalcap.rouge.rouge import Rouge
 from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
-from rouge_score import rouge_scorer
+from rouge_score import rouge_scorer, scoring, tokenizers
 
 from textgauge.compat import jiwer as our_jiwer
 from textgauge.compat import pycocoevalcap as our_coco
@@ -138,6 +142,24 @@ def test_sacrebleu_classes_keep_references_and_skip_missing_ones(name, options):
     assert_same_score(ours.sentence_score("a b", ["a b"]), theirs.sentence_score("a b", ["a b"]))
 
 
+@pytest.mark.parametrize("smoothing", ["none", "floor", "add-k", "exp"])
+def test_bleu_from_counts(smoothing):
+    counts, totals = [9, 4, 1, 0], [12, 10, 8, 6]
+    found = our_sacrebleu.BLEU.compute_bleu(np.array(counts, float), totals, 12, 15, smoothing)
+    wanted = sacrebleu.BLEU.compute_bleu(counts, totals, 12, 15, smoothing)
+    assert_same_score(pickle.loads(pickle.dumps(found)), wanted)
+
+
+@pytest.mark.parametrize("name", ["none", "13a", "intl", "zh", "char", "ja-mecab", "ko-mecab"])
+def test_sacrebleu_tokenizers(name):
+    ours, theirs = (tool.BLEU(tokenize=name).tokenizer for tool in (our_sacrebleu, sacrebleu))
+    module = importlib.import_module(f"textgauge.compat.{type(theirs).__module__}")
+    assert type(ours) is getattr(module, type(theirs).__name__)
+    for text in map(str.rstrip, odd_texts(60)[0]):
+        assert ours(text).split() == theirs(text).split()
+    assert ours("It's 3.5€, 他说。") == theirs("It's 3.5€, 他说。")
+
+
 class Characters:
     def tokenize(self, text):
         return list(text)
@@ -158,6 +180,64 @@ def test_rouge_scorer(corpus, options):
         for method, targets in [("score", item["refs"][0]), ("score_multi", item["refs"])]:
             found, wanted = (getattr(tool, method)(targets, item["hyp"]) for tool in (ours, theirs))
             assert list(found.items()) == [(kind, close(wanted[kind])) for kind in types]
+
+
+@pytest.mark.parametrize("stem", [False, True])
+def test_rouge_tokenizer(stem):
+    ours, theirs = (
+        tool.DefaultTokenizer(stem) for tool in (our_rouge_scorer.tokenizers, tokenizers)
+    )
+    for text in odd_texts()[0]:
+        assert ours.tokenize(text) == theirs.tokenize(text)
+
+
+def test_rouge_aggregator_draws_the_same_resamples():
+    hyps, (refs, _) = odd_texts(40)
+    scorer = our_rouge_scorer.RougeScorer(["rouge1", "rougeL"])
+
+    def intervals(tool):
+        aggregator = tool.BootstrapAggregator(confidence_interval=0.9, n_samples=200)
+        for pair in zip(refs, hyps, strict=True):
+            aggregator.add_scores(scorer.score(*pair))
+        np.random.seed(1)
+        return np.array(list(aggregator.aggregate().values()))
+
+    assert intervals(our_rouge_scorer.scoring) == close(intervals(scoring))
+
+
+@pytest.mark.parametrize(
+    "name", sorted(set(jiwer.transforms.__all__) - {"AbstractTransform", "Compose"})
+)
+def test_jiwer_transforms(name):
+    arguments = {
+        "RemoveSpecificWords": [["cat", "U.S"]],
+        "SubstituteWords": [{"cat": "dog", "dog": "fox"}],
+        "SubstituteRegexes": [{r"(\d)-": r"\1 to "}],
+    }.get(name, [])
+    texts = [*odd_texts()[0], "I won't [laugh] say she'll've <unk> can't"]
+    ours, theirs = (getattr(tool, name)(*arguments) for tool in (our_jiwer, jiwer))
+    for given in (texts, texts[-1], []):
+        assert ours(given) == theirs(given)
+
+
+@pytest.mark.parametrize("transform", jiwer.transformations.__all__)
+def test_jiwer_alignments_and_their_displays(transform):
+    hyps, (refs, _) = odd_texts(100)
+    metric = transform[:3]
+
+    def outcomes(tool):
+        given = (refs, hyps, *[getattr(tool, transform)] * 2)
+        output = (tool.process_words if metric == "wer" else tool.process_characters)(*given)
+        return [
+            dataclasses.asdict(output),
+            getattr(tool, metric)(*given),
+            tool.visualize_alignment(output),
+            tool.visualize_alignment(output, False, False, line_width=20),
+            tool.collect_error_counts(output),
+            tool.visualize_error_counts(output, top_k=5),
+        ]
+
+    assert outcomes(our_jiwer) == outcomes(jiwer)
 
 
 @pytest.mark.parametrize("corpus", ["odd", "librispeech", "aishell"])
@@ -230,11 +310,9 @@ def test_coco_tokenizer():
     [
         (lambda: our_sacrebleu.BLEU(tokenize="jieba"), ValueError, "jieba"),
         (lambda: our_sacrebleu.BLEU(smooth_method="tiny"), ValueError, "smooth_method"),
-        (
-            lambda: our_sacrebleu.TER().corpus_score(["a"], [["a"]], 1000),
-            NotImplementedError,
-            "boot",
-        ),
+        (lambda: our_sacrebleu.get_source_file("wmt22", "en-de"), NotImplementedError, "--echo"),
+        (lambda: our_sacrebleu.BLEU.compute_bleu([1.5] * 4, [2] * 4, 2, 2), ValueError, "whole"),
+        (lambda: our_sacrebleu.BLEU.compute_bleu([1], [2], 2, 2), ValueError, "4 counts"),
         (lambda: our_sacrebleu.corpus_bleu(["a", "b"], [["a"]]), ValueError, "2"),
         (lambda: our_sacrebleu.corpus_bleu(["a", "b"], ["ab"]), TypeError, "list"),
         (lambda: our_sacrebleu.sentence_bleu("a", "a"), TypeError, "list"),
@@ -243,7 +321,8 @@ def test_coco_tokenizer():
             NotImplementedError,
             "split",
         ),
-        (lambda: our_jiwer.wer("a", "a", reference_transform=str.lower), TypeError, "transform"),
+        (lambda: our_jiwer.wer("a", "a", our_jiwer.Strip()), ValueError, "list of tokens"),
+        (lambda: our_jiwer.wer(["a", "b"], ["a"]), ValueError, "contiguous"),
         (lambda: our_coco.Bleu().compute_score({1: ["a"]}, {2: ["a"]}), ValueError, "only one"),
         (lambda: our_coco.Rouge().compute_score({1: ["a"]}, {1: "a"}), ValueError, "list of one"),
     ],

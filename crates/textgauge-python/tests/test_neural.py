@@ -9,6 +9,7 @@ import struct
 import pytest
 
 import textgauge as tg
+from textgauge.compat import bert_score, evaluate
 
 pytestmark = pytest.mark.skipif(
     not hasattr(tg, "bertscore"), reason="built without the cargo feature neural"
@@ -171,6 +172,22 @@ def test_embeddings_serve_scores_matrices_and_pickled_scorers(bert):
     scorer = tg.Scorer("embedding", model=model)
     scorer.update(HYPS, REFS)
     assert pickle.loads(pickle.dumps(scorer)).result().score == score.score
+
+
+def test_the_stand_ins_for_bert_score(bert):
+    named = {"model_type": str(bert["model"]), "num_layers": 1, "idf": True}
+    options = {"preset": "bert-score", "idf": True, "per_segment": True, **bert}
+    wanted = [
+        pytest.approx(tg.bertscore(HYPS, REFS, measures=[name], **options).per_segment.tolist())
+        for name in ("precision", "recall", "f1")
+    ]
+    assert [scores.tolist() for scores in bert_score.score(HYPS, REFS, **named)] == wanted
+    scorer = bert_score.BERTScorer(idf_sents=REFS, **named)
+    assert scorer.score(HYPS[:1], REFS[:1])[2][0] == pytest.approx(wanted[2].expected[0])
+    found = evaluate.load("bertscore").compute(predictions=HYPS, references=REFS, **named)
+    assert [found["precision"], found["recall"], found["f1"]] == wanted
+    with pytest.raises(NotImplementedError, match="CPU"):
+        bert_score.score(HYPS, REFS, device="cuda", **named)
 
 
 def test_consistency_needs_a_model_of_entailment(bert):

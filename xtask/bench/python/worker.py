@@ -3,11 +3,13 @@
 import importlib
 import itertools
 import json
+import random
 import resource
 import sys
 import time
 from collections.abc import Callable
 from statistics import fmean
+from types import ModuleType
 
 from timing import lines, report
 
@@ -55,6 +57,45 @@ def rouge() -> None:
             return found["rouge1"].fmeasure + found["rouge2"].fmeasure + found["rougeL"].fmeasure
 
     report_each(call)
+
+
+def package(name: str) -> ModuleType:
+    """The stand-in for the module `name`, or that module of the peer."""
+    if tool == "textgauge":
+        return importlib.import_module(f"textgauge.compat.{name}")
+    return importlib.import_module(name.replace("rouge_score.", "rouge_score_rs."))
+
+
+def compat_sentence() -> None:
+    score = getattr(package("sacrebleu"), job.replace("compat-", "sentence_"))
+    report_each(lambda hyp, ref: score(hyp, [ref]).score / 100)
+
+
+def compat_rouge() -> None:
+    scorer = package("rouge_score.rouge_scorer").RougeScorer(ROUGE_TYPES)
+    report_each(lambda hyp, ref: scorer.score(ref, hyp)["rougeL"].fmeasure)
+
+
+def compat_wer() -> None:
+    wer = package("jiwer").wer
+    report_each(lambda hyp, ref: wer(ref, hyp))
+
+
+def compat_alignment() -> None:
+    process_words = package("jiwer").process_words
+    report_each(lambda hyp, ref: len(process_words(ref, hyp).alignments[0]))
+
+
+def compat_entities() -> None:
+    rng = random.Random(1)
+    tags = ["O"] * 12 + ["B-PER", "I-PER", "B-LOC", "I-LOC"]
+    gold = [rng.choices(tags, k=20) for _ in range(20_000)]
+    predicted = [[tag if rng.random() < 0.9 else "O" for tag in row] for row in gold]
+    classification_report = package("seqeval.metrics").classification_report
+    report(
+        lambda: classification_report(gold, predicted, output_dict=True),
+        lambda rows: [float(row["f1-score"]) for row in rows.values()],
+    )
 
 
 def pairwise() -> None:
@@ -119,6 +160,11 @@ def growth() -> None:
 {
     "bleu": bleu,
     "rouge": rouge,
+    **{f"compat-{metric}": compat_sentence for metric in ["bleu", "chrf", "ter"]},
+    "compat-rouge": compat_rouge,
+    "compat-wer": compat_wer,
+    "compat-alignment": compat_alignment,
+    "compat-entities": compat_entities,
     "pairwise": pairwise,
     "pairwise-after-numpy": pairwise,
     **{f"cleaning-{metric}": cleaning for metric in ["bleu", "chrf", "rouge", "wer"]},

@@ -45,6 +45,7 @@ impl TextConfig for BleuConfig {
     }
 }
 
+/// What [`Bleu`] keeps of some segments.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BleuStats {
     /// Clipped matches, by order.
@@ -61,6 +62,24 @@ pub struct BleuStats {
     left_out: u64,
 }
 impl_stats!(BleuStats { matches, totals, hypothesis_length, reference_length, misread, left_out });
+
+impl BleuStats {
+    /// Counts that were made elsewhere: the clipped `matches` and the hypotheses' n-grams, by order.
+    pub fn of_counts(
+        matches: &[u64],
+        totals: &[u64],
+        hypothesis_length: u64,
+        reference_length: u64,
+    ) -> Self {
+        Self {
+            matches: matches.iter().copied().collect(),
+            totals: totals.iter().copied().collect(),
+            hypothesis_length,
+            reference_length,
+            ..Self::default()
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct PreparedBleu {

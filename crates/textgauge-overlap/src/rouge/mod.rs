@@ -91,7 +91,8 @@ pub struct RougeStats {
 impl_stats!(RougeStats { sums, segments, misread, wordless, left_out });
 
 impl RougeStats {
-    fn mean(&self, score: usize, measure: RougeMeasure) -> f64 {
+    /// The mean `measure` of the type at the position `score`.
+    pub fn mean(&self, score: usize, measure: RougeMeasure) -> f64 {
         self.sums.at(3 * score + measure as usize).to_f64() / self.segments.max(1) as f64
     }
 }

@@ -2,6 +2,7 @@
 
 mod classification;
 mod compare;
+mod compat;
 mod edit;
 mod io;
 mod lm;
@@ -17,6 +18,7 @@ type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 const FAMILIES: &[(&str, Register)] = &[
     ("classification", classification::register),
     ("compare", compare::register),
+    ("compat", compat::register),
     ("edit", edit::register),
     ("io", io::register),
     ("lm", lm::register),

@@ -1,21 +1,17 @@
 """rouge-score's scorer. The reference comes first."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Protocol
+from functools import lru_cache
+from typing import Protocol
 
-import textgauge as tg
+from textgauge._native.compat import RougePairs
 
 from .._stand_in import StandIn
+from .._tokens import numbering
+from . import scoring, tokenizers
+from .scoring import Score
 
-__all__ = ["RougeScorer", "Score"]
-
-
-class Score(NamedTuple):
-    """The three figures of one type, from 0 to 1."""
-
-    precision: float
-    recall: float
-    fmeasure: float
+__all__ = ["RougeScorer", "Score", "scoring", "tokenizers"]
 
 
 class Tokenizer(Protocol):
@@ -24,7 +20,13 @@ class Tokenizer(Protocol):
     def tokenize(self, text: str, /) -> Iterable[str]: ...
 
 
-class RougeScorer(StandIn):
+@lru_cache(maxsize=32)
+def _pair_scorer(stem: bool, *types: str) -> "RougePairs[Score]":
+    """The metric, built once for a loop of calls."""
+    return RougePairs(Score, "rouge-score", types=list(dict.fromkeys(types)), stem=stem)
+
+
+class RougeScorer(StandIn, scoring.BaseScorer):
     """Scores one summary at a time. `textgauge.rouge` takes a whole corpus, and is faster."""
 
     _ATTRIBUTES = ("rouge_types", "_stem", "_tokenizer")
@@ -42,45 +44,33 @@ class RougeScorer(StandIn):
                 "textgauge.rouge, which finds sentences by itself"
             )
         self.rouge_types = rouge_types
-        self._stem, self._tokenizer = use_stemmer, tokenizer
+        self._stem = bool(use_stemmer)
+        self._tokenizer = tokenizer
 
     def score(self, target: str, prediction: str) -> dict[str, Score]:
         """Each type's figures against one reference."""
+        if self._tokenizer is None:
+            return _pair_scorer(self._stem, *self.rouge_types).score(prediction, target)
         return self.score_multi([target], prediction)
 
     def score_multi(self, targets: Sequence[str], prediction: str) -> dict[str, Score]:
         """Each type's figures against the reference with the highest F-score."""
         if isinstance(targets, str):
             raise TypeError("targets must be a list of strings, not one string")
-        types = list(dict.fromkeys(self.rouge_types))
+        types = self.rouge_types
         if self._tokenizer is None:
-            scores = tg.rouge(
-                [prediction], [targets], preset="rouge-score", types=types, stem=self._stem
-            )
-            return dict(zip(types, map(_figures, scores.values()), strict=True))
+            return _pair_scorer(self._stem, *types).score_best(prediction, targets)
 
         # That package gives its tokenizer each line for rougeLsum, and else the whole text.
         found: dict[str, Score] = {}
         for by_line in {kind == "rougeLsum" for kind in types}:
             some = [kind for kind in types if (kind == "rougeLsum") == by_line]
             hyp, *refs = _numbered(self._tokenizer, [prediction, *targets], by_line)
-            scores = tg.rouge(hyp, [refs], preset="rouge-score", types=some)
-            found.update(zip(some, map(_figures, scores.values()), strict=True))
+            found |= _pair_scorer(False, *some).score_best(hyp, refs)
         return {kind: found[kind] for kind in types}
 
 
-def _figures(score: tg.Score) -> Score:
-    details = score.details
-    return Score(details["precision"], details["recall"], details["f1"])
-
-
 def _numbered(tokenizer: Tokenizer, texts: list[str], by_line: bool) -> list[str]:
-    """The texts with a number for each token, which no further tokenizing can change."""
-    numbers: dict[str, str] = {}
-
-    def number(text: str) -> str:
-        tokens = tokenizer.tokenize(text)
-        return " ".join(numbers.setdefault(token, str(len(numbers))) for token in tokens)
-
+    number = numbering(tokenizer.tokenize)
     pieces = [filter(None, text.split("\n")) if by_line else [text] for text in texts]
     return ["\n".join(map(number, lines)) for lines in pieces]

@@ -3,9 +3,27 @@
 Where sacreBLEU drops the tail of the longer list, lists of unequal length are an error.
 """
 
-from collections.abc import Sequence
+from .compat import (
+    corpus_bleu,
+    corpus_chrf,
+    corpus_ter,
+    raw_corpus_bleu,
+    sentence_bleu,
+    sentence_chrf,
+    sentence_ter,
+)
+from .metrics import BLEU, CHRF, TER
+from .utils import (
+    download_test_set,
+    get_available_testsets,
+    get_langpairs_for_testset,
+    get_reference_files,
+    get_source_file,
+    smart_open,
+)
 
-from .metrics import BLEU, CHRF, TER, BLEUScore, CHRFScore, Streams, TERScore
+# Callers parse this to choose between the interfaces of sacreBLEU, so it is not our own version.
+__version__ = "2.6.0"
 
 __all__ = [
     "BLEU",
@@ -14,90 +32,14 @@ __all__ = [
     "corpus_bleu",
     "corpus_chrf",
     "corpus_ter",
+    "download_test_set",
+    "get_available_testsets",
+    "get_langpairs_for_testset",
+    "get_reference_files",
+    "get_source_file",
+    "raw_corpus_bleu",
     "sentence_bleu",
     "sentence_chrf",
     "sentence_ter",
+    "smart_open",
 ]
-
-
-def corpus_bleu(
-    hypotheses: Sequence[str],
-    references: Streams,
-    smooth_method: str = "exp",
-    smooth_value: float | None = None,
-    force: bool = False,
-    lowercase: bool = False,
-    tokenize: str = "13a",
-    use_effective_order: bool = False,
-) -> BLEUScore:
-    """BLEU of a corpus, with one list of references per reference file."""
-    metric = BLEU(lowercase, force, tokenize, smooth_method, smooth_value, 4, use_effective_order)
-    return metric.corpus_score(hypotheses, references)
-
-
-def sentence_bleu(
-    hypothesis: str,
-    references: Sequence[str],
-    smooth_method: str = "exp",
-    smooth_value: float | None = None,
-    lowercase: bool = False,
-    tokenize: str = "13a",
-    use_effective_order: bool = True,
-) -> BLEUScore:
-    """BLEU of one hypothesis against a list of references."""
-    metric = BLEU(lowercase, False, tokenize, smooth_method, smooth_value, 4, use_effective_order)
-    return metric.sentence_score(hypothesis, references)
-
-
-def corpus_chrf(
-    hypotheses: Sequence[str],
-    references: Streams,
-    char_order: int = 6,
-    word_order: int = 0,
-    beta: float = 2,
-    remove_whitespace: bool = True,
-    eps_smoothing: bool = False,
-) -> CHRFScore:
-    """chrF of a corpus, with one list of references per reference file."""
-    metric = CHRF(char_order, word_order, beta, False, not remove_whitespace, eps_smoothing)
-    return metric.corpus_score(hypotheses, references)
-
-
-def sentence_chrf(
-    hypothesis: str,
-    references: Sequence[str],
-    char_order: int = 6,
-    word_order: int = 0,
-    beta: float = 2,
-    remove_whitespace: bool = True,
-    eps_smoothing: bool = False,
-) -> CHRFScore:
-    """chrF of one hypothesis against a list of references."""
-    metric = CHRF(char_order, word_order, beta, False, not remove_whitespace, eps_smoothing)
-    return metric.sentence_score(hypothesis, references)
-
-
-def corpus_ter(
-    hypotheses: Sequence[str],
-    references: Streams,
-    normalized: bool = False,
-    no_punct: bool = False,
-    asian_support: bool = False,
-    case_sensitive: bool = False,
-) -> TERScore:
-    """TER of a corpus, with one list of references per reference file."""
-    metric = TER(normalized, no_punct, asian_support, case_sensitive)
-    return metric.corpus_score(hypotheses, references)
-
-
-def sentence_ter(
-    hypothesis: str,
-    references: Sequence[str],
-    normalized: bool = False,
-    no_punct: bool = False,
-    asian_support: bool = False,
-    case_sensitive: bool = False,
-) -> TERScore:
-    """TER of one hypothesis against a list of references."""
-    metric = TER(normalized, no_punct, asian_support, case_sensitive)
-    return metric.sentence_score(hypothesis, references)
