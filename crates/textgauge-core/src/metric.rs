@@ -94,6 +94,12 @@ pub trait Metric: Send + Sync + 'static {
         0
     }
 
+    /// For a metric that itself skips the segments for which a system has no output: how many of
+    /// those behind `stats` it has skipped. Gates on coverage go by this.
+    fn skipped(&self, _stats: &Self::Stats) -> Option<u64> {
+        None
+    }
+
     /// Whether a segment's statistics are the same whatever is measured with it. If not, as for
     /// the variety of a set of texts, only their sum over the whole input means anything: there
     /// are no intervals, tests, groups or merging.

@@ -200,6 +200,10 @@ impl Metric for Retrieval {
         }
     }
 
+    fn skipped(&self, stats: &RetrievalStats) -> Option<u64> {
+        (self.config.missing_queries == MissingQueries::Skip).then_some(stats.skipped)
+    }
+
     fn warnings(&self, stats: &RetrievalStats) -> Vec<Warning> {
         let RetrievalStats { unanswered, skipped, unjudged, .. } = *stats;
         let all = stats.all_queries();

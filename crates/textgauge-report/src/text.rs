@@ -7,8 +7,8 @@ use crate::{Report, printable, shown};
 
 impl Report {
     /// Writes the tables with their footnotes, the sections, any per-segment scores and any
-    /// examples. Tables of systems or groups come first. The few lines of a single system come
-    /// last, where a long listing leaves them on the screen.
+    /// examples. Tables of systems or groups come first. The few lines of a single system follow
+    /// its listings, which may be long, so that they stay on the screen. Examples come after either.
     ///
     /// # Errors
     /// If `out` fails.
@@ -22,15 +22,19 @@ impl Report {
             summary += &format!("{}\n", printable(&line));
         }
         let sections = self.sections.iter().map(|section| section.text.trim_end());
-        let examples = self.examples_text();
-        let blocks = sections.chain([examples.trim_end()]).filter(|text| !text.is_empty());
+        let mut sections = sections.filter(|text| !text.is_empty());
+        let examples = match self.examples_text().trim_end() {
+            "" => String::new(),
+            lists => format!("\n{lists}\n"),
+        };
         if tables.iter().all(|table| table.subject == Subject::Scores) {
-            blocks.into_iter().try_for_each(|block| writeln!(out, "{block}\n"))?;
+            sections.try_for_each(|section| writeln!(out, "{section}\n"))?;
             self.write_segments(["", "\n"], out)?;
-            write!(out, "{summary}")
+            write!(out, "{summary}{examples}")
         } else {
             write!(out, "{summary}")?;
-            blocks.into_iter().try_for_each(|block| writeln!(out, "\n{block}"))?;
+            sections.try_for_each(|section| writeln!(out, "\n{section}"))?;
+            write!(out, "{examples}")?;
             self.write_segments(["\n", ""], out)
         }
     }

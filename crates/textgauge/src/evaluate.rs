@@ -67,9 +67,12 @@ impl System {
         faults.map(|faults| health::warnings(&self.name, faults)).unwrap_or_default()
     }
 
-    /// How many segments its file has a hypothesis for, if it was read from one.
+    /// How many segments it has an output for, if those are texts from a file, or if its metric
+    /// [skips](crate::Metric::skipped) the others.
     pub fn coverage(&self) -> Option<Coverage> {
-        self.measured.first()?.provenance().traces.coverage
+        let first = self.measured.first()?;
+        let of_metric = || Some(Coverage::skipping(first.skipped()?, first.segments()));
+        first.provenance().traces.coverage.or_else(of_metric)
     }
 
     /// As [`merge`](Self::merge), where this system may not have measured anything yet.

@@ -87,6 +87,9 @@ pub trait Measured: Any + Send + Sync {
     #[doc(hidden)]
     fn provenance_mut(&mut self) -> &mut Provenance;
 
+    /// See [`Metric::skipped`].
+    fn skipped(&self) -> Option<u64>;
+
     /// See [`Metric::is_additive`].
     fn is_additive(&self) -> bool;
 
@@ -293,6 +296,10 @@ impl<M: Metric> Measured for Typed<M> {
 
     fn provenance_mut(&mut self) -> &mut Provenance {
         &mut self.provenance
+    }
+
+    fn skipped(&self) -> Option<u64> {
+        self.metric.skipped(&self.measurements.tally.stats)
     }
 
     fn is_additive(&self) -> bool {

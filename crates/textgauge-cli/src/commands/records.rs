@@ -142,6 +142,7 @@ pub(super) fn score(
     let metrics = settings.build_records()?;
     let mut request = output.request(&files.paths())?;
     files.options = request.read_options(files.options, &settings.presets)?;
+    files.are_compared = request.analysis.compare || request.analysis.leaderboard;
     let evaluator = RecordEvaluator { metrics, keep: request.keep(false) };
     let evaluation = evaluator.measure_files(&files, control, &progress::shown())?;
     if let Some(path) = curves {

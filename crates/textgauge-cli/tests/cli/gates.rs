@@ -110,3 +110,22 @@ fn a_percent_sign_means_points_wherever_a_bound_is_written() {
         folder.refuses(&format!("compare old.jsonl new.jsonl -m wer,bleu --gate {gate}"), &[words]);
     }
 }
+
+#[test]
+fn skipped_queries_count_against_a_run() {
+    let lines = |count, rest: &str| String::from_iter((0..count).map(|n| format!("q{n} {rest}\n")));
+    let folder = Folder::with(&[
+        ("qrels.txt", &lines(40, "0 a 1")),
+        ("old.run", &lines(40, "Q0 a 1 0.9 x")),
+        ("new.run", &lines(30, "Q0 a 1 0.9 x")),
+    ]);
+    let gated = |files: &str, gate: &str| {
+        folder.run(&format!("retrieval {files} -r qrels.txt --missing-queries skip {gate}"))
+    };
+    let worse = "--measures mrr --compare --fail-if-worse";
+    let run = gated("old.run new.run", worse);
+    assert_eq!(run.code, Some(1));
+    assert!(run.err.contains("new.run: coverage is 75.00"), "{}", run.err);
+    assert_eq!(gated("new.run old.run", worse).code, Some(0));
+    assert_eq!(gated("new.run", "--gate coverage.min=80%").code, Some(1));
+}

@@ -110,3 +110,32 @@ fn every_family_has_a_leaderboard() {
         json!({ "id": n, "relevant": ["a"], "retrieved": retrieved })
     });
 }
+
+#[test]
+fn files_that_each_hold_the_gold_tags_need_no_gold_file() {
+    let tag = |is_wrong| if is_wrong { "B-LOC" } else { "B-PER" };
+    let folder = folder("conll", |_, is_wrong| format!("Ada B-PER {}\n", tag(is_wrong)));
+    let command = format!("entities {}", files("conll"));
+    let report = folder.json(&format!("{command} --leaderboard --resamples 200"));
+    assert_eq!(ranks(&report, "f1"), expected());
+    folder.refuses(&command, &["-r", "--leaderboard"]);
+
+    folder.write("other.conll", "Ada B-ORG B-PER\n\n".repeat(60));
+    let differs = ["other.conll, line 1", "gold side differs", "good.conll"];
+    folder.refuses("entities good.conll other.conll --compare", &differs);
+}
+
+#[test]
+fn files_that_each_hold_the_gold_labels_pair_by_id_and_must_agree_on_them() {
+    let folder = Folder::with(&[
+        ("old.csv", "id,gold,pred\nx,a,a\ny,b,a\n"),
+        ("new.csv", "id,gold,pred\ny,b,b\nx,a,a\n"),
+        ("other.csv", "id,gold,pred\ny,a,b\nx,a,a\n"),
+    ]);
+    let report = folder.json("classify old.csv new.csv --compare --resamples 100");
+    let results = report["results"].as_array().unwrap().iter();
+    let accuracies = results.filter(|it| it["metric"] == "accuracy").map(|it| &it["score"]);
+    assert_eq!(Vec::from_iter(accuracies), [0.5, 1.0]);
+    let differs = ["other.csv, line 2", "gold side differs", "old.csv, line 3"];
+    folder.refuses("classify old.csv other.csv --compare", &differs);
+}

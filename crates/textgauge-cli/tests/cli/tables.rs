@@ -98,3 +98,9 @@ fn examples_follow_only_when_asked_for_with_the_source_and_the_reference_that_ma
     assert!(out.starts_with("system"), "{out}");
     assert!(out.contains("source     渡轮走了\n    reference  our boat is gone\n"), "{out}");
 }
+
+#[test]
+fn the_examples_of_one_system_follow_its_scores_too() {
+    let out = folder().run("chrf runs/test.c.jsonl --examples 1").out;
+    assert!(out.starts_with("system") && out.contains("scores worst in chrf"), "{out}");
+}

@@ -20,7 +20,13 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
             pairing::pair(&mut table, gold).map(|()| table)
         }
     };
-    let tables: Vec<_> = files.systems.iter().map(read_system).collect::<Result<_>>()?;
+    let mut tables: Vec<_> = files.systems.iter().map(read_system).collect::<Result<_>>()?;
+    if let (None, [first, others @ ..]) = (&gold_file, &mut tables[..]) {
+        for table in others {
+            pairing::pair(table, first)?;
+            pairing::check_same_gold(table, first)?;
+        }
+    }
     let gold = gold_file.as_ref().unwrap_or(&tables[0]);
     check_weights(gold)?;
     let doubts = tables.iter().filter_map(|table| table.header_doubt(gold).transpose());

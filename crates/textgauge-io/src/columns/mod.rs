@@ -21,7 +21,7 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use textgauge_core::columns::{ColumnKind, ColumnSpec, Columns, Label, Side, Values};
-use textgauge_core::message::option;
+use textgauge_core::message::{option, switch};
 use textgauge_core::{Error, Result, Warning, message};
 
 pub(crate) use self::cells::number;
@@ -43,6 +43,9 @@ pub struct ColumnFiles {
     pub fields: Fields,
     /// Their format and encoding, and what gives groups and clusters.
     pub options: ReadOptions,
+    /// Whether the systems are tested against each other. Then none of several files can have been
+    /// meant as the gold one, and each may hold the gold side too.
+    pub are_compared: bool,
     #[doc(hidden)]
     pub _extensible: textgauge_core::Extensible,
 }
@@ -139,13 +142,7 @@ impl ColumnFiles {
         if self.paths().iter().filter(|path| path.as_os_str() == "-").count() > 1 {
             return Err(Error::usage("only one file can come from standard input"));
         }
-        let needs_gold = demand.columns.iter().any(|it| it.side == Side::Gold && it.is_required);
-        if needs_gold && self.gold.is_none() && self.systems.len() > 1 {
-            return Err(Error::usage(message!(
-                "with several files, name the gold one with {}",
-                option("references")
-            )));
-        }
+        self.check_gold_is_known(demand)?;
         let take: Take = &mut take;
         let columns = self.decided(demand.columns);
         let demand = &Demand { columns: &columns, ..*demand };
@@ -163,6 +160,28 @@ impl ColumnFiles {
         match selectors.unmet(!paired.groups.is_empty(), !paired.clusters.names.is_empty()) {
             None => Ok(paired),
             Some(selector) => Err(Error::usage(selector.found_nowhere())),
+        }
+    }
+
+    /// Refuses several files without a gold one, unless each is to be read for both sides.
+    fn check_gold_is_known(&self, demand: &Demand) -> Result<()> {
+        let needs_gold = demand.columns.iter().any(|it| it.side == Side::Gold && it.is_required);
+        if !needs_gold || self.gold.is_some() || self.systems.len() == 1 {
+            return Ok(());
+        }
+        let problem =
+            message!("with several files, name the gold one with {}", option("references"));
+        if demand.has(Side::Gold, ColumnKind::ScoredIds) {
+            Err(Error::usage(problem))
+        } else if self.are_compared {
+            Ok(())
+        } else {
+            Err(Error::usage(message!(
+                "{}; if each holds the gold side too, add {} or {}",
+                problem,
+                switch("compare"),
+                switch("leaderboard")
+            )))
         }
     }
 

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use crate::join::Join;
 use crate::message::counted;
 use crate::{IdCheck, Origin, composed, quoted};
+use foldhash::HashSet;
 use textgauge_core::columns::{Labels, ScoredIds};
-use textgauge_core::message::switch;
+use textgauge_core::message::{option, switch};
 use textgauge_core::{Error, Result, message};
 
 use super::table::Table;
@@ -40,13 +41,46 @@ pub(super) fn pair(system: &mut Table, gold: &Table) -> Result<()> {
         order.iter().flat_map(|row| &system.scores[row * columns..][..columns]).copied().collect();
     system.lines = order.iter().map(|&row| system.lines[row]).collect();
     system.memberships.reorder(order.iter().copied().map(Some));
-    match &mut system.predicted {
-        Some(Labels::Column(column)) => *column = Cow::Owned(column.select(order)),
-        Some(Labels::Sets(sets)) => *sets = Cow::Owned(sets.select(order)),
-        _ => {}
+    for labels in system.predicted.iter_mut().chain(&mut system.gold) {
+        let order = order.iter().copied();
+        match labels {
+            Labels::Column(column) => *column = Cow::Owned(column.select(order)),
+            Labels::Sets(sets) => *sets = Cow::Owned(sets.select(order)),
+            Labels::Numbers(_) => {}
+        }
     }
     system.notes.push(format!("{}: paired with {} by id.", system.origin, gold.origin));
     Ok(())
+}
+
+/// Refuses a `system` whose own gold side is not that of the `first`, with which it is paired.
+pub(super) fn check_same_gold(system: &Table, first: &Table) -> Result<()> {
+    let agree = |row: usize| match (&system.gold, &first.gold) {
+        (Some(Labels::Column(ours)), Some(Labels::Column(theirs))) => {
+            ours.label(row) == theirs.label(row)
+        }
+        (Some(Labels::Sets(ours)), Some(Labels::Sets(theirs))) => {
+            HashSet::from_iter(ours.labels(row)) == HashSet::from_iter(theirs.labels(row))
+        }
+        _ => false,
+    };
+    check_gold_rows([(&system.origin, &system.lines), (&first.origin, &first.lines)], agree)
+}
+
+/// Refuses the first row on whose gold side two files, each with the line of every row, do not
+/// `agree`.
+pub(super) fn check_gold_rows(
+    [(own, own_lines), (other, other_lines)]: [(&Origin, &[u64]); 2],
+    agree: impl Fn(usize) -> bool,
+) -> Result<()> {
+    let Some(row) = (0..own_lines.len()).find(|&row| !agree(row)) else { return Ok(()) };
+    let problem = message!(
+        "the gold side differs from that of {other}, {}; put the files in one order, or name one \
+         gold file with {}",
+        other.place(other_lines[row]),
+        option("references")
+    );
+    Err(own.error(own_lines[row], problem))
 }
 
 /// Refuses a file that is paired by position, if its ids show that to be unsafe.

@@ -134,7 +134,7 @@ impl Reading<'_> {
             scores: columns.scores,
             weight: columns.weight,
             id,
-            keeps_ids: self.demand.keeps_ids || holds != Holds::Both,
+            keeps_ids: self.demand.keeps_ids || self.files.paths().len() > 1,
             repeats: (holds == Holds::Both).then(|| IdCheck::new(records.origin().clone())),
             memberships,
         };

@@ -7,7 +7,7 @@ use textgauge_core::{Error, Result};
 
 use super::conll::{Tagged, read_conll, read_records};
 use super::fields::{EITHER, GOLD, PREDICTED};
-use super::pairing::same_length;
+use super::pairing::{check_gold_rows, same_length};
 use super::{ColumnFiles, Demand, Paired, Take, hand_over};
 use crate::{Format, Wanted, quoted};
 
@@ -29,6 +29,9 @@ pub(super) fn read(files: &ColumnFiles, demand: &Demand, take: Take) -> Result<P
         let file = read_file(path, wanted, files, demand)?;
         let gold = gold_file.as_ref().unwrap_or(&file);
         check_same_sentences(&file, gold)?;
+        if let Some(first) = system_files.first().filter(|_| gold_file.is_none()) {
+            check_same_gold(&file, first)?;
+        }
         let columns = demand.gather(|side, kind| match (side, kind) {
             (Side::Gold, ColumnKind::Tags) => gold.columns.first().map(Values::Tags),
             (Side::System, ColumnKind::Tags) => file.columns.last().map(Values::Tags),
@@ -59,6 +62,13 @@ fn read_file(
         true => read_records(path, &files.options, wanted, demand),
         false => read_conll(path, &files.options, wanted.len(), demand),
     }
+}
+
+/// Refuses a `system` whose own gold tags are not those of the `first`.
+fn check_same_gold(system: &Tagged, first: &Tagged) -> Result<()> {
+    check_same_sentences(system, first)?;
+    let agree = |row| system.columns[0].labels(row).eq(first.columns[0].labels(row));
+    check_gold_rows([(&system.origin, &system.lines), (&first.origin, &first.lines)], agree)
 }
 
 /// Refuses a sentence that is not the gold one, as its length or, if both files have them, its

@@ -17,6 +17,12 @@ pub struct Coverage {
 }
 
 impl Coverage {
+    /// That of a system for which so many `absent` of all `segments` were skipped. Which ones is
+    /// not known, so none is taken to be absent from the first system too.
+    pub fn skipping(absent: u64, segments: u64) -> Self {
+        Self { segments, absent, skips_absent: true, ..Self::default() }
+    }
+
     /// How many segments the system lacks, where one with null samples counts in part.
     pub fn lacking(&self) -> f64 {
         self.absent as f64 + self.absent_shares

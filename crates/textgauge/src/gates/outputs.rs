@@ -20,7 +20,8 @@ pub(super) static KINDS: [ScoreKind; 5] = [
 /// The kind and the value of the share called `name`.
 pub(super) fn share(name: &str, system: &System) -> Result<(&'static ScoreKind, f64)> {
     let Some(fault) = Fault::ALL.into_iter().find(|fault| fault.name() == name) else {
-        let problem = "coverage is known only where hypotheses are read from their files";
+        let problem =
+            "coverage is known only for files of texts, and where missing queries are skipped";
         let coverage = system.coverage().ok_or_else(|| Error::usage(problem))?;
         return Ok((&KINDS[Fault::ALL.len()], coverage.share()));
     };
