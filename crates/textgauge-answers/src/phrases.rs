@@ -16,8 +16,8 @@ pub(crate) const DISOWNING: Phrases =
 
 /// What makes an option the answer: "the best option is".
 pub(crate) const PRAISE: Phrases = &[
-    "correct", "right", "best", "closest", "appropriate", "likely", "final", "my",
-    "正确", "正确的", "正確", "正確的", "最佳", "合适的",
+    "correct", "right", "best", "closest", "appropriate", "accurate", "suitable", "likely",
+    "final", "my", "正确", "正确的", "正確", "正確的", "最佳", "合适的",
 ];
 
 /// What may stand between "answer" and its verb.
@@ -39,7 +39,7 @@ pub(crate) const TENTATIVE_VERBS: Phrases =
 pub(crate) const ADVERBS: Phrases = &[
     "therefore", "thus", "then", "indeed", "actually", "still", "simply", "just", "clearly",
     "definitely", "probably", "most likely", "likely", "either", "both", "approximately", "about",
-    "exactly", "equal to", "to be", "us", "usd", "rs.", "大约", "约为", "约",
+    "exactly", "equal to", "to be", "between", "us", "usd", "rs.", "大约", "约为", "约",
 ];
 
 /// What makes a statement hold only for the sake of argument.
@@ -47,7 +47,26 @@ pub(crate) const CONDITIONS: Phrases =
     &["if", "whether", "suppose", "assume", "assuming", "如果", "假设", "若"];
 
 /// What denies the word after it: "not 4", 不选A.
-pub(crate) const NEGATIONS: Phrases = &["not", "不是", "而非", "不", "不能", "不应", "不应该", "误", "错"];
+pub(crate) const NEGATIONS: Phrases = &[
+    "not", "cannot", "can't", "rather than", "instead of",
+    "不是", "而非", "不", "不能", "不应", "不应该", "误", "错", "排除",
+];
+
+/// What makes the number after it a bound, and no result.
+pub(crate) const BOUNDS: Phrases =
+    &["more than", "greater than", "larger than", "less than", "fewer than", "smaller than"];
+
+/// What shows that the writer does not stand by the claim after it.
+pub(crate) const DISBELIEF: Phrases = &[
+    "not think", "don't think", "not believe", "don't believe", "might think", "may think", "nor",
+    "whether", "不认为", "误以为",
+];
+
+/// What may stand between that and the claim.
+pub(crate) const BEFORE_CLAIM: Phrases = &["answer", "option", "correct", "the", "that", "it"];
+
+/// What makes the number after it negative.
+pub(crate) const MINUS: Phrases = &["minus ", "negative ", "负", "負"];
 
 /// What shows that a calculation goes on.
 pub(crate) const CONCLUSIONS: Phrases =
@@ -63,6 +82,9 @@ pub(crate) const AND: Phrases = &["and", "&", "和", "与", "與", "以及", "�
 
 /// What lists answers, or leaves open which one is meant.
 pub(crate) const OR: Phrases = &["or", "或者", "或是", "或", "还是", "還是"];
+
+/// What joins the ends of a range.
+pub(crate) const RANGES: Phrases = &["to", "~", "到", "至"];
 
 /// What else offers another answer without giving up the first.
 pub(crate) const DOUBTS: Phrases = &[
@@ -85,6 +107,12 @@ pub(crate) const RETRACTIONS: Phrases = &[
     "wait", "but wait", "oh wait", "actually", "sorry", "oops", "correction", "or rather", "no,",
     "i mean", "i meant", "i made a mistake", "my mistake", "on second thought", "scratch that",
     "不对", "不對", "等等", "更正", "纠正", "抱歉", "算错", "我算错", "我错了", "不,",
+];
+
+/// What gives up an answer for certain, where "wait" may only start a check.
+pub(crate) const ADMISSIONS: Phrases = &[
+    "i forgot", "i made a mistake", "i made an error", "i miscalculated", "i misread", "my mistake",
+    "that's wrong", "that is wrong", "correction:", "不对", "不對", "我算错", "我错了", "更正",
 ];
 
 /// What else shows that a later answer replaces an earlier one.
@@ -128,11 +156,19 @@ pub(crate) const CHOOSING: Phrases = &[
 /// The answers to a question of yes or no.
 pub(crate) const POLAR: Phrases = &[
     "yes", "no", "true", "false", "valid", "invalid",
-    "是的", "是", "否", "不是", "正确", "不正确", "错误", "对", "不对", "错",
+    "不是", "不正确", "不对", "是的", "是", "否", "正确", "错误", "对", "错",
 ];
 
-/// What makes the yes or no at the end of a response its verdict.
-pub(crate) const BEFORE_POLAR: Phrases = &["is", "so", "therefore", "所以"];
+/// Those of them that mean the same.
+pub(crate) const POLAR_SYNONYMS: [Phrases; 2] =
+    [&["是", "是的", "正确", "对"], &["否", "不是", "错误", "错", "不正确", "不对"]];
+
+/// What opens the sentence that sums up.
+pub(crate) const SUMMING_UP: Phrases = &["so", "therefore", "thus", "hence", "所以", "因此"];
+
+/// What else makes the yes or no at the end of a response its verdict.
+pub(crate) const BEFORE_POLAR: Phrases =
+    &["is", "is deductively", "is logically", "evaluates to", "=", "是"];
 
 /// What starts the reason that follows an answer.
 pub(crate) const REASONS: Phrases = &["because", "since", ", as", ", which", "因为", "因為"];

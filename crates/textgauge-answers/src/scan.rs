@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::phrases::{AND, OR};
+use crate::phrases::{AND, BEFORE_CLAIM, DISBELIEF, OR};
 
 /// `text` with full-width forms, dashes and unusual spaces as in ASCII, so that no rule needs to
 /// know both.
@@ -67,6 +67,15 @@ pub(crate) fn find_phrases<'a>(
 
 pub(crate) fn has_phrase(text: &str, phrases: &[&str]) -> bool {
     find_phrases(text, phrases).next().is_some()
+}
+
+/// Whether the claim that follows `before` is not the writer's own, as after "I don't think the".
+pub(crate) fn is_disbelieved(before: &str) -> bool {
+    let mut before = tail(before, 48).trim_end_matches([' ', '*', '(']);
+    while let Some(shorter) = strip_last_phrase(before, BEFORE_CLAIM) {
+        before = shorter.trim_end();
+    }
+    strip_last_phrase(before, DISBELIEF).is_some()
 }
 
 /// Whether `c` is a letter of ASCII, of which variables, commands and English words are made.

@@ -5,9 +5,9 @@ use memchr::memmem;
 use super::links::calculation_goes_on;
 use super::marks::{Form, Mark, Weight};
 use crate::answer::MOST_ANSWERS;
-use crate::phrases::STEPS;
+use crate::phrases::{NEGATIONS, STEPS};
 use crate::read::Reader;
-use crate::scan::strip_phrase;
+use crate::scan::{strip_last_phrase, strip_phrase};
 
 /// The bold spans of `text` that may be its answer.
 pub(super) fn bold_marks(text: &str, reader: Reader) -> Vec<Mark<'_>> {
@@ -19,7 +19,8 @@ pub(super) fn bold_marks(text: &str, reader: Reader) -> Vec<Mark<'_>> {
             || text[end + 2..].starts_with(':')
             || strip_phrase(inside, STEPS).is_some();
         let has_answer = || reader.leading(inside).is_some() || !reader.unmarked(inside).is_empty();
-        if !is_heading && has_answer() {
+        let is_denied = strip_last_phrase(text[..start].trim_end(), NEGATIONS).is_some();
+        if !is_heading && !is_denied && has_answer() {
             marks.push(Mark::new(Form::Bold, Weight::Plain, &text[..start], &text[start + 2..]));
         }
     }

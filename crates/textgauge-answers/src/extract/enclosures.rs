@@ -37,7 +37,7 @@ pub(super) fn enclosure<'a>(mark: &Mark<'a>) -> Option<Enclosure<'a>> {
         Form::Field => field(text.trim_start()),
         Form::Hashes => Some(text.split_at(first_line(text).len()).into()),
         Form::Bold => text.split_once("**").map(Enclosure::from),
-        Form::Statement | Form::Label => None,
+        Form::Statement | Form::Approval | Form::Label => None,
     }
 }
 

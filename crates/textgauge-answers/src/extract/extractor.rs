@@ -3,13 +3,13 @@
 use super::bold::bold_marks;
 use super::enclosures::{Enclosure, enclosure};
 use super::links::{
-    Gathered, Link, calculation_goes_on, gather, is_correction, link_across, revision,
-    starts_next_part,
+    Gathered, Link, calculation_goes_on, find_retraction, gather, is_correction, is_row_of_numbers,
+    link_across, new_conclusion, revision, starts_next_part,
 };
 use super::marks::{Form, Mark, Weight, find_marks};
 use crate::answer::{Answer, MOST_ANSWERS, Meaning, Offer};
 use crate::formula::{LONGEST, Letters, is_name_in_formulas};
-use crate::read::{Reader, Reading};
+use crate::read::{Reader, Reading, concluding_option, options_on_lines};
 use crate::scan::{first_sentence, fold, head, is_han, is_letter, offset_in, split_while, up_to};
 
 /// The final answer of a response.
@@ -98,7 +98,7 @@ impl<'a> Extractor<'a> {
                 // If the earlier answer was read with those that follow it, the gap is empty.
                 if is_repeated && !gap.is_empty() {
                     chosen.mark = earlier.mark;
-                } else if let Some(link) = link_across(gap) {
+                } else if let Some(link) = self.link(earlier.mark, gap, chosen.mark) {
                     let mut offer = earlier.offer;
                     offer.extend(chosen.offer, link == Link::Alternative);
                     chosen = Found { mark: earlier.mark, offer, end: chosen.end };
@@ -110,22 +110,89 @@ impl<'a> Extractor<'a> {
                 }
             }
         }
-        let revised = revision(&self.text[chosen.end..], self.reader);
-        Some(revised.map_or(chosen.offer, |revised| revised.offer))
+        Some(self.last_word(&chosen).unwrap_or(chosen.offer))
+    }
+
+    /// How the answers at two marks with this `gap` between them hang together.
+    fn link(self, earlier: Mark, gap: &str, later: Mark) -> Option<Link> {
+        if let Some(link) = link_across(gap) {
+            Some(link)
+        } else if earlier.form == Form::Approval && later.form == Form::Approval {
+            find_retraction(gap).is_none().then_some(Link::Listed)
+        } else {
+            let are_cases =
+                earlier.is_conditional_in(self.text) && later.is_conditional_in(self.text);
+            (are_cases && !is_correction(gap)).then_some(Link::Alternative)
+        }
+    }
+
+    /// The answer without a mark that the text ends on, where that overrides the `chosen` one.
+    fn last_word(self, chosen: &Found) -> Option<Offer> {
+        let rest = &self.text[chosen.end..];
+        if let Some(revised) = revision(rest, self.reader) {
+            return Some(revised.offer);
+        }
+        match self.reader {
+            Reader::Formulas(_) if chosen.mark.weight < Weight::Requested => {
+                Self { text: new_conclusion(rest)?, ..self }.last_unmarked()
+            }
+            // The true options are not the answer if the question asks for a false one.
+            Reader::Choices if chosen.mark.form == Form::Approval => {
+                Some(self.concluding_option(&rest[first_sentence(rest).len()..])?.offer)
+            }
+            _ => None,
+        }
+    }
+
+    fn concluding_option(self, text: &'a str) -> Option<Gathered<'a>> {
+        Some(gather(self.reader.leading(concluding_option(text.trim_end())?)?, self.reader))
+    }
+
+    /// The options on the lines that `text` starts with, unless a choice among them follows.
+    fn listed_options(self, text: &'a str) -> Option<Gathered<'a>> {
+        let Reading { answer, rest } = options_on_lines(text)?;
+        self.concluding_option(rest).or(Some(Gathered { offer: answer.into(), rest }))
+    }
+
+    /// The one number of a sentence in a box: `\text{She makes \$18 a day}`.
+    fn number_in_prose(self, inside: &str) -> Option<Answer> {
+        let prose = inside.trim_start().strip_prefix("\\text{")?;
+        let prose = prose.replace("\\text{", " ").replace('}', " ").replace("\\$", "$");
+        let is_for_number = self.reader == Reader::Formulas(Letters::MayBeUnits);
+        match self.reader.unmarked(&prose)[..] {
+            [only] if is_for_number && !prose.contains('\\') => {
+                Some(self.reader.leading(only)?.answer)
+            }
+            _ => None,
+        }
+    }
+
+    fn boxed(self, inside: &str) -> Option<Offer> {
+        match self.reader.enclosed(inside) {
+            Some(answer) if answer.is_unparsed() => {
+                Some(self.number_in_prose(inside).unwrap_or(answer).into())
+            }
+            Some(answer) => Some(answer.into()),
+            None => Some(gather(self.reader.leading(inside)?, self.reader).offer),
+        }
     }
 
     fn read(self, mark: Mark<'a>) -> Option<Found<'a>> {
         let reader = self.reader;
+        if reader == Reader::Choices
+            && mark.form == Form::Label
+            && let Some(Gathered { offer, rest }) = self.listed_options(mark.rest)
+        {
+            return Some(Found { mark, offer, end: offset_in(self.text, rest) });
+        }
         let Gathered { offer, rest } = match mark.form {
-            Form::Statement => gather(reader.stated(mark.rest)?, reader),
+            Form::Statement | Form::Approval => gather(reader.stated(mark.rest)?, reader),
             Form::Hashes => self.sentence(mark.rest)?,
             Form::Label => self.sentence(mark.rest).filter(|it| !self.heads_working(mark, it))?,
             Form::Box | Form::Bold | Form::Tag | Form::Field => {
                 let Enclosure { inside, rest } = enclosure(&mark)?;
                 let offer = match mark.form {
-                    Form::Box => reader.enclosed(&inside).map(Offer::from).or_else(|| {
-                        reader.leading(&inside).map(|reading| gather(reading, reader).offer)
-                    })?,
+                    Form::Box => self.boxed(&inside)?,
                     Form::Bold => Extractor { text: &inside, reader }.sentence(&inside)?.offer,
                     _ => extract_field(&fold(&inside), reader)?,
                 };
@@ -198,6 +265,9 @@ impl<'a> Extractor<'a> {
 
     fn last_unmarked(self) -> Option<Offer> {
         let Self { text, reader } = self;
+        if is_row_of_numbers(text) {
+            return Some(gather(reader.leading(text)?, reader).offer);
+        }
         let starts = reader.unmarked(text);
         let last = offset_in(text, starts.last()?);
         // The last may end a list, which is then read from its start: "17 or 18".

@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use crate::phrases::{
-    ADVERBS, CHOOSERS, CONDITIONS, DISOWNING, FINAL, NEGATIONS, PRAISE, QUALIFIERS,
+    ADVERBS, CHOOSERS, CONDITIONS, DISOWNING, FINAL, NEGATIONS, OR, PRAISE, QUALIFIERS,
     TENTATIVE_VERBS, VERBS,
 };
 use crate::scan::{
-    first_line, has_phrase, is_han, is_letter, last_sentence, offset_in, strip_last_phrase,
-    strip_phrase, tail,
+    ends_clause, first_line, has_phrase, is_disbelieved, is_han, is_letter, last_sentence,
+    offset_in, strip_last_phrase, strip_phrase, tail,
 };
 
 /// How a text marks an answer.
@@ -20,6 +20,8 @@ pub(super) enum Form {
     Bold,
     /// "The answer is 18"
     Statement,
+    /// "B is correct"
+    Approval,
     /// "Answer: 18", where a whole sentence may follow.
     Label,
     /// `#### 18`
@@ -64,10 +66,25 @@ impl<'a> Mark<'a> {
     /// The mark, but only tentative if its sentence in `text` sets a condition. That takes a search,
     /// so it is left until there are two marks to choose from.
     pub(super) fn weighed_in(self, text: &str) -> Self {
+        let weight = if self.is_conditional_in(text) { Weight::Tentative } else { self.weight };
+        Self { weight, ..self }
+    }
+
+    pub(super) fn is_conditional_in(self, text: &str) -> bool {
         const LONGEST_CONDITION: usize = 120;
         let lead_in = || last_sentence(tail(&text[..self.start], LONGEST_CONDITION));
-        let is_conditional = self.form == Form::Statement && has_phrase(lead_in(), CONDITIONS);
-        Self { weight: if is_conditional { Weight::Tentative } else { self.weight }, ..self }
+        self.form == Form::Statement && has_phrase(lead_in(), CONDITIONS)
+    }
+
+    /// Whether this only announces the `next` mark, as in "Final answer: The final answer is".
+    fn announces(self, next: Self, text: &str) -> bool {
+        let is_empty = |gap: &str| {
+            let gap = gap.trim_matches([' ', '\n', '\r', '*']);
+            ["", "the", "the correct"].iter().any(|words| gap.eq_ignore_ascii_case(words))
+        };
+        self.form == Form::Label
+            && matches!(next.form, Form::Statement | Form::Label)
+            && text.get(offset_in(text, self.rest)..next.start).is_some_and(is_empty)
     }
 }
 
@@ -129,13 +146,20 @@ pub(super) fn find_marks(text: &str) -> (Vec<Mark<'_>>, &str) {
         let before = &text[..found.start()];
         let after = &text[found.end()..];
         let mark = match CUES[found.pattern()].1 {
-            Cue::Answer => before.strip_suffix(['a', 'A']).and_then(|before| named(before, after)),
-            Cue::Option => before.strip_suffix(is_letter).and_then(|before| praised(before, after)),
+            Cue::Answer => before.strip_suffix(['a', 'A']).and_then(|before| {
+                let subject =
+                    || ends_clause(after).then(|| without_praise(before).unwrap_or(before));
+                named(before, after).or_else(|| approved(text, subject()?))
+            }),
+            Cue::Option => before.strip_suffix(is_letter).and_then(|before| {
+                praised(before, after).or_else(|| approved(text, without_praise(before)?))
+            }),
             Cue::FinalResult => statement(before, after, Weight::Plain),
             Cue::Choose => strip_last_phrase(before, CHOOSERS)
                 .map(|before| Mark::new(Form::Statement, Weight::Tentative, before, after)),
             Cue::Box => Some(Mark::new(Form::Box, Weight::Boxed, before, after)),
             Cue::Hashes => hashes(before, after),
+            Cue::IsCorrect if after.starts_with(['?', '吗', '嗎']) => None,
             Cue::IsCorrect => approved(text, before),
             Cue::ChineseAnswer => chinese_answer(before, after),
             Cue::ChineseChoice => chinese_choice(before, after),
@@ -147,7 +171,11 @@ pub(super) fn find_marks(text: &str) -> (Vec<Mark<'_>>, &str) {
                 return (marks, before);
             }
         };
-        marks.extend(mark);
+        let Some(mut mark) = mark else { continue };
+        if let Some(label) = marks.pop_if(|last| last.announces(mark, text)) {
+            mark = Mark { weight: mark.weight.max(label.weight), rest: mark.rest, ..label };
+        }
+        marks.push(mark);
     }
     (marks, text)
 }
@@ -186,7 +214,7 @@ fn skip_emphasis(text: &str) -> &str {
 /// The mark that a noun such as "answer" makes, if a verb or a colon follows it.
 fn statement<'a>(before: &str, after: &'a str, weight: Weight) -> Option<Mark<'a>> {
     let lead_in = before.trim_end_matches([' ', '*', '#', '_']);
-    if strip_last_phrase(lead_in, DISOWNING).is_some() {
+    if strip_last_phrase(lead_in, DISOWNING).is_some() || is_disbelieved(lead_in) {
         return None;
     }
     let after = skip_emphasis(after);
@@ -206,7 +234,11 @@ fn statement<'a>(before: &str, after: &'a str, weight: Weight) -> Option<Mark<'a
         let next = mark.rest.trim_start_matches([' ', ',']);
         if let Some(rest) = skip_emphasis(next).strip_prefix(':') {
             mark.form = Form::Label;
-            mark.rest = strip_phrase(rest, &["** ", "**\n", "**\r", "}", " }"]).unwrap_or(rest);
+            // A brace closes a label such as `\text{Answer: }`. Without one, it is the answer.
+            let after_brace =
+                strip_phrase(rest, &["}", " }"]).filter(|_| tail(before, 32).contains('{'));
+            mark.rest =
+                strip_phrase(rest, &["** ", "**\n", "**\r"]).or(after_brace).unwrap_or(rest);
         } else if let Some(rest) = strip_phrase(next, ADVERBS).filter(|it| !it.starts_with('.')) {
             mark.rest = rest;
         } else {
@@ -215,9 +247,13 @@ fn statement<'a>(before: &str, after: &'a str, weight: Weight) -> Option<Mark<'a
     }
 }
 
+fn without_praise(before: &str) -> Option<&str> {
+    strip_last_phrase(before.trim_end(), PRAISE)
+}
+
 /// "The best option is B", around the noun.
 fn praised<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
-    strip_last_phrase(before.trim_end(), PRAISE)?;
+    without_praise(before)?;
     statement(before, after.strip_prefix('s').unwrap_or(after), Weight::Plain)
 }
 
@@ -232,8 +268,9 @@ fn approved<'a>(text: &'a str, before: &str) -> Option<Mark<'a>> {
     let lead_in =
         letters.trim_end_matches(|c: char| c.is_ascii_uppercase() || matches!(c, '、' | '和'));
     let has_letters = lead_in.len() < letters.len() && !lead_in.ends_with(is_letter);
-    has_letters
-        .then(|| Mark::new(Form::Statement, Weight::Tentative, lead_in, &text[lead_in.len()..]))
+    let is_one_of_two = strip_last_phrase(lead_in.trim_end_matches([' ', '(', '*']), OR).is_some();
+    (has_letters && !is_one_of_two && !is_disbelieved(lead_in))
+        .then(|| Mark::new(Form::Approval, Weight::Tentative, lead_in, &text[lead_in.len()..]))
 }
 
 /// 答案是, 答: and 最终结果为, where `after` follows 答 or 结果.
@@ -253,7 +290,11 @@ fn chinese_choice<'a>(before: &str, after: &'a str) -> Option<Mark<'a>> {
     }
     let rest = after.trim_start_matches(['择', '擇', ':', ' ']);
     let rest = strip_phrase(rest, &["选项", "選項"]).unwrap_or(rest);
-    bare_letter(before, rest).filter(|_| strip_last_phrase(before, NEGATIONS).is_none())
+    // 有人会选A and 选A的同学 tell what others choose.
+    let is_of_others =
+        before.ends_with(['会', '易']) || rest.trim_start_matches(is_letter).starts_with('的');
+    let is_denied = strip_last_phrase(before, NEGATIONS).is_some();
+    bare_letter(before, rest).filter(|_| !is_of_others && !is_denied)
 }
 
 /// Chinese needs no verb before the letter of an option: 答案B.

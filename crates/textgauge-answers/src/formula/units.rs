@@ -64,18 +64,26 @@ impl Unit {
 }
 
 /// Words that multiply the number before them, with the power of ten.
-const MULTIPLIERS: [(&[&str], i64); 7] = [
+const MULTIPLIERS: [(&[&str], i64); 9] = [
     (&["trillion", "万亿"], 12),
     (&["billion"], 9),
     (&["亿", "億"], 8),
     (&["千万"], 7),
     (&["million", "百万"], 6),
     (&["万", "萬"], 4),
+    (&["hundred thousand"], 5),
     (&["thousand"], 3),
+    (&["hundred"], 2),
 ];
 
 /// The power of ten of the multiplier that `text` starts with, and what follows it.
 pub(super) fn strip_multiplier(text: &str) -> Option<(i64, &str)> {
+    // Before most other characters, 千 is the "kilo" of a unit.
+    let is_thousand =
+        |rest: &&str| !rest.starts_with(is_han) || rest.starts_with(['元', '人', '个']);
+    if let Some(rest) = text.strip_prefix('千').filter(is_thousand) {
+        return Some((3, rest));
+    }
     MULTIPLIERS.iter().find_map(|&(words, power)| Some((power, strip_phrase(text, words)?)))
 }
 

@@ -4,8 +4,8 @@ use super::Reading;
 use crate::answer::Answer;
 use crate::phrases::{AFTER_LETTER, AFTER_OPTION, BEFORE_LETTER, CHOOSING, NEGATIONS, OR, REASONS};
 use crate::scan::{
-    ends_clause, first_line, first_sentence, has_phrase, head, is_han, is_letter, last_line,
-    last_sentence, offset_in, split_while, strip_last_phrase, strip_phrase, tail, up_to,
+    ends_clause, first_line, first_sentence, has_phrase, head, is_disbelieved, is_han, is_letter,
+    last_line, last_sentence, offset_in, split_while, strip_last_phrase, strip_phrase, tail, up_to,
 };
 
 const OPENING_BRACKETS: [char; 5] = ['(', '[', '<', '【', '「'];
@@ -42,6 +42,25 @@ pub(super) fn after_its_text(text: &str) -> Option<Reading<'_>> {
     let is_label = before.ends_with(|c| c == ' ' || is_han(c));
     let is_firm = !has_phrase(before, NEGATIONS) && !has_phrase(before, OR);
     leading(&text[before.len()..]).filter(|_| is_label && is_firm)
+}
+
+/// Two or more options in order, each with its text, on the lines right after the one that `text`
+/// ends.
+pub(crate) fn options_on_lines(text: &str) -> Option<Reading<'_>> {
+    let mut rest = text.trim_start_matches([' ', '*', '\r']).strip_prefix('\n')?.trim_start();
+    let mut letters = 0_u32;
+    loop {
+        let start = rest.strip_prefix('\n').unwrap_or(rest).trim_start_matches([' ', '-']);
+        let line = first_line(start);
+        let letter = letters_of(split_while(skip_opening(line), is_letter).0);
+        let has_text = leading(line).is_some_and(|it| it.rest.contains(char::is_alphanumeric));
+        match letter {
+            Some(letter) if letter > letters && has_text && is_labelled(line) => letters |= letter,
+            _ => break,
+        }
+        rest = &start[line.len()..];
+    }
+    (letters.count_ones() > 1).then(|| Reading { answer: Answer::of_choices(letters), rest })
 }
 
 fn skip_opening(mut text: &str) -> &str {
@@ -101,6 +120,12 @@ pub(super) fn unmarked(text: &str) -> Option<&str> {
     concluding(text).or_else(|| opening_label(text)).or_else(|| closing_label(text))
 }
 
+/// Where `text` ends on a choice: in its last sentence, or as a letter alone on its last line.
+pub(crate) fn concluding_option(text: &str) -> Option<&str> {
+    let is_alone = |line: &&str| leading(line).is_some_and(|it| it.rest.len() <= 1);
+    concluding(text).or_else(|| closing_label(text).filter(is_alone))
+}
+
 /// The option that the last sentence chooses, as in "I think B" or "the closest is (A), 5 m".
 fn concluding(text: &str) -> Option<&str> {
     let body = text.trim_end_matches(['.', '。', '!', '*']);
@@ -112,7 +137,8 @@ fn concluding(text: &str) -> Option<&str> {
             strip_last_phrase(lead_in, CHOOSING).filter(|_| !before.ends_with(is_letter))?;
         let rest = leading(place)?.rest;
         let is_bracketed = up_to(place, rest).ends_with(')');
-        let is_denied = strip_last_phrase(subject.trim_end(), NEGATIONS).is_some();
+        let is_denied =
+            strip_last_phrase(subject.trim_end(), NEGATIONS).is_some() || is_disbelieved(subject);
         // A sentence that is cut short after "(B) is not" has chosen nothing.
         let is_finished = body.len() < text.len() || rest.is_empty();
         let is_chosen = !is_denied && is_finished && (ends_clause(rest) || is_bracketed);

@@ -4,9 +4,11 @@ use super::Reading;
 use super::numerals::strip_numeral;
 use super::prose::formula_len;
 use crate::answer::{Answer, Meaning};
-use crate::formula::{Formula, Letters, measure_len, spelling};
-use crate::phrases::{AND, OR};
-use crate::scan::{ends_clause, is_han, is_letter, split_while, strip_phrase};
+use crate::formula::{Formula, LONGEST, Letters, measure_len, spelling};
+use crate::phrases::{AND, CONDITIONS, MINUS, OR, RANGES};
+use crate::scan::{
+    ends_clause, first_sentence, head, is_han, is_letter, split_while, strip_phrase, up_to,
+};
 
 /// Measure words that may follow a Chinese numeral, beside the units.
 const COUNTERS: [char; 12] =
@@ -47,7 +49,7 @@ pub(super) fn leading(text: &str, letters: Letters) -> Option<Reading<'_>> {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || "*`\"“_~≈".contains(c));
     let len = formula_len(text);
     if len == 0 {
-        return leading_numeral(text);
+        return leading_numeral(text).or_else(|| after_minus(text, letters));
     }
     let (formula, after) = text.split_at(len);
     // A letter alone may be a word, as in "a multiple of 3".
@@ -67,6 +69,44 @@ pub(super) fn leading(text: &str, letters: Letters) -> Option<Reading<'_>> {
     Some(Reading { answer, rest: if has_unit { rest } else { without_noun(rest) } })
 }
 
+/// The answer after "the answer is", of which the first number may be only a part.
+pub(super) fn stated(text: &str, letters: Letters) -> Option<Reading<'_>> {
+    let first = leading(text, letters)?;
+    let next = first.rest.trim_start_matches(' ');
+    // "9 eggs × $2 = $18"
+    if strip_phrase(next, &["×", "x ", "* ", "+", "÷", "\\times"]).is_some()
+        && let Some(at) = first_sentence(head(next, LONGEST)).rfind('=')
+    {
+        return leading(&next[at + 1..], letters);
+    }
+    // "2 hours and 30 minutes" and "2 and a half" are not 2.
+    let more = strip_phrase(next, AND).map_or(next, str::trim_start);
+    let (digits, after) = split_while(more, |c| c.is_ascii_digit());
+    let adds_measure = !digits.is_empty()
+        && measure_len(after) > 0
+        && first.answer.text.ends_with(char::is_alphabetic);
+    let after_measure =
+        Some(&after[measure_len(after)..]).filter(|it| adds_measure && ends_clause(it));
+    match strip_phrase(next, &["and a half"]).or(after_measure) {
+        Some(rest) => {
+            let text = up_to(text, rest).trim();
+            Some(Reading {
+                answer: Answer { text: text.into(), meaning: Meaning::Unparsed(spelling(text)) },
+                rest,
+            })
+        }
+        None => Some(first),
+    }
+}
+
+/// A number in digits whose sign is a word: "negative 18".
+fn after_minus(text: &str, letters: Letters) -> Option<Reading<'_>> {
+    let unsigned =
+        strip_phrase(text, MINUS).filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))?;
+    let Reading { answer, rest } = leading(unsigned, letters)?;
+    Some(Reading { answer: enclosed(&format!("-{}", answer.text), letters)?, rest })
+}
+
 /// A number in words, if it is all that its clause says: "one of them" and 一个偶数 are no numbers.
 fn leading_numeral(text: &str) -> Option<Reading<'_>> {
     let (digits, after) = strip_numeral(text)?;
@@ -81,7 +121,7 @@ fn leading_numeral(text: &str) -> Option<Reading<'_>> {
 /// `rest` without the word that says what a number counts, as in "18 eggs" and 18个.
 fn without_noun(rest: &str) -> &str {
     let next = rest.trim_start_matches([' ', '*']);
-    if strip_phrase(next, AND).or_else(|| strip_phrase(next, OR)).is_some() {
+    if [AND, OR, RANGES, CONDITIONS].iter().any(|links| strip_phrase(next, links).is_some()) {
         return rest;
     }
     match next.strip_prefix(is_han) {

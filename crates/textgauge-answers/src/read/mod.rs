@@ -6,6 +6,7 @@ mod numerals;
 mod prose;
 mod words;
 
+pub(crate) use choices::{concluding_option, options_on_lines};
 pub(crate) use words::is_polar;
 
 use crate::answer::Answer;
@@ -28,10 +29,6 @@ pub(crate) struct Reading<'a> {
 }
 
 impl Reader {
-    pub(crate) fn reads_words(self) -> bool {
-        matches!(self, Self::Words | Self::YesOrNo)
-    }
-
     /// The answer that all of `text` is, as in a box. Options are read one by one instead.
     pub(crate) fn enclosed(self, text: &str) -> Option<Answer> {
         match self {
@@ -55,6 +52,7 @@ impl Reader {
     pub(crate) fn stated(self, text: &str) -> Option<Reading<'_>> {
         match self {
             Self::Choices => choices::leading(text).or_else(|| choices::after_its_text(text)),
+            Self::Formulas(letters) => formulas::stated(text, letters),
             _ => self.leading(text),
         }
     }

@@ -1,5 +1,6 @@
 //! Numbers in words, in English and Chinese.
 
+use crate::phrases::MINUS;
 use crate::scan::{is_letter, split_while, strip_phrase};
 
 const SMALL: [&str; 20] = [
@@ -32,7 +33,7 @@ pub(super) fn strip_numeral(text: &str) -> Option<(String, &str)> {
     if !text.starts_with(char::is_alphabetic) {
         return None;
     }
-    let unsigned = strip_phrase(text, &["minus ", "negative ", "负", "負"]);
+    let unsigned = strip_phrase(text, MINUS);
     let sign = if unsigned.is_some() { "-" } else { "" };
     let text = unsigned.unwrap_or(text);
     let (digits, rest) = english(text).or_else(|| chinese(text))?;

@@ -6,7 +6,7 @@ use crate::formula::{
     Commas, DEEPEST, LONGEST, Letters, is_name_in_formulas, is_superscript, literal_len,
     looks_like_variables,
 };
-use crate::phrases::NEGATIONS;
+use crate::phrases::{BOUNDS, NEGATIONS};
 use crate::scan::{
     ends_clause, head, is_letter, last_line, offset_in, split_at_closing_brace, split_while,
     strip_last_phrase, tail, up_to,
@@ -211,9 +211,12 @@ pub(super) fn last_formulas(text: &str, letters: Letters) -> Vec<&str> {
         let before = up_to(text, rest);
         let is_hyphen = first == '-' && !may_start_number(before);
         let len = if first == ' ' || is_hyphen { 0 } else { formula_len(rest) };
-        let is_denied = || strip_last_phrase(before.trim_end(), NEGATIONS).is_some();
+        let is_denied = || {
+            [NEGATIONS, BOUNDS].iter().any(|it| strip_last_phrase(before.trim_end(), it).is_some())
+        };
         if rest[..len].contains(is_sign) && !is_denied() {
-            starts.push(rest);
+            // "Minus" and 负 are left out, as within a sentence they also mean "less" and "lost".
+            starts.push(&text[strip_last_phrase(before, &["negative "]).unwrap_or(before).len()..]);
         }
         rest = match len {
             0 if is_letter(first) => after_word(rest),

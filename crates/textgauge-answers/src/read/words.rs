@@ -6,9 +6,11 @@ use textgauge_text::{Normalizer, punctuation};
 use super::Reading;
 use crate::answer::{Answer, Meaning};
 use crate::formula::LONGEST;
-use crate::phrases::{BEFORE_POLAR, OR, POLAR, REASONS, REMARKS};
+use crate::phrases::{
+    BEFORE_POLAR, NEGATIONS, OR, POLAR, POLAR_SYNONYMS, REASONS, REMARKS, SUMMING_UP,
+};
 use crate::scan::{
-    find_phrases, first_sentence, has_phrase, head, is_han, last_sentence, offset_in,
+    find_phrases, first_sentence, has_phrase, head, is_han, last_line, last_sentence, offset_in,
     strip_last_phrase, strip_phrase, tail, up_to,
 };
 
@@ -20,8 +22,11 @@ pub(crate) fn is_polar(words: &str) -> bool {
 }
 
 pub(super) fn enclosed(text: &str) -> Option<Answer> {
-    let text = text.trim_matches(|c: char| c.is_whitespace() || c == '*');
-    let words = normalized(text);
+    let text = text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '*' | '`'));
+    let mut words = normalized(text);
+    if let Some(synonyms) = POLAR_SYNONYMS.iter().find(|it| it.contains(&words.as_str())) {
+        words = synonyms[0].into();
+    }
     (!words.is_empty()).then(|| Answer { text: text.into(), meaning: Meaning::Words(words) })
 }
 
@@ -45,7 +50,7 @@ pub(super) fn leading(text: &str) -> Option<Reading<'_>> {
 pub(super) fn leading_polar(text: &str) -> Option<Reading<'_>> {
     let text = text.trim_start_matches([' ', '\n', '\r', '*', '"', '“']);
     let rest = strip_phrase(text, POLAR)?;
-    let next = rest.trim_start_matches([' ', '*', '"', '”']);
+    let next = rest.trim_start_matches([' ', '*', '"', '”', '`', '的']);
     let is_set_off = next.is_empty()
         || next.starts_with(['.', ',', ';', ':', '!', '\n', '\r', '。', '-', '—', '(']);
     let then = next.trim_start_matches([',', ' ', '(']);
@@ -54,16 +59,24 @@ pub(super) fn leading_polar(text: &str) -> Option<Reading<'_>> {
     (is_set_off && !takes_back).then_some(Reading { answer: enclosed(up_to(text, rest))?, rest })
 }
 
-/// A yes or a no that opens the response, or else ends the last sentence as its verdict.
+/// A yes or a no that sums up the response, opens it, ends its last sentence or opens its last line.
 pub(super) fn unmarked_polar(text: &str) -> Option<&str> {
-    let body = text.trim_end_matches(is_mark);
+    let body = text.trim_end_matches(is_mark).trim_end_matches('的');
     let sentence = last_sentence(tail(body, LONGEST));
+    let from = |part: &str| &text[offset_in(text, part)..];
+    let if_polar = |part: &str| Some(from(part)).filter(|it| leading_polar(it).is_some());
+    let summary =
+        strip_phrase(sentence.trim_start(), SUMMING_UP).map(|it| it.trim_start_matches([',', ':']));
     let concluding = strip_last_phrase(sentence, POLAR).filter(|before| {
-        let before = before.trim_end_matches([' ', '*', '"', ',', ':']);
-        before.is_empty() || strip_last_phrase(before, BEFORE_POLAR).is_some()
+        let before = before.trim_end_matches([' ', '*', '"', '`', ',', ':']);
+        let follows = |phrases| strip_last_phrase(before, phrases).is_some();
+        before.is_empty() || (follows(BEFORE_POLAR) || follows(SUMMING_UP)) && !follows(NEGATIONS)
     });
-    let opening = leading_polar(text).map(|_| text);
-    opening.or(concluding.map(|before| &text[offset_in(text, before) + before.len()..]))
+    summary
+        .and_then(if_polar)
+        .or_else(|| if_polar(text))
+        .or_else(|| concluding.map(|before| from(&sentence[before.len()..])))
+        .or_else(|| if_polar(last_line(body)))
 }
 
 fn is_mark(c: char) -> bool {

@@ -16,10 +16,18 @@ impl<'a> Lexer<'a> {
         match escaped {
             '{' => self.symbol('⦃'),
             '}' => self.symbol('⦄'),
-            '\\' => self.symbol('¶'),
+            '\\' => self.end_row(),
             ',' | ';' | ':' | '!' | '(' | ')' | '[' | ']' => {}
             _ => self.symbol(escaped),
         }
+    }
+
+    /// The end of a matrix's row, which may ask for more space: `\\[4pt]`.
+    fn end_row(&mut self) {
+        let spacing = self.rest.strip_prefix('[').and_then(|it| it.split_once(']'));
+        let is_length = |it: &str| ["pt", "ex", "em", "mm"].iter().any(|unit| it.ends_with(unit));
+        self.rest = spacing.filter(|(it, _)| is_length(it)).map_or(self.rest, |(_, rest)| rest);
+        self.symbol('¶');
     }
 
     /// A command, or a name that means the same without a backslash.
@@ -27,7 +35,7 @@ impl<'a> Lexer<'a> {
         let token = match name {
             "frac" | "dfrac" | "tfrac" | "cfrac" => Token::Fraction,
             "binom" | "dbinom" | "tbinom" => Token::Binomial,
-            "color" | "textcolor" => {
+            "color" | "textcolor" | "hspace" => {
                 self.rest = self.rest.split_once('}').map_or(self.rest, |(_, rest)| rest);
                 return;
             }
@@ -36,11 +44,13 @@ impl<'a> Lexer<'a> {
                 self.skip('.');
                 return;
             }
-            "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl" | "Bigr"
-            | "displaystyle" | "textstyle" | "quad" | "qquad" | "mathbf" | "boldsymbol" | "bm"
-            | "mathit" | "bf" | "rm" | "vec" | "boxed" | "fbox" | "underline" => return,
-            "text" | "textbf" | "textit" | "textrm" | "textnormal" | "mbox" | "mathrm"
-            | "operatorname" => return self.begin_prose(),
+            "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl" | "Bigr" | "biggl"
+            | "biggr" | "Biggl" | "Biggr" | "large" | "Large" | "LARGE" | "huge" | "Huge"
+            | "mathsf" | "displaystyle" | "textstyle" | "quad" | "qquad" | "mathbf"
+            | "boldsymbol" | "bm" | "mathit" | "bf" | "rm" | "vec" | "boxed" | "fbox"
+            | "underline" => return,
+            "text" | "textbf" | "textit" | "texttt" | "textrm" | "textnormal" | "mbox"
+            | "mathrm" | "operatorname" => return self.begin_prose(),
             "mathbb" if self.rest.starts_with("{R}") => {
                 return self.push(Token::Symbol('ℝ'), &self.rest[3..]);
             }
