@@ -1,7 +1,7 @@
 //! Cuts one long hypothesis into the segments of its reference.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use textgauge_core::{Error, MAX_SEGMENT_BYTES, Result};
 use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens, is_space};
@@ -14,6 +14,11 @@ use crate::symbols::Scratch;
 /// How many words a cut may move to reach a punctuation mark. This also bounds the time for one cut.
 const FURTHEST_MOVE: usize = 50;
 
+/// How far a closing bracket is looked for, in characters. This keeps the time linear.
+const LONGEST_ASIDE: usize = 400;
+
+const BRACKETS: [(char, char); 5] =
+    [('(', ')'), ('[', ']'), ('<', '>'), ('（', '）'), ('［', '］')];
 const SENTENCE_ENDS: [char; 13] =
     ['.', '?', '!', '…', '。', '？', '！', '．', '।', '؟', '۔', '።', '။'];
 const CLAUSE_ENDS: [char; 9] = [',', ';', ':', '，', '、', '；', '：', '،', '؛'];
@@ -38,8 +43,9 @@ pub fn resegment<'a>(hypothesis: &'a str, references: &[impl AsRef<str>]) -> Res
     resegment_by(hypothesis, references, str::to_owned)
 }
 
-/// As [`resegment`], where each word is compared as `clean` spells it. A word of which that leaves
-/// nothing costs nothing, and stays with the word before it.
+/// As [`resegment`], where each word is compared as the words that `clean` makes of it. A word, or
+/// an aside in brackets, of which that leaves nothing costs nothing, and stays whole with the word
+/// before it.
 ///
 /// # Errors
 /// If there is no reference, or the texts are past the limits of an alignment.
@@ -81,7 +87,7 @@ pub fn resegment_by<'a>(
 struct Words {
     /// The form in which each is compared.
     keys: Vec<String>,
-    /// Where each starts in its text.
+    /// Where each starts in its text. Those that cleaning made of one word share its start.
     starts: Vec<usize>,
 }
 
@@ -96,16 +102,39 @@ impl Words {
         Error::check_limit("the number of bytes in a text", text.len(), MAX_SEGMENT_BYTES)?;
         Tokenizer::Mixed.split(text, tokens);
         let mut buffer = String::new();
+        let mut parts = Tokens::default();
+        let mut aside_end = 0;
         for span in tokens.spans() {
-            let cleaned = clean(&text[span.clone()]);
-            let key = CASE_BLIND.apply(cleaned.trim(), &mut buffer);
-            if !key.is_empty() {
-                self.keys.push(key.into());
+            let mut word = span.clone();
+            if word.start < aside_end {
+                continue;
+            }
+            if let Some(aside) = aside_from(text, span.clone())
+                && clean(&text[aside.clone()]).trim().is_empty()
+            {
+                word.end = aside.start;
+                aside_end = aside.end;
+            }
+            let cleaned = clean(&text[word]);
+            Tokenizer::Mixed.split(&cleaned, &mut parts);
+            for part in parts.spans() {
+                self.keys.push(CASE_BLIND.apply(&cleaned[part.clone()], &mut buffer).into());
                 self.starts.push(span.start);
             }
         }
         Ok(())
     }
+}
+
+/// The bytes of `text` from a bracket in its `word` to the closing one, if that is in a later word.
+fn aside_from(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    let opening =
+        |(at, c)| BRACKETS.iter().find(|pair| pair.0 == c).map(|&(_, closer)| (at, closer));
+    let (at, closer) = text[word.clone()].char_indices().rev().find_map(opening)?;
+    let start = word.start + at;
+    let (len, _) = text[start..].char_indices().take(LONGEST_ASIDE).find(|&(_, c)| c == closer)?;
+    let end = start + len + closer.len_utf8();
+    (end > word.end).then_some(start..end)
 }
 
 /// How many words of each side lie before some point of the alignment.

@@ -35,7 +35,7 @@ mod write;
 pub use cell::Cell;
 pub use chat::{MESSAGE_MEMBERS, assistant_text, is_conversation};
 pub use columns::{ColumnFiles, Demand, Fields, Paired, are_tags, pair_by_key};
-pub use corpus::{Chunk, Corpus, Coverage, Cutter, are_parts_of_one_text};
+pub use corpus::{Chunk, Cleaner, Corpus, Coverage, Cutter, are_parts_of_one_text};
 pub use external::ExternalField;
 pub use fields::Wanted;
 pub use format::Format;

@@ -33,3 +33,13 @@ def test_systems_are_picked_from_a_test_set() -> None:
     tuned = tg.read(SAMPLES / "text/wmt.xml", systems="tuned")
     report = tg.score_files("bleu", SAMPLES / "text/wmt.xml", systems=["tuned"])
     assert report["bleu"].score == tg.bleu(*tuned).score
+
+
+def test_resegment_cuts_as_the_pieces_will_be_cleaned():
+    refs = ["a b", "c d"]
+    assert tg.resegment("a [very loud noise] d", refs, clean="speech") == [
+        "a [very loud noise]",
+        "d",
+    ]
+    assert tg.resegment("a x d", refs, replace={"x": "c"}) == ["a", "x d"]
+    assert tg.resegment(["<think>c</think> a b", "<think>a</think> c d"], refs) == refs

@@ -193,9 +193,14 @@ impl Cleaning {
         }
     }
 
+    /// `text` as it is before any steps.
+    pub(crate) fn without_residue<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.removes_residue() { remove_residue(text).0 } else { text.into() }
+    }
+
     /// One text as a metric would see it.
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let text = if self.removes_residue() { remove_residue(text).0 } else { text.into() };
+        let text = self.without_residue(text);
         let changed = self.recipe().and_then(|it| it.run_on_reference(&text, &mut |_| ()));
         changed.map_or(text, Cow::Owned)
     }

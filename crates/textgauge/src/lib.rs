@@ -51,7 +51,7 @@ pub use gates::{Gates, InPercent, Thresholds};
 pub use measured::{Measured, measured, unmeasured};
 pub use mistakes::Mistake;
 pub use pairwise::{pairwise, pairwise_score, pairwise_warnings};
-pub use recordings::open_corpus;
+pub use recordings::{open_corpus, resegment};
 pub use scorer::{SavedScorer, Scorer};
 pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};

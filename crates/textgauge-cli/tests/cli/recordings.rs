@@ -54,8 +54,39 @@ fn the_segments_of_an_stm_file_keep_their_speakers() {
 
 #[test]
 fn reasoning_is_not_cut_into_the_segments() {
-    let folder = Folder::with(&[("hyp", "<think>a b c</think> a b c d\n"), ("ref", "a b\nc d\n")]);
-    assert_close(&first(folder.json("wer hyp -r ref --resegment"))["score"], 0.0);
+    for hyp in ["<think>a b c</think> a x c d\n", "[THINK]a b c[/THINK] a x c d\n"] {
+        let folder = Folder::with(&[("hyp", hyp), ("ref", "a b\nc d\n")]);
+        assert_close(&first(folder.json("wer hyp -r ref --resegment"))["score"], 0.25);
+    }
+}
+
+#[test]
+fn each_text_loses_its_residue_before_it_is_joined() {
+    let folder = Folder::with(&[
+        ("hyp", "u-1 <think>hm</think> a b</s>\nu-2 <think>so</think> c d</s>\n"),
+        ("ref", "u-1 <s> a b </s>\nu-2 <s> c d </s>\n"),
+    ]);
+    let line = "wer hyp -r ref --format kaldi --join-by id:^(u)";
+    assert_close(&first(folder.json(line))["score"], 0.0);
+    assert_close(&first(folder.json(&format!("{line} --resegment")))["score"], 0.0);
+    assert!(folder.run(line).out.contains("hyp: cleaning changed 2 texts"));
+    assert_close(&first(folder.json(&format!("{line} --clean none")))["score"], 0.75);
+}
+
+#[test]
+fn no_cut_parts_an_aside_that_cleaning_removes() {
+    let folder = Folder::with(&[("hyp", "a [very loud noise] d\n"), ("ref", "a b\nc d\n")]);
+    for step in ["speech", "whisper-english"] {
+        let report = folder.json(&format!("wer hyp -r ref --resegment --clean {step}"));
+        assert_close(&first(report)["score"], 0.5);
+    }
+}
+
+#[test]
+fn a_word_that_cleaning_parts_is_aligned_as_its_parts() {
+    let folder = Folder::with(&[("hyp", "好 135 对\n"), ("ref", "好吧你说\n一百三十五对\n")]);
+    let report = folder.json("cer hyp -r ref --resegment --clean chinese --per-segment");
+    assert_eq!(first(report)["per_segment"], json!([0.75, 0.0]));
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub use self::coverage::Coverage;
 pub use self::first_look::are_parts_of_one_text;
 pub(crate) use self::names::SIDE_HEADINGS;
 pub(crate) use self::names::is_total;
-pub use self::recordings::Cutter;
+pub use self::recordings::{Cleaner, Cutter};
 
 /// The segments of some hypothesis and reference files, as an iterator over [`Chunk`]s.
 ///
@@ -79,13 +79,14 @@ impl Corpus {
         references: &[PathBuf],
         options: &ReadOptions,
     ) -> Result<Self> {
-        Self::open_cutting(hypotheses, references, options, &|_, _| {
+        Self::open_cutting(hypotheses, references, options, &|text| text.into(), &|_, _| {
             Err(Error::option("resegment", "needs a way to cut, which open_cutting takes"))
         })
     }
 
-    /// As [`open`](Self::open), with the `cutter` that [`ReadOptions::resegment`] needs. The
-    /// function `open_corpus` of the crate textgauge supplies one.
+    /// As [`open`](Self::open), with a `cleaner` for texts that are about to be joined or cut, and
+    /// the `cutter` that [`ReadOptions::resegment`] needs. The function `open_corpus` of the crate
+    /// textgauge supplies both.
     ///
     /// # Errors
     /// As `open`, and those of `cutter`.
@@ -93,13 +94,14 @@ impl Corpus {
         hypotheses: &[PathBuf],
         references: &[PathBuf],
         options: &ReadOptions,
+        cleaner: &Cleaner,
         cutter: &Cutter,
     ) -> Result<Self> {
         let carries_references = references.is_empty() && !options.without_references;
         let mut sources = open_sources(hypotheses, references, carries_references, options)?;
         let carries_references =
             carries_references && sources.iter().all(|file| !file.columns.references.is_empty());
-        let joining = Joining::prepare(&mut sources, options, cutter)?;
+        let joining = Joining::prepare(&mut sources, options, cleaner, cutter)?;
         let pairs_records = joining.is_none();
         let has_ids =
             !options.by_position && sources.iter().all(|source| source.columns.id.is_some());

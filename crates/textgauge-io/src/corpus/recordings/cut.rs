@@ -8,7 +8,6 @@ use super::whole::joined;
 use crate::corpus::chunk::Layout;
 use crate::corpus::join::Loaded;
 use crate::corpus::part::{Entry, Span};
-use crate::corpus::values::after_thinking;
 use crate::join::ABSENT;
 use crate::message::counted;
 use crate::{Missing, ReadOptions, quoted};
@@ -96,7 +95,8 @@ fn add_pieces(
 ) -> Result<Vec<usize>> {
     let part = &mut file.part;
     let whole = joined(part, members, missing);
-    let pieces = part.get(whole.hypothesis).map(|text| cut(text, segments, cutter)).transpose();
+    let references = Vec::from_iter(segments.iter().map(|segment| segment.reference.as_str()));
+    let pieces = part.get(whole.hypothesis).map(|text| cutter(text, &references)).transpose();
     let pieces = pieces.map_err(|error| file.source.records.error(whole.line, error))?;
     let pieces = pieces.unwrap_or_default();
     let first = part.entries.len();
@@ -113,15 +113,4 @@ fn add_pieces(
         part.entries.push(Entry { line, id, hypothesis, samples: 0..0, ..rest });
     }
     Ok((first..part.entries.len()).collect())
-}
-
-/// A model's reasoning stays whole before the first piece, where cleaning will find it.
-fn cut(hypothesis: &str, segments: &[Segment], cutter: &Cutter) -> Result<Vec<String>> {
-    let answer = after_thinking(hypothesis).unwrap_or(hypothesis);
-    let references = Vec::from_iter(segments.iter().map(|segment| segment.reference.as_str()));
-    let mut pieces = cutter(answer, &references)?;
-    if let Some(first) = pieces.first_mut() {
-        first.insert_str(0, &hypothesis[..hypothesis.len() - answer.len()]);
-    }
-    Ok(pieces)
 }

@@ -5,6 +5,7 @@
 
 mod assign;
 mod cut;
+mod residue;
 mod whole;
 
 use textgauge_core::{Error, Result, Warning, warning};
@@ -17,10 +18,12 @@ use crate::message::counted;
 use crate::{Format, ReadOptions, Selector};
 
 pub use self::cut::Cutter;
+pub use self::residue::Cleaner;
 
 /// How the files of a corpus are joined.
 pub(super) struct Joining<'a> {
     selector: Option<Selector>,
+    cleaner: &'a Cleaner<'a>,
     cutter: Option<&'a Cutter<'a>>,
     warnings: Vec<Warning>,
 }
@@ -30,6 +33,7 @@ impl<'a> Joining<'a> {
     pub(super) fn prepare(
         sources: &mut [Source],
         options: &ReadOptions,
+        cleaner: &'a Cleaner<'a>,
         cutter: &'a Cutter<'a>,
     ) -> Result<Option<Self>> {
         let is_timed = sources.iter().any(|source| source.records.format().is_timed());
@@ -48,7 +52,7 @@ impl<'a> Joining<'a> {
             }
         }
         let warnings = leave_out_ignored(sources);
-        Ok(Some(Self { selector, cutter: options.resegment.then_some(cutter), warnings }))
+        Ok(Some(Self { selector, cleaner, cutter: options.resegment.then_some(cutter), warnings }))
     }
 
     pub(super) fn pair(
@@ -62,7 +66,14 @@ impl<'a> Joining<'a> {
         }
         files.iter().try_for_each(refuse_samples)?;
         let recordings = Recordings::find(&files, layout, self.selector.as_ref(), options)?;
-        let nulls = whole::notes_on_nulls(&files, options.missing);
+        let mut notes = whole::notes_on_nulls(&files, options.missing);
+        for file in &mut files {
+            let stays_whole =
+                self.cutter.is_none() && file.part.entries.len() <= recordings.names.len();
+            if !stays_whole {
+                notes.extend(residue::remove(file, self.cleaner));
+            }
+        }
         let rows = match self.cutter {
             Some(cutter) => cut::rows(&mut files, &recordings, layout, options, cutter)?,
             None => whole::rows(&mut files, &recordings, options)?,
@@ -77,7 +88,7 @@ impl<'a> Joining<'a> {
             None => format!("the texts were joined into {count}, each scored as one segment"),
         };
         let mut joined = Joined::of_rows(files, rows, layout, options.missing)?;
-        joined.notes.extend(nulls.into_iter().chain([note]));
+        joined.notes.extend(notes.into_iter().chain([note]));
         joined.warnings = [self.warnings, recordings.warnings].concat();
         Ok(joined)
     }

@@ -7,7 +7,7 @@ from typing_extensions import Unpack
 
 from .._metrics.distance import DistanceOptions
 from .._metrics.search import SearchOptions
-from . import References, Texts
+from . import Names, References, Replacements, Texts
 
 Symbols: TypeAlias = str | Iterable[Hashable]
 Step: TypeAlias = tuple[Literal["match", "substitute", "delete", "insert"], Any, Any]
@@ -109,4 +109,6 @@ class Dictionary:
     ) -> list[list[Suggestion]]: ...
     def __len__(self) -> int: ...
 
-def resegment(hyp: Texts, refs: References) -> list[str]: ...
+def resegment(
+    hyp: Texts, refs: References, *, clean: Names | None = None, replace: Replacements | None = None
+) -> list[str]: ...
