@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Batch, BlankReferences, Config, Control, Details, Error, Fixed, Inputs, Metric, Result,
+    Batch, BlankReferences, Config, Control, Details, Error, Fixed, Inputs, Metric, Need, Result,
     ScoreKind, Segment, Signature, TextMetric, Warning, details, impl_stats, select_inputs,
     warning,
 };
@@ -67,9 +67,11 @@ pub struct LearnedStats {
     segments: u64,
     /// How many have a text of which a part was left out.
     cut: u64,
+    /// How many have a blank source, under a metric that takes one.
+    blank_sources: u64,
 }
 
-impl_stats!(LearnedStats { sum, segments, cut });
+impl_stats!(LearnedStats { sum, segments, cut, blank_sources });
 
 /// A segment's inputs, and the verdicts on the segments around it.
 #[derive(Default)]
@@ -147,15 +149,25 @@ impl<C: LearnedConfig> Metric for Learned<C> {
         details! { "cut_segments": stats.cut }
     }
 
-    fn warnings(&self, LearnedStats { segments, cut, .. }: &LearnedStats) -> Vec<Warning> {
+    fn warnings(&self, stats: &LearnedStats) -> Vec<Warning> {
+        let LearnedStats { segments, cut, blank_sources, .. } = *stats;
         let name = C::NAME;
-        let warning = || {
+        let blank = || {
+            warning!(
+                Input,
+                "{blank_sources} of {segments} segments have a blank source, so their {name} means nothing"
+            )
+        };
+        let truncation = || {
             warning!(
                 Truncation,
                 "{cut} of {segments} segments have a text that is longer than {name} takes; its end did not count"
             )
         };
-        Vec::from_iter((*cut > 0).then(warning))
+        [(cut > 0).then(truncation), (blank_sources > 0).then(blank)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
@@ -179,7 +191,13 @@ impl<C: LearnedConfig> TextMetric for Learned<C> {
             Some(&verdict) => verdict,
             None => self.verdicts(&[case], 0)?[0],
         };
-        Ok(LearnedStats { sum: verdict.score.into(), segments: 1, cut: verdict.is_cut.into() })
+        let lacks_source = C::INPUTS.source == Need::Required && case.source.trim().is_empty();
+        Ok(LearnedStats {
+            sum: verdict.score.into(),
+            segments: 1,
+            cut: verdict.is_cut.into(),
+            blank_sources: lacks_source.into(),
+        })
     }
 
     fn blank_references(&self) -> BlankReferences {

@@ -200,6 +200,15 @@ fn a_cut_text_is_counted() {
     assert!(found.warnings[0].to_string().contains("1 of 2 segments"));
 }
 
+#[test]
+fn a_blank_source_gets_a_warning_where_one_is_taken() {
+    let (_folder, name) = saved(&tiny::model("bert"));
+    let segments: [&[&str]; 2] = [&[" ", "a", "a"], &["b", "a", "a"]];
+    let found = score(&consistency(&name), &segments, Threads::ONE).unwrap();
+    assert!(found.warnings[0].to_string().contains("1 of 2 segments have a blank source"));
+    assert!(score(&embedding(&name), &segments, Threads::ONE).unwrap().warnings.is_empty());
+}
+
 thread_local! {
     /// What the watcher last heard on this thread, and from how many tokens on it stops the work.
     static TOKENS: Cell<(u64, u64)> = const { Cell::new((0, u64::MAX)) };
