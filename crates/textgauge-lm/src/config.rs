@@ -161,7 +161,7 @@ pub struct PerplexityConfig {
 
 impl Config for PerplexityConfig {
     const NAME: &'static str = "perplexity";
-    const REVISION: u32 = 1;
+    const REVISION: u32 = 2;
     const PRESETS: &'static [Preset<Self>] = &[];
     const SYSTEM_FIELDS: &'static [&'static str] = &["model"];
 }
