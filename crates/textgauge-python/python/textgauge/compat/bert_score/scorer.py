@@ -77,7 +77,7 @@ class BERTScorer(StandIn):
     def compute_idf(self, sents: Sequence[str]) -> None:
         """Counts the weights of tokens in these texts."""
         folder = tempfile.TemporaryDirectory()
-        tg.fit("bertscore", sents, path=_table_in(folder), idf=True, **self._options)
+        tg.fit("bertscore", sents, path=_table_in(folder), **self._options)
         self._folder = folder
 
     def score(
@@ -99,9 +99,11 @@ class BERTScorer(StandIn):
 
     def _arrays(self, cands: Sequence[str], refs: References) -> list[Any]:
         """Without counted weights, `idf` takes those of `refs`."""
-        options: dict[str, Any] = {**self._options, "idf": self._idf, "baseline": self._baseline}
+        options = {**self._options, "baseline": self._baseline}
         if self._idf and self._folder:
             options["table"] = _table_in(self._folder)
+        else:
+            options["idf"] = self._idf
         scores = tg.score(
             cands,
             refs,
