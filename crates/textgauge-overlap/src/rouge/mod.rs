@@ -93,7 +93,10 @@ impl_stats!(RougeStats { sums, segments, misread, wordless, left_out });
 impl RougeStats {
     /// The mean `measure` of the type at the position `score`.
     pub fn mean(&self, score: usize, measure: RougeMeasure) -> f64 {
-        self.sums.at(3 * score + measure as usize).to_f64() / self.segments.max(1) as f64
+        if self.segments == 0 && self.left_out > 0 {
+            return 0.0;
+        }
+        self.sums.at(3 * score + measure as usize).to_f64() / self.segments as f64
     }
 }
 
