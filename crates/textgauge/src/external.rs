@@ -207,6 +207,7 @@ impl ExternalScores {
         fields.iter().map(build).collect::<Result<_>>().map(Self)
     }
 
+    #[cfg(feature = "report")]
     pub(crate) fn metrics(&self) -> impl Iterator<Item = &External> + Clone {
         self.0.iter().map(|metric| &**metric)
     }
@@ -225,6 +226,7 @@ impl ExternalScores {
 }
 
 /// Refuses two scores of one name, which results and gates could not tell apart.
+#[cfg(feature = "report")]
 pub(crate) fn check_names<'a>(
     own: impl Iterator<Item = &'a ScoreKind>,
     external: &'a [ExternalField],

@@ -12,7 +12,7 @@ use textgauge_neural::{
     TextConfig, Threads, watch_encoding,
 };
 
-use crate::{assert_close, assert_refused, saved, text, threads, tiny};
+use crate::{ENCODERS, assert_close, assert_refused, saved, sentence_modules, text, threads, tiny};
 
 fn reference() -> Value {
     serde_json::from_str(include_str!("learned.json")).unwrap()
@@ -129,7 +129,7 @@ fn a_pickle_that_names_a_function_does_not_call_it() {
 #[test]
 fn embeddings_agree_through_every_module() {
     let (folder, name) = saved(&tiny::model("mpnet"));
-    tiny::add_sentence_modules(folder.path());
+    sentence_modules::add(folder.path());
     assert_close(
         "embedding",
         &segment_scores(&embedding(&name)),
@@ -165,7 +165,7 @@ fn a_model_of_only_a_word_list_and_a_pickle_agrees() {
 
 #[test]
 fn classifiers_agree() {
-    for kind in tiny::ENCODERS {
+    for kind in ENCODERS {
         let (_folder, name) = saved(&tiny::model(kind));
         let config = ConsistencyConfig {
             chunks: Chunks::Paragraphs,

@@ -4,6 +4,7 @@ mod bertscore;
 mod language_model;
 mod learned;
 mod loading;
+mod sentence_modules;
 mod tiny;
 mod transformers;
 
@@ -15,6 +16,9 @@ use textgauge_neural::{
     BertScoreConfig, BertScoreMeasure, References, Result, Scores, TextConfig, Threads,
     TransformerConfig,
 };
+
+const ENCODERS: [&str; 5] = ["bert", "distilbert", "mpnet", "roberta", "xlm-roberta"];
+const DECODERS: [&str; 4] = ["gpt2", "llama", "qwen2", "qwen3"];
 
 /// The folder, which lives as long as its guard, and its name.
 fn saved(model: &tiny::Tiny) -> (TempDir, String) {

@@ -3,7 +3,10 @@
 use serde_json::Value;
 use textgauge_neural::{BertScoreConfig, TransformerConfig};
 
-use crate::{assert_close, decoder, encoder, log_probabilities, prf, saved, tiny};
+use crate::{
+    DECODERS, ENCODERS, assert_close, decoder, encoder, log_probabilities, prf, saved,
+    sentence_modules, tiny,
+};
 
 fn reference() -> Value {
     serde_json::from_str(include_str!("transformers.json")).unwrap()
@@ -12,7 +15,7 @@ fn reference() -> Value {
 #[test]
 fn encoders_agree() {
     let reference = reference();
-    for kind in tiny::ENCODERS {
+    for kind in ENCODERS {
         let (_folder, model) = saved(&tiny::model(kind));
         let mut found = Vec::new();
         for pair in reference["pairs"].as_array().unwrap() {
@@ -28,7 +31,7 @@ fn encoders_agree() {
 #[test]
 fn decoders_agree() {
     let reference = reference();
-    for kind in tiny::DECODERS {
+    for kind in DECODERS {
         let (_folder, model) = saved(&tiny::model(kind));
         let config = TransformerConfig { stride: Some(100), eos: true, ..decoder(&model) };
         let values = log_probabilities(&config, reference["text"].as_str().unwrap()).unwrap();
@@ -42,11 +45,11 @@ fn decoders_agree() {
 #[ignore = "writes the models for the scripts that make the reference values"]
 fn write_models() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
-    for kind in tiny::ENCODERS.into_iter().chain(tiny::DECODERS) {
+    for kind in ENCODERS.into_iter().chain(DECODERS) {
         tiny::model(kind).write(&folder.join(kind));
     }
     tiny::of_width("xlm-roberta", 6).write(&folder.join("comet-encoder"));
     tiny::of_width("bert", 6).write(&folder.join("narrow-bert"));
     tiny::model("mpnet").write(&folder.join("sentences"));
-    tiny::add_sentence_modules(&folder.join("sentences"));
+    sentence_modules::add(&folder.join("sentences"));
 }
