@@ -32,10 +32,12 @@ def textgauge() -> None:
     options = {"model": folder, "threads": int(threads), "clean": "none"}
 
     def call() -> list[float]:
-        if len(systems) == 1:
-            return [tg.comet(systems[names[0]], refs, sources=sources, **options).score]
-        compared = tg.compare(systems, refs, ["comet"], sources=sources, **options)
-        return [compared[name]["comet"].score for name in names]
+        first, *others = systems.values()
+        if not others:
+            return [tg.comet(first, refs, sources=sources, **options).score]
+        candidates = dict(enumerate(others))
+        compared = tg.compare(first, candidates, refs, ["comet"], sources=sources, **options)
+        return [scores["comet"].score for _, scores in compared.items()]
 
     tg.comet("Load", "the", sources="model.", **options)
     report(call, list)
