@@ -92,7 +92,8 @@ impl Segments<'_> {
     }
 }
 
-/// Sees systems' segments, all at once or chunk by chunk, and adds [`Findings`] to their scores.
+/// Sees systems' segments, all at once or chunk by chunk, and adds
+/// [`Findings`](crate::Findings) to their scores.
 /// Its memory does not grow with the number of segments.
 ///
 /// ```
