@@ -55,7 +55,10 @@ fn marks_in<S: Simd>(simd: S, window: &[u8; WINDOW]) -> mask8x64<S> {
     // Brackets are common in prose, but not as in `[SEP]`, `[e~[` or `[|endofturn|]`.
     let like_token =
         (third - b'A').simd_le(b'Z' - b'A') | third.simd_eq(b'~') | second.simd_eq(b'|');
-    let ascii = first.simd_eq(b'<') | first.simd_eq(b'@') | first.simd_eq(b'[') & like_token;
+    // A tag goes on with a letter, a bar or a slash, unlike `x < 3` or GSM8K's `<<2+2=4>>`.
+    let like_tag = second.simd_ge(b'A') | second.simd_eq(b'/');
+    let ascii =
+        first.simd_eq(b'<') & like_tag | first.simd_eq(b'@') | first.simd_eq(b'[') & like_token;
     let soft_hyphen = first.simd_eq(0xC2) & second.simd_eq(0xAD);
     let arabic_letter_mark = first.simd_eq(0xD8) & second.simd_eq(0x9C);
     let byte_order_mark = first.simd_eq(0xEF) & second.simd_eq(0xBB);
@@ -73,7 +76,8 @@ mod tests {
     #[test]
     fn every_listed_mark_is_found_at_every_place() {
         let of_reasoning = reasoning::MARKS.iter().flat_map(|marks| [marks.open, marks.close]);
-        let others = ["@@", "▁", "\u{AD}", "\u{61C}", "\u{200B}", "\u{FEFF}"];
+        let others =
+            ["<|0.5|>", "<｜end｜>", "@@", "▁", "\u{AD}", "\u{61C}", "\u{200B}", "\u{FEFF}"];
         for mark in of_reasoning.chain(control::AT_ENDS.iter().copied()).chain(others) {
             for (before, after) in (0..2 * WINDOW).flat_map(|at| [(at, 0), (at, 1), (at, STEP)]) {
                 let text = format!("{}{mark}{}", "x".repeat(before), "x".repeat(after));
