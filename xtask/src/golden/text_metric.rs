@@ -78,10 +78,14 @@ impl TextInput {
 
 pub(super) fn run(fixture: &Fixture) -> Result<Value> {
     let input: TextInput = fixture.input()?;
+    let mut options = fixture.options.clone();
+    if let Some(Value::String(file)) = options.get_mut("keywords") {
+        *file = fixture.path(file).display().to_string();
+    }
     let settings = Settings {
         metrics: vec![fixture.metric.clone()],
         presets: fixture.preset.iter().cloned().collect(),
-        options: [(registry::find(&fixture.metric)?.name, fixture.options.clone())].into(),
+        options: [(registry::find(&fixture.metric)?.name, options)].into(),
         cleaning: Cleaning::named(&fixture.clean)?,
         ..Default::default()
     };
