@@ -100,7 +100,8 @@ def test_a_loop_of_calls_does_not_grow_the_process():
                 tg.chrf(f"Straße {n}", [f"Gasse {n}"], beta=1).details
             with open("/proc/self/statm") as file:
                 return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-        before = resident_after(1000)
+        # The same calls come first, so that the pages of code that they need are loaded.
+        before = resident_after(20_000)
         print(resident_after(20_000) - before)
     """
     # The smallest leak, 16 bytes a call, would be 320,000.

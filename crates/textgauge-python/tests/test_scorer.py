@@ -116,8 +116,9 @@ def test_scattered_repeats_of_a_reference_keep_their_places(name):
     for pair in zip(HYPS, refs, strict=True):
         scorer.update(*pair)
     assert getattr(tg, name)(HYPS, refs, per_segment=True) == scorer.result()
-    with pytest.raises(ValueError, match="index 1: there is no reference"):
-        tg.score(HYPS, ["a", None] * 6, name, per_segment=True)
+    if name != "health":  # It needs no references.
+        with pytest.raises(ValueError, match="index 1: there is no reference"):
+            tg.score(HYPS, ["a", None] * 6, name, per_segment=True)
 
 
 @each_metric
