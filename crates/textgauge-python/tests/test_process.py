@@ -99,9 +99,10 @@ def test_a_loop_of_calls_does_not_grow_the_process():
             for n in range(calls):
                 tg.chrf(f"Straße {n}", [f"Gasse {n}"], beta=1).details
             with open("/proc/self/statm") as file:
-                return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-        # The same calls come first, so that the pages of code that they need are loaded.
-        before = resident_after(20_000)
+                resident, of_files = map(int, file.read().split()[1:3])
+            # Pages of code are loaded as they are first run, and are no leak.
+            return (resident - of_files) * os.sysconf("SC_PAGE_SIZE")
+        before = resident_after(1000)
         print(resident_after(20_000) - before)
     """
     # The smallest leak, 16 bytes a call, would be 320,000.
