@@ -5,7 +5,6 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use prefetch_index::prefetch_index;
 use textgauge_core::{Error, Result, files};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -109,59 +108,30 @@ impl Lexicon {
         if is_sound { Ok(lexicon) } else { Err(damaged(path)) }
     }
 
-    /// Shows `visit` the bytes and the readings of each word in `text`, the shorter ones first.
-    ///
-    /// The trie is too large for the processor's cache. So the walks from all places take each step
-    /// together and without a branch, and wait for memory at the same time.
-    pub(super) fn for_each_word<'a>(
+    /// Shows `visit` the length and the readings of each word that `text` starts with, the
+    /// shortest first.
+    #[inline]
+    pub(super) fn for_each_prefix<'a>(
         &'a self,
         text: &str,
-        mut visit: impl FnMut(Range<usize>, &'a [Entry]),
+        mut visit: impl FnMut(usize, &'a [Entry]),
     ) {
-        let unit = |base: i32, step: usize| {
-            self.units[(base as u32 as usize + step).min(self.units.len() - 1)]
+        let child = |base: i32, step: usize| {
+            let unit = self.units.get(usize::try_from(base).ok()? + step)?;
+            (unit.check == base as u32).then_some(unit.base)
         };
-        let root = self.units[0].base;
-        let mut walks: Vec<_> =
-            text.char_indices().map(|(start, _)| Walk { start, base: root }).collect();
-        let mut ended = walks.clone();
-        for len in 1.. {
-            // They are in order, so only the last can have reached the end of the text.
-            walks.pop_if(|walk| walk.start + len > text.len());
-            let mut kept = 0;
-            for at in 0..walks.len() {
-                let Walk { start, base } = walks[at];
-                let child = unit(base, usize::from(text.as_bytes()[start + len - 1]) + 1);
-                walks[kept] = Walk { start, base: child.base };
-                kept += usize::from(child.check == base as u32);
-            }
-            walks.truncate(kept);
-            if walks.is_empty() {
-                return;
-            }
-            let mut words = 0;
-            for &Walk { start, base } in &walks {
-                let is_whole = text.is_char_boundary(start + len);
-                // Within a character, any unit that is at hand will do.
-                let leaf = unit(std::hint::select_unpredictable(is_whole, base, 0), 0);
-                ended[words] = Walk { start, base: leaf.base };
-                words += usize::from(is_whole & (leaf.check == base as u32) & (leaf.base < 0));
-            }
-            for &Walk { start, base } in &ended[..words] {
-                if let Some(entries @ [_, ..]) = self.entries.get(entries_of(base)) {
-                    prefetch_index(entries, 0);
-                    visit(start..start + len, entries);
-                }
+        let mut base = self.units[0].base;
+        for (at, &byte) in text.as_bytes().iter().enumerate() {
+            let Some(next) = child(base, usize::from(byte) + 1) else { return };
+            base = next;
+            if text.is_char_boundary(at + 1)
+                && let Some(leaf) = child(base, 0).filter(|&leaf| leaf < 0)
+                && let Some(entries) = self.entries.get(entries_of(leaf))
+            {
+                visit(at + 1, entries);
             }
         }
     }
-}
-
-/// How far the text from `start` on has led into the trie.
-#[derive(Clone, Copy)]
-struct Walk {
-    start: usize,
-    base: i32,
 }
 
 fn entries_of(leaf: i32) -> Range<usize> {
@@ -239,8 +209,8 @@ fn read_characters(
     let readings_of = |class: &[u8]| {
         let class = str::from_utf8(name(class)).ok()?;
         let mut found = None;
-        unknown.for_each_word(class, |bytes, entries| {
-            found = (bytes.len() == class.len()).then(|| entries.to_vec());
+        unknown.for_each_prefix(class, |len, entries| {
+            found = (len == class.len() && !entries.is_empty()).then(|| entries.to_vec());
         });
         found
     };

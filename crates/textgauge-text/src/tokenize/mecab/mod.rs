@@ -35,37 +35,9 @@ struct Way {
 }
 
 /// A word that may start at the current place.
-#[derive(Clone, Copy)]
 struct Candidate<'a> {
     len: usize,
     readings: &'a [Entry],
-}
-
-/// The dictionary's words in a text.
-struct Known<'a> {
-    /// For each byte, the longest word that starts there.
-    longest_at: Vec<u32>,
-    /// Each word, and the next shorter one that starts where it does.
-    words: Vec<(Candidate<'a>, u32)>,
-}
-
-impl<'a> Known<'a> {
-    fn find(dictionary: &'a Dictionary, text: &str) -> Self {
-        let mut longest_at = vec![NONE; text.len() + 1];
-        let mut words = Vec::with_capacity(text.len());
-        dictionary.words.for_each_word(text, |bytes, readings| {
-            let shorter = std::mem::replace(&mut longest_at[bytes.start], words.len() as u32);
-            words.push((Candidate { len: bytes.len(), readings }, shorter));
-        });
-        Self { longest_at, words }
-    }
-
-    /// The longest first.
-    fn starting_at(&self, start: usize) -> impl Iterator<Item = Candidate<'a>> {
-        let word = |index: u32| self.words.get(index as usize);
-        std::iter::successors(word(self.longest_at[start]), move |(_, shorter)| word(*shorter))
-            .map(|(it, _)| *it)
-    }
 }
 
 impl Dictionary {
@@ -74,8 +46,7 @@ impl Dictionary {
         let mut nodes: Vec<Node> = Vec::with_capacity(2 * text.len());
         let mut last_ending_at = vec![NONE; text.len() + 1];
         let mut ways = vec![Way { cost: 0, node: NONE, right: 0 }];
-        let known = Known::find(self, text);
-        let mut unknown = Vec::new();
+        let mut candidates = Vec::new();
         for at in 0..=text.len() {
             if last_ending_at[at] != NONE {
                 gather_ways(&nodes, last_ending_at[at], &mut ways);
@@ -83,11 +54,9 @@ impl Dictionary {
                 continue;
             }
             let start = at + self.leading_spaces(&text[at..]);
-            self.find_unknown(&text[start..], known.longest_at[start] != NONE, &mut unknown);
+            self.find_candidates(&text[start..], &mut candidates);
             // MeCab takes them in this order, which decides between ways of equal cost.
-            for Candidate { len, readings } in
-                unknown.drain(..).rev().chain(known.starting_at(start))
-            {
+            for Candidate { len, readings } in candidates.drain(..).rev() {
                 for reading in readings.iter().rev() {
                     let (cost, previous) = self.cheapest(&ways, reading.left);
                     let penalty = if start > at { self.space_penalty(reading) } else { 0 };
@@ -142,17 +111,16 @@ impl Dictionary {
         })
     }
 
-    /// Adds the unknown words that `text` may start with: at least one, unless it is empty or
-    /// starts with a known word.
-    fn find_unknown<'a>(
-        &'a self,
-        text: &str,
-        has_known: bool,
-        candidates: &mut Vec<Candidate<'a>>,
-    ) {
+    /// Adds the words that `text` may start with. Unless it is empty, there is at least one.
+    fn find_candidates<'a>(&'a self, text: &str, candidates: &mut Vec<Candidate<'a>>) {
         let Some(first) = text.chars().next() else { return };
+        self.words.for_each_prefix(text, |len, readings| {
+            if !readings.is_empty() {
+                candidates.push(Candidate { len, readings });
+            }
+        });
         let character = self.character(first);
-        if has_known && !character.is_always_tried() {
+        if !candidates.is_empty() && !character.is_always_tried() {
             return;
         }
         let unknown = |len| Candidate { len, readings: &self.unknown[character.main_class()] };
@@ -172,7 +140,7 @@ impl Dictionary {
             }
             candidates.push(unknown(len));
         }
-        if !has_known && candidates.is_empty() {
+        if candidates.is_empty() {
             candidates.push(unknown(first.len_utf8()));
         }
     }
