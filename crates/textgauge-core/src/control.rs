@@ -49,7 +49,8 @@ impl From<Option<NonZeroUsize>> for Threads {
 pub struct Control<'a> {
     /// No choice changes a result.
     pub threads: Threads,
-    /// Called on the calling thread between chunks of work. An error from it ends the job.
+    /// Called on the calling thread between chunks of work, and at each
+    /// [`checkpoint`](crate::checkpoint()) within a long one. An error from it ends the job.
     pub poll: &'a dyn Fn() -> Result<()>,
 }
 

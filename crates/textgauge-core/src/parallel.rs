@@ -4,13 +4,18 @@
 //! multiprocessing and data loaders fork.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::thread;
+use std::time::Duration;
 
-use crate::{CHUNK_BYTES, Control, Result, Threads};
+use crate::{CHUNK_BYTES, Control, Error, Result, Threads, checkpoint};
 
 /// How many finished chunks a thread may be ahead of the consumer, which bounds memory.
 const CHUNKS_AHEAD: usize = 16;
+
+/// How often the calling thread polls while it waits for the others.
+const BETWEEN_POLLS: Duration = Duration::from_millis(50);
 
 /// How the chunks are shared, and the bytes of text in a chunk. A
 /// [heavy](crate::TextMetric::is_heavy) metric gets a few seconds of work at a time.
@@ -27,7 +32,8 @@ pub fn plan(control: Control<'_>, is_heavy: bool) -> (Control<'_>, usize) {
 /// Each thread makes its own `scratch`, and pulls its next chunk itself, so reading overlaps with
 /// work. No more threads start than there are chunks. `consume` runs on the calling thread, so it
 /// can print and show progress, and `control` is polled after it. The error returned is the
-/// earliest in order, whichever thread met one first.
+/// earliest in order, whichever thread met one first. Any error also ends the other threads' work
+/// at its next [`checkpoint`].
 ///
 /// # Errors
 /// The first error of `chunks`, `work`, `consume` or `control`.
@@ -55,7 +61,8 @@ pub fn run<Chunk: Send, Scratch, Outcome: Send>(
 
     let mut own_scratch = scratch();
     if helpers == 0 {
-        return chunks.try_for_each(|chunk| consume(work(&mut own_scratch, chunk?)?));
+        return control
+            .watch(|| chunks.try_for_each(|chunk| consume(work(&mut own_scratch, chunk?)?)));
     }
 
     let chunks = Mutex::new(chunks.enumerate());
@@ -64,41 +71,62 @@ pub fn run<Chunk: Send, Scratch, Outcome: Send>(
         let (position, chunk) = chunks.lock().ok()?.next()?;
         Some((position, chunk.and_then(|chunk| work(scratch, chunk))))
     };
+    let is_over = AtomicBool::new(false);
+    let until_over =
+        || if is_over.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) };
     thread::scope(|scope| {
         // Returning early drops the receiver, which stops the helpers.
         let (sender, finished) = mpsc::sync_channel(helpers * CHUNKS_AHEAD);
         for _ in 0..helpers {
-            let (sender, scratch, work_on_next) = (sender.clone(), &scratch, &work_on_next);
-            let help = move || {
+            let sender = sender.clone();
+            let help = || {
                 let mut scratch = scratch();
-                while work_on_next(&mut scratch).is_some_and(|done| sender.send(done).is_ok()) {}
+                Control { threads: Threads::ONE, poll: &until_over }.watch(move || {
+                    while let Some(done) = work_on_next(&mut scratch)
+                        && sender.send(done).is_ok()
+                    {}
+                    Ok(())
+                })
             };
             // If the system has no thread to spare, the others do its share.
             let _ = thread::Builder::new().spawn_scoped(scope, help);
         }
         drop(sender);
 
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
-        while let Some((position, outcome)) = finished
-            .try_recv()
-            .ok()
-            .or_else(|| work_on_next(&mut own_scratch))
-            .or_else(|| finished.recv().ok())
-        {
-            waiting.insert(position, outcome);
-            while let Some(outcome) = waiting.remove(&next) {
-                consume(outcome?)?;
-                next += 1;
+        let outcome = control.watch(|| {
+            let (mut waiting, mut next) = (BTreeMap::new(), 0);
+            while let Some((position, outcome)) = finished
+                .try_recv()
+                .ok()
+                .or_else(|| work_on_next(&mut own_scratch))
+                .or_else(|| wait_for(&finished))
+            {
+                waiting.insert(position, outcome);
+                while let Some(outcome) = waiting.remove(&next) {
+                    consume(outcome?)?;
+                    next += 1;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        });
+        is_over.store(true, Ordering::Relaxed);
+        outcome
     })
+}
+
+/// The next outcome of another thread, unless all have ended.
+fn wait_for<T>(finished: &mpsc::Receiver<T>) -> Option<T> {
+    loop {
+        match finished.recv_timeout(BETWEEN_POLLS) {
+            Err(mpsc::RecvTimeoutError::Timeout) => checkpoint(),
+            received => return received.ok(),
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Error;
 
     fn four() -> Control<'static> {
         Threads::from(std::num::NonZeroUsize::new(4)).into()
@@ -129,6 +157,28 @@ mod tests {
     fn a_poll_ends_an_endless_source() {
         let control = Control { poll: &|| Err(Error::Interrupted), ..four() };
         let outcome = run(control, (0u64..).map(Ok), || (), |(), n| Ok(n), |_| Ok(()));
+        assert!(matches!(outcome, Err(Error::Interrupted)));
+    }
+
+    #[test]
+    fn a_poll_ends_the_endless_work_of_another_thread() {
+        let caller = thread::current().id();
+        let has_begun = AtomicBool::new(false);
+        let work = |(): &mut (), ()| {
+            while thread::current().id() != caller {
+                has_begun.store(true, Ordering::Relaxed);
+                checkpoint();
+            }
+            while !has_begun.load(Ordering::Relaxed) {
+                thread::yield_now();
+            }
+            Ok(())
+        };
+        // The first poll may follow the calling thread's own chunk, before it waits.
+        let polls = std::cell::Cell::new(0);
+        let poll = || if polls.replace(1) == 0 { Ok(()) } else { Err(Error::Interrupted) };
+        let chunks = [Ok(()), Ok(())].into_iter();
+        let outcome = run(Control { poll: &poll, ..four() }, chunks, || (), work, Ok);
         assert!(matches!(outcome, Err(Error::Interrupted)));
     }
 

@@ -16,7 +16,8 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// One segment with fewer bytes takes less time than getting the interpreter lock back.
 pub(crate) const WORTH_DETACHING: usize = 4 << 10;
 
-/// Does `work` while other Python threads run. Its control fails once Ctrl-C was pressed.
+/// Does `work` while other Python threads run. Once Ctrl-C was pressed its control fails, and it
+/// ends at its next checkpoint.
 pub(crate) fn detached<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(Control) -> Result<T> + Send,
@@ -42,7 +43,8 @@ pub(crate) fn detached_on<T: Send>(
             }
             if raised.get().is_some() { Err(Error::Interrupted) } else { Ok(()) }
         };
-        let outcome = guarded(|| work(Control { threads, poll: &poll }));
+        let control = Control { threads, poll: &poll };
+        let outcome = guarded(|| control.watch(|| work(control)));
         raised.into_inner().map_or(outcome, Err)
     })
 }
