@@ -19,14 +19,14 @@ pub(crate) struct AnalysisArgs {
     #[arg(long, conflicts_with = "compare", help_heading = "Analysis")]
     leaderboard: bool,
     /// The paired test [default: bootstrap, or randomization on fewer than 50 segments or clusters]
-    #[arg(long, value_name = "NAME", help_heading = "Analysis")]
+    #[arg(long, value_name = "NAME", help_heading = "Analysis", hide_short_help = true)]
     #[arg(value_parser = PossibleValuesParser::new(Test::NAMES).try_map(|name| name.parse::<Test>()))]
     test: Option<Test>,
     /// How often to resample [default: 1000, or 10000 for randomization, or more for many tests]
-    #[arg(long, value_name = "N", help_heading = "Analysis")]
+    #[arg(long, value_name = "N", help_heading = "Analysis", hide_short_help = true)]
     resamples: Option<usize>,
     /// The seed of the resampling [default: 12345]
-    #[arg(long, value_name = "N", help_heading = "Analysis")]
+    #[arg(long, value_name = "N", help_heading = "Analysis", hide_short_help = true)]
     seed: Option<u64>,
     /// Also score each group of segments that share a value of this field; id:PATTERN takes the
     /// first group of a regular expression in the id
@@ -37,7 +37,7 @@ pub(crate) struct AnalysisArgs {
     #[arg(long, value_name = "FIELD", help_heading = "Analysis")]
     pub(crate) cluster_by: Option<String>,
     /// Also score each range of reference lengths
-    #[arg(long, help_heading = "Analysis")]
+    #[arg(long, help_heading = "Analysis", hide_short_help = true)]
     by_length: bool,
     /// Show so many of the segments that lost and gained most or, without a baseline, that score
     /// worst [default: none, but 3 in the JSON of a comparison]
@@ -48,7 +48,7 @@ pub(crate) struct AnalysisArgs {
     #[arg(long, help_heading = "Analysis")]
     fail_if_worse: bool,
     /// The level of significance for --fail-if-worse and for ranks [default: 0.05]
-    #[arg(long, value_name = "P", help_heading = "Analysis")]
+    #[arg(long, value_name = "P", help_heading = "Analysis", hide_short_help = true)]
     significance: Option<f64>,
     /// Exit with 1 unless a score keeps to a bound, as in bleu.min=0.3, wer.max=10%,
     /// chrf.max_loss=0.5% or coverage.min=99%

@@ -19,10 +19,10 @@ pub(crate) struct FileArgs {
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     encoding: Option<String>,
     /// The sheet of a workbook [default: the one with the wanted columns]
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    #[arg(long, value_name = "NAME", help_heading = "Input", hide_short_help = true)]
     sheet: Option<String>,
     /// Tables have no header; their columns are called 1, 2 and so on
-    #[arg(long, help_heading = "Input")]
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
     no_header: bool,
 }
 
@@ -50,12 +50,13 @@ pub(crate) struct InputArgs {
     ref_fields: Vec<String>,
     /// Of a file with several systems, such as WMT's XML, score only these, in this order
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', help_heading = "Input")]
+    #[arg(hide_short_help = true)]
     systems: Vec<String>,
     /// The field by which files are paired
-    #[arg(long, value_name = "FIELD", help_heading = "Input")]
+    #[arg(long, value_name = "FIELD", help_heading = "Input", hide_short_help = true)]
     id_field: Option<String>,
     /// Pair files by position, and do not check their ids
-    #[arg(long, help_heading = "Input")]
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
     by_position: bool,
     /// What to do where a hypothesis is null or absent: stop, score it as empty, or leave the
     /// segment out, as skip also does where a reference is
@@ -64,7 +65,8 @@ pub(crate) struct InputArgs {
     missing: Missing,
     #[arg(long, help_heading = "Input")]
     #[arg(
-        help = "Remove all up to </think> from each hypothesis, also inside a line or under a preset"
+        help = "Remove all up to </think> from each hypothesis, also inside a line or under a preset",
+        hide_short_help = true
     )]
     strip_think: bool,
     #[command(flatten)]
@@ -104,7 +106,8 @@ pub(crate) struct SourceArgs {
         id = "source_field",
         long = "source-field",
         value_name = "FIELD",
-        help_heading = "Input"
+        help_heading = "Input",
+        hide_short_help = true
     )]
     pub(crate) field: Option<String>,
 }
@@ -114,10 +117,10 @@ pub(crate) struct SourceArgs {
 pub(crate) struct RecordingArgs {
     /// Join the segments that share a field, or the first group of id:PATTERN in their id, and
     /// score each recording whole [default: none, but subtitles, CTM and STM by recording]
-    #[arg(long, value_name = "FIELD", help_heading = "Input")]
+    #[arg(long, value_name = "FIELD", help_heading = "Input", hide_short_help = true)]
     pub(crate) join_by: Option<String>,
     /// Cut each recording's hypothesis into the reference's segments, along a cheapest alignment
-    #[arg(long, help_heading = "Input")]
+    #[arg(long, help_heading = "Input", hide_short_help = true)]
     pub(crate) resegment: bool,
 }
 

@@ -21,10 +21,16 @@ pub(crate) fn described(command: clap::Command, description: &Description) -> cl
 pub(crate) fn define(description: &Description) -> Vec<Arg> {
     let mut flags = Vec::new();
     for option in &description.options {
-        let ([id, negation], name) = (ids(&option.name), option.name.replace('_', "-"));
-        let flag =
-            Arg::new(&id).long(&name).help_heading("Metric options").help(help(option, false));
-        let flag = flag.long_help(help(option, true));
+        let [id, negation] = ids(&option.name);
+        let name = option.name.replace('_', "-");
+        let heading =
+            if option.for_presets { "Options that presets set" } else { "Metric options" };
+        let flag = Arg::new(&id)
+            .long(&name)
+            .help(help(option, false))
+            .long_help(help(option, true))
+            .help_heading(heading)
+            .hide_short_help(option.for_presets);
         let flag = match &option.kind {
             Kind::Switch => {
                 let negation = Arg::new(negation).long(format!("no-{name}")).hide(true);

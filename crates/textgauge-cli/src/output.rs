@@ -22,7 +22,7 @@ pub(crate) struct RunArgs {
     #[arg(long, help_heading = "Output")]
     pub(crate) json: bool,
     /// Use at most this many threads [default: all cores for large input]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", hide_short_help = true)]
     threads: Option<NonZeroUsize>,
 }
 
@@ -45,6 +45,7 @@ pub(crate) struct OutputArgs {
     html: Option<PathBuf>,
     /// Write the summed statistics, which `textgauge merge` adds to those of other shards
     #[arg(long, value_name = "FILE", help_heading = "Output", value_parser = in_existing_folder())]
+    #[arg(hide_short_help = true)]
     save_stats: Option<PathBuf>,
     /// Read metrics, options, gates and any other flag from a TOML file; flags win over it
     #[arg(long, value_name = "FILE")]

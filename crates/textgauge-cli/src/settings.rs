@@ -30,7 +30,7 @@ pub(crate) struct CleaningArgs {
     #[arg(long, value_name = "STEP,...", value_delimiter = ',', help_heading = "Input")]
     clean: Vec<String>,
     /// After cleaning, replace words on both sides; each line has words, a tab and what they become
-    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    #[arg(long, value_name = "FILE", help_heading = "Input", hide_short_help = true)]
     replace: Option<String>,
     /// The same as a JSON object, which is how `score_files` hands over a dict
     #[arg(long, hide = true, value_parser = |text: &str| text.parse::<Value>())]

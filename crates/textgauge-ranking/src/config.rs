@@ -30,6 +30,7 @@ pub struct RetrievalConfig {
     /// Remove unjudged documents from each ranking first.
     pub judged_only: bool,
     /// Round scores to 32 bits, so that close ones tie.
+    #[schemars(extend("for_presets" = true))]
     pub single_precision: bool,
     #[doc(hidden)]
     #[serde(skip)]

@@ -32,11 +32,13 @@ pub(super) fn files() -> Result<Vec<Generated>> {
     Ok(pages)
 }
 
-/// An option whose row the page has `shown` already is only named.
+/// An option that is for presets, or whose row the page has `shown` already, is only named.
 fn table(entry: &Entry, shown: &mut Vec<String>) -> String {
     let options = entry.describe().options;
+    let (for_presets, usual): (Vec<_>, Vec<_>) =
+        options.iter().partition(|option| option.for_presets);
     let (repeated, own): (Vec<_>, Vec<_>) =
-        options.iter().partition(|option| shown.contains(&row(option)));
+        usual.into_iter().partition(|option| shown.contains(&row(option)));
     let rows: Vec<_> = own.into_iter().map(row).collect();
     let mut parts = Vec::new();
     if !rows.is_empty() {
@@ -48,6 +50,10 @@ fn table(entry: &Entry, shown: &mut Vec<String>) -> String {
     if !repeated.is_empty() {
         let names = listed(repeated.iter().map(|option| &option.name));
         parts.push(format!("As above: {names}.\n"));
+    }
+    if !for_presets.is_empty() {
+        let names = listed(for_presets.iter().map(|option| &option.name));
+        parts.push(format!("[For presets](presets.md#options-for-presets): {names}.\n"));
     }
     shown.extend(rows);
     parts.join("\n")

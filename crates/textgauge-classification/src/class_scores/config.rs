@@ -33,14 +33,17 @@ pub struct ClassScoresConfig {
     /// How many of the highest scores count in top-k accuracy.
     pub top_k: usize,
     /// Who wins a tie for the last place in top-k accuracy.
+    #[schemars(extend("for_presets" = true))]
     pub ties: Ties,
     /// Log loss keeps probabilities this far from 0 and 1. If unset, the precision of their type.
     pub epsilon: Option<f64>,
     /// Into how many ranges of equal width calibration_error sorts the confidences.
     pub bins: u32,
     /// With two labels other than 0 and 1 and no positive label, take the greater one.
+    #[schemars(extend("for_presets" = true))]
     pub assume_positive: bool,
     /// Refuse a ROC-AUC over several columns unless each row adds up to 1.
+    #[schemars(extend("for_presets" = true))]
     pub require_probabilities: bool,
     /// Each row holds a set of gold labels.
     pub multilabel: bool,

@@ -30,10 +30,12 @@ pub struct ClassifyConfig {
     pub kappa_weights: KappaWeights,
     /// Take kappa from the confusion matrix alone. Rows with a label that is not listed then drop
     /// out, and the distance of any two labels is that of their positions.
+    #[schemars(extend("for_presets" = true))]
     pub kappa_from_matrix: bool,
     /// Each row holds a set of labels.
     pub multilabel: bool,
     /// Compose labels to Unicode normal form C before comparing them.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// What it means that two labels differ only in case, or in the spaces or model's marks around them.
     pub case: Case,

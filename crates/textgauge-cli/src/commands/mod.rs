@@ -49,7 +49,19 @@ pub(crate) fn program_for(arguments: &[OsString]) -> clap::Command {
         Some(entry) => Some(define_for_metric(entry)),
         None => named(name).map(|command| (command.define)()),
     };
-    wanted.map_or_else(program, |command| without_commands().subcommand(command))
+    wanted.map_or_else(program, |command| without_commands().subcommand(with_hint(command)))
+}
+
+/// Ends the short help of `command` with the way to the flags that it leaves out.
+fn with_hint(command: clap::Command) -> clap::Command {
+    const HINT: &str = "These are the usual flags; --help lists them all.";
+    if !command.get_arguments().any(clap::Arg::is_hide_short_help_set) {
+        return command;
+    }
+    let ending = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    command
+        .after_help(format!("{ending}\n\n{HINT}").trim_start().to_owned())
+        .after_long_help(ending)
 }
 
 /// Whether `flag` prints something for each segment, besides the report.

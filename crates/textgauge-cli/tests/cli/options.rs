@@ -67,3 +67,21 @@ fn another_tools_name_for_an_option_suggests_ours() {
     folder.refuses("rouge h -r r --set rouge.rouge_types=1", &["did you mean types?"]);
     folder.refuses("bleu h -r r --set bleu.smooth_method=exp", &["did you mean smooth?"]);
 }
+
+#[test]
+fn options_for_presets_are_only_in_the_long_help() {
+    let folder = folder();
+    for (command, usual, for_presets) in [
+        ("rouge", "--stemmer", "--count-once"),
+        ("cer", "--graphemes", "--ascii-runs"),
+        ("cer", "--keywords", "--split"),
+        ("classify", "--top-k", "--assume-positive"),
+    ] {
+        let short = folder.run(&format!("{command} -h")).out;
+        assert!(short.contains(usual) && !short.contains(for_presets), "{short}");
+        assert!(short.ends_with("--help lists them all.\n"), "{short}");
+        let long = folder.run(&format!("{command} --help")).out;
+        assert!(long.contains(usual) && long.contains(for_presets), "{long}");
+        assert!(!long.contains("--help lists them all"), "{long}");
+    }
+}

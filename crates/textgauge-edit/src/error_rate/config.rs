@@ -91,20 +91,25 @@ macro_rules! error_rate_config {
             /// Lower-case the text.
             pub lowercase: bool,
             /// Lower-case only the letters A to Z.
+            #[schemars(extend("for_presets" = true))]
             pub lowercase_ascii: bool,
             /// Remove punctuation. A mark between words leaves a space, and one in a number stays.
             pub remove_punctuation: bool,
             /// Let `remove_punctuation` delete every mark and leave no space, so that 3.5 is 35.
+            #[schemars(extend("for_presets" = true))]
             pub join_at_punctuation: bool,
             /// Compose the text to Unicode normal form C.
+            #[schemars(extend("for_presets" = true))]
             pub nfc: bool,
             /// Which alignment gives the counts of substitutions, deletions and insertions.
+            #[schemars(extend("for_presets" = true))]
             pub split: ErrorSplit,
             /// Read `{ a / b }` in a reference as a choice, and `@` as no word.
             pub alternatives: bool,
             /// A file of words and phrases, one a line. It adds the error rate on them and on the rest.
             pub keywords: Option<PathBuf>,
             /// What a reference that is empty or all whitespace means.
+            #[schemars(extend("for_presets" = true))]
             pub blank_references: BlankReferences,
             #[doc(hidden)]
             #[serde(skip)]
@@ -259,6 +264,7 @@ error_rate_config! {
         graphemes: bool,
         /// Count the tokens of WeNet's script: a run of ASCII is one, and case, `<tags>` and some
         /// punctuation are dropped.
+        #[schemars(extend("for_presets" = true))]
         ascii_runs: bool,
     },
     jiwer { spaces: Spaces::Keep },

@@ -63,18 +63,24 @@ pub struct TerConfig {
     /// Remove punctuation. A mark between words leaves a space, and one in a number stays.
     pub no_punct: bool,
     /// Let `no_punct` delete just the marks `. , ? : ; ! " ( )` and leave no space, so that 3.5 is 35.
+    #[schemars(extend("for_presets" = true))]
     pub join_at_punctuation: bool,
     /// Extend `normalized` to Han characters and CJK punctuation, and `join_at_punctuation` to the
     /// latter.
+    #[schemars(extend("for_presets" = true))]
     pub asian_support: bool,
     /// Apply `normalized` to references twice, which can leave errors in a perfect translation.
+    #[schemars(extend("for_presets" = true))]
     pub normalize_references_twice: bool,
     /// Align words only within 25 places of the diagonal, which overcounts the edits where a long
     /// passage is added or missing.
+    #[schemars(extend("for_presets" = true))]
     pub diagonal_beam: bool,
     /// Compose the text to Unicode normal form C.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// What a reference that is empty or all whitespace means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     #[doc(hidden)]
     #[serde(skip)]

@@ -32,6 +32,7 @@ pub struct BertScoreConfig {
     /// Take the idf weights from this file, which `textgauge fit bertscore` wrote.
     pub table: Option<PathBuf>,
     /// What to do when all tokens of a text weigh 0, as with idf and a single reference.
+    #[schemars(extend("for_presets" = true))]
     pub zero_weights: ZeroWeights,
     /// Rescale by a baseline file like those of bert-score, with the columns LAYER,P,R,F.
     pub baseline: Option<PathBuf>,
@@ -41,10 +42,13 @@ pub struct BertScoreConfig {
     pub long_texts: LongTexts,
     /// For RoBERTa, put a space before the text, so that its first word is encoded like any other.
     /// bert-score does under transformers 4, but not under 5.
+    #[schemars(extend("for_presets" = true))]
     pub leading_space: bool,
     /// When to compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub normalize: Normalization,
     /// What a blank reference means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     #[doc(hidden)]
     #[serde(skip)]

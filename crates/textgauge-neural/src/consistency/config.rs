@@ -21,8 +21,10 @@ pub struct ConsistencyConfig {
     /// What both texts are cut into.
     pub chunks: Chunks,
     /// Leave out chunks with fewer characters.
+    #[schemars(extend("for_presets" = true))]
     pub min_characters: usize,
     /// Use only so many chunks of the source: by default all.
+    #[schemars(extend("for_presets" = true))]
     pub source_chunks: Option<usize>,
     /// The most tokens of a pair of chunks, markers included: by default the model's limit.
     pub max_tokens: Option<usize>,

@@ -31,15 +31,18 @@ macro_rules! answer_config {
             /// Ignore case.
             pub lowercase: bool,
             /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+            #[schemars(extend("for_presets" = true))]
             pub nfc: bool,
             /// Which punctuation is deleted.
             pub remove_punctuation: RemovePunctuation,
             /// Delete the words a, an and the.
             pub remove_articles: bool,
             /// Take each character of Chinese, Japanese or Thai for a word.
+            #[schemars(extend("for_presets" = true))]
             pub split_unspaced: bool,
             /// Keep an article that stands before no word, as in "vitamin A", and the punctuation
             /// of a text that has nothing else.
+            #[schemars(extend("for_presets" = true))]
             pub keep_something: bool,
             #[doc(hidden)]
             #[serde(skip)]

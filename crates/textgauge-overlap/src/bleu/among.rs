@@ -30,6 +30,7 @@ pub struct SelfBleuConfig {
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// The length of the longest n-grams.
     pub max_order: usize,
@@ -38,8 +39,10 @@ pub struct SelfBleuConfig {
     /// The constant of floor smoothing (0.1 if not set) or of add-k (1).
     pub smooth_value: Option<f64>,
     /// Count one n-gram where a hypothesis is too short to have any, in place of leaving the order out.
+    #[schemars(extend("for_presets" = true))]
     pub pad_totals: bool,
     /// What a blank hypothesis means as a reference of the others.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     #[doc(hidden)]
     #[serde(skip)]

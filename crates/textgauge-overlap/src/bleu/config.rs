@@ -21,6 +21,7 @@ pub struct BleuConfig {
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// The length of the longest n-grams.
     pub max_order: usize,
@@ -31,22 +32,28 @@ pub struct BleuConfig {
     /// The constant of floor smoothing (0.1 if not set) or of add-k (1).
     pub smooth_value: Option<f64>,
     /// Where orders longer than every hypothesis are left out of the mean, and do not make it 0.
+    #[schemars(extend("for_presets" = true))]
     pub effective_order: EffectiveOrder,
     /// Penalise output that is shorter than the references.
     pub brevity_penalty: bool,
     /// Give bleu1, bleu2 and so on, each up to that order, in place of one score.
     pub each_order: bool,
     /// What a blank reference means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     /// How segments make the corpus score.
     pub aggregate: Aggregate,
     /// Count one n-gram for each order that a hypothesis is too short to have, as NLTK does.
+    #[schemars(extend("for_presets" = true))]
     pub pad_totals: bool,
     /// With tokenize = char, whitespace characters are tokens too.
+    #[schemars(extend("for_presets" = true))]
     pub whitespace: bool,
     /// With tokenize = jieba, line breaks and all other whitespace but the space are tokens too.
+    #[schemars(extend("for_presets" = true))]
     pub other_whitespace: bool,
     /// Leave out a segment whose references hold nothing but spaces.
+    #[schemars(extend("for_presets" = true))]
     pub skip_empty_references: bool,
     #[doc(hidden)]
     #[serde(skip)]

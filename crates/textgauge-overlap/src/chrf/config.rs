@@ -19,14 +19,18 @@ pub struct ChrfConfig {
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// Keep whitespace in character n-grams.
     pub whitespace: bool,
     /// Average the F-scores of all orders, with 1e-16 for an empty one, as chrF++.py and NLTK do.
+    #[schemars(extend("for_presets" = true))]
     pub eps_smoothing: bool,
     /// For word n-grams, take each character of Chinese, Japanese or Thai as a word.
+    #[schemars(extend("for_presets" = true))]
     pub split_unspaced: bool,
     /// What a blank reference means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     /// How segments make the corpus score.
     pub aggregate: Aggregate,

@@ -23,15 +23,18 @@ pub struct NistConfig {
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// The length of the longest n-grams.
     pub max_order: usize,
     /// Match only the best reference for each segment and order, and take its length, in place of
     /// matching any reference and taking their mean length.
+    #[schemars(extend("for_presets" = true))]
     pub best_reference: bool,
     /// A file from `textgauge fit nist`, whose n-gram counts replace the references'.
     pub table: Option<PathBuf>,
     /// What a blank reference means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     #[doc(hidden)]
     #[serde(skip)]

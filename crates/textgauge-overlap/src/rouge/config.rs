@@ -30,6 +30,7 @@ pub struct RougeConfig {
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// Compare the stems of words with more than three letters, as most papers do.
     pub stem: bool,
@@ -44,33 +45,45 @@ pub struct RougeConfig {
     /// How many times recall outweighs precision in the F-score.
     pub beta: f64,
     /// What a blank reference means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     /// A file of words, one a line, that are left out before stemming.
     pub stop_words: Option<PathBuf>,
     /// Read only so many words of every text, counted between whitespace before it is tokenized.
     pub max_words: Option<usize>,
     /// Round each segment's precision and recall to so many decimals, and then their F-score.
+    #[schemars(extend("for_presets" = true))]
     pub decimals: Option<u32>,
     /// Add this to the divisor of the F-score.
+    #[schemars(extend("for_presets" = true))]
     pub epsilon: Option<f64>,
     /// For rouge1, rouge2 and so on, count an n-gram once however often a text has it.
+    #[schemars(extend("for_presets" = true))]
     pub count_once: bool,
     /// Make rougeL the same as rougeLsum. rougeW then also unites subsequences sentence by
     /// sentence, weighs runs in the reference alone, and weighs the reference's length twice.
+    #[schemars(extend("for_presets" = true))]
     pub by_sentence: bool,
     /// For rougeSU, leave each text's last word out of the single words.
+    #[schemars(extend("for_presets" = true))]
     pub skip_last_word: bool,
     /// Let lowercase change only A to Z.
+    #[schemars(extend("for_presets" = true))]
     pub ascii_case: bool,
     /// Also cut tokens after Chinese sentence-final marks, and count a line of spaces as a token.
+    #[schemars(extend("for_presets" = true))]
     pub cut_at_stops: bool,
     /// With tokenize = whitespace, cut only at each single space, so that two make an empty token.
+    #[schemars(extend("for_presets" = true))]
     pub single_spaces: bool,
     /// End a sentence at every full stop, even in 3.5, and drop it. A blank sentence is a token.
+    #[schemars(extend("for_presets" = true))]
     pub cut_at_periods: bool,
     /// For rougeL by sentence, count a word once however often a text or its subsequences have it.
+    #[schemars(extend("for_presets" = true))]
     pub count_words_once: bool,
     /// Leave out a segment whose references hold nothing but spaces.
+    #[schemars(extend("for_presets" = true))]
     pub skip_empty_references: bool,
     #[doc(hidden)]
     #[serde(skip)]

@@ -22,12 +22,14 @@ pub struct SariConfig {
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// How deletions are scored.
     pub deletion: SariDeletion,
     /// Average precision and recall over the n-gram orders before taking F1, as the paper does.
     pub average_before_f1: bool,
     /// What a blank reference means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     #[doc(hidden)]
     #[serde(skip)]

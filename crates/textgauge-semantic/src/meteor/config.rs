@@ -18,6 +18,7 @@ use crate::tokenize::Splitter;
 #[serde(default, deny_unknown_fields)]
 pub struct MeteorConfig {
     /// The metric of 2005, or Meteor 1.5.
+    #[schemars(extend("for_presets" = true))]
     pub variant: MeteorVariant,
     /// The share of recall in the harmonic mean of precision and recall.
     pub alpha: f64,
@@ -33,26 +34,33 @@ pub struct MeteorConfig {
     /// Wordnet file.
     pub synonyms: Option<PathBuf>,
     /// What is looked up for synonyms.
+    #[schemars(extend("for_presets" = true))]
     pub synonym_lookup: SynonymLookup,
     /// How a stage chooses where a word could match several.
+    #[schemars(extend("for_presets" = true))]
     pub search: MeteorSearch,
     /// For Meteor 1.5, the folder of that tool or of the pycocoevalcap package, for its word lists
     /// and paraphrases.
     pub data: Option<PathBuf>,
     /// For Meteor 1.5, the weight of each of the stages. If not set: 1, 0.6, 0.8 and 0.6 for exact,
     /// stem, synonym and paraphrase.
+    #[schemars(extend("for_presets" = true))]
     pub weights: Option<Vec<f64>>,
     /// For Meteor 1.5, the weight of a content word (0.75 if not set); a function word has the rest.
+    #[schemars(extend("for_presets" = true))]
     pub delta: Option<f64>,
     /// For Meteor 1.5, cut the tokens again at punctuation and hyphens, as its -norm does.
+    #[schemars(extend("for_presets" = true))]
     pub retokenize: bool,
     /// How text is cut into tokens.
     pub tokenize: SemanticTokenizer,
     /// Ignore case.
     pub lowercase: bool,
     /// Compose text to Unicode NFC, so that both ways to write an accent are equal.
+    #[schemars(extend("for_presets" = true))]
     pub nfc: bool,
     /// What a blank reference means.
+    #[schemars(extend("for_presets" = true))]
     pub blank_references: BlankReferences,
     /// How segments make the corpus score.
     pub aggregate: Aggregate,

@@ -28,6 +28,10 @@ pub struct OptionInfo {
     pub kind: Kind,
     /// Its value without a preset; null if it is not set.
     pub default: Value,
+    /// Whether it exists only so that a preset can copy another tool, which keeps it out of the
+    /// short help and the manual's tables. Its field says so with
+    /// `#[schemars(extend("for_presets" = true))]`.
+    pub for_presets: bool,
 }
 
 /// The values that an option takes.
@@ -94,6 +98,7 @@ fn from_schema(schema: &Value, defaults: &Value) -> Description {
         help: paragraphs(field).join(" "),
         kind: kind_of(field),
         default: defaults[name].clone(),
+        for_presets: field["for_presets"] == true,
     };
     let mut about = paragraphs(schema).into_iter();
     Description {
