@@ -27,7 +27,9 @@ const EXTERNAL: Entry = Entry::records::<ExternalConfig>(|saved| {
 })
 .under("score");
 
-pub(crate) const ENTRIES: &[&[Entry]] = &[
+/// A `static`, since a `const` is copied to where it is used: every crate that reads the registry
+/// would compile all metrics again.
+pub(crate) static ENTRIES: &[&[Entry]] = &[
     #[cfg(feature = "overlap")]
     overlap::ENTRIES,
     #[cfg(feature = "edit")]
