@@ -25,15 +25,21 @@ fn families() -> Vec<String> {
     families
 }
 
-/// The names of the crates that `package` depends on, down to `depth`.
-fn dependencies(package: &str, depth: &str) -> Vec<String> {
-    let tree = ["tree", "--all-features", "--edges=normal,build", "--prefix=none"];
+/// The lines that `cargo tree` prints with these `arguments`, a crate on each.
+fn tree(arguments: &[&str]) -> Vec<String> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root()).args(tree).args(["--package", package, "--depth", depth]);
+    cargo.current_dir(root()).args(["tree", "--prefix=none"]).args(arguments);
     let output = cargo.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let lines = str::from_utf8(&output.stdout).unwrap().lines().skip(1);
-    lines.filter_map(|line| line.split(' ').next()).map(String::from).collect()
+    let lines = str::from_utf8(&output.stdout).unwrap().lines();
+    lines.map(|line| line.trim_end_matches(" (*)").into()).collect()
+}
+
+/// The names of the crates that `package` depends on, down to `depth`.
+fn dependencies(package: &str, depth: &str) -> Vec<String> {
+    let lines =
+        tree(&["--all-features", "--edges=normal,build", "--package", package, "--depth", depth]);
+    lines[1..].iter().filter_map(|line| line.split(' ').next()).map(String::from).collect()
 }
 
 /// The crates that a phrase in the architecture's column "must not know" stands for.
@@ -98,6 +104,25 @@ fn a_family_has_a_readme_an_example_a_benchmark_and_fixtures() {
             assert!(path.exists(), "{} is missing", path.display());
         }
     }
+}
+
+/// One more feature in a crate as low as serde would compile nearly everything a second time.
+#[test]
+fn the_tests_share_their_build_with_the_program_and_xtask() {
+    let with_features =
+        |edges| BTreeSet::from_iter(tree(&["--workspace", "--format={p} {f}", edges]));
+    let for_programs = with_features("--edges=normal,build");
+    let for_tests = with_features("--edges=normal,build,dev");
+    let built_twice: Vec<_> = for_programs.difference(&for_tests).collect();
+    assert!(built_twice.is_empty(), "ask for the tests' features in xtask: {built_twice:?}");
+}
+
+#[test]
+fn the_workflows_pin_the_rust_that_the_crates_need() {
+    let version = env!("CARGO_PKG_RUST_VERSION");
+    let workflow = |name| read(&root().join(".github/workflows").join(name)).unwrap();
+    assert!(workflow("wheels.yml").contains(&format!("RUST: \"{version}\"")));
+    assert!(workflow("tests.yml").contains(&format!("container: rust:{version}-")));
 }
 
 #[test]
