@@ -5,10 +5,11 @@ use std::hash::{BuildHasher, RandomState};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use textgauge_core::with_values;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::cleaning::{ResidueCounts, StepCounts, Writing};
-use crate::columns::{Label, Labels, Values};
+use crate::columns::{Label, Labels, Numbers, Values};
 use crate::health::Watched;
 use crate::io::Coverage;
 use crate::{Batch, Cleaning, Inputs, Mistake, Segment, Signature, Stats};
@@ -83,9 +84,11 @@ pub(crate) struct Traces {
     /// How rows in memory were paired.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) notes: Vec<String>,
-    /// A hash of each segment's references and any source, kept for paired tests.
+    /// A hash of each segment's references and any source, kept for paired tests. It is short, as a
+    /// million labels would else spend most of their time on it, and test sets that differ nearly
+    /// always do so in many segments.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) reference_hashes: Vec<u64>,
+    pub(crate) reference_hashes: Vec<u16>,
 }
 
 impl Traces {
@@ -111,8 +114,8 @@ impl Traces {
         let opening = (0..batch.len().min(OPENING_SEGMENTS)).map(|at| hash(batch.texts(at)) as u32);
         self.opening = Some(opening.fold(0, u32::wrapping_add));
         if for_pairing {
-            let hashes =
-                (0..batch.len()).map(|at| hash_of_segment(inputs.used_of(batch.segment(at))));
+            let hashes = (0..batch.len())
+                .map(|at| hash_of_segment(inputs.used_of(batch.segment(at))) as u16);
             self.reference_hashes = hashes.collect();
         }
     }
@@ -125,11 +128,12 @@ impl Traces {
 }
 
 /// A hash of each row; none where equal rows may be written in several ways.
-fn row_hashes(gold: &Values) -> Vec<u64> {
+fn row_hashes(gold: &Values) -> Vec<u16> {
+    let of_texts = |texts: &[&str]| hash(texts) as u16;
     let of_label = |label: &Label| match label {
-        Label::Text(text) => hash(&[text]),
-        Label::Int(number) => *number as u64,
-        Label::Bool(truth) => u64::from(*truth),
+        Label::Text(text) => of_texts(&[text]),
+        Label::Int(number) => *number as u16,
+        Label::Bool(truth) => u16::from(*truth),
     };
     match gold {
         Values::Labels(Labels::Column(column)) => {
@@ -137,14 +141,14 @@ fn row_hashes(gold: &Values) -> Vec<u64> {
             column.codes().iter().map(|&code| distinct[code as usize]).collect()
         }
         Values::Labels(Labels::Numbers(numbers)) => {
-            (0..numbers.len()).map(|row| numbers.label(row).map_or(0, |it| of_label(&it))).collect()
+            with_values!(numbers, values => values.iter().map(|&it| it as i64 as u16).collect())
         }
         Values::Tags(tags) => {
-            let mix = |sum: u64, tag| sum.rotate_left(5) ^ of_label(tag);
+            let mix = |sum: u16, tag| sum.wrapping_mul(31).wrapping_add(of_label(tag));
             (0..tags.rows()).map(|row| tags.labels(row).fold(0, mix)).collect()
         }
-        Values::Texts(texts) => texts.iter().map(|text| hash(text.as_slice())).collect(),
-        Values::ScoredIds(rows) => rows.keys().iter().map(|key| hash(&[key])).collect(),
+        Values::Texts(texts) => texts.iter().map(|text| of_texts(text.as_slice())).collect(),
+        Values::ScoredIds(rows) => rows.keys().iter().map(|key| of_texts(&[key])).collect(),
         _ => Vec::new(),
     }
 }

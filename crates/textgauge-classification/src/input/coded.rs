@@ -66,18 +66,22 @@ impl<'a> Coded<'a> {
 
     /// The label of each of the first `rows` items.
     pub(crate) fn labels_of_rows(&self, rows: usize) -> Vec<Label> {
-        let codes = Vec::from_iter(0..self.labels.len() as u32);
         let mut of_rows = vec![0; rows];
-        self.read(0, &codes, &mut of_rows);
+        self.read_codes(0, &mut of_rows);
         of_rows.iter().filter_map(|&code| self.labels[code as usize].clone()).collect()
     }
 
-    /// Fills `out` with the [`ids`](Self::ids) of the items from `start` on.
-    pub(crate) fn read(&self, start: usize, ids: &[u32], out: &mut [u32]) {
+    /// Fills `out` with the codes of the items from `start` on.
+    pub(crate) fn read_codes(&self, start: usize, out: &mut [u32]) {
         match &self.codes {
             Codes::Small(numbers) => _ = read_small(numbers, start, out),
             Codes::Stored(codes) => out.copy_from_slice(&codes[start..][..out.len()]),
         }
+    }
+
+    /// Fills `out` with the [`ids`](Self::ids) of the items from `start` on.
+    pub(crate) fn read(&self, start: usize, ids: &[u32], out: &mut [u32]) {
+        self.read_codes(start, out);
         out.iter_mut().for_each(|code| *code = ids[*code as usize]);
     }
 }

@@ -30,23 +30,29 @@ pub(super) fn measure(
 
     let mut cells = Vec::new();
     // One more than each cell's code, so that a cell that is not in use yet has a zero.
-    let mut numbers = vec![0u32; labels.len().pow(2)];
+    let mut numbers = vec![0u32; gold_ids.len() * predicted_ids.len()];
     let mut codes = Vec::with_capacity(rows);
     let mut gold_block = [0; BLOCK];
-    let mut predicted_block = [0; BLOCK];
+    let mut block = [0; BLOCK];
     for start in (0..rows).step_by(BLOCK) {
-        let len = BLOCK.min(rows - start);
-        gold.read(start, &gold_ids, &mut gold_block[..len]);
-        predicted.read(start, &predicted_ids, &mut predicted_block[..len]);
-        codes.extend(gold_block[..len].iter().zip(&predicted_block).map(|(&gold, &predicted)| {
-            let number = &mut numbers[gold as usize * labels.len() + predicted as usize];
+        let block = &mut block[..BLOCK.min(rows - start)];
+        gold.read_codes(start, &mut gold_block[..block.len()]);
+        predicted.read_codes(start, block);
+        for (code, &gold) in block.iter_mut().zip(&gold_block) {
+            let (gold, predicted) = (gold as usize, *code as usize);
+            let number = &mut numbers[gold * predicted_ids.len() + predicted];
             if *number == 0 {
-                cells.push(Cell { gold, predicted, rows: 0 });
+                cells.push(Cell {
+                    gold: gold_ids[gold],
+                    predicted: predicted_ids[predicted],
+                    rows: 0,
+                });
                 *number = cells.len() as u32;
             }
-            cells[*number as usize - 1].rows += 1;
-            *number - 1
-        }));
+            *code = *number - 1;
+            cells[*code as usize].rows += 1;
+        }
+        codes.extend_from_slice(block);
     }
 
     let entry = |cell: &Cell, rows: u64| {

@@ -5,11 +5,8 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::pool::{AnyPool, Placement};
-use super::weights::MOST_UNITS;
+use super::weights::{FEWEST_FOR_POISSON, MOST_UNITS};
 use crate::{Result, System};
-
-/// From so many segments on, equal ones may be drawn as one unit.
-const FEWEST_TO_MERGE: usize = 1_000;
 
 /// Drawing a merged unit takes about as long as drawing so many segments.
 const COST_OF_MERGED: usize = 8;
@@ -65,7 +62,7 @@ impl Sample {
     pub(super) fn of_equal_segments(systems: &[System]) -> Result<Option<Self>> {
         let mut sample = Self::new(systems, MOST_UNITS);
         let segments = systems[0].segments() as usize;
-        if !(FEWEST_TO_MERGE..u32::MAX as usize / 2).contains(&segments) {
+        if !(FEWEST_FOR_POISSON..u32::MAX as usize / 2).contains(&segments) {
             return Ok(None);
         }
         let most = (segments / COST_OF_MERGED).min(MOST_UNITS);
