@@ -1,83 +1,111 @@
-//! The tables of docs/performance.md.
+//! The tables of docs/performance.md. A figure that misses its target is in bold.
+
+use std::collections::HashSet;
 
 use super::job::{Memory, Outcome};
+use super::runner::Run;
 
 pub(super) fn markdown(outcomes: &[Outcome]) -> String {
-    let (mut speed, mut memory) = (String::new(), String::new());
-    for Outcome { job, ours, peers, memory: limit, .. } in
-        outcomes.iter().filter(|outcome| outcome.cell.is_none())
-    {
-        for (interface, run) in ours {
-            let start = format!("| {job} | {interface} | {}", duration(run.seconds));
-            let versus = peers.iter().map(|(peer, theirs)| {
-                let ratio = theirs.seconds / run.seconds;
-                let verdict = verdict(ratio >= peer.target, format!("{}×", peer.target));
-                format!(
-                    "**{}×** {} ({}; {verdict})",
-                    figure(ratio),
-                    peer.name,
-                    duration(theirs.seconds)
-                )
-            });
-            if !peers.is_empty() || limit.is_none() {
-                speed += &format!("{start} | {} |\n", versus.collect::<Vec<_>>().join("<br>"));
-            }
-            let used = run.megabytes.unwrap_or_default();
-            let (most, text) = match (limit, peers.first()) {
-                (Some(Memory::Megabytes(most)), _) => (*most, format!("under {most} MB")),
-                (Some(Memory::OfPeer(factor)), Some((peer, theirs))) => {
-                    let theirs = theirs.megabytes.unwrap_or_default();
-                    (
-                        factor * theirs,
-                        format!("at most {factor}× {}'s {} MB", peer.name, figure(theirs)),
-                    )
-                }
-                _ => continue,
-            };
-            memory +=
-                &format!("{start} | **{} MB** ({}) |\n", figure(used), verdict(used <= most, text));
-        }
-    }
-    let table = |last_title, rows: String| {
-        let head = format!("| job | through | time | {last_title} |\n| --- | --- | ---: | --- |\n");
-        (!rows.is_empty()).then(|| head + &rows)
-    };
-    let tables = [table("speed against", speed), table("peak memory", memory), grid(outcomes)];
+    let tables = [speed(outcomes), memory(outcomes), grid(outcomes)];
     tables.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-/// Each cell's ratio to its fastest peer, in bold where that misses its target.
-fn grid(outcomes: &[Outcome]) -> Option<String> {
-    let cells: Vec<_> = outcomes.iter().filter_map(|it| Some((it.cell?, it))).collect();
-    let labels = |axis: usize| {
-        let mut labels = Vec::new();
-        for (cell, _) in &cells {
-            labels.extend(Some(cell[axis]).filter(|label| !labels.contains(label)));
+/// A row for each job, and in it a line for each peer and a column for each of our interfaces.
+fn speed(outcomes: &[Outcome]) -> Option<String> {
+    let is_timed =
+        |it: &&Outcome| it.cell.is_none() && (!it.peers.is_empty() || it.memory.is_none());
+    let outcomes: Vec<_> = outcomes.iter().filter(is_timed).collect();
+    let interfaces = distinct(outcomes.iter().flat_map(|it| &it.ours).map(|(name, _)| *name));
+    let mut rows = Vec::new();
+    for Outcome { job, ours, peers, .. } in outcomes {
+        let times =
+            peers.iter().map(|(peer, run)| format!("{}, {}", peer.name, duration(run.seconds)));
+        let targets = peers.iter().map(|(peer, _)| format!("{}×", peer.target));
+        let mut row = vec![job.to_string(), lines(times), lines(targets)];
+        let against_peers = |run: &Run| {
+            lines(
+                peers.iter().map(|(peer, theirs)| ratio(theirs.seconds / run.seconds, peer.target)),
+            )
+        };
+        for interface in &interfaces {
+            row.push(match ours.iter().find(|(name, _)| name == interface) {
+                Some((_, run)) if peers.is_empty() => duration(run.seconds),
+                Some((_, run)) => against_peers(run),
+                None => String::new(),
+            });
         }
-        labels
-    };
-    let ratio = |cell| {
-        let (_, Outcome { ours, peers, .. }) = cells.iter().find(|(other, _)| *other == cell)?;
-        let (peer, theirs) = peers.iter().min_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds))?;
-        let ratio = theirs.seconds / ours.first()?.1.seconds;
-        let mark = if ratio < peer.target { "**" } else { "" };
-        Some(format!("{mark}{}×{mark}", figure(ratio)))
-    };
-    let (rows, columns) = (labels(0), labels(1));
-    let mut table = format!(
-        "| input | {} |\n| --- |{}\n",
-        columns.join(" | "),
-        " ---: |".repeat(columns.len())
-    );
-    for &row in &rows {
-        let ratios = columns.iter().map(|&column| ratio([row, column]).unwrap_or_default());
-        table += &format!("| {row} | {} |\n", ratios.collect::<Vec<_>>().join(" | "));
+        rows.push(row);
     }
-    (!rows.is_empty()).then_some(table)
+    table(&["job", "against"], &[&["target"], &interfaces[..]].concat(), &rows)
 }
 
-fn verdict(is_met: bool, target: String) -> String {
-    format!("target {target}{}", if is_met { "" } else { ", **missed**" })
+fn memory(outcomes: &[Outcome]) -> Option<String> {
+    let mut rows = Vec::new();
+    for Outcome { job, ours, peers, memory, .. } in outcomes {
+        let most = match (memory, peers.first()) {
+            (Some(Memory::Megabytes(most)), _) => *most,
+            (Some(Memory::OfPeer(factor)), Some((_, theirs))) => {
+                factor * theirs.megabytes.unwrap_or_default()
+            }
+            _ => continue,
+        };
+        for (interface, run) in ours {
+            let used = run.megabytes.unwrap_or_default();
+            rows.push(vec![
+                job.to_string(),
+                interface.to_string(),
+                duration(run.seconds),
+                format!("{} MB", figure(most)),
+                bold_if(used > most, format!("{} MB", figure(used))),
+            ]);
+        }
+    }
+    table(&["job", "through"], &["time", "target", "peak memory"], &rows)
+}
+
+/// Each cell's ratio to its fastest peer.
+fn grid(outcomes: &[Outcome]) -> Option<String> {
+    let cells = || outcomes.iter().filter_map(|outcome| outcome.cell);
+    let against_fastest = |cell| {
+        let Outcome { ours, peers, .. } = outcomes.iter().find(|it| it.cell == Some(cell))?;
+        let (peer, theirs) = peers.iter().min_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds))?;
+        Some(ratio(theirs.seconds / ours.first()?.1.seconds, peer.target))
+    };
+    let columns = distinct(cells().map(|[_, column]| column));
+    let mut rows = Vec::new();
+    for row in distinct(cells().map(|[row, _]| row)) {
+        let ratios =
+            columns.iter().map(|column| against_fastest([row, column]).unwrap_or_default());
+        rows.push([row.to_string()].into_iter().chain(ratios).collect());
+    }
+    table(&["input"], &columns, &rows)
+}
+
+/// A table with columns of `texts` and then of `figures`, or none without rows.
+fn table(texts: &[&str], figures: &[&str], rows: &[Vec<String>]) -> Option<String> {
+    let titles = [texts, figures].concat().join(" | ");
+    let rule = " --- |".repeat(texts.len()) + &" ---: |".repeat(figures.len());
+    let body: String = rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    (!rows.is_empty()).then(|| format!("| {titles} |\n|{rule}\n{body}"))
+}
+
+/// Each name once, in the order in which they first come.
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    names.filter(|name| seen.insert(*name)).collect()
+}
+
+/// One cell of several lines.
+fn lines(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<_>>().join("<br>")
+}
+
+fn ratio(ratio: f64, target: f64) -> String {
+    bold_if(ratio < target, format!("{}×", figure(ratio)))
+}
+
+fn bold_if(misses_target: bool, text: String) -> String {
+    if misses_target { format!("**{text}**") } else { text }
 }
 
 /// About three significant digits.
