@@ -43,7 +43,7 @@ impl fmt::Display for ExternalField {
 }
 
 /// Where one system's file has its outside scores.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct ExternalColumns {
     pub(crate) columns: Vec<Column>,
     missing: Missing,

@@ -38,6 +38,42 @@ pub fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() || is_nfc(name) { name.into() } else { name.nfc().collect() }
 }
 
+/// What repeats are found by.
+struct Fingerprint {
+    /// The id's value, if it is a number in its plainest spelling.
+    number: Option<u64>,
+    hash: u64,
+    line: u64,
+}
+
+impl Fingerprint {
+    #[inline]
+    fn of(id: &str, line: u64) -> Self {
+        let is_plain = id == "0" || !id.starts_with(['0', '+']);
+        let number = id.parse().ok().filter(|&number| is_plain && number < u64::MAX);
+        Self { number, hash: FixedState::default().hash_one(composed(id)), line }
+    }
+}
+
+/// Some ids in a row, with as much of their check as needs no earlier ones. Any thread can do that.
+#[derive(Default)]
+pub(crate) struct IdBatch {
+    order: Order,
+    fingerprints: Vec<Fingerprint>,
+}
+
+impl IdBatch {
+    /// `ids` come with their lines.
+    pub(crate) fn of<'a>(ids: impl Iterator<Item = (&'a str, u64)>) -> Self {
+        let mut batch = Self::default();
+        for (id, line) in ids {
+            batch.order.push(id, line);
+            batch.fingerprints.push(Fingerprint::of(id, line));
+        }
+        batch
+    }
+}
+
 /// Refuses repeated ids as a file streams past, in little memory however many there are.
 #[derive(Default)]
 pub struct IdCheck {
@@ -73,10 +109,40 @@ impl IdCheck {
             return Ok(());
         }
         self.order.push(id, line);
-        if self.is_new(id, line).map_err(|cause| self.no_room(cause))? {
+        if self.is_new(&Fingerprint::of(id, line)).map_err(|cause| self.no_room(cause))? {
             return Ok(());
         }
         self.repeated(&quoted(id), line)
+    }
+
+    /// As [`push`](Self::push) for each of the `ids` of which `batch` was made. An error comes
+    /// with the line of its id.
+    pub(crate) fn push_all<'a>(
+        &mut self,
+        batch: IdBatch,
+        ids: impl Iterator<Item = (&'a str, u64)>,
+    ) -> Result<(), (u64, Error)> {
+        if self.has_repeats || batch.fingerprints.is_empty() {
+            return Ok(());
+        }
+        let mut ids = ids.peekable();
+        if let Some(&(first, line)) = ids.peek() {
+            self.order.push(first, line);
+        }
+        self.order.append(batch.order);
+        for (index, fingerprint) in batch.fingerprints.iter().enumerate() {
+            let line = fingerprint.line;
+            if !self.is_new(fingerprint).map_err(|cause| (line, self.no_room(cause)))? {
+                let (id, _) = ids.nth(index).unwrap_or_default();
+                return self.repeated(&quoted(id), line).map_err(|error| (line, error));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an id has come again, where that is allowed.
+    pub(crate) fn has_repeats(&self) -> bool {
+        self.has_repeats
     }
 
     /// Refuses what only the end shows. If the file `is_paired` by position with another, its ids
@@ -124,9 +190,8 @@ impl IdCheck {
     }
 
     #[inline]
-    fn is_new(&mut self, id: &str, line: u64) -> io::Result<bool> {
-        let is_plain = id == "0" || !id.starts_with(['0', '+']);
-        if let Some(number) = id.parse().ok().filter(|&number| is_plain && number < u64::MAX) {
+    fn is_new(&mut self, &Fingerprint { number, hash, line }: &Fingerprint) -> io::Result<bool> {
+        if let Some(number) = number {
             if self.run.contains(&number) {
                 return Ok(false);
             }
@@ -135,7 +200,6 @@ impl IdCheck {
                 return Ok(true);
             }
         }
-        let hash = FixedState::default().hash_one(composed(id));
         if self.hashes.len() < REMEMBERED_IDS {
             return Ok(self.hashes.insert(hash));
         }

@@ -1,7 +1,7 @@
 //! A file or standard input, as bytes.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::fs::{File, Metadata};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -44,6 +44,22 @@ impl Read for Counting {
     }
 }
 
+/// A file that is not compressed, and can be read from any offset.
+#[derive(Clone)]
+pub(crate) struct OnDisk {
+    pub(crate) file: Arc<File>,
+    progress: Progress,
+}
+
+impl OnDisk {
+    /// The bytes from `offset` on.
+    pub(crate) fn bytes_from(&self, offset: u64) -> io::Result<Bytes> {
+        (&*self.file).seek(SeekFrom::Start(offset))?;
+        self.progress.read.store(offset, Ordering::Relaxed);
+        Ok(Box::new(Counting(Box::new(self.file.clone()), self.progress.clone())))
+    }
+}
+
 /// An open file, unpacked if it is gzip or Zstandard.
 pub(crate) struct Input {
     pub(crate) name: String,
@@ -52,7 +68,9 @@ pub(crate) struct Input {
     pub(crate) magic: Vec<u8>,
     /// Whether opening the path again gives these same bytes.
     pub(crate) is_seekable: bool,
-    /// What follows them.
+    /// That file, unless another reader shares it.
+    pub(crate) on_disk: Option<OnDisk>,
+    /// What follows the first bytes.
     rest: Bytes,
 }
 
@@ -63,10 +81,14 @@ impl Input {
     }
 
     fn try_open(path: &Path, name: &str) -> io::Result<Self> {
-        let bytes = raw_bytes(path)?;
-        let is_file = |found: &std::fs::Metadata| found.is_file() && !is_stdin(path);
-        let size = path.metadata().ok().filter(is_file).map(|found| found.len());
-        Self::of_bytes(bytes, size, name)
+        if is_stdin(path) {
+            return Self::of_bytes(Box::new(io::stdin()), None, name);
+        }
+        let file = Arc::new(File::open(path)?);
+        let size = file.metadata().ok().filter(Metadata::is_file).map(|found| found.len());
+        let input = Self::of_bytes(Box::new(file.clone()), size, name)?;
+        let on_disk = input.is_seekable.then(|| OnDisk { file, progress: input.progress.clone() });
+        Ok(Self { on_disk, ..input })
     }
 
     /// `size` is known only for a file on disk.
@@ -78,7 +100,7 @@ impl Input {
             (magic, rest) = split_magic(unpack(Box::new(Cursor::new(magic).chain(rest)))?)?;
         }
         let is_seekable = size.is_some() && unpack.is_none();
-        Ok(Self { name: name.into(), progress, magic, is_seekable, rest })
+        Ok(Self { name: name.into(), progress, magic, is_seekable, on_disk: None, rest })
     }
 
     /// The same content twice, though it is read and unpacked once.
@@ -88,6 +110,7 @@ impl Input {
             progress: self.progress.clone(),
             magic: self.magic.clone(),
             is_seekable: self.is_seekable,
+            on_disk: None,
             rest: Box::new(branch),
         })
     }

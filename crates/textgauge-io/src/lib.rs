@@ -27,6 +27,7 @@ mod records;
 mod replacements;
 mod selection;
 mod selector;
+mod slices;
 mod text_file;
 mod window;
 mod words;

@@ -12,7 +12,9 @@ pub(crate) struct Order {
     ids: u64,
     /// How many ids differ from the one before only in a number.
     steps: u64,
-    /// The least and the greatest of those numbers.
+    /// The number from which the first of those steps starts.
+    first_number: Option<u64>,
+    /// The least and the greatest of the numbers that they lead to.
     bounds: Option<(u64, u64)>,
     /// The line of the first step down, and its two ids in words.
     descent: Option<(u64, String)>,
@@ -24,8 +26,8 @@ impl Order {
         self.ids += 1;
         if let Some((before, number)) = differing_numbers(&self.previous, id) {
             self.steps += 1;
-            let (least, greatest) = self.bounds.unwrap_or((before, before));
-            self.bounds = Some((least.min(number), greatest.max(number)));
+            self.first_number.get_or_insert(before);
+            self.include(number);
             if number < before && self.descent.is_none() && !is_of_request(id) {
                 let ids = format!("{} follows {}", quoted(id), quoted(&self.previous));
                 self.descent = Some((line, ids));
@@ -33,6 +35,25 @@ impl Order {
         }
         self.previous.clear();
         self.previous.push_str(id);
+    }
+
+    /// Adds the ids of `later` but for its first, which has been pushed here too.
+    pub(crate) fn append(&mut self, later: Self) {
+        self.previous = later.previous;
+        self.ids += later.ids - 1;
+        self.steps += later.steps;
+        self.first_number = self.first_number.or(later.first_number);
+        if let Some((least, greatest)) = later.bounds {
+            self.include(least);
+            self.include(greatest);
+        }
+        self.descent = self.descent.take().or(later.descent);
+    }
+
+    #[inline]
+    fn include(&mut self, number: u64) {
+        let (least, greatest) = self.bounds.unwrap_or((number, number));
+        self.bounds = Some((least.min(number), greatest.max(number)));
     }
 
     /// Whether enough of the ids are numbered for them to show an order. One odd id spoils two steps.
@@ -48,7 +69,10 @@ impl Order {
 
     /// Whether the ids leave out no number, and so are those of rows.
     pub(crate) fn has_no_gaps(&self) -> bool {
-        self.bounds.is_some_and(|(least, greatest)| greatest - least == self.ids - 1)
+        let Some((first, (least, greatest))) = self.first_number.zip(self.bounds) else {
+            return false;
+        };
+        greatest.max(first) - least.min(first) == self.ids - 1
     }
 }
 

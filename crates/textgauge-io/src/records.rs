@@ -9,6 +9,7 @@ use crate::fields::{normalized, steps};
 use crate::formats::{self, Layout, Opened};
 use crate::input::{Input, Progress};
 use crate::message::some_of;
+use crate::slices::Place;
 use crate::{Block, Cell, Format, Origin, ReadOptions, Wanted, quoted};
 
 /// Streams the records of a file.
@@ -212,6 +213,17 @@ impl Records {
     /// How much of that has been read.
     pub fn bytes_read(&self) -> u64 {
         self.progress.bytes_read()
+    }
+
+    /// The same file and columns, for its slices.
+    pub(crate) fn for_slices(&self) -> Option<Self> {
+        let file = self.file.for_slices()?;
+        Some(Self { origin: self.origin.clone(), progress: self.progress.clone(), file })
+    }
+
+    /// Goes on at `place`, after other threads have read the slices before it.
+    pub(crate) fn resume(&mut self, place: Place) -> Result<()> {
+        self.file.window().map_or(Ok(()), |window| window.resume(place))
     }
 
     /// The error for a `wanted` column that is not there. It lists the fields that are.

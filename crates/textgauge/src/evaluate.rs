@@ -276,11 +276,14 @@ impl Evaluator {
         let has_hypotheses = corpus.has_hypotheses();
         let needs_fit =
             self.metrics.iter().any(|metric| metric.needs_fit() || !metric.is_additive());
-        let held: Vec<Chunk> = if needs_fit {
-            corpus.by_ref().map(|chunk| control.check().and(chunk)).collect::<Result<_>>()?
-        } else {
-            Vec::new()
-        };
+        let mut held = Vec::new();
+        if needs_fit {
+            let hold = |chunk, ()| {
+                held.push(chunk);
+                Ok(())
+            };
+            corpus.work_through(control, |_| Ok(()), hold)?;
+        }
         let mut fitted = Chunk::as_one_batch(&held, |corpus| self.fit(corpus, control))?;
         let needs = analysis.options().needs();
         let has_figures = |metric: &Arc<dyn AnyTextMetric>| {
@@ -292,66 +295,69 @@ impl Evaluator {
             values: self.keep.values || needs.values,
             stats: self.keep.stats || needs.stats || needs_figures,
         };
-        let unread = corpus.by_ref().take(if needs_fit { 0 } else { usize::MAX });
 
+        let measure = |chunk: &mut Chunk| {
+            let batch = chunk.batch();
+            let cleaned = self.cleaning().apply(&batch, 0..batch.len());
+            let systems = fitted.measure(&cleaned, batch.systems());
+            let mut systems = systems.map_err(|error| chunk.locate(error))?;
+            let added = external.add_to(&mut systems, chunk, fitted.keep);
+            added.map_err(|error| chunk.locate(error))?;
+            // Examples and explanations show the texts that were scored.
+            let changes = match self.inputs().unclosed_reasoning {
+                true => cleaned.with_unclosed_reasoning().into_owned().into_changes(),
+                false => cleaned.into_changes(),
+            };
+            chunk.rewrite(changes);
+            Ok(systems)
+        };
         let mut evaluation = Evaluation::default();
-        parallel::run(
-            self.plan(control).0,
-            held.into_iter().map(Ok).chain(unread),
-            || (),
-            |(), mut chunk: Chunk| {
-                let batch = chunk.batch();
-                let cleaned = self.cleaning().apply(&batch, 0..batch.len());
-                let systems = fitted.measure(&cleaned, batch.systems());
-                let mut systems = systems.map_err(|error| chunk.locate(error))?;
-                let added = external.add_to(&mut systems, &chunk, fitted.keep);
-                added.map_err(|error| chunk.locate(error))?;
-                // Examples and explanations show the texts that were scored.
-                let changes = match self.inputs().unclosed_reasoning {
-                    true => cleaned.with_unclosed_reasoning().into_owned().into_changes(),
-                    false => cleaned.into_changes(),
+        let mut collect = |chunk: Chunk, mut systems: Vec<System>| {
+            systems.iter_mut().zip(&names).for_each(|(system, name)| system.name.clone_from(name));
+            if self.keep != Keep::NOTHING {
+                evaluation.ids.extend((0..chunk.len()).map(|at| chunk.id(at).into_owned()));
+                evaluation
+                    .groups
+                    .extend((0..chunk.len()).filter_map(|at| chunk.group(at)).map(String::from));
+            }
+            if needs != Keep::NOTHING {
+                let texts = has_hypotheses.then(|| chunk.batch());
+                let cluster = |at| chunk.cluster(at);
+                let segments = Segments {
+                    cluster: chunk.cluster_field().is_some().then_some(&cluster),
+                    cluster_field: chunk.cluster_field(),
+                    texts: texts.as_ref(),
+                    id: &|at| chunk.id(at).into_owned(),
+                    group: &|at| chunk.group(at),
+                    prompt: &|at, system| chunk.prompt(at, system),
                 };
-                chunk.rewrite(changes);
-                Ok((systems, chunk))
-            },
-            |(mut systems, chunk)| {
-                systems
-                    .iter_mut()
-                    .zip(&names)
-                    .for_each(|(system, name)| system.name.clone_from(name));
-                if self.keep != Keep::NOTHING {
-                    evaluation.ids.extend((0..chunk.len()).map(|at| chunk.id(at).into_owned()));
-                    evaluation.groups.extend(
-                        (0..chunk.len()).filter_map(|at| chunk.group(at)).map(String::from),
-                    );
-                }
-                if needs != Keep::NOTHING {
-                    let texts = has_hypotheses.then(|| chunk.batch());
-                    let cluster = |at| chunk.cluster(at);
-                    let segments = Segments {
-                        cluster: chunk.cluster_field().is_some().then_some(&cluster),
-                        cluster_field: chunk.cluster_field(),
-                        texts: texts.as_ref(),
-                        id: &|at| chunk.id(at).into_owned(),
-                        group: &|at| chunk.group(at),
-                        prompt: &|at, system| chunk.prompt(at, system),
-                    };
-                    analysis.observe(&systems, segments)?;
-                }
-                if evaluation.systems.is_empty() {
-                    // The readers refuse printed lists, except in files where such a text is meant.
-                    let is_doubtful = |it: &Mistake| !matches!(it, Mistake::PrintedLists(_));
-                    let mistake = self.mistake_in(&chunk.batch()).filter(is_doubtful);
-                    evaluation.warnings.extend(mistake.map(Mistake::warning));
-                }
-                observe(&chunk, &systems)?;
-                systems
-                    .iter_mut()
-                    .flat_map(|system| &mut system.measured)
-                    .for_each(|metric| metric.retain(self.keep));
-                add_up(&mut evaluation.systems, systems)
-            },
-        )?;
+                analysis.observe(&systems, segments)?;
+            }
+            if evaluation.systems.is_empty() {
+                // The readers refuse printed lists, except in files where such a text is meant.
+                let is_doubtful = |it: &Mistake| !matches!(it, Mistake::PrintedLists(_));
+                let mistake = self.mistake_in(&chunk.batch()).filter(is_doubtful);
+                evaluation.warnings.extend(mistake.map(Mistake::warning));
+            }
+            observe(&chunk, &systems)?;
+            systems
+                .iter_mut()
+                .flat_map(|system| &mut system.measured)
+                .for_each(|metric| metric.retain(self.keep));
+            add_up(&mut evaluation.systems, systems)
+        };
+        if needs_fit || self.is_heavy() {
+            // Reading is done, or takes no time beside the work.
+            parallel::run(
+                self.plan(control).0,
+                held.into_iter().map(Ok).chain(&mut corpus),
+                || (),
+                |(), mut chunk| Ok((measure(&mut chunk)?, chunk)),
+                |(systems, chunk)| collect(chunk, systems),
+            )?;
+        } else {
+            corpus.work_through(control, measure, collect)?;
+        }
         evaluation.systems = fitted.complete(evaluation.systems)?;
         for (system, coverage) in evaluation.systems.iter_mut().zip(corpus.coverage()) {
             if let Some(first) = system.measured.first_mut() {
@@ -382,7 +388,11 @@ impl Evaluator {
     }
 
     fn plan<'c>(&self, control: Control<'c>) -> (Control<'c>, usize) {
-        parallel::plan(control, self.metrics.iter().any(|metric| metric.is_heavy()))
+        parallel::plan(control, self.is_heavy())
+    }
+
+    fn is_heavy(&self) -> bool {
+        self.metrics.iter().any(|metric| metric.is_heavy())
     }
 
     fn fit(&self, corpus: &Batch, control: Control) -> Result<Fitted> {

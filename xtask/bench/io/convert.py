@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-Row = tuple[int, str, str]
+Row = tuple[int | str, str, str]
 FIELDS = ("id", "prediction", "reference")
 
 
@@ -35,6 +35,7 @@ TEXTS: dict[str, Callable[[list[Row]], str]] = {
     "hyp.jsonl": lambda rows: json_lines(rows[::-1], (0, 1)),
     "ref.jsonl": lambda rows: json_lines(rows, (0, 2)),
     "jsonl": json_lines,
+    "named.jsonl": lambda rows: json_lines([(f"utt-{n}", hyp, ref) for n, hyp, ref in rows]),
     "json": lambda rows: json.dumps([dict(zip(FIELDS, row, strict=True)) for row in rows]),
     "keyed.json": lambda rows: json.dumps({n: {"hyp": h, "ref": r} for n, h, r in rows}),
     "fairseq": fairseq,

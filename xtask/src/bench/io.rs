@@ -13,6 +13,7 @@ type Format = (&'static str, &'static [&'static str]);
 
 const LINES: Format = ("line files", &["hyp.txt", "ref.txt"]);
 const STREAMED: [Format; 3] = [("JSON Lines", &["jsonl"]), ("CSV", &["csv"]), ("TSV", &["tsv"])];
+const NAMED_IDS: Format = ("JSON Lines with ids that are no numbers", &["named.jsonl"]);
 const OTHERS: [Format; 9] = [
     ("JSON Lines, gzip", &["jsonl.gz"]),
     ("JSON Lines paired by id", &["hyp.jsonl", "ref.jsonl"]),
@@ -33,8 +34,8 @@ const CHINESE: Language = ("Chinese", "wmt22.en-zh", "Online-B");
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let (program, python) = (shop.program()?, shop.peers()?.join("python"));
-    let bleu = |(_, kinds): Format, (_, set, system): Language, times: usize| -> Result<Runner> {
-        let mut runner = program.args(["bleu", "--json", "--threads", "1"]);
+    let files = |(_, kinds): Format, (_, set, system): Language, times: usize| -> Result<_> {
+        let mut args = Vec::new();
         for (index, kind) in kinds.iter().enumerate() {
             let path = shop.input(&format!("io-{set}-{times}.{kind}"), |path| {
                 let mut convert = Command::new(&python);
@@ -45,9 +46,16 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
                 );
                 repository::run(convert.arg(path))
             })?;
-            runner = runner.args(&["-r", &path][usize::from(index == 0)..]);
+            args.extend((index > 0).then(|| "-r".into()));
+            args.push(path);
         }
-        Ok(if kinds[0].ends_with("kaldi") { runner.args(["--format", "kaldi"]) } else { runner })
+        if kinds[0].ends_with("kaldi") {
+            args.push("--format=kaldi".into());
+        }
+        Ok(args)
+    };
+    let bleu = |format, language, times| -> Result<Runner> {
+        Ok(program.args(["bleu", "--json", "--threads", "1"]).args(files(format, language, times)?))
     };
 
     let mut jobs = Vec::new();
@@ -66,6 +74,17 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         // Just over a twelfth.
         let job = job.against("20,370 segments", bleu(format, GERMAN, 10)?, 0.084);
         jobs.push(job.through("program", bleu(format, GERMAN, 100)?));
+    }
+    let worker = shop.example("serial_share")?;
+    let serial_share = |format: Format| -> Result<Job> {
+        let job = Job::new(format!("Many cores: {}", format.0));
+        Ok(job.through("Rust", worker.args(files(format, GERMAN, 100)?)))
+    };
+    for format in [LINES].into_iter().chain(STREAMED).chain([NAMED_IDS]) {
+        jobs.push(serial_share(format)?.serial_under(0.05));
+    }
+    for format in OTHERS {
+        jobs.push(serial_share(format)?);
     }
     Ok(jobs)
 }

@@ -16,6 +16,7 @@ pub(super) struct Job {
     peers: Vec<Peer>,
     tolerance: f64,
     memory: Option<Memory>,
+    most_serial: Option<f64>,
     cell: Option<Cell>,
 }
 
@@ -43,6 +44,7 @@ pub(super) struct Outcome<'a> {
     pub(super) ours: Vec<(&'a str, Run)>,
     pub(super) peers: Vec<(&'a Peer, Run)>,
     pub(super) memory: Option<Memory>,
+    pub(super) most_serial: Option<f64>,
     pub(super) cell: Option<Cell>,
 }
 
@@ -54,6 +56,7 @@ impl Job {
             peers: Vec::new(),
             tolerance: 1e-9,
             memory: None,
+            most_serial: None,
             cell: None,
         }
     }
@@ -81,6 +84,11 @@ impl Job {
 
     pub(super) fn memory(self, limit: Memory) -> Self {
         Self { memory: Some(limit), ..self }
+    }
+
+    /// The target for the [serial share](Run::serial_share) that the worker reports.
+    pub(super) fn serial_under(self, share: f64) -> Self {
+        Self { most_serial: Some(share), ..self }
     }
 
     /// Runs the contestants in turn, so that other load on the machine meets them all alike. It is
@@ -129,6 +137,7 @@ impl Job {
             ours,
             peers: self.peers.iter().zip(best).collect(),
             memory: self.memory,
+            most_serial: self.most_serial,
             cell: self.cell,
         })
     }

@@ -30,6 +30,8 @@ pub(super) struct Run {
     pub(super) result: Vec<f64>,
     /// A worker may report the part of its memory that counts. Otherwise the process's peak does.
     pub(super) megabytes: Option<f64>,
+    /// A worker may report the share of its time that more threads would not shorten.
+    pub(super) serial_share: Option<f64>,
 }
 
 const THREAD_VARIABLES: [&str; 4] =
@@ -74,7 +76,12 @@ impl Runner {
         ensure!(status.success(), "{command:?} failed:\n{}", repository::read(&log)?);
 
         let run = match self.read_result {
-            Some(read) => read(&output).map(|result| Run { seconds, result, megabytes: None }),
+            Some(read) => read(&output).map(|result| Run {
+                seconds,
+                result,
+                megabytes: None,
+                serial_share: None,
+            }),
             None => {
                 serde_json::from_str(output.lines().last().unwrap_or_default()).map_err(Into::into)
             }

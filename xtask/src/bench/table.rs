@@ -6,15 +6,18 @@ use super::job::{Memory, Outcome};
 use super::runner::Run;
 
 pub(super) fn markdown(outcomes: &[Outcome]) -> String {
-    let tables = [speed(outcomes), memory(outcomes), grid(outcomes)];
+    let tables = [speed(outcomes), memory(outcomes), serial(outcomes), grid(outcomes)];
     tables.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 /// A row for each job, and in it a line for each peer and a column for each of our interfaces.
 fn speed(outcomes: &[Outcome]) -> Option<String> {
-    let is_timed =
-        |it: &&Outcome| it.cell.is_none() && (!it.peers.is_empty() || it.memory.is_none());
-    let outcomes: Vec<_> = outcomes.iter().filter(is_timed).collect();
+    let has_other_table = |it: &Outcome| {
+        let is_of_memory = it.peers.is_empty() && it.memory.is_some();
+        let is_of_share = it.ours.iter().any(|(_, run)| run.serial_share.is_some());
+        it.cell.is_some() || is_of_memory || is_of_share
+    };
+    let outcomes: Vec<_> = outcomes.iter().filter(|it| !has_other_table(it)).collect();
     let interfaces = distinct(outcomes.iter().flat_map(|it| &it.ours).map(|(name, _)| *name));
     let mut rows = Vec::new();
     for Outcome { job, ours, peers, .. } in outcomes {
@@ -61,6 +64,22 @@ fn memory(outcomes: &[Outcome]) -> Option<String> {
         }
     }
     table(&["job", "through"], &["time", "target", "peak memory"], &rows)
+}
+
+/// The share of each job's work that only one thread at a time can do.
+fn serial(outcomes: &[Outcome]) -> Option<String> {
+    let percent = |share: f64| format!("{:.1}%", share * 100.0);
+    let mut rows = Vec::new();
+    for Outcome { job, ours, most_serial, .. } in outcomes {
+        for share in ours.iter().filter_map(|(_, run)| run.serial_share) {
+            rows.push(vec![
+                job.to_string(),
+                most_serial.map(percent).unwrap_or_default(),
+                bold_if(most_serial.is_some_and(|most| share >= most), percent(share)),
+            ]);
+        }
+    }
+    table(&["job"], &["target", "serial share"], &rows)
 }
 
 /// Each cell's ratio to its fastest peer.

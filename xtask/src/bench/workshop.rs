@@ -70,6 +70,12 @@ impl Workshop {
         Ok(root().join("target/release/textgauge"))
     }
 
+    /// A worker among the program's examples, which has the program's features and shares its build.
+    pub(super) fn example(&self, name: &str) -> Result<Runner> {
+        cargo_build(["--package", "textgauge-cli", "--example", name])?;
+        Ok(Runner::worker(root().join("target/release/examples").join(name)))
+    }
+
     /// The family's Rust worker, whose package is called `FAMILY-worker`.
     pub(super) fn rust_worker(&self) -> Result<Runner> {
         let (manifest, target) =

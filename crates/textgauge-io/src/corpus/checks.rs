@@ -17,7 +17,7 @@ pub(super) fn missing_remedy() -> Message {
     )
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Checks {
     missing: Missing,
     /// Several files have ids, but one without them makes position decide.
@@ -53,6 +53,25 @@ impl Checks {
             samples: vec![SampleCounts::default(); systems.len()],
             ..Self::default()
         }
+    }
+
+    /// The same checks, for segments that are counted apart and then [merged](Self::merge).
+    pub(super) fn without_counts(&self) -> Self {
+        let new = Self::new(self.missing, &self.systems, self.compares_ids);
+        Self { skips_unreferenced: self.skips_unreferenced, ..new }
+    }
+
+    pub(super) fn merge(&mut self, later: &Self) {
+        for system in 0..self.systems.len() {
+            self.absent[system] += later.absent[system];
+            self.absent_with_first[system] += later.absent_with_first[system];
+            self.has_text[system] |= later.has_text[system];
+            self.samples[system].merge(&later.samples[system]);
+        }
+        self.skipped += later.skipped;
+        self.unreferenced += later.unreferenced;
+        self.sourceless += later.sourceless;
+        self.segments += later.segments;
     }
 
     /// Refuses a faulty segment, and removes those that are to be skipped.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use textgauge_core::{Batch, Error, Message, Result, message};
 
@@ -36,11 +37,40 @@ pub struct Chunk {
     /// How many records came before the parts' first.
     pub(super) records_before: usize,
     pub(super) bytes_read: u64,
+    pub(super) parallel_time: Duration,
     /// See [`rewrite`](Self::rewrite).
     pub(super) rewritten: Vec<(usize, String)>,
 }
 
 impl Chunk {
+    /// Pairs the entries of `parts`, which all have as many, and leaves empty parts in their place.
+    pub(super) fn by_position(parts: &mut Vec<Part>, layout: Arc<Layout>, bytes_read: u64) -> Self {
+        let next_parts = parts.iter().map(Part::sized_like).collect();
+        let parts: Arc<[Part]> = std::mem::replace(parts, next_parts).into();
+        let mut entries = Vec::with_capacity(parts[0].entries.len() * parts.len());
+        for entry in 0..parts[0].entries.len() {
+            entries.extend(std::iter::repeat_n(entry, parts.len()));
+        }
+        Self::new(layout, parts, entries, bytes_read)
+    }
+
+    pub(super) fn new(
+        layout: Arc<Layout>,
+        parts: Arc<[Part]>,
+        entries: Vec<usize>,
+        bytes_read: u64,
+    ) -> Self {
+        Self {
+            layout,
+            parts,
+            entries,
+            records_before: 0,
+            bytes_read,
+            parallel_time: Duration::ZERO,
+            rewritten: Vec::new(),
+        }
+    }
+
     /// Does `work` on `chunks` as one batch, and names the file and line of a segment that it blames.
     ///
     /// # Errors
@@ -148,6 +178,12 @@ impl Chunk {
     /// How many bytes of the files lie before this chunk's end, roughly.
     pub fn bytes_read(&self) -> u64 {
         self.bytes_read
+    }
+
+    /// How long [`Corpus::work_through`](crate::Corpus::work_through) spent on this chunk in the
+    /// steps that threads take side by side. More cores shorten only this part of a run.
+    pub fn parallel_time(&self) -> Duration {
+        self.parallel_time
     }
 
     /// Turns an error that blames a segment of this chunk into one that names its files and lines.

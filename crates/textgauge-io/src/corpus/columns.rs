@@ -22,7 +22,7 @@ pub(super) enum Role {
     Sources,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Columns {
     pub(super) tool: Option<&'static Tool>,
     pub(super) hypothesis: Option<Column>,

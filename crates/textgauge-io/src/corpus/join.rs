@@ -175,9 +175,7 @@ impl Loaded<'_> {
             return Ok(None);
         }
         let mut seen = IdCheck::allowing_repeats(self.source.records.origin().clone());
-        for entry in &self.part.entries {
-            self.part.get(entry.id).map_or(Ok(()), |id| seen.push(id, entry.line))?;
-        }
+        self.part.ids().try_for_each(|(id, line)| seen.push(id, line))?;
         check_order(self.source, &mut seen)
     }
 
@@ -262,13 +260,10 @@ impl Joined {
                 break;
             }
         }
-        (start < self.taken).then(|| Chunk {
-            rewritten: Vec::new(),
-            layout: layout.clone(),
-            parts: self.parts.clone(),
-            entries: self.entries[start..self.taken].to_vec(),
-            records_before: 0,
-            bytes_read: (size as f64 * (self.taken as f64 / self.entries.len() as f64)) as u64,
+        (start < self.taken).then(|| {
+            let entries = self.entries[start..self.taken].to_vec();
+            let share = self.taken as f64 / self.entries.len() as f64;
+            Chunk::new(layout.clone(), self.parts.clone(), entries, (size as f64 * share) as u64)
         })
     }
 }

@@ -10,6 +10,7 @@ mod join;
 pub(crate) mod names;
 mod open;
 mod part;
+mod pieces;
 mod position;
 mod recordings;
 mod repeats;
@@ -17,6 +18,7 @@ mod samples;
 mod source;
 mod stream;
 mod systems;
+mod threads;
 mod totals;
 mod values;
 
@@ -239,10 +241,15 @@ impl Corpus {
                 Pairing::Joined(joined) => joined.next(&self.layout, size),
             };
             let Some(mut chunk) = chunk else { break };
-            if self.checks.segments == 0 {
+            let after_chunk = match &mut self.pairing {
+                Pairing::Stream(stream) => stream.take_fault(),
+                Pairing::Joined(_) => Ok(()),
+            };
+            if self.checks.segments == 0 && after_chunk.is_ok() {
                 refuse_misread(&chunk, &self.sources)?;
             }
             self.checks.admit(&mut chunk)?;
+            after_chunk?;
             if !chunk.is_empty() {
                 return Ok(Some(chunk));
             }

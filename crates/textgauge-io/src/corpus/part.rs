@@ -93,6 +93,11 @@ impl Part {
         self.get(entry.id).unwrap_or_default()
     }
 
+    /// The id and the line of each entry that has an id.
+    pub(super) fn ids(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.entries.iter().filter_map(|entry| Some((self.get(entry.id)?, entry.line)))
+    }
+
     #[inline]
     pub(super) fn references(&self, entry: &Entry) -> impl Iterator<Item = &str> {
         self.references[entry.references.clone()].iter().filter_map(|&span| self.get(span))

@@ -57,6 +57,13 @@ impl SampleCounts {
         Ok(())
     }
 
+    pub(super) fn merge(&mut self, later: &Self) {
+        self.fewest = self.fewest.min(later.fewest);
+        self.most = self.most.max(later.most);
+        self.absent += later.absent;
+        self.absent_shares += later.absent_shares;
+    }
+
     /// The note for a `system` with samples. `fate` is what became of the null ones.
     pub(super) fn note(&self, system: &str, fate: &str) -> Option<String> {
         let Self { fewest, most, absent, .. } = *self;

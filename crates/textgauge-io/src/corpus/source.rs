@@ -15,6 +15,7 @@ use super::values::{after_thinking, listed_samples, sample_text, single_text};
 use crate::chat::{assistant_text, is_conversation, message_text};
 use crate::fields::unnumbered;
 use crate::printed::spelled_list;
+use crate::slices::{Slice, Slicer};
 use crate::{Cell, Column, Format, ReadOptions, Records, Row, quoted};
 
 pub(super) fn several_answers() -> Message {
@@ -45,6 +46,14 @@ pub(super) struct Source {
     pub(super) has_several_answers: bool,
     /// Whether each reference is only the final answer of a worked solution.
     takes_final_answers: bool,
+}
+
+/// What reading has shown that bears on later records, or on the notes.
+#[derive(PartialEq)]
+struct Findings {
+    fields: usize,
+    totals: usize,
+    has_several_answers: bool,
 }
 
 impl Source {
@@ -107,6 +116,40 @@ impl Source {
             totals.leave_out(&std::mem::take(&mut self.waiting).part.entries, &self.records)?;
         }
         Ok(None)
+    }
+
+    /// What cuts the file from the next segment on, if it can be cut there.
+    pub(super) fn slicer(&mut self) -> Option<Slicer> {
+        self.waiting.is_empty().then(|| self.records.file.slicer())?
+    }
+
+    /// A copy that reads slices, and has counted nothing.
+    pub(super) fn for_slices(&self) -> Option<Self> {
+        Some(Self {
+            records: self.records.for_slices()?,
+            columns: self.columns.clone(),
+            totals: self.totals.clone(),
+            waiting: Queue::default(),
+            stripped: 0,
+            ..*self
+        })
+    }
+
+    /// Adds the segments in `slice` to `part`. It gives nothing if a record is faulty or cut, or if
+    /// the slice holds something that the reader of the whole file has to know of.
+    pub(super) fn read_slice(&mut self, slice: &Slice, part: &mut Part) -> Option<()> {
+        let before = self.findings();
+        self.records.file.window()?.show(slice)?;
+        while self.read(part).ok()?.is_some() {}
+        (self.findings() == before).then_some(())
+    }
+
+    fn findings(&self) -> Findings {
+        Findings {
+            fields: self.known_fields,
+            totals: self.totals.as_ref().map_or(0, |totals| totals.left_out),
+            has_several_answers: self.has_several_answers,
+        }
     }
 
     /// Stores the texts of the current record in `part`.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use textgauge_core::{CHUNK_BYTES, Result, Warning};
+use textgauge_core::{CHUNK_BYTES, Error, Result, Warning};
 
 use super::chunk::{Chunk, Layout};
 use super::part::Part;
 use super::position::{Excess, check_order, unequal_counts, warn_of_unnamed_ids};
 use super::source::Source;
-use crate::IdCheck;
+use crate::ids::{IdBatch, IdCheck};
 
 /// Even an empty text takes some work.
 pub(super) const BYTES_PER_TEXT: usize = 16;
@@ -20,6 +20,8 @@ pub(super) struct Stream {
     /// The parts for the next chunk.
     parts: Vec<Part>,
     records: usize,
+    /// A fault before which the last chunk was cut short. Any fault inside that chunk comes first.
+    fault: Option<Error>,
 }
 
 impl Stream {
@@ -37,6 +39,7 @@ impl Stream {
             warnings: warn_of_unnamed_ids(sources).filter(|_| check_ids).into_iter().collect(),
             parts: sources.iter().map(|_| Part::default()).collect(),
             records: 0,
+            fault: None,
         }
     }
 
@@ -46,30 +49,53 @@ impl Stream {
         layout: &Arc<Layout>,
     ) -> Result<Option<Chunk>> {
         let (mut count, mut size) = (0, 0);
-        while size < CHUNK_BYTES && self.read_record(sources, count)? {
-            count += 1;
+        while size < CHUNK_BYTES {
+            match self.read_record(sources, count) {
+                Ok(true) => count += 1,
+                Ok(false) => break,
+                // That small files differ in length explains their other faults.
+                Err(fault @ Error::Input(_)) if self.records == 0 => return Err(fault),
+                Err(fault) => {
+                    self.parts.iter_mut().for_each(|part| part.entries.truncate(count));
+                    self.fault = Some(fault);
+                    break;
+                }
+            }
             size = self.parts.iter().map(|part| part.text.len() + count * BYTES_PER_TEXT).sum();
         }
         if count == 0 {
+            self.take_fault()?;
             self.finish(sources)?;
             return Ok(None);
         }
-        let next_parts = self.parts.iter().map(Part::sized_like).collect();
-        let parts: Arc<[Part]> = std::mem::replace(&mut self.parts, next_parts).into();
-        self.check_ids(&parts)?;
-        let entries =
-            (0..count).flat_map(|entry| std::iter::repeat_n(entry, parts.len())).collect();
-        let records_before = self.records;
-        self.records += count;
         let bytes_read = sources.iter().map(|source| source.records.bytes_read()).sum();
-        Ok(Some(Chunk {
-            layout: layout.clone(),
-            parts,
-            entries,
-            records_before,
-            bytes_read,
-            rewritten: Vec::new(),
-        }))
+        let mut chunk = Chunk::by_position(&mut self.parts, layout.clone(), bytes_read);
+        let ids: Vec<_> = chunk.parts.iter().map(|part| IdBatch::of(part.ids())).collect();
+        self.add(&mut chunk, ids);
+        Ok(Some(chunk))
+    }
+
+    /// Numbers the records of the next `chunk`, and checks the `ids` of each of its parts. It cuts
+    /// the chunk short before a faulty one.
+    pub(super) fn add(&mut self, chunk: &mut Chunk, ids: impl IntoIterator<Item = IdBatch>) {
+        let mut sound = chunk.parts[0].entries.len();
+        chunk.records_before = self.records;
+        self.records += sound;
+        for ((seen, batch), part) in self.seen.iter_mut().zip(ids).zip(&*chunk.parts) {
+            let Some(seen) = seen else { continue };
+            let Err((line, fault)) = seen.push_all(batch, part.ids()) else { continue };
+            let record = part.entries.partition_point(|entry| entry.line < line);
+            if record < sound {
+                sound = record;
+                self.fault = Some(fault);
+            }
+        }
+        chunk.entries.truncate(sound * chunk.parts.len());
+    }
+
+    /// The fault that follows the last chunk, if that was cut short.
+    pub(super) fn take_fault(&mut self) -> Result<()> {
+        self.fault.take().map_or(Ok(()), Err)
     }
 
     /// Reads one record of each source, after the `count` that the parts hold.
@@ -86,7 +112,9 @@ impl Stream {
         let short = self.parts.iter().position(|part| !has_more(part)).unwrap_or_default();
         let long = self.parts.iter().position(has_more).unwrap_or_default();
         let paired = self.records + count;
-        let mut excess = Excess::of(&self.parts[long]);
+        let has_repeats = self.seen[long].as_ref().is_some_and(IdCheck::has_repeats);
+        let mut excess =
+            if has_repeats { Excess::RepeatedIds } else { Excess::of(&self.parts[long]) };
         // The rest is only counted, one record at a time.
         let mut extra = 1;
         while !sources[long].is_pipe() {
@@ -108,16 +136,6 @@ impl Stream {
                 Some(seen) if sources.len() > 1 => self.warnings.extend(check_order(source, seen)?),
                 Some(seen) => seen.finish(false)?,
                 None => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn check_ids(&mut self, parts: &[Part]) -> Result<()> {
-        for (part, seen) in parts.iter().zip(&mut self.seen) {
-            let Some(seen) = seen else { continue };
-            for entry in &part.entries {
-                part.get(entry.id).map_or(Ok(()), |id| seen.push(id, entry.line))?;
             }
         }
         Ok(())

@@ -14,12 +14,13 @@ use crate::{Column, Missing, Records, Row};
 const FILLERS: [&str; 8] = ["-", "--", "–", "—", "/", "N/A", "n/a", "nan"];
 
 /// Tells the rows of a table that are no segments if they are its last.
+#[derive(Clone)]
 pub(super) struct Totals {
     first_column: Column,
     /// Whether a row without any text is such a row even if nothing labels it as a total.
     needs_no_label: bool,
     missing: Missing,
-    left_out: usize,
+    pub(super) left_out: usize,
 }
 
 impl Totals {

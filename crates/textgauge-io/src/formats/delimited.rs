@@ -197,10 +197,13 @@ impl Table {
     #[inline]
     fn split(&mut self) -> Result<usize> {
         loop {
-            match self.dialect.split(self.window.rest(), self.window.ended(), &mut self.spans) {
+            let rest = self.window.rest();
+            // A quote that is open at the end of a slice may close after it.
+            let ended = self.window.ended() && (rest.is_empty() || !self.window.is_slice());
+            match self.dialect.split(rest, ended, &mut self.spans) {
                 Ok(length) => return Ok(length),
-                Err(Unsplit::Incomplete) => _ = self.window.more()?,
-                Err(Unsplit::Unclosed) => {
+                Err(Unsplit::Incomplete) if !self.window.ended() => _ = self.window.more()?,
+                Err(Unsplit::Incomplete | Unsplit::Unclosed) => {
                     return Err(self.window.error("a quote opens in this row and never closes"));
                 }
                 Err(Unsplit::TooWide) => {
@@ -273,5 +276,18 @@ impl Rows for Table {
             }
             return Ok(Some(line));
         }
+    }
+
+    fn window(&mut self) -> Option<&mut Window> {
+        Some(&mut self.window)
+    }
+
+    fn for_slices(&self) -> Option<Box<dyn Rows>> {
+        Some(Box::new(Self {
+            window: self.window.for_slices(),
+            header: self.header.clone(),
+            spans: Vec::new(),
+            ..*self
+        }))
     }
 }

@@ -26,6 +26,7 @@ use textgauge_core::{Error, Message, Result};
 use self::timed::Stretch;
 use crate::fields::normalized;
 use crate::input::Input;
+use crate::slices::{Ending, Slicer};
 use crate::window::{BLOCK_BYTES, Window};
 use crate::{Block, Cell, Format, ReadOptions, Wanted};
 
@@ -33,7 +34,7 @@ pub use self::quotes::unquoted;
 pub(crate) use self::splitter::Dialect;
 
 /// A file's fields, and their values in the current record.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Fields {
     pub(crate) names: Vec<String>,
     pub(crate) normalized: Vec<String>,
@@ -67,6 +68,17 @@ trait Rows: Send {
     /// Only a timed format has any.
     fn leave_out(&mut self, _stretches: &[Stretch]) -> usize {
         0
+    }
+
+    /// The window, which starts at the next record. Only a format with a record per line, which
+    /// can be cut into [slices](crate::slices), shows it.
+    fn window(&mut self) -> Option<&mut Window> {
+        None
+    }
+
+    /// A reader like this one, for such slices.
+    fn for_slices(&self) -> Option<Box<dyn Rows>> {
+        None
     }
 }
 
@@ -141,6 +153,26 @@ impl Opened {
     /// See [`Rows::leave_out`]. No record may have been read.
     pub(crate) fn leave_out(&mut self, stretches: &[Stretch]) -> usize {
         self.rest.as_mut().map_or(0, |rows| rows.leave_out(stretches))
+    }
+
+    /// See [`Rows::window`].
+    pub(crate) fn window(&mut self) -> Option<&mut Window> {
+        self.rest.as_mut()?.window()
+    }
+
+    /// What cuts the records from the next on, if they can be cut.
+    pub(crate) fn slicer(&mut self) -> Option<Slicer> {
+        if !self.ahead.is_empty() {
+            return None;
+        }
+        let ending = if self.dialect.is_some() { Ending::OutsideQuotes } else { Ending::EachLine };
+        self.window()?.slicer(ending)
+    }
+
+    /// The same format and fields, with a window for slices.
+    pub(crate) fn for_slices(&self) -> Option<Self> {
+        let rest = Some(self.rest.as_ref()?.for_slices()?);
+        Some(Self { fields: self.fields.clone(), rest, ..Self::new(self.format, [""; 0]) })
     }
 
     /// Records that show which nested paths exist.

@@ -92,6 +92,14 @@ impl Rows for BareLines {
         }
         Ok(block)
     }
+
+    fn window(&mut self) -> Option<&mut Window> {
+        Some(&mut self.window)
+    }
+
+    fn for_slices(&self) -> Option<Box<dyn Rows>> {
+        Some(Box::new(Self { window: self.window.for_slices(), ..*self }))
+    }
 }
 
 struct LinesWithIds {

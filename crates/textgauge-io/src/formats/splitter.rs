@@ -156,6 +156,10 @@ impl Dialect {
         let end = close + 1 + padding(close + 1);
         let closes_cell =
             bytes.get(end).is_none_or(|&next| next == self.separator || next == b'\n');
+        // Between tabs it matters what else the line holds, so all of that must have been read.
+        if tabs && !ended && memchr(b'\n', &bytes[close..]).is_none() {
+            return Err(Unsplit::Incomplete);
+        }
         let is_quoted = closes_cell
             && (self.quoting == Quoting::Any
                 || Quoting::of(&bytes[open + 1..close]) <= self.quoting)

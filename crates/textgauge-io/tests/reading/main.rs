@@ -11,6 +11,7 @@ mod recordings;
 mod samples;
 mod support;
 mod tables;
+mod threads;
 mod timed;
 mod tools;
 mod wmt;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use textgauge_core::{Mention, Result, Warning};
-use textgauge_io::{Corpus, ReadOptions};
+use textgauge_io::{Chunk, Corpus, Coverage, ReadOptions};
 
 /// Everything that a corpus gives.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Read {
     pub(crate) systems: Vec<String>,
     pub(crate) ids: Vec<String>,
@@ -15,6 +15,7 @@ pub(crate) struct Read {
     pub(crate) segments: Vec<(Vec<String>, Vec<String>)>,
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<Warning>,
+    pub(crate) coverage: Vec<Coverage>,
 }
 
 pub(crate) fn read(
@@ -23,21 +24,11 @@ pub(crate) fn read(
     options: &ReadOptions,
 ) -> Result<Read> {
     let mut corpus = Corpus::open(hypotheses, references, options)?;
-    let mut read = Read { systems: corpus.systems().to_vec(), ..Read::default() };
-    let owned = |texts: &[&str]| texts.iter().map(|text| text.to_string()).collect();
+    let mut read = Read::default();
     for chunk in &mut corpus {
-        let chunk = chunk?;
-        let batch = chunk.batch();
-        for segment in 0..chunk.len() {
-            read.ids.push(chunk.id(segment).into());
-            read.groups.push(chunk.group(segment).map(String::from));
-            let systems = 0..batch.systems();
-            let hypotheses = systems.map(|system| batch.samples(segment, system).join(" + "));
-            read.segments.push((hypotheses.collect(), owned(batch.references(segment))));
-        }
+        read.add(&chunk?);
     }
-    let notes = corpus.notes().iter().map(|note| note.worded(flag)).collect();
-    Ok(Read { notes, warnings: corpus.warnings(), ..read })
+    Ok(read.completed(&corpus))
 }
 
 /// The tests know options by their flags.
@@ -50,6 +41,29 @@ pub(crate) fn sample(name: &str) -> PathBuf {
 }
 
 impl Read {
+    pub(crate) fn add(&mut self, chunk: &Chunk) {
+        let owned = |texts: &[&str]| texts.iter().map(|text| text.to_string()).collect();
+        let batch = chunk.batch();
+        for segment in 0..chunk.len() {
+            self.ids.push(chunk.id(segment).into());
+            self.groups.push(chunk.group(segment).map(String::from));
+            let systems = 0..batch.systems();
+            let hypotheses = systems.map(|system| batch.samples(segment, system).join(" + "));
+            self.segments.push((hypotheses.collect(), owned(batch.references(segment))));
+        }
+    }
+
+    /// With what `corpus` says after its last chunk.
+    pub(crate) fn completed(self, corpus: &Corpus) -> Self {
+        Self {
+            systems: corpus.systems().to_vec(),
+            notes: corpus.notes().iter().map(|note| note.worded(flag)).collect(),
+            warnings: corpus.warnings(),
+            coverage: corpus.coverage(),
+            ..self
+        }
+    }
+
     /// Each segment as "hypothesis, sample + sample = reference | reference".
     pub(crate) fn texts(&self) -> Vec<String> {
         let text = |(hyps, refs): &(Vec<String>, Vec<String>)| {
@@ -94,6 +108,10 @@ impl Files {
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    pub(crate) fn open(&self) -> Result<Corpus> {
+        Corpus::open(&self.hypotheses, &self.references, &self.options)
     }
 
     /// `text` without the folder's name.

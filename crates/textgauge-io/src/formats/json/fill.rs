@@ -126,7 +126,7 @@ pub(super) fn without_repeats<T>(members: Vec<(String, T)>) -> Vec<(String, T)> 
 }
 
 /// The fields that a file's records have had so far.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Keys {
     fields: HashMap<String, usize>,
     /// The field for records that are not objects. A file has either that or keys.

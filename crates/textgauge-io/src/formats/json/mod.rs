@@ -157,6 +157,20 @@ impl Rows for JsonRows {
         self.read_record(fields).map_err(|error| at_record(error, self.records))?;
         Ok(Some(self.records))
     }
+
+    fn window(&mut self) -> Option<&mut Window> {
+        if self.shape != Shape::Sequence {
+            return None;
+        }
+        // The line break after the last record would count as the end of another.
+        let rest = self.window.rest();
+        self.window.take(rest.len() - rest.trim_ascii_start().len());
+        Some(&mut self.window)
+    }
+
+    fn for_slices(&self) -> Option<Box<dyn Rows>> {
+        Some(Box::new(Self { window: self.window.for_slices(), keys: self.keys.clone(), ..*self }))
+    }
 }
 
 /// `error` with the `number` of its record in place of its line.
