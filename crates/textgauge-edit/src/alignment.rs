@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::{Result, impl_stats};
 
 use crate::Weights;
-use crate::kernels::{Pair, Workspace, band, weighted};
+use crate::kernels::{Pair, Workspace, band, counts, weighted};
 use crate::limits::BIT_PARALLEL;
 
 /// One step of an alignment.
@@ -200,10 +200,31 @@ impl Rule {
         matches_ends_first: false,
     };
 
+    /// What is left to align, with the lengths of the prefix and suffix that are matched first.
+    #[inline]
+    fn trim(self, pair: Pair) -> (Pair, usize, usize) {
+        if self.matches_ends_first { pair.trimmed() } else { (pair, 0, 0) }
+    }
+
+    /// The counts of the alignment of `pair`. `ops` is a buffer.
+    pub(crate) fn count(
+        self,
+        pair: Pair,
+        work: &mut Workspace,
+        ops: &mut Vec<Op>,
+    ) -> Result<EditCounts> {
+        let (middle, prefix, suffix) = self.trim(pair);
+        if self.weights != Weights::UNIT || middle.source.len() > counts::LONGEST_SOURCE {
+            self.align(pair, work, ops)?;
+            return Ok(EditCounts::of(ops));
+        }
+        let found = counts::edit_counts(middle, self.preference, work);
+        Ok(EditCounts { hits: found.hits + (prefix + suffix) as u64, ..found })
+    }
+
     /// Replaces `ops` with the alignment of `pair`.
     pub(crate) fn align(self, pair: Pair, work: &mut Workspace, ops: &mut Vec<Op>) -> Result<()> {
-        let (pair, prefix, suffix) =
-            if self.matches_ends_first { pair.trimmed() } else { (pair, 0, 0) };
+        let (pair, prefix, suffix) = self.trim(pair);
         ops.clear();
         ops.extend(repeat_n(Op::Match, suffix));
         if self.weights == Weights::UNIT {

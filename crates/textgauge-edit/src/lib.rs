@@ -8,6 +8,7 @@ mod kernels;
 mod limits;
 mod matrix;
 mod options;
+mod pace;
 mod plain;
 mod resegment;
 mod search;

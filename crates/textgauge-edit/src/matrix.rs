@@ -7,6 +7,7 @@ use crate::batch::{borrow, fill_pairs, narrow};
 use crate::kernels::bits::{Indel, Levenshtein, Osa};
 use crate::kernels::lanes::{self, Choices};
 use crate::kernels::{Pair, Workspace};
+use crate::pace::Pace;
 use crate::symbols::compact;
 use crate::{Comparer, DistanceMeasure, LONGEST_WORD, Text, Weights};
 
@@ -15,7 +16,7 @@ pub const MAX_MATRIX_CELLS: usize = 1 << 31;
 
 /// How many table cells in lanes make one unit of parallel work.
 const LANE_WORK: usize = 1 << 28;
-/// A row of more work is cut in parts, for threads to share and interrupts to come between.
+/// A row of more work is cut in parts, for threads to share.
 const ROW_WORK: usize = LANE_WORK.saturating_mul(64);
 const LONGEST_WITH_CUTOFF: usize = 512;
 /// With fewer choices, or fewer queries that are all words, lanes cost more than they save.
@@ -116,7 +117,12 @@ impl Comparer {
             let mut rows = queries.iter().zip(out.chunks_mut(choices.len()));
             return rows.try_for_each(|(query, row)| {
                 let sizes = choices.iter().map(|choice| (query.size(), choice.size()));
-                fill_pairs(control, row, sizes, |at| of_pair(query, choices[at]))
+                fill_pairs(control, row, sizes, |start, cells| {
+                    for (cell, choice) in cells.iter_mut().zip(&choices[start..]) {
+                        *cell = of_pair(query, choice)?;
+                    }
+                    Ok(())
+                })
             });
         }
         let mut ids = T::number(self, queries, choices)?;
@@ -143,8 +149,8 @@ impl Comparer {
             return parallel::run(control, parts, Buffers::default, work, Ok);
         }
         let matrix = Matrix::new(self, choices, longest, id_limit);
-        // Each chunk builds the lanes' tables anew, which takes about as long as 1,024 symbols.
-        let fewest = if matrix.others.is_empty() { (1024 / query_size).clamp(1, 64) } else { 1 };
+        // Each chunk builds the lanes' tables anew, which takes about as long as 512 symbols.
+        let fewest = if matrix.others.is_empty() { (8192 / query_size).clamp(1, 64) } else { 1 };
         let rows = (LANE_WORK / row_work).clamp(fewest, 4096);
         parallel::run(
             control,
@@ -279,8 +285,10 @@ impl<'a> Matrix<'a> {
         rows: &mut [C],
         mut compare: impl FnMut(Pair) -> Result<C>,
     ) -> Result<()> {
+        let mut pace = Pace::default();
         for (source, row) in queries.iter().zip(rows.chunks_mut(self.choices.len())) {
             for &at in &self.others {
+                pace.advance(source.len().saturating_mul(self.choices[at].len()));
                 row[at] =
                     compare(Pair { source, target: self.choices[at], id_limit: self.id_limit })?;
             }

@@ -162,10 +162,20 @@ pub(crate) fn code_points_within<K: Kernel>(
     target: &[u32],
     limit: usize,
 ) -> Option<usize> {
-    band::distance_or::<K>(source, target, limit, |source, target| {
-        Scratch::with(|scratch| {
-            let (pair, work) = scratch.code_points(source, target);
-            band::by_table::<K>(pair, limit, work)
-        })
+    band::distance_or::<K>(source, target, limit, |short, long| {
+        code_points_by_table::<K>(short, long, limit)
+    })
+}
+
+/// [`band::by_table`] for code points.
+#[inline]
+pub(crate) fn code_points_by_table<K: Kernel>(
+    short: &[u32],
+    long: &[u32],
+    limit: usize,
+) -> Option<usize> {
+    Scratch::with(|scratch| {
+        let (pair, work) = scratch.code_points(short, long);
+        band::by_table::<K>(pair, limit, work)
     })
 }

@@ -9,6 +9,7 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use crate::Op;
 use crate::alignment::{Rule, positions};
+use crate::pace::paced;
 use crate::symbols::Scratch;
 
 /// How many words a cut may move to reach a punctuation mark. This also bounds the time for one cut.
@@ -60,7 +61,7 @@ pub fn resegment_by<'a>(
     let mut tokens = Tokens::default();
     let mut reference = Words::default();
     let mut ends = Vec::new();
-    for segment in references {
+    for segment in paced(references.iter()) {
         reference.append(segment.as_ref(), &clean, &mut tokens)?;
         ends.push(reference.keys.len());
     }
@@ -104,7 +105,7 @@ impl Words {
         let mut buffer = String::new();
         let mut parts = Tokens::default();
         let mut aside_end = 0;
-        for span in tokens.spans() {
+        for span in paced(tokens.spans()) {
             let mut word = span.clone();
             if word.start < aside_end {
                 continue;

@@ -4,10 +4,13 @@ use std::cell::Cell;
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use textgauge_text::{DIRECT_IDS, Id, Sequences, append_characters, id_limit, number_code_points};
+use textgauge_text::{
+    DIRECT_IDS, Id, Sequences, append_characters, append_code_points, id_limit, number_code_points,
+};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::kernels::{Pair, Workspace, common_affixes};
+use crate::kernels::{Pair, Workspace, common_affixes, pairs};
+use crate::pace::paced;
 
 /// Buffers that have served longer input than this are freed.
 const LONGEST_KEPT: usize = 1 << 16;
@@ -42,6 +45,7 @@ pub(crate) fn trim_common<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
 pub(crate) struct Scratch {
     ids: Vec<Id>,
     work: Workspace,
+    pub(crate) pairs: pairs::Buffers,
     /// The most symbols of a pair so far.
     longest: usize,
 }
@@ -117,10 +121,20 @@ impl Scratch {
     }
 }
 
-/// The ids of the grapheme clusters of many texts.
-pub(crate) fn number_graphemes<'a>(texts: impl Iterator<Item = &'a str>) -> Sequences {
-    let (mut sequences, mut known) = (Sequences::default(), HashMap::default());
-    texts.for_each(|text| sequences.push(|ids| number(text.graphemes(true), &mut known, ids)));
+/// The code points of many texts, or the ids of their grapheme clusters.
+pub(crate) fn number_characters<'a>(
+    texts: impl Iterator<Item = &'a str>,
+    graphemes: bool,
+) -> Sequences {
+    let mut sequences = Sequences::default();
+    let mut known = HashMap::default();
+    for text in paced(texts) {
+        if graphemes {
+            sequences.push(|ids| number(text.graphemes(true), &mut known, ids));
+        } else {
+            sequences.push(|ids| append_code_points(text, ids));
+        }
+    }
     sequences
 }
 
@@ -152,7 +166,7 @@ fn number<T: Hash + Eq>(
     known: &mut HashMap<T, Id>,
     ids: &mut Vec<Id>,
 ) {
-    ids.extend(tokens.into_iter().map(|token| {
+    ids.extend(paced(tokens.into_iter()).map(|token| {
         let next = known.len() as Id;
         *known.entry(token).or_insert(next)
     }));

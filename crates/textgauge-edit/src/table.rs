@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use textgauge_core::{Error, Result};
 
 use crate::kernels::Pair;
+use crate::pace::paced;
 use crate::{Alignment, Op, Weights};
 
 /// The most cells of a [`CostTable`]: two sequences of about 4,000 symbols.
@@ -93,7 +94,7 @@ impl CostTable {
         let slots = self.columns + 2;
         let mut paths = vec![BigUint::ZERO; slots];
         paths[0] = 1u8.into();
-        for cell in 0..self.exits.len() - 1 {
+        for cell in paced(0..self.exits.len() - 1) {
             let arriving = std::mem::take(&mut paths[cell % slots]);
             for op in self.exits_of(cell) {
                 paths[(cell + self.stride(op)) % slots] += &arriving;

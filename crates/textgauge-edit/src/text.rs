@@ -1,10 +1,10 @@
 //! The two forms in which batches take their texts.
 
 use textgauge_core::Result;
-use textgauge_text::{Sequences, append_code_points};
+use textgauge_text::Sequences;
 
 use crate::Comparer;
-use crate::symbols::number_graphemes;
+use crate::symbols::number_characters;
 
 /// A `str`, or a `[u32]` of code points.
 pub trait Text: Sync {
@@ -21,6 +21,10 @@ pub trait Text: Sync {
     /// The ids of the symbols of the first texts, and then of the second.
     #[doc(hidden)]
     fn number(comparer: &Comparer, first: &[&Self], second: &[&Self]) -> Result<Sequences>;
+
+    /// Lends `job` the code points of two lists of texts.
+    #[doc(hidden)]
+    fn with_code_points(first: &[&Self], second: &[&Self], job: impl FnOnce(&[&[u32]], &[&[u32]]));
 }
 
 impl Text for str {
@@ -40,13 +44,13 @@ impl Text for str {
     }
 
     fn number(comparer: &Comparer, first: &[&str], second: &[&str]) -> Result<Sequences> {
-        let texts = first.iter().chain(second).copied();
-        if comparer.config.graphemes {
-            return Ok(number_graphemes(texts));
-        }
-        let mut all = Sequences::default();
-        texts.for_each(|text| all.push(|ids| append_code_points(text, ids)));
-        Ok(all)
+        Ok(number_characters(first.iter().chain(second).copied(), comparer.config.graphemes))
+    }
+
+    fn with_code_points(first: &[&str], second: &[&str], job: impl FnOnce(&[&[u32]], &[&[u32]])) {
+        let points = number_characters(first.iter().chain(second).copied(), false);
+        let texts: Vec<_> = points.iter().collect();
+        job(&texts[..first.len()], &texts[first.len()..]);
     }
 }
 
@@ -71,5 +75,9 @@ impl Text for [u32] {
         let mut all = Sequences::default();
         first.iter().chain(second).for_each(|text| all.push(|ids| ids.extend_from_slice(text)));
         Ok(all)
+    }
+
+    fn with_code_points(first: &[&Self], second: &[&Self], job: impl FnOnce(&[&[u32]], &[&[u32]])) {
+        job(first, second);
     }
 }

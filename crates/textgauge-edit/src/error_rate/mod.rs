@@ -3,6 +3,7 @@
 mod aligned;
 mod alternatives;
 mod config;
+mod grid;
 mod keyword_list;
 mod keywords;
 mod reading;
@@ -121,8 +122,15 @@ struct Aligner {
 }
 
 impl Aligner {
-    /// Leaves the alignment in `ops`.
-    fn align(&mut self, metric: &ErrorRate, reference: &Tokens, hypothesis: &Tokens) -> Result<()> {
+    /// Numbers the tokens, and does a `job` of the metric's rule on them, with `ops` for its steps.
+    #[inline]
+    fn run<T>(
+        &mut self,
+        metric: &ErrorRate,
+        reference: &Tokens,
+        hypothesis: &Tokens,
+        job: fn(Rule, Pair, &mut Workspace, &mut Vec<Op>) -> Result<T>,
+    ) -> Result<T> {
         let (pair, work) = match metric.reading.unit {
             Unit::Characters { graphemes, .. } => {
                 self.characters.texts(reference.text(), hypothesis.text(), graphemes)
@@ -136,7 +144,7 @@ impl Aligner {
                 (Pair { source, target, id_limit: self.vocabulary.id_limit() }, &mut self.work)
             }
         };
-        metric.rule.align(pair, work, &mut self.ops)
+        job(metric.rule, pair, work, &mut self.ops)
     }
 
     /// The plain reading of `reference` that suits `hypothesis` best. Spaces play no part in that.
@@ -215,7 +223,7 @@ impl ErrorRate {
         let PreparedTranscripts { references, hypothesis: tokens, text, aligner, .. } = prepared;
         self.reading.split(self.reading.clean(hypothesis, text), tokens);
         let reference = &references[position].tokens;
-        aligner.align(self, reference, tokens)?;
+        aligner.run(self, reference, tokens, Rule::align)?;
         Ok((reference, tokens, &aligner.ops))
     }
 
@@ -259,8 +267,7 @@ impl ErrorRate {
         let rank = |counts: &EditCounts| (counts.errors(), Reverse(counts.source_len()));
         let mut best = (0, EditCounts::default());
         for (at, reference) in references.iter().enumerate() {
-            aligner.align(self, &reference.tokens, hypothesis)?;
-            let counts = EditCounts::of(&aligner.ops);
+            let counts = aligner.run(self, &reference.tokens, hypothesis, Rule::count)?;
             if at == 0 || rank(&counts) < rank(&best.1) {
                 best = (at, counts);
             }
@@ -310,6 +317,10 @@ impl TextMetric for ErrorRate {
             keywords: on_keywords,
             ..references.doubts
         })
+    }
+
+    fn score_grid(&self, hypotheses: &[&str], references: &[&str], _: usize) -> Option<Vec<f64>> {
+        self.grid(hypotheses, references)
     }
 
     fn transcript_reading(&self) -> Option<TranscriptReading> {

@@ -1,19 +1,23 @@
-//! Unit-cost distances and alignments of any length, 512 rows at a time.
+//! Unit-cost distances and alignments of any length, 1,024 rows at a time.
 
 use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x4, u64x8};
+use fearless_simd::{Level, dispatch};
 use textgauge_text::{Id, PositionMasks};
 
 use super::bits::{Carry, Column, Kernel, Levenshtein, Moves, cell_below, step_words};
 use super::strips::{self, Goal, Strips, WalkBack};
+use super::wavefront::LANES;
 use super::{Pair, Workspace, common_affixes, diagonals, short, wavefront};
 use crate::Op;
 
-/// The bits of the widest vector.
-const STRIP_ROWS: usize = 512;
+/// Four vectors of four words, which is enough to keep a processor busy.
+const STRIP_ROWS: usize = 1024;
+/// The first budget beyond the difference in length. A strip crosses as many columns as it has
+/// rows whatever the budget, so a lower one would save little.
+const FIRST_SPARE: usize = STRIP_ROWS / 4;
 /// Up to so many words are quicker one by one than in lanes.
 const SCALAR_WORDS: usize = 2;
 /// Beyond this length, a look at the symbols' counts costs nothing beside the table.
@@ -36,11 +40,11 @@ pub(crate) fn distance<K: Kernel>(pair: Pair, limit: usize, work: &mut Workspace
 /// The same for callers that have yet to find an id limit and buffers. If those are needed,
 /// `by_table` gets what is left to compare, the shorter sequence first.
 #[inline(always)]
-pub(crate) fn distance_or<K: Kernel>(
-    source: &[Id],
-    target: &[Id],
+pub(crate) fn distance_or<'a, K: Kernel>(
+    source: &'a [Id],
+    target: &'a [Id],
     limit: usize,
-    by_table: impl FnOnce(&[Id], &[Id]) -> Option<usize>,
+    by_table: impl FnOnce(&'a [Id], &'a [Id]) -> Option<usize>,
 ) -> Option<usize> {
     let (short, long) =
         select_unpredictable(source.len() <= target.len(), (source, target), (target, source));
@@ -68,7 +72,7 @@ pub(crate) fn by_table<K: Kernel>(
     work: &mut Workspace,
 ) -> Option<usize> {
     let (short, long) = (pair.source.len(), pair.target.len());
-    if short > LONG && limit < long && unpartnered(pair) > limit {
+    if lacks_partners(pair, limit) {
         return None;
     }
     // A step takes about twice as long in lanes as for one word.
@@ -84,7 +88,7 @@ pub(crate) fn by_table<K: Kernel>(
     let cost = limit.min(long - short + K::REPLACE * short);
     let goal = Goal { row: pair.source.len(), column: pair.target.len(), cost };
     let mut table = Table::<K> { pair, masks: &mut work.masks, kernel: PhantomData };
-    strips::cheapest(&mut table, &mut work.band.row, goal, long - short, 1)
+    strips::cheapest(&mut table, &mut work.band.row, goal, long - short, FIRST_SPARE)
 }
 
 #[inline(always)]
@@ -98,12 +102,16 @@ fn last_cell<K: Kernel, const WORDS: usize>(pair: Pair, masks: &mut PositionMask
     })
 }
 
-/// How many symbols of the target have no equal left in the source. Each of them takes an edit.
-fn unpartnered(pair: Pair) -> usize {
+/// Whether a long pair passes `limit` just by the symbols that have no equal left on the other side.
+fn lacks_partners(pair: Pair, limit: usize) -> bool {
+    if pair.source.len().min(pair.target.len()) <= LONG || limit >= pair.longest() {
+        return false;
+    }
     let mut surplus = vec![0isize; pair.id_limit];
     pair.target.iter().for_each(|&id| surplus[id as usize] += 1);
     pair.source.iter().for_each(|&id| surplus[id as usize] -= 1);
-    surplus.iter().map(|&count| count.max(0) as usize).sum()
+    let of_target: usize = surplus.iter().map(|&count| count.max(0) as usize).sum();
+    of_target + pair.source.len().saturating_sub(pair.target.len()) > limit
 }
 
 /// Appends a cheapest Levenshtein script to `ops`, last edit first, if it costs at most `limit`.
@@ -115,13 +123,20 @@ pub(crate) fn align_backwards(
     work: &mut Workspace,
     ops: &mut Vec<Op>,
 ) -> Option<()> {
-    let mut goal = Goal { row: pair.source.len(), column: pair.target.len(), cost: pair.longest() };
-    if goal.row > STRIP_ROWS {
-        goal.cost = distance::<Levenshtein>(pair, limit, work)?;
+    if lacks_partners(pair, limit) {
+        return None;
     }
+    let goal = Goal { row: pair.source.len(), column: pair.target.len(), cost: pair.longest() };
     let table = Table { pair, masks: &mut work.masks, kernel: PhantomData };
     let mut walk = Walk { table, moves: &mut work.band.moves, preference, ops };
-    let column = strips::walk_back(&mut walk, &mut work.band.row, goal);
+    let row = &mut work.band.row;
+    let column = if goal.row <= STRIP_ROWS {
+        strips::walk_back(&mut walk, row, goal)
+    } else {
+        let least = goal.row.abs_diff(goal.column);
+        let goal = Goal { cost: goal.cost.min(limit), ..goal };
+        strips::walk_cheapest(&mut walk, row, goal, least, FIRST_SPARE)?
+    };
     ops.extend(std::iter::repeat_n(Op::Insert, column));
     Some(())
 }
@@ -216,8 +231,9 @@ impl<'a, K: Kernel> Table<'a, K> {
             1 => self.fill_words::<1, KEEP>(symbols, row, moves),
             2 => self.fill_words::<2, KEEP>(symbols, row, moves),
             _ => dispatch!(Level::new(), simd => match words {
-                4 => self.fill_lanes::<_, u64x4<_>, 4, KEEP>(simd, symbols, row, moves),
-                _ => self.fill_lanes::<_, u64x8<_>, 8, KEEP>(simd, symbols, row, moves),
+                4 => self.fill_lanes::<_, 1, 4, KEEP>(simd, symbols, row, moves),
+                8 => self.fill_lanes::<_, 2, 8, KEEP>(simd, symbols, row, moves),
+                _ => self.fill_lanes::<_, 4, 16, KEEP>(simd, symbols, row, moves),
             }),
         };
         true
@@ -249,7 +265,7 @@ impl<'a, K: Kernel> Table<'a, K> {
     }
 
     #[inline(always)]
-    fn fill_lanes<S: Simd, V: SimdInt<S, Element = u64>, const WORDS: usize, const KEEP: bool>(
+    fn fill_lanes<S: Simd, const VECTORS: usize, const WORDS: usize, const KEEP: bool>(
         &mut self,
         simd: S,
         symbols: &[Id],
@@ -262,16 +278,16 @@ impl<'a, K: Kernel> Table<'a, K> {
             self.pair.id_limit,
             #[inline(always)]
             |masks| {
-                let column = wavefront::cross::<K, S, V, WORDS>(
+                let column = wavefront::cross::<K, S, VECTORS, WORDS>(
                     simd,
                     masks,
                     target,
                     &mut row.carries,
                     #[inline(always)]
-                    |step, found| {
+                    |step, vector, found| {
                         if KEEP {
                             for (field, bits) in moves[step].iter_mut().zip(found) {
-                                bits.store_slice(field);
+                                bits.store_slice(&mut field[vector * LANES..][..LANES]);
                             }
                         }
                     },
@@ -340,10 +356,14 @@ impl<'a> WalkBack for Walk<'a> {
             let op = if goal.column == row.start {
                 Op::Delete
             } else {
-                // In lanes, each word is a step behind the one above it.
-                let word = (rows - 1) / 64;
-                let step =
-                    goal.column - row.start - 1 + if words > SCALAR_WORDS { word } else { 0 };
+                let mut word = (rows - 1) / 64;
+                let mut step = goal.column - row.start - 1;
+                if words > SCALAR_WORDS {
+                    // In lanes, each word is a step behind the one above it.
+                    let (vector, lane) = wavefront::place(word, words / LANES);
+                    step += word;
+                    word = vector * LANES + lane;
+                }
                 let field = |nth: usize| self.moves[(3 * step + nth) * words + word];
                 let moves = Moves::from([field(0), field(1), field(2)]);
                 let has = |bits: u64| bits >> ((rows - 1) % 64) & 1 == 1;

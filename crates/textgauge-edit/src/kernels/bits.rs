@@ -4,7 +4,7 @@
 //! (1999) and Hyyrö's (2003, 2004), written once for machine words and SIMD lanes alike.
 
 use std::num::Wrapping;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Not};
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shr};
 
 /// Bit vectors whose addition wraps.
 pub(crate) trait Bits:
@@ -52,7 +52,21 @@ impl<B: Bits> Column<B> {
     /// The fields of [`Moves`], given the carry that the step to this column `made`.
     #[inline(always)]
     pub(crate) fn moves(&self, made: Carry<B>) -> [B; 3] {
-        [self.rises, made.rises, !self.level]
+        [self.rises, !made.no_rises, !self.level]
+    }
+
+    /// What the next column hands down, if its cells in `level` equal their diagonal neighbours.
+    #[inline(always)]
+    fn carry(&self, level: B, swaps: B) -> Carry<B> {
+        Carry { no_rises: !self.falls & (level | self.rises), falls: level & self.rises, swaps }
+    }
+
+    /// Becomes the next column, given the carry from `above` each row. The cells in `known` equal
+    /// their diagonal neighbours whatever that carry is.
+    #[inline(always)]
+    fn advance(&mut self, known: B, above: Carry<B>) {
+        self.rises = above.falls | (!known & above.no_rises);
+        self.falls = known & !above.no_rises;
     }
 }
 
@@ -64,23 +78,33 @@ impl Column<Word> {
 /// How cells differ from those to their left: what a row hands to the row below.
 #[derive(Clone, Copy)]
 pub(crate) struct Carry<B> {
-    pub(crate) rises: B,
+    /// The cell is no higher. Keeping the opposite of a rise spares a step all its negations.
+    pub(crate) no_rises: B,
     pub(crate) falls: B,
     /// The first half of a transposition is in place.
     pub(crate) swaps: B,
+}
+
+impl<B: Shr<u32, Output = B>> Carry<B> {
+    /// The carry of the last of 64 rows, in the lowest bit.
+    #[inline(always)]
+    pub(crate) fn of_last_row<K: Kernel>(self, zero: B) -> Self {
+        let swaps = if K::SWAPS { self.swaps >> 63 } else { zero };
+        Self { no_rises: self.no_rises >> 63, falls: self.falls >> 63, swaps }
+    }
 }
 
 impl Carry<Word> {
     /// What the top row of a table hands down.
     pub(crate) const TOP: Self = Self::unpack(Self::RISE);
     /// The packed form of a plain rise.
-    pub(crate) const RISE: u8 = 1;
+    pub(crate) const RISE: u8 = 0;
 
     #[inline(always)]
     pub(crate) const fn unpack(byte: u8) -> Self {
         let bits = byte as u64;
         Self {
-            rises: Wrapping(bits & 1),
+            no_rises: Wrapping(bits & 1),
             falls: Wrapping(bits >> 1 & 1),
             swaps: Wrapping(bits >> 2),
         }
@@ -89,13 +113,13 @@ impl Carry<Word> {
     #[inline(always)]
     pub(crate) fn pack<K: Kernel>(self) -> u8 {
         let swaps = if K::SWAPS { self.swaps << 2 } else { Wrapping(0) };
-        (self.rises | self.falls << 1 | swaps).0 as u8
+        (self.no_rises | self.falls << 1 | swaps).0 as u8
     }
 
     /// The difference that a packed carry stands for.
     #[inline(always)]
     pub(crate) fn difference(byte: u8) -> isize {
-        isize::from(byte & 1) - isize::from(byte >> 1 & 1)
+        1 - isize::from(byte & 1) - isize::from(byte >> 1 & 1)
     }
 }
 
@@ -109,6 +133,9 @@ pub(crate) trait Kernel {
     /// Moves `column` on by a symbol that equals the rows in `matches`. The lowest bits of `above`
     /// come from the row above; the result has the carry of every row.
     fn step<B: Bits>(column: &mut Column<B>, matches: B, above: Carry<B>) -> Carry<B>;
+
+    /// The same for rows that are no neighbours, so that `above` has a carry for each of them.
+    fn step_apart<B: Bits>(column: &mut Column<B>, matches: B, above: Carry<B>) -> Carry<B>;
 }
 
 pub(crate) struct Levenshtein;
@@ -118,7 +145,15 @@ impl Kernel for Levenshtein {
 
     #[inline(always)]
     fn step<B: Bits>(column: &mut Column<B>, matches: B, above: Carry<B>) -> Carry<B> {
-        myers(column, matches, column.falls, above)
+        myers(column, matches, matches | column.falls, above)
+    }
+
+    #[inline(always)]
+    fn step_apart<B: Bits>(column: &mut Column<B>, matches: B, above: Carry<B>) -> Carry<B> {
+        let known = matches | column.falls;
+        let made = column.carry(known | above.falls, above.swaps);
+        column.advance(known, above);
+        made
     }
 }
 
@@ -133,7 +168,17 @@ impl Kernel for Osa {
         let swaps = !column.level & matches;
         let swapped = ((swaps + swaps) | above.swaps) & column.matches;
         column.matches = matches;
-        Carry { swaps, ..myers(column, matches, column.falls | swapped, above) }
+        Carry { swaps, ..myers(column, matches, matches | column.falls | swapped, above) }
+    }
+
+    #[inline(always)]
+    fn step_apart<B: Bits>(column: &mut Column<B>, matches: B, above: Carry<B>) -> Carry<B> {
+        let known = matches | column.falls | (above.swaps & column.matches);
+        let made = column.carry(known | above.falls, !column.level & matches);
+        column.advance(known, above);
+        column.level = known | above.falls;
+        column.matches = matches;
+        made
     }
 }
 
@@ -150,21 +195,29 @@ impl Kernel for Indel {
         let falls = claimed | (column.rises & !sum);
         column.rises = sum | (column.rises & !matches);
         column.falls = !column.rises;
-        Carry { rises: !falls, falls, swaps: above.swaps }
+        Carry { no_rises: falls, falls, swaps: above.swaps }
+    }
+
+    #[inline(always)]
+    fn step_apart<B: Bits>(column: &mut Column<B>, matches: B, above: Carry<B>) -> Carry<B> {
+        let falls = column.rises & (matches | above.falls);
+        column.rises = above.falls | (column.rises & !matches);
+        column.falls = !column.rises;
+        Carry { no_rises: falls, falls, swaps: above.swaps }
     }
 }
 
-/// Myers's step, where the cells in `level` are already known to equal their diagonal neighbours.
+/// Myers's step. The cells in `known` are already known to equal their diagonal neighbours.
 #[inline(always)]
-fn myers<B: Bits>(column: &mut Column<B>, matches: B, level: B, above: Carry<B>) -> Carry<B> {
-    let matches = matches | above.falls;
-    let level = (((matches & column.rises) + column.rises) ^ column.rises) | (matches | level);
-    let (rises, falls) = (column.falls | !(level | column.rises), level & column.rises);
-    let rises_above = (rises + rises) | above.rises;
-    column.rises = (falls + falls) | above.falls | !(level | rises_above);
-    column.falls = rises_above & level;
-    column.level = level;
-    Carry { rises, falls, swaps: above.swaps }
+fn myers<B: Bits>(column: &mut Column<B>, matches: B, known: B, above: Carry<B>) -> Carry<B> {
+    // A fall starts at a match and runs down while the column rises, as the carry of a sum does.
+    let claimed = matches & column.rises;
+    let changed = (claimed + (column.rises + above.falls)) ^ column.rises;
+    column.level = changed | known;
+    let made = column.carry(column.level, above.swaps);
+    let no_rises = (made.no_rises + made.no_rises) | above.no_rises;
+    column.advance(known, Carry { no_rises, falls: changed ^ claimed, ..above });
+    made
 }
 
 /// The cheapest ways into 64 cells of a column of a Levenshtein table.
@@ -193,9 +246,9 @@ pub(crate) fn step_words<K: Kernel, const WORDS: usize>(
     mut record: impl FnMut(usize, Moves),
 ) -> Carry<Word> {
     for (word, (part, &matches)) in column.iter_mut().zip(matches).enumerate() {
-        let made @ Carry { rises, falls, swaps } = K::step(part, Wrapping(matches), carry);
+        let made @ Carry { no_rises, falls, swaps } = K::step(part, Wrapping(matches), carry);
         record(word, part.moves(made).map(|bits| bits.0).into());
-        carry = Carry { rises: rises >> 63, falls: falls >> 63, swaps: swaps >> 63 };
+        carry = Carry { no_rises: no_rises >> 63, falls: falls >> 63, swaps: swaps >> 63 };
     }
     carry
 }

@@ -4,6 +4,7 @@
 //! (Lowrance and Wagner 1975), so one number per column and one per row remember all that can pay.
 
 use super::{Pair, Workspace};
+use crate::pace::Pace;
 
 const FAR: i32 = i32::MAX / 2;
 
@@ -39,8 +40,10 @@ pub(crate) fn from_osa(
     let (mut row, down) = lower.split_at_mut(columns + 1);
     above.iter_mut().zip(0..).for_each(|(cell, column)| *cell = column);
 
+    let mut pace = Pace::default();
     for (i, &symbol) in (1usize..).zip(source) {
         let (first, last) = (i.saturating_sub(behind).max(1), columns.min(i + ahead));
+        pace.advance(behind + ahead);
         let mut left = if first == 1 { i as i32 } else { FAR };
         row[first - 1] = left;
         // `across + j` is the cost of one that ends in column j and rows i - 1 and i.

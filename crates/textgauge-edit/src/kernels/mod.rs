@@ -4,11 +4,13 @@
 
 pub(crate) mod band;
 pub(crate) mod bits;
+pub(crate) mod counts;
 pub(crate) mod damerau;
 mod diagonals;
 pub(crate) mod jaro;
 pub(crate) mod lanes;
 pub(crate) mod lattice;
+pub(crate) mod pairs;
 pub(crate) mod short;
 mod strips;
 mod wavefront;
@@ -66,6 +68,7 @@ pub(crate) fn common_affixes<T: Eq>(a: &[T], b: &[T]) -> (usize, usize) {
 pub(crate) struct Workspace {
     masks: PositionMasks,
     band: band::Buffers,
+    exits: Vec<counts::Exits>,
     weighted: weighted::Buffers,
     damerau: damerau::Buffers,
     jaro: jaro::Buffers,

@@ -56,7 +56,7 @@ fn last_cell<K: Kernel>(rows: usize, matches: impl Iterator<Item = u64>) -> usiz
     let (mut column, mut cell, last_row) = (Column::FIRST, rows as u64, rows.saturating_sub(1));
     for matches in matches {
         let carry = K::step(&mut column, Wrapping(matches), Carry::TOP);
-        cell = cell + (carry.rises.0 >> last_row & 1) - (carry.falls.0 >> last_row & 1);
+        cell = cell + (!carry.no_rises.0 >> last_row & 1) - (carry.falls.0 >> last_row & 1);
     }
     cell as usize
 }

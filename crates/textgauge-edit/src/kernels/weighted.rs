@@ -20,6 +20,8 @@ const STRIP_CELLS: usize = 1 << 16;
 const FEWEST_ROWS: usize = 16;
 /// One choice of branches cannot be cut into strips, so its size is limited.
 const MOST_STRIP_CELLS: usize = 1 << 27;
+/// The first budget is so many edits above what the difference in length costs.
+const FIRST_SPARE_EDITS: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Buffers {
@@ -160,14 +162,15 @@ impl<'a> Table<'a> {
         let reach = CELL_BY_CELL.reach(self.goal.row, self.goal.column);
         let reach = reach.saturating_mul(self.weights.insert.min(self.weights.delete).into());
         let goal = Goal { cost: self.goal.cost.min(limit), ..self.goal };
-        let (least, edit) = (self.least_rest(0, 0, goal), self.weights.highest());
+        let least = self.least_rest(0, 0, goal);
+        let spare = FIRST_SPARE_EDITS * self.weights.highest().max(1);
         let affordable = if CELL_BY_CELL.covers(goal.row, goal.column) { goal.cost } else { reach };
         match strips::cheapest(
             self,
             row,
             Goal { cost: goal.cost.min(affordable), ..goal },
             least,
-            edit,
+            spare,
         ) {
             None if affordable < goal.cost => Err(CELL_BY_CELL.refusal(goal.row, goal.column)),
             found => Ok(found),

@@ -15,11 +15,11 @@ pub(super) enum Form {
 }
 
 impl Form {
-    pub(super) fn of<'a>(entries: impl Iterator<Item = &'a str> + Clone) -> Self {
-        let mut entries = entries.filter(|entry| !entry.is_ascii());
-        if entries.clone().all(is_nfc) {
+    pub(super) fn of<'a, I: Iterator<Item = &'a str>>(entries: impl Fn() -> I) -> Self {
+        let beyond_ascii = || entries().filter(|entry| !entry.is_ascii());
+        if beyond_ascii().all(is_nfc) {
             Self::Composed
-        } else if entries.all(is_nfd) {
+        } else if beyond_ascii().all(is_nfd) {
             Self::Decomposed
         } else {
             Self::Mixed

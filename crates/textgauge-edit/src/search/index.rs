@@ -3,6 +3,8 @@
 //! If two texts are within `k` edits, deleting at most `k` characters from the start of each makes
 //! those starts equal (Garbe's symmetric deletes). A collision of hashes only adds candidates.
 
+use crate::pace::paced;
+
 const PREFIX: usize = 7;
 const CHAR_BITS: usize = 9;
 
@@ -63,7 +65,7 @@ impl Buckets {
 
         // A counting sort: each bucket's end moves down to its start as it is filled.
         let mut starts = vec![0u32; buckets + 1];
-        for prefix in prefixes {
+        for prefix in paced(prefixes.iter()) {
             for &count in deletions {
                 prefix.for_each_remnant(count, |bits| starts[bucket(bits, shift)] += 1);
             }
@@ -74,7 +76,7 @@ impl Buckets {
             *size = end;
         }
         let mut entries = vec![0; total];
-        for (entry, prefix) in prefixes.iter().enumerate().rev() {
+        for (entry, prefix) in paced(prefixes.iter().enumerate().rev()) {
             for &count in deletions {
                 prefix.for_each_remnant(count, |bits| {
                     let start = &mut starts[bucket(bits, shift)];

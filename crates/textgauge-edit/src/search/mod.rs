@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{AsControl, Config, Error, Preset, Result, parallel};
 
+use crate::pace::{Pace, paced};
 use crate::{Comparer, DistanceConfig, DistanceMeasure};
 use form::Form;
 use index::{Index, Prefix, REACH, Sketch};
@@ -126,7 +127,7 @@ impl Dictionary {
         // The order is kept, since a list that is already by count then sorts quickly.
         let mut entries: Vec<(Reverse<u64>, &str)> = Vec::with_capacity(given.len());
         let mut places = HashMap::with_capacity_and_hasher(given.len(), Default::default());
-        for (text, count) in given {
+        for (text, count) in paced(given.into_iter()) {
             let place = *places.entry(text).or_insert_with(|| {
                 entries.push((Reverse(0), text));
                 entries.len() - 1
@@ -135,9 +136,13 @@ impl Dictionary {
             *total = total.saturating_add(count);
         }
         drop(places);
-        entries.sort();
+        let mut pace = Pace::default();
+        entries.sort_by(|first, second| {
+            pace.advance(1);
+            first.cmp(second)
+        });
 
-        let texts = || entries.iter().map(|&(_, text)| text);
+        let texts = || paced(entries.iter()).map(|&(_, text)| text);
         let ends = texts().scan(0, |end, text| {
             *end += text.len();
             Some(*end)
@@ -146,7 +151,7 @@ impl Dictionary {
             texts: texts().collect(),
             bounds: [0].into_iter().chain(ends).collect(),
             counts: entries.iter().map(|&(Reverse(count), _)| count).collect(),
-            form: Form::of(texts()),
+            form: Form::of(texts),
             sketches: texts().map(Sketch::of).collect(),
             index: Index::new(&texts().map(Prefix::of).collect::<Vec<_>>()),
         })
@@ -220,7 +225,7 @@ impl Dictionary {
             // The filter counts bits, which the baseline processor does slowly.
             dispatch!(Level::new(), _ => self.shortlist(prefix, sketch, distance, buffers));
             let comparer = comparer(config, distance);
-            for &entry in &buffers.shortlist {
+            for &entry in paced(buffers.shortlist.iter()) {
                 if comparer.distance(query, self.text(entry as usize))? == distance {
                     found.push(self.suggestion(distance, entry as usize));
                     if found.len() == top {
@@ -273,7 +278,7 @@ impl Dictionary {
         wanted: usize,
     ) -> Result<Vec<(usize, usize)>> {
         let (mut best, mut limit) = (BinaryHeap::new(), config.max_distance);
-        for (entry, &other) in self.sketches.iter().enumerate() {
+        for (entry, &other) in paced(self.sketches.iter().enumerate()) {
             if sketch.least_distance(other) > limit {
                 continue;
             }

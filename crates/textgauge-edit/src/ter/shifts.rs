@@ -16,6 +16,7 @@ use crate::Op;
 use crate::alignment::Rule;
 use crate::kernels::bits::{Carry, Column, Levenshtein, Moves, Word, cell_below, step_words};
 use crate::kernels::{Pair, Workspace};
+use crate::pace::Pace;
 
 const LONGEST_PHRASE: usize = 10;
 const FURTHEST_MATCH: usize = 50;
@@ -24,6 +25,8 @@ const MOST_CANDIDATES: usize = 1000;
 /// Past so many words of a reference it is quicker to fill the beam's own rows, for the words that
 /// move.
 const LONGEST_FOR_BITS: usize = 256;
+/// About how many cells of the beam a word of the hypothesis takes.
+const CELLS_PER_WORD: usize = 50;
 
 /// A phrase, and the place before which it might go.
 #[derive(Clone, Copy)]
@@ -186,6 +189,7 @@ struct State {
     columns: Vec<Column<Word>>,
     moves: Vec<Moves>,
     table: BeamTable,
+    pace: Pace,
 }
 
 impl State {
@@ -216,12 +220,13 @@ impl State {
     /// Gives each candidate a lower bound of its distance.
     #[inline(always)]
     fn bound_shifts<const WORDS: usize>(&mut self, reference: &[Id], masks: &[[u64; WORDS]]) {
-        let Self { words, shifts, columns, table, .. } = self;
+        let Self { words, shifts, columns, table, pace, .. } = self;
         if WORDS == 0 && !shifts.is_empty() {
             table.fill_backwards(words, reference);
         }
         for shift in shifts {
             let (span, front) = shift.rotation(words.len());
+            pace.advance(CELLS_PER_WORD * words.len());
             let (first, second) = words[span.clone()].split_at(front);
             if WORDS == 0 {
                 let moved = second.iter().chain(first).copied();
@@ -278,7 +283,8 @@ impl State {
         beam: Beam,
         masks: &[[u64; WORDS]],
     ) -> usize {
-        let Self { words, marks, columns, moves, table, .. } = self;
+        let Self { words, marks, columns, moves, table, pace, .. } = self;
+        pace.advance(CELLS_PER_WORD * words.len() + reference.len());
         if WORDS > 0 {
             let mut column = [Column::FIRST; WORDS];
             columns.clear();

@@ -6,7 +6,7 @@ mod table;
 
 use std::path::Path;
 
-use textgauge_core::{Error, Result, Warning};
+use textgauge_core::{Error, Result, Warning, checkpoint};
 
 use crate::{Format, Line, MAX_UNPACKED_BYTES, MAX_WORDS, ReadOptions};
 
@@ -90,6 +90,9 @@ impl Size {
     fn add(&mut self, entry: &str) -> Result<()> {
         self.entries += 1;
         self.bytes += entry.len();
+        if self.entries.is_multiple_of(1 << 14) {
+            checkpoint();
+        }
         Error::check_limit("the number of entries in a dictionary", self.entries, MAX_WORDS)?;
         Error::check_limit("the size of a dictionary in bytes", self.bytes, MAX_UNPACKED_BYTES)
     }

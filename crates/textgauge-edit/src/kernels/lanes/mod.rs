@@ -5,14 +5,18 @@
 
 mod distances;
 mod jaro;
+mod striped;
+
+use std::marker::PhantomData;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use textgauge_core::checkpoint;
 use textgauge_text::Id;
 
 use super::bits::Kernel;
 
-/// The bits of the widest lane. A longer choice takes several such words.
+/// The bits of the widest lane.
 pub(crate) const WORD: usize = 64;
 /// Beyond this, skipping the corners of each pair's table gains more than lanes do.
 pub(crate) const LONGEST: usize = 4096;
@@ -20,18 +24,20 @@ pub(crate) const LONGEST: usize = 4096;
 const VECTORS: usize = 4;
 const MOST_LANES: usize = VECTORS * 32;
 
-/// The longest choice whose tile's table stays within 64 MiB.
+/// The longest choice for which the table of one vector stays within 64 MiB.
 pub(crate) fn longest(id_limit: usize) -> usize {
-    let bytes_per_word = id_limit * VECTORS * 64;
-    ((64 << 20) / bytes_per_word * WORD).clamp(WORD, LONGEST)
+    let bytes_per_word = id_limit * 64;
+    ((64 << 20) / bytes_per_word * striped::WORD).clamp(WORD, LONGEST)
 }
 
-/// Choices, grouped by the narrowest lane that holds them.
+/// Choices, grouped by length.
 pub(crate) struct Choices<'a> {
     all: &'a [&'a [Id]],
     id_limit: usize,
-    /// The last group has those of several words, by length, so that a tile wastes few of them.
-    by_width: [Vec<usize>; 4],
+    /// Those that fit the narrowest lane, in their order, if there are enough to fill a tile.
+    narrow: Vec<usize>,
+    /// The rest from short to long, so that a tile wastes few bits.
+    wide: Vec<usize>,
 }
 
 /// A table for each width of lane, all zeros between tiles.
@@ -43,9 +49,7 @@ struct Tile<'a, L> {
     all: &'a [&'a [Id]],
     /// The choice in each lane.
     indices: &'a [usize],
-    /// How many lane-wide words its longest choice takes.
-    words: usize,
-    /// By id, word and lane.
+    /// By id and lane.
     positions: &'a [L],
 }
 
@@ -57,16 +61,14 @@ trait TileJob {
 impl<'a> Choices<'a> {
     /// Takes those of `all` that have at most `longest` symbols.
     pub(crate) fn new(all: &'a [&'a [Id]], longest: usize, id_limit: usize) -> Self {
-        let mut by_width = [const { Vec::new() }; 4];
-        for (index, choice) in all.iter().enumerate() {
-            if let Some(width) =
-                [16, 32, WORD, longest].iter().position(|&most| choice.len() <= most)
-            {
-                by_width[width].push(index);
-            }
+        let words = |&index: &usize| all[index].len().div_ceil(striped::WORD);
+        let taken = (0..all.len()).filter(|&index| all[index].len() <= longest);
+        let (mut narrow, mut wide): (Vec<_>, Vec<_>) = taken.partition(|index| words(index) <= 1);
+        if narrow.len() < MOST_LANES {
+            wide.append(&mut narrow);
         }
-        by_width[3].sort_by_key(|&index| all[index].len().div_ceil(WORD));
-        Self { all, id_limit, by_width }
+        wide.sort_by_key(words);
+        Self { all, id_limit, narrow, wide }
     }
 
     /// Writes each query's distance to each of these choices into its row.
@@ -76,7 +78,14 @@ impl<'a> Choices<'a> {
         tables: &mut Tables,
         rows: &mut [u32],
     ) {
-        self.run(tables, distances::Job::<K>::new(queries, rows));
+        let mut job = distances::Job::<K> { queries, rows, kernel: PhantomData };
+        dispatch!(Level::new(), simd => self.run_narrow(simd, tables, &mut job));
+        if !self.wide.is_empty() {
+            let Self { all, id_limit, wide, .. } = self;
+            dispatch!(Level::new(), simd => {
+                striped::distances::<K, _>(simd, queries, all, wide, *id_limit, rows);
+            });
+        }
     }
 
     /// The same for Jaro's similarity, if no choice passes [`WORD`] and no query [`LONGEST`].
@@ -87,21 +96,22 @@ impl<'a> Choices<'a> {
         tables: &mut Tables,
         rows: &mut [f64],
     ) {
-        self.run(tables, jaro::Job { queries, prefix_weight, rows });
-    }
-
-    fn run(&self, tables: &mut Tables, mut job: impl TileJob) {
+        let mut job = jaro::Job { queries, prefix_weight, rows };
         dispatch!(Level::new(), simd => self.run_widths(simd, tables, &mut job));
     }
 
     #[inline(always)]
+    fn run_narrow<S: Simd>(&self, simd: S, tables: &mut Tables, job: &mut impl TileJob) {
+        self.run_tiles::<S, S::u16s>(simd, &self.narrow, &mut tables.0, job);
+    }
+
+    #[inline(always)]
     fn run_widths<S: Simd>(&self, simd: S, tables: &mut Tables, job: &mut impl TileJob) {
-        let [narrow, medium, wide @ ..] = &self.by_width;
-        self.run_tiles::<S, S::u16s>(simd, narrow, &mut tables.0, job);
+        let fits_32_bits = |&index: &usize| self.all[index].len() <= 32;
+        let (medium, widest) = self.wide.split_at(self.wide.partition_point(fits_32_bits));
+        self.run_narrow(simd, tables, job);
         self.run_tiles::<S, S::u32s>(simd, medium, &mut tables.1, job);
-        for indices in wide {
-            self.run_tiles::<S, S::u64s>(simd, indices, &mut tables.2, job);
-        }
+        self.run_tiles::<S, S::u64s>(simd, widest, &mut tables.2, job);
     }
 
     #[inline(always)]
@@ -113,30 +123,24 @@ impl<'a> Choices<'a> {
         job: &mut impl TileJob,
     ) {
         let (all, lanes, lane) = (self.all, VECTORS * V::LEN, V::Element::from_low_bits);
-        let words_for = |indices: &[usize]| {
-            indices.last().map_or(0, |&longest| all[longest].len().div_ceil(WORD).max(1))
-        };
-        if table.len() < self.id_limit * words_for(indices) * lanes {
-            *table = vec![lane(0); self.id_limit * words_for(indices) * lanes];
+        if !indices.is_empty() && table.len() < self.id_limit * lanes {
+            *table = vec![lane(0); self.id_limit * lanes];
         }
         for indices in indices.chunks(lanes) {
-            let words = words_for(indices);
             for (at, &index) in indices.iter().enumerate() {
                 for (position, &id) in all[index].iter().enumerate() {
-                    let bits = &mut table[(id as usize * words + position / WORD) * lanes + at];
-                    *bits = lane((*bits).into() | 1 << (position % WORD));
+                    let bits = &mut table[id as usize * lanes + at];
+                    *bits = lane((*bits).into() | 1 << position);
                 }
             }
-            job.run::<S, V>(simd, &Tile { all, indices, words, positions: table });
-            let used = &mut table[..self.id_limit * words * lanes];
+            job.run::<S, V>(simd, &Tile { all, indices, positions: table });
+            checkpoint();
             if self.id_limit <= 256 {
-                used.fill(lane(0));
+                table[..self.id_limit * lanes].fill(lane(0));
                 continue;
             }
             for (at, &index) in indices.iter().enumerate() {
-                for (position, &id) in all[index].iter().enumerate() {
-                    used[(id as usize * words + position / WORD) * lanes + at] = lane(0);
-                }
+                all[index].iter().for_each(|&id| table[id as usize * lanes + at] = lane(0));
             }
         }
     }

@@ -2,23 +2,27 @@
 
 use numpy::{Element, PyArrayDyn, PyArrayMethods, dtype};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple};
-use textgauge::edit::{Comparer, Text, matrix_cells};
-use textgauge::{Control, Result};
+use pyo3::types::{PyList, PyString};
+use textgauge::edit::{Comparer, matrix_cells};
+use textgauge::{Control, Error, Result, Threads};
 
 use super::code_points::{self, CodePoints};
 use super::{Keywords, comparer};
 use crate::errors::OrRaise;
 use crate::options;
 use crate::run::detached_on;
-use crate::texts::{items, not_text};
+use crate::texts::{items, not_text, texts};
+
+/// Pairs are copied out of Python in blocks, into one buffer, since fresh memory for all of them
+/// would cost more than their distances. A block has at least so many pairs, and code points.
+const FEWEST_PAIRS: usize = 64;
+const FEWEST_POINTS: usize = 1 << 15;
+/// It also has this share of the pairs before it, so that large input has work for all threads.
+const GROWTH: usize = 8;
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(compare_many, module)?)
 }
-
-/// So many strings of a list tell whether it is mostly ASCII.
-const SAMPLES: usize = 8;
 
 #[pyfunction]
 #[pyo3(signature = (first, second, threads, keywords, *, matrix, similarity))]
@@ -30,107 +34,152 @@ fn compare_many<'py>(
     matrix: bool,
     similarity: bool,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let py = first.py();
     let names = if matrix { ["queries", "choices"] } else { ["sources", "targets"] };
-    let (mut first, mut second) = (Owner::new(first, names[0])?, Owner::new(second, names[1])?);
-    let shape = [first.snapshot.len(), second.snapshot.len()];
-    if matrix {
-        matrix_cells(shape[0], shape[1]).or_raise()?;
-    }
-    let job = Job { py, comparer: comparer(keywords)?, shape, threads, matrix, similarity };
-    if (job.comparer.config().graphemes || first.seems_latin() && second.seems_latin())
-        && let (Some(first), Some(second)) = (first.strings(), second.strings())
-    {
-        return job.run(&first, &second);
-    }
-    job.run(&first.code_points()?, &second.code_points()?)
-}
-
-/// Keeps an argument's strings alive while other threads run, whatever they do to its list.
-struct Owner<'py> {
-    name: &'static str,
-    snapshot: Bound<'py, PyTuple>,
-    points: CodePoints,
-}
-
-impl<'py> Owner<'py> {
-    fn new(values: &Bound<'py, PyAny>, name: &'static str) -> PyResult<Self> {
-        let snapshot = if values.is_instance_of::<PyString>() {
-            PyTuple::new(values.py(), [values])?
-        } else {
-            items(values, name)?.to_tuple()
+    let job = Job {
+        first: Side::new(first, names[0])?,
+        second: Side::new(second, names[1])?,
+        comparer: comparer(keywords)?,
+        threads: options::threads(threads)?,
+        matrix,
+    };
+    macro_rules! run {
+        ($method:ident) => {
+            job.run(
+                |it, first, second, out, control| it.$method(first, second, out, control),
+                |it, first, second, out, control| it.$method(first, second, out, control),
+            )
         };
-        Ok(Self { name, snapshot, points: CodePoints::new() })
     }
-
-    /// ASCII can be borrowed as it is, and Latin text takes a quarter of the memory as UTF-8. Other
-    /// scripts are quicker to copy than to encode.
-    fn seems_latin(&self) -> bool {
-        let places = (0..self.snapshot.len()).step_by(self.snapshot.len() / SAMPLES + 1);
-        let mut samples = places.filter_map(|at| self.snapshot.get_borrowed_item(at).ok());
-        let is_latin = |text: &str| 4 * text.len() <= 5 * text.chars().count();
-        samples.all(|item| item.extract::<&str>().is_ok_and(is_latin))
-    }
-
-    /// `None` if an item is no string, or has a lone surrogate.
-    fn strings(&self) -> Option<Vec<&str>> {
-        // For words, counting a reference to each string would take longer than the distances.
-        let mut strings = Vec::with_capacity(self.snapshot.len());
-        strings.extend(self.snapshot.iter_borrowed().map_while(|item| item.extract::<&str>().ok()));
-        (strings.len() == self.snapshot.len()).then_some(strings)
-    }
-
-    fn code_points(&mut self) -> PyResult<Vec<&[u32]>> {
-        let mut ends = Vec::with_capacity(self.snapshot.len());
-        for item in self.snapshot.iter_borrowed() {
-            match item.cast_exact::<PyString>().or_else(|_| item.cast()) {
-                Ok(text) => code_points::append(&text, &mut self.points)?,
-                Err(_) => {
-                    return Err(not_text(&item, &format_args!("{}[{}]", self.name, ends.len())));
-                }
-            }
-            ends.push(self.points.len());
-        }
-        let (points, mut start) = (&self.points[..], 0);
-        Ok(ends.into_iter().map(|end| &points[std::mem::replace(&mut start, end)..end]).collect())
+    match (matrix, similarity) {
+        (false, false) => run!(distances),
+        (false, true) => run!(similarities),
+        (true, false) => run!(distance_matrix),
+        (true, true) => run!(similarity_matrix),
     }
 }
+
+/// One of the two lists of strings.
+struct Side<'py> {
+    name: &'static str,
+    list: Bound<'py, PyList>,
+}
+
+impl<'py> Side<'py> {
+    fn new(values: &Bound<'py, PyAny>, name: &'static str) -> PyResult<Self> {
+        let is_bare = values.is_instance_of::<PyString>();
+        let list = if is_bare { PyList::new(values.py(), [values]) } else { items(values, name) }?;
+        Ok(Self { name, list })
+    }
+}
+
+/// Copies of some strings, end to end.
+#[derive(Default)]
+struct Copies {
+    points: CodePoints,
+    ends: Vec<usize>,
+}
+
+impl Copies {
+    #[inline]
+    fn push(&mut self, side: &Side, at: usize) -> PyResult<()> {
+        let item = side.list.get_item(at)?;
+        match item.cast_exact::<PyString>().or_else(|_| item.cast()) {
+            Ok(text) => code_points::append(text, &mut self.points)?,
+            Err(_) => return Err(not_text(&item, &format_args!("{}[{at}]", side.name))),
+        }
+        self.ends.push(self.points.len());
+        Ok(())
+    }
+
+    fn texts(&self) -> Vec<&[u32]> {
+        let mut start = 0;
+        self.ends.iter().map(|&end| &self.points[std::mem::replace(&mut start, end)..end]).collect()
+    }
+
+    fn clear(&mut self) {
+        self.points.clear();
+        self.ends.clear();
+    }
+}
+
+/// A method of [`Comparer`] that fills cells of type `C` from texts of type `T`.
+type Fill<T, C> = fn(&Comparer, &[&T], &[&T], &mut [C], Control) -> Result<()>;
 
 struct Job<'py> {
-    py: Python<'py>,
+    first: Side<'py>,
+    second: Side<'py>,
     comparer: Comparer,
-    shape: [usize; 2],
-    threads: Option<i64>,
+    threads: Threads,
     matrix: bool,
-    similarity: bool,
 }
 
 impl<'py> Job<'py> {
-    fn run<T: Text + ?Sized>(&self, first: &[&T], second: &[&T]) -> PyResult<Bound<'py, PyAny>> {
-        let comparer = self.comparer;
-        match (self.matrix, self.similarity) {
-            (false, false) => self.fill(&|out, run| comparer.distances(first, second, out, run)),
-            (false, true) => self.fill(&|out, run| comparer.similarities(first, second, out, run)),
-            (true, false) => {
-                self.fill(&|out, run| comparer.distance_matrix(first, second, out, run))
-            }
-            (true, true) => {
-                self.fill(&|out, run| comparer.similarity_matrix(first, second, out, run))
-            }
-        }
-    }
-
-    fn fill<C: Element>(
+    fn run<C: Element>(
         &self,
-        fill: &(dyn Fn(&mut [C], Control) -> Result<()> + Sync),
+        of_strings: Fill<str, C>,
+        of_points: Fill<[u32], C>,
     ) -> PyResult<Bound<'py, PyAny>> {
+        let py = self.first.list.py();
+        let [rows, columns] = [self.first.list.len(), self.second.list.len()];
+        if self.matrix {
+            matrix_cells(rows, columns).or_raise()?;
+        }
         // NumPy asks for huge pages, which spare most page faults, and raises MemoryError.
-        let zeros = self.py.import("numpy")?.getattr("zeros")?;
-        let shape = &self.shape[..1 + usize::from(self.matrix)];
-        let array = zeros.call1((shape, dtype::<C>(self.py)))?;
+        let shape = &[rows, columns][..1 + usize::from(self.matrix)];
+        let array = py.import("numpy")?.call_method1("zeros", (shape, dtype::<C>(py)))?;
         let mut cells = array.cast::<PyArrayDyn<C>>()?.readwrite();
         let cells = cells.as_slice_mut()?;
-        detached_on(self.py, options::threads(self.threads)?, |control| fill(cells, control))?;
+        if self.comparer.config().graphemes {
+            let first = texts(&self.first.list, self.first.name)?;
+            let second = texts(&self.second.list, self.second.name)?;
+            let [first, second] =
+                [&first, &second].map(|all| Vec::from_iter(all.iter().map(|text| &**text)));
+            self.fill(of_strings, &first, &second, 0, cells)?;
+        } else if self.matrix || rows != columns {
+            let [mut first, mut second] = <[Copies; 2]>::default();
+            (0..rows).try_for_each(|at| first.push(&self.first, at))?;
+            (0..columns).try_for_each(|at| second.push(&self.second, at))?;
+            self.fill(of_points, &first.texts(), &second.texts(), 0, cells)?;
+        } else {
+            self.fill_in_blocks(of_points, cells)?;
+        }
         Ok(array)
+    }
+
+    fn fill_in_blocks<C: Send>(&self, fill: Fill<[u32], C>, cells: &mut [C]) -> PyResult<()> {
+        let [mut first, mut second] = <[Copies; 2]>::default();
+        let mut start = 0;
+        for at in 0..cells.len() {
+            first.push(&self.first, at)?;
+            second.push(&self.second, at)?;
+            let is_full = first.ends.len() >= FEWEST_PAIRS.max(start / GROWTH)
+                && first.points.len() + second.points.len() >= FEWEST_POINTS;
+            if is_full || at + 1 == cells.len() {
+                self.fill(fill, &first.texts(), &second.texts(), start, &mut cells[start..=at])?;
+                self.first.list.py().check_signals()?;
+                first.clear();
+                second.clear();
+                start = at + 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the `cells` of the texts from number `start` on.
+    fn fill<T: Sync + ?Sized, C: Send>(
+        &self,
+        fill: Fill<T, C>,
+        first: &[&T],
+        second: &[&T],
+        start: usize,
+        cells: &mut [C],
+    ) -> PyResult<()> {
+        let comparer = &self.comparer;
+        detached_on(self.first.list.py(), self.threads, |control| {
+            fill(comparer, first, second, cells, control).map_err(|error| match error {
+                Error::Segment { index, cause } => cause.in_segment(start + index),
+                error => error,
+            })
+        })
     }
 }

@@ -170,6 +170,7 @@ fn starts_with_text_value(entries: &Bound<'_, PyAny>) -> PyResult<bool> {
 }
 
 fn entry(at: usize, item: Bound<'_, PyAny>) -> PyResult<(PyBackedStr, Option<u64>)> {
+    item.py().check_signals()?;
     let place = format_args!("the entry at index {at}");
     match item.cast::<PyTuple>() {
         Ok(pair) if pair.len() == 2 => {

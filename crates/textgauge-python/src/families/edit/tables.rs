@@ -55,8 +55,8 @@ impl Table {
     }
 
     /// As little-endian bytes.
-    fn count(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| self.table.count_alignments().to_bytes_le())
+    fn count(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        detached(py, |_| Ok(self.table.count_alignments().to_bytes_le()))
     }
 
     fn alignments(&self, py: Python<'_>) -> Alignments {
