@@ -13,7 +13,7 @@ use textgauge_core::{
 };
 
 use crate::tokenize::{Doubts, Splitter};
-use crate::weights::{self, Constant, Counting, Documents, Index, Vectors, Weights};
+use crate::weights::{self, Constant, Counting, Documents, Index, TermFrequency, Vectors, Weights};
 use crate::{FrequencyTable, SemanticTokenizer, Weighing};
 
 /// CIDEr: how far a caption agrees with its references, in n-grams weighted by their rarity.
@@ -128,6 +128,7 @@ impl CiderConfig {
             metric: Self::NAME,
             splitter: Splitter { tokenize, lowercase, nfc },
             max_order,
+            tf: TermFrequency::Count,
             documents: Documents::ReferenceSets,
             blank_references,
             needs_variety: true,
@@ -136,10 +137,17 @@ impl CiderConfig {
     }
 
     fn with_index(&self, index: Arc<Index>) -> Cider {
-        let idf = |df: u32, all: u32| f64::from(all).ln() - f64::from(df.max(1)).ln();
-        let weights = Weights::new(&self.counting(), index, idf);
+        self.with_weights(Weights::new(&self.counting(), index, idf))
+    }
+
+    fn with_weights(&self, weights: Weights) -> Cider {
         Cider { config: Self { table: weights.hash(), ..*self }, weights: Some(weights) }
     }
+}
+
+/// The weight of an n-gram that `df` of `all` documents have.
+fn idf(df: u32, all: u32) -> f64 {
+    f64::from(all).ln() - f64::from(df.max(1)).ln()
 }
 
 impl TextConfig for CiderConfig {
@@ -208,7 +216,7 @@ impl Cider {
     pub fn weigh(&self, hypothesis: &str, references: &[&str]) -> Result<Weighing> {
         let weights = self.weights()?;
         weights::weigh(self, hypothesis, references, |vectors, text| {
-            vectors.terms(weights, text, f64::from)
+            vectors.terms(weights, text)
         })
     }
 
@@ -255,36 +263,37 @@ impl TextMetric for Cider {
     type Prepared = Vectors;
 
     fn prepare(&self, segment: Segment, into: &mut Vectors) -> Result<()> {
-        into.set_references(self.weights()?, segment.references, f64::from);
+        into.set_references(self.weights()?, segment.references);
         Ok(())
     }
 
     fn measure(&self, hypothesis: &str, vectors: &mut Vectors) -> Result<CiderStats> {
-        vectors.set_hypothesis(self.weights()?, hypothesis, f64::from);
+        let weights = self.weights()?;
+        match self.config.variant {
+            CiderVariant::D => {
+                vectors.set_hypothesis(weights, hypothesis, |ours, theirs| ours.min(theirs) * theirs)
+            }
+            CiderVariant::Plain => vectors.set_hypothesis(weights, hypothesis, |a, b| a * b),
+        }
         let (hypothesis, references) = (vectors.hypothesis(), vectors.references());
         let share = SCALE / references.len() as f64;
         let mut sums = smallvec::SmallVec::<[f64; 4]>::from_elem(0.0, hypothesis.len());
         for reference in references {
-            let (penalty, is_clipped) = match self.config.variant {
+            let penalty = match self.config.variant {
                 CiderVariant::D => {
-                    let gap = hypothesis[0].len().abs_diff(reference[0].len()) as f64;
-                    ((-gap * gap / (2.0 * self.config.sigma.powi(2))).exp(), true)
+                    let gap = hypothesis[0].len.abs_diff(reference[0].len) as f64;
+                    (-gap * gap / (2.0 * self.config.sigma.powi(2))).exp()
                 }
-                CiderVariant::Plain => (1.0, false),
+                CiderVariant::Plain => 1.0,
             };
             for ((sum, ours), theirs) in sums.iter_mut().zip(hypothesis).zip(reference) {
-                let dot = if is_clipped {
-                    vectors.dot(theirs, |ours, theirs| ours.min(theirs) * theirs)
-                } else {
-                    vectors.dot(theirs, |ours, theirs| ours * theirs)
-                };
-                *sum += penalty * weights::cosine(dot, ours.squares, theirs.squares);
+                *sum += penalty * weights::cosine(theirs.dot, ours.squares, theirs.squares);
             }
         }
         Ok(CiderStats {
             sums: sums.iter().map(|sum| (sum * share).into()).collect(),
             segments: 1,
-            documents: self.weights()?.documents(),
+            documents: weights.documents(),
             weightless: vectors.is_weightless(1).into(),
             doubts: vectors.doubts,
         })
@@ -299,7 +308,7 @@ impl TextMetric for Cider {
     }
 
     fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Self>> {
-        let fit = || Ok(self.config.with_index(self.config.counting().fit(corpus, control)?));
+        let fit = || Ok(self.config.with_weights(self.config.counting().fit(corpus, control, &idf)?));
         self.needs_fit().then(fit).transpose()
     }
 }

@@ -84,8 +84,26 @@ impl<K: Copy + Default + Eq + Hash> Interner<K> {
         );
     }
 
+    /// The id of `key`, or [`UNKNOWN`]. It changes nothing, so threads can share the table.
     #[inline(always)]
-    fn reserve(&mut self, more: usize) {
+    pub fn find(&self, key: K) -> Id {
+        let slots = &self.slots[..self.width];
+        let mut slot = self.hasher.hash_one(key) as usize;
+        loop {
+            slot &= slots.len().wrapping_sub(1);
+            let id = slots.get(slot).map_or(UNKNOWN, |taken| taken.saturating_sub(self.epoch));
+            // An empty slot passes the same test as a match.
+            let known = self.keys.get(id as usize).unwrap_or(&key);
+            if *select_unpredictable(id == UNKNOWN, &key, known) == key {
+                return id;
+            }
+            slot += 1;
+        }
+    }
+
+    /// Makes room for `more` keys at once, which spares growing in steps.
+    #[inline(always)]
+    pub fn reserve(&mut self, more: usize) {
         let keys = self.len + more + 1;
         if self.keys.len() <= keys || self.width < slots_for(keys) {
             self.grow(keys);
@@ -164,6 +182,7 @@ mod tests {
             interner.intern([round, 77, round].into_iter(), &mut ids);
             interner.look_up([77, round + 1].into_iter(), &mut ids);
             assert_eq!(ids, [1, 2, 1, 2, UNKNOWN]);
+            assert_eq!([77, round + 1].map(|key| interner.find(key)), [2, UNKNOWN]);
         }
     }
 }

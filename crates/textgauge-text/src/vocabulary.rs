@@ -41,6 +41,12 @@ impl Vocabulary {
         let keys = tokens.spans().map(|span| key(tokens, span, |long| self.long.find(long)));
         self.keys.look_up(keys, ids);
     }
+
+    /// As [`look_up`](Self::look_up), for a vocabulary that threads share.
+    pub fn find(&self, tokens: &Tokens, ids: &mut Vec<Id>) {
+        let keys = tokens.spans().map(|span| key(tokens, span, |long| self.long.find(long)));
+        ids.extend(keys.map(|key| self.keys.find(key)));
+    }
 }
 
 /// For each length, 0xFF in the bytes past it. That byte never occurs in UTF-8.

@@ -8,7 +8,7 @@ use textgauge_core::{BlankReferences, Config, Dependency, Error, Preset, Result}
 
 use crate::SemanticTokenizer;
 use crate::tokenize::Splitter;
-use crate::weights::{Counting, Documents};
+use crate::weights::{Counting, Documents, TermFrequency};
 
 /// TF-IDF: the cosine between a hypothesis and its closest reference, with rare words weighing most.
 ///
@@ -150,6 +150,11 @@ impl TfidfConfig {
             metric: Self::NAME,
             splitter: Splitter { tokenize, lowercase, nfc },
             max_order,
+            tf: match self.tf {
+                // All terms of a text share the divisor of a relative count, and a cosine ignores it.
+                Tf::Relative | Tf::Count => TermFrequency::Count,
+                Tf::Log => TermFrequency::Log,
+            },
             documents: match self.fit_on {
                 FitOn::References => Documents::References,
                 FitOn::All => Documents::AllTexts,
@@ -171,13 +176,5 @@ impl TfidfConfig {
             Idf::PlusOne => (all / df).ln() + 1.0,
             Idf::Smooth => ((1.0 + all) / (1.0 + df)).ln() + 1.0,
         }
-    }
-}
-
-impl Tf {
-    /// The weight of a count, but for a factor that all terms of a text share; 0 for 0.
-    #[inline]
-    pub(super) fn of(self, count: u32) -> f64 {
-        if self == Self::Log && count > 1 { 1.0 + f64::from(count).ln() } else { count.into() }
     }
 }

@@ -56,7 +56,10 @@ impl TfidfConfig {
     }
 
     fn with_index(&self, index: Arc<Index>) -> Result<Tfidf> {
-        let weights = Weights::new(&self.counting(), index, |df, all| self.idf_of(df, all));
+        self.with_weights(Weights::new(&self.counting(), index, |df, all| self.idf_of(df, all)))
+    }
+
+    fn with_weights(&self, weights: Weights) -> Result<Tfidf> {
         if weights.terms(self.min_order) == 0 {
             let problem = "tfidf has no terms: none is in min_df documents and has min_order words";
             return Err(Error::input(problem));
@@ -160,7 +163,7 @@ impl Tfidf {
 
     fn terms(&self, weights: &Weights, vectors: &mut Vectors, text: &str) -> Vec<Term> {
         let TfidfConfig { tf, idf, min_order, unit_length, .. } = self.config;
-        let mut terms = vectors.terms(weights, text, |count| tf.of(count));
+        let mut terms = vectors.terms(weights, text);
         terms.retain(|term| term.order >= min_order);
         let divisor = match tf {
             _ if unit_length => terms.iter().map(|term| term.weight.powi(2)).sum::<f64>().sqrt(),
@@ -230,18 +233,18 @@ impl TextMetric for Tfidf {
     type Prepared = Vectors;
 
     fn prepare(&self, segment: Segment, into: &mut Vectors) -> Result<()> {
-        into.set_references(self.weights()?, segment.references, |count| self.config.tf.of(count));
+        into.set_references(self.weights()?, segment.references);
         Ok(())
     }
 
     fn measure(&self, hypothesis: &str, vectors: &mut Vectors) -> Result<TfidfStats> {
         let weights = self.weights()?;
-        vectors.set_hypothesis(weights, hypothesis, |count| self.config.tf.of(count));
+        vectors.set_hypothesis(weights, hypothesis, |ours, theirs| ours * theirs);
         let shorter = self.config.min_order - 1;
         let squares = |parts: &[Part]| parts[shorter..].iter().map(|part| part.squares).sum();
         let ours = squares(vectors.hypothesis());
         let cosines = vectors.references().map(|parts| {
-            let dots = parts[shorter..].iter().map(|part| vectors.dot(part, |a, b| a * b));
+            let dots = parts[shorter..].iter().map(|part| part.dot);
             weights::cosine(dots.sum(), ours, squares(parts))
         });
         Ok(TfidfStats {
@@ -266,7 +269,8 @@ impl TextMetric for Tfidf {
         if !self.needs_fit() {
             return Ok(None);
         }
-        let fitted = self.config.with_index(self.config.counting().fit(corpus, control)?)?;
+        let idf = |df, all| self.config.idf_of(df, all);
+        let fitted = self.config.with_weights(self.config.counting().fit(corpus, control, &idf)?)?;
         let fitted_systems = if self.config.fit_on == FitOn::All { corpus.systems() } else { 0 };
         Ok(Some(Self { fitted_systems, ..fitted }))
     }

@@ -6,7 +6,7 @@ use textgauge_core::{AsControl, Batch, Control, Error, Result};
 
 use super::corpus::Corpus;
 use super::table::{FrequencyTable, Header};
-use super::{Counting, count};
+use super::Counting;
 use crate::{CiderConfig, TfidfConfig};
 
 /// The document frequencies of a part of a corpus, which may be too small to weigh words by.
@@ -37,15 +37,8 @@ impl TablePart {
 
     fn count(whole: Counting, part: &Batch, control: Control) -> Result<Self> {
         whole.check()?;
-        let counting = Counting { least: 1, needs_variety: false, ..whole };
-        let FrequencyTable { header, words, ngrams } = count::count(&counting, part, control)
-            .or_else(|error| {
-                // Documents without a word still count as documents.
-                let corpus = Corpus::read(&counting, part, control)?;
-                let header = Header::new(&counting, corpus.document_ends.len() as u32);
-                let blank = FrequencyTable { header, words: Vec::new(), ngrams: Vec::new() };
-                if corpus.words.is_empty() { Ok(blank) } else { Err(error) }
-            })?;
+        let table = control.watch(|| Ok(whole.table_of(&Corpus::read(&whole, part, control)?)))?;
+        let FrequencyTable { header, words, ngrams } = table;
         Ok(Self { header, words, ngrams, needs_variety: whole.needs_variety })
     }
 

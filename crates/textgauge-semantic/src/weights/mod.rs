@@ -1,31 +1,40 @@
 //! What CIDEr and TF-IDF share: document frequencies, and texts as vectors of weighted n-grams.
 //!
-//! [`count`] makes a [`FrequencyTable`] from references, an [`Index`] looks n-grams up in one, and
-//! [`Vectors`] holds a segment's texts with their weights.
+//! [`fit`] reads references into a [`corpus`] and [`count`]s their n-grams, for a [`FrequencyTable`]
+//! or for one run. An [`Index`] looks n-grams up, [`text`] weighs one text, and [`Vectors`] compares
+//! a hypothesis with its references, which in a run that fitted are already [`known`].
 
 mod corpus;
 mod count;
+mod fit;
 mod index;
+mod known;
 pub(crate) mod merge;
 mod table;
+mod text;
 mod vectors;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::option;
 use textgauge_core::{
-    Batch, BlankReferences, Control, Error, MAX_ORDER, Result, Segment, Stats, Summand, TextMetric,
-    Warning, message, warning,
+    BlankReferences, Error, MAX_ORDER, Result, Segment, Stats, Summand, TextMetric,
+    Warning, checkpoint, message, warning,
 };
 
 pub(crate) use index::Index;
 pub use table::FrequencyTable;
-pub(crate) use vectors::{Part, Vectors};
+pub(crate) use text::Part;
+pub(crate) use vectors::Vectors;
 
 use crate::tokenize::Splitter;
-use crate::words::Owner;
+use known::KnownReferences;
+
+/// How many items a long loop takes between two checkpoints.
+const BLOCK: usize = 1 << 12;
 
 /// An n-gram of a text, with its weight.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -64,12 +73,28 @@ pub(crate) enum Documents {
     AllTexts,
 }
 
+/// What it weighs that a text has an n-gram some number of times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TermFrequency {
+    Count,
+    Log,
+}
+
+impl TermFrequency {
+    /// It gives 0 for 0.
+    #[inline(always)]
+    fn of(self, count: u32) -> f64 {
+        if self == Self::Log && count > 1 { 1.0 + f64::from(count).ln() } else { count.into() }
+    }
+}
+
 /// How a metric counts document frequencies.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Counting {
     pub(crate) metric: &'static str,
     pub(crate) splitter: Splitter,
     pub(crate) max_order: usize,
+    pub(crate) tf: TermFrequency,
     pub(crate) documents: Documents,
     pub(crate) blank_references: BlankReferences,
     /// Whether a term that all documents have weighs nothing, so that they must differ.
@@ -85,16 +110,6 @@ impl Counting {
         }
         Error::check_limit("the n-gram order", self.max_order, MAX_ORDER)?;
         self.splitter.tokenize.check_available()
-    }
-
-    /// The frequencies of all n-grams, which serve any options that cut text the same way.
-    pub(crate) fn full_table(&self, corpus: &Batch, control: Control) -> Result<FrequencyTable> {
-        self.check()?;
-        Ok(count::count(&Self { least: 1, ..*self }, corpus, control)?.with_hash())
-    }
-
-    pub(crate) fn fit(&self, corpus: &Batch, control: Control) -> Result<Arc<Index>> {
-        Ok(Arc::new(Index::new(&count::count(self, corpus, control)?, self.least)))
     }
 
     pub(crate) fn index(&self, table: &FrequencyTable) -> Result<Arc<Index>> {
@@ -118,7 +133,9 @@ pub(crate) struct Weights {
     idf: Vec<f64>,
     splitter: Splitter,
     max_order: usize,
-    owner: Owner,
+    tf: TermFrequency,
+    /// The references of the fit, unless there is a saved table.
+    known: Option<Arc<KnownReferences>>,
 }
 
 impl Weights {
@@ -129,8 +146,8 @@ impl Weights {
         idf: impl Fn(u32, u32) -> f64,
     ) -> Self {
         let idf = index.frequencies.iter().map(|&df| idf(df, index.header.documents)).collect();
-        let Counting { splitter, max_order, .. } = *counting;
-        Self { index, idf, splitter, max_order, owner: Owner::unique() }
+        let Counting { splitter, max_order, tf, .. } = *counting;
+        Self { index, idf, splitter, max_order, tf, known: None }
     }
 
     /// What stands for the option `table` in signatures.
@@ -210,8 +227,18 @@ pub(crate) fn weigh<M: TextMetric<Prepared = Vectors>>(
     })
 }
 
-/// The key of an n-gram: the id of all its words but the last, and of that one.
+/// The key of an n-gram that is made of two shorter ones.
 #[inline(always)]
-fn key(prefix: u32, word: u32) -> u64 {
-    u64::from(prefix) << 32 | u64::from(word)
+fn key(first: u32, second: u32) -> u64 {
+    u64::from(first) << 32 | u64::from(second)
+}
+
+/// The numbers below `len` in runs, with a checkpoint between each two.
+fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..len).step_by(BLOCK).map(move |start| {
+        if start > 0 {
+            checkpoint();
+        }
+        start..len.min(start + BLOCK)
+    })
 }

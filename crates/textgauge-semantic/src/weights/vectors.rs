@@ -1,212 +1,152 @@
-//! A segment's texts as sparse vectors of weighted n-grams.
+//! The products of a hypothesis's vector with those of a segment's references.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
-use textgauge_text::{Id, Interner, UNKNOWN};
+use textgauge_text::{Id, UNKNOWN};
 
-use super::index::Entry;
-use super::{Term, Weights, key};
-use crate::tokenize::{Doubts, Split};
-use crate::words::Words;
+use super::text::{Part, WeighedText};
+use super::{Term, Weights};
+use crate::tokenize::Doubts;
 
-/// The n-grams of one order in one text.
-#[derive(Clone, Debug)]
-pub(crate) struct Part {
-    span: Range<usize>,
-    /// The sum of their squared weights.
-    pub(crate) squares: f64,
-}
-
-impl Part {
-    /// The number of n-grams, repeats included.
-    pub(crate) fn len(&self) -> usize {
-        self.span.len()
-    }
+/// A place in the references that has an n-gram of the hypothesis.
+#[derive(Clone, Copy, Default)]
+struct Match {
+    position: u32,
+    /// The n-gram's number in the hypothesis.
+    ngram: Id,
+    /// Which of the references' parts it lies in.
+    part: u32,
+    /// For the first match of an n-gram in a reference, how many it has there; else 0.
+    count: u32,
 }
 
 /// A segment's references, and the hypothesis last measured against them.
-///
-/// A text has one [`Part`] per order, with an id and a weight for each position. An n-gram's whole
-/// weight stands at its first position and 0 at the others, which spares a list of distinct ones.
 #[derive(Default)]
 pub struct Vectors {
-    split: Split,
-    words: Words,
-    /// What the index has for each word, by id from 1.
-    word_entries: Vec<Entry>,
-    /// Ids for this segment's n-grams, of all orders.
-    ngrams: Interner<u64>,
-    ids: Vec<Id>,
-    weights: Vec<f64>,
+    text: WeighedText,
+    /// For each reference [`UNKNOWN`], and then the ids of its words.
+    words: Vec<Id>,
+    /// By reference, and then by order.
     parts: Vec<Part>,
     orders: usize,
-    reference_parts: usize,
-    /// By n-gram id: all zeros between uses.
-    counts: Vec<u32>,
-    /// By n-gram id: its weight in the hypothesis.
-    hypothesis_weights: Vec<f64>,
-    /// For each position of the text in hand: its word, and the n-gram that starts there.
-    text: Vec<Id>,
-    starting: Vec<Id>,
-    prefixes: Vec<Id>,
-    entries: Vec<Entry>,
+    /// By order, and then by position. Only a first stretch is in use.
+    matches: Vec<Match>,
+    /// By an n-gram's number, its first match in the last reference that had one.
+    firsts: Vec<u32>,
     pub(crate) doubts: Doubts,
 }
 
 impl Vectors {
-    /// Starts a segment. `tf` weighs an n-gram's count, and gives 0 for 0.
-    #[inline]
-    pub(crate) fn set_references(
-        &mut self,
-        weights: &Weights,
-        references: &[&str],
-        tf: impl Fn(u32) -> f64 + Copy,
-    ) {
-        if self.words.renew(weights.owner) {
-            self.word_entries.clear();
-        }
-        self.drop_hypothesis();
+    /// Starts a segment.
+    pub(crate) fn set_references(&mut self, weights: &Weights, references: &[&str]) {
+        self.text.start_segment();
+        self.words.clear();
         self.parts.clear();
-        self.ids.clear();
-        self.weights.clear();
-        self.ngrams.clear();
         self.orders = weights.max_order;
-        references.iter().for_each(|text| self.push(weights, text, tf, |_, _, _, _| {}));
-        self.reference_parts = self.parts.len();
-        self.doubts = Doubts::of(weights.splitter, references, !self.ids.is_empty());
+        if let Some(known) = weights.known.as_ref().and_then(|known| known.find(references)) {
+            self.words.extend_from_slice(known.ids);
+            for (bounds, squares) in known.starts.windows(2).zip(known.squares.chunks(self.orders)) {
+                let positions = (bounds[1] - bounds[0]) as usize;
+                self.parts.extend(squares.iter().enumerate().map(|(shorter, &squares)| Part {
+                    len: positions.saturating_sub(shorter + 1),
+                    squares,
+                    dot: 0.0,
+                }));
+            }
+        } else {
+            for reference in references {
+                self.text.set(weights, reference);
+                self.words.push(UNKNOWN);
+                self.words.extend_from_slice(&self.text.words);
+                self.parts.extend_from_slice(&self.text.parts);
+            }
+        }
+        self.doubts = Doubts::of(weights.splitter, references, self.words.len() > references.len());
     }
 
+    /// Takes a hypothesis, and sets the `dot` of each part of the references: the sum of `product`
+    /// over the shared n-grams. That takes a weight in the hypothesis and one in the reference, and
+    /// gives 0 if the second is 0.
     #[inline]
     pub(crate) fn set_hypothesis(
         &mut self,
         weights: &Weights,
         text: &str,
-        tf: impl Fn(u32) -> f64,
+        product: impl Fn(f64, f64) -> f64,
     ) {
-        self.drop_hypothesis();
-        let start = self.ids.len();
-        self.push(weights, text, tf, |_, _, _, _| {});
-        for (&id, weight) in self.ids[start..].iter().zip(&self.weights[start..]) {
-            self.hypothesis_weights[id as usize] += weight;
+        self.text.set(weights, text);
+        let len = self.find_matches();
+        self.count_matches(len);
+        self.parts.iter_mut().for_each(|part| part.dot = 0.0);
+        for found in &self.matches[..len] {
+            let ngram = &self.text.ngrams[found.ngram as usize];
+            let weight = weights.tf.of(found.count) * ngram.idf;
+            self.parts[found.part as usize].dot += product(ngram.weight, weight);
         }
     }
 
-    fn drop_hypothesis(&mut self) {
-        self.parts.truncate(self.reference_parts);
-        let end = self.parts.last().map_or(0, |part| part.span.end);
-        self.ids.drain(end..).for_each(|id| self.hypothesis_weights[id as usize] = 0.0);
-        self.weights.truncate(end);
+    /// Lists the matches, and says how many they are. An n-gram can match only where the two
+    /// shorter ones inside it do. Each is written before it is known to be one, to spare a branch.
+    fn find_matches(&mut self) -> usize {
+        let Self { text, words, matches, .. } = self;
+        matches.resize(matches.len().max(words.len()), Match::default());
+        let mut len = 0;
+        let mut part = 0;
+        let list = &mut matches[..];
+        for (position, &word) in (0..).zip(words.iter().skip(1)) {
+            part += self.orders as u32 * u32::from(word == UNKNOWN);
+            let ngram = text.find_word(word);
+            list[len] = Match { position, ngram, part, count: 0 };
+            len += usize::from(ngram != UNKNOWN);
+        }
+        let mut start = 0;
+        for _ in 1..self.orders {
+            let end = len;
+            matches.resize(matches.len().max(end + (end - start)), Match::default());
+            let (earlier, list) = matches.split_at_mut(end);
+            for pair in earlier[start..].windows(2) {
+                let ngram = text.find_longer(pair[0].ngram, pair[1].ngram);
+                list[len - end] = Match { ngram, part: pair[0].part + 1, ..pair[0] };
+                len += usize::from((ngram != UNKNOWN) & (pair[0].position + 1 == pair[1].position));
+            }
+            start = end;
+        }
+        len
+    }
+
+    fn count_matches(&mut self, len: usize) {
+        let matches = &mut self.matches[..len];
+        self.firsts.clear();
+        self.firsts.resize(self.text.ngrams.len(), 0);
+        for at in 0..len {
+            let Match { ngram, part, .. } = matches[at];
+            let first = &mut self.firsts[ngram as usize];
+            let earlier = &matches[*first as usize];
+            let is_repeat = (earlier.ngram == ngram) & (earlier.part == part);
+            *first = select_unpredictable(is_repeat, *first, at as u32);
+            matches[*first as usize].count += 1;
+        }
     }
 
     /// The parts of each reference, by order.
     pub(crate) fn references(&self) -> impl ExactSizeIterator<Item = &[Part]> + Clone {
-        self.parts[..self.reference_parts].chunks_exact(self.orders)
+        self.parts.chunks_exact(self.orders)
     }
 
     pub(crate) fn hypothesis(&self) -> &[Part] {
-        &self.parts[self.reference_parts..]
+        &self.text.parts
     }
 
     /// Whether the references have n-grams from `min_order` on, but none with any weight.
     pub(crate) fn is_weightless(&self, min_order: usize) -> bool {
         let mut parts = self.references().flat_map(|parts| &parts[min_order - 1..]);
-        parts.clone().all(|part| part.squares == 0.0) && parts.any(|part| part.len() > 0)
+        parts.clone().all(|part| part.squares == 0.0) && parts.any(|part| part.len > 0)
     }
 
-    /// The sum of `product` over the n-grams of a reference's `part`. It takes an n-gram's weight in
-    /// the hypothesis and in the reference, and gives 0 if the second is 0.
-    #[inline]
-    pub(crate) fn dot(&self, part: &Part, product: impl Fn(f64, f64) -> f64) -> f64 {
-        let terms = self.ids[part.span.clone()].iter().zip(&self.weights[part.span.clone()]);
-        let product = |(&id, &weight)| product(self.hypothesis_weights[id as usize], weight);
-        terms.map(product).fold(0.0, |sum, term| sum + term)
-    }
-
-    /// The distinct n-grams of a text, spelled out.
-    pub(crate) fn terms(
-        &mut self,
-        weights: &Weights,
-        text: &str,
-        tf: impl Fn(u32) -> f64,
-    ) -> Vec<Term> {
-        self.set_references(weights, &[], &tf);
-        let mut found = Vec::new();
-        self.push(weights, text, &tf, |order, start, count, idf| {
-            found.extend((count > 0).then_some((order, start, count, idf)));
-        });
-        let spell = |(order, start, count, idf): (usize, usize, u32, f64)| {
-            let words: Vec<_> =
-                (start..start + order).map(|at| self.split.tokens.get(at)).collect();
-            Term {
-                term: words.join(" "),
-                order,
-                count: count as usize,
-                idf,
-                weight: tf(count) * idf,
-            }
-        };
-        found.into_iter().map(spell).collect()
-    }
-
-    /// Adds a text. `observe` sees the order, position, count and idf of each n-gram.
-    #[inline]
-    fn push(
-        &mut self,
-        weights: &Weights,
-        text: &str,
-        tf: impl Fn(u32) -> f64,
-        mut observe: impl FnMut(usize, usize, u32, f64),
-    ) {
-        self.read(weights, text);
-        for order in 1..=weights.max_order {
-            self.lengthen(weights, order);
-            let (counts, mut squares) = (&mut self.counts[..], 0.0);
-            self.starting.iter().for_each(|&id| counts[id as usize] += 1);
-            let start = self.ids.len();
-            self.ids.extend_from_slice(&self.starting);
-            let ngrams = self.starting.iter().zip(&self.entries).enumerate();
-            self.weights.extend(ngrams.map(|(at, (&id, entry))| {
-                let count = std::mem::take(&mut counts[id as usize]);
-                let idf = weights.idf[entry.class as usize];
-                observe(order, at, count, idf);
-                let weight = tf(count) * idf;
-                squares += weight * weight;
-                weight
-            }));
-            self.parts.push(Part { span: start..self.ids.len(), squares });
-        }
-    }
-
-    fn read(&mut self, weights: &Weights, text: &str) {
-        let tokens = weights.splitter.split(text, &mut self.split);
-        self.text.clear();
-        let meet = |word: &str| self.word_entries.push(weights.index.word(word));
-        self.words.intern(tokens, &mut self.text, meet);
-    }
-
-    /// Moves `starting` and `entries` on to the n-grams of `order`, from those one shorter.
-    fn lengthen(&mut self, weights: &Weights, order: usize) {
-        let last_words = self.text.get(order - 1..).unwrap_or_default();
-        let entry = |&word: &Id| self.word_entries[word as usize - 1];
-        std::mem::swap(&mut self.starting, &mut self.prefixes);
-        self.starting.clear();
-        if order == 1 {
-            self.ngrams
-                .intern(last_words.iter().map(|&word| key(UNKNOWN, word)), &mut self.starting);
-            self.entries.clear();
-            self.entries.extend(last_words.iter().map(entry));
-        } else {
-            let keys =
-                self.prefixes.iter().zip(last_words).map(|(&prefix, &word)| key(prefix, word));
-            self.ngrams.intern(keys, &mut self.starting);
-            let entries = &mut self.entries[..];
-            for (at, word) in last_words.iter().enumerate() {
-                entries[at] = weights.index.longer(entries[at], entries[at + 1], entry(word));
-            }
-        }
-        if self.counts.len() <= self.ngrams.len() {
-            self.counts.resize(2 * self.ngrams.len() + 1, 0);
-            self.hypothesis_weights.resize(self.counts.len(), 0.0);
-        }
+    /// The distinct n-grams of a text, spelled out. It ends the segment.
+    pub(crate) fn terms(&mut self, weights: &Weights, text: &str) -> Vec<Term> {
+        self.text.start_segment();
+        self.text.set(weights, text);
+        self.text.terms()
     }
 }
