@@ -30,6 +30,26 @@ pub fn checkpoint() {
     }
 }
 
+/// Passes a [`checkpoint`] whenever enough work has added up, so that short inputs meet none.
+#[derive(Clone, Debug, Default)]
+pub struct Pace {
+    steps: usize,
+}
+
+impl Pace {
+    const STEPS_PER_CHECKPOINT: usize = 1 << 16;
+
+    /// Counts some `steps` of a few nanoseconds each, such as bytes read or words compared.
+    #[inline]
+    pub fn advance(&mut self, steps: usize) {
+        self.steps += steps;
+        if self.steps >= Self::STEPS_PER_CHECKPOINT {
+            self.steps = 0;
+            checkpoint();
+        }
+    }
+}
+
 impl Control<'_> {
     /// Does `work`, and polls at each [`checkpoint`] that it passes on this thread.
     ///

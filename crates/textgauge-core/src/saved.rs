@@ -1,12 +1,12 @@
 //! The wrapping of what users save: JSON that names its format and its version.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Message, Result, message};
+use crate::{Error, Message, Result, checkpoint, message};
 
 /// A kind of saved file.
 #[derive(Clone, Copy, Debug)]
@@ -26,15 +26,32 @@ struct Envelope<T> {
     content: T,
 }
 
+/// Passes a [`checkpoint`] at each write, since a large table takes seconds.
+struct Stoppable<W>(W);
+
+impl<W: Write> Write for Stoppable<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        checkpoint();
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 impl SavedFormat {
     /// Writes `content` as one line.
     ///
     /// # Errors
     /// If `out` fails.
-    pub fn write(&self, content: &impl Serialize, mut out: impl Write) -> std::io::Result<()> {
+    pub fn write(&self, content: &impl Serialize, out: impl Write) -> io::Result<()> {
         let envelope = Envelope { format: self.label(), version: self.version, content };
+        let mut out = BufWriter::new(Stoppable(out));
         serde_json::to_writer(&mut out, &envelope)?;
-        out.write_all(b"\n")
+        out.write_all(b"\n")?;
+        out.into_inner()?;
+        Ok(())
     }
 
     /// The content of `text`, which was read from `file`, if its format and version are these.

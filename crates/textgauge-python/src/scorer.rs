@@ -127,6 +127,12 @@ impl Scorer {
         })
     }
 
+    /// For `textgauge.dask`: a scorer without segments, which shares this one's tables and models.
+    fn _fresh(&self) -> PyResult<Self> {
+        let fresh = Self { inner: self.inner().clone().into(), threads: self.threads };
+        fresh.reset().map(|()| fresh)
+    }
+
     /// How many segments have been added.
     #[getter]
     fn segments(&self) -> u64 {

@@ -47,6 +47,20 @@ def test_a_fit_over_empty_blank_and_single_partitions():
         assert values(found) == values(tg.score(hyps, refs, METRICS, tfidf={"fit_on": "all"}))
 
 
+def test_a_table_is_loaded_once_in_each_run(monkeypatch):
+    built = []
+
+    def build(*metrics, **options):
+        built.append(metrics)
+        return tg.Scorer(*metrics, **options)
+
+    monkeypatch.setattr("textgauge.dask.Scorer", build)
+    delayed = score(db.from_sequence(zip(HYPS, REF_A, strict=True), npartitions=20), "cider")
+    for runs in (1, 2):
+        assert delayed.compute(scheduler="threads").score == tg.cider(HYPS, REF_A).score
+        assert len(built) == runs
+
+
 def test_lists_that_dask_turned_into_strings_are_refused():
     frame = dd.from_pandas(pd.DataFrame({"hyp": ["a b"], "ref": [["a b", "c"]]}), npartitions=1)
     with pytest.raises(ValueError, match="convert-string"):

@@ -215,9 +215,7 @@ impl Cider {
     /// If the metric is not fitted, there is no reference, or a text is too long.
     pub fn weigh(&self, hypothesis: &str, references: &[&str]) -> Result<Weighing> {
         let weights = self.weights()?;
-        weights::weigh(self, hypothesis, references, |vectors, text| {
-            vectors.terms(weights, text)
-        })
+        weights::weigh(self, hypothesis, references, |vectors, text| vectors.terms(weights, text))
     }
 
     fn weights(&self) -> Result<&Weights> {
@@ -270,9 +268,8 @@ impl TextMetric for Cider {
     fn measure(&self, hypothesis: &str, vectors: &mut Vectors) -> Result<CiderStats> {
         let weights = self.weights()?;
         match self.config.variant {
-            CiderVariant::D => {
-                vectors.set_hypothesis(weights, hypothesis, |ours, theirs| ours.min(theirs) * theirs)
-            }
+            CiderVariant::D => vectors
+                .set_hypothesis(weights, hypothesis, |ours, theirs| ours.min(theirs) * theirs),
             CiderVariant::Plain => vectors.set_hypothesis(weights, hypothesis, |a, b| a * b),
         }
         let (hypothesis, references) = (vectors.hypothesis(), vectors.references());
@@ -308,7 +305,8 @@ impl TextMetric for Cider {
     }
 
     fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Self>> {
-        let fit = || Ok(self.config.with_weights(self.config.counting().fit(corpus, control, &idf)?));
+        let fit =
+            || Ok(self.config.with_weights(self.config.counting().fit(corpus, control, &idf)?));
         self.needs_fit().then(fit).transpose()
     }
 }

@@ -19,7 +19,7 @@ use crate::io::Chunk;
 use crate::text::{
     Residue, Step, first_with_possible_residue, has_unclosed_reasoning, remove_residue,
 };
-use crate::{Batch, Error, Inputs, Result, Signature, TextRole, Warning, unknown_name};
+use crate::{Batch, Error, Inputs, Pace, Result, Signature, TextRole, Warning, unknown_name};
 pub(crate) use advice::Writing;
 use own_words::OwnWords;
 pub use recipe::Recipe;
@@ -263,8 +263,10 @@ impl<'a> Cleaned<'a> {
     fn find_residue(&mut self) {
         let texts = self.batch.texts_of(self.segments.clone());
         let mut next = 0;
+        let mut pace = Pace::default();
         while let Some(passed) = first_with_possible_residue(&texts[next..]) {
             let place = next + passed;
+            pace.advance(texts[place].len());
             let (text, found) = remove_residue(texts[place]);
             if !found.is_empty() {
                 self.count(place, found);
@@ -288,7 +290,9 @@ impl<'a> Cleaned<'a> {
         self.step_counts = vec![nothing; self.batch.systems().max(1)];
         let mut earlier = std::mem::take(&mut self.changes).into_iter().peekable();
         let texts = self.segments.clone().flat_map(|at| self.batch.texts_with_roles(at));
+        let mut pace = Pace::default();
         for (place, (given, role)) in texts.enumerate() {
+            pace.advance(given.len());
             let without_residue = earlier.next_if(|(at, _)| *at == place).map(|(_, text)| text);
             let text = without_residue.as_deref().unwrap_or(given);
             let counts = concerned(&mut self.step_counts, role);

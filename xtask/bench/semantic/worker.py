@@ -74,7 +74,7 @@ def textgauge() -> None:
             )
         )
     elif job == "cider":
-        report(lambda: tg.cider(hyps, refs, **bare), lambda found: [found.score])
+        report(lambda: tg.cider(hyps, refs, clean="auto", **bare), lambda found: [found.score])
     elif job == "tfidf":
         report(lambda: tg.tfidf(hyps, refs, preset="sklearn", threads=1), lambda r: [r.score])
     else:
@@ -83,6 +83,24 @@ def textgauge() -> None:
             lambda: tg.meteor(hyps, refs, preset=preset, threads=1),
             lambda found: [found.score if job == "meteor" else found.segments],
         )
+
+
+def dask() -> None:
+    """The job is the number of partitions."""
+    import dask.bag
+
+    from textgauge.dask import score
+
+    bag = dask.bag.from_sequence(zip(hyps, refs, strict=True), npartitions=int(job))
+    report(lambda: score(bag, "cider").compute(scheduler="sync"), lambda found: [found.score])
+
+
+def line_files() -> None:
+    """The job is a new folder, for the hypotheses in 0.txt and the references from 1.txt on."""
+    Path(job).mkdir(exist_ok=True)
+    for number, texts in enumerate([hyps, *zip(*refs, strict=True)]):
+        Path(job, f"{number}.txt").write_text("\n".join(texts) + "\n", encoding="utf-8")
+    report(list, list)
 
 
 def nltk() -> None:
@@ -140,6 +158,8 @@ def scikit_learn() -> None:
 
 TOOLS = {
     "textgauge": textgauge,
+    "dask": dask,
+    "line-files": line_files,
     "nltk": nltk,
     "pycocoevalcap": pycocoevalcap,
     "jar": jar,

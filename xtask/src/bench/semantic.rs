@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::job::Memory;
+use super::runner::Runner;
 use super::{Job, Workshop};
 use crate::repository;
 
@@ -44,7 +45,11 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let samples = samples.map(|name| shop.corpus(&format!("captions/coco500_{name}.json")));
     let rewards = [&samples[..], &flickr[1..]].concat();
     jobs.extend([
-        race("CIDEr-D, 5,000 images, with fitting", "cider", &flickr, "pycocoevalcap", 60.0),
+        race("CIDEr-D, 5,000 images, with fitting", "cider", &flickr, "pycocoevalcap", 100.0)
+            .through("program", cider_program(shop, &flickr)?),
+        Job::new("CIDEr-D under Dask, 100 partitions")
+            .through("Python", by("dask", "100", &flickr))
+            .against("10 partitions", by("dask", "10", &flickr), 1.0 / 1.5),
         race(
             "CIDEr-D rewards, 50 images × 5 samples a call",
             "rewards",
@@ -58,6 +63,16 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     ]);
     jobs.extend(long_texts(shop, &translations)?);
     Ok(jobs)
+}
+
+/// The program on the captions of two COCO `files`, as one line file for each caption of an image.
+fn cider_program(shop: &Workshop, files: &[String]) -> Result<Runner> {
+    let writer = shop.python_worker()?.args(["line-files"]);
+    let folder =
+        shop.input("caption-lines", |folder| writer.args([folder]).args(files).run().map(drop))?;
+    let options = "cider --preset coco --tokenize whitespace --clean auto --threads 1 --json";
+    let program = shop.program()?.args(options.split(' ')).args([format!("{folder}/0.txt")]);
+    Ok(program.args((1..=4).map(|number| format!("--ref={folder}/{number}.txt"))))
 }
 
 fn long_texts(shop: &Workshop, translations: &[String]) -> Result<[Job; 2]> {

@@ -1,12 +1,15 @@
 //! Counts the n-grams of all references.
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Batch, Error, Result};
+use textgauge_core::{Batch, Error, Pace, Result, checkpoint};
 use textgauge_text::{Id, Interner, Sequences, Tokens, UNKNOWN, Vocabulary};
 
 use super::NistConfig;
 use crate::numbering::{pair_key, zero};
 use crate::words::Words;
+
+/// How many places are numbered or counted between two checkpoints.
+const BLOCK: usize = 1 << 16;
 
 /// How often n-grams occur. Ids count from 1, through the words and on through the longer n-grams.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,15 +31,20 @@ pub(super) fn count(
         return Err(Error::no_segments());
     }
     let (reading, mut words, mut kept) = (config.reading()?, Words::default(), Vec::new());
+    let mut pace = Pace::default();
     for segment in 0..corpus.len() {
         let given = corpus.references(segment);
+        pace.advance(given.iter().map(|text| text.len()).sum());
         Error::check_sizes(given)
             .and_then(|()| config.blank_references.select(given, &mut kept))
             .and_then(|references| words.read_into_corpus(reading, references, &mut observe))
             .map_err(|error| error.in_segment(segment))?;
     }
     let mut counts = vec![0; words.vocabulary.id_limit() - 1];
-    words.references.joined().iter().for_each(|&id| counts[id as usize - 1] += 1);
+    for block in words.references.joined().chunks(BLOCK) {
+        checkpoint();
+        block.iter().for_each(|&id| counts[id as usize - 1] += 1);
+    }
     let ngrams = repeated_ngrams(&words.references, &counts, config.max_order);
     Ok((Frequencies { words: counts, ngrams }, words.vocabulary))
 }
@@ -47,7 +55,9 @@ fn repeated_ngrams(texts: &Sequences, words: &[u32], max_order: usize) -> Vec<(I
     // Where each repeated n-gram of the last order ends, and its id. A gap follows each text.
     let mut places = Vec::with_capacity(text.len() + texts.iter().len());
     let mut start = 0;
+    let mut pace = Pace::default();
     for ids in texts.iter() {
+        pace.advance(ids.len());
         let if_repeated = |id: Id| id * Id::from(words[id as usize - 1] > 1);
         places.extend(ids.iter().zip(start..).map(|(&id, end)| (end, if_repeated(id))));
         places.push((0u32, UNKNOWN));
@@ -68,15 +78,22 @@ fn repeated_ngrams(texts: &Sequences, words: &[u32], max_order: usize) -> Vec<(I
         places.truncate(kept);
         numbers.clear();
         grams.clear();
-        numbers
-            .intern(places.iter().map(|&(end, id)| pair_key(id, text[end as usize])), &mut grams);
+        for block in places.chunks(BLOCK) {
+            checkpoint();
+            let keys = block.iter().map(|&(end, id)| pair_key(id, text[end as usize]));
+            numbers.intern(keys, &mut grams);
+        }
         zero(&mut found, numbers.len() + 1);
-        for (&gram, place) in grams.iter().zip(0..) {
-            found[gram as usize] = (found[gram as usize].0 + 1, place);
+        for (block, start) in grams.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
+            checkpoint();
+            for (&gram, place) in block.iter().zip(start..) {
+                found[gram as usize] = (found[gram as usize].0 + 1, place);
+            }
         }
         for (count, place) in &mut found {
             let mut id = UNKNOWN;
             if *count > 1 {
+                pace.advance(1);
                 let (end, prefix) = places[*place as usize];
                 ngrams.push((prefix, text[end as usize], *count));
                 id = (words.len() + ngrams.len()) as Id;
@@ -86,4 +103,22 @@ fn repeated_ngrams(texts: &Sequences, words: &[u32], max_order: usize) -> Vec<(I
         places.iter_mut().zip(&grams).for_each(|(place, &gram)| place.1 = found[gram as usize].0);
     }
     ngrams
+}
+
+#[cfg(test)]
+mod tests {
+    use textgauge_core::Control;
+
+    use super::*;
+
+    #[test]
+    fn a_fit_stops_before_it_has_read_all_references() {
+        let references = ["the ferry leaves at noon"; 10_000];
+        let corpus = Batch::of_references(&references);
+        let control = Control { poll: &|| Err(Error::Interrupted), ..Control::default() };
+        let mut read = 0;
+        let outcome = control.watch(|| count(&NistConfig::default(), &corpus, |_, _| read += 1));
+        assert!(matches!(outcome, Err(Error::Interrupted)));
+        assert!(read < references.len());
+    }
 }

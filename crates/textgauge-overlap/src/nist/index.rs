@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::LN_2;
 
 use foldhash::fast::RandomState;
+use textgauge_core::Pace;
 use textgauge_text::{Id, UNKNOWN, Vocabulary};
 
 use super::count::Frequencies;
@@ -45,7 +46,9 @@ impl Index {
         };
         let counts: Vec<_> =
             [1].iter().chain(words).copied().chain(ngrams.iter().map(|n| n.2)).collect();
+        let mut pace = Pace::default();
         let ngram = |(&(prefix, last, count), id): (&(Id, Id, u32), Id)| {
+            pace.advance(1);
             let prefix_count = counts.get(prefix as usize).copied().unwrap_or(count);
             (pair_key(prefix, last), Gram { id, bits: information(prefix_count.into(), count) })
         };

@@ -224,14 +224,14 @@ impl TextMetric for Nist {
         self.index.is_none() && self.hash.is_none()
     }
 
-    fn fit(&self, corpus: &Batch, _: Control) -> Result<Option<Self>> {
+    fn fit(&self, corpus: &Batch, control: Control) -> Result<Option<Self>> {
         if !self.needs_fit() {
             return Ok(None);
         }
-        let (frequencies, vocabulary) = count::count(&self.config, corpus, |_, _| {})?;
-        Ok(Some(Self {
-            index: Some(Arc::new(Index::new(&frequencies, vocabulary))),
-            ..self.clone()
-        }))
+        let index = control.watch(|| {
+            let (frequencies, vocabulary) = count::count(&self.config, corpus, |_, _| {})?;
+            Ok(Index::new(&frequencies, vocabulary))
+        })?;
+        Ok(Some(Self { index: Some(Arc::new(index)), ..self.clone() }))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use textgauge_core::Pace;
 use textgauge_text::{Id, Interner, Tokens, Vocabulary};
 
 use super::align::Side;
@@ -25,6 +26,7 @@ pub(super) struct Lexicon {
     found: Vec<u32>,
     stem: String,
     new_stems: Tokens,
+    pace: Pace,
 }
 
 impl Lexicon {
@@ -43,6 +45,7 @@ impl Lexicon {
     /// Appends the id of each token to `ids`.
     pub(super) fn intern(&mut self, meteor: &Meteor, tokens: &Tokens, ids: &mut Vec<Id>) {
         self.words.intern(tokens, ids, |word| {
+            self.pace.advance(word.len());
             word.clone_into(&mut self.stem);
             meteor.config.stemmer.stem(&mut self.stem);
             self.new_stems.push_word(&self.stem);
@@ -80,6 +83,7 @@ impl Lexicon {
     fn look_up(&mut self, meteor: &Meteor, index: usize, side: Side) -> Range<u32> {
         let (word, lookup) =
             (&self.spellings[self.spans[index].clone()], meteor.config.synonym_lookup);
+        self.pace.advance(word.len());
         self.found.clear();
         if let Some(synonyms) = &meteor.synonyms {
             synonyms.senses(word, lookup, side, &mut self.found);

@@ -270,7 +270,8 @@ impl TextMetric for Tfidf {
             return Ok(None);
         }
         let idf = |df, all| self.config.idf_of(df, all);
-        let fitted = self.config.with_weights(self.config.counting().fit(corpus, control, &idf)?)?;
+        let fitted =
+            self.config.with_weights(self.config.counting().fit(corpus, control, &idf)?)?;
         let fitted_systems = if self.config.fit_on == FitOn::All { corpus.systems() } else { 0 };
         Ok(Some(Self { fitted_systems, ..fitted }))
     }

@@ -44,13 +44,15 @@ impl Counting {
             let mut corpus = self.read(batch, control)?;
             let document_ends = corpus.document_ends(self.documents);
             let documents = document_ends.len() as u32;
-            let mut squares = Squares::new(self, &corpus, (0..=documents).map(|df| idf(df, documents)));
+            let mut squares =
+                Squares::new(self, &corpus, (0..=documents).map(|df| idf(df, documents)));
             let counts = count(self, &corpus, &document_ends, |order, ending, frequencies| {
                 squares.add(&corpus, order, ending, frequencies);
             });
             let vocabulary = std::mem::take(&mut corpus.vocabulary);
             let known = Some(Arc::new(KnownReferences::new(corpus, squares)));
-            let index = Index::of_counts(Header::new(self, documents), vocabulary, &counts, self.least);
+            let index =
+                Index::of_counts(Header::new(self, documents), vocabulary, &counts, self.least);
             Ok(Weights { known, ..Weights::new(self, Arc::new(index), idf) })
         })
     }

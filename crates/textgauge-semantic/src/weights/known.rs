@@ -25,7 +25,11 @@ pub(super) struct Squares {
 
 impl Squares {
     /// `idf` has an item for each document frequency, from 0.
-    pub(super) fn new(counting: &Counting, corpus: &Corpus, idf: impl Iterator<Item = f64>) -> Self {
+    pub(super) fn new(
+        counting: &Counting,
+        corpus: &Corpus,
+        idf: impl Iterator<Item = f64>,
+    ) -> Self {
         let mut idf: Vec<f64> = idf.collect();
         // The index will not have the rarest n-grams.
         let unseen = idf[0];
@@ -37,7 +41,13 @@ impl Squares {
     /// Adds the n-grams of one `order`, as [`count`](super::count::count) shows them.
     ///
     /// The terms are summed as they first appear, as `WeighedText` does, which gives the same bits.
-    pub(super) fn add(&mut self, corpus: &Corpus, order: usize, ending: &[Id], frequencies: &[u32]) {
+    pub(super) fn add(
+        &mut self,
+        corpus: &Corpus,
+        order: usize,
+        ending: &[Id],
+        frequencies: &[u32],
+    ) {
         self.counts.resize(frequencies.len(), 0);
         let counts = &mut self.counts[..];
         for text in blocks(corpus.texts()).flatten() {

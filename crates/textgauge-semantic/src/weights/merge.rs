@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{AsControl, Batch, Control, Error, Result};
+use textgauge_core::{AsControl, Batch, Control, Error, Pace, Result};
 
+use super::Counting;
 use super::corpus::Corpus;
 use super::table::{FrequencyTable, Header};
-use super::Counting;
 use crate::{CiderConfig, TfidfConfig};
 
 /// The document frequencies of a part of a corpus, which may be too small to weigh words by.
@@ -84,9 +84,11 @@ impl TablePart {
             }
         }
         let (mut ngrams, mut positions) = (Vec::new(), HashMap::default());
+        let mut pace = Pace::default();
         for part in parts {
             let mut ids: Vec<u32> = part.words.iter().map(|(word, _)| word_ids[&**word]).collect();
             for &(prefix, last, frequency) in &part.ngrams {
+                pace.advance(1);
                 let (prefix, last) = (ids[prefix as usize - 1], ids[last as usize - 1]);
                 let at = *positions.entry((prefix, last)).or_insert_with(|| {
                     ngrams.push((prefix, last, 0));

@@ -21,8 +21,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use textgauge_core::message::option;
 use textgauge_core::{
-    BlankReferences, Error, MAX_ORDER, Result, Segment, Stats, Summand, TextMetric,
-    Warning, checkpoint, message, warning,
+    BlankReferences, Error, MAX_ORDER, Result, Segment, Stats, Summand, TextMetric, Warning,
+    checkpoint, message, warning,
 };
 
 pub(crate) use index::Index;

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{MAX_ORDER, Result, SavedFormat, files};
+use textgauge_core::{MAX_ORDER, Pace, Result, SavedFormat, files};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Counting;
@@ -136,7 +136,9 @@ impl FrequencyTable {
         let mix = |a: u64, b: u64| xxh3_64_with_seed(&a.to_le_bytes(), b);
         let mut spellings: Vec<_> = self.words.iter().map(|(w, _)| xxh3_64(w.as_bytes())).collect();
         let mut orders = vec![1; spellings.len()];
+        let mut pace = Pace::default();
         for &(prefix, word, _) in &self.ngrams {
+            pace.advance(1);
             let (prefix, word) =
                 ((prefix as usize).checked_sub(1)?, (word as usize).checked_sub(1)?);
             spellings.push(mix(*spellings.get(prefix)?, *spellings[..self.words.len()].get(word)?));
@@ -145,6 +147,7 @@ impl FrequencyTable {
         let frequencies = self.words.iter().map(|w| w.1).chain(self.ngrams.iter().map(|n| n.2));
         let mut sum = 0u64;
         for (&spelling, frequency) in spellings.iter().zip(frequencies) {
+            pace.advance(1);
             let frequency =
                 Some(frequency).filter(|df| (1..=self.header.documents).contains(df))?;
             sum = sum.wrapping_add(mix(spelling, frequency.into()));

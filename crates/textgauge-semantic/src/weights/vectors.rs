@@ -45,7 +45,8 @@ impl Vectors {
         self.orders = weights.max_order;
         if let Some(known) = weights.known.as_ref().and_then(|known| known.find(references)) {
             self.words.extend_from_slice(known.ids);
-            for (bounds, squares) in known.starts.windows(2).zip(known.squares.chunks(self.orders)) {
+            for (bounds, squares) in known.starts.windows(2).zip(known.squares.chunks(self.orders))
+            {
                 let positions = (bounds[1] - bounds[0]) as usize;
                 self.parts.extend(squares.iter().enumerate().map(|(shorter, &squares)| Part {
                     len: positions.saturating_sub(shorter + 1),

@@ -1,6 +1,7 @@
 //! The crate as its users call it. The golden fixtures hold the numbers of the reference tools.
 
 mod meteor;
+mod stopping;
 mod synonym_files;
 mod tables;
 mod twins;

@@ -1,5 +1,7 @@
 //! The best way to make one choice while all other links stay.
 
+use textgauge_core::Pace;
+
 use super::choice::Choice;
 use super::links::Links;
 
@@ -13,6 +15,7 @@ pub(super) struct Assigner {
     costs: Vec<i64>,
     /// For each option of each slot, how many candidates the slot before has then skipped.
     skipped_before: Vec<u32>,
+    pace: Pace,
 }
 
 impl Assigner {
@@ -36,6 +39,8 @@ impl Assigner {
         self.skipped_before.clear();
         for (index, &at) in slots.iter().enumerate() {
             let options = choice.options(index);
+            // Their costs take a pass over all the words between them.
+            self.pace.advance(1 + (options[width - 1] - options[0]) as usize);
             let follows = index > 0 && slots[index - 1] + 1 == at;
             let aim =
                 is_guess.then(|| at as usize * links.of(side.other()).len() / links.of(side).len());

@@ -4,6 +4,7 @@
 //! matching. By König's theorem it yields a set of positions that every largest alignment links, one
 //! to each link. Those are the slots.
 
+use textgauge_core::Pace;
 use textgauge_text::Id;
 
 use super::choices::Choices;
@@ -25,6 +26,7 @@ struct Matching {
     seekers: Vec<Seeker>,
     /// The seeker that holds each position of the reference.
     holders: Vec<Option<u32>>,
+    pace: Pace,
 }
 
 /// Replaces `choices` with those among the `pairs` of `free` words, where those of one word of the
@@ -44,7 +46,11 @@ pub(super) fn describe(pairs: &[(Id, Id)], free: &[Occurrences; 2], choices: &mu
         Seeker { word: pairs[0].0, candidates, taken: 0, reached: None }
     });
     let last = theirs.listed().last().map_or(0, |&(at, _)| at as usize);
-    let mut matching = Matching { seekers: seekers.collect(), holders: vec![None; last + 1] };
+    let mut matching = Matching {
+        seekers: seekers.collect(),
+        holders: vec![None; last + 1],
+        pace: Pace::default(),
+    };
     let mut queue = Vec::new();
     for seeker in 0..matching.seekers.len() {
         let wanted = ours.count(matching.seekers[seeker].word);
@@ -99,6 +105,7 @@ impl Matching {
         }
         let mut next = 0;
         while let Some(&seeker) = queue.get(next) {
+            self.pace.advance(self.seekers[seeker].candidates.len());
             for index in 0..self.seekers[seeker].candidates.len() {
                 let position = self.seekers[seeker].candidates[index];
                 let holder = self.holders[position as usize]? as usize;

@@ -17,7 +17,7 @@ mod offers;
 #[cfg(test)]
 mod tests;
 
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Pace, Result};
 use textgauge_text::{Id, UNKNOWN};
 
 use super::lexicon::Lexicon;
@@ -161,7 +161,11 @@ impl Aligner {
         }
         // In the order of the texts: ids depend on what a thread has read, and must not break ties.
         let [ours, theirs] = &mut self.free;
-        self.pairs.sort_unstable_by_key(|&(a, b)| (ours.last(a), theirs.last(b)));
+        let mut pace = Pace::default();
+        self.pairs.sort_unstable_by_key(|&(a, b)| {
+            pace.advance(1);
+            (ours.last(a), theirs.last(b))
+        });
         self.pairs.dedup();
         if search == MeteorSearch::Best {
             let ways = self.pairs.iter().map(|&(a, b)| ours.count(a) + theirs.count(b));
@@ -174,6 +178,7 @@ impl Aligner {
             let first = self.pairs.partition_point(|pair| ours.last(pair.0) < ours.last(id));
             let pairs = &self.pairs[first..];
             let synonyms = pairs.iter().take_while(|pair| pair.0 == id).map(|pair| pair.1);
+            let synonyms = synonyms.inspect(|_| pace.advance(1));
             let latest = synonyms.max_by_key(|&synonym| theirs.last(synonym));
             let to = theirs.pop(latest.unwrap_or(UNKNOWN));
             self.links.link(Side::Hypothesis, at, to);

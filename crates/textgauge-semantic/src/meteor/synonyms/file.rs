@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use textgauge_core::{Error, Result, files};
+use textgauge_core::{Error, Pace, Result, files};
 use textgauge_text::{Normalizer, Tokens};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128_with_seed};
 
@@ -43,9 +43,11 @@ impl SynonymFile {
 
     fn new(groups: &[Vec<String>]) -> Self {
         let (mut entries, mut hasher) = (HashMap::<Box<str>, SmallVec<_>>::default(), Xxh3::new());
+        let mut pace = Pace::default();
         for (group, words) in (0..).zip(groups) {
             hasher.update((words.join("\t") + "\n").as_bytes());
             for word in words {
+                pace.advance(word.len());
                 entries.entry(word.as_str().into()).or_default().push(group);
                 for (end, _) in
                     word.char_indices().skip(1).take_while(|_| word.len() <= LONGEST_JOINED)
@@ -97,7 +99,9 @@ fn read_groups(text: &str, normalizer: Normalizer) -> Result<Vec<Vec<String>>, F
     let (mut groups, mut synsets, mut buffer) = (Vec::new(), BTreeMap::new(), String::new());
     let mut first_plain_line = None;
     let text = text.replace("\r\n", "\n");
+    let mut pace = Pace::default();
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+        pace.advance(line.len());
         let fault = |problem: &str| (Some(number), problem.to_owned());
         let (synset, words) = read_line(line).map_err(fault)?;
         if synset.is_none() && !words.is_empty() {
@@ -125,7 +129,10 @@ fn read_groups(text: &str, normalizer: Normalizer) -> Result<Vec<Vec<String>>, F
         words.dedup();
         words.len() > 1
     });
-    groups.sort_unstable();
+    groups.sort_unstable_by(|a, b| {
+        pace.advance(1);
+        a.cmp(b)
+    });
     groups.dedup();
     if groups.is_empty() {
         return Err((None, "it has no synonyms; put two or more words on a line".into()));

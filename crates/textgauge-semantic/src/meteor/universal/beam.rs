@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
+use textgauge_core::Pace;
 
 use super::offers::Offer;
 use crate::Stage;
@@ -78,11 +79,13 @@ impl Beam {
         self.links.clear();
         self.paths = vec![(Path::default(), smallvec![0; lengths[0].div_ceil(64)])];
         let mut first = 0;
+        let mut pace = Pace::default();
         for position in 0..lengths[1] {
             let count =
                 offers[first..].iter().take_while(|offer| offer.spans[1].start == position).count();
             let is_forced = count == 1 && is_unrivalled(&offers[first]);
             self.grow(position, offers, first..first + count, is_forced);
+            pace.advance(self.grown.len());
             self.keep_best(offers);
             first += count;
         }

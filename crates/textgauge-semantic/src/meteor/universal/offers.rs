@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use rust_stemmers::{Algorithm, Stemmer};
 use smallvec::SmallVec;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Pace, Result};
 
 use super::Data;
 use super::paraphrases::{Phrase, phrase};
@@ -99,6 +99,7 @@ pub(super) fn list(
         Error::check_limit("the number of possible links for Meteor 1.5", offers.len(), MOST_OFFERS)
     };
     offers.clear();
+    let mut pace = Pace::default();
     let stages = if texts[0].text == texts[1].text { &stages[..1] } else { stages };
     for &stage in stages {
         if stage == Stage::Paraphrase {
@@ -118,6 +119,7 @@ pub(super) fn list(
             continue;
         }
         for (j, theirs) in texts[1].words.iter().enumerate() {
+            pace.advance(texts[0].len());
             let fits = |ours: &Word| match stage {
                 _ if ours.spelling == theirs.spelling => stage == Stage::Exact,
                 Stage::Stem => ours.stem == theirs.stem,

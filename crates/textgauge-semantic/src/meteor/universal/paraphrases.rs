@@ -6,7 +6,7 @@ use std::ops::Range;
 use flate2::read::MultiGzDecoder;
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Pace, Result};
 
 /// The tool's table has about five million.
 const MOST_PAIRS: usize = 100_000_000;
@@ -35,10 +35,12 @@ impl Paraphrases {
         let (mut table, mut line) = (Self::default(), Vec::new());
         // The phrase whose paraphrases are being read, and where they start.
         let mut run = None;
+        let mut pace = Pace::default();
         for number in 0u64.. {
             line.clear();
             let read = (&mut reader).take(MOST_LINE_BYTES).read_until(b'\n', &mut line);
             let is_end = read.map_err(|cause| Error::io(name, cause))? == 0;
+            pace.advance(line.len());
             let text = line.trim_ascii();
             let words = 1 + text.iter().filter(|&&byte| byte == b' ').count();
             match number % 3 {
@@ -82,5 +84,24 @@ impl Paraphrases {
     pub(super) fn of(&self, source: Phrase) -> impl Iterator<Item = &Phrase> {
         let runs = self.sources.get(&source).into_iter().flatten();
         runs.flat_map(|run| &self.targets[run.start as usize..run.end as usize])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use flate2::Compression;
+    use flate2::read::GzEncoder;
+    use textgauge_core::Control;
+
+    use super::*;
+
+    #[test]
+    fn reading_a_long_table_can_be_stopped() {
+        let table = "0.5\na couch\na sofa\n".repeat(5000);
+        let mut gzipped = Vec::new();
+        GzEncoder::new(table.as_bytes(), Compression::none()).read_to_end(&mut gzipped).unwrap();
+        let control = Control { poll: &|| Err(Error::Interrupted), ..Control::default() };
+        let outcome = control.watch(|| Paraphrases::read(&gzipped, "table"));
+        assert!(matches!(outcome, Err(Error::Interrupted)));
     }
 }
