@@ -1,9 +1,10 @@
 //! Edit scripts, and the rules that choose one among the cheapest.
 
-use std::iter::repeat_n;
+use std::iter::{Sum, repeat_n};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Result, impl_stats};
+use textgauge_core::{Result, Stats, impl_stats};
 
 use crate::Weights;
 use crate::kernels::{Pair, Workspace, band, counts, weighted};
@@ -99,10 +100,44 @@ impl Alignment {
         })
     }
 
+    /// The steps, with those of one kind that follow one another taken together.
+    ///
+    /// ```
+    /// use textgauge_edit::{Op, Run, align};
+    ///
+    /// let alignment = align("at", "that")?;
+    /// let inserted = Run { op: Op::Insert, source: 0..0, target: 0..2 };
+    /// let matched = Run { op: Op::Match, source: 0..2, target: 2..4 };
+    /// assert!(alignment.runs().eq([inserted, matched]));
+    /// # Ok::<(), textgauge_core::Error>(())
+    /// ```
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        let mut source = 0..0;
+        let mut target = 0..0;
+        self.ops.chunk_by(Op::eq).map(move |steps| {
+            let op = steps[0];
+            let covered = |is_taken| if is_taken { steps.len() } else { 0 };
+            source = source.end..source.end + covered(op.takes_source());
+            target = target.end..target.end + covered(op.takes_target());
+            Run { op, source: source.clone(), target: target.clone() }
+        })
+    }
+
     /// How many steps there are of each kind.
     pub fn counts(&self) -> EditCounts {
         EditCounts::of(&self.ops)
     }
+}
+
+/// Consecutive steps of one kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// Their kind.
+    pub op: Op,
+    /// The source's symbols that they use up.
+    pub source: Range<usize>,
+    /// The same for the target.
+    pub target: Range<usize>,
 }
 
 /// See [`Alignment::positions`].
@@ -165,6 +200,38 @@ impl EditCounts {
     /// The number of symbols in the target, or hypothesis.
     pub fn target_len(&self) -> u64 {
         self.hits + self.substitutions + self.insertions
+    }
+
+    /// The errors over the symbols of the source, or over 1 if it has none: WER or CER.
+    pub fn error_rate(&self) -> f64 {
+        self.errors() as f64 / self.source_len().max(1) as f64
+    }
+
+    /// The errors' share of all steps: MER.
+    pub fn match_error_rate(&self) -> f64 {
+        self.errors() as f64 / (self.hits + self.errors()).max(1) as f64
+    }
+
+    /// The hits' share of the source times their share of the target, or 1 if both are empty: WIP.
+    pub fn information_preserved(&self) -> f64 {
+        if self.is_empty() {
+            return 1.0;
+        }
+        let hits_among = |symbols: u64| self.hits as f64 / symbols.max(1) as f64;
+        hits_among(self.source_len()) * hits_among(self.target_len())
+    }
+
+    /// 1 less that: WIL.
+    pub fn information_lost(&self) -> f64 {
+        1.0 - self.information_preserved()
+    }
+}
+
+impl Sum for EditCounts {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total.add(&part, 1));
+        total
     }
 }
 

@@ -17,7 +17,7 @@ mod table;
 mod ter;
 mod text;
 
-pub use alignment::{Alignment, EditCounts, Op};
+pub use alignment::{Alignment, EditCounts, Op, Run};
 pub use batch::distances;
 pub use comparer::Comparer;
 pub use error_rate::{

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use memchr::{memchr, memchr_iter, memrchr};
-use textgauge_core::{Error, Message, Result};
+use textgauge_core::{CHUNK_BYTES, Error, Message, Result};
 
 use crate::MAX_RECORD_BYTES;
 use crate::input::{Input, Progress};
@@ -66,6 +66,24 @@ impl Lines {
     /// If the file cannot be read or decoded, or a line is past the limit.
     pub fn next_block(&mut self, bytes: usize) -> Result<Option<Block>> {
         next_block(&mut self.window, bytes)
+    }
+
+    /// All the text with its line endings and byte order marks, even the one that opens a file in
+    /// UTF-8. That is for a caller who must score what another tool would.
+    ///
+    /// # Errors
+    /// If the file cannot be read or decoded, or a line is past the limit.
+    pub fn read_verbatim(path: &Path, encoding: Option<&str>) -> Result<String> {
+        let input = Input::open(path)?;
+        let mut text = String::new();
+        if input.magic.starts_with("\u{feff}".as_bytes()) {
+            text.push('\u{feff}');
+        }
+        let mut lines = Self::of_input(input, encoding)?;
+        while let Some(block) = lines.next_block(CHUNK_BYTES)? {
+            text.push_str(&block.text);
+        }
+        Ok(text)
     }
 
     /// The file's name in messages.

@@ -4,6 +4,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyString;
+use smallvec::SmallVec;
 use textgauge::Inputs;
 
 use crate::chat::{holds_messages, is_message, is_one_conversation, last_reply, text_or_reply};
@@ -12,7 +13,8 @@ use crate::texts::{is_missing, items};
 /// The texts of one system.
 #[derive(Default)]
 pub(crate) struct Hypotheses {
-    texts: Vec<PyBackedStr>,
+    /// A loop that scores one pair a call allocates nothing here.
+    texts: SmallVec<[PyBackedStr; 1]>,
     /// Where each segment ends in `texts`. It is empty unless the metrics take samples.
     ends: Vec<usize>,
 }
@@ -21,7 +23,7 @@ impl Hypotheses {
     /// Reads the argument `name` for metrics with these `inputs`. A bare string, message or
     /// conversation is one segment.
     pub(crate) fn read(hyps: &Bound<'_, PyAny>, name: &str, inputs: Inputs) -> PyResult<Self> {
-        let only = |text| Self { texts: vec![text], ends: Vec::new() };
+        let only = |text| Self { texts: [text].into(), ends: Vec::new() };
         if is_bare(hyps) || is_missing(hyps) {
             return text_or_reply(hyps.clone(), name).map(only);
         }
@@ -29,7 +31,7 @@ impl Hypotheses {
         if is_one_conversation(&segments)? {
             return last_reply(&segments, name).map(only);
         }
-        let mut all = Self { texts: Vec::with_capacity(segments.len()), ends: Vec::new() };
+        let mut all = Self { texts: SmallVec::with_capacity(segments.len()), ends: Vec::new() };
         for (at, segment) in segments.iter().enumerate() {
             let place = format_args!("{name}[{at}]");
             if inputs.samples {

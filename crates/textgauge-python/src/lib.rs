@@ -37,7 +37,6 @@ fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
     })
 }
 
-// The cache of metrics counts on the interpreter lock, and nothing has been tested without it.
 /// The folder of an installed package, found without importing it.
 fn find_package(name: &str) -> Option<PathBuf> {
     Python::attach(|py| {
@@ -47,6 +46,7 @@ fn find_package(name: &str) -> Option<PathBuf> {
     })
 }
 
+// The cache of metrics counts on the interpreter lock, and nothing has been tested without it.
 #[pymodule(gil_used = true)]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;

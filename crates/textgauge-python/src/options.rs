@@ -58,7 +58,7 @@ pub(crate) fn keep((values, stats): (bool, bool)) -> Keep {
 /// Takes the keyword `name`, which is no option, out of the `keywords`. `None` counts as not given.
 pub(crate) fn take<'py>(
     keywords: &Bound<'py, PyDict>,
-    name: &str,
+    name: &Bound<'py, PyString>,
 ) -> PyResult<Option<Bound<'py, PyAny>>> {
     let given = if keywords.is_empty() { None } else { keywords.get_item(name)? };
     if given.is_some() {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use textgauge::{BuiltMetrics, Direction, Keep, Need, ScoreKind, WarningKind, pairwise_score};
+use textgauge::{BuiltMetrics, Direction, Keep, Need, WarningKind, reward_score};
 
 use crate::cache::built_for_texts;
 use crate::errors::OrRaise;
@@ -36,27 +35,7 @@ impl SegmentScorer {
     ) -> PyResult<Self> {
         let py = metric.py();
         let built = built_for_texts(py, choice(Some(metric), preset, options)?, None)?;
-        let [metric] = &built.metrics[..] else {
-            return Err(PyValueError::new_err("a reward takes the name of one metric"));
-        };
-        let name = built.names[0];
-        if !metric.is_additive() {
-            let problem =
-                format!("{name} scores a set of texts, so it gives no completion a reward");
-            return Err(PyValueError::new_err(problem));
-        }
-        if metric.needs_fit() {
-            return Err(PyValueError::new_err(format!(
-                "{name} would take its weights from each batch; count them once with \
-                 textgauge.fit, and give that file as table="
-            )));
-        }
-        let score = if score.is_some() { pairwise_score(&**metric, score).or_raise()? } else { 0 };
-        if let ScoreKind { name, direction: Direction::NearOne, .. } = &metric.kinds()[score] {
-            let problem =
-                format!("{name} is best at 1, so neither more nor less of it is a reward");
-            return Err(PyValueError::new_err(problem));
-        }
+        let score = reward_score(built.only("a reward").or_raise()?, score).or_raise()?;
         options::threads(threads)?;
         warn(py, &built.warnings)?;
         Ok(Self { built, score, threads })
@@ -99,8 +78,8 @@ impl SegmentScorer {
         let given = Arguments { hyps: completions, refs, reference_sets: None, sources };
         let segments = Segments::named("completions", given, self.built.inputs)?;
         let threads = options::threads(self.threads)?;
-        let measured =
-            measure(py, &self.built, &segments, Keep::VALUES, threads)?.measured.remove(0);
+        let batch = segments.examined_batch(py, Keep::VALUES)?;
+        let measured = measure(py, &self.built, &batch, Keep::VALUES, threads)?.measured.remove(0);
         if warns {
             // That another score of the metric is undefined does not bear on this one.
             let is_defined = !measured.value(self.score).is_nan();

@@ -94,7 +94,7 @@ impl Scorer {
                 if segments.hypotheses.is_empty() {
                     return Ok(());
                 }
-                measure(py, built, &segments, keep, threads)?
+                measure(py, built, &segments.examined_batch(py, keep)?, keep, threads)?
             }
             _ => {
                 let problem = format!("update takes the inputs of textgauge.{}", built.names[0]);

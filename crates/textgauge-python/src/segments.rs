@@ -4,6 +4,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
+use smallvec::{SmallVec, smallvec};
 use textgauge::{Batch, BuiltMetrics, Inputs, Keep, Mistake, warning};
 
 use crate::chat::{holds_messages, is_one_conversation, last_reply, text_or_reply};
@@ -14,9 +15,10 @@ use crate::warnings::warn;
 /// The references of some segments, and their sources if those were given.
 #[derive(Default)]
 pub(crate) struct References {
-    texts: Vec<PyBackedStr>,
+    /// A loop that scores one pair a call allocates nothing here, nor for `ends`.
+    texts: SmallVec<[PyBackedStr; 1]>,
     /// Where each segment ends in `texts`.
-    ends: Vec<usize>,
+    ends: SmallVec<[usize; 1]>,
     /// The length of each segment's list, missing ones included, if all have one of equal length.
     width: Option<usize>,
     /// One for each segment.
@@ -39,7 +41,7 @@ impl References {
 
     /// For each segment a string, a chat or a list of those. A bare one is one segment.
     pub(crate) fn by_segment(refs: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let only = |text| Self { texts: vec![text], ends: vec![1], ..Self::default() };
+        let only = |text| Self { texts: [text].into(), ends: [1].into(), ..Self::default() };
         if is_bare(refs) {
             return text_or_reply(refs.clone(), "refs").map(only);
         }
@@ -96,8 +98,8 @@ impl References {
 
     fn with_capacity(segments: usize, each: usize) -> Self {
         Self {
-            texts: Vec::with_capacity(segments * each),
-            ends: Vec::with_capacity(segments),
+            texts: SmallVec::with_capacity(segments * each),
+            ends: SmallVec::with_capacity(segments),
             ..Self::default()
         }
     }
@@ -238,7 +240,7 @@ impl Segments {
         let hypotheses = Hypotheses::read(hyps, name, inputs)?;
         let mut references = match refs.or(reference_sets) {
             None if !inputs.needs_references() => {
-                References { ends: vec![0; hypotheses.len()], ..References::default() }
+                References { ends: smallvec![0; hypotheses.len()], ..References::default() }
             }
             _ => References::extract(refs, reference_sets)?,
         };
@@ -248,7 +250,7 @@ impl Segments {
             && references.len() > 1
             && references.iter().all(|texts| texts.len() <= 1)
         {
-            references.ends = vec![references.texts.len()];
+            references.ends = smallvec![references.texts.len()];
             references.width = None;
         }
         references.check_count(name, hypotheses.len())?;

@@ -1,10 +1,11 @@
 //! Every text metric of the registry: its function, `score` and `pairwise`.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 use textgauge::{
-    BuiltMetrics, Evaluator, Inputs, Keep, MetricChoice, Settings, System, Threads, registry,
+    Batch, BuiltMetrics, Control, Evaluator, Inputs, Keep, MetricChoice, Settings, System, Threads,
+    registry,
 };
 
 use crate::cache::{self, built_for_texts, has_alternatives};
@@ -41,14 +42,15 @@ pub(crate) fn settings_of(
         .or_raise()
 }
 
+/// Measures one system, without giving up the interpreter lock for a single short segment.
+#[inline]
 pub(crate) fn measure(
     py: Python<'_>,
     built: &BuiltMetrics,
-    segments: &Segments,
+    batch: &Batch,
     keep: Keep,
     threads: Threads,
 ) -> PyResult<System> {
-    let batch = segments.examined_batch(py, keep)?;
     let is_short = batch.len() == 1
         && batch.texts(0).iter().map(|text| text.len()).sum::<usize>() < WORTH_DETACHING;
     if is_short
@@ -56,32 +58,13 @@ pub(crate) fn measure(
         && !metric.needs_fit()
         && !metric.is_heavy()
     {
-        return guarded(|| textgauge::measure_few(&**metric, &batch, keep));
+        return guarded(|| textgauge::measure_few(&**metric, batch, keep));
     }
     let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
-    detached_on(py, threads, |control| Ok(evaluator.measure_as_given(&batch, control)?.remove(0)))
+    detached_on(py, threads, |control| Ok(evaluator.measure_as_given(batch, control)?.remove(0)))
 }
 
-/// As [`measure`], and warns if many outputs are faulty.
-fn measure_watched(
-    py: Python<'_>,
-    built: &BuiltMetrics,
-    segments: &Segments,
-    keep: Keep,
-    threads: Threads,
-) -> PyResult<System> {
-    if segments.references.len() == 1 {
-        return measure(py, built, segments, keep, threads);
-    }
-    let batch = segments.examined_batch(py, keep)?;
-    let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
-    let system = detached_on(py, threads, |control| {
-        Ok(evaluator.measure_watched(&batch, control)?.remove(0))
-    })?;
-    warn(py, system.health_warnings())?;
-    Ok(system)
-}
-
+/// Reads, measures and scores. If it `watches`, it also warns when many outputs are faulty.
 pub(crate) fn scores(
     built: &BuiltMetrics,
     given: Arguments<'_, '_>,
@@ -94,8 +77,17 @@ pub(crate) fn scores(
     let threads = options::threads(threads)?;
     warn(py, &built.warnings)?;
     let segments = Segments::read(given, built)?;
-    let measure = if watches { measure_watched } else { measure };
-    Scores::of_clustered(py, measure(py, built, &segments, keep, threads)?, keep, threads, clusters)
+    let batch = segments.examined_batch(py, keep)?;
+    let system = if watches && batch.len() > 1 {
+        let evaluator = Evaluator { metrics: built.metrics.clone(), keep };
+        let watch = |control: Control| evaluator.measure_watched(&batch, control);
+        let system = detached_on(py, threads, watch)?.remove(0);
+        warn(py, system.health_warnings())?;
+        system
+    } else {
+        measure(py, built, &batch, keep, threads)?
+    };
+    Scores::of_clustered(py, system, keep, threads, clusters)
 }
 
 /// The body of `textgauge.bleu` and its like.
@@ -112,19 +104,19 @@ fn score_metric<'py>(
     threads: Option<i64>,
     keywords: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
+    let py = hyps.py();
     // They come among the options, so that a call without any pays nothing for them.
-    let sources = options::take(keywords, "sources")?;
-    let sources = sources.as_ref();
-    let clusters = options::take(keywords, "clusters")?;
+    let sources = options::take(keywords, intern!(py, "sources"))?;
+    let clusters = options::take(keywords, intern!(py, "clusters"))?;
     let has_alternatives = has_alternatives(refs);
     let built = match cache::known(metric, preset, keywords).filter(|_| !has_alternatives) {
         Some(built) => built,
-        None => built_for_texts(hyps.py(), choice(Some(metric), preset, Some(keywords))?, refs)?,
+        None => built_for_texts(py, choice(Some(metric), preset, Some(keywords))?, refs)?,
     };
-    let given = Arguments { hyps, refs, reference_sets, sources };
+    let given = Arguments { hyps, refs, reference_sets, sources: sources.as_ref() };
     // A metric's own function serves inner loops, but a result with `ci` may go on to a gate.
     scores(&built, given, Keep { values: per_segment, stats: ci }, threads, ci, clusters.as_ref())?
-        .simplest(hyps.py(), built.names[0])
+        .simplest(py, built.names[0])
 }
 
 /// Scores with several metrics at once, and gives the scores by name.
@@ -178,10 +170,8 @@ fn pairwise<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let (py, threads) = (hyps.py(), options::threads(threads)?);
     let built = built_for_texts(py, choice(Some(metric), preset, options)?, None)?;
-    let [metric] = &built.metrics[..] else {
-        return Err(PyValueError::new_err("pairwise takes the name of one metric"));
-    };
-    let score = textgauge::pairwise_score(&**metric, score).or_raise()?;
+    let metric = built.only("pairwise").or_raise()?;
+    let score = textgauge::pairwise_score(metric, score).or_raise()?;
     Arguments { hyps, refs: None, reference_sets: None, sources }.check_taken(&built)?;
     let hypotheses = Hypotheses::read(hyps, "hyps", Inputs::NONE)?;
     let mut references = References::by_segment(refs)?;
@@ -192,9 +182,9 @@ fn pairwise<'py>(
     }
     let rows: Vec<&str> = hypotheses.texts().collect();
     let columns = references.batch(&[]);
-    warn(py, textgauge::pairwise_warnings(&**metric, &rows, &columns))?;
+    warn(py, textgauge::pairwise_warnings(metric, &rows, &columns))?;
     let values = detached_on(py, threads, |control| {
-        textgauge::pairwise(&**metric, score, &rows, &columns, control)
+        textgauge::pairwise(metric, score, &rows, &columns, control)
     })?;
     arrays::matrix(py, values, rows.len(), columns.len())
 }

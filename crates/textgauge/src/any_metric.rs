@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex};
 
 use crate::cleaning::Writing;
-use crate::provenance::Provenance;
 use crate::{
     Batch, Cleaned, Cleaning, Control, Error, Inputs, Keep, Measured, Measurements, Result,
     ScoreKind, Segment, Signature, TextMetric, measure_batch, measured, select_inputs,
@@ -84,7 +83,7 @@ struct Typed<M: TextMetric> {
 impl<M: TextMetric> Typed<M> {
     fn wrap(&self, measurements: Measurements<M::Stats>) -> Box<dyn Measured> {
         let mut measured = measured(self.metric.clone(), measurements);
-        *measured.provenance_mut() = Provenance::of(self.cleaning.clone());
+        measured.provenance_mut().treatment.cleaning = self.cleaning.clone();
         measured
     }
 

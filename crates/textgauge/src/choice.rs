@@ -41,6 +41,19 @@ pub struct BuiltMetrics {
     pub warnings: Vec<Warning>,
 }
 
+impl BuiltMetrics {
+    /// The one text metric, for a `job` that takes no more.
+    ///
+    /// # Errors
+    /// If there are several, or none.
+    pub fn only(&self, job: &str) -> Result<&dyn AnyTextMetric> {
+        match &self.metrics[..] {
+            [only] => Ok(&**only),
+            _ => Err(Error::usage(format!("{job} takes the name of one metric"))),
+        }
+    }
+}
+
 impl MetricChoice {
     /// The same choice, with each option under its metric.
     ///

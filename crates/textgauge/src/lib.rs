@@ -30,6 +30,7 @@ mod repeats;
 #[cfg(feature = "report")]
 pub mod report;
 pub mod reproduce;
+mod reward;
 pub mod saved_score;
 mod scorer;
 mod settings;
@@ -52,6 +53,7 @@ pub use measured::{Measured, measured, unmeasured};
 pub use mistakes::Mistake;
 pub use pairwise::{pairwise, pairwise_score, pairwise_warnings};
 pub use recordings::{open_corpus, resegment};
+pub use reward::reward_score;
 pub use scorer::{SavedScorer, Scorer};
 pub use settings::{Settings, check_reproduced};
 pub use shard::{Fingerprint, Shard};

@@ -55,7 +55,7 @@ impl Metric for ErrorRate {
         if score != ALL && counts.source_len() == 0 {
             return f64::NAN;
         }
-        counts.errors() as f64 / counts.source_len().max(1) as f64
+        counts.error_rate()
     }
 
     fn details(&self, stats: &ErrorRateStats, score: usize) -> Details {
@@ -70,19 +70,12 @@ impl Metric for ErrorRate {
         if score != ALL {
             return details;
         }
-        let steps = counts.hits + counts.errors();
-        let hits_among = |tokens: u64| counts.hits as f64 / tokens.max(1) as f64;
-        let wip = if steps == 0 {
-            1.0
-        } else {
-            hits_among(counts.source_len()) * hits_among(counts.target_len())
-        };
         details.extend(details! {
             "hypothesis_length": counts.target_len(),
             "sentence_errors": stats.wrong_segments,
-            "mer": counts.errors() as f64 / steps.max(1) as f64,
-            "wil": 1.0 - wip,
-            "wip": wip,
+            "mer": counts.match_error_rate(),
+            "wil": counts.information_lost(),
+            "wip": counts.information_preserved(),
         });
         details
     }

@@ -36,6 +36,8 @@ pub struct BleuConfig {
     pub effective_order: EffectiveOrder,
     /// Penalise output that is shorter than the references.
     pub brevity_penalty: bool,
+    /// Penalise by each segment's shortest reference, and not by the one closest in length.
+    pub shortest_reference: bool,
     /// Give bleu1, bleu2 and so on, each up to that order, in place of one score.
     pub each_order: bool,
     /// What a blank reference means.
@@ -76,6 +78,8 @@ pub enum BleuSmoothing {
     /// smooth_value is added to the matches and the total of every order from 2. Also called method2.
     #[serde(alias = "method2")]
     AddK,
+    /// 1 is added to the matches and the total of every order, so the score is above 0.
+    AddOne,
     /// Half a match for the first such order, a quarter for the next, and so on. Also called method3.
     #[serde(alias = "method3")]
     Exp,
@@ -114,6 +118,7 @@ impl Default for BleuConfig {
             smooth_value: None,
             effective_order: EffectiveOrder::Always,
             brevity_penalty: true,
+            shortest_reference: false,
             each_order: false,
             blank_references: BlankReferences::Missing,
             aggregate: Aggregate::Pooled,

@@ -14,6 +14,7 @@ pub(super) fn precisions(config: &BleuConfig, stats: &BleuStats) -> impl Iterato
         let (matches, total) = match config.smooth {
             BleuSmoothing::Epsilon => (matches + EPSILON_ABOVE, total + EPSILON_BELOW),
             BleuSmoothing::AddK if order > 0 => (matches + constant, total + constant),
+            BleuSmoothing::AddOne => (matches + 1.0, total + 1.0),
             BleuSmoothing::Floor if matches == 0.0 => (constant, total),
             BleuSmoothing::Exp if matches == 0.0 => {
                 share_of_a_match /= 2.0;
@@ -52,7 +53,9 @@ pub(super) fn brevity_penalty(config: &BleuConfig, stats: &BleuStats) -> f64 {
 
 /// BLEU over the first `orders` orders. If `effective`, those without n-grams are left out.
 pub(super) fn bleu(config: &BleuConfig, stats: &BleuStats, orders: usize, effective: bool) -> f64 {
-    if stats.matches.at(0) == 0 && config.smooth != BleuSmoothing::Epsilon {
+    let adds_to_every_order =
+        matches!(config.smooth, BleuSmoothing::Epsilon | BleuSmoothing::AddOne);
+    if stats.matches.at(0) == 0 && !adds_to_every_order {
         return 0.0;
     }
     let weight = |order: usize| config.weights.as_ref().map_or(1.0, |weights| weights[order]);

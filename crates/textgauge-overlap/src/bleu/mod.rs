@@ -53,7 +53,7 @@ pub struct BleuStats {
     /// The hypothesis's n-grams, by order.
     totals: Counts<u64, 4>,
     hypothesis_length: u64,
-    /// The length of the reference closest to the hypothesis.
+    /// The length of the reference closest to the hypothesis, or of the shortest.
     reference_length: u64,
     /// Segments that a pinned tokenizer cannot read.
     misread: u64,
@@ -106,10 +106,10 @@ impl Bleu {
     }
 
     fn precisions(&self, stats: &BleuStats, score: usize) -> Vec<f64> {
-        // Without any match the score is 0, and no smoothing applies.
-        let any_match = stats.matches.at(0) > 0;
+        // Without any match the score is 0, and no smoothing but add-one applies.
+        let is_smoothed = stats.matches.at(0) > 0 || self.config.smooth == BleuSmoothing::AddOne;
         let mut precisions: Vec<_> =
-            formula::precisions(&self.config, stats).filter(|_| any_match).collect();
+            formula::precisions(&self.config, stats).filter(|_| is_smoothed).collect();
         precisions.resize(self.orders(score), 0.0);
         precisions
     }
@@ -133,7 +133,13 @@ impl Metric for Bleu {
     }
 
     fn signature(&self) -> Signature {
-        let rare = ["pad_totals", "whitespace", "other_whitespace", "skip_empty_references"];
+        let rare = [
+            "shortest_reference",
+            "pad_totals",
+            "whitespace",
+            "other_whitespace",
+            "skip_empty_references",
+        ];
         Signature::of(&self.config).without_unset(&rare)
     }
 
@@ -219,7 +225,8 @@ impl TextMetric for Bleu {
         let misread = prepared.words.misread;
         let texts = prepared.words.read_hypothesis(self.reading, hypothesis);
         let length = texts.hypothesis.len();
-        let closest = closest_length(texts.references.iter().map(<[_]>::len), length);
+        let wanted = if self.config.shortest_reference { 0 } else { length };
+        let closest = closest_length(texts.references.iter().map(<[_]>::len), wanted);
         let mut stats = self.unmatched(length, closest, misread);
         let matches = prepared.matcher.count(texts, self.config.max_order, Clip::ByAny);
         stats.matches.iter_mut().zip(matches).for_each(|(count, &found)| *count = found);

@@ -4,6 +4,7 @@ mod columns;
 mod labels;
 
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 use textgauge::columns::Columns;
@@ -118,7 +119,7 @@ fn score_records<'py>(
     let keep = Keep { values: per_segment, stats: ci };
     let threads = options::threads(threads)?;
     let given = Given { positional: &Vec::from_iter(positional), keywords };
-    let clusters = options::take(keywords, "clusters")?;
+    let clusters = options::take(keywords, intern!(keywords.py(), "clusters"))?;
     let system = given.measure_whole(name, preset, keep, threads)?;
     let scores = Scores::of_clustered(keywords.py(), system, keep, threads, clusters.as_ref())?;
     // A metric whose one score the caller names gives that score, as one of texts does.

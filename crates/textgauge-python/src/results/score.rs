@@ -53,7 +53,7 @@ impl Score {
     }
 
     /// The score `at` a position in the metric's kinds.
-    pub(super) fn of(measured: Arc<dyn Measured>, at: usize) -> Self {
+    pub(crate) fn of(measured: Arc<dyn Measured>, at: usize) -> Self {
         Self { score: measured.value(at), clusters: None, source: Source::Measured(measured, at) }
     }
 

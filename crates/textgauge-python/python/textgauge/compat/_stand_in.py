@@ -1,6 +1,12 @@
-"""What every stand-in class shares."""
+"""What the stand-ins share."""
 
+from functools import lru_cache
 from typing import ClassVar
+
+from textgauge._native.compat import BuiltMetric
+
+# A loop of calls builds each metric once.
+built_metric = lru_cache(maxsize=32)(BuiltMetric)
 
 
 class StandIn:

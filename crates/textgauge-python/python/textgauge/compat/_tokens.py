@@ -1,11 +1,6 @@
-"""Tokens, from textgauge's tokenizers or from a caller's own."""
+"""A way to hand textgauge the tokens of a caller's own tokenizer."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-
-from textgauge._native.compat import Splitter
-
-splitter = lru_cache(maxsize=32)(Splitter)
 
 
 def numbering(tokenize: Callable[[str], Iterable[str]]) -> Callable[[str], str]:

@@ -1,59 +1,37 @@
 //! `textgauge._native.compat`: what the stand-ins for other packages need beyond the public API.
 
-mod alignments;
-mod pairs;
+mod built_metric;
+mod conversions;
+
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyDict;
-use textgauge::classification::EntityConfig;
-use textgauge::{Error, Keep, Measured};
+use textgauge::Error;
+use textgauge::io::Lines;
+use textgauge::text::{SentenceBreaks, for_each_sentence};
 
-use crate::cache::built_for_texts;
-use crate::run::guarded;
-use crate::text_metrics::choice;
+use crate::run::detached;
+use crate::texts::text;
 
-/// Cuts texts into the tokens that a metric compares.
-#[pyclass(frozen, module = "textgauge._native.compat")]
-struct Splitter(Box<dyn Measured>);
-
-#[pymethods]
-impl Splitter {
-    #[new]
-    #[pyo3(signature = (metric, preset, **options))]
-    fn new(
-        metric: &Bound<'_, PyAny>,
-        preset: &Bound<'_, PyAny>,
-        options: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<Self> {
-        let choice = choice(Some(metric), Some(preset), options)?;
-        let built = built_for_texts(metric.py(), choice, None)?;
-        Ok(Self(built.metrics[0].nothing_yet(Keep::NOTHING)))
-    }
-
-    /// The tokens of `text`, stemmed if the metric stems.
-    fn split(&self, text: &str) -> PyResult<Vec<String>> {
-        guarded(|| {
-            Error::check_sizes(&[text])?;
-            let tokens = self.0.compared_tokens(text, &[]);
-            let tokens = tokens.ok_or_else(|| Error::usage("this metric compares no tokens"))?;
-            Ok(tokens.into_iter().map(|token| token.stem.unwrap_or(token.text)).collect())
-        })
-    }
+/// The text of a file, or of standard input for `-`. Errors name the flags of a program.
+#[pyfunction]
+fn read_verbatim(py: Python<'_>, path: PathBuf, encoding: &str) -> PyResult<String> {
+    let with_flags = |error: Error| error.worded(|option| Some(option.flag()));
+    detached(py, |_| Lines::read_verbatim(&path, Some(encoding)).map_err(with_flags))
 }
 
-/// The type, the first token and the last token of each entity that some `tags` spell.
+/// The sentences of a `line`, going by its punctuation and not by any line breaks.
 #[pyfunction]
-fn entity_spans(tags: Vec<PyBackedStr>, suffix: bool) -> PyResult<Vec<(String, usize, usize)>> {
-    let spans = guarded(|| EntityConfig { suffix, ..EntityConfig::default() }.spans(&tags))?;
-    Ok(spans.into_iter().map(|(kind, span)| (kind.to_string(), span.start, span.end - 1)).collect())
+fn sentences(line: Bound<'_, PyAny>) -> PyResult<Vec<String>> {
+    let line = text(line, "the text")?.replace('\n', " ");
+    let mut found = Vec::new();
+    for_each_sentence(&line, SentenceBreaks::Auto, |bytes| found.push(line[bytes].to_owned()));
+    Ok(found)
 }
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(entity_spans, module)?)?;
-    module.add_function(wrap_pyfunction!(alignments::align_sentences, module)?)?;
-    module.add_class::<pairs::BleuCounts>()?;
-    module.add_class::<pairs::BleuPairs>()?;
-    module.add_class::<pairs::RougePairs>()?;
-    module.add_class::<Splitter>()
+    module.add_class::<built_metric::BuiltMetric>()?;
+    module.add_function(wrap_pyfunction!(read_verbatim, module)?)?;
+    module.add_function(wrap_pyfunction!(sentences, module)?)?;
+    conversions::register(module)
 }

@@ -1,8 +1,9 @@
-"""bert-score's function and class. `verbose` and `batch_size` change no score there or here."""
+"""bert-score's function and class."""
 
 import importlib
 import importlib.metadata
 import importlib.util
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,25 +12,29 @@ from typing import Any
 import textgauge as tg
 
 from .._stand_in import StandIn
+from .utils import lang2model
 
 References = Sequence[str] | Sequence[Sequence[str]]
 
 _MEASURES = ["precision", "recall", "f1"]
-
-# The names under which that package files its baselines.
-_MODEL_OF_LANGUAGE = {
-    "en": "roberta-large",
-    "zh": "bert-base-chinese",
-    "tr": "dbmdz/bert-base-turkish-cased",
-    "en-sci": "allenai/scibert_scivocab_uncased",
-}
-_MULTILINGUAL_MODEL = "bert-base-multilingual-cased"
+_SCORES = ["bertscore_precision", "bertscore_recall", "bertscore"]
 
 
 class BERTScorer(StandIn):
-    """Scores with fixed options. With `idf`, the weights come from `idf_sents` or `compute_idf`."""
+    """Scores with fixed options. With `idf`, the weights come from `idf_sents` or `compute_idf`.
 
-    _ATTRIBUTES = ("_options", "_baseline", "_idf", "_threads", "_folder", "_signature")
+    The model gets at most `batch_size` candidates at once, and `verbose` reports each batch.
+    """
+
+    _ATTRIBUTES = (
+        "batch_size",
+        "_options",
+        "_baseline",
+        "_idf",
+        "_threads",
+        "_folder",
+        "_signature",
+    )
 
     def __init__(
         self,
@@ -60,6 +65,7 @@ class BERTScorer(StandIn):
         self._baseline = None
         if rescale_with_baseline:
             self._baseline = baseline_path or _packaged_baseline(lang, model_type)
+        self.batch_size = batch_size
         self._idf = idf
         self._threads = nthreads
         self._folder: tempfile.TemporaryDirectory[str] | None = None
@@ -69,10 +75,10 @@ class BERTScorer(StandIn):
 
     @property
     def hash(self) -> str:
-        """textgauge's signature of the last scores."""
+        """textgauge's signature of the last scores, or before any of a single pair."""
         if self._signature is None:
-            raise ValueError("the signature is known only once something has been scored")
-        return self._signature
+            self.score(["a"], ["a"])
+        return f"textgauge:{tg.__version__}|{self._signature}"
 
     def compute_idf(self, sents: Sequence[str]) -> None:
         """Counts the weights of tokens in these texts."""
@@ -85,36 +91,37 @@ class BERTScorer(StandIn):
         cands: Sequence[str],
         refs: References,
         verbose: bool = False,
-        batch_size: int = 64,
+        batch_size: int | None = None,
         return_hash: bool = False,
     ) -> Any:
         """Each candidate's precision, recall and F1: three tensors, or arrays without PyTorch."""
         if self._idf and self._folder is None:
             raise ValueError("idf needs its weights; give idf_sents, or call compute_idf")
-        return self._result(cands, refs, return_hash)
-
-    def _result(self, cands: Sequence[str], refs: References, return_hash: bool) -> Any:
-        figures = tuple(map(_tensor, self._arrays(cands, refs)))
+        figures = tuple(map(_tensor, self._arrays(cands, refs, verbose, batch_size)))
         return (figures, self.hash) if return_hash else figures
 
-    def _arrays(self, cands: Sequence[str], refs: References) -> list[Any]:
-        """Without counted weights, `idf` takes those of `refs`."""
-        options = {**self._options, "baseline": self._baseline}
-        if self._idf and self._folder:
-            options["table"] = _table_in(self._folder)
-        else:
-            options["idf"] = self._idf
-        scores = tg.score(
-            cands,
-            refs,
+    def _arrays(
+        self, cands: Sequence[str], refs: References, verbose: bool, batch_size: int | None = None
+    ) -> list[Any]:
+        size = self.batch_size if batch_size is None else batch_size
+        _check_batches(cands, refs, size)
+        table = _table_in(self._folder) if self._idf and self._folder else None
+        scorer = tg.Scorer(
             "bertscore",
             measures=_MEASURES,
             per_segment=True,
             threads=self._threads,
-            **options,
+            baseline=self._baseline,
+            table=table,
+            **self._options,
         )
-        self._signature = f"textgauge:{tg.__version__}|{scores['bertscore'].signature}"
-        return [score.per_segment for score in scores.values()]
+        for start in range(0, len(cands), size):
+            scorer.update(cands[start : start + size], refs[start : start + size])
+            if verbose:
+                print(f"bert_score: {scorer.segments} of {len(cands)} scored", file=sys.stderr)
+        scores = scorer.result()
+        self._signature = scores["bertscore"].signature
+        return [scores[name].per_segment for name in _SCORES]
 
 
 def score(
@@ -141,13 +148,28 @@ def score(
         nthreads=nthreads,
         all_layers=all_layers,
         idf=idf,
+        idf_sents=all_texts(refs) if idf else None,
         device=device,
         lang=lang,
         rescale_with_baseline=rescale_with_baseline,
         baseline_path=baseline_path,
         use_fast_tokenizer=use_fast_tokenizer,
     )
-    return scorer._result(cands, refs, return_hash)
+    return scorer.score(cands, refs, verbose, batch_size, return_hash)
+
+
+def all_texts(refs: References) -> list[str]:
+    """The references of all candidates in one list."""
+    return [text for texts in refs for text in ([texts] if isinstance(texts, str) else texts)]
+
+
+def _check_batches(cands: Sequence[str], refs: References, size: int) -> None:
+    if isinstance(cands, str) or isinstance(refs, str):
+        raise TypeError("give lists of candidates and of references, not one string")
+    if len(cands) != len(refs):
+        raise ValueError(f"there are {len(cands)} candidates but references for {len(refs)}")
+    if size < 1:
+        raise ValueError(f"batch_size is {size}; give 1 or more")
 
 
 def _table_in(folder: "tempfile.TemporaryDirectory[str]") -> Path:
@@ -158,7 +180,7 @@ def _packaged_baseline(lang: str | None, model: str | None) -> str:
     """The file in the installed bert-score package, which is not imported."""
     if lang is None:
         raise ValueError("rescale_with_baseline needs lang, or baseline_path")
-    name = f"rescale_baseline/{lang}/{model or _MODEL_OF_LANGUAGE.get(lang, _MULTILINGUAL_MODEL)}"
+    name = f"rescale_baseline/{lang}/{model or lang2model[lang]}"
     for package in importlib.metadata.distributions(name="bert-score"):
         path = Path(str(package.locate_file(f"bert_score/{name}.tsv")))
         if path.is_file():

@@ -3,7 +3,17 @@
 from .loading import combine, list_evaluation_modules, load
 from .module import CombinedEvaluations, EvaluationModule
 
+# Callers annotate what `load` gives with this name.
+Metric = EvaluationModule
+
 # Callers parse this to choose between interfaces, so it is not our own version.
 __version__ = "0.4.6"
 
-__all__ = ["CombinedEvaluations", "EvaluationModule", "combine", "list_evaluation_modules", "load"]
+__all__ = [
+    "CombinedEvaluations",
+    "EvaluationModule",
+    "Metric",
+    "combine",
+    "list_evaluation_modules",
+    "load",
+]

@@ -11,7 +11,7 @@ import textgauge as tg
 
 from .. import jiwer
 from .._tokens import numbering
-from ..bert_score import BERTScorer
+from ..bert_score.scorer import BERTScorer, all_texts
 from ..rouge_score.rouge_scorer import RougeScorer
 from ..rouge_score.scoring import BootstrapAggregator
 
@@ -42,25 +42,24 @@ def rouge(
 def bertscore(
     predictions: list[str],
     references: list[Any],
+    *,
     verbose: bool = False,
+    idf: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
-    scorer = BERTScorer(**options)
-    precision, recall, f1 = (array.tolist() for array in scorer._arrays(predictions, references))
+    scorer = BERTScorer(idf=idf, idf_sents=all_texts(references) if idf else None, **options)
+    arrays = scorer._arrays(predictions, references, verbose)
+    precision, recall, f1 = (array.tolist() for array in arrays)
     return {"precision": precision, "recall": recall, "f1": f1, "hashcode": scorer.hash}
 
 
+# With jiwer 4, concatenate_texts only chooses between two ways to sum the same counts.
 def wer(predictions: list[str], references: list[str], concatenate_texts: bool = False) -> float:
-    # In evaluate too, concatenate_texts only chooses between two ways to sum the same counts.
     return jiwer.wer(references, predictions)
 
 
 def cer(predictions: list[str], references: list[str], concatenate_texts: bool = False) -> float:
-    steps = jiwer.Compose([jiwer.RemoveMultipleSpaces(), jiwer.Strip()])
-    sides = [steps(texts) for texts in (references, predictions)]
-    if concatenate_texts:
-        sides = ["".join(texts) for texts in sides]
-    return jiwer.cer(*sides)
+    return jiwer.cer(references, predictions)
 
 
 def exact_match(

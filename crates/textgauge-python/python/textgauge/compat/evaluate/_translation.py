@@ -1,17 +1,20 @@
 """evaluate's metrics of translations. Each example has one reference or a list of them."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import Any
 
 import textgauge as tg
+from textgauge._native.compat import sentences
 
 from .._tokens import numbering
 from ..sacrebleu import BLEU, CHRF, TER
-from ..sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
 References = list[str | list[str]]
 Tokenize = Callable[[str], Iterable[str]]
+
+_FINAL_STOP = re.compile(r"""(?<!\.)\.(?=["')”’]*$)""")
 
 
 def _lists(references: References) -> list[list[str]]:
@@ -73,11 +76,17 @@ def ter(
 
 def _tokenized(
     predictions: list[str], references: References, tokenizer: Tokenize | None
-) -> tuple[list[str], References]:
-    """The texts with a space between tokens, which are by default those of 13a."""
-    rewrite = numbering(tokenizer) if tokenizer else Tokenizer13a()
-    rewritten: References = [list(map(rewrite, texts)) for texts in _lists(references)]
-    return list(map(rewrite, predictions)), rewritten
+) -> dict[str, Any]:
+    """The keywords that give a metric the tokens of `tokenizer`, or without one those of 13a."""
+    if tokenizer is None:
+        return {"hyps": predictions, "reference_sets": _sets(references), "tokenize": "13a"}
+    number = numbering(tokenizer)
+    numbered: References = [list(map(number, texts)) for texts in _lists(references)]
+    return {
+        "hyps": list(map(number, predictions)),
+        "reference_sets": _sets(numbered),
+        "tokenize": "whitespace",
+    }
 
 
 def bleu(
@@ -87,26 +96,21 @@ def bleu(
     max_order: int = 4,
     smooth: bool = False,
 ) -> dict[str, Any]:
-    hyps, refs = _tokenized(predictions, references, tokenizer)
-    # `force`, since these texts are tokenized.
-    counter = BLEU(force=True, tokenize="none", max_ngram_order=max_order, effective_order=True)
-    counted = counter.corpus_score(hyps, _sets(refs))
-    # This BLEU takes each example's shortest reference, and smooths by adding 1 to every count.
-    length = sum(min(len(text.split()) for text in texts) for texts in _lists(refs))
-    score = BLEU.compute_bleu(
-        [int(count) + smooth for count in counted.counts],
-        [int(total) + smooth for total in counted.totals],
-        counted.sys_len,
-        length,
-        max_ngram_order=max_order,
-    )
+    result = tg.bleu(
+        **_tokenized(predictions, references, tokenizer),
+        preset="sacrebleu",
+        max_order=max_order,
+        smooth="add-one" if smooth else "none",
+        shortest_reference=True,
+    )["bleu"]
+    details = result.details
     return {
-        "bleu": score.score / 100,
-        "precisions": [share / 100 for share in score.precisions],
-        "brevity_penalty": score.bp,
-        "length_ratio": score.ratio,
-        "translation_length": score.sys_len,
-        "reference_length": score.ref_len,
+        "bleu": result.score,
+        "precisions": details["precisions"],
+        "brevity_penalty": details["brevity_penalty"],
+        "length_ratio": details["hypothesis_length"] / max(1, details["reference_length"]),
+        "translation_length": details["hypothesis_length"],
+        "reference_length": details["reference_length"],
     }
 
 
@@ -117,19 +121,14 @@ def google_bleu(
     min_len: int = 1,
     max_len: int = 4,
 ) -> dict[str, float]:
-    tokenize: Any = "13a"
-    if tokenizer:
-        predictions, references = _tokenized(predictions, references, tokenizer)
-        tokenize = "whitespace"
-    score = tg.gleu(
-        predictions,
-        reference_sets=_sets(references),
-        preset="nltk",
-        tokenize=tokenize,
-        min_order=min_len,
-        max_order=max_len,
-    )
+    texts = _tokenized(predictions, references, tokenizer)
+    score = tg.gleu(**texts, preset="nltk", min_order=min_len, max_order=max_len)
     return {"google_bleu": score.score}
+
+
+def _with_stops_apart(text: str) -> str:
+    """`text` as one sentence, since the tokenizer takes only the last full stop off its word."""
+    return "".join(_FINAL_STOP.sub(" .", sentence) for sentence in sentences(text))
 
 
 def meteor(
@@ -140,8 +139,8 @@ def meteor(
     gamma: float = 0.5,
 ) -> dict[str, float]:
     score = tg.meteor(
-        predictions,
-        reference_sets=_sets(references),
+        list(map(_with_stops_apart, predictions)),
+        reference_sets=_sets([list(map(_with_stops_apart, texts)) for texts in _lists(references)]),
         preset="nltk",
         tokenize="treebank",
         alpha=alpha,

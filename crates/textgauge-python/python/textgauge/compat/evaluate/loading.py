@@ -1,8 +1,13 @@
 """evaluate's metrics by name."""
 
+import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from pathlib import Path
 from typing import Any
+
+import textgauge as tg
 
 from . import _labels, _texts, _translation
 from .module import CombinedEvaluations, EvaluationModule
@@ -39,25 +44,49 @@ def list_evaluation_modules() -> list[str]:
 
 
 def load(
-    path: str,
+    path: str | os.PathLike[str],
     config_name: str | None = None,
     module_type: str | None = None,
+    process_id: int = 0,
+    num_process: int = 1,
+    cache_dir: str | None = None,
+    experiment_id: str | None = None,
+    keep_in_memory: bool = False,
     *,
-    keep_in_memory: bool = True,
+    seed: int | None = None,
 ) -> EvaluationModule:
-    """The metric of that name."""
-    name = path.removeprefix("evaluate-metric/")
+    """The metric of that name, or the one that a local copy of its script is named after.
+
+    `cache_dir`, `experiment_id` and `keep_in_memory` keep evaluate's files of examples out of the
+    way of other runs. Here no file is written, so that holds whatever they are.
+    """
+    name = _name_of(os.fspath(path))
     if name not in _METRICS or module_type not in (None, "metric"):
         raise FileNotFoundError(
-            f"textgauge has no {module_type or 'metric'} {path!r}, and fetches no code; "
-            f"its metrics are {', '.join(_METRICS)}"
+            f"textgauge has no {module_type or 'metric'} {path!r}, and fetches no code; its "
+            f"metrics are {', '.join(_METRICS)}. For others keep the real evaluate, by giving "
+            "install() the names of the other packages"
         )
     is_multilabel = config_name == "multilabel" and name in _WITH_MULTILABEL
     if config_name not in (None, "default") and not is_multilabel:
         raise NotImplementedError(f"{name} has no configuration {config_name!r} here")
-    if not keep_in_memory:
-        raise NotImplementedError("examples are always kept in memory; leave out keep_in_memory")
-    return EvaluationModule(_MODULE_NAMES.get(name, name), _METRICS[name])
+    if (process_id, num_process) != (0, 1):
+        raise NotImplementedError("num_process must be 1; gather the examples in one process")
+    return EvaluationModule(_MODULE_NAMES.get(name, name), _METRICS[name], seed)
+
+
+def _name_of(path: str) -> str:
+    """Harnesses that work offline, such as OpenCompass, give the path of a script or its folder."""
+    name = path.removeprefix("evaluate-metric/")
+    stem = Path(path).name.removesuffix(".py")
+    if name in _METRICS or stem not in _METRICS or not os.path.exists(path):
+        return name
+    warnings.warn(
+        f"{path} is not run, so any change to it is lost; textgauge's {stem} stands in for it",
+        tg.OptionWarning,
+        stacklevel=3,
+    )
+    return stem
 
 
 def combine(

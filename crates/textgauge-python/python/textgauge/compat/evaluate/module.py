@@ -1,8 +1,11 @@
 """evaluate's objects, which collect predictions and then score them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
 
 from .._stand_in import StandIn
 
@@ -20,12 +23,33 @@ def _rows(name: str, given: Rows | None) -> list[Any]:
     return [_plain(row) for row in _plain(given)]
 
 
+def _seed_of_numpy() -> int:
+    """As in evaluate, the next word in the state of NumPy's global generator. It draws nothing."""
+    state: Any = np.random.get_state(legacy=False)["state"]
+    return int(state["key"][state["pos"] % len(state["key"])])
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """Seeds NumPy's global generator, and afterwards leaves it as it was."""
+    state = np.random.get_state()
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        np.random.set_state(state)
+
+
 class EvaluationModule(StandIn):
-    """One metric. It keeps what is added in memory, until `compute` scores and forgets it."""
+    """One metric. It keeps what is added in memory, until `compute` scores and forgets it.
 
-    _ATTRIBUTES = ("_name", "_function", "_predictions", "_references")
+    ROUGE's figures are medians of resamples, which each `compute` draws from the same `seed`.
+    """
 
-    def __init__(self, name: str, function: Callable[..., Any]) -> None:
+    _ATTRIBUTES = ("seed", "_name", "_function", "_predictions", "_references")
+
+    def __init__(self, name: str, function: Callable[..., Any], seed: int | None = None) -> None:
+        self.seed = _seed_of_numpy() if seed is None else seed
         self._name = name
         self._function = function
         self._predictions: list[Any] = []
@@ -62,7 +86,8 @@ class EvaluationModule(StandIn):
         examples = (self._predictions, self._references)
         self._predictions = []
         self._references = []
-        return self._function(*examples, **options)
+        with _seeded(self.seed):
+            return self._function(*examples, **options)
 
     def __len__(self) -> int:
         return len(self._predictions)

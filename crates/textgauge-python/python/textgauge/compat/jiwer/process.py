@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import starmap
-from typing import Any
 
 from textgauge._native.compat import align_sentences
 
@@ -63,11 +62,16 @@ def process_words(
     hypothesis_transform: Transform = wer_default,
 ) -> WordOutput:
     """Aligns the words of each pair of sentences."""
-    fields, details = _align(
-        _tokens(reference, reference_transform), _tokens(hypothesis, hypothesis_transform)
-    )
-    rates = {name: details[name] for name in ("mer", "wil", "wip")}
-    return WordOutput(wer=details["rate"], **rates, **fields)
+    references = _tokens(reference, reference_transform)
+    hypotheses = _tokens(hypothesis, hypothesis_transform)
+    if len(references) != len(hypotheses):
+        raise ValueError(
+            f"there are {len(references)} references but {len(hypotheses)} hypotheses; "
+            "wer_contiguous and cer_contiguous join each side into one"
+        )
+    fields = align_sentences(list(zip(references, hypotheses, strict=True)))
+    alignments = [list(starmap(AlignmentChunk, runs)) for runs in fields.pop("alignments")]
+    return WordOutput(references, hypotheses, alignments, **fields)
 
 
 def process_characters(
@@ -77,10 +81,13 @@ def process_characters(
     hypothesis_transform: Transform = cer_default,
 ) -> CharacterOutput:
     """Aligns the characters of each pair of sentences."""
-    fields, details = _align(
-        _tokens(reference, reference_transform), _tokens(hypothesis, hypothesis_transform)
-    )
-    return CharacterOutput(cer=details["rate"], **fields)
+    output = process_words(reference, hypothesis, reference_transform, hypothesis_transform)
+    shared = {
+        name: value
+        for name, value in vars(output).items()
+        if name in CharacterOutput.__annotations__
+    }
+    return CharacterOutput(cer=output.wer, **shared)
 
 
 def _tokens(texts: Texts, transform: Transform) -> list[list[str]]:
@@ -91,22 +98,3 @@ def _tokens(texts: Texts, transform: Transform) -> list[list[str]]:
             "ReduceToListOfListOfWords() or ReduceToListOfListOfChars()"
         )
     return sentences
-
-
-def _align(
-    references: list[list[str]], hypotheses: list[list[str]]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The fields that both outputs have, and textgauge's details."""
-    if len(references) != len(hypotheses):
-        raise ValueError(
-            f"there are {len(references)} references but {len(hypotheses)} hypotheses; "
-            "wer_contiguous and cer_contiguous join each side into one"
-        )
-    runs, details = align_sentences(list(zip(references, hypotheses, strict=True)))
-    fields = {
-        "references": references,
-        "hypotheses": hypotheses,
-        "alignments": [list(starmap(AlignmentChunk, sentence)) for sentence in runs],
-        **{name: details[name] for name in ("hits", "substitutions", "insertions", "deletions")},
-    }
-    return fields, details

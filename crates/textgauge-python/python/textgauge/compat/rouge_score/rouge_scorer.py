@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from textgauge._native.compat import RougePairs
+from textgauge._native.compat import BuiltMetric, rouge_triples
 
 from .._stand_in import StandIn
 from .._tokens import numbering
@@ -21,9 +21,9 @@ class Tokenizer(Protocol):
 
 
 @lru_cache(maxsize=32)
-def _pair_scorer(stem: bool, *types: str) -> "RougePairs[Score]":
+def _rouge(stem: bool, *types: str) -> BuiltMetric:
     """The metric, built once for a loop of calls."""
-    return RougePairs(Score, "rouge-score", types=list(dict.fromkeys(types)), stem=stem)
+    return BuiltMetric("rouge", "rouge-score", types=list(dict.fromkeys(types)), stem=stem)
 
 
 class RougeScorer(StandIn, scoring.BaseScorer):
@@ -50,7 +50,7 @@ class RougeScorer(StandIn, scoring.BaseScorer):
     def score(self, target: str, prediction: str) -> dict[str, Score]:
         """Each type's figures against one reference."""
         if self._tokenizer is None:
-            return _pair_scorer(self._stem, *self.rouge_types).score(prediction, target)
+            return rouge_triples(_rouge(self._stem, *self.rouge_types), prediction, [target], Score)
         return self.score_multi([target], prediction)
 
     def score_multi(self, targets: Sequence[str], prediction: str) -> dict[str, Score]:
@@ -59,14 +59,14 @@ class RougeScorer(StandIn, scoring.BaseScorer):
             raise TypeError("targets must be a list of strings, not one string")
         types = self.rouge_types
         if self._tokenizer is None:
-            return _pair_scorer(self._stem, *types).score_best(prediction, targets)
+            return rouge_triples(_rouge(self._stem, *types), prediction, targets, Score)
 
         # That package gives its tokenizer each line for rougeLsum, and else the whole text.
         found: dict[str, Score] = {}
         for by_line in {kind == "rougeLsum" for kind in types}:
             some = [kind for kind in types if (kind == "rougeLsum") == by_line]
             hyp, *refs = _numbered(self._tokenizer, [prediction, *targets], by_line)
-            found |= _pair_scorer(False, *some).score_best(hyp, refs)
+            found |= rouge_triples(_rouge(False, *some), hyp, refs, Score)
         return {kind: found[kind] for kind in types}
 
 

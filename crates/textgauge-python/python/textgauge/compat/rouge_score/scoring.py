@@ -8,6 +8,9 @@ from .._stand_in import StandIn
 
 __all__ = ["AggregateScore", "BaseScorer", "BootstrapAggregator", "Score"]
 
+# So many drawn scores stay in the processor's cache.
+_DRAWS_AT_ONCE = 1 << 14
+
 
 class Score(NamedTuple):
     """The three figures of one type, from 0 to 1."""
@@ -64,10 +67,13 @@ class BootstrapAggregator(StandIn):
         # The scorer alone has no need to wait for this import.
         import numpy as np
 
-        figures = np.array(scores, dtype=float)
         count = len(scores)
-        draws = (np.random.randint(count, size=count) for _ in range(self._resamples))
-        means = [np.bincount(drawn, minlength=count) @ figures / count for drawn in draws]
+        figures = np.array(scores, dtype=float).T.copy()
+        at_once = max(1, _DRAWS_AT_ONCE // count)
+        means = []
+        for done in range(0, self._resamples, at_once):
+            drawn = np.random.randint(count, size=(min(at_once, self._resamples - done), count))
+            means.append(figures.take(drawn, axis=1).mean(axis=2))
         tail = (1 - self._level) / 2
-        quantiles = np.quantile(means, [tail, 0.5, 1 - tail], axis=0)
+        quantiles = np.quantile(np.hstack(means), [tail, 0.5, 1 - tail], axis=1)
         return AggregateScore(*(type(scores[0])(*row) for row in quantiles))

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from .._stand_in import StandIn
-from .._tokens import splitter
+from .._stand_in import StandIn, built_metric
 
 __all__ = ["DefaultTokenizer", "Tokenizer"]
 
@@ -25,4 +24,4 @@ class DefaultTokenizer(StandIn, Tokenizer):
         self._stem = bool(use_stemmer)
 
     def tokenize(self, text: str) -> list[str]:
-        return splitter("rouge", "rouge-score", stem=self._stem).split(text)
+        return built_metric("rouge", "rouge-score", stem=self._stem).split(text)

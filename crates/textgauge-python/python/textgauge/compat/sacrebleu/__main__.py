@@ -31,6 +31,7 @@ def _metrics(flags: Namespace, references: Streams) -> dict[str, Metric[Any]]:
         raise ValueError(f"-l takes two languages, as in en-de, not {flags.language_pair!r}")
     bleu = BLEU(
         lowercase=flags.lowercase,
+        force=flags.force,
         tokenize=flags.tokenize,
         smooth_method=flags.smooth_method,
         smooth_value=flags.smooth_value,
@@ -138,6 +139,8 @@ def main() -> int:
     # A closed pipe is a quiet exit.
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    # Ctrl-C must also end the wait for standard input, during which Python handles no signal.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     warnings.showwarning = _say  # type: ignore[assignment]

@@ -60,7 +60,7 @@ def _add_metrics(parser: ArgumentParser) -> None:
     add("--smooth-value", "-sv", type=float, help="the constant of floor or add-k")
     add("--tokenize", "-tok", choices=BLEU.TOKENIZERS, help="by default 13a, or that of -l")
     add("--lowercase", "-lc", action="store_true", help="ignore case")
-    add("--force", action="store_true", help="take tokenized input without a warning, as always")
+    add("--force", action="store_true", help="take tokenized input without a warning")
 
     add = parser.add_argument_group("chrF").add_argument
     add("--chrf-char-order", "-cc", type=int, default=CHRF.CHAR_ORDER)

@@ -1,13 +1,14 @@
-"""The files of sacreBLEU's program, read as it reads them so that the scores are the same."""
+"""The systems and references of sacreBLEU's program, with the lines and columns that it sees."""
 
-import io
-import sys
+import codecs
+import warnings
 from argparse import Namespace
-from typing import IO
 
-from .utils import smart_open
+import textgauge as tg
+from textgauge._native.compat import read_verbatim
 
-_STANDARD_INPUT = "standard input"
+_STANDARD_INPUT = "-"
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def read_references(flags: Namespace) -> list[list[str]]:
@@ -26,8 +27,7 @@ def read_references(flags: Namespace) -> list[list[str]]:
 def read_systems(flags: Namespace, is_paired: bool) -> dict[str, list[str]]:
     """Each system's lines by its name. On standard input, each column is a system."""
     if flags.input is None:
-        lines = _lines(_STANDARD_INPUT, io.TextIOWrapper(sys.stdin.buffer, flags.encoding))
-        rows = [line.split("\t") for line in lines]
+        rows = [line.split("\t") for line in _read(_STANDARD_INPUT, flags.encoding)]
         systems = _columns(_STANDARD_INPUT, rows, len(rows[0]))
         names = ["Baseline"] * is_paired + [f"System {at + 1}" for at in range(len(systems))]
         return dict(zip(names, systems, strict=False))
@@ -45,24 +45,27 @@ def read_systems(flags: Namespace, is_paired: bool) -> dict[str, list[str]]:
 
 
 def _read(path: str, encoding: str) -> list[str]:
-    with smart_open(path, encoding=encoding) as file:
-        return _lines(path, file)
+    text = read_verbatim(path, encoding)
+    if codecs.lookup(encoding).name == "utf-8-sig":
+        text = text.removeprefix(_BYTE_ORDER_MARK)
+    elif text.startswith(_BYTE_ORDER_MARK):
+        warnings.warn(
+            f"{_name(path)} opens with a byte order mark, which sacreBLEU scores as text; "
+            "add --encoding utf-8-sig to leave it out",
+            tg.InputWarning,
+            stacklevel=1,
+        )
+    if not text:
+        raise ValueError(f"{_name(path)} is empty")
+    return [line.rstrip() for line in text.removesuffix("\n").split("\n")]
 
 
-def _lines(name: str, file: IO[str]) -> list[str]:
-    try:
-        lines = [line.rstrip() for line in file]
-    except UnicodeError as error:
-        raise ValueError(f"{name}: {error}; name its encoding with --encoding") from None
-    except (EOFError, OSError) as error:
-        raise ValueError(f"{name}: {error}") from None
-    if not lines:
-        raise ValueError(f"{name} is empty")
-    return lines
+def _name(path: str) -> str:
+    return "standard input" if path == _STANDARD_INPUT else path
 
 
-def _columns(name: str, rows: list[list[str]], count: int) -> list[list[str]]:
+def _columns(path: str, rows: list[list[str]], count: int) -> list[list[str]]:
     for number, row in enumerate(rows, 1):
         if len(row) != count:
-            raise ValueError(f"{name}:{number}: tabs part {len(row)} fields, not {count}")
+            raise ValueError(f"{_name(path)}:{number}: tabs part {len(row)} fields, not {count}")
     return [list(column) for column in zip(*rows, strict=True)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .metrics import BLEU, CHRF, TER, BLEUScore, CHRFScore, TERScore
 from .metrics.base import Streams
-from .metrics.bleu import MeasuredBLEU, pair_scorer
+from .metrics.bleu import MeasuredBLEU, built_bleu
 
 
 def corpus_bleu(
@@ -27,7 +27,13 @@ def raw_corpus_bleu(
 ) -> BLEUScore:
     """BLEU of a corpus that is already tokenized, with floor smoothing and the effective order."""
     return corpus_bleu(
-        hypotheses, references, "floor", smooth_value, tokenize="none", use_effective_order=True
+        hypotheses,
+        references,
+        "floor",
+        smooth_value,
+        force=True,
+        tokenize="none",
+        use_effective_order=True,
     )
 
 
@@ -41,8 +47,8 @@ def sentence_bleu(
     use_effective_order: bool = True,
 ) -> BLEUScore:
     """BLEU of one hypothesis against a list of references."""
-    pairs = pair_scorer(lowercase, tokenize, smooth_method, smooth_value, 4, use_effective_order)
-    return MeasuredBLEU(pairs.score(hypothesis, references), smooth_method, smooth_value)
+    metric = built_bleu(lowercase, tokenize, smooth_method, smooth_value, 4, use_effective_order)
+    return MeasuredBLEU(metric.score(hypothesis, references), smooth_method, smooth_value)
 
 
 def corpus_chrf(

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import textgauge as tg
+from textgauge._native.compat import BuiltMetric
 
-from ..._stand_in import StandIn
+from ..._stand_in import StandIn, built_metric
 
 Streams = Sequence[Sequence[str | None]]
 
@@ -185,16 +186,22 @@ class Metric(StandIn, ABC, Generic[S]):
 
     def sentence_score(self, hypothesis: str, references: Sequence[str | None]) -> S:
         """Scores one hypothesis against a list of references."""
-        if isinstance(references, str):
-            raise TypeError("give a list of references, not one string")
-        return self.corpus_score([hypothesis], [[reference] for reference in references])
+        result = self._built().score(hypothesis, references)
+        count = sum(reference is not None for reference in references)
+        # Setting an attribute takes a third as long as the score.
+        if count != self.num_refs:
+            self.num_refs = count
+        return self._wrap(result)
+
+    def _built(self) -> BuiltMetric:
+        return built_metric(self._NAME, "sacrebleu", **self._options())
 
     def get_signature(self) -> Signature:
         """The signature of the options, with the number of references that was last seen."""
         if self.num_refs is None:
             raise ValueError("the number of references is unknown; score something first")
         count = "var" if self.num_refs == _VARYING else self.num_refs
-        sample = tg.score("", "a", self._NAME, preset="sacrebleu", **self._options())[self._NAME]
+        sample = self._built().score("", ["a"])
         text = sample.signature.replace("|nrefs:1|", f"|nrefs:{count}|")
         # Resampling has its place before the metric's settings.
         info: dict[str, object] = {"nrefs": count, "bs": None, "ar": None, "seed": None}

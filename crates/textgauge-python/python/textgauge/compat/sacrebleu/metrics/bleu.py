@@ -1,16 +1,20 @@
 """sacreBLEU's BLEU."""
 
+import warnings
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, SupportsInt
+from typing import TYPE_CHECKING, Any, ClassVar, SupportsInt, cast
 
 import textgauge as tg
-from textgauge._native.compat import BleuCounts, BleuPairs
+from textgauge._native.compat import BuiltMetric, bleu_of_counts
 
 from ..tokenizers import BY_NAME, BaseTokenizer
 from .base import Metric, Score, Streams
 
 MAX_NGRAM_ORDER = 4
+
+# So many lines with a space before their last full stop are no chance.
+_TOKENIZED_LINES = 100
 
 
 class BLEUScore(Score):
@@ -47,9 +51,7 @@ class BLEUScore(Score):
 class MeasuredBLEU(BLEUScore):
     """A score that works out its other figures on first use, since most loops read only `score`."""
 
-    def __init__(
-        self, result: tg.Score | BleuCounts, smooth_method: str, smooth_value: float | None
-    ) -> None:
+    def __init__(self, result: tg.Score, smooth_method: str, smooth_value: float | None) -> None:
         self.score = 100 * result.score
         self._pending = (result, smooth_method, smooth_value)
 
@@ -115,9 +117,9 @@ def _our_options(
 
 
 @lru_cache(maxsize=32)
-def pair_scorer(*settings: Any) -> BleuPairs:
+def built_bleu(*settings: Any) -> BuiltMetric:
     """The metric for the arguments of `_our_options`, built once for a loop of calls."""
-    return BleuPairs("sacrebleu", **_our_options(*settings))
+    return BuiltMetric("bleu", "sacrebleu", **_our_options(*settings))
 
 
 def _whole(counts: Iterable[SupportsInt]) -> list[int]:
@@ -129,8 +131,19 @@ def _whole(counts: Iterable[SupportsInt]) -> list[int]:
     return whole
 
 
+def _warn_if_tokenized(hypotheses: Iterable[object]) -> None:
+    count = sum(str(text).endswith(" .") for text in hypotheses)
+    if count >= _TOKENIZED_LINES:
+        warnings.warn(
+            f'{count} hypotheses end in " .", so they seem to be tokenized, which may lower BLEU; '
+            "detokenize them, or set force to say that they are meant so",
+            tg.TokenizationWarning,
+            stacklevel=3,
+        )
+
+
 class BLEU(Metric[BLEUScore]):
-    """BLEU. `force` silences a warning about tokenized input, which this class never gives."""
+    """BLEU. `force` silences the warning that the hypotheses look tokenized."""
 
     SMOOTH_DEFAULTS: ClassVar = {"none": None, "floor": 0.1, "add-k": 1, "exp": None}
     TOKENIZERS = BY_NAME.keys()
@@ -142,6 +155,7 @@ class BLEU(Metric[BLEUScore]):
         "_tokenize",
         "_language",
         "lowercase",
+        "force",
         "smooth_method",
         "smooth_value",
         "max_ngram_order",
@@ -166,6 +180,7 @@ class BLEU(Metric[BLEUScore]):
         _check_names(self._tokenize, smooth_method)
         self._language = trg_lang
         self.lowercase = lowercase
+        self.force = force
         self.smooth_method = smooth_method
         self.smooth_value = smooth_value
         self.max_ngram_order = max_ngram_order
@@ -200,19 +215,25 @@ class BLEU(Metric[BLEUScore]):
         """BLEU from the matches and the n-grams of each order, and the two lengths."""
         if min(len(correct), len(total)) < max_ngram_order:
             raise ValueError(f"correct and total each need {max_ngram_order} counts, one an order")
-        metric = pair_scorer(
+        metric = built_bleu(
             False, "none", smooth_method, smooth_value, max_ngram_order, effective_order
         )
-        counts = metric.of_counts(_whole(correct), _whole(total), *_whole([sys_len, ref_len]))
+        counts = bleu_of_counts(metric, _whole(correct), _whole(total), *_whole([sys_len, ref_len]))
         return MeasuredBLEU(counts, smooth_method, smooth_value)
 
-    def sentence_score(self, hypothesis: str, references: Sequence[str | None]) -> BLEUScore:
-        """Scores one hypothesis against a list of references."""
-        counts = pair_scorer(*self._arguments()).score(hypothesis, references)
-        count = sum(reference is not None for reference in references)
-        if count != self.num_refs:
-            self.num_refs = count
-        return MeasuredBLEU(counts, self.smooth_method, self.smooth_value)
+    def corpus_score(
+        self, hypotheses: Sequence[str], references: Streams | None, n_bootstrap: int = 1
+    ) -> BLEUScore:
+        """As for every metric, with a warning if the hypotheses look tokenized."""
+        score = super().corpus_score(hypotheses, references, n_bootstrap)
+        if not self.force:
+            _warn_if_tokenized(hypotheses)
+        # So that `vars` and `copy` see every figure, as loggers expect.
+        cast("MeasuredBLEU", score)._complete()
+        return score
+
+    def _built(self) -> BuiltMetric:
+        return built_bleu(*self._arguments())
 
     def _arguments(self) -> tuple[Any, ...]:
         return (
@@ -239,6 +260,4 @@ class BLEU(Metric[BLEUScore]):
         }
 
     def _wrap(self, result: tg.Score) -> BLEUScore:
-        score = MeasuredBLEU(result, self.smooth_method, self.smooth_value)
-        score._complete()
-        return score
+        return MeasuredBLEU(result, self.smooth_method, self.smooth_value)

@@ -2,8 +2,7 @@
 
 from typing import ClassVar
 
-from ..._stand_in import StandIn
-from ..._tokens import splitter
+from ..._stand_in import StandIn, built_metric
 
 
 class BaseTokenizer(StandIn):
@@ -16,4 +15,4 @@ class BaseTokenizer(StandIn):
         return self._NAME
 
     def __call__(self, line: str) -> str:
-        return " ".join(splitter("bleu", "sacrebleu", tokenize=self._NAME).split(line))
+        return " ".join(built_metric("bleu", "sacrebleu", tokenize=self._NAME).split(line))

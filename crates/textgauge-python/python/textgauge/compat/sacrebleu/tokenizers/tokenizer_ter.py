@@ -1,6 +1,6 @@
 """The tokenizer of Tercom."""
 
-from ..._tokens import splitter
+from ..._stand_in import built_metric
 from .tokenizer_base import BaseTokenizer
 
 
@@ -30,4 +30,4 @@ class TercomTokenizer(BaseTokenizer):
         self._options = ter_options(normalized, no_punct, asian_support, case_sensitive)
 
     def __call__(self, sent: str) -> str:
-        return " ".join(splitter("ter", "sacrebleu", **self._options).split(sent))
+        return " ".join(built_metric("ter", "sacrebleu", **self._options).split(sent))

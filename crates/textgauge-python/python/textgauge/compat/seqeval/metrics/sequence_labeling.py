@@ -1,6 +1,6 @@
 """seqeval's scores of tagged sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -50,55 +50,31 @@ def _averaged(score: tg.Score, average: str | None) -> Any:
     return score.details[average]
 
 
-def precision_score(
-    y_true: Sentences,
-    y_pred: Sentences,
-    *,
-    average: str | None = "micro",
-    suffix: bool = False,
-    mode: str | None = None,
-    sample_weight: None = None,
-    zero_division: ZeroDivision = "warn",
-    scheme: type[Scheme] | None = None,
-) -> Any:
-    """The share of predicted entities that are right. Only the strict mode follows `scheme`."""
-    followed = scheme if _is_strict(mode) else None
-    scores = _measure(y_true, y_pred, followed, suffix, sample_weight, zero_division)
-    return _averaged(scores["precision"], average)
+def _score_function(name: str, meaning: str) -> Callable[..., Any]:
+    def function(
+        y_true: Sentences,
+        y_pred: Sentences,
+        *,
+        average: str | None = "micro",
+        suffix: bool = False,
+        mode: str | None = None,
+        sample_weight: None = None,
+        zero_division: ZeroDivision = "warn",
+        scheme: type[Scheme] | None = None,
+    ) -> Any:
+        followed = scheme if _is_strict(mode) else None
+        scores = _measure(y_true, y_pred, followed, suffix, sample_weight, zero_division)
+        return _averaged(scores[name], average)
+
+    # Pickle finds a function by its name.
+    function.__name__ = function.__qualname__ = f"{name}_score"
+    function.__doc__ = f"{meaning} Only the strict mode follows `scheme`."
+    return function
 
 
-def recall_score(
-    y_true: Sentences,
-    y_pred: Sentences,
-    *,
-    average: str | None = "micro",
-    suffix: bool = False,
-    mode: str | None = None,
-    sample_weight: None = None,
-    zero_division: ZeroDivision = "warn",
-    scheme: type[Scheme] | None = None,
-) -> Any:
-    """The share of gold entities that were found. Only the strict mode follows `scheme`."""
-    followed = scheme if _is_strict(mode) else None
-    scores = _measure(y_true, y_pred, followed, suffix, sample_weight, zero_division)
-    return _averaged(scores["recall"], average)
-
-
-def f1_score(
-    y_true: Sentences,
-    y_pred: Sentences,
-    *,
-    average: str | None = "micro",
-    suffix: bool = False,
-    mode: str | None = None,
-    sample_weight: None = None,
-    zero_division: ZeroDivision = "warn",
-    scheme: type[Scheme] | None = None,
-) -> Any:
-    """The harmonic mean of precision and recall. Only the strict mode follows `scheme`."""
-    followed = scheme if _is_strict(mode) else None
-    scores = _measure(y_true, y_pred, followed, suffix, sample_weight, zero_division)
-    return _averaged(scores["f1"], average)
+precision_score = _score_function("precision", "The share of predicted entities that are right.")
+recall_score = _score_function("recall", "The share of gold entities that were found.")
+f1_score = _score_function("f1", "The harmonic mean of precision and recall.")
 
 
 def precision_recall_fscore_support(
