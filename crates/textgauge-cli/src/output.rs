@@ -100,6 +100,12 @@ impl OutputArgs {
         }
     }
 
+    /// Whether signatures are saved, checked or published, and not just shown below a plain table.
+    pub(crate) fn needs_signatures(&self) -> bool {
+        let saves = self.html.is_some() || self.save_stats.is_some() || self.collect;
+        saves || !self.signatures.is_empty() || !matches!(self.style(), Style::Text)
+    }
+
     /// What the flags ask for, of a command that reads these `inputs`.
     pub(crate) fn request(&self, inputs: &[PathBuf]) -> Result<Request> {
         Ok(Request {

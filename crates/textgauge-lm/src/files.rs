@@ -11,6 +11,8 @@ use crate::binary::{self, Mapped};
 use crate::model::Storage;
 use crate::{Control, NgramModel};
 
+const BEFORE_STAMP: char = '@';
+
 /// How a model is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -64,18 +66,23 @@ impl NgramModel {
         let failed = |cause| Error::io(&name, cause);
         let mut file = File::open(path).map_err(failed)?;
         if binary::is_binary(&mut file).map_err(failed)? {
-            let (mapped, header) = Mapped::open(&file, path)?;
+            let (mapped, header) = Mapped::open(file, path)?;
             return Ok(Self::new(Storage::Mapped(mapped.into()), header));
         }
         Self::read_arpa(&mut file, &name, control)
     }
 
     /// Maps the binary file that [`mapped_path`](Self::mapped_path) named, as in another process.
+    /// `identity` is the model's [`hash`](Self::hash) or its [`stamped_hash`](Self::stamped_hash).
     ///
     /// # Errors
-    /// As [`load`](Self::load), and if the model there does not have this [`hash`](Self::hash).
-    pub fn reopen(path: &Path, hash: &str) -> Result<Self> {
+    /// As [`load`](Self::load), and if the model there has another hash.
+    pub fn reopen(path: &Path, identity: &str) -> Result<Self> {
         let model = Self::load(path)?;
+        let (hash, stamp) = identity.split_once(BEFORE_STAMP).unwrap_or((identity, ""));
+        if model.stamp() == Some(stamp) {
+            model.assume_hash(hash);
+        }
         match model.hash() {
             found if found == hash => Ok(model),
             found => {
@@ -85,12 +92,22 @@ impl NgramModel {
         }
     }
 
+    /// The hash, with the size and the time of change of the mapped file. While those stay the same,
+    /// [`reopen`](Self::reopen) need not read the file to check it.
+    pub fn stamped_hash(&self) -> String {
+        match self.stamp() {
+            Some(stamp) => format!("{}{BEFORE_STAMP}{stamp}", self.hash()),
+            None => self.hash(),
+        }
+    }
+
+    fn stamp(&self) -> Option<&str> {
+        self.storage.mapped()?.stamp.as_deref()
+    }
+
     /// The absolute path of the binary file that the model is mapped from, if it is.
     pub fn mapped_path(&self) -> Option<&Path> {
-        match &self.storage {
-            Storage::Listed(_) => None,
-            Storage::Mapped(mapped) => Some(&mapped.path),
-        }
+        Some(&self.storage.mapped()?.path)
     }
 
     /// Saves the model in the [format that `path` names](ModelFormat::of_path). ARPA is gzipped if
@@ -125,14 +142,14 @@ impl NgramModel {
         name: &str,
         control: Control,
     ) -> Result<()> {
-        match (format, &self.storage) {
+        control.watch(|| match (format, &self.storage) {
             (ModelFormat::Arpa, _) => self.write_arpa(output, name, control),
             (ModelFormat::Binary, Storage::Mapped(mapped)) => {
-                output.write_all(mapped.bytes()).map_err(|cause| Error::io(name, cause))
+                binary::write_bytes(mapped.bytes(), output, name)
             }
             (ModelFormat::Binary, Storage::Listed(listed)) => {
                 binary::write(listed, &self.header_with_hash(), output, name, control)
             }
-        }
+        })
     }
 }

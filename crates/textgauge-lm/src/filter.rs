@@ -1,7 +1,7 @@
 //! Chooses texts by their perplexity.
 
 use textgauge_core::message::option;
-use textgauge_core::{Error, Result, message};
+use textgauge_core::{Error, Pace, Result, message, paced};
 
 /// Which texts to keep: those within every bound that is set.
 ///
@@ -63,11 +63,15 @@ impl Filter {
         let mut kept: Vec<_> = perplexities.iter().map(within).collect();
         if self.ranks() {
             let mut ranking: Vec<_> = (0..kept.len()).collect();
-            // Without its sign, an undefined perplexity ranks last on every processor.
-            ranking.sort_unstable_by_key(|&at| (perplexities[at].abs().to_bits(), at));
+            let mut pace = Pace::default();
+            ranking.sort_unstable_by_key(|&at| {
+                pace.advance(1);
+                // Without its sign, an undefined perplexity ranks last on every processor.
+                (perplexities[at].abs().to_bits(), at)
+            });
             let rank_of = |percentile: f64| (percentile * kept.len() as f64 / 100.0).round();
             let [first, end] = self.percentiles().map(|percentile| rank_of(percentile) as usize);
-            for (rank, at) in ranking.into_iter().enumerate() {
+            for (rank, at) in paced(ranking.into_iter().enumerate()) {
                 kept[at] &= (first..end).contains(&rank);
             }
         }

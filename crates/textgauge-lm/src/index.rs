@@ -10,6 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 use foldhash::fast::RandomState;
 use prefetch_index::prefetch_index;
+use textgauge_core::paced;
 
 /// A position in a list of words, or of n-grams of one order.
 pub(crate) type Id = u32;
@@ -92,8 +93,9 @@ impl Index {
     pub(crate) fn extend<T: Keyed>(
         &mut self,
         items: &[T],
-        mut ids: impl Iterator<Item = Id>,
+        ids: impl Iterator<Item = Id>,
     ) -> Result<(), Id> {
+        let mut ids = paced(ids);
         let mut batch = Vec::with_capacity(BATCH);
         loop {
             batch.clear();

@@ -4,8 +4,10 @@ use std::hash::Hasher;
 use std::sync::OnceLock;
 
 use prefetch_index::prefetch_index;
+use textgauge_core::{Result, checkpoint, parallel};
 use twox_hash::XxHash3_64;
 
+use crate::Control;
 use crate::backoff::{self, Candidate, Entry, Lookup, Position};
 use crate::index::{BATCH, Id, Index, Keyed, NONE};
 use crate::vocabulary::Vocabulary;
@@ -44,9 +46,24 @@ pub(crate) struct Level {
 impl Level {
     /// Appends the id of the n-gram with each key, or `NONE`.
     pub(crate) fn find_all(&self, keys: &[u64], ids: &mut Vec<Id>) {
-        let build = || Index::of(&self.ngrams).expect("training counts each n-gram once");
-        self.index.get_or_init(build).find_all(&self.ngrams, keys, ids);
+        self.index().find_all(&self.ngrams, keys, ids);
     }
+
+    fn index(&self) -> &Index {
+        let build = || Index::of(&self.ngrams).expect("training counts each n-gram once");
+        self.index.get_or_init(build)
+    }
+}
+
+/// Builds the indexes that a search of `levels` needs. Were one built on first use, the threads
+/// that wait for it could not be stopped.
+pub(crate) fn build_indexes(levels: &[Level], control: Control) -> Result<()> {
+    let lacking = levels.iter().skip(1).filter(|level| level.index.get().is_none());
+    let build = |(): &mut (), level: &Level| {
+        level.index();
+        Ok(())
+    };
+    parallel::run(control, lacking.map(Ok), || (), build, Ok)
 }
 
 /// The words of some n-grams of the last of `levels`: one list for each position in them.
@@ -105,6 +122,7 @@ impl Listed {
         for level in &self.levels {
             hasher.write(&(level.ngrams.len() as u64).to_le_bytes());
             for ngrams in level.ngrams.chunks(block.len()) {
+                checkpoint();
                 for (bytes, ngram) in block.iter_mut().zip(ngrams) {
                     let fields =
                         [ngram.context, ngram.word, ngram.log10.to_bits(), ngram.backoff.to_bits()];

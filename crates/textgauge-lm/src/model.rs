@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use textgauge_core::files::{HASH_PREFIX, hash_label};
 use textgauge_core::{Keep, Result, Scores, Threads};
-use twox_hash::XxHash3_64;
 
 use crate::binary::Mapped;
 use crate::header::{Header, LOG_ZERO};
@@ -20,6 +20,13 @@ pub(crate) enum Storage {
 }
 
 impl Storage {
+    pub(crate) fn mapped(&self) -> Option<&Mapped> {
+        match self {
+            Self::Listed(_) => None,
+            Self::Mapped(mapped) => Some(mapped),
+        }
+    }
+
     /// The id of `word`, or [`NONE`].
     fn find(&self, word: &str) -> Id {
         match self {
@@ -69,7 +76,9 @@ pub struct NgramModel {
     pub(crate) header: Header,
     /// Whether it records no tokenizer, though SentencePiece cut its training text.
     pub(crate) has_unrecorded_pieces: bool,
-    hash: OnceLock<u64>,
+    /// Copies share it, so that a file is read for it only once.
+    hash: Arc<OnceLock<u64>>,
+    unknown_cap: OnceLock<Option<f32>>,
 }
 
 impl NgramModel {
@@ -80,7 +89,9 @@ impl NgramModel {
         };
         let symbols = Symbols { unknown, start: storage.find(START), end: storage.find(END) };
         let has_unrecorded_pieces = header.tokenize.is_none() && storage.has_pieces();
-        Self { storage, symbols, header, has_unrecorded_pieces, hash: OnceLock::new() }
+        let recorded_hash = storage.mapped().and(header.hash);
+        let hash = Arc::new(recorded_hash.map_or_else(OnceLock::new, OnceLock::from));
+        Self { storage, symbols, header, has_unrecorded_pieces, hash, unknown_cap: OnceLock::new() }
     }
 
     /// Trains a Kneser-Ney model on `lines`, one sentence each. [`TrainConfig::train`] takes more
@@ -94,7 +105,8 @@ impl NgramModel {
     }
 
     /// The perplexity and cross-entropy of `lines`, one sentence each. A [`Scorer`] takes options,
-    /// and gives the scores of sentences and tokens.
+    /// and gives the scores of sentences and tokens. Those have no signature, and so need no
+    /// [`hash`](Self::hash).
     ///
     /// # Errors
     /// If a line is too long, or the text is not cut into words as the model expects.
@@ -132,15 +144,34 @@ impl NgramModel {
     /// What stands for the model in a signature. Saving and loading do not change it. For a binary
     /// file from KenLM it is the hash of the file, which the first call reads whole.
     pub fn hash(&self) -> String {
-        textgauge_core::files::hash_label(self.hash_bits())
+        hash_label(self.hash_bits())
+    }
+
+    /// Whether [`hash`](Self::hash) has yet to read a whole file.
+    pub fn has_unhashed_file(&self) -> bool {
+        self.storage.mapped().is_some() && self.hash.get().is_none()
+    }
+
+    /// The hash for a score that may have outlived the use of its model. A file that was written
+    /// over since is not read: it holds another model, and may end before its map does.
+    pub(crate) fn late_hash(&self) -> String {
+        let is_lost =
+            self.has_unhashed_file() && self.storage.mapped().is_some_and(Mapped::was_written_over);
+        if is_lost { "overwritten".into() } else { self.hash() }
+    }
+
+    /// Takes `label` for the hash, unless that is known.
+    pub(crate) fn assume_hash(&self, label: &str) {
+        let digits = label.strip_prefix(HASH_PREFIX).unwrap_or_default();
+        if let Ok(bits) = u64::from_str_radix(digits, 16) {
+            self.hash.get_or_init(|| bits);
+        }
     }
 
     fn hash_bits(&self) -> u64 {
         *self.hash.get_or_init(|| match &self.storage {
             Storage::Listed(listed) => listed.hash(self.markers_per_side()),
-            Storage::Mapped(mapped) => {
-                self.header.hash.unwrap_or_else(|| XxHash3_64::oneshot(mapped.bytes()))
-            }
+            Storage::Mapped(mapped) => mapped.hash(),
         })
     }
 
@@ -152,9 +183,15 @@ impl NgramModel {
         self.header.padding.width(self.order())
     }
 
+    /// The highest log probability that a filter gives an unknown word. Finding it takes a pass over
+    /// all words, which is too slow for each of many small batches.
+    pub(crate) fn unknown_cap(&self) -> Option<f32> {
+        *self.unknown_cap.get_or_init(|| self.rarest_if_unknown_is_likelier())
+    }
+
     /// The log probability of the rarest word, if the model can find an unknown word likelier:
     /// by itself, or after the words that `<unk>` followed in training.
-    pub(crate) fn rarest_if_unknown_is_likelier(&self) -> Option<f32> {
+    fn rarest_if_unknown_is_likelier(&self) -> Option<f32> {
         let Symbols { unknown, start, end } = self.symbols;
         let words = 0..self.ngram_counts()[0] as Id;
         let words = words.filter(|word| ![unknown, start, end].contains(word));

@@ -11,7 +11,7 @@ use textgauge_core::{
 };
 
 use crate::stats::TokenSum;
-use crate::{EntropyUnit, Likelihood, LogprobConfig, PerplexityConfig};
+use crate::{EntropyUnit, Likelihood, LogprobConfig, NgramModel, PerplexityConfig};
 
 const fn kind(name: &'static str, lowest: f64) -> ScoreKind {
     ScoreKind {
@@ -55,6 +55,8 @@ pub enum LogprobSource {
 #[derive(Clone, Debug)]
 pub struct Perplexity {
     signature: Signature,
+    /// A mapped model whose hash joins the signature only when that is asked for.
+    unhashed: Option<Box<NgramModel>>,
     source: LogprobSource,
     unit: EntropyUnit,
 }
@@ -66,7 +68,18 @@ impl Perplexity {
             LogprobSource::Ngrams => signature,
             _ => signature.with("texts", source == LogprobSource::Texts),
         };
-        Self { signature, source, unit }
+        Self { signature, unhashed: None, source, unit }
+    }
+
+    /// The metric for an n-gram `model` that scores with these options.
+    pub(crate) fn of_model(model: &NgramModel, config: &PerplexityConfig) -> Self {
+        let mut metric = Self::new(Signature::of(config), LogprobSource::Ngrams, config.unit);
+        if model.has_unhashed_file() {
+            metric.unhashed = Some(Box::new(model.clone()));
+        } else {
+            metric.signature = metric.signature.with("model", model.hash());
+        }
+        metric
     }
 
     /// A metric that serves only to work out values.
@@ -74,6 +87,7 @@ impl Perplexity {
         let (metric, options) = Default::default();
         Self {
             signature: Signature { metric, revision: 0, references: None, options },
+            unhashed: None,
             source,
             unit,
         }
@@ -161,7 +175,10 @@ impl Metric for Perplexity {
     }
 
     fn signature(&self) -> Signature {
-        self.signature.clone()
+        match &self.unhashed {
+            Some(model) => self.signature.clone().with("model", model.late_hash()),
+            None => self.signature.clone(),
+        }
     }
 
     fn value(&self, stats: &Likelihood, score: usize) -> f64 {

@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use textgauge_core::message::{option, set_to};
 use textgauge_core::{
-    Error, Keep, Measurements, Result, Signature, Warning, message, parallel, warning,
+    Error, Keep, Measurements, Result, Warning, message, parallel, warning,
 };
 
 use crate::backoff::{Candidate, Position};
 use crate::binary;
 use crate::index::{Id, NONE};
+use crate::listed::build_indexes;
 use crate::model::Storage;
 use crate::segmentation::{Cutter, chunks, sentences_in};
 use crate::sentence::sum;
@@ -30,7 +31,7 @@ pub struct Scorer<'m> {
     cutter: Cutter,
     /// Whether splitting at spaces is only our assumption about the text.
     assumes_spaces: bool,
-    filters: bool,
+    is_signed: bool,
     /// The highest log probability that an unknown word may get.
     unknown_cap: Option<f32>,
 }
@@ -82,7 +83,7 @@ impl<'m> Scorer<'m> {
         let assumes_spaces = config.tokenize == Tokenize::Auto && tokenize == Tokenize::Whitespace;
         let tokenizer_model = cutter.model_hash().map(Into::into);
         let config = PerplexityConfig { tokenize, tokenizer_model, ..config.clone() };
-        Ok(Self { model, config, cutter, assumes_spaces, filters: false, unknown_cap: None })
+        Ok(Self { model, config, cutter, assumes_spaces, is_signed: true, unknown_cap: None })
     }
 
     /// Makes sure that unknown words earn a text nothing. A model that saw `<unk>` in training finds
@@ -91,7 +92,7 @@ impl<'m> Scorer<'m> {
     ///
     /// Such scores are not for publishing, so the [`metric`](Self::metric) has an empty signature.
     pub fn for_filtering(self) -> (Self, Option<Warning>) {
-        let unknown_cap = self.model.rarest_if_unknown_is_likelier();
+        let unknown_cap = self.model.unknown_cap();
         let warning = unknown_cap.map(|cap| {
             warning!(
                 Degenerate,
@@ -100,16 +101,21 @@ impl<'m> Scorer<'m> {
                  as no likelier than the rarest known one (log10 {cap:.2})"
             )
         });
-        (Self { filters: true, unknown_cap, ..self }, warning)
+        (Self { unknown_cap, ..self.unsigned() }, warning)
     }
 
-    /// The metric that scores what this measures.
+    /// Gives the [`metric`](Self::metric) an empty signature, so that the model is never hashed.
+    pub fn unsigned(self) -> Self {
+        Self { is_signed: false, ..self }
+    }
+
+    /// The metric that scores what this measures. A binary file from KenLM is hashed only once the
+    /// metric is asked for its signature.
     pub fn metric(&self) -> Perplexity {
-        if self.filters {
-            return self.unsigned_metric();
+        match self.is_signed {
+            true => Perplexity::of_model(self.model, &self.config),
+            false => self.unsigned_metric(),
         }
-        let signature = Signature::of(&self.config).with("model", self.model.hash());
-        Perplexity::new(signature, LogprobSource::Ngrams, self.config.unit)
     }
 
     /// Values do not depend on the signature, whose hash takes a pass over the whole model.
@@ -171,6 +177,9 @@ impl<'m> Scorer<'m> {
         control: Control,
         describe: impl Fn(&Sentence) -> T + Sync,
     ) -> Result<(Measurements<Likelihood>, Vec<T>)> {
+        if let Storage::Listed(model) = &self.model.storage {
+            build_indexes(&model.levels, control)?;
+        }
         let metric = self.unsigned_metric();
         let (mut total, mut described) = (Measurements::new(keep), Vec::with_capacity(lines.len()));
         let work = |scratch: &mut Scratch, chunk: Range<usize>| {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result};
+use textgauge_core::{CHUNK_BYTES, Error, MAX_SEGMENT_BYTES, Result, checkpoint};
 use textgauge_text::{ModelKind, ScriptCounts, Tokenizer, TokenizerModel, Tokens};
 
 use crate::vocabulary::{END, START, UNKNOWN, UNKNOWN_IN_CAPITALS};
@@ -135,6 +135,7 @@ impl Cutter {
                     continue;
                 };
                 for sentence in line.split('\n') {
+                    checkpoint();
                     push_tokens(tokenizer, sentence.trim_end_matches('\r'), &mut tokens, text);
                     text.push('\n');
                 }

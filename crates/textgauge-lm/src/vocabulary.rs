@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use textgauge_core::paced;
 
 use crate::index::{BATCH, Id, Index, Keyed, MOST_IDS, NONE};
 use crate::words::Words;
@@ -218,7 +219,7 @@ impl Vocabulary {
     pub(crate) fn filtered(&self, keep: impl Fn(Id) -> bool) -> (Self, Vec<Id>) {
         let mut kept = Self::default();
         let renumber = |id| if keep(id) { kept.intern(self.word(id)) } else { NONE };
-        let ids = (0..self.len() as Id).map(renumber).collect();
+        let ids = paced(0..self.len() as Id).map(renumber).collect();
         (kept, ids)
     }
 }

@@ -24,12 +24,16 @@ impl NgramModel {
     pub fn read_arpa(input: &mut (dyn Read + Send), name: &str, control: Control) -> Result<Self> {
         const GZIP: &[u8] = &[0x1F, 0x8B];
         let mut input = BufReader::new(input);
-        let gzipped = input.fill_buf().map_err(|cause| Error::io(name, cause))?.starts_with(GZIP);
+        let start = input.fill_buf().map_err(|cause| Error::io(name, cause))?;
+        if let Some(problem) = other_formats::refusal_of_packing(start) {
+            return Err(Error::file(name, None, problem));
+        }
+        let gzipped = start.starts_with(GZIP);
         let input: Box<dyn Read + Send> =
             if gzipped { Box::new(MultiGzDecoder::new(input)) } else { Box::new(input) };
         let mut text =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        read::read(lines::Lines::new(&mut text, name), control)
+        control.watch(|| read::read(lines::Lines::new(&mut text, name), control))
     }
 
     /// Writes the model as ARPA text, gzipped if the output's `name` ends in `.gz`.
@@ -44,6 +48,6 @@ impl NgramModel {
             ));
         };
         let gzip = Path::new(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("gz"));
-        write::write(listed, &self.header, output, name, gzip, control)
+        control.watch(|| write::write(listed, &self.header, output, name, gzip, control))
     }
 }

@@ -1,5 +1,5 @@
-//! Other toolkits' formats, by the line that they start with. IRSTLM's text formats go on like an
-//! ARPA file, but their numbers mean something else.
+//! Other formats, by what they start with. IRSTLM's text formats go on like an ARPA file, but
+//! their numbers mean something else.
 
 /// Why a file with this `line` before its `\data\` cannot be read, and what to do.
 pub(super) fn refusal(line: &str) -> Option<&'static str> {
@@ -25,4 +25,15 @@ pub(super) fn refusal(line: &str) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+/// Why a file with this `start` cannot be read, if it is packed by another tool than gzip.
+pub(super) fn refusal_of_packing(start: &[u8]) -> Option<String> {
+    let tool = match start {
+        [0x28, 0xB5, 0x2F, 0xFD, ..] => "zstd",
+        [0xFD, b'7', b'z', b'X', b'Z', ..] => "xz",
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => "bzip2",
+        _ => return None,
+    };
+    Some(format!("a model can be read from gzip, but not from {tool}; unpack it with {tool} -d"))
 }

@@ -1,6 +1,6 @@
 //! The outline of an ARPA file: free text, the counts, one section per order, and the end mark.
 
-use textgauge_core::{MAX_ORDER, Result};
+use textgauge_core::{MAX_ORDER, Result, checkpoint};
 
 use super::lines::{CARRIAGE_RETURNS, Lines};
 use super::other_formats;
@@ -58,6 +58,8 @@ pub(super) fn read(mut lines: Lines, control: Control) -> Result<NgramModel> {
 fn read_preamble(lines: &mut Lines) -> Result<Header> {
     let mut header = Header::default();
     while let Some(line) = lines.next_line()? {
+        // A corpus that was mistaken for a model is all free text.
+        checkpoint();
         if line == "\\data\\" {
             return Ok(header);
         }

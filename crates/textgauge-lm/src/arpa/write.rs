@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use textgauge_core::{Error, Result, parallel};
+use textgauge_core::{Error, Result, paced, parallel};
 
 use crate::header::{Header, LOG_ZERO};
 use crate::index::Id;
@@ -69,7 +69,7 @@ fn compress(text: &[u8]) -> std::io::Result<Vec<u8>> {
 /// [`LOG_ZERO`] as a number like any other.
 fn spelling_of_zero(model: &Listed) -> Option<f32> {
     let has = |number| {
-        let mut ngrams = model.levels.iter().flat_map(|level| &level.ngrams);
+        let mut ngrams = paced(model.levels.iter().flat_map(|level| &level.ngrams));
         ngrams.any(|ngram| ngram.log10 == number || ngram.backoff == number)
     };
     has(f32::NEG_INFINITY).then(|| if has(LOG_ZERO) { -2.0 * LARGEST_LOG10 } else { LOG_ZERO })

@@ -1,5 +1,15 @@
 //! Reads little-endian numbers from a file that may be damaged. Past its end, all is zero.
 
+use textgauge_core::checkpoint;
+
+/// About a millisecond of copying or hashing.
+pub(super) const PIECE_BYTES: usize = 2 << 20;
+
+/// All of `bytes`, with a checkpoint before each piece.
+pub(super) fn pieces(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.chunks(PIECE_BYTES).inspect(|_| checkpoint())
+}
+
 #[inline(always)]
 fn array_at<const N: usize>(file: &[u8], at: usize) -> [u8; N] {
     let bytes = file.get(at..at.wrapping_add(N));

@@ -5,12 +5,12 @@
 
 use std::borrow::Cow;
 
-use textgauge_core::{Result, parallel};
+use textgauge_core::{Result, paced, parallel};
 
 use super::hashes;
 use crate::Control;
 use crate::index::{Id, NONE};
-use crate::listed::{Level, Ngram, ngram_key};
+use crate::listed::{Level, Ngram, build_indexes, ngram_key};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Link {
@@ -50,6 +50,7 @@ impl<'a> Linked<'a> {
     fn link_next_order(&self, control: Control) -> Result<Vec<Link>> {
         const NGRAMS_PER_CHUNK: usize = 4096;
         let next = self.links.len();
+        build_indexes(&self.levels[..next], control)?;
         let (ngrams, below) = (&self.levels[next].ngrams, &self.links[next - 1]);
         let link = |(keys, suffixes): &mut (Vec<u64>, Vec<Id>), ngrams: &[Ngram]| {
             let mut links = vec![Link::default(); ngrams.len()];
@@ -83,7 +84,7 @@ impl<'a> Linked<'a> {
     /// Adds, to the last linked order, the suffixes that the links of the `next` did not find.
     fn add_suffixes(&mut self, next: &[Link]) {
         let last = self.links.len() - 1;
-        let ngrams = self.levels[last + 1].ngrams.iter().zip(next);
+        let ngrams = paced(self.levels[last + 1].ngrams.iter().zip(next));
         let lacking = ngrams.filter(|(_, link)| link.suffix == NONE);
         let mut missing: Vec<_> = lacking
             .map(|(ngram, _)| (self.links[last][ngram.context as usize].suffix, ngram.word))
@@ -96,7 +97,7 @@ impl<'a> Linked<'a> {
             log10: self.log10(last, context, word),
             backoff: 0.0,
         };
-        let added: Vec<_> = missing.into_iter().map(filled_in).collect();
+        let added: Vec<_> = paced(missing.into_iter()).map(filled_in).collect();
         let level = &mut self.levels.to_mut()[last];
         level.ngrams.extend(added);
         level.index.take();

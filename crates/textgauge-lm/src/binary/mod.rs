@@ -15,17 +15,20 @@ mod trie;
 mod write;
 
 use std::fs::File;
+use std::hash::Hasher;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use memmap2::Mmap;
 use textgauge_core::{Error, Result};
+use twox_hash::XxHash3_64;
 
 use crate::backoff::{self, Candidate, Position};
 use crate::header::Header;
 use crate::index::{BATCH, Id, NONE};
 use crate::words::Words;
-use bytes::Cursor;
+use bytes::{Cursor, pieces};
 pub(crate) use lookup::Buffers;
 use lookup::MappedLookup;
 pub(crate) use outline::MAGIC_START;
@@ -33,13 +36,16 @@ use outline::{Kind, Outline};
 use probing::Probing;
 use tables::{Searches, Tables};
 use trie::Trie;
-pub(crate) use write::{check_order, write};
+pub(crate) use write::{check_order, write, write_bytes};
 
 /// A binary file in memory.
 pub(crate) struct Mapped {
     pub(crate) path: PathBuf,
     /// The number of n-grams of each order, from 1.
     pub(crate) counts: Vec<usize>,
+    /// The file's [`stamp`] when it was opened.
+    pub(crate) stamp: Option<String>,
+    handle: File,
     file: Mmap,
     layout: Layout,
 }
@@ -47,6 +53,24 @@ pub(crate) struct Mapped {
 enum Layout {
     Probing(Probing),
     Trie(Trie),
+}
+
+impl Layout {
+    fn read(cursor: &mut Cursor, outline: &Outline) -> Result<Self, String> {
+        Ok(match outline.kind {
+            Kind::Probing { has_rest_costs } => {
+                Self::Probing(Probing::read(cursor, outline, has_rest_costs)?)
+            }
+            Kind::Trie(packing) => Self::Trie(Trie::read(cursor, &outline.counts, packing)?),
+        })
+    }
+}
+
+/// A file's size and time of change, which show without reading it that it is still the same.
+fn stamp(file: &File) -> Option<String> {
+    let about = file.metadata().ok()?;
+    let changed = about.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    Some(format!("{}-{}", about.len(), changed.as_nanos()))
 }
 
 /// Whether `file` can be mapped, and starts as a binary model does.
@@ -70,25 +94,29 @@ fn map(file: &File) -> io::Result<Mmap> {
 
 impl Mapped {
     /// Also gives what a file of ours records beyond KenLM's format.
-    pub(crate) fn open(file: &File, path: &Path) -> Result<(Self, Header)> {
+    pub(crate) fn open(handle: File, path: &Path) -> Result<(Self, Header)> {
         let failed = |cause| Error::io(path.display(), cause);
-        let absolute = std::path::absolute(path).map_err(failed)?;
-        Self::parse(map(file).map_err(failed)?, absolute)
-            .map_err(|problem| Error::file(path.display(), None, problem))
+        let faulty = |problem| Error::file(path.display(), None, problem);
+        let file = map(&handle).map_err(failed)?;
+        let mut cursor = Cursor::new(&file);
+        let outline = Outline::read(&mut cursor).map_err(faulty)?;
+        let layout = Layout::read(&mut cursor, &outline).map_err(faulty)?;
+        let header = outline.read_trailer(cursor.rest()).map_err(faulty)?;
+        let counts = outline.counts.iter().map(|&count| count as usize).collect();
+        let path = std::path::absolute(path).map_err(failed)?;
+        Ok((Self { path, counts, stamp: stamp(&handle), handle, file, layout }, header))
     }
 
-    fn parse(file: Mmap, path: PathBuf) -> Result<(Self, Header), String> {
-        let mut cursor = Cursor::new(&file);
-        let outline = Outline::read(&mut cursor)?;
-        let layout = match outline.kind {
-            Kind::Probing { has_rest_costs } => {
-                Layout::Probing(Probing::read(&mut cursor, &outline, has_rest_costs)?)
-            }
-            Kind::Trie(packing) => Layout::Trie(Trie::read(&mut cursor, &outline.counts, packing)?),
-        };
-        let header = outline.read_trailer(cursor.rest())?;
-        let counts = outline.counts.iter().map(|&count| count as usize).collect();
-        Ok((Self { path, counts, file, layout }, header))
+    /// Reads the whole file.
+    pub(crate) fn hash(&self) -> u64 {
+        let mut hasher = XxHash3_64::new();
+        pieces(&self.file).for_each(|piece| hasher.write(piece));
+        hasher.finish()
+    }
+
+    /// Whether the mapped file itself has changed. Renaming another over it does not do that.
+    pub(crate) fn was_written_over(&self) -> bool {
+        stamp(&self.handle) != self.stamp
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {

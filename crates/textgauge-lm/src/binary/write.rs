@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use prefetch_index::prefetch_index;
-use textgauge_core::{Error, Result, parallel};
+use textgauge_core::{Error, Result, checkpoint, paced, parallel};
 
-use super::bytes::u64_at;
+use super::bytes::{PIECE_BYTES, pieces, u64_at};
 use super::hashes;
 use super::links::Linked;
 use super::outline::Outline;
@@ -66,8 +66,7 @@ pub(crate) fn write(
     let outline = Outline::probing(linked.links.iter().map(|all| all.len() as u64).collect());
     let writer = Writer { vocabulary, words, linked, outline, header };
 
-    let failed = |cause| Error::io(name, cause);
-    output.write_all(&writer.outline.to_bytes()).map_err(failed)?;
+    write_bytes(&writer.outline.to_bytes(), output, name)?;
     let orders = (1..=model.levels.len()).map(Part::Order);
     let parts = [Part::WordTable].into_iter().chain(orders).chain([Part::WordList]);
     let fill = |(): &mut (), part| match part {
@@ -76,9 +75,13 @@ pub(crate) fn write(
         Part::Order(order) => writer.ngram_table(order),
         Part::WordList => Ok(writer.word_list()),
     };
-    let append = |bytes: Vec<u8>| output.write_all(&bytes).map_err(failed);
-    parallel::run(control, parts.map(Ok), || (), fill, append)?;
-    output.flush().map_err(failed)
+    parallel::run(control, parts.map(Ok), || (), fill, |bytes| write_bytes(&bytes, output, name))
+}
+
+/// Writes any number of `bytes`, and can be stopped meanwhile.
+pub(crate) fn write_bytes(bytes: &[u8], output: &mut dyn Write, name: &str) -> Result<()> {
+    let written = pieces(bytes).try_for_each(|piece| output.write_all(piece));
+    written.and_then(|()| output.flush()).map_err(|cause| Error::io(name, cause))
 }
 
 impl Writer<'_> {
@@ -133,7 +136,7 @@ impl Writer<'_> {
         let mut is_context = vec![false; ngrams.len()];
         let mut is_suffix = vec![false; ngrams.len()];
         if let Some(longer) = levels.get(order) {
-            for (ngram, link) in longer.ngrams.iter().zip(&links[order]) {
+            for (ngram, link) in paced(longer.ngrams.iter().zip(&links[order])) {
                 is_context[ngram.context as usize] = true;
                 is_suffix[link.suffix as usize] = true;
             }
@@ -149,8 +152,9 @@ impl Writer<'_> {
     fn hash_table<const SLOT_BYTES: usize>(
         &self,
         order: usize,
-        mut entries: impl Iterator<Item = (u64, u64)>,
+        entries: impl Iterator<Item = (u64, u64)>,
     ) -> Result<Vec<u8>> {
+        let mut entries = paced(entries);
         let slots = self.outline.slots(self.outline.counts[order - 1]);
         let table = HashTable { start: 0, slots, slot_bytes: SLOT_BYTES };
         let mut bytes = zeroed(slots as usize * SLOT_BYTES);
@@ -183,7 +187,10 @@ impl Writer<'_> {
 /// costs two faults, and cannot be prefetched.
 fn zeroed(len: usize) -> Vec<u8> {
     let mut bytes = vec![0; len];
-    std::hint::black_box(&mut bytes).fill(0);
+    for piece in std::hint::black_box(&mut bytes).chunks_mut(PIECE_BYTES) {
+        checkpoint();
+        piece.fill(0);
+    }
     bytes
 }
 

@@ -1,6 +1,6 @@
 //! Turns the training text into word ids.
 
-use textgauge_core::{Error, Result, parallel};
+use textgauge_core::{Error, Result, paced, parallel};
 
 use crate::index::{BATCH, Id, MOST_IDS, NONE};
 use crate::segmentation::{Cutter, chunks};
@@ -98,14 +98,13 @@ impl Corpus {
 
     fn forget_rare_words(&mut self, min_count: u32) {
         let mut counts = vec![0; self.vocabulary.len()];
-        self.tokens
-            .iter()
+        paced(self.tokens.iter())
             .filter(|&&word| word != NONE)
             .for_each(|&word| counts[word as usize] += 1);
         let ids;
         (self.vocabulary, ids) =
             self.vocabulary.filtered(|word| word <= END || counts[word as usize] >= min_count);
-        for word in self.tokens.iter_mut().filter(|word| **word != NONE) {
+        for word in paced(self.tokens.iter_mut()).filter(|word| **word != NONE) {
             *word = Some(ids[*word as usize]).filter(|&id| id != NONE).unwrap_or(UNKNOWN);
         }
     }

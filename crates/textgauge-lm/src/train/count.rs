@@ -1,9 +1,8 @@
 //! Counts the n-grams of each order from those of the order below.
 
-use textgauge_core::Result;
+use textgauge_core::{Pace, paced};
 
 use super::corpus::{END, START};
-use crate::Control;
 use crate::index::{BATCH, Id, Index, Keyed, NONE};
 use crate::listed::ngram_key;
 
@@ -46,28 +45,26 @@ impl Counter {
     pub(super) fn unigrams(tokens: Vec<Id>, words: usize, order: usize) -> (Self, Counts) {
         let unseen = |word| Counted { context: 0, word, count: 0, suffix: 0 };
         let mut ngrams: Vec<_> = (0..words as Id).map(unseen).collect();
-        for &word in tokens.iter().filter(|&&word| word != NONE) {
+        for &word in paced(tokens.iter()).filter(|&&word| word != NONE) {
             ngrams[word as usize].count += 1;
         }
 
         let newest = words as Id - 1;
         let backwards =
             |&end: &usize| tokens[..=end].iter().rev().take(order).scan(false, until_start);
-        let ends = (0..tokens.len()).filter(|&end| tokens[end] == newest);
+        let ends = paced(0..tokens.len()).filter(|&end| tokens[end] == newest);
         let sorted_last = ends.max_by(|a, b| backwards(a).cmp(backwards(b))).unwrap_or(0);
         (Self { ids: tokens.clone(), tokens, sorted_last }, Counts { ngrams, sorted_last: newest })
     }
 
     /// Counts the n-grams that are one word longer than those of `shorter`.
-    pub(super) fn extend(&mut self, shorter: &Counts, control: Control) -> Result<Counts> {
-        const TOKENS_PER_POLL: usize = BATCH << 10;
+    pub(super) fn extend(&mut self, shorter: &Counts) -> Counts {
+        let mut pace = Pace::default();
         let mut table = Table::new(&shorter.ngrams, self.tokens.len());
         let (mut context, mut previous) = (NONE, END);
         let batches = self.tokens.chunks(BATCH).zip(self.ids.chunks_mut(BATCH));
-        for (batch, (tokens, ids)) in batches.enumerate() {
-            if batch % (TOKENS_PER_POLL / BATCH) == 0 {
-                control.check()?;
-            }
+        for (tokens, ids) in batches {
+            pace.advance(BATCH);
             let mut ngrams = [Counted { context: 0, word: 0, count: 1, suffix: 0 }; BATCH];
             for ((ngram, &word), &suffix) in ngrams.iter_mut().zip(tokens).zip(&*ids) {
                 let fits = (suffix != NONE) & !((previous == END) & (word == START));
@@ -79,7 +76,7 @@ impl Counter {
         }
         let mut ngrams = table.ngrams;
         ngrams.shrink_to_fit();
-        Ok(Counts { ngrams, sorted_last: self.ids[self.sorted_last] })
+        Counts { ngrams, sorted_last: self.ids[self.sorted_last] }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use textgauge_core::{Warning, warning};
+use textgauge_core::{Warning, paced, warning};
 
 use crate::index::Id;
 
@@ -48,11 +48,11 @@ impl Discounts {
         if !self.amounts.contains(&0.0) {
             return Ok(self);
         }
-        let mut seen = ngrams.filter(|&(_, count)| count > 0);
+        let seen = ngrams.filter(|&(_, count)| count > 0);
         let discounted = |&(_, count): &(Id, u32)| self.amounts[count.min(3) as usize - 1] > 0.0;
         let safe: HashSet<_> =
-            seen.clone().filter(discounted).map(|(context, _)| context).collect();
-        let all_safe = seen.all(|(context, _)| safe.contains(&context));
+            paced(seen.clone()).filter(discounted).map(|(context, _)| context).collect();
+        let all_safe = paced(seen).all(|(context, _)| safe.contains(&context));
         all_safe.then_some(self).ok_or_else(|| "a discount of 0 would rule out unseen words".into())
     }
 }

@@ -10,7 +10,7 @@
 //! likely. The back-off weight of a context is the share that it sets aside.
 
 use textgauge_core::message::switch;
-use textgauge_core::{Error, Result, message};
+use textgauge_core::{Error, Result, message, paced};
 
 use super::Discounts;
 use super::corpus::{END, START, UNKNOWN};
@@ -76,7 +76,7 @@ impl<'c> Estimator<'c> {
         let adjusted = self.adjusted_counts(&counts.ngrams, longer);
         let rule = self.rule(&counts, &adjusted, longer.is_none())?;
         let mut sums = vec![Weights::default(); self.levels.last().map_or(1, Vec::len)];
-        for (ngram, &count) in counts.ngrams.iter().zip(&adjusted) {
+        for (ngram, &count) in paced(counts.ngrams.iter().zip(&adjusted)) {
             let (sum, weights) = (&mut sums[ngram.context as usize], rule.weights(ngram, count));
             sum.kept += weights.kept;
             sum.set_aside += weights.set_aside;
@@ -86,7 +86,7 @@ impl<'c> Estimator<'c> {
             let total = sums[context].kept + set_aside;
             if total > 0.0 { (1.0 / total, set_aside / total) } else { (0.0, 1.0) }
         };
-        for (context, ngram) in self.levels.last_mut().into_iter().flatten().enumerate() {
+        for (context, ngram) in paced(self.levels.last_mut().into_iter().flatten().enumerate()) {
             ngram.backoff = shares(context).1 as f32;
         }
 
@@ -103,7 +103,7 @@ impl<'c> Estimator<'c> {
             Ngram { context: ngram.context, word: ngram.word, log10, backoff: 1.0 }
         };
         // Both types have the same size, so this reuses the memory.
-        let mut level: Vec<_> = counts.ngrams.into_iter().map(estimate).collect();
+        let mut level: Vec<_> = paced(counts.ngrams.into_iter()).map(estimate).collect();
         if rule.unigrams && self.config.padding == Padding::Single {
             // It is never predicted; this is what lmplz writes.
             level[START as usize].log10 = 1.0;
@@ -130,11 +130,11 @@ impl<'c> Estimator<'c> {
         let (smoothing, single) = (self.config.smoothing, self.config.padding == Padding::Single);
         let mut counts = vec![0; ngrams.len()];
         let longer = longer.filter(|_| matches!(smoothing, Smoothing::KneserNey | Smoothing::AddK));
-        for ngram in longer.iter().flat_map(|longer| &longer.ngrams) {
+        for ngram in longer.iter().flat_map(|longer| paced(longer.ngrams.iter())) {
             counts[ngram.suffix as usize] += 1;
         }
         // An n-gram with no word to its left begins a sentence, where no higher order exists.
-        for (count, ngram) in counts.iter_mut().zip(ngrams) {
+        for (count, ngram) in paced(counts.iter_mut().zip(ngrams)) {
             *count = match (smoothing, *count) {
                 (Smoothing::AddK, _) if longer.is_some() && !single => 0,
                 (_, 0) => ngram.count,
@@ -182,7 +182,7 @@ impl<'c> Estimator<'c> {
         let raw = if highest { None } else { Some(counts.sorted_last as usize) };
         let count = |(id, &count)| if Some(id) == raw { counts.ngrams[id].count } else { count };
         let contexts = counts.ngrams.iter().map(|ngram| ngram.context);
-        let discounts = Discounts::estimate(adjusted.iter().enumerate().map(count))
+        let discounts = Discounts::estimate(paced(adjusted.iter().enumerate()).map(count))
             .and_then(|found| found.check_zeros(contexts.zip(adjusted.iter().copied())));
         match discounts {
             Ok(discounts) => Ok(discounts),

@@ -2,7 +2,7 @@
 
 use std::f64::consts::LOG10_E;
 
-use textgauge_core::{Result, parallel};
+use textgauge_core::{Pace, Result, parallel};
 
 use super::estimate::PRUNED;
 use crate::index::{Id, NONE};
@@ -47,9 +47,11 @@ fn remove_pruned(vocabulary: &mut Vocabulary, levels: &mut [Vec<Ngram>]) {
     let words;
     (*vocabulary, words) = vocabulary.filtered(|word| levels[0][word as usize].log10 != PRUNED);
     let mut contexts = vec![0];
+    let mut pace = Pace::default();
     for level in levels {
         let (mut ids, mut next): (Vec<Id>, Id) = (Vec::with_capacity(level.len()), 0);
         level.retain_mut(|ngram| {
+            pace.advance(1);
             let stays = ngram.log10 != PRUNED;
             ids.push(if stays { next } else { NONE });
             next += Id::from(stays);

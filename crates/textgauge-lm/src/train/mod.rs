@@ -48,7 +48,9 @@ impl TrainConfig {
         lines: &[impl AsRef<str>],
         control: impl AsControl,
     ) -> Result<(NgramModel, Summary)> {
-        self.train_on(&lines.iter().map(AsRef::as_ref).collect::<Vec<_>>(), control.as_control())
+        let lines: Vec<_> = lines.iter().map(AsRef::as_ref).collect();
+        let control = control.as_control();
+        control.watch(|| self.train_on(&lines, control))
     }
 
     fn train_on(&self, lines: &[&str], control: Control) -> Result<(NgramModel, Summary)> {
@@ -64,7 +66,7 @@ impl TrainConfig {
         let mut estimator = Estimator::new(self);
         let (mut counter, mut counts) = Counter::unigrams(tokens, vocabulary.len(), self.order);
         for _ in 1..self.order {
-            let longer = counter.extend(&counts, control)?;
+            let longer = counter.extend(&counts);
             estimator.add(counts, Some(&longer))?;
             counts = longer;
         }

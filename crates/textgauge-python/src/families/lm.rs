@@ -29,7 +29,7 @@ pub(super) struct Ngrams(NgramModel);
 #[derive(FromPyObject, IntoPyObject)]
 enum Pickled<'py> {
     Arpa(Bound<'py, PyBytes>),
-    /// The path of its binary file, and its hash.
+    /// The path of its binary file, and its stamped hash.
     Mapped(PathBuf, String),
 }
 
@@ -133,7 +133,7 @@ impl Ngrams {
 
     fn __getnewargs__<'py>(&self, py: Python<'py>) -> PyResult<(Pickled<'py>,)> {
         if let Some(path) = self.0.mapped_path() {
-            let hash = controlled(py, None, |_| Ok(self.0.hash()))?;
+            let hash = controlled(py, None, |_| Ok(self.0.stamped_hash()))?;
             return Ok((Pickled::Mapped(path.into(), hash),));
         }
         let mut arpa = Vec::new();

@@ -110,9 +110,10 @@ impl Report {
         by_text(notes.map(split)).into_iter().map(line).collect()
     }
 
-    /// Each signature, once.
+    /// Each signature, once. That of an unsigned score names no metric.
     pub(crate) fn signatures(&self) -> Vec<String> {
-        distinct(self.results.iter().map(|row| row.score.signature.to_string()))
+        let signatures = self.results.iter().map(|row| &row.score.signature);
+        distinct(signatures.filter(|it| !it.metric.is_empty()).map(ToString::to_string))
     }
 
     /// All of the above, a line each, but for the legend, which shares the first line.

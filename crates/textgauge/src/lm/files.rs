@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::rows::{Detail, Notes, Rows};
 use super::{
-    Perplexity, ScoredText, Scorer, TextChunk, TextFile, is_transformer, load_model, score_file,
+    NgramModel, Perplexity, ScoredText, Scorer, TextChunk, TextFile, is_transformer, load_model, score_file,
 };
 use crate::io::ReadOptions;
 use crate::message::switch;
@@ -27,6 +27,8 @@ pub struct PerplexityFiles {
     pub models: Vec<PathBuf>,
     /// The options of that kind of model, by name.
     pub options: Options,
+    /// Whether to leave the scores unsigned if signing would read a whole binary file for its hash.
+    pub skips_hashing: bool,
 }
 
 /// One pass over the texts.
@@ -132,9 +134,13 @@ impl PerplexityFiles {
         let config = options::resolve(&[], &self.options)?;
         let load = |path: &PathBuf| load_model(path, control);
         let models: Vec<_> = self.models.iter().map(load).collect::<Result<_>>()?;
+        let is_unsigned = self.skips_hashing && models.iter().any(NgramModel::has_unhashed_file);
         let mut scorers = Vec::new();
         for (path, model) in self.models.iter().zip(&models) {
             let mut scorer = Scorer::new(model, &config)?;
+            if is_unsigned {
+                scorer = scorer.unsigned();
+            }
             if let Some(warn) = filters {
                 let correction;
                 (scorer, correction) = scorer.for_filtering();
@@ -148,9 +154,16 @@ impl PerplexityFiles {
             detail.describe(&text, &metrics[0].1, notes);
             notes.likelihoods.extend(notes_likelihoods.then(|| text.likelihood.clone()));
         };
-        score_file(file, &scorers, keep, control, describe, |chunk, notes| {
+        let mut evaluation = score_file(file, &scorers, keep, control, describe, |chunk, notes| {
             progress(chunk.bytes_read);
             observe(chunk, &metrics, notes)
-        })
+        })?;
+        if is_unsigned {
+            evaluation.notes.push(message!(
+                "{} gives the signature, which takes reading the whole model.",
+                switch("json")
+            ));
+        }
+        Ok(evaluation)
     }
 }

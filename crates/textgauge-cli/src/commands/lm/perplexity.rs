@@ -138,6 +138,7 @@ pub(super) fn run(matches: &ArgMatches, control: Control) -> Result<Outcome> {
         is_document: args.document,
         models: args.models,
         options,
+        skips_hashing: !args.output.needs_signatures(),
     };
     if !files.has_transformer() {
         check_options::<PerplexityConfig>(&files.options, "an n-gram model")?;
