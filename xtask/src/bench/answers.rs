@@ -8,7 +8,7 @@ use crate::repository::python_package;
 /// Its filters need none of its heavy dependencies.
 const LM_EVAL: &str = "lm-eval==0.4.13";
 
-/// The tools differ on a few responses, which docs/answers.md goes through.
+/// The tools differ on a few responses, which docs/final-answers.md goes through.
 const ACCURACY_TOLERANCE: f64 = 0.02;
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {

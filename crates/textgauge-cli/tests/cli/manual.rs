@@ -28,7 +28,7 @@ fn commands(page: &str) -> Vec<(String, Vec<&str>)> {
         if let Some(command) = line.strip_prefix("$ ") {
             let is_output = |line: &&str| !line.starts_with("$ ") && !line.starts_with("```");
             found.push((command.into(), std::iter::from_fn(|| lines.next_if(is_output)).collect()));
-        } else if let Some(arguments) = line.strip_prefix("cargo run -p textgauge-cli --") {
+        } else if let Some(arguments) = line.strip_prefix("cargo run --bin textgauge --") {
             found.push((format!("textgauge{arguments}"), Vec::new()));
         }
     }
