@@ -42,12 +42,18 @@ impl Pace {
     /// Counts some `steps` of a few nanoseconds each, such as bytes read or words compared.
     #[inline]
     pub fn advance(&mut self, steps: usize) {
-        self.steps += steps;
+        self.steps = self.steps.saturating_add(steps);
         if self.steps >= Self::STEPS_PER_CHECKPOINT {
             self.steps = 0;
             checkpoint();
         }
     }
+}
+
+/// The same `items`, each counted as one step of a [`Pace`].
+pub fn paced<I: Iterator>(items: I) -> impl Iterator<Item = I::Item> {
+    let mut pace = Pace::default();
+    items.inspect(move |_| pace.advance(1))
 }
 
 impl Control<'_> {

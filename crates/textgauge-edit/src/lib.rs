@@ -8,7 +8,6 @@ mod kernels;
 mod limits;
 mod matrix;
 mod options;
-mod pace;
 mod plain;
 mod resegment;
 mod search;

@@ -1,13 +1,12 @@
 //! Many texts against many.
 
-use textgauge_core::{AsControl, Control, Error, Result, parallel};
+use textgauge_core::{AsControl, Control, Error, Pace, Result, parallel};
 use textgauge_text::{Id, id_limit};
 
 use crate::batch::{borrow, fill_pairs, narrow};
 use crate::kernels::bits::{Indel, Levenshtein, Osa};
 use crate::kernels::lanes::{self, Choices};
 use crate::kernels::{Pair, Workspace};
-use crate::pace::Pace;
 use crate::symbols::compact;
 use crate::{Comparer, DistanceMeasure, LONGEST_WORD, Text, Weights};
 

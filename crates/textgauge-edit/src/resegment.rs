@@ -3,13 +3,12 @@
 use std::cmp::Reverse;
 use std::ops::{Range, RangeInclusive};
 
-use textgauge_core::{Error, MAX_SEGMENT_BYTES, Result};
+use textgauge_core::{Error, MAX_SEGMENT_BYTES, Result, paced};
 use textgauge_text::{CharClass, Normalizer, Tokenizer, Tokens, is_space};
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use crate::Op;
 use crate::alignment::{Rule, positions};
-use crate::pace::paced;
 use crate::symbols::Scratch;
 
 /// How many words a cut may move to reach a punctuation mark. This also bounds the time for one cut.

@@ -4,13 +4,13 @@ use std::cell::Cell;
 use std::hash::Hash;
 
 use foldhash::HashMap;
+use textgauge_core::paced;
 use textgauge_text::{
     DIRECT_IDS, Id, Sequences, append_characters, append_code_points, id_limit, number_code_points,
 };
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::kernels::{Pair, Workspace, common_affixes, pairs};
-use crate::pace::paced;
 
 /// Buffers that have served longer input than this are freed.
 const LONGEST_KEPT: usize = 1 << 16;

@@ -1,10 +1,9 @@
 //! The full cost table, and every cheapest path through it.
 
 use num_bigint::BigUint;
-use textgauge_core::{Error, Result};
+use textgauge_core::{Error, Result, paced};
 
 use crate::kernels::Pair;
-use crate::pace::paced;
 use crate::{Alignment, Op, Weights};
 
 /// The most cells of a [`CostTable`]: two sequences of about 4,000 symbols.

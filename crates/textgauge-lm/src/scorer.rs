@@ -4,9 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use textgauge_core::message::{option, set_to};
-use textgauge_core::{
-    Error, Keep, Measurements, Result, Warning, message, parallel, warning,
-};
+use textgauge_core::{Error, Keep, Measurements, Result, Warning, message, parallel, warning};
 
 use crate::backoff::{Candidate, Position};
 use crate::binary;

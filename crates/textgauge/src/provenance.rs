@@ -140,6 +140,7 @@ fn row_hashes(gold: &Values) -> Vec<u16> {
             let distinct: Vec<_> = column.distinct().iter().map(of_label).collect();
             column.codes().iter().map(|&code| distinct[code as usize]).collect()
         }
+        #[expect(clippy::unnecessary_cast, reason = "i64 is only one of the types")]
         Values::Labels(Labels::Numbers(numbers)) => {
             with_values!(numbers, values => values.iter().map(|&it| it as i64 as u16).collect())
         }

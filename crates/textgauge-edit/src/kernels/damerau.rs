@@ -3,8 +3,9 @@
 //! A cheapest script never needs a transposition with edits between its symbols on both sides
 //! (Lowrance and Wagner 1975), so one number per column and one per row remember all that can pay.
 
+use textgauge_core::Pace;
+
 use super::{Pair, Workspace};
-use crate::pace::Pace;
 
 const FAR: i32 = i32::MAX / 2;
 

@@ -3,7 +3,7 @@
 //! If two texts are within `k` edits, deleting at most `k` characters from the start of each makes
 //! those starts equal (Garbe's symmetric deletes). A collision of hashes only adds candidates.
 
-use crate::pace::paced;
+use textgauge_core::paced;
 
 const PREFIX: usize = 7;
 const CHAR_BITS: usize = 9;

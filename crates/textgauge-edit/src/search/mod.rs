@@ -10,9 +10,8 @@ use fearless_simd::{Level, dispatch};
 use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use textgauge_core::{AsControl, Config, Error, Preset, Result, parallel};
+use textgauge_core::{AsControl, Config, Error, Pace, Preset, Result, paced, parallel};
 
-use crate::pace::{Pace, paced};
 use crate::{Comparer, DistanceConfig, DistanceMeasure};
 use form::Form;
 use index::{Index, Prefix, REACH, Sketch};

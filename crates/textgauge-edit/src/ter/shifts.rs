@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use textgauge_core::Result;
+use textgauge_core::{Pace, Result};
 use textgauge_text::{Id, PositionMasks, UNKNOWN};
 
 use super::beam::{Beam, BeamTable, PREFERENCE};
@@ -16,7 +16,6 @@ use crate::Op;
 use crate::alignment::Rule;
 use crate::kernels::bits::{Carry, Column, Levenshtein, Moves, Word, cell_below, step_words};
 use crate::kernels::{Pair, Workspace};
-use crate::pace::Pace;
 
 const LONGEST_PHRASE: usize = 10;
 const FURTHEST_MATCH: usize = 50;

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::rows::{Detail, Notes, Rows};
 use super::{
-    NgramModel, Perplexity, ScoredText, Scorer, TextChunk, TextFile, is_transformer, load_model, score_file,
+    NgramModel, Perplexity, ScoredText, Scorer, TextChunk, TextFile, is_transformer, load_model,
+    score_file,
 };
 use crate::io::ReadOptions;
 use crate::message::switch;
@@ -154,10 +155,11 @@ impl PerplexityFiles {
             detail.describe(&text, &metrics[0].1, notes);
             notes.likelihoods.extend(notes_likelihoods.then(|| text.likelihood.clone()));
         };
-        let mut evaluation = score_file(file, &scorers, keep, control, describe, |chunk, notes| {
-            progress(chunk.bytes_read);
-            observe(chunk, &metrics, notes)
-        })?;
+        let mut evaluation =
+            score_file(file, &scorers, keep, control, describe, |chunk, notes| {
+                progress(chunk.bytes_read);
+                observe(chunk, &metrics, notes)
+            })?;
         if is_unsigned {
             evaluation.notes.push(message!(
                 "{} gives the signature, which takes reading the whole model.",

@@ -7,10 +7,10 @@
 use std::cmp::Reverse;
 
 use fearless_simd::prelude::*;
+use textgauge_core::Pace;
 use textgauge_text::Id;
 
 use crate::kernels::bits::{Carry, Column, Kernel, below};
-use crate::pace::Pace;
 
 /// The rows in a word. Narrow words waste the fewest rows at the end of a choice.
 pub(super) const WORD: usize = 16;
