@@ -93,7 +93,8 @@ pub trait TextMetric: Metric + Sized {
     }
 
     /// One score of each hypothesis against the first of `references`, then against the second,
-    /// if the metric has a faster way than pair by pair. That never depends on the texts.
+    /// if the metric has a faster way than pair by pair. Asked with no texts, it says whether its
+    /// options allow that. It may still decline some texts, as it must those that are errors.
     fn score_grid(
         &self,
         _hypotheses: &[&str],

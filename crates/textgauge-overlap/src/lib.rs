@@ -5,6 +5,7 @@ mod bleu;
 mod chrf;
 mod distinct;
 mod gleu;
+mod grid;
 mod ngrams;
 mod nist;
 mod numbering;

@@ -60,8 +60,13 @@ impl Reading {
     }
 
     #[inline]
-    fn tokenizer(self, references: &[&str]) -> Tokenizer {
+    pub(crate) fn tokenizer(self, references: &[&str]) -> Tokenizer {
         self.pinned.unwrap_or_else(|| ScriptCounts::bleu_tokenizer(references))
+    }
+
+    /// The same, but with this `tokenizer` whatever the references are.
+    pub(crate) fn pinned_to(self, tokenizer: Tokenizer) -> Self {
+        Self { pinned: Some(tokenizer), ..self }
     }
 
     pub(crate) fn compared_tokens(self, text: &str, references: &[&str]) -> Vec<ComparedToken> {

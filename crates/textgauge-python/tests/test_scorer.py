@@ -131,12 +131,27 @@ def test_the_matrix_equals_the_segment_scores(name, refs):
         np.testing.assert_array_equal(tg.pairwise(name, hyps, refs, score=score), expected)
 
 
-@pytest.mark.parametrize("options", [{}, {"word_order": 2, "lowercase": True}])
-def test_a_large_matrix_equals_the_segment_scores(options):
-    hyps, refs = [f"{n} {HYPS[n % 12]}" for n in range(270)], [*REFS, "渡轮中午"] * 41
-    matrix = tg.pairwise("chrf", hyps, refs, **options)
-    for at in 0, 12, 511, 512, 532:
-        column = tg.chrf(hyps, [refs[at]] * len(hyps), per_segment=True, **options)
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("chrf", {}),
+        ("chrf", {"word_order": 2, "lowercase": True}),
+        ("bleu", {}),
+        ("rouge", {"types": "rougeL"}),
+        ("rouge", {"types": "rouge2", "stem": True}),
+        ("wer", {}),
+        ("wer", {"preset": "sclite"}),
+        ("cer", {}),
+        ("meteor", {}),
+    ],
+)
+def test_a_large_matrix_equals_the_segment_scores(name, options):
+    hyps = ["", "渡轮 午", *(f"{n} {HYPS[n % 12]}" for n in range(268))]
+    refs = [*REFS, "渡轮中午"] * 21
+    matrix = tg.pairwise(name, hyps, refs, **options)
+    for at in 0, 12, 255, 256, 272:
+        scores = tg.score(hyps, [refs[at]] * len(hyps), name, per_segment=True, **options)
+        (column,) = scores.values()
         np.testing.assert_array_equal(matrix[:, at], column.per_segment)
 
 

@@ -116,6 +116,22 @@ def pairwise() -> None:
         )
 
 
+def pairwise_of_ours() -> None:
+    """The result is how far the diagonal lies from the segments' own scores."""
+    import textgauge as tg
+
+    importlib.import_module("numpy")
+    hyps, refs = (lines(file)[:SIDE] for file in files)
+    score = job.removeprefix("pairwise-") if tool == "textgauge" else "chrf"
+    metric = "rouge" if score.startswith("rouge") else score
+    report(
+        lambda: tg.pairwise(metric, hyps, refs, score=score, threads=1),
+        lambda found: (
+            found.diagonal() - tg.score(hyps, refs, metric, per_segment=True)[score].per_segment
+        ),
+    )
+
+
 def cleaning() -> None:
     """The best of many calls on texts without residue, as the difference is small."""
     import textgauge as tg
@@ -167,6 +183,7 @@ def growth() -> None:
     "compat-entities": compat_entities,
     "pairwise": pairwise,
     "pairwise-after-numpy": pairwise,
+    **{f"pairwise-{it}": pairwise_of_ours for it in ["bleu", "rouge2", "rougeL", "wer", "meteor"]},
     **{f"cleaning-{metric}": cleaning for metric in ["bleu", "chrf", "rouge", "wer"]},
     "import": importing,
     "growth": growth,

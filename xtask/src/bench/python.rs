@@ -30,6 +30,16 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         race(&format!("stand-in, {name}"), &format!("compat-{job}"), files, peer, target)
     };
 
+    let matrix = |name: &str, score: &str| {
+        race(
+            &format!("pairwise {name}, English"),
+            &format!("pairwise-{score}"),
+            &english,
+            "our chrF",
+            0.5,
+        )
+    };
+
     Ok(vec![
         cleaning("BLEU, German", "bleu", &german),
         cleaning("chrF, Chinese", "chrf", &wmt("en-zh", "HuaweiTSC")),
@@ -57,6 +67,11 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         ),
         race("pairwise chrF, 256 × 256, German", "pairwise-after-numpy", &german, "fastchrf", 10.0),
         race("the same, with the import of NumPy", "pairwise", &german, "fastchrf", 10.0),
+        matrix("BLEU", "bleu"),
+        matrix("ROUGE-2", "rouge2"),
+        matrix("ROUGE-L", "rougeL"),
+        matrix("WER", "wer"),
+        matrix("METEOR", "meteor"),
         race("import", "import", &[], "sacrebleu", 5.0),
         Job::new("growth over a million calls")
             .through("Python", by("growth", "textgauge", &german))

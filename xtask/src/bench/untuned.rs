@@ -53,7 +53,12 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             let by =
                 |tool| if tool == RUST_PEER { &rust } else { &python }.args([tool, metric, &file]);
             let ours = Job::in_grid([input, metric]).through("Python", by("textgauge"));
-            jobs.push(peers.iter().fold(ours, |job, peer| job.against(peer, by(peer), 1.0)));
+            let target = match metric {
+                "matrix" => 4.0,
+                "one pair" => 0.8,
+                _ => 2.0,
+            };
+            jobs.push(peers.iter().fold(ours, |job, peer| job.against(peer, by(peer), target)));
         }
     }
     Ok(jobs)

@@ -10,10 +10,12 @@ use textgauge_core::{
     Aggregate, BlankReferences, ComparedToken, Counts, Details, Metric, Result, ScoreKind, Segment,
     Signature, TextConfig, TextMetric, Warning, details, impl_stats, warning,
 };
+use textgauge_text::id_limit;
 
 pub use among::{SelfBleu, SelfBleuConfig};
 pub use config::{BleuConfig, BleuSmoothing, EffectiveOrder};
 
+use crate::grid::{Block, by_blocks};
 use crate::ngrams::{Clip, NgramMatcher, ngram_count};
 use crate::spacing;
 use crate::words::{Reading, Words};
@@ -103,6 +105,24 @@ impl Bleu {
             misread: misread.into(),
             left_out: 0,
         }
+    }
+
+    fn score_block(&self, block: &Block, score: usize) -> Option<Vec<f64>> {
+        let mut words = Words::default();
+        words.read_references(self.reading.pinned_to(block.tokenizer), &block.texts).ok()?;
+        let ids = &words.references;
+        let orders = block.match_orders(ids, id_limit(ids.joined()), self.config.max_order);
+        let lengths: Vec<_> = ids.iter().map(<[_]>::len).collect();
+        let (of_rows, of_columns) = lengths.split_at(block.rows);
+        let mut rows: Vec<_> = of_rows.iter().map(|&len| self.unmatched(len, 0, false)).collect();
+        Some(block.scores(|row, column| {
+            let stats = &mut rows[row];
+            stats.reference_length = of_columns[column] as u64;
+            for (count, order) in stats.matches.iter_mut().zip(&orders) {
+                *count = order.matches[column][row].into();
+            }
+            self.segment_value(stats, score)
+        }))
     }
 
     fn precisions(&self, stats: &BleuStats, score: usize) -> Vec<f64> {
@@ -231,6 +251,19 @@ impl TextMetric for Bleu {
         let matches = prepared.matcher.count(texts, self.config.max_order, Clip::ByAny);
         stats.matches.iter_mut().zip(matches).for_each(|(count, &found)| *count = found);
         Ok(stats)
+    }
+
+    fn score_grid(
+        &self,
+        hypotheses: &[&str],
+        references: &[&str],
+        score: usize,
+    ) -> Option<Vec<f64>> {
+        if self.config.skip_empty_references {
+            return None;
+        }
+        let tokenizer_for = |reference: &str| self.reading.tokenizer(&[reference]);
+        by_blocks(hypotheses, references, &tokenizer_for, &|block| self.score_block(block, score))
     }
 
     fn blank_references(&self) -> BlankReferences {

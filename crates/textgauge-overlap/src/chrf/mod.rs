@@ -12,6 +12,7 @@ use textgauge_text::{Id, Normalizer, ScriptCounts, Sequences, Tokenizer, append_
 
 pub use config::ChrfConfig;
 
+use crate::grid::by_blocks;
 use crate::ngrams::{Clip, NgramMatcher, Texts, ngram_count};
 use crate::words::{Words, tokens_of};
 use crate::{check_not_negative, f_score};
@@ -221,7 +222,8 @@ impl TextMetric for Chrf {
     }
 
     fn score_grid(&self, hypotheses: &[&str], references: &[&str], _: usize) -> Option<Vec<f64>> {
-        Some(self.grid(hypotheses, references))
+        let tokenizer_for = |reference: &str| self.word_tokenizer(&[reference]);
+        by_blocks(hypotheses, references, &tokenizer_for, &|block| Some(self.score_block(block)))
     }
 
     fn blank_references(&self) -> BlankReferences {

@@ -35,6 +35,17 @@ const LETTERED: [(&str, RougeType); 5] = [
     ("SU", RougeType::Su),
 ];
 
+impl RougeType {
+    /// The longest n-grams whose matches it needs.
+    pub(super) fn ngram_order(self) -> usize {
+        match self {
+            Self::N(order) => order,
+            Self::Su => 1,
+            _ => 0,
+        }
+    }
+}
+
 impl fmt::Display for RougeType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

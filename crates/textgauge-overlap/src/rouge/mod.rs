@@ -3,6 +3,7 @@
 mod combine;
 mod config;
 mod encode;
+mod grid;
 mod kind;
 mod lcs;
 mod quirks;
@@ -30,6 +31,7 @@ use quirks::sets::NgramSets;
 use skip_bigrams::{SkipBigrams, pair_count};
 use weighted::WeightedLcs;
 
+use crate::grid::by_blocks;
 use crate::ngrams::{Clip, NgramMatcher, Texts, ngram_count};
 use crate::spacing;
 
@@ -52,11 +54,6 @@ impl TextConfig for RougeConfig {
         self.check()?;
         let tokenizer = encode::tokenizer(self)?;
         let tokenizer_model = tokenizer.model_hash().map(Into::into);
-        let order = |kind: &RougeType| match kind {
-            RougeType::N(order) => *order,
-            RougeType::Su => 1,
-            _ => 0,
-        };
         let normalizer = Normalizer { nfc: self.nfc, lowercase: self.lowercase };
         let stop_words = self.stop_words.as_ref().map(|path| StopWords::load(path, normalizer));
         let (stop_words, stop_words_hash) = stop_words.transpose()?.unzip();
@@ -70,7 +67,7 @@ impl TextConfig for RougeConfig {
                 .iter()
                 .map(|kind| ScoreKind::fraction(kind.to_string().into()))
                 .collect(),
-            orders: self.types.iter().map(order).max().unwrap_or_default(),
+            orders: self.types.iter().map(|kind| kind.ngram_order()).max().unwrap_or_default(),
         })
     }
 }
@@ -136,6 +133,28 @@ struct Pair<'a> {
     common: Option<u64>,
     united: Option<u64>,
     skip_matches: Option<u64>,
+}
+
+impl<'a> Pair<'a> {
+    #[inline]
+    fn new(
+        hypothesis: Summary<'a>,
+        reference: Summary<'a>,
+        position: usize,
+        id_limit: usize,
+        ngram_matches: &'a [u64],
+    ) -> Self {
+        Self {
+            hypothesis,
+            reference,
+            position,
+            id_limit,
+            ngram_matches,
+            common: None,
+            united: None,
+            skip_matches: None,
+        }
+    }
 }
 
 impl Rouge {
@@ -299,16 +318,8 @@ impl TextMetric for Rouge {
         let count = references.ids.iter().len();
         overlaps.resize(types.len() * count, Overlap::default());
         for (position, reference) in references.iter().enumerate() {
-            let mut pair = Pair {
-                hypothesis,
-                reference,
-                position,
-                id_limit,
-                ngram_matches: &matches[position * orders..],
-                common: None,
-                united: None,
-                skip_matches: None,
-            };
+            let matches = &matches[position * orders..];
+            let mut pair = Pair::new(hypothesis, reference, position, id_limit, matches);
             for (row, &kind) in types.iter().enumerate() {
                 overlaps[row * count + position] = self.overlap(kind, &mut pair, kernels);
             }
@@ -323,6 +334,20 @@ impl TextMetric for Rouge {
             misread: prepared.misread.into(),
             wordless: prepared.wordless.into(),
             left_out: 0,
+        })
+    }
+
+    fn score_grid(
+        &self,
+        hypotheses: &[&str],
+        references: &[&str],
+        score: usize,
+    ) -> Option<Vec<f64>> {
+        if self.config.skip_empty_references || self.config.count_once {
+            return None;
+        }
+        by_blocks(hypotheses, references, &|_| self.tokenizer, &|block| {
+            self.score_block(block, score)
         })
     }
 

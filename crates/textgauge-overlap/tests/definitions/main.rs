@@ -67,6 +67,19 @@ proptest! {
     }
 
     #[test]
+    fn the_grids_of_bleu_and_rouge_equal_pair_by_pair(
+        hypotheses in prop::collection::vec("(a|b|Cats|中|文|\\.|\n| ){0,20}|(a b ){30,40}", 0..5),
+        references in prop::collection::vec("(a|b|cat|中|の|\\.|\n| ){0,20}|(b a ){30,40}", 0..5),
+        [lowercase, whitespace, stem, by_sentence] in any::<[bool; 4]>(),
+    ) {
+        let bleu = BleuConfig { lowercase, whitespace, each_order: true, ..Default::default() };
+        check_grid(&bleu, &hypotheses, &references);
+        let types = ["1", "3", "L", "Lsum", "W", "S", "SU"].map(|name| name.parse().unwrap()).into();
+        let rouge = RougeConfig { types, lowercase, stem, by_sentence, ..Default::default() };
+        check_grid(&rouge, &hypotheses, &references);
+    }
+
+    #[test]
     fn rouge_finds_subsequences_and_pairs(
         hypothesis in texts(1..4),
         reference in texts(1..4),

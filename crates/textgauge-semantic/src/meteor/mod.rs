@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use textgauge_core::{
-    Aggregate, BlankReferences, Config, Details, Error, Metric, Result, ScoreKind, Segment,
+    Aggregate, BlankReferences, Config, Details, Error, Metric, Pace, Result, ScoreKind, Segment,
     Signature, TextConfig, TextMetric, Warning, details,
 };
 use textgauge_text::{Id, Sequences, Tokens};
@@ -186,18 +186,7 @@ impl Meteor {
         lexicon.intern(self, self.tokens(hypothesis, split)?, &mut prepared.hypothesis);
         let (mut best, mut best_rank, mut is_approximate) = (Default::default(), None, false);
         for (position, reference) in prepared.references.iter().enumerate() {
-            let texts = [&prepared.hypothesis, reference];
-            let mut stats = MeteorStats {
-                hypothesis_length: texts[0].len() as u64,
-                reference_length: texts[1].len() as u64,
-                ..MeteorStats::default()
-            };
-            aligner.start(texts);
-            for &stage in &self.config.stages {
-                *stats.of_stage(stage) = aligner.run(self, stage, texts, lexicon)? as u64;
-            }
-            stats.reference_matches = stats.matches();
-            stats.chunks = aligner.chunks() as u64;
+            let stats = self.count([&prepared.hypothesis, reference], aligner, lexicon)?;
             is_approximate |= aligner.is_approximate;
             // Ties are broken by the counts, so that the order of the references changes no sum.
             let counts = (Reverse(stats.reference_length), stats.matches(), Reverse(stats.chunks));
@@ -208,6 +197,28 @@ impl Meteor {
         }
         let (position, stats): (usize, MeteorStats) = best;
         Ok((position, MeteorStats { approximate: is_approximate.into(), ..stats }))
+    }
+
+    /// The counts of a hypothesis against one reference.
+    #[inline]
+    fn count(
+        &self,
+        texts: [&[Id]; 2],
+        aligner: &mut Aligner,
+        lexicon: &mut Lexicon,
+    ) -> Result<MeteorStats> {
+        let mut stats = MeteorStats {
+            hypothesis_length: texts[0].len() as u64,
+            reference_length: texts[1].len() as u64,
+            ..MeteorStats::default()
+        };
+        aligner.start(texts);
+        for &stage in &self.config.stages {
+            *stats.of_stage(stage) = aligner.run(self, stage, texts, lexicon)? as u64;
+        }
+        stats.reference_matches = stats.matches();
+        stats.chunks = aligner.chunks() as u64;
+        Ok(stats)
     }
 
     /// Meteor 1.5 with its data, if that is the variant.
@@ -301,6 +312,27 @@ impl TextMetric for Meteor {
             None => self.best_reference(hypothesis, prepared)?.1,
         };
         Ok(MeteorStats { doubts: prepared.doubts, ..stats })
+    }
+
+    /// Each text is read once, but each pair still takes its own alignment.
+    fn score_grid(&self, hypotheses: &[&str], references: &[&str], _: usize) -> Option<Vec<f64>> {
+        if self.universal().is_some() {
+            return None;
+        }
+        let mut prepared = PreparedMeteor::default();
+        self.prepare(Segment::of_references(&[hypotheses, references].concat()), &mut prepared)
+            .ok()?;
+        let PreparedMeteor { references: texts, aligner, lexicon, .. } = &mut prepared;
+        let mut scores = Vec::with_capacity(hypotheses.len() * references.len());
+        let mut pace = Pace::default();
+        for reference in texts.iter().skip(hypotheses.len()) {
+            for hypothesis in texts.iter().take(hypotheses.len()) {
+                pace.advance(hypothesis.len() * reference.len());
+                let stats = self.count([hypothesis, reference], aligner, lexicon).ok()?;
+                scores.push(self.segment_value(&stats, 0));
+            }
+        }
+        Some(scores)
     }
 
     fn blank_references(&self) -> BlankReferences {

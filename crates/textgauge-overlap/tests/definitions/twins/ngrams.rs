@@ -72,19 +72,21 @@ pub(crate) fn check_matches(hypotheses: &[String], references: &[String], orders
     }
 }
 
-/// chrF's grid holds the scores of single pairs. These texts may be any.
-pub(crate) fn check_grid(config: &ChrfConfig, hypotheses: &[String], references: &[String]) {
-    let chrf = config.build().unwrap();
+/// A metric's grid holds the scores of single pairs. These texts may be any.
+pub(crate) fn check_grid(config: &impl TextConfig, hypotheses: &[String], references: &[String]) {
+    let metric = config.build().unwrap();
     let [hypotheses, references] =
         [hypotheses, references].map(|texts| texts.iter().map(|text| &**text).collect::<Vec<_>>());
-    let (mut prepared, mut expected) = (Default::default(), Vec::new());
+    let (mut prepared, mut all_stats) = (Default::default(), Vec::new());
     for reference in &references {
-        chrf.prepare(Segment::of_references(&[reference]), &mut prepared).unwrap();
-        for hypothesis in &hypotheses {
-            expected.push(chrf.segment_value(&chrf.measure(hypothesis, &mut prepared).unwrap(), 0));
-        }
+        metric.prepare(Segment::of_references(&[reference]), &mut prepared).unwrap();
+        all_stats
+            .extend(hypotheses.iter().map(|text| metric.measure(text, &mut prepared).unwrap()));
     }
-    assert_eq!(chrf.score_grid(&hypotheses, &references, 0), Some(expected));
+    for score in 0..metric.kinds().len() {
+        let expected = all_stats.iter().map(|stats| metric.segment_value(stats, score));
+        assert_eq!(metric.score_grid(&hypotheses, &references, score), Some(expected.collect()));
+    }
 }
 
 /// Self-BLEU is BLEU against the other texts, of which there must be one.
