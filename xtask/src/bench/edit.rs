@@ -34,7 +34,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             "Python",
             "matrix",
             &words,
-            &[("rapidfuzz cdist", 2.0)],
+            &[("rapidfuzz cdist", 4.0)],
         ),
         contest(
             "Levenshtein, 58,927 word pairs",
@@ -70,7 +70,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             "Python",
             "wer",
             &speech,
-            &[("werpy", 3.0), ("jiwer", 20.0)],
+            &[("werpy", 8.0), ("jiwer", 20.0)],
         ),
         contest("TER, German", "Rust", "ter", &news, &[("sacrebleu-rs", 3.0)]),
         contest("TER, German", "Python", "ter", &news, &[("sacrebleu", 140.0)]),

@@ -35,7 +35,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             let files = files(set, &[system, "refA", "refB"][..parts]);
             jobs.push(
                 ours(format!("BLEU, {language}, {references}"), metric, &files)
-                    .against("sacrebleu", by(&python, "sacrebleu", metric, &files), 100.0)
+                    .against("sacrebleu", by(&python, "sacrebleu", metric, &files), 200.0)
                     .against("bleuscore", by(&python, "bleuscore", metric, &files), 20.0),
             );
         }
@@ -46,26 +46,24 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             .through("Python", by(&python, "textgauge", "bleu-ja", &japanese))
             .against("sacrebleu", by(&python, "sacrebleu", "bleu-ja", &japanese), 10.0),
     );
-    for (name, metric) in [("chrF", "chrf"), ("chrF++", "chrf++")] {
+    for (name, metric, target) in [("chrF", "chrf", 150.0), ("chrF++", "chrf++", 50.0)] {
         for (language, set, system) in TRANSLATIONS {
             let files = files(set, &[system, "refA"]);
             jobs.push(
                 ours(format!("{name}, {language}"), metric, &files)
-                    .against("sacrebleu", by(&python, "sacrebleu", metric, &files), 50.0)
+                    .against("sacrebleu", by(&python, "sacrebleu", metric, &files), target)
                     .against("sacrebleu-rs", by(&rust, "sacrebleu-rs", metric, &files), 15.0),
             );
         }
     }
-    for (name, metric, target) in
-        [("ROUGE-1/2/L", "rouge", 3.0), ("ROUGE-1/2/L/Lsum, stemmed", "rouge-stem", 4.0)]
-    {
+    for (name, metric) in [("ROUGE-1/2/L", "rouge"), ("ROUGE-1/2/L/Lsum, stemmed", "rouge-stem")] {
         for (set, file) in [("CNN/DM", "cnndm-simcls-3000"), ("XSum", "xsum-simcls")] {
             let files = [shop.corpus(&format!("summarization/{file}.jsonl"))];
             let peer = by(&python, "rouge-score-rs", metric, &files);
             jobs.push(ours(format!("{name}, {set}"), metric, &files).against(
                 "rouge-score-rs",
                 peer,
-                target,
+                7.0,
             ));
         }
     }
