@@ -103,7 +103,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         jobs.push(
             job("Score many sentences, two threads")
                 .through("Python", python.args(["textgauge", &arpa, &test]))
-                .against("a loop over kenlm's score", python.args(["kenlm", &arpa, &test]), 2.0),
+                .against("a loop over kenlm's score", python.args(["kenlm", &arpa, &test]), 3.0),
         );
         if name == LARGE {
             jobs.extend(binary::jobs(shop, &kenlm, &arpa, &test, &one_line)?);
