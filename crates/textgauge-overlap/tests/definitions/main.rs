@@ -7,7 +7,8 @@ mod twins;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use textgauge_overlap::{
-    Batch, ChrfConfig, Metric, Nist, NistConfig, NistTable, Rouge, RougeConfig, TextConfig,
+    Batch, BleuConfig, ChrfConfig, Metric, Nist, NistConfig, NistTable, Rouge, RougeConfig,
+    TextConfig,
 };
 use twins::ngrams::*;
 use twins::rewrites::*;
