@@ -93,7 +93,8 @@ impl Kind {
     fn files(self, rows: &[Vec<u8>], saved: Saved, references: Option<usize>) -> Files {
         let files = file(self.name(), saved.of([self.header().into(), rows.concat()].concat()));
         let Some(count) = references else { return files };
-        files.and("ref.txt", String::from_iter((0..count).map(|line| format!("line {line}\n"))))
+        // A file that is read whole at once is never cut, so the lines are long.
+        files.and("ref.txt", String::from_iter((0..count).map(|line| format!("{line:-<150}\n"))))
     }
 }
 

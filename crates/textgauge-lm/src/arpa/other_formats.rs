@@ -35,5 +35,5 @@ pub(super) fn refusal_of_packing(start: &[u8]) -> Option<String> {
         [b'B', b'Z', b'h', b'1'..=b'9', ..] => "bzip2",
         _ => return None,
     };
-    Some(format!("a model can be read from gzip, but not from {tool}; unpack it with {tool} -d"))
+    Some(format!("a model can be read from gzip, but not from {tool}; unpack it first"))
 }

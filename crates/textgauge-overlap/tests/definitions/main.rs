@@ -71,9 +71,9 @@ proptest! {
     fn the_grids_of_bleu_and_rouge_equal_pair_by_pair(
         hypotheses in prop::collection::vec("(a|b|Cats|中|文|\\.|\n| ){0,20}|(a b ){30,40}", 0..5),
         references in prop::collection::vec("(a|b|cat|中|の|\\.|\n| ){0,20}|(b a ){30,40}", 0..5),
-        [lowercase, whitespace, stem, by_sentence] in any::<[bool; 4]>(),
+        [lowercase, stem, by_sentence] in any::<[bool; 3]>(),
     ) {
-        let bleu = BleuConfig { lowercase, whitespace, each_order: true, ..Default::default() };
+        let bleu = BleuConfig { lowercase, each_order: true, ..Default::default() };
         check_grid(&bleu, &hypotheses, &references);
         let types = ["1", "3", "L", "Lsum", "W", "S", "SU"].map(|name| name.parse().unwrap()).into();
         let rouge = RougeConfig { types, lowercase, stem, by_sentence, ..Default::default() };

@@ -12,10 +12,11 @@ BleuOptions = TypedDict("BleuOptions", {
     "nfc": bool,
     "max_order": int,
     "weights": float | Sequence[float] | None,
-    "smooth": Literal["none", "tiny", "floor", "add-k", "exp", "exp-length", "epsilon"],
+    "smooth": Literal["none", "tiny", "floor", "add-k", "add-one", "exp", "exp-length", "epsilon"],
     "smooth_value": float | None,
     "effective_order": Literal["always", "segments", "never"],
     "brevity_penalty": bool,
+    "shortest_reference": bool,
     "each_order": bool,
     "blank_references": Literal["missing", "empty"],
     "aggregate": Literal["pooled", "mean"],
@@ -43,10 +44,11 @@ def bleu(
     nfc: bool = True,
     max_order: int = 4,
     weights: float | Sequence[float] | None = None,
-    smooth: Literal["none", "tiny", "floor", "add-k", "exp", "exp-length", "epsilon"] = "exp",
+    smooth: Literal["none", "tiny", "floor", "add-k", "add-one", "exp", "exp-length", "epsilon"] = "exp",
     smooth_value: float | None = None,
     effective_order: Literal["always", "segments", "never"] = "always",
     brevity_penalty: bool = True,
+    shortest_reference: bool = False,
     each_order: bool = False,
     blank_references: Literal["missing", "empty"] = "missing",
     aggregate: Literal["pooled", "mean"] = "pooled",
@@ -116,6 +118,8 @@ def bleu(
             "floor": smooth_value matches. Also called method1.
             "add-k": smooth_value is added to the matches and the total of every order from 2.
                 Also called method2.
+            "add-one": 1 is added to the matches and the total of every order, so the score is
+                above 0.
             "exp": Half a match for the first such order, a quarter for the next, and so on.
                 Also called method3.
             "exp-length": As exp, times a fifth of the logarithm of the hypotheses' length. Also
@@ -130,6 +134,8 @@ def bleu(
             "segments": In segment scores only.
             "never": Nowhere.
         brevity_penalty: Penalise output that is shorter than the references. Default: True.
+        shortest_reference: Penalise by each segment's shortest reference, and not by the one
+            closest in length. Default: False.
         each_order: Give bleu1, bleu2 and so on, each up to that order, in place of one score.
             Default: False.
         blank_references: What a blank reference means. Default: "missing".

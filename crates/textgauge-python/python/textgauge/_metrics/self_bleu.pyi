@@ -10,7 +10,7 @@ SelfBleuOptions = TypedDict("SelfBleuOptions", {
     "lowercase": bool,
     "nfc": bool,
     "max_order": int,
-    "smooth": Literal["none", "tiny", "floor", "add-k", "exp", "exp-length", "epsilon"],
+    "smooth": Literal["none", "tiny", "floor", "add-k", "add-one", "exp", "exp-length", "epsilon"],
     "smooth_value": float | None,
     "pad_totals": bool,
     "blank_references": Literal["missing", "empty"],
@@ -33,7 +33,7 @@ def self_bleu(
     lowercase: bool = False,
     nfc: bool = True,
     max_order: int = 4,
-    smooth: Literal["none", "tiny", "floor", "add-k", "exp", "exp-length", "epsilon"] = "exp",
+    smooth: Literal["none", "tiny", "floor", "add-k", "add-one", "exp", "exp-length", "epsilon"] = "exp",
     smooth_value: float | None = None,
     pad_totals: bool = False,
     blank_references: Literal["missing", "empty"] = "missing",
@@ -93,6 +93,8 @@ def self_bleu(
             "floor": smooth_value matches. Also called method1.
             "add-k": smooth_value is added to the matches and the total of every order from 2.
                 Also called method2.
+            "add-one": 1 is added to the matches and the total of every order, so the score is
+                above 0.
             "exp": Half a match for the first such order, a quarter for the next, and so on.
                 Also called method3.
             "exp-length": As exp, times a fifth of the logarithm of the hypotheses' length. Also
