@@ -181,11 +181,15 @@ impl Fixed {
 impl From<f64> for Fixed {
     #[inline]
     fn from(value: f64) -> Self {
-        Self(if value.abs() <= Self::LARGEST {
-            (value * Self::SCALE) as i128
-        } else {
-            Self::UNDEFINED
-        })
+        if value.is_nan() || value.abs() > Self::LARGEST {
+            return Self(Self::UNDEFINED);
+        }
+        // This is `(value * SCALE) as i128`, for which the compiler calls a slow routine.
+        let bits = value.abs().to_bits();
+        let digits = i128::from(bits & ((1 << 52) - 1) | 1 << 52);
+        let halvings = (Self::LARGEST.to_bits() >> 52) - (bits >> 52);
+        let size = digits << 74 >> halvings.min(127);
+        Self(if value < 0.0 { -size } else { size })
     }
 }
 
@@ -254,5 +258,15 @@ mod tests {
         let mut total = Counts::<u64, 2>::default();
         total.add(&[1, 2, 3].into_iter().collect(), 2);
         assert_eq!(*total, [2, 4, 6]);
+    }
+
+    #[test]
+    fn a_conversion_cuts_off_as_a_cast_does() {
+        for power in -1080..46 {
+            for digits in [1.0, -1.0, 1.0 + f64::EPSILON, std::f64::consts::SQRT_2, -1.999, 2.0] {
+                let value = digits * 2f64.powi(power);
+                assert_eq!(Fixed::from(value).0, (value * Fixed::SCALE) as i128, "{value}");
+            }
+        }
     }
 }

@@ -94,7 +94,7 @@ def test_combine_names_the_keys_that_clash():
     ("call", "error", "words"),
     [
         (lambda: evaluate.load("code_eval"), FileNotFoundError, "fetches no code"),
-        (lambda: evaluate.load("wer", num_process=2), TypeError, "num_process"),
+        (lambda: evaluate.load("wer", num_process=2), NotImplementedError, "num_process"),
         (lambda: evaluate.load("wer").compute(), ValueError, "nothing to score"),
         (lambda: evaluate.load("wer").compute(predictions="a", references="a"), ValueError, "list"),
         (lambda: evaluate.combine(["wer"]).compute(["a"], ["a"], stem=True), TypeError, "stem"),

@@ -54,6 +54,15 @@ impl<S: Simd> Block<'_, S> {
         self.equal(first) & self.between(low, high) >> 1
     }
 
+    /// The first bytes of U+1F300 to U+1FAFF, which are emoji and other symbols.
+    #[inline(always)]
+    pub(crate) fn pictographs(&self) -> u64 {
+        match self.equal(0xF0) {
+            0 => 0,
+            firsts => firsts & self.pair(0x9F, 0x8C, 0xAB) >> 1,
+        }
+    }
+
     /// The first bytes of characters beyond ASCII, but for [`common_han`](Self::common_han) and
     /// most letters of Latin, Cyrillic, Arabic, Devanagari and Hangul.
     #[inline(always)]
@@ -168,18 +177,14 @@ pub(crate) fn has_any<V: Sieve>(text: &str, wanted: CharClass) -> bool {
 /// time on the mispredicted ends of its vector and scalar parts.
 #[inline(always)]
 pub fn any_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
-    let (bytes, mut found) = (text.as_bytes(), [0; 16]);
-    let Some(last) = bytes.last_chunk::<32>() else {
-        return bytes.iter().fold(false, |any, &byte| any | test(byte));
-    };
-    let mut look = |chunk: &[u8; 32]| {
-        for lane in 0..16 {
-            found[lane] |= u8::from(test(chunk[lane]) | test(chunk[lane + 16]));
-        }
-    };
-    bytes.as_chunks().0.iter().for_each(&mut look);
-    look(last);
-    found != [0; 16]
+    #[inline(always)]
+    fn any(bytes: &[u8], test: &impl Fn(u8) -> bool) -> bool {
+        bytes.iter().fold(false, |any, &byte| any | test(byte))
+    }
+
+    let bytes = text.as_bytes();
+    let Some(last) = bytes.last_chunk::<32>() else { return any(bytes, &test) };
+    any(last, &test) || bytes.as_chunks::<32>().0.iter().any(|chunk| any(chunk, &test))
 }
 
 /// The characters up to U+FFFF, and some beyond, that the sieve `V` passes over.
@@ -198,6 +203,23 @@ mod tests {
     impl Sieve for Uncommon {
         fn keep<S: Simd>(block: &Block<S>) -> u64 {
             block.uncommon() | block.common_han() | block.between(1, 0x7F)
+        }
+    }
+
+    struct BesidePictographs;
+
+    impl Sieve for BesidePictographs {
+        fn keep<S: Simd>(block: &Block<S>) -> u64 {
+            (block.between(1, 0x7F) | block.beyond_ascii()) & !block.pictographs()
+        }
+    }
+
+    #[test]
+    fn pictographs_are_at_most_symbols() {
+        let pictographs = '\u{1F300}'..='\u{1FAFF}';
+        assert!(passed_over::<BesidePictographs>().skip(1).all(|c| pictographs.contains(&c)));
+        for c in pictographs {
+            assert!(CharClass::SYMBOL.contains(CharClass::of(c)), "{c}");
         }
     }
 

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use fearless_simd::Simd;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use crate::blocks::{Block, Sieve, has_any, sift};
+use crate::blocks::{Block, Sieve, sift};
+use crate::tokens::PADDING;
 use crate::{CharClass, any_byte};
 
 /// Thai and Lao vowels as they are often typed, and as the one character that looks the same:
@@ -76,12 +77,21 @@ pub fn plain_nfc(text: &str) -> Cow<'_, str> {
 #[inline]
 fn composed(text: &str, lookalikes: &[(&str, &str)]) -> Option<String> {
     const LEAD_OF_U0300: u8 = 0xCC;
-    if !any_byte(text, |byte| byte >= LEAD_OF_U0300) || !has_any::<Composing>(text, MAY_CHANGE) {
+    if !any_byte(text, |byte| byte >= LEAD_OF_U0300) {
         return None;
     }
-    let doubts = quick_check(text);
-    let mut composed = doubts.intersects(TOUCHED_BY_NFC).then(|| compose(text));
-    if doubts.contains(CharClass::LOOKALIKE) {
+    let mut composer = Composer { text, composed: String::new(), copied: 0, checked: 0 };
+    let mut has_lookalike = false;
+    let _ = sift::<Composing>(text, |at, c| {
+        let class = CharClass::of(c);
+        has_lookalike |= class.contains(CharClass::LOOKALIKE);
+        if class.intersects(TOUCHED_BY_NFC) {
+            composer.compose_around(at);
+        }
+        ControlFlow::Continue(())
+    });
+    let mut composed = composer.finish();
+    if has_lookalike {
         for (typed, meant) in lookalikes {
             let text = composed.as_deref().unwrap_or(text);
             if text.contains(typed) {
@@ -92,21 +102,45 @@ fn composed(text: &str, lookalikes: &[(&str, &str)]) -> Option<String> {
     composed
 }
 
-/// The properties for which `text` may change. This is the quick check of Unicode annex 15, but
-/// taking any two combining marks as out of order.
-fn quick_check(text: &str) -> CharClass {
-    let always = CharClass::NFC_UNSURE | CharClass::LOOKALIKE;
-    let mut doubts = CharClass::empty();
-    let mut previous = CharClass::empty();
-    for class in text.chars().map(CharClass::of) {
-        doubts |= class & (always | (previous & CharClass::COMBINING));
-        previous = class;
-    }
-    doubts
+const TOUCHED_BY_NFC: CharClass = CharClass::NFC_UNSURE.union(CharClass::COMBINING);
+
+/// Composes only around the characters that need it, as Indic text has a few in every sentence.
+struct Composer<'a> {
+    text: &'a str,
+    /// What the text's first bytes have become, so many as are `copied`.
+    composed: String,
+    copied: usize,
+    /// The end of the last run of characters that was looked at.
+    checked: usize,
 }
 
-const TOUCHED_BY_NFC: CharClass = CharClass::NFC_UNSURE.union(CharClass::COMBINING);
-const MAY_CHANGE: CharClass = TOUCHED_BY_NFC.union(CharClass::LOOKALIKE);
+impl Composer<'_> {
+    /// Takes the run of characters that NFC may touch, to which the one `at` belongs. Nothing
+    /// composes or reorders across the start of any other character.
+    #[inline(never)]
+    fn compose_around(&mut self, at: usize) {
+        if at < self.checked {
+            return;
+        }
+        let text = self.text;
+        let is_touched = |c| CharClass::of(c).intersects(TOUCHED_BY_NFC);
+        let before = text[..at].trim_end_matches(is_touched).len();
+        self.checked = text.len() - text[at..].trim_start_matches(is_touched).len();
+        if is_nfc_quick(text[before..self.checked].chars()) == IsNormalized::Yes {
+            return;
+        }
+        let start = text.floor_char_boundary(before.saturating_sub(1));
+        self.composed.reserve(text.len() - self.copied);
+        self.composed.push_str(&text[self.copied..start]);
+        self.composed.extend(text[start..self.checked].nfc());
+        self.copied = self.checked;
+    }
+
+    #[inline]
+    fn finish(self) -> Option<String> {
+        (self.copied > 0).then(|| self.composed + &self.text[self.copied..])
+    }
+}
 
 /// Keeps what NFC may touch. It passes over Devanagari's virama, which is in most Hindi sentences
 /// and moves only beside another mark.
@@ -118,6 +152,10 @@ impl Sieve for Composing {
         let cyrillic_and_cjk =
             block.between(0xD0, 0xD1) | block.between(0xE4, 0xE9) | block.between(0xEB, 0xEC);
         let arabic = block.pair(0xD8, 0xA0, 0xBF) | block.pair(0xD9, 0x80, 0x8A);
+        let others = block.between(0xCC, 0xFF) & !(cyrillic_and_cjk | arabic);
+        if others == 0 {
+            return 0;
+        }
         let devanagari = block.pair(0xA4, 0x80, 0xBB)
             | block.pair(0xA4, 0xBD, 0xBF)
             | block.pair(0xA5, 0x80, 0x90);
@@ -126,7 +164,9 @@ impl Sieve for Composing {
             | block.pair(0x82, 0x80, 0x98)
             | block.pair(0x82, 0x9B, 0xBF);
         let longer = block.equal(0xE0) & devanagari >> 1 | block.equal(0xE3) & kana >> 1;
-        block.between(0xCC, 0xFF) & !(cyrillic_and_cjk | arabic | longer)
+        let quotes_and_dashes = block.equal(0xE2) & block.pair(0x80, 0x82, 0xBF) >> 1;
+        let wide_forms = block.pair(0xEF, 0xBC, 0xBF);
+        others & !(longer | quotes_and_dashes | wide_forms | block.pictographs())
     }
 }
 
@@ -138,32 +178,12 @@ impl Sieve for Capitals {
     fn keep<S: Simd>(block: &Block<S>) -> u64 {
         let caseless =
             block.between(0xD6, 0xE0) | block.between(0xE3, 0xE9) | block.between(0xEB, 0xEE);
+        let symbols = block.pair(0xE2, 0x80, 0x83) | block.pair(0xE2, 0x94, 0xAF);
         let small = block.pair(0xC3, 0x9F, 0xBF)
             | block.pair(0xD0, 0xB0, 0xBF)
             | block.pair(0xD1, 0x80, 0x9F);
-        block.beyond_ascii() & !(caseless | small)
+        block.beyond_ascii() & !(caseless | symbols | small | block.pictographs())
     }
-}
-
-/// Composes only around the characters that need it, as Indic text has a few in every sentence.
-#[cold]
-fn compose(text: &str) -> String {
-    let mut composed = String::with_capacity(text.len());
-    // Nothing composes or reorders across the start of a character with neither property.
-    let (mut copied, mut boundary, mut unsure) = (0, 0, false);
-    for (at, c) in text.char_indices().chain([(text.len(), ' ')]) {
-        if CharClass::of(c).intersects(TOUCHED_BY_NFC) {
-            unsure = true;
-            continue;
-        }
-        if std::mem::take(&mut unsure) {
-            composed.push_str(&text[copied..boundary]);
-            composed.extend(text[boundary..at].nfc());
-            copied = at;
-        }
-        boundary = at;
-    }
-    composed + &text[copied..]
 }
 
 /// Writes the lower case of `text`, and says whether that may hold a [`DOT_ABOVE`].
@@ -179,7 +199,11 @@ fn lowercase(text: &str, lower: &mut String) -> bool {
         has_dot |= c == 'İ' || c == DOT_ABOVE;
         if CharClass::of(c).contains(CharClass::UPPER) {
             lower.push_str(&text[copied..at]);
-            lower.extend(c.to_lowercase());
+            match c {
+                // The commonest capitals need no search of the standard library's table.
+                'À'..='Þ' | 'А'..='Я' => lower.extend(char::from_u32(c as u32 + 0x20)),
+                _ => lower.extend(c.to_lowercase()),
+            }
             copied = at + c.len_utf8();
         }
         ControlFlow::Continue(())
@@ -189,8 +213,17 @@ fn lowercase(text: &str, lower: &mut String) -> bool {
         return true;
     }
     lower.push_str(&text[copied..]);
-    lower.make_ascii_lowercase();
+    lowercase_ascii(lower);
     has_dot
+}
+
+/// Pads the text to whole vectors for a moment, which spares the loop its unpredictable end.
+#[inline]
+fn lowercase_ascii(text: &mut String) {
+    let len = text.len();
+    text.push_str(PADDING);
+    text[..len.next_multiple_of(PADDING.len())].make_ascii_lowercase();
+    text.truncate(len);
 }
 
 fn drop_second_dots(lower: &mut String) {
@@ -206,10 +239,18 @@ mod tests {
     #[test]
     fn the_sieves_pass_over_nothing_that_may_change() {
         for c in passed_over::<Composing>().filter(|&c| c != '\u{94D}') {
-            assert!(!CharClass::of(c).intersects(MAY_CHANGE), "{c}");
+            assert!(!CharClass::of(c).intersects(TOUCHED_BY_NFC | CharClass::LOOKALIKE), "{c}");
         }
         for c in passed_over::<Capitals>().filter(|c| !c.is_ascii()) {
             assert!(!CharClass::of(c).contains(CharClass::UPPER), "{c}");
+        }
+    }
+
+    #[test]
+    fn each_capital_is_lowered_as_the_standard_library_does_it() {
+        let lower = Normalizer { nfc: false, lowercase: true };
+        for text in ('\0'..='\u{2FFF}').map(String::from) {
+            assert_eq!(lower.apply(&text, &mut String::new()), text.to_lowercase());
         }
     }
 

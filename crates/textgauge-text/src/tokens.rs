@@ -11,7 +11,7 @@ pub struct Tokens {
     pub(crate) ends: Vec<u32>,
 }
 
-const PADDING: &str = match str::from_utf8(&[b' '; 64]) {
+pub(crate) const PADDING: &str = match str::from_utf8(&[b' '; 64]) {
     Ok(spaces) => spaces,
     Err(_) => unreachable!(),
 };

@@ -132,7 +132,10 @@ def in_ascii(text: str) -> str:
     def code(word: str) -> str:
         return word if word.isascii() else codes.setdefault(word, f"q{len(codes)}q")
 
-    return text if text.isascii() else " ".join(map(code, WORD.findall(text.lower())))
+    if text.isascii():
+        return text
+    # A text without words is compared by its symbols.
+    return " ".join(map(code, WORD.findall(text.lower()) or text.split()))
 
 
 def row(hyp: str, refs: list[str]) -> str:

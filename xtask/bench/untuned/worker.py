@@ -45,7 +45,8 @@ def textgauge() -> Call:
         "BLEU": scored(tg.bleu, hyps, refs, tokenize=tokenize),
         "chrF": scored(tg.chrf, hyps, refs),
         "ROUGE": rouge,
-        "TER": scored(tg.ter, hyps, refs),
+        # Without the peer's beam, the greedy search at times ends elsewhere.
+        "TER": scored(tg.ter, hyps, refs, diagonal_beam=True),
         "WER": scored(tg.wer, hyps, firsts),
         "CER": scored(tg.cer, hyps, firsts, preset="jiwer"),
         "METEOR": scored(tg.meteor, spaced_hyps, spaced_refs, preset="nltk"),

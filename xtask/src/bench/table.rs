@@ -23,7 +23,8 @@ fn speed(outcomes: &[Outcome]) -> Option<String> {
     for Outcome { job, ours, peers, .. } in outcomes {
         let times =
             peers.iter().map(|(peer, run)| format!("{}, {}", peer.name, duration(run.seconds)));
-        let targets = peers.iter().map(|(peer, _)| format!("{}×", peer.target));
+        let targets =
+            peers.iter().map(|(peer, _)| format!("{}×", (peer.target * 1e3).round() / 1e3));
         let mut row = vec![job.to_string(), lines(times), lines(targets)];
         let against_peers = |run: &Run| {
             lines(

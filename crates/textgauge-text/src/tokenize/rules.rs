@@ -45,7 +45,7 @@ impl Rules for Mixed {
 
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.uncommon()
+        block.uncommon() & !block.pictographs()
     }
 
     #[inline(always)]
@@ -194,12 +194,12 @@ impl Rules for UnicodeWords {
     #[inline(always)]
     fn mark<S: Simd>(block: &Block<S>) -> Marks {
         let gap = block.between(0, 0x7F) & !block.ascii_alphanumeric();
-        Marks { gap, alone: block.common_han() }
+        Marks { gap: gap | block.pictographs(), alone: block.common_han() }
     }
 
     #[inline(always)]
     fn undecided<S: Simd>(block: &Block<S>) -> u64 {
-        block.uncommon()
+        Mixed::undecided(block)
     }
 
     #[inline(always)]
