@@ -1,5 +1,6 @@
 //! Numbers n-grams order by order, in time linear in the text.
 
+use textgauge_core::Pace;
 use textgauge_text::{Id, Interner, Sequences};
 
 /// Gives equal n-grams, and only them, equal numbers: each is numbered from the pair of its
@@ -26,6 +27,7 @@ impl NgramNumbers {
         mut visit: impl FnMut(usize, &Sequences, usize),
     ) {
         let Self { numbers, grams, prefixes } = self;
+        let mut pace = Pace::default();
         for order in 0..orders {
             std::mem::swap(grams, prefixes);
             grams.clear();
@@ -41,6 +43,7 @@ impl NgramNumbers {
             }
             numbers.clear();
             for (index, (prefixes, ids)) in prefixes.iter().zip(texts.clone()).enumerate() {
+                pace.advance(ids.len());
                 let pairs = prefixes.iter().zip(ids.get(order..).unwrap_or_default());
                 let pairs = pairs.map(|(&prefix, &last)| pair_key(prefix, last));
                 grams.push(|grams| {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use textgauge_core::{ComparedToken, Error, Result};
+use textgauge_core::{ComparedToken, Error, Pace, Result};
 use textgauge_text::{
     Id, Normalizer, ScriptCounts, Sequences, Tokenizer, Tokens, Vocabulary, append_characters,
 };
@@ -93,13 +93,14 @@ pub(crate) struct Words {
     hypothesis: Vec<Id>,
     /// Whether a pinned tokenizer cannot read the references that were added last.
     pub(crate) misread: bool,
+    pace: Pace,
 }
 
 impl Default for Words {
     fn default() -> Self {
-        let (buffer, tokens, vocabulary, references, hypothesis) = Default::default();
+        let (buffer, tokens, vocabulary, references, hypothesis, pace) = Default::default();
         let (tokenizer, misread) = (Tokenizer::Whitespace, false);
-        Self { tokenizer, buffer, tokens, vocabulary, references, hypothesis, misread }
+        Self { tokenizer, buffer, tokens, vocabulary, references, hypothesis, misread, pace }
     }
 }
 
@@ -137,6 +138,7 @@ impl Words {
         references: &[&str],
         observe: impl FnMut(&Tokens, &[Id]),
     ) -> Result<()> {
+        self.pace.advance(references.iter().map(|text| text.len()).sum());
         self.read_more(reading, references, observe)?;
         let tokens = self.references.joined().len();
         Error::check_limit("the number of tokens in the corpus", tokens, MAX_CORPUS_TOKENS)

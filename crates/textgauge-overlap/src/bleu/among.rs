@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use textgauge_core::{
-    Aggregate, BlankReferences, Config, Direction, Error, Inputs, Metric, Preset, Result,
+    Aggregate, BlankReferences, Config, Direction, Error, Inputs, Metric, Pace, Preset, Result,
     ScoreKind, Segment, Signature, TextConfig, TextMetric, Warning,
 };
 use textgauge_text::{Id, Sequences};
@@ -219,7 +219,9 @@ fn for_each_count(
     uses: &mut [Uses],
     mut visit: impl FnMut(usize, u32, &mut Uses),
 ) {
+    let mut pace = Pace::default();
     for (text, grams) in grams.iter().enumerate() {
+        pace.advance(grams.len());
         grams.iter().for_each(|&gram| uses[gram as usize].in_this_text += 1);
         for &gram in grams {
             // A repeat finds 0, which changes nothing.

@@ -31,10 +31,8 @@ pub(super) fn count(
         return Err(Error::no_segments());
     }
     let (reading, mut words, mut kept) = (config.reading()?, Words::default(), Vec::new());
-    let mut pace = Pace::default();
     for segment in 0..corpus.len() {
         let given = corpus.references(segment);
-        pace.advance(given.iter().map(|text| text.len()).sum());
         Error::check_sizes(given)
             .and_then(|()| config.blank_references.select(given, &mut kept))
             .and_then(|references| words.read_into_corpus(reading, references, &mut observe))

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
+use textgauge_core::Pace;
 use textgauge_text::{Id, PositionMasks};
 
 /// A text's tokens, and which of them make each sentence.
@@ -34,6 +35,7 @@ pub(super) struct Lcs {
     unwalked: Vec<Range<usize>>,
     /// By id, how often the hypothesis can still match it. All zeros between calls.
     budget: Vec<u32>,
+    pace: Pace,
 }
 
 /// The next column, and the carry into the next strip.
@@ -81,6 +83,7 @@ impl Lcs {
         self.carries.resize(hypothesis.len().div_ceil(64), 0);
         let mut length = 0;
         for strip in reference.chunks(64) {
+            self.pace.advance(hypothesis.len());
             let run =
                 |places: &_| run_strip(places, hypothesis, 0..hypothesis.len(), &mut self.carries);
             length += u64::from(self.masks.with(strip, id_limit, run).count_zeros());
@@ -139,13 +142,14 @@ impl Lcs {
 
     #[inline(always)]
     fn sentence_hits(&mut self, hypothesis: Summary, sentence: &[Id], id_limit: usize) -> u64 {
-        let Self { masks, carries, exits, unwalked, budget } = self;
+        let Self { masks, carries, exits, unwalked, budget, pace } = self;
         let width = hypothesis.ids.len().div_ceil(64);
         carries.clear();
         carries.resize(width, 0);
         for (index, strip) in
             sentence.chunks(64).take(sentence.len().saturating_sub(1) / 64).enumerate()
         {
+            pace.advance(hypothesis.ids.len());
             carries.extend_from_within(index * width..);
             masks.with(strip, id_limit, |places| {
                 for within in hypothesis.sentences {
@@ -163,6 +167,7 @@ impl Lcs {
         unwalked.extend_from_slice(hypothesis.sentences);
         let mut hits = 0;
         for (index, strip) in sentence.chunks(64).enumerate().rev() {
+            pace.advance(hypothesis.ids.len());
             let carries = &carries[index * width..];
             let mut marked = 0;
             masks.with(

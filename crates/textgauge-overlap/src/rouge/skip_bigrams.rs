@@ -1,5 +1,6 @@
 //! Ordered pairs of words, for ROUGE-S.
 
+use textgauge_core::Pace;
 use textgauge_text::Id;
 
 /// How many pairs a text of `len` tokens has, if the second is at most `reach` after the first.
@@ -33,12 +34,14 @@ impl SkipBigrams {
             places.sort_unstable();
         }
         let mut matches = 0;
+        let mut pace = Pace::default();
         let mut in_reference = places[1].chunk_by(|a, b| a.0 == b.0).peekable();
         for firsts in places[0].chunk_by(|a, b| a.0 == b.0) {
             while in_reference.next_if(|others| others[0].0 < firsts[0].0).is_some() {}
             let Some(others) = in_reference.next_if(|others| others[0].0 == firsts[0].0) else {
                 continue;
             };
+            pace.advance(reach.min(hypothesis.len() + reference.len()));
             for_each_follower(hypothesis, firsts, reach, |id, times| followers[id] += times);
             for_each_follower(reference, others, reach, |id, times| {
                 let matched = followers[id].min(times);

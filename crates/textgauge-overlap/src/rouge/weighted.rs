@@ -1,5 +1,6 @@
 //! The weighted common subsequence of ROUGE-W, by Lin's (2004) recurrence.
 
+use textgauge_core::Pace;
 use textgauge_text::Id;
 
 /// Weighs subsequences, with buffers that it reuses. One value serves one weight.
@@ -24,7 +25,9 @@ impl WeightedLcs {
         gains.extend((gains.len()..hypothesis.len().min(reference.len())).map(gain));
         row.clear();
         row.resize(hypothesis.len(), (0.0, 0));
+        let mut pace = Pace::default();
         for wanted in reference {
+            pace.advance(hypothesis.len());
             let (mut diagonal, mut left) = ((0.0, 0), 0.0);
             for (cell, id) in row.iter_mut().zip(hypothesis) {
                 let ((score, run), (above, _)) = (diagonal, *cell);

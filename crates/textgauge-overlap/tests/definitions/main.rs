@@ -2,6 +2,7 @@
 
 mod answers;
 mod scripts;
+mod stopping;
 mod twins;
 
 use proptest::prelude::*;
