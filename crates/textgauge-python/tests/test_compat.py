@@ -356,6 +356,14 @@ def test_an_attribute_that_is_set_later_takes_effect(kind, name, value):
     assert ours.corpus_score(*texts).score != before
 
 
+def test_force_silences_the_warning_about_tokenized_text(recwarn):
+    texts = ["it left ."] * 100
+    our_sacrebleu.corpus_bleu(texts, [texts], force=True)
+    assert not [it for it in recwarn if "tokenized" in str(it.message)]
+    with pytest.warns(UserWarning, match="seem to be tokenized"):
+        our_sacrebleu.corpus_bleu(texts, [texts])
+
+
 def test_an_attribute_that_would_do_nothing_is_refused():
     for stand_in, name in [
         (our_sacrebleu.BLEU(), "tokenizer"),

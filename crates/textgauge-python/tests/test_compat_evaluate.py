@@ -56,9 +56,25 @@ def test_bleu_takes_the_shortest_reference_and_smooths_every_order():
     assert found["bleu"] == pytest.approx(math.exp(1 - 3 / 2) * math.sqrt(1 / 3))
 
 
-def test_meteor_sets_punctuation_apart():
-    found = evaluate.load("meteor").compute(predictions=["It left."], references=["it left ."])
-    assert found == {"meteor": pytest.approx(1 - 0.5 / 3**3)}
+def test_meteor_sets_the_stop_of_each_sentence_apart():
+    texts = {"predictions": ["It left. We stayed."], "references": ["it left . we stayed ."]}
+    assert evaluate.load("meteor").compute(**texts) == {"meteor": pytest.approx(1 - 0.5 / 6**3)}
+
+
+def test_rouge_resamples_from_its_seed_and_leaves_numpy_as_it_was():
+    texts = {"predictions": [f"a b {'c ' * n}" for n in range(30)], "references": ["a b d"] * 30}
+    np.random.seed(5)
+    first, again, other = (evaluate.load("rouge", seed=seed).compute(**texts) for seed in (1, 1, 2))
+    assert first == again != other
+    assert np.random.random() == np.random.RandomState(5).random()
+
+
+def test_a_local_script_is_replaced_with_a_warning(tmp_path):
+    script = tmp_path / "accuracy.py"
+    script.write_text("raise SystemExit")
+    with pytest.warns(UserWarning, match="is not run"):
+        module = evaluate.load(script, keep_in_memory=True)
+    assert module.compute(predictions=[1, 0], references=[1, 1]) == {"accuracy": 0.5}
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,14 @@ def test_it_prints_the_same_but_for_the_signature(run, flags):
     assert without_signatures(ours.stdout) == without_signatures(theirs.stdout)
 
 
+def test_a_byte_order_mark_is_scored_as_sacrebleu_does_with_a_warning(run, tmp_path):
+    (tmp_path / "marked").write_bytes(FILES["ref"].encode("utf-8-sig"))
+    ours = run("ref -i marked -b")
+    assert ours.stdout == run("ref -i marked -b", "sacrebleu").stdout != "100.0\n"
+    assert "utf-8-sig" in ours.stderr
+    assert run("ref -i marked -b --encoding utf-8-sig").stdout == "100.0\n"
+
+
 def test_an_interval_has_the_same_keys_and_says_whose_it_is(run):
     ours, theirs = run("ref -i new -ci"), run("ref -i new -ci", "sacrebleu")
     assert list(json.loads(ours.stdout)) == list(json.loads(theirs.stdout))

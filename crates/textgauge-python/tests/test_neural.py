@@ -174,7 +174,7 @@ def test_embeddings_serve_scores_matrices_and_pickled_scorers(bert):
     assert pickle.loads(pickle.dumps(scorer)).result().score == score.score
 
 
-def test_the_stand_ins_for_bert_score(bert):
+def test_the_stand_ins_for_bert_score(bert, capsys):
     named = {"model_type": str(bert["model"]), "num_layers": 1, "idf": True}
     options = {"preset": "bert-score", "idf": True, "per_segment": True, **bert}
     wanted = [
@@ -182,6 +182,9 @@ def test_the_stand_ins_for_bert_score(bert):
         for name in ("precision", "recall", "f1")
     ]
     assert [scores.tolist() for scores in bert_score.score(HYPS, REFS, **named)] == wanted
+    one_by_one = bert_score.score(HYPS, REFS, verbose=True, batch_size=1, **named)
+    assert [scores.tolist() for scores in one_by_one] == wanted
+    assert "1 of 2 scored" in capsys.readouterr().err
     scorer = bert_score.BERTScorer(idf_sents=REFS, **named)
     assert scorer.score(HYPS[:1], REFS[:1])[2][0] == pytest.approx(wanted[2].expected[0])
     found = evaluate.load("bertscore").compute(predictions=HYPS, references=REFS, **named)

@@ -37,6 +37,15 @@ fn a_binary_model_gives_the_report_of_its_arpa_file() {
 }
 
 #[test]
+fn a_file_of_kenlm_is_signed_only_in_json() {
+    let folder = Folder::with(&[]);
+    let line = "perplexity @lm/test.txt -m @lm/kenlm/trie.bin";
+    let table = folder.run_with_input(line, "").out;
+    assert!(table.contains("--json gives the signature") && !table.contains("xxh3-"), "{table}");
+    assert!(folder.json(line)["results"][0]["signature"].as_str().unwrap().contains("model:xxh3-"));
+}
+
+#[test]
 fn records_are_filtered_alike_from_a_file_a_pipe_and_zstandard() {
     let folder = trained();
     let all = RECORDS.concat();

@@ -172,3 +172,28 @@ fn a_mapped_model_outlives_its_file_but_is_not_reopened_from_another() {
     let error = NgramModel::reopen(&path, &model.hash()).unwrap_err();
     assert!(error.to_string().contains("has changed"));
 }
+
+#[test]
+fn a_file_of_kenlm_is_hashed_only_for_a_signature() {
+    let path = sample("kenlm/trie.bin");
+    let model = NgramModel::load(&path).unwrap();
+    totals(&model, &["the cat sat"]).unwrap();
+    assert!(model.has_unhashed_file());
+    let signature = model.perplexity(&["the cat sat"]).unwrap()["perplexity"].signature.clone();
+    assert!(!model.has_unhashed_file() && signature.to_string().ends_with(&model.hash()));
+    assert_eq!(NgramModel::reopen(&path, &model.stamped_hash()).unwrap().hash(), model.hash());
+
+    // The stamp of one file does not vouch for another.
+    let other = NgramModel::reopen(&sample("kenlm/probing.bin"), &model.stamped_hash());
+    assert!(other.unwrap_err().to_string().contains("has changed"));
+}
+
+#[test]
+fn a_model_in_another_packing_than_gzip_is_refused_by_name() {
+    let starts: [(&[u8], _); 3] =
+        [(b"\x28\xB5\x2F\xFD\0\0", "zstd"), (b"\xFD7zXZ\0", "xz"), (b"BZh91AY", "bzip2")];
+    for (start, tool) in starts {
+        let error = from_binary(start).unwrap_err().to_string();
+        assert!(error.contains(&format!("not from {tool}")), "{error}");
+    }
+}
