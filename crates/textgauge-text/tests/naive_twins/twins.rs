@@ -124,6 +124,9 @@ pub(crate) fn tokens_of(text: &str) -> Tokens {
 
 pub(crate) fn check_tokenizers(text: &str) {
     use Tokenizer::*;
+    // The patterns for `Intl` have an older Unicode, in which the newest numerals and symbols are nothing.
+    static UNASSIGNED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\p{Cn}").unwrap());
+    let is_too_new = UNASSIGNED.is_match(text);
     for tokenizer in [
         Mteval13a,
         Divided13a,
@@ -138,6 +141,9 @@ pub(crate) fn check_tokenizers(text: &str) {
         AsciiWords,
         UnicodeWords,
     ] {
+        if tokenizer == Intl && is_too_new {
+            continue;
+        }
         assert_eq!(tokenizer.to_strings(text), naive_tokens(tokenizer, text), "{tokenizer:?}");
     }
 }
