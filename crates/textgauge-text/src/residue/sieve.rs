@@ -62,16 +62,25 @@ fn marks_in<S: Simd>(simd: S, window: &[u8; WINDOW]) -> mask8x64<S> {
     let soft_hyphen = first.simd_eq(0xC2) & second.simd_eq(0xAD);
     let arabic_letter_mark = first.simd_eq(0xD8) & second.simd_eq(0x9C);
     let byte_order_mark = first.simd_eq(0xEF) & second.simd_eq(0xBB);
-    // Of U+2000 to U+2FFF, ordinary text has mostly the dashes and quotes from U+2010 to U+2026.
-    let dash_or_quote = second.simd_eq(0x80) & (third - 0x90).simd_le(0xA6 - 0x90);
-    let symbol = first.simd_eq(0xE2) & !dash_or_quote;
+    // Dashes, quotes and the joiners within emoji stand among the invisible marks of U+2000 to U+207F.
+    let is_harmless = (third - 0x90).simd_le(0xA6 - 0x90) | (third - 0x8C).simd_le(1);
+    let invisible = second.simd_eq(0x80) & !is_harmless | second.simd_eq(0x81);
+    // `▁` and `◁` end in the same byte, unlike most arrows, emoji and signs of mathematics.
+    let symbol = first.simd_eq(0xE2) & (invisible | third.simd_eq(0x81));
     ascii | soft_hyphen | arabic_letter_mark | byte_order_mark | symbol
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::{control, reasoning};
+    use super::super::{control, is_invisible, reasoning};
     use super::*;
+
+    #[test]
+    fn of_all_characters_the_invisible_ones_are_found_and_few_others() {
+        let is_found = |c: char| first_with_possible_residue(&[&format!("x{c}x")]).is_some();
+        assert!(('\0'..=char::MAX).filter(|&c| is_invisible(c)).all(is_found));
+        assert!(!"—“”…•€→≤✓✨❤\u{200D}".chars().any(is_found));
+    }
 
     #[test]
     fn every_listed_mark_is_found_at_every_place() {
