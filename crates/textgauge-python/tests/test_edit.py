@@ -83,6 +83,10 @@ def test_batches():
     assert tg.similarity_matrix(["martha"], ["marhta"], measure="jaro")[0, 0] > 0.94
     assert tg.distance_matrix([], choices).shape == (0, 3)
     assert tg.distances(["a"] * 20 + ["\ud800"], ["a"] * 20 + ["\ud801"]).sum() == 1
+    # Blocks of words alternate with blocks that are copied.
+    mixed = (["kitten"] * 1024 + ["渡轮" * 300] * 70 + ["cat", "\ud800"]) * 3
+    targets = [text[1:] + "s" for text in mixed]
+    assert tg.distances(mixed, targets).tolist() == list(map(tg.levenshtein, mixed, targets))
     assert tg.distances("cat", "cart").tolist() == [1]
     with pytest.raises(ValueError, match=r"targets\[1\] is None"):
         tg.distances(["a", "b"], iter(["a", None]))

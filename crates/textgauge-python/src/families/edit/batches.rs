@@ -17,7 +17,9 @@ use crate::texts::{items, not_text, texts};
 /// would cost more than their distances. A block has at least so many pairs, and code points.
 const FEWEST_PAIRS: usize = 64;
 const FEWEST_POINTS: usize = 1 << 15;
-/// It also has this share of the pairs before it, so that large input has work for all threads.
+/// A block of words, which are not copied, has at least so many pairs.
+const FEWEST_WORDS: usize = 1 << 10;
+/// Either also has this share of the pairs before it, so that large input has work for all threads.
 const GROWTH: usize = 8;
 
 pub(super) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -141,28 +143,81 @@ impl<'py> Job<'py> {
             (0..columns).try_for_each(|at| second.push(&self.second, at))?;
             self.fill(of_points, &first.texts(), &second.texts(), 0, cells)?;
         } else {
-            self.fill_in_blocks(of_points, cells)?;
+            self.fill_in_blocks(of_strings, of_points, cells)?;
         }
         Ok(array)
     }
 
-    fn fill_in_blocks<C: Send>(&self, fill: Fill<[u32], C>, cells: &mut [C]) -> PyResult<()> {
-        let [mut first, mut second] = <[Copies; 2]>::default();
+    fn fill_in_blocks<C: Send>(
+        &self,
+        of_strings: Fill<str, C>,
+        of_points: Fill<[u32], C>,
+        cells: &mut [C],
+    ) -> PyResult<()> {
+        let mut copies = Default::default();
         let mut start = 0;
-        for at in 0..cells.len() {
-            first.push(&self.first, at)?;
-            second.push(&self.second, at)?;
-            let is_full = first.ends.len() >= FEWEST_PAIRS.max(start / GROWTH)
-                && first.points.len() + second.points.len() >= FEWEST_POINTS;
-            if is_full || at + 1 == cells.len() {
-                self.fill(fill, &first.texts(), &second.texts(), start, &mut cells[start..=at])?;
-                self.first.list.py().check_signals()?;
-                first.clear();
-                second.clear();
-                start = at + 1;
-            }
+        while start < cells.len() {
+            let rest = &mut cells[start..];
+            start += match self.fill_from_words(of_strings, start, rest)? {
+                0 => self.fill_from_copies(of_points, &mut copies, start, rest)?,
+                filled => filled,
+            };
+            self.first.list.py().check_signals()?;
         }
         Ok(())
+    }
+
+    /// Fills the first `cells`, and says how many, if the pair at `start` is of ASCII words. Those
+    /// are quickest where they lie. It leaves a block with a faulty item to be copied.
+    fn fill_from_words<C: Send>(
+        &self,
+        fill: Fill<str, C>,
+        start: usize,
+        cells: &mut [C],
+    ) -> PyResult<usize> {
+        let is_word = |side: &Side| {
+            let item = side.list.get_item(start);
+            item.is_ok_and(|item| item.cast().is_ok_and(code_points::seems_ascii_word))
+        };
+        if !is_word(&self.first) || !is_word(&self.second) {
+            return Ok(0);
+        }
+        let count = cells.len().min(FEWEST_WORDS.max(start / GROWTH));
+        // A tuple keeps its items alive, whatever other threads do to the list.
+        let [first, second] = [&self.first, &self.second]
+            .map(|side| side.list.get_slice(start, start + count).to_tuple());
+        let [first, second] = [&first, &second].map(|words| {
+            let mut texts = Vec::with_capacity(count);
+            texts.extend(words.iter_borrowed().map_while(|word| word.extract::<&str>().ok()));
+            texts
+        });
+        if first.len().min(second.len()) < count {
+            return Ok(0);
+        }
+        self.fill(fill, &first, &second, start, &mut cells[..count]).map(|()| count)
+    }
+
+    /// Fills the first `cells` from copies of the pairs from `start` on, and says how many.
+    fn fill_from_copies<C: Send>(
+        &self,
+        fill: Fill<[u32], C>,
+        [first, second]: &mut [Copies; 2],
+        start: usize,
+        cells: &mut [C],
+    ) -> PyResult<usize> {
+        first.clear();
+        second.clear();
+        for at in start..start + cells.len() {
+            first.push(&self.first, at)?;
+            second.push(&self.second, at)?;
+            if first.ends.len() >= FEWEST_PAIRS.max(start / GROWTH)
+                && first.points.len() + second.points.len() >= FEWEST_POINTS
+            {
+                break;
+            }
+        }
+        let count = first.ends.len();
+        self.fill(fill, &first.texts(), &second.texts(), start, &mut cells[..count]).map(|()| count)
     }
 
     /// Fills the `cells` of the texts from number `start` on.
