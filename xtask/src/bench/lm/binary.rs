@@ -1,10 +1,12 @@
 //! The jobs of binary models. Both sides get the same file.
 
+use std::path::Path;
+
 use anyhow::Result;
 
-use super::kenlm::{Kenlm, perplexity};
+use super::kenlm::{Kenlm, compiling, perplexity};
 use crate::bench::job::Memory;
-use crate::bench::{Job, Runner, Workshop};
+use crate::bench::{Job, Workshop};
 use crate::repository::root;
 
 /// `arpa` has seven million n-grams, and `text` is long.
@@ -16,17 +18,17 @@ pub(super) fn jobs(
     one_line: &str,
 ) -> Result<Vec<Job>> {
     let program = shop.program_path()?;
-    let compile = Runner::process(&program, |_| Ok(Vec::new())).args(["lm", "compile", arpa, "-o"]);
+    let compile = |binary: &Path| compiling(&program, &["lm", "compile", arpa, "-o"], binary);
     let scratch = root().join("target/bench/lm-compiled.bin");
     let mut jobs =
-        vec![
-            Job::new("Compile 7 million n-grams")
-                .through("program", compile.args([&scratch]))
-                .against("build_binary", kenlm.build_binary(&[], arpa, &scratch), 2.0),
-        ];
+        vec![Job::new("Compile 7 million n-grams").through("program", compile(&scratch)).against(
+            "build_binary",
+            kenlm.build_binary(&[], arpa, &scratch),
+            2.0,
+        )];
 
     // As `query` must agree on this file, it also shows that KenLM opens ours.
-    let probing = shop.input("lm-probing.bin", |path| compile.args([path]).run().map(drop))?;
+    let probing = shop.input("lm-probing.bin", |path| compile(path).run().map(drop))?;
     let smallest = ["-S", "1G", "-q", "8", "-b", "8", "-a", "22", "trie"];
     let by_kenlm = |path: &_| kenlm.build_binary(&smallest, arpa, path).run().map(drop);
     let trie = shop.input("lm-trie.bin", by_kenlm)?;

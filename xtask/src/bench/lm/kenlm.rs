@@ -47,8 +47,7 @@ impl Kenlm {
 
     /// Writes a `binary` model, which without `flags` is a probing one.
     pub(super) fn build_binary(&self, flags: &[&str], arpa: &str, binary: &Path) -> Runner {
-        let runner = Runner::process(self.programs.join("build_binary"), |_| Ok(Vec::new()));
-        runner.args(flags).args([arpa]).args([binary])
+        compiling(&self.programs.join("build_binary"), &[flags, &[arpa]].concat(), binary)
     }
 
     /// Loads a model and scores a text. Its result is the perplexity with and without unknown words.
@@ -85,4 +84,12 @@ fn compile(python: &Path, folder: &Path) -> Result<()> {
     repository::run(Command::new("tar").arg("-xf").arg(archive).arg("-C").arg(folder))?;
     repository::run(Command::new("cmake").arg("-S").arg(source).arg("-B").arg(&build))?;
     repository::run(Command::new("cmake").arg("--build").arg(build).arg("--target").args(PROGRAMS))
+}
+
+/// A `program` that writes a `binary` trigram model, whose path follows its `arguments`. Its result
+/// is the counts of n-grams in that file's header.
+pub(super) fn compiling(program: &Path, arguments: &[&str], binary: &Path) -> Runner {
+    let script = r#""$@" "$0" >&2 && od -A n -t u8 -j 108 -N 24 "$0""#;
+    let counts = |header: &str| header.split_whitespace().map(|count| Ok(count.parse()?)).collect();
+    Runner::process("sh", counts).args(["-c", script]).args([binary, program]).args(arguments)
 }
