@@ -28,6 +28,8 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             })
         };
 
+    let wer = shop.program()?.args(["wer", "--format", "kaldi", "--json", "--threads", "1"]);
+
     Ok(vec![
         contest(
             "Levenshtein, 2,000 × 20,000 words",
@@ -71,7 +73,8 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
             "wer",
             &speech,
             &[("werpy", 8.0), ("jiwer", 20.0)],
-        ),
+        )
+        .through("program", wer.args([&speech[0], "-r", &speech[1]])),
         contest("TER, German", "Rust", "ter", &news, &[("sacrebleu-rs", 3.0)]),
         contest("TER, German", "Python", "ter", &news, &[("sacrebleu", 140.0)]),
         contest(

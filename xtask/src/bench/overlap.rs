@@ -20,9 +20,13 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let by = |worker: &Runner, tool: &str, metric: &str, files: &[String]| {
         worker.args([tool, metric]).args(files)
     };
+    let program = shop.program()?;
     let ours = |name: String, metric: &str, files: &[String]| {
+        let references = files[1..].iter().flat_map(|file| ["-r", file]);
+        let run = program.args(command(metric).split(' ')).args(&files[..1]).args(references);
         let job = Job::new(name).through("Rust", by(&rust, "textgauge", metric, files));
         job.through("Python", by(&python, "textgauge", metric, files))
+            .through("program", run.args(["--json", "--threads", "1"]))
     };
     let files = |set: &str, parts: &[&str]| -> Vec<String> {
         parts.iter().map(|part| shop.corpus(&format!("mt/{set}.{part}.txt"))).collect()
@@ -73,6 +77,17 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     jobs.push(Job::new("SARI, ASSET, 10 references").through("Python", through_python));
     jobs.extend(whole_processes(shop, &files("wmt22.en-de", &["Online-W", "refA"]))?);
     Ok(jobs)
+}
+
+/// The program's words for what the workers call `metric`.
+fn command(metric: &str) -> &str {
+    match metric {
+        "bleu-zh" => "bleu",
+        "chrf++" => "chrf --word-order 2 --no-split-unspaced",
+        "rouge" => "rouge --preset rouge-score --types 1,2,L",
+        "rouge-stem" => "rouge --preset rouge-score --stem",
+        same => same,
+    }
 }
 
 fn whole_processes(shop: &Workshop, pair: &[String]) -> Result<Vec<Job>> {
