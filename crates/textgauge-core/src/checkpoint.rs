@@ -4,6 +4,7 @@
 //! to every kernel would burden short pairs too. So each thread remembers the poll that it runs
 //! under, and a kernel that is told to stop unwinds, as rust-analyzer's cancelled queries do.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use scoped_tls_hkt::scoped_thread_local;
@@ -54,6 +55,19 @@ impl Pace {
 pub fn paced<I: Iterator>(items: I) -> impl Iterator<Item = I::Item> {
     let mut pace = Pace::default();
     items.inspect(move |_| pace.advance(1))
+}
+
+/// The numbers below `len` in runs, with a [`checkpoint`] between each two. It is for a loop so
+/// tight that [`paced`] would slow it.
+#[inline]
+pub fn paced_blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
+    const BLOCK: usize = 1 << 12;
+    (0..len).step_by(BLOCK).map(move |start| {
+        if start > 0 {
+            checkpoint();
+        }
+        start..len.min(start + BLOCK)
+    })
 }
 
 impl Control<'_> {

@@ -29,7 +29,7 @@ mod text_metric;
 mod warning;
 
 pub use batch::{Batch, CHUNK_BYTES, References, TextRole};
-pub use checkpoint::{Pace, checkpoint, paced};
+pub use checkpoint::{Pace, checkpoint, paced, paced_blocks};
 pub use config::{Config, Dependency, Extensible, Preset};
 pub use control::{AsControl, Control, Threads};
 pub use error::{Error, MAX_ORDER, MAX_SEGMENT_BYTES, Result};

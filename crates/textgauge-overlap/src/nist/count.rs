@@ -1,15 +1,12 @@
 //! Counts the n-grams of all references.
 
 use serde::{Deserialize, Serialize};
-use textgauge_core::{Batch, Error, Pace, Result, checkpoint};
+use textgauge_core::{Batch, Error, Pace, Result, paced_blocks};
 use textgauge_text::{Id, Interner, Sequences, Tokens, UNKNOWN, Vocabulary};
 
 use super::NistConfig;
 use crate::numbering::{pair_key, zero};
 use crate::words::Words;
-
-/// How many places are numbered or counted between two checkpoints.
-const BLOCK: usize = 1 << 16;
 
 /// How often n-grams occur. Ids count from 1, through the words and on through the longer n-grams.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,9 +36,9 @@ pub(super) fn count(
             .map_err(|error| error.in_segment(segment))?;
     }
     let mut counts = vec![0; words.vocabulary.id_limit() - 1];
-    for block in words.references.joined().chunks(BLOCK) {
-        checkpoint();
-        block.iter().for_each(|&id| counts[id as usize - 1] += 1);
+    let ids = words.references.joined();
+    for block in paced_blocks(ids.len()) {
+        ids[block].iter().for_each(|&id| counts[id as usize - 1] += 1);
     }
     let ngrams = repeated_ngrams(&words.references, &counts, config.max_order);
     Ok((Frequencies { words: counts, ngrams }, words.vocabulary))
@@ -76,15 +73,13 @@ fn repeated_ngrams(texts: &Sequences, words: &[u32], max_order: usize) -> Vec<(I
         places.truncate(kept);
         numbers.clear();
         grams.clear();
-        for block in places.chunks(BLOCK) {
-            checkpoint();
-            let keys = block.iter().map(|&(end, id)| pair_key(id, text[end as usize]));
+        for block in paced_blocks(places.len()) {
+            let keys = places[block].iter().map(|&(end, id)| pair_key(id, text[end as usize]));
             numbers.intern(keys, &mut grams);
         }
         zero(&mut found, numbers.len() + 1);
-        for (block, start) in grams.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
-            checkpoint();
-            for (&gram, place) in block.iter().zip(start..) {
+        for block in paced_blocks(grams.len()) {
+            for (place, &gram) in (block.start as u32..).zip(&grams[block]) {
                 found[gram as usize] = (found[gram as usize].0 + 1, place);
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::LN_2;
 
 use foldhash::fast::RandomState;
-use textgauge_core::Pace;
+use textgauge_core::paced;
 use textgauge_text::{Id, UNKNOWN, Vocabulary};
 
 use super::count::Frequencies;
@@ -46,9 +46,7 @@ impl Index {
         };
         let counts: Vec<_> =
             [1].iter().chain(words).copied().chain(ngrams.iter().map(|n| n.2)).collect();
-        let mut pace = Pace::default();
         let ngram = |(&(prefix, last, count), id): (&(Id, Id, u32), Id)| {
-            pace.advance(1);
             let prefix_count = counts.get(prefix as usize).copied().unwrap_or(count);
             (pair_key(prefix, last), Gram { id, bits: information(prefix_count.into(), count) })
         };
@@ -57,7 +55,7 @@ impl Index {
             vocabulary,
             words: [rare].into_iter().chain(words.iter().zip(1..).map(word)).collect(),
             bits_if_rare: counts.iter().map(if_rare).collect(),
-            ngrams: ngrams.iter().zip(words.len() as Id + 1..).map(ngram).collect(),
+            ngrams: paced(ngrams.iter()).zip(words.len() as Id + 1..).map(ngram).collect(),
         }
     }
 

@@ -8,10 +8,11 @@
 
 use std::hint::select_unpredictable;
 
+use textgauge_core::paced_blocks;
 use textgauge_text::{Id, UNKNOWN};
 
+use super::Counting;
 use super::corpus::Corpus;
-use super::{Counting, blocks};
 
 /// The n-grams that are kept. Ids count from 1, through the words and on through the longer ones.
 pub(super) struct Counts {
@@ -55,7 +56,7 @@ pub(super) fn count(
         let distinct = number(words, &shorter, &mut positions, &mut ids, &mut ending);
         tally.count(&ending, distinct);
         tally.list_kept(&shorter, &mut counts, &mut ids);
-        for block in blocks(ending.len()) {
+        for block in paced_blocks(ending.len()) {
             ending[block].iter_mut().for_each(|number| *number = ids[*number as usize]);
         }
         observe(order, &ending, &counts.frequencies);
@@ -66,7 +67,7 @@ pub(super) fn count(
 /// The positions that do not hold [`UNKNOWN`], sorted by their ids, which are below `id_limit`.
 fn sorted_positions(ids: &[Id], id_limit: usize) -> Vec<u32> {
     let mut next = vec![0u32; id_limit];
-    for block in blocks(ids.len()) {
+    for block in paced_blocks(ids.len()) {
         ids[block].iter().for_each(|&id| next[id as usize] += 1);
     }
     // Those of `UNKNOWN` go last, where they are cut off.
@@ -76,7 +77,7 @@ fn sorted_positions(ids: &[Id], id_limit: usize) -> Vec<u32> {
     }
     next[UNKNOWN as usize] = known;
     let mut positions = vec![0; ids.len()];
-    for block in blocks(ids.len()) {
+    for block in paced_blocks(ids.len()) {
         for (at, &id) in (block.start as u32..).zip(&ids[block]) {
             positions[next[id as usize] as usize] = at;
             next[id as usize] += 1;
@@ -102,7 +103,7 @@ fn number(
     let mut last_word = UNKNOWN;
     // Numbers up to this one are of n-grams that end in other words.
     let mut stale = 0;
-    for block in blocks(positions.len()) {
+    for block in paced_blocks(positions.len()) {
         for index in block {
             let at = positions[index] as usize;
             let word = words[at];
@@ -150,7 +151,7 @@ impl Tally<'_> {
         let all_seen = &mut self.seen[..];
         let mut start = 0;
         let mut text_start = 0;
-        for block in blocks(self.document_ends.len()) {
+        for block in paced_blocks(self.document_ends.len()) {
             for &end in &self.document_ends[block] {
                 let document = start as usize..end as usize;
                 let positions = ending[document.clone()].iter().zip(&self.words[document]);
@@ -176,7 +177,7 @@ impl Tally<'_> {
         ids.clear();
         ids.resize(self.seen.len(), UNKNOWN);
         let mut kept = Vec::new();
-        for block in blocks(self.seen.len()) {
+        for block in paced_blocks(self.seen.len()) {
             // Writing before deciding to keep spares a mispredicted branch for many n-grams.
             kept.resize(block.len(), UNKNOWN);
             let mut len = 0;

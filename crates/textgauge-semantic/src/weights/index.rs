@@ -6,13 +6,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use textgauge_core::{Error, MAX_ORDER, Result};
+use textgauge_core::{Error, MAX_ORDER, Result, paced_blocks};
 use textgauge_text::{Id, Interner, Tokens, UNKNOWN, Vocabulary};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::count::Counts;
+use super::key;
 use super::table::{FrequencyTable, Header};
-use super::{blocks, key};
 use crate::recent::Recent;
 
 /// What the index knows of an n-gram. The default stands for one that is not kept.
@@ -44,7 +44,7 @@ impl Index {
         let mut vocabulary = Vocabulary::default();
         let mut tokens = Tokens::default();
         let mut ids = Vec::new();
-        for block in blocks(table.words.len()) {
+        for block in paced_blocks(table.words.len()) {
             tokens.reset("");
             table.words[block].iter().for_each(|(word, _)| tokens.push_word(word));
             vocabulary.intern(&tokens, &mut ids);
@@ -109,7 +109,7 @@ impl Index {
         self.keys.reserve((0..ngrams).filter(|&at| ngram(at).2 >= least).count());
         let (mut keys, mut entries, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         self.ngrams.push(Entry::default());
-        for block in blocks(ngrams) {
+        for block in paced_blocks(ngrams) {
             for (prefix, word, frequency) in block.map(&ngram) {
                 let id = shorter.len();
                 shorter.push(shorter[prefix as usize] + 1);

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use textgauge_core::paced_blocks;
 use textgauge_text::{Id, UNKNOWN};
 
 use super::corpus::{Corpus, fingerprint};
-use super::{Counting, TermFrequency, blocks};
+use super::{Counting, TermFrequency};
 
 /// The sums of each text's squared weights, while they are added order by order.
 pub(super) struct Squares {
@@ -50,7 +51,7 @@ impl Squares {
     ) {
         self.counts.resize(frequencies.len(), 0);
         let counts = &mut self.counts[..];
-        for text in blocks(corpus.texts()).flatten() {
+        for text in paced_blocks(corpus.texts()).flatten() {
             let start = corpus.text_starts[text] as usize + order;
             let ids = ending.get(start..corpus.text_starts[text + 1] as usize).unwrap_or_default();
             ids.iter().for_each(|&id| counts[id as usize] += 1);

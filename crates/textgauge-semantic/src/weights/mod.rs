@@ -14,7 +14,6 @@ mod table;
 mod text;
 mod vectors;
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,7 +21,7 @@ use serde::{Deserialize, Serialize};
 use textgauge_core::message::option;
 use textgauge_core::{
     BlankReferences, Error, MAX_ORDER, Result, Segment, Stats, Summand, TextMetric, Warning,
-    checkpoint, message, warning,
+    message, warning,
 };
 
 pub(crate) use index::Index;
@@ -32,9 +31,6 @@ pub(crate) use vectors::Vectors;
 
 use crate::tokenize::Splitter;
 use known::KnownReferences;
-
-/// How many items a long loop takes between two checkpoints.
-const BLOCK: usize = 1 << 12;
 
 /// An n-gram of a text, with its weight.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -231,14 +227,4 @@ pub(crate) fn weigh<M: TextMetric<Prepared = Vectors>>(
 #[inline(always)]
 fn key(first: u32, second: u32) -> u64 {
     u64::from(first) << 32 | u64::from(second)
-}
-
-/// The numbers below `len` in runs, with a checkpoint between each two.
-fn blocks(len: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..len).step_by(BLOCK).map(move |start| {
-        if start > 0 {
-            checkpoint();
-        }
-        start..len.min(start + BLOCK)
-    })
 }

@@ -1,10 +1,10 @@
 //! One text as a sparse vector of weighted n-grams.
 
-use textgauge_core::checkpoint;
+use textgauge_core::Pace;
 use textgauge_text::{Id, Interner, Tokens, UNKNOWN, Vocabulary};
 
 use super::index::Entry;
-use super::{BLOCK, Term, Weights, key};
+use super::{Term, Weights, key};
 use crate::tokenize::Split;
 
 /// The n-grams of one order in one text.
@@ -48,6 +48,7 @@ pub(super) struct WeighedText {
     starting: Vec<Id>,
     shorter: Vec<Id>,
     entries: Vec<Entry>,
+    pace: Pace,
 }
 
 impl WeighedText {
@@ -64,9 +65,7 @@ impl WeighedText {
         self.ngrams.push(Ngram::default());
         self.parts.clear();
         for order in 1..=weights.max_order {
-            if self.words.len() > BLOCK {
-                checkpoint();
-            }
+            self.pace.advance(self.words.len());
             self.lengthen(weights, order);
             let first = self.ngrams.len();
             self.ngrams.resize(self.numbers.len() + 1, Ngram::default());
