@@ -115,6 +115,8 @@ def test_combine_names_the_keys_that_clash():
         (lambda: evaluate.load("wer").compute(predictions="a", references="a"), ValueError, "list"),
         (lambda: evaluate.combine(["wer"]).compute(["a"], ["a"], stem=True), TypeError, "stem"),
         (lambda: our_seqeval.f1_score([["O"]], [["O"]], mode="exact"), ValueError, "strict"),
+        (lambda: our_seqeval.accuracy_score([["O", "O"]], [["O"]]), ValueError, "2 gold tags"),
+        (lambda: our_seqeval.accuracy_score([[]], [[]]), ValueError, "no tags"),
     ],
 )
 def test_what_is_lacking_raises(call, error, words):
@@ -146,6 +148,24 @@ def test_seqeval(letters, scheme, mode):
         }
 
     assert_same(outcomes(our_seqeval, our_scheme), outcomes(seqeval.metrics, seqeval.scheme))
+
+
+MANY_TAGS = [f"case{number}" for number in range(1500)]
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted"),
+    [
+        ([MANY_TAGS], [MANY_TAGS[:900] + ["O"] * 600]),
+        ([3, 1, 2, 2], [3, 1, 2, 1]),
+        (["O", "B-X", "O"], ["O", "O", "B-X"]),
+        ([["\u00e9", "O"]], [["e\u0301", "O"]]),
+    ],
+)
+def test_seqeval_counts_tokens_of_any_tags(gold, predicted):
+    for name in ("accuracy_score", "performance_measure"):
+        wanted = getattr(seqeval.metrics, name)(gold, predicted)
+        assert getattr(our_seqeval, name)(gold, predicted) == wanted
 
 
 def test_install_takes_effect_only_when_called():

@@ -86,4 +86,9 @@ impl BuiltMetric {
             Ok(tokens.into_iter().map(|token| token.stem.unwrap_or(token.text)).collect())
         })
     }
+
+    /// The same with a space between each two, which spares making a Python string of each.
+    fn spaced(&self, line: Bound<'_, PyAny>) -> PyResult<String> {
+        Ok(self.split(line)?.join(" "))
+    }
 }

@@ -76,7 +76,9 @@ def exact_match(
     def compared(text: str) -> list[str]:
         for pattern in regexes_to_ignore or ():
             text = re.sub(pattern, "", text)
-        return [(text.lower() if ignore_case else text).translate(without_ignored)]
+        if ignore_case:
+            text = text.lower()
+        return [text.translate(without_ignored) if ignored else text]
 
     # Each whole text becomes one token, since here even its spacing counts.
     number = numbering(compared)

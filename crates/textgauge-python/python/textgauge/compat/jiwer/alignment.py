@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from .process import AlignmentChunk, CharacterOutput, WordOutput
 
@@ -13,16 +13,10 @@ Output = WordOutput | CharacterOutput
 
 _MARKS = {"equal": " ", "substitute": "S", "delete": "D", "insert": "I"}
 
+# A token of the reference, one of the hypothesis and a mark, all of one width.
+_Column = tuple[str, str, str]
 
-class _Column(NamedTuple):
-    """Three texts of one width, which stand under each other."""
-
-    reference: str
-    hypothesis: str
-    mark: str
-
-
-_LABELS = _Column("REF: ", "HYP: ", "     ")
+_LABELS = ("REF: ", "HYP: ", "     ")
 
 
 def _sides(output: Output, sentence: int, chunk: AlignmentChunk) -> tuple[list[str], list[str]]:
@@ -38,27 +32,32 @@ def _separator(output: Output) -> str:
 
 def _columns(output: Output, sentence: int) -> Iterator[_Column]:
     for chunk in output.alignments[sentence]:
-        for pair in zip_longest(*_sides(output, sentence, chunk)):
-            width = max(len(token or "*") for token in pair)
-            ref, hyp = ("*" * width if token is None else token.rjust(width) for token in pair)
-            yield _Column(ref, hyp, _MARKS[chunk.type].rjust(width))
+        mark = _MARKS[chunk.type]
+        for ref, hyp in zip_longest(*_sides(output, sentence, chunk)):
+            width = max(len(ref or "*"), len(hyp or "*"))
+            yield (
+                "*" * width if ref is None else ref.rjust(width),
+                "*" * width if hyp is None else hyp.rjust(width),
+                mark.rjust(width),
+            )
 
 
 def _drawn(output: Output, sentence: int, line_width: int | None) -> str:
     separator = _separator(output)
     blocks: list[list[_Column]] = [[]]
-    used = len(_LABELS.reference)
+    used = len(_LABELS[0])
     for column in _columns(output, sentence):
-        if line_width is not None and used + len(column.mark) > line_width:
+        width = len(column[0])
+        if line_width is not None and used + width > line_width:
             blocks.append([])
-            used = len(_LABELS.reference)
+            used = len(_LABELS[0])
         blocks[-1].append(column)
-        used += len(column.mark) + len(separator)
+        used += width + len(separator)
 
     def lines(block: list[_Column]) -> Iterator[str]:
         for label, *cells in zip(_LABELS, *block, strict=True):
-            line = label + "".join(cell + separator for cell in cells)
-            yield line.removesuffix(separator) + "\n"
+            start = label if cells else label.removesuffix(separator)
+            yield start + separator.join(cells) + "\n"
 
     return "\n".join("".join(lines(block)) for block in blocks)
 
@@ -97,20 +96,21 @@ def collect_error_counts(
     output: Output,
 ) -> tuple[Counter[tuple[str, str]], Counter[str], Counter[str]]:
     """How often each run of tokens was substituted, inserted and deleted."""
-    substituted: Counter[tuple[str, str]] = Counter()
-    inserted: Counter[str] = Counter()
-    deleted: Counter[str] = Counter()
+    join = _separator(output).join
+    substituted, inserted, deleted = [], [], []
     for at, chunks in enumerate(output.alignments):
         for chunk in chunks:
-            reference, hypothesis = map(_separator(output).join, _sides(output, at, chunk))
+            if chunk.type == "equal":
+                continue
+            reference, hypothesis = _sides(output, at, chunk)
             match chunk.type:
                 case "substitute":
-                    substituted[reference, hypothesis] += 1
+                    substituted.append((join(reference), join(hypothesis)))
                 case "insert":
-                    inserted[hypothesis] += 1
+                    inserted.append(join(hypothesis))
                 case "delete":
-                    deleted[reference] += 1
-    return substituted, inserted, deleted
+                    deleted.append(join(reference))
+    return Counter(substituted), Counter(inserted), Counter(deleted)
 
 
 def _listed(errors: Counter[Any], top_k: int | None) -> str:
@@ -121,8 +121,9 @@ def _listed(errors: Counter[Any], top_k: int | None) -> str:
         for error, count in errors.most_common(top_k)
     ]
     width = max((len(text) for texts, _ in rows for text in texts), default=0)
+    widths = (width, width)
     return "".join(
-        f"{' --> '.join(text.ljust(width) for text in texts)} = {count}x\n" for texts, count in rows
+        f"{' --> '.join(map(str.ljust, texts, widths))} = {count}x\n" for texts, count in rows
     )
 
 

@@ -157,14 +157,17 @@ class RemoveSpecificWords(SubstituteWords):
 class RemoveWhiteSpace(AbstractTransform):
     """Deletes each ASCII whitespace character, or turns it into a space."""
 
-    _ATTRIBUTES = ("_table",)
+    _ATTRIBUTES = ("_replacement",)
 
     def __init__(self, replace_by_space: bool = False) -> None:
-        replacement = " " if replace_by_space else ""
-        self._table = {ord(space): replacement for space in string.whitespace}
+        self._replacement = " " if replace_by_space else ""
 
     def process_string(self, s: str) -> str:
-        return s.translate(self._table)
+        # `str.translate` takes several times as long on text that is not ASCII.
+        for space in string.whitespace:
+            if space in s:
+                s = s.replace(space, self._replacement)
+        return s
 
 
 class _WithoutPunctuation(dict[int, int | None]):

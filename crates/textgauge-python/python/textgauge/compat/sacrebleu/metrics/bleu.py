@@ -122,11 +122,10 @@ def built_bleu(*settings: Any) -> BuiltMetric:
     return BuiltMetric("bleu", "sacrebleu", **_our_options(*settings))
 
 
-def _whole(counts: Iterable[SupportsInt]) -> list[int]:
+def _whole(given: list[SupportsInt]) -> list[int]:
     """Counts as integers. Training loops hold them in arrays and tensors of any type."""
-    given = list(counts)
-    whole = [int(count) for count in given]
-    if whole != given or min(whole, default=0) < 0:
+    whole = list(map(int, given))
+    if whole != given or min(whole) < 0:
         raise ValueError(f"counts must be whole numbers of 0 or more, not {given}")
     return whole
 
@@ -218,8 +217,10 @@ class BLEU(Metric[BLEUScore]):
         metric = built_bleu(
             False, "none", smooth_method, smooth_value, max_ngram_order, effective_order
         )
-        counts = bleu_of_counts(metric, _whole(correct), _whole(total), *_whole([sys_len, ref_len]))
-        return MeasuredBLEU(counts, smooth_method, smooth_value)
+        sys_len, ref_len, *counts = _whole([sys_len, ref_len, *correct, *total])
+        orders = len(correct)
+        result = bleu_of_counts(metric, counts[:orders], counts[orders:], sys_len, ref_len)
+        return MeasuredBLEU(result, smooth_method, smooth_value)
 
     def corpus_score(
         self, hypotheses: Sequence[str], references: Streams | None, n_bootstrap: int = 1

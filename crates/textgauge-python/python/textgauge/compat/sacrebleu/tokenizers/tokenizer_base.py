@@ -15,4 +15,4 @@ class BaseTokenizer(StandIn):
         return self._NAME
 
     def __call__(self, line: str) -> str:
-        return " ".join(built_metric("bleu", "sacrebleu", tokenize=self._NAME).split(line))
+        return built_metric("bleu", "sacrebleu", tokenize=self._NAME).spaced(line)

@@ -1,6 +1,9 @@
 """The tokenizer of Tercom."""
 
-from ..._stand_in import built_metric
+from functools import lru_cache
+
+from textgauge._native.compat import BuiltMetric
+
 from .tokenizer_base import BaseTokenizer
 
 
@@ -16,9 +19,15 @@ def ter_options(
     }
 
 
+@lru_cache
+def _built_ter(*flags: bool) -> BuiltMetric:
+    """The metric for the arguments of `ter_options`, built once for a loop of calls."""
+    return BuiltMetric("ter", "sacrebleu", **ter_options(*flags))
+
+
 class TercomTokenizer(BaseTokenizer):
     _NAME = "tercom"
-    _ATTRIBUTES = ("_options",)
+    _ATTRIBUTES = ("_flags",)
 
     def __init__(
         self,
@@ -27,7 +36,7 @@ class TercomTokenizer(BaseTokenizer):
         asian_support: bool = False,
         case_sensitive: bool = False,
     ) -> None:
-        self._options = ter_options(normalized, no_punct, asian_support, case_sensitive)
+        self._flags = (normalized, no_punct, asian_support, case_sensitive)
 
     def __call__(self, sent: str) -> str:
-        return " ".join(built_metric("ter", "sacrebleu", **self._options).split(sent))
+        return _built_ter(*self._flags).spaced(sent)

@@ -1,6 +1,8 @@
 """seqeval's scores of tagged sentences."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from textgauge._native.compat import entity_spans
 from ..scheme import BILOU, IOB2, IOBES, IOE2, Scheme
 
 Sentences = Sequence[Sequence[str]]
+Tags = Sentences | Sequence[str]
 ZeroDivision = str | int
 
 _AVERAGES = ("micro", "macro", "weighted")
@@ -93,40 +96,53 @@ def precision_recall_fscore_support(
     return (*figures, support.sum() if average else support)
 
 
-def _joined(tags: Sentences | Sequence[str], after_each: Sequence[str] = ()) -> list[str]:
-    """The tags of all sentences in one list. A flat list stays as it is."""
-    joined: list[str] = []
+def _joined(tags: Tags, after_each: Sequence[str] = ()) -> list[str]:
+    """The tags of all sentences in one list. A flat list, also of numbers, stays as it is."""
+    joined: list[Any] = []
     for item in tags:
-        joined += [item] if isinstance(item, str) else [*item, *after_each]
+        if isinstance(item, str) or not hasattr(item, "__iter__"):
+            joined.append(item)
+        else:
+            joined.extend(item)
+            joined.extend(after_each)
     return joined
 
 
-def accuracy_score(y_true: Sentences | Sequence[str], y_pred: Sentences | Sequence[str]) -> float:
-    """The share of tokens with the right tag."""
-    matrix = tg.confusion_matrix(_joined(y_true), _joined(y_pred))
-    return float(matrix.trace() / matrix.sum())
+def _compared(y_true: Tags, y_pred: Tags) -> tuple[list[str], list[str]]:
+    """All predicted tags, and those that are right.
 
-
-def performance_measure(
-    y_true: Sentences | Sequence[str], y_pred: Sentences | Sequence[str]
-) -> dict[str, int]:
-    """Counts of tokens: a right tag other than O, a wrong one, a wrong O and a right O."""
+    seqeval compares them as Python objects. textgauge's own labels would be composed first, and its
+    confusion matrix holds fewer of them than a morphological tagger has.
+    """
     gold = _joined(y_true)
     predicted = _joined(y_pred)
-    labels = ["O", *{*gold, *predicted} - {"O"}]
-    matrix = tg.confusion_matrix(gold, predicted, labels=labels)
-    right = int(matrix[1:, 1:].trace())
+    if len(gold) != len(predicted):
+        raise ValueError(f"there are {len(gold)} gold tags but {len(predicted)} predicted ones")
+    return predicted, list(compress(predicted, map(eq, gold, predicted)))
+
+
+def accuracy_score(y_true: Tags, y_pred: Tags) -> float:
+    """The share of tokens with the right tag."""
+    predicted, right = _compared(y_true, y_pred)
+    if not predicted:
+        raise ValueError("there are no tags to score")
+    return len(right) / len(predicted)
+
+
+def performance_measure(y_true: Tags, y_pred: Tags) -> dict[str, int]:
+    """Counts of tokens: a right tag other than O, a wrong one, a wrong O and a right O."""
+    predicted, right = _compared(y_true, y_pred)
+    right_outside = right.count("O")
+    wrong_outside = predicted.count("O") - right_outside
     return {
-        "TP": right,
-        "FP": int(matrix[:, 1:].sum()) - right,
-        "FN": int(matrix[1:, 0].sum()),
-        "TN": int(matrix[0, 0]),
+        "TP": len(right) - right_outside,
+        "FP": len(predicted) - len(right) - wrong_outside,
+        "FN": wrong_outside,
+        "TN": right_outside,
     }
 
 
-def get_entities(
-    seq: Sentences | Sequence[str], suffix: bool = False
-) -> list[tuple[str, int, int]]:
+def get_entities(seq: Tags, suffix: bool = False) -> list[tuple[str, int, int]]:
     """Each entity's type, first token and last token. The end of a sentence counts as a token."""
     return entity_spans(_joined(seq, after_each=["O"]), suffix)
 
