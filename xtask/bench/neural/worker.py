@@ -20,9 +20,14 @@ Job = Callable[[list[list[str]]], list[float]]
 def with_textgauge(metric: str, model: str, threads: int, _batch: int) -> Job:
     """The job, through the Python package."""
     import textgauge as tg
+    from textgauge.compat import bert_score
 
     def bertscore(files: list[list[str]]) -> list[float]:
         return [tg.bertscore(*files, model=model, preset="bert-score", threads=threads).score]
+
+    def stand_in(files: list[list[str]]) -> list[float]:
+        figures = bert_score.score(*files, model_type=model, nthreads=threads)
+        return [float(figures[2].mean())]
 
     def embedding(files: list[list[str]]) -> list[float]:
         return [tg.embedding(*files, model=model, threads=threads).score]
@@ -30,7 +35,8 @@ def with_textgauge(metric: str, model: str, threads: int, _batch: int) -> Job:
     def perplexity(files: list[list[str]]) -> list[float]:
         return [math.log(tg.perplexity(files[0], model=model, threads=threads).score)]
 
-    return {"bertscore": bertscore, "embedding": embedding}.get(metric, perplexity)
+    jobs = {"bertscore": bertscore, "stand-in": stand_in, "embedding": embedding}
+    return jobs.get(metric, perplexity)
 
 
 def with_pytorch(metric: str, model: str, threads: int, batch: int) -> Job:

@@ -3,41 +3,27 @@
 import importlib
 import itertools
 import json
-import random
 import resource
 import sys
 import time
-from collections.abc import Callable
 from statistics import fmean
-from types import ModuleType
 
-from timing import lines, report
+from timing import lines, pairs, report, report_each
 
 job, tool, *files = sys.argv[1:]
 ROUGE_TYPES = ["rouge1", "rouge2", "rougeL"]
 SIDE = 256
 
 
-def pairs() -> list[tuple[str, str]]:
-    if files[0].endswith(".jsonl"):
-        return [(item["hyp"], item["refs"][0]) for item in map(json.loads, lines(files[0]))]
-    return list(zip(lines(files[0]), lines(files[1]), strict=True))
-
-
-def report_each(call: Callable[[str, str], float]) -> None:
-    given = pairs()
-    report(lambda: [call(*pair) for pair in given], lambda found: [fmean(found)], len(given))
-
-
 def bleu() -> None:
     if tool == "textgauge":
         import textgauge as tg
 
-        report_each(lambda hyp, ref: tg.bleu(hyp, ref).score)
+        report_each(files, lambda hyp, ref: tg.bleu(hyp, ref).score)
     else:
         from sacrebleu import sentence_bleu
 
-        report_each(lambda hyp, ref: sentence_bleu(hyp, [ref]).score / 100)
+        report_each(files, lambda hyp, ref: sentence_bleu(hyp, [ref]).score / 100)
 
 
 def rouge() -> None:
@@ -56,46 +42,7 @@ def rouge() -> None:
             found = scorer.score(ref, hyp)
             return found["rouge1"].fmeasure + found["rouge2"].fmeasure + found["rougeL"].fmeasure
 
-    report_each(call)
-
-
-def package(name: str) -> ModuleType:
-    """The stand-in for the module `name`, or that module of the peer."""
-    if tool == "textgauge":
-        return importlib.import_module(f"textgauge.compat.{name}")
-    return importlib.import_module(name.replace("rouge_score.", "rouge_score_rs."))
-
-
-def compat_sentence() -> None:
-    score = getattr(package("sacrebleu"), job.replace("compat-", "sentence_"))
-    report_each(lambda hyp, ref: score(hyp, [ref]).score / 100)
-
-
-def compat_rouge() -> None:
-    scorer = package("rouge_score.rouge_scorer").RougeScorer(ROUGE_TYPES)
-    report_each(lambda hyp, ref: scorer.score(ref, hyp)["rougeL"].fmeasure)
-
-
-def compat_wer() -> None:
-    wer = package("jiwer").wer
-    report_each(lambda hyp, ref: wer(ref, hyp))
-
-
-def compat_alignment() -> None:
-    process_words = package("jiwer").process_words
-    report_each(lambda hyp, ref: len(process_words(ref, hyp).alignments[0]))
-
-
-def compat_entities() -> None:
-    rng = random.Random(1)
-    tags = ["O"] * 12 + ["B-PER", "I-PER", "B-LOC", "I-LOC"]
-    gold = [rng.choices(tags, k=20) for _ in range(20_000)]
-    predicted = [[tag if rng.random() < 0.9 else "O" for tag in row] for row in gold]
-    classification_report = package("seqeval.metrics").classification_report
-    report(
-        lambda: classification_report(gold, predicted, output_dict=True),
-        lambda rows: [float(row["f1-score"]) for row in rows.values()],
-    )
+    report_each(files, call)
 
 
 def pairwise() -> None:
@@ -137,7 +84,7 @@ def cleaning() -> None:
     import textgauge as tg
 
     metric = job.removeprefix("cleaning-")
-    hyps, refs = zip(*(pair for pair in pairs() if not tg.chrf(*pair).notes), strict=True)
+    hyps, refs = zip(*(pair for pair in pairs(files) if not tg.chrf(*pair).notes), strict=True)
     clean = "auto" if tool == "textgauge" else "none"
     times = []
     for _ in range(200):
@@ -155,7 +102,7 @@ def growth() -> None:
     """Report how far a million calls raise the peak memory of a process that has made a few."""
     import textgauge as tg
 
-    given = pairs()
+    given = pairs(files)
 
     def loop(calls: int) -> float:
         # Each call gets strings of its own, so that one that is never released shows.
@@ -176,11 +123,6 @@ def growth() -> None:
 {
     "bleu": bleu,
     "rouge": rouge,
-    **{f"compat-{metric}": compat_sentence for metric in ["bleu", "chrf", "ter"]},
-    "compat-rouge": compat_rouge,
-    "compat-wer": compat_wer,
-    "compat-alignment": compat_alignment,
-    "compat-entities": compat_entities,
     "pairwise": pairwise,
     "pairwise-after-numpy": pairwise,
     **{f"pairwise-{it}": pairwise_of_ours for it in ["bleu", "rouge2", "rougeL", "wer", "meteor"]},

@@ -5,6 +5,7 @@
 mod answers;
 mod classification;
 mod compare;
+mod compat;
 mod edit;
 mod health;
 mod io;
@@ -34,6 +35,7 @@ type Jobs = fn(&Workshop) -> Result<Vec<Job>>;
 const FAMILIES: &[(&str, Jobs)] = &[
     ("overlap", overlap::jobs),
     ("python", python::jobs),
+    ("compat", compat::jobs),
     ("io", io::jobs),
     ("edit", edit::jobs),
     ("speech", speech::jobs),

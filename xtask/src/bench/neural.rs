@@ -82,6 +82,10 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     }
     let mut jobs = beside_other_engines(shop, &torch, many_pairs, &pairs, &head("refA", 20)?)?;
     jobs.extend([
+        Job::new("The stand-in for bert-score, the same 200 pairs")
+            .tolerance(1e-5)
+            .through("Python", ours("stand-in", ROBERTA.0, &pairs))
+            .against("bert-score", theirs("bertscore", ROBERTA.0, "16", "loaded", &pairs), 1.0),
         job("GPT-2, 2,524 tokens in windows, once loaded", GPT2)
             .through("Python", ours("document", GPT2.0, &passage))
             .against("transformers", theirs("document", GPT2.0, "1", "loaded", &passage), 2.0),

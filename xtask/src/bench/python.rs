@@ -1,4 +1,4 @@
-//! The jobs that only Python has: one pair a call, the stand-ins, a pairwise matrix and the import.
+//! The jobs that only Python has: one pair a call, a pairwise matrix and the import.
 
 use anyhow::Result;
 
@@ -26,10 +26,6 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         race(&format!("cleaning, {name}"), &format!("cleaning-{metric}"), files, "clean=none", 0.95)
     };
 
-    let stand_in = |name: &str, job: &str, files: &[String], peer: &str, target: f64| {
-        race(&format!("stand-in, {name}"), &format!("compat-{job}"), files, peer, target)
-    };
-
     let matrix = |name: &str, score: &str| {
         race(
             &format!("pairwise {name}, English"),
@@ -49,15 +45,6 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         race("BLEU, one pair a call, German", "bleu", &german, "sacrebleu", 25.0),
         race("ROUGE-1/2/L, one pair a call, CNN/DM", "rouge", &cnndm, "rouge-score-rs", 1.5),
         race("ROUGE-1/2/L, one pair a call, XSum", "rouge", &xsum, "rouge-score-rs", 1.5),
-        stand_in("sentence_bleu, English", "bleu", &english, "sacrebleu", 30.0),
-        stand_in("sentence_bleu, German", "bleu", &german, "sacrebleu", 30.0),
-        stand_in("sentence_chrf, German", "chrf", &german, "sacrebleu", 1.0),
-        stand_in("sentence_ter, German", "ter", &german, "sacrebleu", 1.0),
-        stand_in("RougeScorer, CNN/DM", "rouge", &cnndm, "rouge-score-rs", 1.5),
-        stand_in("RougeScorer, XSum", "rouge", &xsum, "rouge-score-rs", 1.5),
-        stand_in("jiwer.wer, one pair a call", "wer", &speech, "jiwer", 1.0),
-        stand_in("jiwer.process_words, one pair a call", "alignment", &speech, "jiwer", 1.0),
-        stand_in("seqeval's report, 20,000 sentences", "entities", &[], "seqeval", 1.0),
         race(
             "pairwise chrF, 256 × 256, English",
             "pairwise-after-numpy",

@@ -3,7 +3,7 @@
 //! A family keeps its workers in xtask/bench/FAMILY: `worker.py` with the pinned peers in
 //! `requirements.txt`, and a Rust worker with its own `Cargo.toml`, outside the workspace.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
-use super::runner::{Runner, json_scores};
+use super::runner::{ReadResult, Runner, json_scores};
 use crate::repository::{self, root};
 
 pub(super) struct Workshop {
@@ -92,8 +92,13 @@ impl Workshop {
     /// Any script of the family, with the same imports.
     pub(super) fn python_script(&self, name: &str) -> Result<Runner> {
         let python = self.peers()?.join("python");
-        let path = std::env::join_paths([package()?, root().join("xtask/bench")])?;
-        Ok(Runner::worker(python).args([self.sources().join(name)]).env("PYTHONPATH", path))
+        Ok(Runner::worker(python).args([self.sources().join(name)]).env("PYTHONPATH", imports()?))
+    }
+
+    /// The whole process of `python -m MODULE`, with the same imports.
+    pub(super) fn python_module(&self, module: &str, read_result: ReadResult) -> Result<Runner> {
+        let python = Runner::process(self.peers()?.join("python"), read_result);
+        Ok(python.args(["-m", module]).env("PYTHONPATH", imports()?))
     }
 
     /// The `bin` folder of a virtual environment that holds the family's pinned peers.
@@ -124,6 +129,11 @@ fn pip_install(python: &Path) -> Command {
     let mut pip = Command::new(python);
     pip.args(["-m", "pip", "install", "--quiet"]);
     pip
+}
+
+/// Where Python finds `textgauge` and `timing`.
+fn imports() -> Result<OsString> {
+    Ok(std::env::join_paths([package()?, root().join("xtask/bench")])?)
 }
 
 /// A folder that holds the Python package, built once a run as `pip install .` builds it.
