@@ -13,6 +13,7 @@ mod universal;
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -227,6 +228,11 @@ impl Meteor {
     }
 }
 
+/// Each of some `words` once.
+fn different<'a>(words: impl IntoIterator<Item = &'a Id>) -> impl Iterator<Item = Id> {
+    BTreeSet::from_iter(words).into_iter().copied()
+}
+
 static KINDS: [ScoreKind; 1] = [ScoreKind::fraction(Cow::Borrowed(MeteorConfig::NAME))];
 
 impl Metric for Meteor {
@@ -325,7 +331,10 @@ impl TextMetric for Meteor {
         let PreparedMeteor { references: texts, aligner, lexicon, .. } = &mut prepared;
         let mut scores = Vec::with_capacity(hypotheses.len() * references.len());
         let mut pace = Pace::default();
+        let rows = texts.iter().take(hypotheses.len());
+        aligner.synonyms.index_hypotheses(different(rows.flatten()), self, lexicon);
         for reference in texts.iter().skip(hypotheses.len()) {
+            aligner.synonyms.start_column(different(reference), self, lexicon).ok()?;
             for hypothesis in texts.iter().take(hypotheses.len()) {
                 pace.advance(hypothesis.len() * reference.len());
                 let stats = self.count([hypothesis, reference], aligner, lexicon).ok()?;

@@ -1,3 +1,4 @@
+use textgauge_core::TextMetric;
 use textgauge_semantic::{
     Config, MeteorConfig, MeteorSearch, MeteorStemmer, Stage, TextConfig, meteor,
 };
@@ -76,6 +77,23 @@ fn a_segments_score_does_not_depend_on_what_came_before() {
             meteor(&hypotheses[index..=index], &references[index..=index]).unwrap().score,
             value
         );
+    }
+}
+
+#[test]
+fn a_matrix_equals_its_pairs_scored_alone() {
+    let words = "big large great heavy bad cat cats runs run go goes die hot_dog frank the a";
+    let texts = random_texts(4, 40, 10, words);
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let (hypotheses, references) = texts.split_at(25);
+    let only_synonyms = MeteorConfig { stages: vec![Stage::Synonym], ..Default::default() };
+    for config in [MeteorConfig::default(), MeteorConfig::preset("nltk").unwrap(), only_synonyms] {
+        let metric = config.build().unwrap();
+        let matrix = metric.score_grid(hypotheses, references, 0).unwrap();
+        for (reference, column) in references.iter().zip(matrix.chunks(hypotheses.len())) {
+            let alone = |hypothesis| metric.align(hypothesis, &[reference]).unwrap().score;
+            assert_eq!(column, hypotheses.iter().copied().map(alone).collect::<Vec<_>>());
+        }
     }
 }
 

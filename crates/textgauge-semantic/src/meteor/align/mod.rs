@@ -14,10 +14,11 @@ mod links;
 mod matching;
 mod occurrences;
 mod offers;
+mod synonyms;
 #[cfg(test)]
 mod tests;
 
-use textgauge_core::{Error, Pace, Result};
+use textgauge_core::{Pace, Result};
 use textgauge_text::{Id, UNKNOWN};
 
 use super::lexicon::Lexicon;
@@ -26,10 +27,7 @@ use choices::Choices;
 pub(super) use links::Side;
 use links::{Links, NONE};
 use occurrences::Occurrences;
-
-/// The most pairs of synonyms that one stage considers.
-const MOST_PAIRS: usize = 10_000_000;
-const PAIRS: &str = "the number of ways to pair synonyms in one segment";
+use synonyms::{SynonymFinder, check_pairs};
 
 /// The links between two texts, and the space to find them in.
 #[derive(Default)]
@@ -43,10 +41,7 @@ pub(super) struct Aligner {
     uneven: Vec<Id>,
     /// The free words of the hypothesis and of the reference that are synonyms.
     pairs: Vec<(Id, Id)>,
-    /// By sense, the last item of its list in `sense_words`; all zeros between uses.
-    sense_lists: Vec<u32>,
-    /// A sense, a word of the hypothesis that has it, and the list's item before, from 1.
-    sense_words: Vec<(Id, Id, u32)>,
+    pub(super) synonyms: SynonymFinder,
 }
 
 impl Aligner {
@@ -87,7 +82,7 @@ impl Aligner {
         if stage != Stage::Synonym {
             return Ok(self.link_equals(meteor.config.search));
         }
-        self.find_synonyms(meteor, lexicon)?;
+        self.synonyms.find(&self.free, meteor, lexicon, &mut self.pairs)?;
         self.link_pairs(meteor.config.search)
     }
 
@@ -119,41 +114,6 @@ impl Aligner {
         added + self.choose()
     }
 
-    /// Lists the `pairs` of free words that share a sense.
-    fn find_synonyms(&mut self, meteor: &Meteor, lexicon: &mut Lexicon) -> Result<()> {
-        let Self { free: [ours, theirs], pairs, sense_lists, sense_words, .. } = self;
-        sense_words.drain(..).for_each(|(sense, ..)| sense_lists[sense as usize] = 0);
-        pairs.clear();
-        if theirs.listed().is_empty() {
-            return Ok(());
-        }
-        for word in ours.ids() {
-            let (senses, limit) = lexicon.senses(meteor, word, Side::Hypothesis);
-            if sense_lists.len() < limit {
-                sense_lists.resize(2 * limit, 0);
-            }
-            let items = senses.iter().zip(sense_words.len() as u32 + 1..);
-            sense_words.extend(items.map(|(&sense, item)| {
-                (sense, word, std::mem::replace(&mut sense_lists[sense as usize], item))
-            }));
-        }
-        if sense_words.is_empty() {
-            return Ok(());
-        }
-        for word in theirs.ids() {
-            for &sense in lexicon.senses(meteor, word, Side::Reference).0 {
-                let mut item = sense_lists.get(sense as usize).copied().unwrap_or_default();
-                while item != 0 {
-                    let (_, synonym, before) = sense_words[item as usize - 1];
-                    pairs.push((synonym, word));
-                    item = before;
-                }
-            }
-            Error::check_limit(PAIRS, pairs.len(), MOST_PAIRS)?;
-        }
-        Ok(())
-    }
-
     /// Links the free positions whose ids are among the `pairs`.
     fn link_pairs(&mut self, search: MeteorSearch) -> Result<usize> {
         if self.pairs.is_empty() {
@@ -169,7 +129,7 @@ impl Aligner {
         self.pairs.dedup();
         if search == MeteorSearch::Best {
             let ways = self.pairs.iter().map(|&(a, b)| ours.count(a) + theirs.count(b));
-            Error::check_limit(PAIRS, ways.map(|count| count as usize).sum(), MOST_PAIRS)?;
+            check_pairs(ways.map(|count| count as usize).sum())?;
             matching::describe(&self.pairs, &self.free, &mut self.choices);
             return Ok(self.choose());
         }
