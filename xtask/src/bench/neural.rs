@@ -14,8 +14,9 @@ use crate::repository::{self, root};
 const THREADS: &str = "2";
 
 /// PyPI's builds of PyTorch for Linux need CUDA's libraries, so the CPU build is conda-forge's.
-const PYTORCH: [&str; 5] =
-    ["python=3.11", "pip", "pytorch-cpu=2.13.0", "numpy<2", "llama-cpp-python=0.3.16"];
+const PYTORCH: [&str; 2] = ["pytorch-cpu=2.13.0", "numpy<2"];
+/// It needs another version of Intel's MKL than PyTorch does, so it has its own environment.
+const LLAMA_CPP: [&str; 1] = ["llama-cpp-python=0.3.16"];
 
 /// Each model's name, and the megabytes of its weights in single precision.
 const ROBERTA: (&str, f64) = ("FacebookAI/roberta-base", 499.0);
@@ -25,7 +26,9 @@ const MINILM: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const SMOLLM: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
-    let (python, torch, program) = (shop.python_worker()?, pytorch()?, program()?);
+    let python = shop.python_worker()?;
+    let torch = conda_python("torch", &PYTORCH)?;
+    let program = program()?;
     let head = |name: &str, lines: usize| {
         let source = shop.corpus(&format!("mt/wmt22.zh-en.{name}.txt"));
         shop.input(&format!("neural-{name}-{lines}.txt"), |path| {
@@ -123,14 +126,17 @@ fn beside_other_engines(
     let ours = |metric: &str, model: &str| {
         python.args(["textgauge", metric, model, THREADS, "1", "loaded"])
     };
-    let peer = |script: &str| {
-        let runner = Runner::worker(torch).args([format!("xtask/bench/neural/{script}")]);
+    let llama = conda_python("llama", &LLAMA_CPP)?;
+    let peer = |python: &Path, script: &str| {
+        let runner = Runner::worker(python).args([format!("xtask/bench/neural/{script}")]);
         runner.env("PYTHONPATH", "xtask/bench").env("OMP_NUM_THREADS", THREADS)
     };
     let engine = |engine: &str, metric: &str, model: &str| {
-        let weights =
-            if engine == "llama.cpp" { "decoder.gguf".into() } else { format!("{metric}.onnx") };
-        peer("engines.py").args([engine, metric, model, &format!("{models}/{weights}"), THREADS])
+        let (python, weights) = match engine {
+            "llama.cpp" => (&*llama, format!("{models}/decoder.gguf")),
+            _ => (torch, format!("{models}/{metric}.onnx")),
+        };
+        peer(python, "engines.py").args([engine, metric, model, &weights, THREADS])
     };
     let mut embeddings = Job::new("Embeddings, all-MiniLM-L6-v2, 200 pairs, once loaded")
         .tolerance(1e-5)
@@ -146,7 +152,11 @@ fn beside_other_engines(
         Job::new(name)
             .tolerance(1e-5)
             .through("Python", our_comet.args(["textgauge"]).args(&job))
-            .against("unbabel-comet", peer("comet_worker.py").args(["comet"]).args(&job), 2.0)
+            .against(
+                "unbabel-comet",
+                peer(torch, "comet_worker.py").args(["comet"]).args(&job),
+                2.0,
+            )
     };
     Ok(vec![
         bertscore,
@@ -169,16 +179,17 @@ fn program() -> Result<PathBuf> {
     Ok(copy)
 }
 
-/// The Python of an environment that holds PyTorch and the peers on top of it.
-fn pytorch() -> Result<PathBuf> {
-    let folder = root().join("target/peers/neural-pytorch");
+/// The Python of an environment with conda-forge's `packages`, and `NAME-requirements.txt` on top.
+fn conda_python(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let folder = root().join(format!("target/peers/neural-{name}"));
     let (python, stamp) = (folder.join("bin/python"), folder.join("installed.txt"));
-    let requirements = root().join("xtask/bench/neural/torch-requirements.txt");
-    let wanted = format!("{PYTORCH:?}\n{}", repository::read(&requirements)?);
+    let requirements = root().join(format!("xtask/bench/neural/{name}-requirements.txt"));
+    let wanted = format!("{packages:?}\n{}", repository::read(&requirements)?);
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
         let create = ["create", "--yes", "--quiet", "--channel=conda-forge", "--prefix"];
-        repository::run(Command::new("micromamba").args(create).arg(&folder).args(PYTORCH))
-            .context("PyTorch's CPU build is installed with micromamba")?;
+        let mut micromamba = Command::new("micromamba");
+        micromamba.args(create).arg(&folder).args(["python=3.11", "pip"]).args(packages);
+        repository::run(&mut micromamba).with_context(|| format!("installing {packages:?}"))?;
         let install = ["-m", "pip", "install", "--quiet", "--requirement"];
         repository::run(Command::new(&python).args(install).arg(requirements))?;
         fs::write(stamp, wanted)?;
