@@ -1,4 +1,4 @@
-"""Times a stand-in, or the package that it replaces, on one job: worker.py JOB TOOL FILE..."""
+"""Times a stand-in, or the package that it replaces, on one job: worker.py TOOL JOB FILE..."""
 
 import importlib
 import random
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from timing import pairs, report, report_each
 
-job, tool, *files = sys.argv[1:]
+tool, job, *files = sys.argv[1:]
 ROUGE_TYPES = ["rouge1", "rouge2", "rougeL"]
 
 

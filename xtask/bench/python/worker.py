@@ -1,4 +1,4 @@
-"""Times one tool on one way of calling it from Python: worker.py JOB TOOL FILE..."""
+"""Times one tool on one way of calling it from Python: worker.py TOOL JOB FILE..."""
 
 import importlib
 import itertools
@@ -10,7 +10,7 @@ from statistics import fmean
 
 from timing import lines, pairs, report, report_each
 
-job, tool, *files = sys.argv[1:]
+tool, job, *files = sys.argv[1:]
 ROUGE_TYPES = ["rouge1", "rouge2", "rougeL"]
 SIDE = 256
 

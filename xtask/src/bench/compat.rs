@@ -2,24 +2,17 @@
 
 use anyhow::Result;
 
+use super::job::races;
 use super::{Job, Workshop};
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let worker = shop.python_worker()?;
-    let by = |job: &str, tool: &str, files: &[String]| worker.args([job, tool]).args(files);
-    let race = |name: &str, job: &str, files: &[String], peer: &str, target: f64| {
-        let ours = Job::new(name).through("Python", by(job, "textgauge", files));
-        ours.against(peer, by(job, peer, files), target)
-    };
-    let wmt = |set: &str, system: &str| {
-        [system, "refA"].map(|part| shop.corpus(&format!("mt/wmt22.{set}.{part}.txt")))
-    };
-    let english = wmt("zh-en", "Online-G");
-    let german = wmt("en-de", "Online-W");
+    let race = races(&worker);
+    let english = shop.wmt22("zh-en", "Online-G");
+    let german = shop.wmt22("en-de", "Online-W");
     let cnndm = [shop.corpus("summarization/cnndm-simcls-3000.jsonl")];
     let xsum = [shop.corpus("summarization/xsum-simcls.jsonl")];
-    let speech = ["rnnt.hyp", "ref"]
-        .map(|part| shop.corpus(&format!("edit/librispeech_test_clean.{part}.txt")));
+    let speech = shop.librispeech();
 
     let program = |module: &str| {
         let runner = shop.python_module(module, |output| Ok(vec![output.trim().parse()?]));

@@ -10,11 +10,9 @@ use super::{Job, Runner, Workshop};
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let (rust, python) = (shop.rust_worker()?, shop.python_worker()?);
-    let files = |names: [&str; 2]| names.map(|name| shop.corpus(name));
-    let words = files(["edit/misspellings.tsv", "edit/frequency_en.txt"]);
-    let speech =
-        files(["edit/librispeech_test_clean.rnnt.hyp.txt", "edit/librispeech_test_clean.ref.txt"]);
-    let news = files(["mt/wmt22.en-de.Online-W.txt", "mt/wmt22.en-de.refA.txt"]);
+    let words = ["edit/misspellings.tsv", "edit/frequency_en.txt"].map(|name| shop.corpus(name));
+    let speech = shop.librispeech();
+    let news = shop.wmt22("en-de", "Online-W");
     // Workers take the tool, the job and two files.
     let by = |worker: &Runner, tool: &str, job: &str, files: &[String]| {
         worker.args([tool, job]).args(files)

@@ -20,6 +20,15 @@ pub(super) struct Job {
     cell: Option<Cell>,
 }
 
+/// Makes jobs of Python against one peer, from a job's name, the worker's word for it, its files,
+/// the peer and the target. The `worker` takes `TOOL JOB FILE...`.
+pub(super) fn races(worker: &Runner) -> impl Fn(&str, &str, &[String], &str, f64) -> Job {
+    move |name, job, files, peer, target| {
+        let by = |tool| worker.args([tool, job]).args(files);
+        Job::new(name).through("Python", by("textgauge")).against(peer, by(peer), target)
+    }
+}
+
 /// The row and the column of a job that is one cell of a grid.
 pub(super) type Cell = [&'static str; 2];
 

@@ -2,25 +2,18 @@
 
 use anyhow::Result;
 
-use super::job::Memory;
+use super::job::{Memory, races};
 use super::{Job, Workshop};
 
 pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     let worker = shop.python_worker()?;
-    let by = |job: &str, tool: &str, files: &[String]| worker.args([job, tool]).args(files);
-    let race = |name: &str, job: &str, files: &[String], peer: &str, target: f64| {
-        let ours = Job::new(name).through("Python", by(job, "textgauge", files));
-        ours.against(peer, by(job, peer, files), target)
-    };
-    let wmt = |set: &str, system: &str| {
-        [system, "refA"].map(|part| shop.corpus(&format!("mt/wmt22.{set}.{part}.txt")))
-    };
-    let (english, german) = (wmt("zh-en", "Online-G"), wmt("en-de", "Online-W"));
+    let race = races(&worker);
+    let english = shop.wmt22("zh-en", "Online-G");
+    let german = shop.wmt22("en-de", "Online-W");
     let summaries = |set: &str| [shop.corpus(&format!("summarization/{set}.jsonl"))];
     let (cnndm, xsum) = (summaries("cnndm-simcls-3000"), summaries("xsum-simcls"));
+    let speech = shop.librispeech();
 
-    let speech = ["rnnt.hyp", "ref"]
-        .map(|part| shop.corpus(&format!("edit/librispeech_test_clean.{part}.txt")));
     // Cleaning may cost clean text 5%.
     let cleaning = |name: &str, metric: &str, files: &[String]| {
         race(&format!("cleaning, {name}"), &format!("cleaning-{metric}"), files, "clean=none", 0.95)
@@ -38,7 +31,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
 
     Ok(vec![
         cleaning("BLEU, German", "bleu", &german),
-        cleaning("chrF, Chinese", "chrf", &wmt("en-zh", "HuaweiTSC")),
+        cleaning("chrF, Chinese", "chrf", &shop.wmt22("en-zh", "HuaweiTSC")),
         cleaning("ROUGE, XSum", "rouge", &xsum),
         cleaning("WER, LibriSpeech", "wer", &speech),
         race("BLEU, one pair a call, English", "bleu", &english, "sacrebleu", 25.0),
@@ -61,7 +54,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
         matrix("METEOR", "meteor"),
         race("import", "import", &[], "sacrebleu", 5.0),
         Job::new("growth over a million calls")
-            .through("Python", by("growth", "textgauge", &german))
+            .through("Python", worker.args(["textgauge", "growth"]).args(&german))
             .memory(Memory::Megabytes(1.0)),
     ])
 }

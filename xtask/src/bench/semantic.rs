@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::job::Memory;
+use super::job::{Memory, races};
 use super::runner::Runner;
 use super::{Job, Workshop};
 use crate::repository;
@@ -19,10 +19,7 @@ pub(super) fn jobs(shop: &Workshop) -> Result<Vec<Job>> {
     };
     // The worker takes the tool, the job and the files.
     let by = |tool: &str, job: &str, files: &[String]| worker.args([tool, job]).args(files);
-    let race = |name: &str, job: &str, files: &[String], peer: &str, target: f64| {
-        let ours = Job::new(name).through("Python", by("textgauge", job, files));
-        ours.against(peer, by(peer, job, files), target)
-    };
+    let race = races(&worker);
 
     let flickr = captions(&["flickr5k_human", "flickr5k_refs4"]);
     let translations = ["Online-G", "refA", "refB"];

@@ -25,10 +25,7 @@ fn normalising(shop: &Workshop) -> Result<Job> {
 
 fn resegmenting(shop: &Workshop) -> Result<Job> {
     let worker = shop.python_script("resegment.py")?;
-    let files = [
-        shop.corpus("edit/librispeech_test_clean.rnnt.hyp.txt"),
-        shop.corpus("edit/librispeech_test_clean.ref.txt"),
-    ];
+    let files = shop.librispeech();
     let by = |tool: &str| worker.args([tool]).args(&files);
     Ok(Job::new("Re-segmenting 300 utterances, LibriSpeech")
         .through("Python", by("textgauge"))

@@ -33,6 +33,17 @@ impl Workshop {
         self.corpora.join(file).display().to_string()
     }
 
+    /// The translations of one `system` at WMT22 for a pair of `languages`, and their references.
+    pub(super) fn wmt22(&self, languages: &str, system: &str) -> [String; 2] {
+        [system, "refA"].map(|part| self.corpus(&format!("mt/wmt22.{languages}.{part}.txt")))
+    }
+
+    /// A recogniser's transcripts of LibriSpeech, and their references.
+    pub(super) fn librispeech(&self) -> [String; 2] {
+        ["rnnt.hyp", "ref"]
+            .map(|part| self.corpus(&format!("edit/librispeech_test_clean.{part}.txt")))
+    }
+
     /// The path of a large input, which `make` writes to the path that it is given unless it exists.
     pub(super) fn input(
         &self,
