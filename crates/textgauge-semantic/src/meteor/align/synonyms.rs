@@ -81,14 +81,12 @@ impl SynonymFinder {
         meteor: &Meteor,
         lexicon: &mut Lexicon,
     ) -> Result<()> {
+        let mut pairs = Vec::new();
+        self.pair_with_indexed(words, meteor, lexicon, &mut pairs)?;
         let in_column = self.in_column.get_or_insert_default();
         in_column.clear();
-        let id_limit = lexicon.id_limit();
-        for word in words {
-            for &sense in lexicon.senses(meteor, word, Side::Reference).0 {
-                in_column.add(word, self.by_sense.of(sense), id_limit);
-            }
-            check_pairs(in_column.items.len())?;
+        for (word, synonym) in pairs {
+            in_column.add(synonym, std::iter::once(word), lexicon.id_limit());
         }
         Ok(())
     }
@@ -118,7 +116,19 @@ impl SynonymFinder {
         if self.by_sense.items.is_empty() {
             return Ok(());
         }
-        for word in theirs.ids() {
+        self.pair_with_indexed(theirs.ids(), meteor, lexicon, pairs)
+    }
+
+    /// Appends to `pairs` each indexed word with each of a reference's `words` that shares a sense.
+    #[inline]
+    fn pair_with_indexed(
+        &self,
+        words: impl Iterator<Item = Id>,
+        meteor: &Meteor,
+        lexicon: &mut Lexicon,
+        pairs: &mut Vec<(Id, Id)>,
+    ) -> Result<()> {
+        for word in words {
             for &sense in lexicon.senses(meteor, word, Side::Reference).0 {
                 self.by_sense.of(sense).for_each(|synonym| pairs.push((synonym, word)));
             }
