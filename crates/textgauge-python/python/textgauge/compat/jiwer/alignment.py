@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from typing import Any
 
 from .process import AlignmentChunk, CharacterOutput, WordOutput
@@ -121,9 +121,9 @@ def _listed(errors: Counter[Any], top_k: int | None) -> str:
         for error, count in errors.most_common(top_k)
     ]
     width = max((len(text) for texts, _ in rows for text in texts), default=0)
-    widths = (width, width)
     return "".join(
-        f"{' --> '.join(map(str.ljust, texts, widths))} = {count}x\n" for texts, count in rows
+        f"{' --> '.join(map(str.ljust, texts, repeat(width)))} = {count}x\n"
+        for texts, count in rows
     )
 
 
